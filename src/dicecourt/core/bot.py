@@ -1,0 +1,59 @@
+"""The class that a bot's author subclasses."""
+
+import random
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, ClassVar
+
+from dicecourt.core.action import Action
+from dicecourt.core.player import Player
+
+
+class Bot:
+    """Subclass this and define `choose`. Each game gets a new instance, made with the entrant's parameters."""
+
+    name: ClassVar[str] = ""  # default: the class's name in lower case
+    games: ClassVar[Sequence[str] | None] = None  # default: every game
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        if "name" not in vars(cls):
+            cls.name = cls.__name__.lower()
+
+    @cached_property
+    def rng(self) -> random.Random:
+        """Seeded for this game and seat, and ready in `__init__`. It tells nothing of the dice."""
+        return random.Random(0)  # only for an instance made by hand: a tournament sets its own
+
+    def choose(self, view: Any) -> Action | str:
+        """One of `view.legal`, or its text. Called only when there are two or more."""
+        raise NotImplementedError
+
+
+class CompiledBot(Bot):
+    """A built-in bot. A tournament drives its `Player` directly; `choose` is for bots that build on it."""
+
+    _player: Player | None = None
+
+    def player(self) -> Player:
+        raise NotImplementedError
+
+    def choose(self, view: Any) -> Action:
+        state = view._state
+        if self._player is None:
+            self._player = self.player()
+            self._player.begin(state, view.seat, self.rng.getrandbits(48))
+        action: Action = state.lexicon.action(self._player.pick(state), state.names)
+        return action
+
+
+def games_of(bot: type[Bot]) -> tuple[str, ...] | None:
+    """The games that a bot plays, or None for all. Forgives `games = ("ireland")`."""
+    if bot.games is None:
+        return None
+    return (bot.games,) if isinstance(bot.games, str) else tuple(map(str, bot.games)) or None
+
+
+def plays(bot: type[Bot], game: str) -> bool:
+    games = games_of(bot)
+    return games is None or game in games

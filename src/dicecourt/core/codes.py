@@ -1,0 +1,7 @@
+"""Numbers that all games share. The build turns them into C constants."""
+
+PASS = 0  # the code of `pass` in every game
+NOBODY = -1
+MAX_SEATS = 12
+STREAMS = 16  # of random numbers in one game: the cards' stream, one for each seat, and spares
+CARD_STREAM = 0

@@ -1,0 +1,48 @@
+from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.bytearray cimport PyByteArray_Resize
+from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.string cimport memcpy
+from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
+
+cdef enum:
+    COMPILED = 1
+
+cdef extern from *:
+    int lowest_bit "__builtin_ctzll" (uint64_t word) noexcept
+    int count_bits "__builtin_popcountll" (uint64_t word) noexcept
+
+cdef inline uint64_t bit(int index) noexcept:
+    return (<uint64_t>1) << index
+
+cdef inline uint32_t wrap32(uint64_t number) noexcept:
+    return <uint32_t>number
+
+cdef inline uint64_t wrap64(uint64_t number) noexcept:
+    return number
+
+cdef inline int64_t nanoseconds() noexcept:
+    cdef timespec now
+    clock_gettime(CLOCK_MONOTONIC, &now)
+    return <int64_t>now.tv_sec * 1000000000 + now.tv_nsec
+
+cdef inline void* address_of(memory) except NULL:
+    cdef Py_buffer view
+    PyObject_GetBuffer(memory, &view, PyBUF_WRITABLE)
+    cdef void* address = view.buf
+    PyBuffer_Release(&view)
+    return address
+
+cdef inline int64_t* integers(memory) except NULL:
+    return <int64_t*>address_of(memory)
+
+cdef inline double* floats(memory) except NULL:
+    return <double*>address_of(memory)
+
+cdef inline list zeros(int count):
+    return [0] * count
+
+cdef inline int append(bytearray buffer, bytes text, Py_ssize_t skip) except -1:
+    cdef Py_ssize_t used = len(buffer), more = len(text) - skip
+    PyByteArray_Resize(buffer, used + more)
+    memcpy(<char*>buffer + used, <const char*>text + skip, more)
+    return 0

@@ -1,0 +1,51 @@
+"""The few primitives that C and Python spell differently. Compiled modules get the twins in native.pxd."""
+
+import time
+from collections.abc import MutableSequence
+from typing import Any, cast
+
+COMPILED = False
+
+
+def bit(index: int) -> int:
+    return 1 << index
+
+
+def lowest_bit(word: int) -> int:
+    return (word & -word).bit_length() - 1
+
+
+def count_bits(word: int) -> int:
+    return word.bit_count()
+
+
+def wrap32(number: int) -> int:
+    return number & 0xFFFFFFFF
+
+
+def wrap64(number: int) -> int:
+    return number & 0xFFFFFFFFFFFFFFFF
+
+
+def nanoseconds() -> int:
+    """A clock that every process on the machine shares."""
+    return time.clock_gettime_ns(time.CLOCK_MONOTONIC)
+
+
+def integers(memory: Any) -> MutableSequence[int]:
+    """A writable buffer as 64-bit integers. The caller keeps the buffer alive."""
+    return cast("MutableSequence[int]", memoryview(memory).cast("B").cast("q"))
+
+
+def floats(memory: Any) -> MutableSequence[float]:
+    """A writable buffer as doubles. The caller keeps the buffer alive."""
+    return cast("MutableSequence[float]", memoryview(memory).cast("B").cast("d"))
+
+
+def zeros(count: int) -> list[int]:
+    """What stands in for a C array."""
+    return [0] * count
+
+
+def append(buffer: bytearray, text: bytes, skip: int) -> None:
+    buffer += text[skip:]

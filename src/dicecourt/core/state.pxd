@@ -1,0 +1,52 @@
+cimport cython
+
+from dicecourt.core cimport codes, native
+from dicecourt.core.action cimport Action, Lexicon
+from dicecourt.core.luck cimport Luck, QuickLuck
+
+@cython.no_gc
+cdef class State:
+    cdef readonly Lexicon lexicon
+    cdef readonly tuple names
+    cdef readonly int players, max_turns, previous_seat, turns, winner
+    cdef readonly bint over
+    cdef public int seat
+    cdef public bint chance, setting_up
+    cdef public QuickLuck luck
+
+    @cython.locals(code=int)
+    cpdef apply(self, action)
+    @cython.locals(luck=QuickLuck)
+    cpdef playout(self, rng=*)
+    @cython.locals(twin=State)
+    cpdef State clone(self)
+    cpdef list legal_codes(self)
+    cpdef void push(self, int code) except *
+    cpdef void end_turn(self, int next_seat) except *
+    cpdef void win(self, int seat) except *
+    cpdef void hide(self) except *
+    cpdef void redeal(self, Luck luck) except *
+    cpdef int count_legal(self) except -1
+    cpdef int nth_legal(self, int index) except -1
+    cpdef bint allows(self, int code) except -1
+    cpdef int draw(self, Luck luck) except -1
+    cpdef bint offers(self, int code) except -1
+    cpdef bint pass_must_be_written(self) except -1
+    cpdef bint give_way(self, int seat) except -1
+    cpdef void copy_from(self, State other) except *
+    cpdef void settle(self) except *
+    cdef QuickLuck _own_luck(self)
+    @cython.locals(twin=State)
+    cpdef State masked(self)
+    cdef void _copy_basics(self, State other) except *
+
+@cython.final
+@cython.no_gc
+cdef class Legal:
+    cdef State _state
+    cdef int _count
+    @cython.locals(code=int)
+    cdef Action _nth(self, Py_ssize_t index)
+
+@cython.locals(legal=Legal)
+cpdef Legal legal_in(State state)
