@@ -1,0 +1,17 @@
+"""The built-in bots that play any game, as a plugin."""
+
+from dicecourt.core.bot import Bot, CompiledBot
+from dicecourt.core.hooks import hookimpl
+from dicecourt.core.player import Player, RandomPlayer
+
+
+class Random(CompiledBot):
+    """Uniform over the legal actions."""
+
+    def player(self) -> Player:
+        return RandomPlayer()
+
+
+@hookimpl
+def dicecourt_bots() -> list[type[Bot]]:
+    return [Random]

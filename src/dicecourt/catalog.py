@@ -1,0 +1,170 @@
+"""All the games, boards and bots on offer: built in, installed, or in a plugin folder."""
+
+import contextlib
+import hashlib
+import sys
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import pluggy
+
+from dicecourt import bots, games
+from dicecourt.core import codes, hooks
+from dicecourt.core.boards import BoardFile
+from dicecourt.core.bot import Bot, games_of, plays
+from dicecourt.core.errors import DicecourtError, DicecourtWarning
+from dicecourt.core.game import Game
+from dicecourt.core.modules import bots_in, load_module, place_and_cause
+from dicecourt.core.words import fold, is_name, listing, quoted, suggestion
+
+BUILT_IN = "built in"
+Offered = TypeVar("Offered", bound=Bot | Game)
+
+
+class Offer(NamedTuple, Generic[Offered]):
+    cls: type[Offered]
+    origin: str
+
+
+class Catalog:
+    """A broken plugin is a warning, and costs only what it would have added."""
+
+    def __init__(self, folders: Iterable[str | Path] = (), quiet: bool = False) -> None:
+        self.folders = tuple(Path(folder).absolute() for folder in folders)
+        self.quiet = quiet
+        self.games: list[Offer[Game]] = []
+        self.bots: list[Offer[Bot]] = []
+        for plugin in (*games.PLUGINS, bots):
+            self._add(BUILT_IN, plugin)
+        for entry in sorted(entry_points(group=hooks.PROJECT), key=lambda entry: (entry.name, entry.value)):
+            self._try(f"{entry.name} ({entry.dist.name})" if entry.dist else entry.name, entry.load)
+        for folder in self.folders:
+            for path in plugin_files(folder):
+                self._try(str(path), partial(_load_file, path), path)
+        self._report_clashes()
+
+    def _try(self, origin: str, load: Callable[[], Any], path: Path | None = None) -> None:
+        try:
+            with contextlib.redirect_stdout(sys.stderr):
+                self._add(origin, load(), needs_no_hook=path is not None)
+        except (Exception, SystemExit) as error:
+            self._warn(f"plugin {origin} is left out: {place_and_cause(error, path)}")
+
+    def _add(self, origin: str, plugin: Any, needs_no_hook: bool = False) -> None:
+        manager = pluggy.PluginManager(hooks.PROJECT)  # one for each plugin, so that a failure is that plugin's alone
+        manager.add_hookspecs(hooks)
+        manager.register(plugin)
+        manager.check_pending()
+        new_games = [_checked(game, Game) for offer in manager.hook.dicecourt_games() for game in offer]
+        new_bots = [bot for offer in manager.hook.dicecourt_bots() for bot in offer]
+        if needs_no_hook and not manager.hook.dicecourt_bots.get_hookimpls():
+            new_bots = bots_in(plugin)
+        new_bots = [_checked(bot, Bot) for bot in new_bots]
+        self.games += [Offer(game, origin) for game in new_games if game not in dict(self.games)]
+        self.bots += [Offer(bot, origin) for bot in new_bots if bot not in dict(self.bots)]
+
+    def _report_clashes(self) -> None:
+        clashes = {_clash("game", self._games_named(game.name)) for game, _ in self.games}
+        clashes |= {
+            _clash("bot", self._bots_named(bot.name, game.name)) for bot, _ in self.bots for game, _ in self.games
+        }
+        for clash in sorted(clashes - {""}):
+            self._warn(clash)
+
+    def _warn(self, message: str) -> None:
+        if not self.quiet:
+            warnings.warn(message, DicecourtWarning, stacklevel=2)
+
+    def _games_named(self, name: str) -> list[Offer[Game]]:
+        return [offer for offer in self.games if fold(name) in (fold(offer.cls.name), fold(offer.cls.title) or None)]
+
+    def _bots_named(self, name: str, game: str) -> list[Offer[Bot]]:
+        return [offer for offer in self.bots if fold(offer.cls.name) == fold(name) and plays(offer.cls, game)]
+
+    def game(self, name: str) -> type[Game]:
+        names = [game.name for game, _ in self.games]
+        found = self._games_named(name)
+        if len(found) != 1:
+            hint = suggestion(name, names) or f"; there are {listing(names, 'and')}"
+            raise DicecourtError(_clash("game", found) or f"there is no game {quoted(name)}{hint}")
+        return found[0].cls
+
+    def bot(self, name: str, game: str) -> type[Bot]:
+        found = self._bots_named(name, game)
+        if len(found) == 1:
+            return found[0].cls
+        elsewhere = [other for bot, _ in self.bots if bot.name == name for other in games_of(bot) or ()]
+        if elsewhere and not found:
+            raise DicecourtError(f"it plays {listing(elsewhere, 'and')}, not {game}")
+        names = sorted(bot.name for bot, _ in self.bots if plays(bot, game))
+        hint = suggestion(name, names) or f"; {game} has {listing(names, 'and')}, and a file's name ends in .py"
+        raise DicecourtError(_clash("bot", found) or f"there is no bot {quoted(name)}{hint}")
+
+    def board(self, name_or_path: str | Path) -> tuple[type[Game], Any]:
+        """A board, and the game that it is for."""
+        named = {name: path for game, _ in self.games for name, path in game.boards.items()}
+        path = named.get(str(name_or_path), Path(name_or_path))
+        if not path.exists():
+            hint = suggestion(str(name_or_path), named) or f"; the named boards are {listing(named, 'and')}"
+            raise DicecourtError(f"{name_or_path}: no such board or file{hint}")
+        file = BoardFile.read(path)
+        try:
+            game = self.game(file.game)
+        except DicecourtError as error:
+            raise DicecourtError(f"{path}: game: {error}") from None
+        return game, file.parse(game)
+
+    def load_game(self, name: str, board: str | Path | None, options: Mapping[str, int | str] | None) -> Game:
+        game = self.game(name)
+        if board is None:
+            return game(None, options)
+        owner, parsed = self.board(board)
+        if owner is not game:
+            raise DicecourtError(f"{board}: game: this board is for {owner.name}, not {game.name}")
+        return game(parsed, options)
+
+
+def load_game(
+    name: str,
+    *,
+    board: str | Path | None = None,
+    options: Mapping[str, int | str] | None = None,
+    plugins: Iterable[str | Path] = (),
+) -> Game:
+    """A game by name, on a board given by name or file."""
+    return Catalog(plugins).load_game(name, board, options)
+
+
+def plugin_files(folder: Path) -> list[Path]:
+    if not folder.is_dir():
+        raise DicecourtError(f"{folder}: no such folder of plugins")
+    return [path for path in sorted(folder.glob("*.py")) if path.name[0] not in "._" and path.name != "setup.py"]
+
+
+def _load_file(path: Path) -> Any:
+    # Named by content, so that a class pickled here is found again in a worker, wherever the file is there.
+    name = f"dicecourt_plugin_{hashlib.sha256(path.name.encode() + path.read_bytes()).hexdigest()[:16]}"
+    return sys.modules.get(name) or load_module(path, name)
+
+
+def _checked(cls: Any, kind: type[Offered]) -> type[Offered]:
+    if not (isinstance(cls, type) and issubclass(cls, kind)):
+        raise DicecourtError(f"it offers {quoted(repr(cls))}, which is no subclass of {kind.__name__}")
+    if not isinstance(getattr(cls, "name", None), str) or not is_name(cls.name):
+        raise DicecourtError(f"the name of {cls.__name__} must be one word of letters, digits, _, - and .")
+    if issubclass(cls, Bot):
+        games_of(cls)
+    elif not hasattr(cls, "state_class") or not 2 <= cls.seats[0] <= cls.seats[-1] <= codes.MAX_SEATS:
+        raise DicecourtError(f"{cls.__name__} needs a state_class, and seats within 2 to {codes.MAX_SEATS}")
+    return cls
+
+
+def _clash(kind: str, offers: Sequence[Offer[Any]]) -> str:
+    if len(offers) < 2:
+        return ""
+    origins = listing([origin for _, origin in offers], "and")
+    return f"{len(offers)} {kind}s are named {offers[0].cls.name}, from {origins}; rename or remove one"

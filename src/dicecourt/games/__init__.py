@@ -1,0 +1,5 @@
+"""The built-in games. They reach the rest of the package through the plugin hooks alone."""
+
+from dicecourt.games import ireland, switchboard
+
+PLUGINS = (switchboard, ireland)

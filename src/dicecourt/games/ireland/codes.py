@@ -1,0 +1,66 @@
+"""How Discovering Ireland is written as numbers. The build turns them into C constants."""
+
+NOBODY = -1
+NOWHERE = -1
+FAR = 9999  # the distance to a place that cannot be reached
+
+# Limits. Squares are numbered with the towns first, so that a set of towns is one 64-bit word.
+MAX_PLAYERS = 6
+MAX_TOWNS = 64
+MAX_SQUARES = 512
+SQUARE_WORDS = MAX_SQUARES // 64  # in a set of squares
+MAX_NEIGHBOURS = 8
+MAX_CARDS = 128
+MAX_KINDS = 64
+MAX_STEPS = 12
+MAX_ROUTES = 50_000  # of MAX_STEPS steps from one square
+MAX_BLOCKS = 12
+MAX_CHOICES = MAX_SQUARES + MAX_BLOCKS + 2
+FEWEST_TOWN_CARDS = 5
+
+TOWN, YELLOW, RED, BLUE = range(4)
+KEEP, MISS, AGAIN, FORWARD, GO, SEND_AWAY = range(6)
+
+# An event's code is its verb plus its argument: a square, unless noted.
+ARGUMENT = 511
+PASS = 0
+TOWNS = 1 * 512  # + how many; a CARD follows for each
+PORTS = 2 * 512  # + how many; likewise
+CARD = 3 * 512
+ROLL = 4 * 512  # + first die * 8 + second die, or + TOTAL_ONLY + the total
+BLOCK = 5 * 512
+ENTER = 6 * 512
+MOVE = 7 * 512
+WAIT = 8 * 512
+LIFT = 9 * 512
+DRAW = 10 * 512  # + the kind of card
+SEND = 11 * 512  # + a seat
+CLEAR = 12 * 512
+CODE_COUNT = 13 * 512
+TOTAL_ONLY = 64
+
+# What the game is waiting for, in the order of play.
+(
+    DEAL_TOWNS,
+    TOWN_CARD,
+    DEAL_PORTS,
+    PORT_CARD,
+    START_THROW,
+    FIRST_BLOCKS,
+    ENTERING,
+    BEFORE_THROW,
+    THROW,
+    MOVING,
+    LIFTING,
+    DRAWING,
+    GOING_FORWARD,
+    SENDING,
+    TURN_END,
+    PUTTING_BLOCK,
+) = range(16)
+
+# Marks on a square.
+BLOCKED = 1
+USED = 2
+
+STALE = -1  # the legal actions have not been listed

@@ -1,0 +1,61 @@
+cimport cython
+from libc.stdint cimport int16_t, uint8_t
+
+from dicecourt.core cimport native
+from dicecourt.core.luck cimport Luck
+from dicecourt.core.state cimport State
+from dicecourt.games.switchboard cimport codes
+from dicecourt.games.switchboard cimport layout as geometry
+from dicecourt.games.switchboard.layout cimport Layout
+
+cpdef int step_of(int code) noexcept
+cpdef int shift_code(int tile, int placing) noexcept
+cpdef (int, int, int) shift_parts(int code) noexcept
+cdef int _roll_code(int outcome) noexcept
+
+@cython.no_gc
+cdef class SwitchboardState(State):
+    cdef readonly Layout layout
+    cdef readonly int token[codes.MAX_PLAYERS]
+    cdef readonly int step, low_die, high_die, losing_turn, bumped
+    cdef readonly bint again
+    cdef int choice_count, low_tile_placings
+    cdef int16_t choices[codes.MAX_CHOICES]
+    cdef uint8_t used[codes.SPOTS]
+
+    cdef void _allocate(self) except *
+    cdef void _begin(self, int step) noexcept
+    cpdef int low_tile(self) noexcept
+    cpdef int high_tile(self) noexcept
+    @cython.locals(seat=int)
+    cpdef int seat_on(self, int spot) noexcept
+    @cython.locals(spot=int, quarters=int, outcome=int)
+    cpdef int count_legal(self) except -1
+    @cython.locals(count=int, tile=int)
+    cpdef int nth_legal(self, int index) except -1
+    @cython.locals(index=int, legal=list, tile=int, placing=int)
+    cpdef list legal_codes(self)
+    @cython.locals(tile=int, cell=int, quarters=int, index=int)
+    cpdef bint allows(self, int code) except -1
+    cdef void _append(self, int code) noexcept
+    @cython.locals(entry=int)
+    cdef void list_moves(self, int seat, int total) noexcept
+    @cython.locals(tile=int, side=int, arms=int, neighbour=int)
+    cdef void _walk(self, int spot, int steps_left) noexcept
+    @cython.locals(index=int)
+    cdef void _insert(self, int code) noexcept
+    @cython.locals(tile=int, cell=int, quarters=int)
+    cpdef void push(self, int code) except *
+    @cython.locals(colour=int)
+    cdef void _land(self, int spot) except *
+    @cython.locals(seat=int, spot=int)
+    cdef void place(self, int tile, int cell, int quarters) noexcept
+    @cython.locals(seat=int)
+    cdef void _next_turn(self) except *
+    cdef int _after(self, int seat) noexcept
+    @cython.locals(twin=SwitchboardState)
+    cpdef State clone(self)
+    @cython.locals(source=SwitchboardState)
+    cpdef void copy_from(self, State other) except *
+    @cython.locals(index=int)
+    cdef void _copy_play(self, SwitchboardState other) except *

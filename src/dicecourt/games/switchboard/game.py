@@ -1,0 +1,49 @@
+"""Switchboard's parts, put together as a `Game`."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from dicecourt.core.errors import RuleError
+from dicecourt.core.game import Game
+from dicecourt.games.switchboard import codes, faults, notation
+from dicecourt.games.switchboard.board import Board
+from dicecourt.games.switchboard.engine import SwitchboardState
+from dicecourt.games.switchboard.layout import Layout
+from dicecourt.games.switchboard.view import SwitchboardAction, SwitchboardView
+
+
+class Switchboard(Game):
+    name = "switchboard"
+    title = "Switchboard"
+    seats = range(2, codes.MAX_PLAYERS + 1)
+    state_class = SwitchboardState
+    view_class = SwitchboardView
+    action_class = SwitchboardAction
+    rules = faults.RULES
+    boards = {"switchboard-standard": Path(__file__).with_name("switchboard-standard.toml")}
+    board_class = Board
+    board: Board
+
+    @cached_property
+    def opening(self) -> Layout:
+        return Layout(self.board.colours())
+
+    def code_count(self) -> int:
+        return codes.CODE_COUNT
+
+    def verbs(self) -> Sequence[str]:
+        return notation.VERBS
+
+    def spell(self, code: int, names: Sequence[str]) -> str:
+        return notation.spell(code)
+
+    def parse(self, verb: str, rest: str, names: Sequence[str]) -> Sequence[int]:
+        return (notation.parse(verb, rest),)
+
+    def explain(self, state: Any, seat: int, code: int) -> RuleError:
+        return faults.explain(state, seat, code)
+
+    def board_essentials(self) -> Any:
+        return list(self.board.colours())

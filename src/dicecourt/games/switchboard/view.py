@@ -1,0 +1,121 @@
+"""What a Switchboard bot reads: its view, and the actions in it."""
+
+from typing import Any, NamedTuple
+
+from dicecourt.core.action import Action
+from dicecourt.core.view import View
+from dicecourt.games.switchboard import codes
+from dicecourt.games.switchboard.board import SIDES, TILE_NAMES
+from dicecourt.games.switchboard.engine import SwitchboardState, shift_parts, step_of
+from dicecourt.games.switchboard.faults import COLOUR_NAMES
+from dicecourt.games.switchboard.layout import Layout, spot_of
+from dicecourt.games.switchboard.notation import row_and_column, spot_name
+
+_DECISIONS = {codes.ROLL: "roll", codes.MOVE: "move", codes.BUMP: "bump", codes.TURN: "turn", codes.SHIFT: "shift"}
+
+
+class SwitchboardAction(Action):
+    """An attribute that the verb has no use for is None."""
+
+    __slots__ = ()
+
+    @property
+    def spot(self) -> str | None:
+        """Where a `move` or `bump` ends, such as `2-1:C`."""
+        step = step_of(self.code)
+        return spot_name(self.code - step) if step in (codes.MOVE, codes.BUMP) else None
+
+    @property
+    def tile(self) -> str | None:
+        """The tile of a `shift`, such as `2-3`."""
+        return TILE_NAMES[shift_parts(self.code)[0]] if self.code >= codes.SHIFT else None
+
+    @property
+    def cell(self) -> tuple[int, int] | None:
+        """The row and column to which a `shift` goes."""
+        return row_and_column(shift_parts(self.code)[1]) if self.code >= codes.SHIFT else None
+
+    @property
+    def degrees(self) -> int | None:
+        """How far a `turn` or `shift` turns its tile, clockwise."""
+        return (self.code & 3) * 90 if step_of(self.code) in (codes.TURN, codes.SHIFT) else None
+
+
+class Tile(NamedTuple):
+    cell: tuple[int, int]  # row and column
+    turned: int  # degrees clockwise from how it lay at the start
+    spots: dict[str, str]  # `yellow`, `green`, `red` or `finish`, by the side that the spot faces now
+
+
+def tiles_of(layout: Layout) -> dict[str, Tile]:
+    tiles = {}
+    for tile, (name, cell, quarters) in enumerate(zip(TILE_NAMES, layout.cell, layout.quarters, strict=True)):
+        colours = [layout.colour(spot_of(tile, side)) for side in range(5)]
+        spots = {side: COLOUR_NAMES[colour] for side, colour in zip(SIDES, colours, strict=True) if colour}
+        tiles[name] = Tile(row_and_column(cell), quarters * 90, spots)
+    return tiles
+
+
+def _spot_or_none(spot: int) -> str | None:
+    return None if spot == codes.OFF_BOARD else spot_name(spot)
+
+
+class SwitchboardView(View):
+    __slots__ = ()
+    _state: SwitchboardState
+
+    @property
+    def decision(self) -> str:
+        """`move`, `bump`, `turn` or `shift`."""
+        return _DECISIONS[self._state.step]
+
+    @property
+    def dice(self) -> tuple[int, int]:
+        """This turn's dice, the lower first."""
+        return self._state.low_die, self._state.high_die
+
+    @property
+    def tiles(self) -> dict[str, Tile]:
+        return tiles_of(self._state.layout)
+
+    @property
+    def tokens(self) -> tuple[str | None, ...]:
+        """Each seat's spot, or None while it is off the board."""
+        return tuple(map(_spot_or_none, self._state.token[: self._state.players]))
+
+    @property
+    def entry(self) -> str | None:
+        """The entry spot, or None while nobody can enter."""
+        return _spot_or_none(self._state.layout.entry())
+
+    @property
+    def finish(self) -> str:
+        return spot_name(self._state.layout.finish)
+
+    @property
+    def losing_turn(self) -> tuple[bool, ...]:
+        """For each seat, whether red has cost it its next turn."""
+        return tuple(bool(self._state.losing_turn >> seat & 1) for seat in range(self._state.players))
+
+    @property
+    def again(self) -> bool:
+        """Has this player landed on green, and so has another turn?"""
+        return self._state.again
+
+    @property
+    def bumped(self) -> int | None:
+        """The seat landed on in this turn."""
+        return None if self._state.bumped == codes.NOBODY else self._state.bumped
+
+    def as_dict(self) -> dict[str, Any]:
+        return super().as_dict() | {
+            "decision": self.decision,
+            "dice": self.dice,
+            "tiles": {name: tile._asdict() for name, tile in self.tiles.items()},
+            "tokens": self.tokens,
+            "entry": self.entry,
+            "finish": self.finish,
+            "losing_turn": self.losing_turn,
+            "again": self.again,
+            "bumped": self.bumped,
+        }
