@@ -1,0 +1,60 @@
+"""Bot tournaments and a referee for Switchboard and Discovering Ireland. This is the whole public API."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+__version__ = "1.0.0"
+
+if TYPE_CHECKING:
+    from dicecourt.catalog import load_game
+    from dicecourt.core.action import Action
+    from dicecourt.core.bot import Bot
+    from dicecourt.core.errors import DicecourtError, DicecourtWarning, RuleError
+    from dicecourt.core.game import Game, Option
+    from dicecourt.core.hooks import hookimpl
+    from dicecourt.core.luck import Luck
+    from dicecourt.core.state import State
+    from dicecourt.core.view import View
+    from dicecourt.games.ireland.view import IrelandAction, IrelandView
+    from dicecourt.games.switchboard.view import SwitchboardAction, SwitchboardView
+    from dicecourt.tournament.results import Results, Standing
+    from dicecourt.tournament.running import run_tournament
+    from dicecourt.transcripts.checking import CheckResult, check_transcripts
+    from dicecourt.transcripts.verdicts import Fault
+
+# Each name is imported when first used, so that the command starts quickly.
+_HOMES = {
+    "catalog": ("load_game",),
+    "core.action": ("Action",),
+    "core.bot": ("Bot",),
+    "core.errors": ("DicecourtError", "DicecourtWarning", "RuleError"),
+    "core.game": ("Game", "Option"),
+    "core.hooks": ("hookimpl",),
+    "core.luck": ("Luck",),
+    "core.state": ("State",),
+    "core.view": ("View",),
+    "games.ireland.view": ("IrelandAction", "IrelandView"),
+    "games.switchboard.view": ("SwitchboardAction", "SwitchboardView"),
+    "tournament.results": ("Results", "Standing"),
+    "tournament.running": ("run_tournament",),
+    "transcripts.checking": ("CheckResult", "check_transcripts"),
+    "transcripts.verdicts": ("Fault",),
+}
+
+__all__ = [
+    "Action", "Bot", "CheckResult", "DicecourtError", "DicecourtWarning", "Fault", "Game", "IrelandAction",
+    "IrelandView", "Luck", "Option", "Results", "RuleError", "Standing", "State", "SwitchboardAction",
+    "SwitchboardView", "View", "check_transcripts", "hookimpl", "load_game", "run_tournament",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            globals()[name] = value = getattr(importlib.import_module(f"{__name__}.{module}"), name)
+            return value
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

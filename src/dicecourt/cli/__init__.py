@@ -1,0 +1,49 @@
+"""The `dicecourt` command. Each command's file imports the rest of the package only once it runs."""
+
+import os
+import sys
+import warnings
+from typing import Any
+
+import click
+
+from dicecourt import __version__
+from dicecourt.cli import check, list_, run
+from dicecourt.cli.terminal import complain
+from dicecourt.core.errors import DicecourtError, DicecourtWarning
+
+
+class _Group(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        """Turn whatever a user can cause into a message and an exit status."""
+        for stream in (sys.stdout, sys.stderr):
+            if hasattr(stream, "reconfigure"):
+                stream.reconfigure(errors="backslashreplace")
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("always", DicecourtWarning)
+                warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
+                result = super().invoke(context)
+                sys.stdout.flush()
+                return result
+        except DicecourtError as error:
+            complain(f"error: {error}")
+            context.exit(error.exit_status)
+        except KeyboardInterrupt:
+            complain("interrupted")
+            context.exit(130)
+        except OSError as error:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or what is left unwritten fails again at exit
+            if not isinstance(error, BrokenPipeError):
+                complain(f"error: {error.filename or 'the system reports'}: {error.strerror or error}")
+            context.exit(2)
+
+
+@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="dicecourt")
+def main() -> None:
+    """Bot tournaments and a referee for Switchboard and Discovering Ireland."""
+
+
+for _module in (run, check, list_):
+    main.add_command(_module.command)

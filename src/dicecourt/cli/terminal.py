@@ -1,0 +1,56 @@
+"""Messages and the progress bar, on standard error."""
+
+import sys
+from typing import Any, Self
+
+
+def complain(message: str) -> None:
+    from dicecourt.core.words import printable
+
+    if "tqdm" in sys.modules:
+        sys.modules["tqdm"].tqdm.write(printable(message), file=sys.stderr)  # above any bar
+    else:
+        print(printable(message), file=sys.stderr, flush=True)
+
+
+class Progress:
+    """A tournament's `Listener`, and a bar for anything else. Draws only on a terminal."""
+
+    def __init__(self, show_seed: bool = False) -> None:
+        self._bar: Any = None
+        self._show_seed = show_seed
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+    def start(self, total: int | None, unit: str) -> None:
+        if sys.stderr.isatty():
+            import threading
+
+            from tqdm import tqdm
+
+            tqdm.monitor_interval = 0  # no thread, since workers are forked
+            tqdm.set_lock(threading.RLock())
+            self._bar = tqdm(total=total, unit=unit, unit_scale=unit == "B", leave=False, miniters=1)
+
+    def begin(self, games: int, seed: int) -> None:
+        if self._show_seed:
+            complain(f"seed {seed}")
+        self.start(games, " games")
+
+    def advance(self, games: int) -> None:
+        if self._bar is not None:
+            self._bar.update(games)
+
+    def notice(self, message: str) -> None:
+        complain(message)
+
+    def print(self, text: str) -> None:
+        """To standard output, clear of the bar."""
+        if self._bar is not None and sys.stdout.isatty():
+            self._bar.clear()
+        sys.stdout.write(text)

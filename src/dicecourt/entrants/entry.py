@@ -1,0 +1,137 @@
+"""An entrant as it is named on the command line."""
+
+import hashlib
+import os
+import re
+import shlex
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dicecourt.catalog import Catalog
+from dicecourt.core.bot import Bot
+from dicecourt.core.errors import DicecourtError
+from dicecourt.core.words import RESERVED_NAMES, fold, is_name, is_name_letter, quoted
+
+Parameter = bool | int | float | str | None
+_LABEL = re.compile(r"([^=:/]+)=(.+)", re.DOTALL)
+_FILE = re.compile(r"(.+?\.py)(?:::(\w+))?(?::(.*))?", re.DOTALL)
+_WORDS: dict[str, Parameter] = {"true": True, "false": False, "none": None}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Exactly one of `bot`, `path` and `command` is set."""
+
+    source: str  # as the user wrote it, without the label
+    label: str = ""  # if the user gave one
+    bot: type[Bot] | None = None
+    path: Path | None = None
+    class_name: str = ""
+    parameters: dict[str, Parameter] = field(default_factory=dict)
+    command: tuple[str, ...] = ()
+    folder: Path = Path()  # where the command runs
+
+    def files(self) -> list[Path]:
+        """The files that this entry names."""
+        if self.path:
+            return [self.path]
+        words = [word.partition("=")[2] if word.startswith("-") else word for word in self.command]
+        if words and os.sep not in words[0]:  # found on the PATH, not in the folder
+            del words[0]
+        return [Path(os.path.abspath(self.folder / word)) for word in words if os.path.isfile(self.folder / word)]
+
+    def fingerprint(self) -> str:
+        """Changes when the bot's source or parameters do, and not when its files move."""
+        files, words = self.files(), [self.class_name, repr(sorted(self.parameters.items()))]
+        if self.bot:
+            module = getattr(sys.modules.get(self.bot.__module__), "__file__", None)
+            own = self.bot.__module__.startswith("dicecourt.")
+            files = [Path(module)] if module and not own and os.path.isfile(module) else []
+            words.append(self.bot.__qualname__)
+        words += [os.path.basename(word) if os.path.isfile(self.folder / word) else word for word in self.command]
+        words += [hashlib.sha256(file.read_bytes()).hexdigest() for file in files]
+        return hashlib.sha256(repr(words).encode()).hexdigest()
+
+
+def parse_entry(given: str | type[Bot], game: str, catalog: Catalog, folder: Path) -> Entry:
+    if not isinstance(given, str):
+        if not (isinstance(given, type) and issubclass(given, Bot)):
+            raise DicecourtError("an entrant is a name, a file, a command or a subclass of Bot")
+        return Entry(f"{given.__module__}.{given.__qualname__}", bot=given)
+    label, source = "", given
+    if (labelled := _LABEL.fullmatch(given)) and not os.path.isfile(folder / given):
+        label, source = labelled.groups()
+        if not is_name(label) or fold(label) in RESERVED_NAMES or label.endswith("."):
+            reserved = ", ".join(RESERVED_NAMES)
+            raise DicecourtError(f"a label is one word of letters, digits, _, - and . other than {reserved}")
+    if source.startswith("exec:"):
+        return Entry(source, label, command=_split_command(source.removeprefix("exec:")), folder=folder)
+    if file := _FILE.fullmatch(source):
+        path = Path(os.path.abspath(folder / os.path.expanduser(file[1])))
+        if not os.path.isfile(path):
+            raise DicecourtError(f"{path}: no such file")
+        return Entry(source, label, path=path, class_name=file[2] or "", parameters=_read_parameters(file[3] or ""))
+    name, _, parameters = source.partition(":")
+    if os.path.isdir(folder / name) and not any(bot.name == name for bot, _ in catalog.bots):
+        raise DicecourtError(f"that is a folder: name its files, as in {name.rstrip('/')}/*.py, or use --plugins")
+    return Entry(source, label, bot=catalog.bot(name, game), parameters=_read_parameters(parameters))
+
+
+def _split_command(text: str) -> tuple[str, ...]:
+    try:
+        words = shlex.split(text)
+    except ValueError as error:
+        raise DicecourtError(f"cannot read the command: {error}") from None
+    if not words:
+        raise DicecourtError("a command must follow exec:")
+    return tuple(words)
+
+
+def _read_parameters(text: str) -> dict[str, Parameter]:
+    parameters = {}
+    for item in filter(None, text.split(",")):
+        key, equals, value = item.strip().partition("=")
+        key = key.replace("-", "_")
+        if not equals or not key.isidentifier() or key in parameters:
+            raise DicecourtError(f"parameter {quoted(item)} is repeated, or is not written KEY=VALUE")
+        parameters[key] = _read_value(value)
+    return parameters
+
+
+def _read_value(text: str) -> Parameter:
+    if re.fullmatch(r"[-+]?[0-9]{1,99}", text):
+        return int(text)
+    if re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?", text):
+        return float(text)
+    return _WORDS.get(text.lower(), text)
+
+
+def choose_labels(entries: Sequence[Entry], names: Sequence[str]) -> list[str]:
+    """Unique in any letter case. `names` are what the bots call themselves."""
+    wanted = [entry.label or _as_name(name) for entry, name in zip(entries, names, strict=True)]
+    for name in dict.fromkeys(wanted):
+        rivals = [at for at, entry in enumerate(entries) if fold(wanted[at]) == fold(name) and not entry.label]
+        files = {at: entries[at].files()[-1] for at in rivals if entries[at].files()}
+        if len({files.get(at) for at in rivals}) > 1:
+            stems = [file.stem for file in set(files.values())]
+            for at, file in files.items():
+                wanted[at] = _as_name(file.stem if stems.count(file.stem) == 1 else file.parent.name)
+    labels, taken = [""] * len(wanted), set(RESERVED_NAMES)
+    for at in sorted(range(len(wanted)), key=lambda at: not entries[at].label):  # a label that was given comes first
+        if fold(wanted[at]) not in taken:
+            labels[at] = wanted[at]
+            taken.add(fold(wanted[at]))
+    for at, name in enumerate(wanted):
+        number = 2
+        while not labels[at]:
+            if fold(f"{name}_{number}") not in taken:
+                labels[at] = f"{name}_{number}"
+                taken.add(fold(labels[at]))
+            number += 1
+    return labels
+
+
+def _as_name(text: str) -> str:
+    return "".join(letter if is_name_letter(letter) else "_" for letter in text[:60]).rstrip(".") or "bot"

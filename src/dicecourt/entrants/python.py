@@ -1,0 +1,44 @@
+"""A Python bot in this process."""
+
+import random
+from collections.abc import Callable
+from typing import Any
+
+from dicecourt.core.bot import Bot
+from dicecourt.core.player import Player
+from dicecourt.core.state import State
+from dicecourt.entrants import blame
+
+
+class PythonPlayer(Player):
+    def __init__(self, bot: type[Bot], parameters: dict[str, Any]) -> None:
+        Player.__init__(self)
+        self.bot, self.parameters = bot, parameters
+        self.choose: Callable[[Any], object] = id
+        self.view_class: Callable[[State], Any] = id
+
+    def begin(self, state: State, seat: int, seed: int) -> None:
+        self.view_class = state.game.view_class
+        try:
+            instance = self.bot.__new__(self.bot)
+            vars(instance)["rng"] = random.Random(seed)
+            instance.__init__(**self.parameters)  # type: ignore[misc]
+            self.choose = instance.choose
+        except BaseException as error:
+            raise blame.crash(error) from error
+
+    def pick(self, state: State) -> int:
+        view = self.view_class(state)
+        try:
+            answer = self.choose(view)
+        except BaseException as error:
+            raise blame.crash(error) from error
+        return checked_code(state, answer)
+
+
+def checked_code(state: State, answer: object) -> int:
+    """The one door through which a bot's answer reaches the engine."""
+    code = state.lexicon.code_of(answer, state.names)
+    if code < 0 or not state.allows(code):
+        raise blame.illegal(answer, state)
+    return code

@@ -1,0 +1,64 @@
+"""The entrants of a run, and how each is to be hosted."""
+
+import pickle
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from dicecourt.catalog import Catalog
+from dicecourt.core.game import Game
+from dicecourt.core.player import Player
+from dicecourt.entrants.entry import Entry
+from dicecourt.entrants.loading import is_compiled, load_here
+
+LEAST_LOAD_SECONDS = 2.0
+SECOND = 1_000_000_000
+
+
+@dataclass(frozen=True)
+class Limits:
+    move_time: float
+    game_time: float
+    memory: int  # bytes
+
+    @property
+    def load_time(self) -> float:
+        return max(self.move_time, LEAST_LOAD_SECONDS)
+
+
+@dataclass(frozen=True)
+class Roster:
+    game: Game
+    entries: tuple[Entry, ...]
+    limits: Limits | None = None
+    isolate: bool = False
+    sandbox: bool = False
+    plugins: tuple[Path, ...] = ()
+    private: tuple[Path, ...] = ()  # the run's own files, which a sandbox must not show
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (self.plugins, pickle.dumps(vars(self)))
+
+    def shares_process(self, entrant: int) -> bool:
+        """Does code that is not ours run in the worker for this entrant?"""
+        entry = self.entries[entrant]
+        return not (self.isolate or entry.command or is_compiled(entry.bot))
+
+    def load(self, entrant: int) -> tuple[Player, str]:
+        """The player, and what the bot calls itself. Raises `Forfeit` if it cannot be loaded."""
+        entry = self.entries[entrant]
+        if entry.command:
+            from dicecourt.entrants.program import ProgramPlayer
+
+            return ProgramPlayer(self, entry).load()
+        if self.isolate and not is_compiled(entry.bot):
+            from dicecourt.entrants.isolated import IsolatedPlayer
+
+            return IsolatedPlayer(self, entry).load()
+        return load_here(entry, self.game)
+
+
+def _unpickle(plugins: tuple[Path, ...], fields: bytes) -> Roster:
+    if plugins:
+        Catalog(plugins, quiet=True)  # imports the modules in which the pickled classes live
+    return Roster(**pickle.loads(fields))

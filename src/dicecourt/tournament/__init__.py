@@ -1,0 +1,1 @@
+"""Settings, schedule, play, workers and the store."""

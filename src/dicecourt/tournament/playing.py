@@ -1,0 +1,144 @@
+"""Plays the games of a job in this process."""
+
+import os
+from collections.abc import Iterator
+from typing import Any
+
+from dicecourt.core import native
+from dicecourt.core.luck import SeededLuck
+from dicecourt.core.player import Forfeit, Player, Recorder
+from dicecourt.core.processes import peak_memory
+from dicecourt.core.state import State
+from dicecourt.entrants.roster import Roster
+from dicecourt.tournament import codes, outcomes
+from dicecourt.tournament.jobs import Job, Plan, Ruling
+from dicecourt.tournament.match import Match
+from dicecourt.tournament.outcomes import OUTCOME, Batch, Incident, Thinking
+from dicecourt.tournament.schedule import Table, rotated
+from dicecourt.tournament.tally import Tally
+from dicecourt.transcripts.heading import TRANSCRIPT_VERSION
+from dicecourt.transcripts.scribe import Scribe
+
+
+class _Replayer(Player):
+    """Stands in for every bot of a game that has been ruled on."""
+
+    def __init__(self, ruling: Ruling) -> None:
+        super().__init__()
+        self.instant = True
+        self.choices: Iterator[int] = iter(ruling.choices)
+        self.ruling = ruling
+
+    def pick(self, state: State) -> int:
+        code = next(self.choices, None)
+        if code is None:
+            raise self.ruling.forfeit
+        return code
+
+
+class Venue:
+    """Holds the players that this process has loaded."""
+
+    def __init__(self, roster: Roster, pulse: Any) -> None:
+        self.roster = roster
+        self.match = Match(pulse, roster.limits)
+        self.pulse = native.integers(pulse)
+        self.players: dict[int, Player] = {}
+
+    def load(self, entry: int, seat: int = 0) -> str:
+        """Returns what the bot calls itself. Raises `Forfeit`."""
+        roster, limits = self.roster, self.roster.limits
+        shared = roster.shares_process(entry)
+        before = peak_memory(os.getpid()) if shared and limits else 0
+        allowed = self.pulse[codes.MEMORY_ALLOWED]
+        if shared and limits:
+            self.pulse[codes.MEMORY_ALLOWED] = before + limits.memory
+        self.match.start_loading(seat, not shared)
+        try:
+            self.players[entry], name = roster.load(entry)
+            self.match.check_memory()
+        finally:
+            self.match.stop_clock()
+            if allowed and before:  # what one bot takes to load is not held against the others
+                self.pulse[codes.MEMORY_ALLOWED] = allowed + peak_memory(os.getpid()) - before
+        return name
+
+    def close(self) -> None:
+        for player in self.players.values():
+            player.close()
+
+    def play(self, plan: Plan, job: Job) -> Batch:
+        batch, packed, log = Batch(job.deals), bytearray(), bytearray()
+        schedule, seatings, kinds = plan.schedule, job.seatings(plan.schedule), set()
+        clocks = [[0, 0, 0] for _ in plan.labels]
+        for game in job.games:
+            deal, rotation = divmod(game, schedule.seats)
+            number, table = job.deals[deal] * schedule.seats + rotation, rotated(seatings[deal], rotation)
+            self.match.reset(game)
+            if incident := self._play_game(plan, number, table, job.ruling, packed, log):
+                batch.incidents += [] if incident.kind in kinds else [incident]
+                kinds.add(incident.kind)
+            for seat, entrant in enumerate(() if job.ruling else table):
+                timed, spent, longest = self.match.thinking(seat)
+                clock = clocks[entrant]
+                clock[:] = clock[0] + timed, clock[1] + spent, max(clock[2], longest)
+        batch.thinking = {entrant: Thinking(*clock) for entrant, clock in enumerate(clocks) if clock[0]}
+        batch.outcomes, batch.log = bytes(packed), bytes(log)
+        if len(job.games) == len(job.deals) * schedule.seats:
+            batch.tally = Tally.of(schedule.seats, job.deals, seatings, batch.outcomes)
+        return batch
+
+    def _play_game(
+        self, plan: Plan, number: int, table: Table, ruling: Ruling | None, packed: bytearray, log: bytearray
+    ) -> Incident | None:
+        game, match = self.roster.game, self.match
+        names = tuple([plan.labels[entrant] for entrant in table])
+        state, seed = game.state_class(game, names, plan.max_turns), plan.schedule.game_seed(number)
+        scribe = Scribe(names) if plan.log_form else None
+        players: list[Player] = []
+        incident = None
+        try:
+            players = [_Replayer(ruling)] * len(table) if ruling else self._seat(plan, table)
+            recorders: list[Recorder] = [player.recorder for player in players if player.recorder]
+            recorders += [scribe] if scribe else []
+            match.play(state, SeededLuck(seed), players, plan.schedule.bot_seeds(number), recorders)
+            ending = outcomes.win_by(state.winner)
+        except Forfeit as raised:
+            forfeit = match.timeout() if raised.reason == "timeout" and not raised.detail else raised
+            match.stop_clock()
+            seat = ruling.seat if ruling else match.seat
+            ending = outcomes.forfeit_by(seat, forfeit.reason)
+            incident = Incident(number + 1, table[seat], forfeit.reason, forfeit.detail, forfeit.trace)
+            if scribe:
+                scribe.note_forfeit(seat, forfeit.reason)
+        for player in players:
+            if player.remote:
+                player.finish([share / outcomes.point(len(table)) for share in outcomes.shares(ending, len(table))])
+        packed += OUTCOME.pack(ending, state.turns, match.decisions)
+        if scribe:
+            result = "forfeit" if incident else "draw" if ending == outcomes.DRAW else names[state.winner]
+            log += _transcript(plan, state, number, seed, result, scribe)
+        return incident
+
+    def _seat(self, plan: Plan, table: Table) -> list[Player]:
+        for seat, entrant in enumerate(table):
+            if plan.entrants[entrant] not in self.players:
+                self.load(plan.entrants[entrant], seat)
+        return [self.players[plan.entrants[entrant]] for entrant in table]
+
+
+def _transcript(plan: Plan, state: State, number: int, seed: int, result: str, scribe: Scribe) -> bytes:
+    game = state.game
+    options = ", ".join([f"{key}={value}" for key, value in game.changed_options.items()])
+    heading = (
+        f"game: {game.name}\nplayers: {', '.join(state.names)}\ntranscript-version: {TRANSCRIPT_VERSION}\n"
+        + (f"board: {game.board.name}\nboard-hash: {game.board_hash}\n" if game.board else "")
+        + (f"options: {options}\n" if options else "")
+        + f"number: {number + 1}\nseed: {seed}\nmax-turns: {plan.max_turns}\nresult: {result}\n"
+    )
+    text = b"".join([heading.encode(), scribe.text, b"\n\n"])
+    if plan.log_form == "jsonl":
+        from dicecourt.transcripts.jsonl import clean_text_as_json
+
+        return clean_text_as_json(text.decode())
+    return text

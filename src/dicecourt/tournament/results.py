@@ -1,0 +1,137 @@
+"""The results of a run, worked out from its tally. The fields are the keys of `--format json`."""
+
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from dicecourt.statistics.intervals import score_interval
+from dicecourt.statistics.ratings import fit_ratings
+from dicecourt.tournament.outcomes import REASONS, Thinking, point
+from dicecourt.tournament.tally import Tally
+
+
+@dataclass(frozen=True)
+class Standing:
+    name: str
+    source: str
+    games: int
+    wins: int
+    draws: int
+    forfeits: int
+    score: float  # points a game
+    score_low: float
+    score_high: float
+    elo: float
+    elo_low: float
+    elo_high: float
+    mean_time: float  # seconds a decision
+    longest_time: float
+    forfeit_reasons: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Pair:
+    a: str
+    b: str
+    games: int
+    a_points: float
+    b_points: float
+
+
+@dataclass(frozen=True)
+class Skipped:
+    source: str
+    cause: str
+
+
+@dataclass(frozen=True)
+class Billing:
+    """What a run was, as far as its results need to say."""
+
+    game: str
+    seed: int
+    labels: list[str]
+    sources: list[str]
+    skipped: list[Skipped]
+    command: str
+
+
+@dataclass(frozen=True)
+class Results:
+    game: str
+    seed: str  # in decimal, since JSON's numbers cannot hold 128 bits
+    games: int
+    decisions: int
+    seconds: float
+    engine: str
+    digest: str
+    standings: list[Standing]  # best first
+    pairs: list[Pair]
+    seats: list[float]  # points a game
+    lengths: dict[int, int]  # games, by their number of turns
+    skipped: list[Skipped]
+    command: str  # repeats the run
+
+
+def work_out(billing: Billing, tally: Tally, thinking: Mapping[int, Thinking], seconds: float, engine: str) -> Results:
+    whole = point(tally.seats)
+    return Results(
+        game=billing.game,
+        seed=str(billing.seed),
+        games=tally.games,
+        decisions=tally.decisions,
+        seconds=round(seconds, 6),
+        engine=engine,
+        digest=tally.digest,
+        standings=_standings(billing, tally, thinking),
+        pairs=_pairs(billing.labels, tally),
+        seats=[tally.seat_points[seat] / whole / max(tally.games, 1) for seat in range(tally.seats)],
+        lengths=dict(sorted(tally.lengths.items())),
+        skipped=billing.skipped,
+        command=billing.command,
+    )
+
+
+def _standings(billing: Billing, tally: Tally, thinking: Mapping[int, Thinking]) -> list[Standing]:
+    whole, deals = point(tally.seats), sorted(tally.deals.items())
+    points_a_deal: list[Counter[int]] = [Counter() for _ in billing.labels]
+    for (table, points), count in deals:
+        for entrant, scored in zip(table, points, strict=True):
+            points_a_deal[entrant][scored] += count
+    games_a_deal = sum(deals[0][0][1]) // whole if deals else 1  # 1 under --only
+    ratings = fit_ratings(
+        len(billing.labels), [(table, [p / whole for p in points], n) for (table, points), n in deals]
+    )
+    rows = []
+    for entrant, label in enumerate(billing.labels):
+        counts, times = points_a_deal[entrant], thinking.get(entrant, Thinking())
+        reasons = {reason: tally.endings[entrant, reason] for reason in REASONS}
+        score = score_interval({points / (whole * games_a_deal): count for points, count in counts.items()})
+        rows.append(
+            Standing(
+                label,
+                billing.sources[entrant],
+                counts.total() * games_a_deal,
+                tally.endings[entrant, "win"],
+                tally.endings[entrant, "draw"],
+                sum(reasons.values()),
+                *score,
+                *ratings[entrant],
+                times.nanoseconds / max(times.decisions, 1) / 1e9,
+                times.longest / 1e9,
+                reasons,
+            )
+        )
+    return sorted(rows, key=lambda row: (not row.games, -row.elo, -row.score))
+
+
+def _pairs(labels: list[str], tally: Tally) -> list[Pair]:
+    whole = point(tally.seats)
+    totals: defaultdict[tuple[int, int], list[int]] = defaultdict(lambda: [0, 0, 0])
+    for (table, points), count in tally.deals.items():
+        games = sum(points) // whole * count
+        for (a, a_points), (b, b_points) in itertools.combinations(zip(table, points, strict=True), 2):
+            total = totals[a, b]
+            total[:] = total[0] + games, total[1] + a_points * count, total[2] + b_points * count
+    return [Pair(labels[a], labels[b], n, x / whole, y / whole) for (a, b), (n, x, y) in sorted(totals.items())]

@@ -1,0 +1,150 @@
+"""Runs a tournament from its settings to its results."""
+
+import contextlib
+import secrets
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from dicecourt.core.bot import Bot
+from dicecourt.core.errors import DicecourtError
+from dicecourt.core.state import ENGINE
+from dicecourt.tournament.commands import repeat_command
+from dicecourt.tournament.jobs import Job, Plan, Workforce, play_deals
+from dicecourt.tournament.outcomes import Batch, Thinking, add_thinking
+from dicecourt.tournament.results import Billing, Results, Skipped, work_out
+from dicecourt.tournament.schedule import rotated
+from dicecourt.tournament.settings import DEFAULT_GAMES, Settings
+from dicecourt.tournament.solo import Solo
+from dicecourt.tournament.tally import Tally
+from dicecourt.tournament.tournament import Listener, Tournament, Warner
+from dicecourt.transcripts.output import check_writable, form_of, writing
+
+if TYPE_CHECKING:
+    from dicecourt.tournament.store import Store
+
+
+class ForfeitError(DicecourtError):
+    """A bot forfeited under `strict`."""
+
+    exit_status = 1
+
+
+def run_tournament(game: str, bots: Sequence[str | type[Bot]], **settings: Any) -> Results:
+    """Play a tournament. The keywords are the long options of `dicecourt run`; docs/python.md lists them."""
+    return run(Settings(game, bots, **settings), Warner())
+
+
+def run(settings: Settings, listener: Listener) -> Results:
+    tournament = Tournament(settings, listener)
+    inputs = [file for entry in tournament.roster.entries for file in entry.files()] + [settings.board]
+    for path in filter(None, (settings.log, settings.html)):
+        check_writable(path, filter(None, inputs), settings.out)
+    try:
+        results = _play_one(tournament, settings.only - 1) if settings.only else _play_all(tournament)
+    finally:
+        tournament.wind_up()
+    if settings.html:
+        from dicecourt.reports.standings_page import write_page
+
+        write_page(results, settings.html)
+    return results
+
+
+def _play_all(tournament: Tournament) -> Results:
+    settings = tournament.settings
+    with contextlib.ExitStack() as stack:
+        store = None
+        if settings.out:
+            from dicecourt.tournament.store import Store
+
+            store = stack.enter_context(Store.for_writing(settings.out))
+        workforce: Workforce = stack.enter_context(tournament.crew())
+        stored = store.manifest if store else None
+        plan = _plan(tournament, stored.billing.seed if stored else None)
+        wanted = settings.games or (stored.games if stored else DEFAULT_GAMES)
+        deals = range(plan.schedule.deals_for(wanted))
+        games = len(deals) * plan.schedule.seats
+        if games != wanted:
+            unit = "deals" if plan.schedule.is_drawn else "rounds"
+            tournament.listener.notice(f"--games {wanted} is rounded up to {games}, for whole {unit}")
+        billing = _billing(tournament, plan, games=games)
+        if store:
+            from dicecourt.tournament.manifest import Manifest
+
+            store.agree(Manifest.of(tournament, plan, billing, games))
+        if settings.scheduler:
+            from dicecourt.tournament.cluster import Cluster
+
+            workforce = stack.enter_context(Cluster(tournament, settings.scheduler))
+        if settings.shard:
+            deals = deals[settings.shard[0] - 1 :: settings.shard[1]]
+        tournament.listener.begin(len(deals) * plan.schedule.seats, plan.schedule.seed)
+        return _gather(tournament, plan, billing, _batches(workforce, plan, deals, store))
+
+
+def _batches(workforce: Workforce, plan: Plan, deals: range, store: "Store | None") -> Iterator[Batch]:
+    """Those that are stored, then the rest as they are played."""
+    done = 0
+    for batch in store.batches(plan.log_form) if store else ():
+        done += len(batch.deals)
+        yield batch
+    for batch in play_deals(workforce, plan, deals[done:]):
+        if store:
+            store.add(batch, plan.log_form)
+        yield batch
+
+
+def _plan(tournament: Tournament, stored_seed: int | None = None) -> Plan:
+    settings = tournament.settings
+    seed = next(seed for seed in (settings.seed, stored_seed, secrets.randbits(128)) if seed is not None)
+    return tournament.plan(seed, form_of(settings.log) if settings.log else "")
+
+
+def _billing(tournament: Tournament, plan: Plan, **extent: int) -> Billing:
+    return Billing(
+        game=tournament.game.name,
+        seed=plan.schedule.seed,
+        labels=list(plan.labels),
+        sources=[entry.source for entry in tournament.entries],
+        skipped=[Skipped(*broken) for _, broken in sorted(tournament.broken.items())],
+        command=repeat_command(tournament.settings, seed=plan.schedule.seed, **extent),
+    )
+
+
+def _gather(tournament: Tournament, plan: Plan, billing: Billing, batches: Iterable[Batch]) -> Results:
+    settings, started = tournament.settings, time.perf_counter()
+    tally = Tally(plan.schedule.seats)
+    thinking: dict[int, Thinking] = {}
+    with writing(settings.log) if settings.log else contextlib.nullcontext(id) as write:
+        for batch in batches:
+            assert batch.tally is not None
+            write(batch.log)
+            tournament.show(batch.incidents[:1] if settings.strict else batch.incidents, plan)
+            if settings.strict and batch.incidents:
+                raise ForfeitError(f"--strict ends the run at the forfeit in game {batch.incidents[0].game}")
+            tally.add(batch.tally)
+            add_thinking(thinking, batch.thinking)
+            tournament.listener.advance(batch.tally.games)
+    return work_out(billing, tally, thinking, time.perf_counter() - started, ENGINE)
+
+
+def _play_one(tournament: Tournament, game: int) -> Results:
+    settings = tournament.settings
+    if settings.seed is None and not settings.out:
+        raise DicecourtError("--only repeats a game of a run, so it needs that run's --seed or --out")
+    stored_seed = None
+    if settings.seed is None and settings.out:
+        from dicecourt.tournament.store import Store
+
+        with Store.for_reading(settings.out) as store:
+            stored_seed = store.manifest.billing.seed if store.manifest else None
+    with tournament.crew() if tournament.roster.isolate else Solo(tournament) as workforce:
+        plan = _plan(tournament, stored_seed)
+        deal, rotation = divmod(game, plan.schedule.seats)
+        seating = next(plan.schedule.seatings(range(deal, deal + 1)))
+        workforce.submit(plan, Job(range(deal, deal + 1), range(rotation, rotation + 1), [seating]))
+        while not (batches := workforce.collect()):
+            pass
+    batches[0].tally = Tally.of_one(game, rotated(seating, rotation), batches[0].outcomes)
+    return _gather(tournament, plan, _billing(tournament, plan, only=game + 1), batches)

@@ -1,0 +1,21 @@
+"""Every seed of a run, from the run's own. docs/seeds.md specifies these, which must never change."""
+
+import hashlib
+
+
+def _hashed(purpose: str, run_seed: int, index: int, length: int) -> bytes:
+    return hashlib.shake_128(f"dicecourt/1/{purpose}/{run_seed}/{index}".encode()).digest(length)
+
+
+def game_seed(run_seed: int, index: int) -> int:
+    return int.from_bytes(_hashed("game", run_seed, index, 16), "little")
+
+
+def bot_seeds(run_seed: int, index: int, seats: int) -> list[int]:
+    """48 bits each, which JSON carries exactly in any language."""
+    data = _hashed("bots", run_seed, index, 6 * seats)
+    return [int.from_bytes(data[at : at + 6], "little") for at in range(0, len(data), 6)]
+
+
+def draw_seed(run_seed: int) -> int:
+    return int.from_bytes(_hashed("tables", run_seed, 0, 16), "little")

@@ -1,0 +1,60 @@
+"""What a user can say about a run. The fields are the long options of `dicecourt run`."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dicecourt.core.bot import Bot
+from dicecourt.core.errors import DicecourtError
+
+DEFAULT_GAMES = 1000
+
+
+@dataclass(frozen=True)
+class Settings:
+    game: str
+    bots: Sequence[str | type[Bot]]
+    games: int | None = None  # default: as stored in `out`, else 1,000
+    seed: int | None = None  # default: as stored in `out`, else 128 random bits
+    players: int | None = None
+    jobs: int | None = None
+    log: str | Path | None = None
+    board: str | Path | None = None
+    options: Mapping[str, int | str] = field(default_factory=dict)  # --set
+    max_turns: int = 1000
+    plugins: Sequence[str | Path] = ()
+    pairing: bool = True
+    mirror: bool = False
+    gauntlet: bool = False
+    only: int | None = None
+    strict: bool = False
+    skip_broken: bool = False
+    out: str | Path | None = None
+    shard: tuple[int, int] | None = None
+    scheduler: str | None = None
+    html: str | Path | None = None
+    move_time: float = 10.0
+    game_time: float = 120.0
+    memory: int = 1024
+    isolate: bool = False
+    sandbox: bool = False
+    folder: str | Path = "."  # what the bots' paths are relative to, and where programs run
+
+    def __post_init__(self) -> None:
+        if isinstance(self.bots, str) or len(self.bots) < 2:
+            raise DicecourtError("a tournament needs at least two bots")
+        most = {"games": 10**12, "only": 10**12, "players": 99, "jobs": 4096, "max_turns": 10**8, "memory": 10**9}
+        for name, limit in most.items():
+            value = getattr(self, name)
+            if value is not None and not (isinstance(value, int) and 1 <= value <= limit):
+                raise DicecourtError(
+                    f"--{name.replace('_', '-')} takes a whole number from 1 to {limit:,}, not {value}"
+                )
+        for name in ("move_time", "game_time"):
+            if not 0 < getattr(self, name) < math.inf:
+                raise DicecourtError(f"--{name.replace('_', '-')} takes seconds above 0, not {getattr(self, name)}")
+        if self.seed is not None and not (isinstance(self.seed, int) and abs(self.seed) < 2**512):
+            raise DicecourtError("--seed takes an integer of up to 512 bits")
+        if self.shard and not 1 <= self.shard[0] <= self.shard[1]:
+            raise DicecourtError("--shard takes I/N, with I from 1 to N")

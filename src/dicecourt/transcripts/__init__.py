@@ -1,0 +1,1 @@
+"""Bytes in, games out, and back; the referee."""
