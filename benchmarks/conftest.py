@@ -1,0 +1,42 @@
+"""Every figure is a ratio of two things timed in this run. The table at the end is the one in docs/speed.md."""
+
+import platform
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+import pytest
+from tabulate import tabulate
+
+sys.path.insert(0, str(Path(__file__).parent))
+
+ROUNDS = 3
+rows = {}
+
+
+@pytest.fixture
+def compare(benchmark):
+    """Times `ours` and `theirs` in turn, takes the best of each, and holds their ratio to a target."""
+
+    def compare(work, game, ours, theirs, *, at_least=None, at_most=None, best=max, unit="", rounds=ROUNDS):
+        our_figures, their_figures = [], []
+        benchmark.pedantic(
+            lambda: our_figures.append(ours()), setup=lambda: their_figures.append(theirs()), rounds=rounds
+        )
+        ratio = best(our_figures) / best(their_figures)
+        met = ratio >= at_least if at_least else ratio <= at_most
+        target = f"at least {at_least}" if at_least else f"at most {at_most}"
+        detail = f" ({best(our_figures) / 1e6:.2f} M{unit})" if unit else ""
+        rows.setdefault((work, target), {})[game] = f"{ratio:.3g}{detail}" + ("" if met else " **missed**")
+        benchmark.extra_info.update(ratio=ratio, ours=our_figures, theirs=their_figures)
+        assert met, f"{work}: {ratio:.3g}, and the target is {target}"
+
+    return compare
+
+
+def pytest_terminal_summary(terminalreporter):
+    table = [[*key, by_game.get("switchboard", ""), by_game.get("ireland", "")] for key, by_game in rows.items()]
+    peers = ", ".join(f"{name} {version(name)}" for name in ("open-spiel", "chess"))
+    terminalreporter.write_line("")
+    terminalreporter.write_line(tabulate(table, ["Ratio", "Target", "Switchboard", "Ireland"], "github"))
+    terminalreporter.write_line(f"\nPython {platform.python_version()} on {platform.machine()}; {peers}")
