@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
-from support import ROOT
+from support import ROOT, need
 
 import dicecourt
 
@@ -36,3 +36,29 @@ def installed_plugins(tmp_path_factory):
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-index", "--no-build-isolation"]
     subprocess.run([*pip, "--target", folder / "site", *sources], check=True, capture_output=True)
     return {"PYTHONPATH": folder / "site"}
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=need("chromium", "google-chrome"))
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens a file. The test fails if the page raises an error, shows a dialog or asks for anything else."""
+    page, troubles = browser.new_page(), []
+    page.on("pageerror", troubles.append)
+    page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
+    page.on("console", lambda message: message.type == "error" and troubles.append(message.text))
+    page.on("request", lambda request: request.is_navigation_request() or troubles.append(request.url))
+
+    def open_page(path):
+        page.goto(Path(path).absolute().as_uri())
+        return page
+
+    yield open_page
+    page.close()
+    assert troubles == []

@@ -82,8 +82,7 @@ def test_a_board_saved_on_windows(encoding):
     assert dicecourt.load_game("ireland", board="board.toml").board_hash == game_of("ireland").board_hash
 
 
-def test_logs_check_on_a_board_where_tokens_get_stuck():
+def test_logs_check_on_a_board_of_tight_loops():
     board = SAMPLES / "clover-v1.toml"
     dicecourt.run_tournament("ireland", ["random"] * 2, games=600, seed=1, board=board, log="log", max_turns=200)
-    assert "; pass" in Path("log").read_text()
     assert dicecourt.check_transcripts("log", board=board).legal == 600

@@ -118,9 +118,7 @@ def test_ireland(players, options):
                 waits = (
                     bar and view.waits[view.seat] < view.options["waits"] and blocks & {*view.squares[here].neighbours}
                 )
-                expected = (
-                    {f"move {route[-1]}" for route in routes} | ({"wait"} if waits else set()) or {"pass"}
-                ) | clears
+                expected = ({f"move {route[-1]}" for route in routes} | ({"wait"} if waits else set())) | clears
             elif view.decision == "forward":
                 (card,) = [card for card in view.deck if card.id == view.card]
                 expected = {f"move {route[-1]}" for route in ireland_routes(view, card.steps, True)} | {"pass"}

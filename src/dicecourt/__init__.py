@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from dicecourt.tournament.results import Results, Standing
     from dicecourt.tournament.running import run_tournament
     from dicecourt.transcripts.checking import CheckResult, check_transcripts
+    from dicecourt.transcripts.records import Transcript, Turn, read_transcripts, write_transcripts
     from dicecourt.transcripts.verdicts import Fault
 
 # Each name is imported when first used, so that the command starts quickly.
@@ -38,13 +39,15 @@ _HOMES = {
     "tournament.results": ("Results", "Standing"),
     "tournament.running": ("run_tournament",),
     "transcripts.checking": ("CheckResult", "check_transcripts"),
+    "transcripts.records": ("Transcript", "Turn", "read_transcripts", "write_transcripts"),
     "transcripts.verdicts": ("Fault",),
 }
 
 __all__ = [
     "Action", "Bot", "CheckResult", "DicecourtError", "DicecourtWarning", "Fault", "Game", "IrelandAction",
     "IrelandView", "Luck", "Option", "Results", "RuleError", "Standing", "State", "SwitchboardAction",
-    "SwitchboardView", "View", "check_transcripts", "hookimpl", "load_game", "run_tournament",
+    "SwitchboardView", "Transcript", "Turn", "View", "check_transcripts", "hookimpl", "load_game", "read_transcripts",
+    "run_tournament", "write_transcripts",
 ]  # fmt: skip
 
 

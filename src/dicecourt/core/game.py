@@ -6,18 +6,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from dicecourt.core import codes
 from dicecourt.core.action import Action, Lexicon
 from dicecourt.core.errors import DicecourtError, RuleError
 from dicecourt.core.luck import QuickLuck
+from dicecourt.core.scene import Scene
 from dicecourt.core.state import State
 from dicecourt.core.view import View
 from dicecourt.core.words import fold, listing, quoted, suggestion, unknown
-
-if TYPE_CHECKING:
-    from dicecourt.core.scene import Scene
 
 
 @dataclass(frozen=True)
@@ -177,6 +175,6 @@ class Game:
         """The position for a terminal."""
         return "\n".join(f"{name}: {value}" for name, value in state._dump_position().items())
 
-    def draw_scene(self, state: State) -> "Scene | None":
+    def draw_scene(self, state: State) -> Scene | None:
         """The position for a page. With None the page shows `draw_text`."""
         return None

@@ -31,7 +31,6 @@ cdef class State:
     cpdef bint allows(self, int code) except -1
     cpdef int draw(self, Luck luck) except -1
     cpdef bint offers(self, int code) except -1
-    cpdef bint pass_must_be_written(self) except -1
     cpdef bint give_way(self, int seat) except -1
     cpdef void copy_from(self, State other) except *
     cpdef void settle(self) except *

@@ -157,10 +157,6 @@ class State:
         """Is a step owed that makes a stray `pass` a fault?"""
         return not self.chance and not self.allows(codes.PASS)
 
-    def pass_must_be_written(self) -> bool:
-        """Would a reader take the next event for this decision, if a `pass` here were left out?"""
-        return False
-
     def give_way(self, seat: int) -> bool:
         """Let this seat act now, if the rules leave the order open."""
         return False

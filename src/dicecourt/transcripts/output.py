@@ -49,3 +49,21 @@ def writing(path: str | Path) -> Iterator[Callable[[bytes], object]]:
     finally:
         with naming_the_file():
             stack.close()
+
+
+@contextlib.contextmanager
+def replacing(path: str | Path) -> Iterator[Callable[[bytes], object]]:
+    """Like `writing`, but what is there stays until the new file is whole, and may be read meanwhile."""
+    target = Path(os.path.realpath(path))
+    check_writable(path)
+    if os.path.exists(path) and not os.path.isfile(path):  # such as /dev/stdout
+        with writing(path) as write:
+            yield write
+        return
+    draft = target.with_name(f".{os.getpid()}-{target.name}")
+    try:
+        with writing(draft) as write:
+            yield write
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

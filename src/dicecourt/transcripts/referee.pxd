@@ -8,13 +8,13 @@ cdef int _MAX_EVENTS
 
 @cython.final
 cdef class Referee:
-    cdef readonly object heading, game
+    cdef readonly object heading, game, refused
     cdef object watch
     cdef readonly State state
     cdef SeededLuck luck
     cdef dict seats
     cdef readonly Py_ssize_t line, last_event_line
-    cdef readonly int events, forfeiter
+    cdef readonly int events, turn, forfeiter
 
     @cython.locals(text=str, at=Py_ssize_t, end=Py_ssize_t, stop=Py_ssize_t)
     cpdef follow(self)

@@ -41,7 +41,9 @@ class Referee:
         self.seats = {name: seat for seat, name in enumerate(heading.names)}
         self.line = self.last_event_line = heading.known["game"].line
         self.events = 0
+        self.turn = 0  # of the last event, from 1; 0 in the set-up
         self.forfeiter = codes.NOBODY
+        self.refused: tuple[int, int] | None = None  # the seat and code of an event that the rules do not allow
 
     def follow(self) -> None:
         text, at, end = self.heading.passage.text, self.heading.body_start, body_end(self.heading)
@@ -121,6 +123,7 @@ class Referee:
             return
         while not (seat == state.seat and not state.over and self.forfeiter == codes.NOBODY and state.allows(code)):
             self._make_way(seat, code)
+        self.turn = 0 if state.setting_up else state.turns + 1
         if isinstance(event, int) or len(event) == 1:
             if state.chance and self.luck is not None:
                 self._check_against_seed(code, state.draw(self.luck))
@@ -138,6 +141,7 @@ class Referee:
         if self._may_pass() and (seat != state.seat or not state.offers(code)):
             state.push(codes.PASS)
         elif seat == state.seat or not state.give_way(seat):
+            self.refused = seat, code
             raise self.game.explain(state, seat, code)
 
     def _may_pass(self) -> bool:

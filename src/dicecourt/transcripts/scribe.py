@@ -14,7 +14,7 @@ class Scribe(Recorder):
         self.seat = self.turns = codes.NOBODY
 
     def note(self, state: State, code: int) -> None:
-        if code == codes.PASS and not state.pass_must_be_written():
+        if code == codes.PASS:
             return
         event = state.lexicon.encoded(code, state.names)
         is_card = event[0] == 32

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from dicecourt.core.errors import RuleError
-from dicecourt.core.game import Game
+from dicecourt.core.state import restore
 from dicecourt.transcripts.heading import Heading
 from dicecourt.transcripts.passages import Passage
 from dicecourt.transcripts.referee import Referee
@@ -70,24 +70,16 @@ class Hearing:
         return Fault(source.file, source.number, line, self.error.rule, message, explanation)
 
     def _option_hint(self) -> str:
-        if self.referee is None or self.error is None or self.error.rule in COMMON_RULES:
+        if self.referee is None or self.referee.refused is None:
             return ""
-        game = self.heading.game
+        game, state, (seat, code) = self.heading.game, self.referee.state, self.referee.refused
         for key, option in game.known_options.items():
             for value in () if isinstance(option.values, range) else option.values:
-                if value != game.options[key] and self._gets_further(game.stated_options | {key: value}):
+                variant = self.heading.rulebook.game(type(game), game.board, game.stated_options | {key: value})
+                there = restore(variant, state.names, state.dump())
+                if (there.seat == seat or there.give_way(seat)) and there.allows(code):
                     return f" (legal with the option {key}={value})"
         return ""
-
-    def _gets_further(self, options: dict[str, int | str]) -> bool:
-        assert self.referee is not None
-        game = self.heading.game
-        referee = Referee(self.heading, self.heading.rulebook.game(type(game), game.board, options))
-        try:
-            referee.follow()
-        except RuleError as error:
-            return referee.events > self.referee.events or error.rule == "G5"
-        return True
 
     def _explanation(self, error: RuleError) -> Explanation:
         index = self.text_line - self.passage.line
@@ -98,10 +90,5 @@ class Hearing:
         rule_text = COMMON_RULES.get(error.rule) or game.rules.get(error.rule, "")
         if self.referee.result() != "unfinished":
             return Explanation(text, error.word, rule_text, "", (), game.draw_text(state))
-        legal = _legal_events(game, self.referee)
+        legal = tuple(dict.fromkeys(game.spell(code, state.names) for code in state.legal_codes()))
         return Explanation(text, error.word, rule_text, state.names[state.seat], legal, game.draw_text(state))
-
-
-def _legal_events(game: Game, referee: Referee) -> tuple[str, ...]:
-    state = referee.state
-    return tuple(dict.fromkeys(game.spell(code, state.names) for code in state.legal_codes()))

@@ -60,6 +60,7 @@ class Board(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     roads: tuple[Road, ...]
     forks: tuple[Fork, ...] = ()
     chance: tuple[Card, ...] = ()
+    coast: tuple[Point, ...] = ()
 
     def __post_init__(self) -> None:
         self._check_sizes()

@@ -33,7 +33,7 @@ cdef class IrelandState(State):
     cdef void _forget_turn(self) noexcept
     cdef void _begin(self, int step) noexcept
     cdef int _after(self, int seat) noexcept
-    @cython.locals(stuck=bint, block=int, seat=int)
+    @cython.locals(block=int, seat=int)
     cpdef int count_legal(self) except -1
     cpdef bint may_wait(self) noexcept
     cpdef int steps(self) noexcept

@@ -83,10 +83,7 @@ class IrelandState(State):
             self._list_moves()
             if self.may_wait():
                 self._append(codes.WAIT)
-            stuck = self.choice_count == 0
-            self._list_clears()
-            if stuck:
-                self._append(codes.PASS)
+            self._list_clears()  # never `pass`: the way to the nearest stop always gives a move or a wait
         elif self.step == codes.BEFORE_THROW or self.step == codes.TURN_END:
             self._list_clears()
             self._append(codes.PASS)
@@ -221,10 +218,6 @@ class IrelandState(State):
         if self.step == codes.DRAWING:
             return True
         return not self.chance and self.step != codes.ENTERING and not self.allows(codes.PASS)
-
-    def pass_must_be_written(self) -> bool:
-        # A stuck player's `clear` at the end of the turn would be read as one between throw and move.
-        return self.step == codes.MOVING and self.cards.keeping[self.seat] > 0
 
     def give_way(self, seat: int) -> bool:
         if not self.atlas.free_setup or not self._still_setting_up(seat):

@@ -8,7 +8,8 @@ from typing import Any
 
 from dicecourt.core.errors import DicecourtError, RuleError
 from dicecourt.core.game import Game, Option
-from dicecourt.games.ireland import codes, faults
+from dicecourt.core.scene import Scene
+from dicecourt.games.ireland import picture, codes, faults
 from dicecourt.games.ireland.atlas import Atlas
 from dicecourt.games.ireland.board import COLOUR_NAMES, Board
 from dicecourt.games.ireland.engine import IrelandState, blocks_each, total_of, verb_of
@@ -42,6 +43,10 @@ class Ireland(Game):
     @cached_property
     def notation(self) -> Notation:
         return Notation(self.board)
+
+    @cached_property
+    def map(self) -> picture.Map:
+        return picture.Map(self.board)
 
     @cached_property
     def squares(self) -> Mapping[str, Square]:
@@ -93,6 +98,12 @@ class Ireland(Game):
 
     def explain(self, state: Any, seat: int, code: int) -> RuleError:
         return faults.Inquiry(state, self.notation, seat, code).fault()
+
+    def draw_text(self, state: Any) -> str:
+        return picture.as_text(self.map, state)
+
+    def draw_scene(self, state: Any) -> Scene:
+        return picture.as_scene(self.map, state)
 
     def board_essentials(self) -> Any:
         squares = [[name, colour, sorted(neighbours)] for name, colour, neighbours in self.board.squares]

@@ -7,7 +7,8 @@ from typing import Any
 
 from dicecourt.core.errors import RuleError
 from dicecourt.core.game import Game
-from dicecourt.games.switchboard import codes, faults, notation
+from dicecourt.core.scene import Scene
+from dicecourt.games.switchboard import picture, codes, faults, notation
 from dicecourt.games.switchboard.board import Board
 from dicecourt.games.switchboard.engine import SwitchboardState
 from dicecourt.games.switchboard.layout import Layout
@@ -44,6 +45,12 @@ class Switchboard(Game):
 
     def explain(self, state: Any, seat: int, code: int) -> RuleError:
         return faults.explain(state, seat, code)
+
+    def draw_text(self, state: Any) -> str:
+        return picture.as_text(state)
+
+    def draw_scene(self, state: Any) -> Scene:
+        return picture.as_scene(state)
 
     def board_essentials(self) -> Any:
         return list(self.board.colours())

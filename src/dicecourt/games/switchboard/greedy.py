@@ -18,7 +18,7 @@ def _worth(hops: int, gap: int) -> int:
 
 
 class GreedyPlayer(Strategy):
-    """Looks one action ahead: its own way to FINISH, less half of each opponent's.
+    """Looks one action ahead: its own way to FINISH, less most of its opponents'.
 
     The *places* are the tokens' tiles by seat, then the FINISH tile. `hops` has a row for each place.
     """
@@ -83,7 +83,7 @@ class GreedyPlayer(Strategy):
                 self.gap[place] = gap if self.place[self.goal] != lifted else 60
 
     def _weight(self, seat: int) -> int:
-        return 2 * (self.goal - 1) if seat == self.seat else -1
+        return 5 * (self.goal - 1) if seat == self.seat else -4
 
     def _score_position(self) -> int:
         score = 0

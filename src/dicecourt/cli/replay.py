@@ -1,0 +1,38 @@
+import sys
+
+import click
+
+from dicecourt.cli import options as shared
+
+
+@click.command("replay", short_help="Show a game, in the terminal or as a page.")
+@click.argument("file")
+@click.option("--game", "number", type=click.IntRange(1), default=1, metavar="N", help="Which game of the file.")
+@click.option(
+    "--turn", type=click.IntRange(0), metavar="T", help="After this turn; 0 is the set-up. [default: the end]"
+)
+@click.option("--html", metavar="OUT", help="Write a page that steps through the game.")
+@shared.rulebook
+def command(
+    file: str,
+    number: int,
+    turn: int | None,
+    html: str | None,
+    boards: tuple[str, ...],
+    options: dict[str, str],
+    plugins: tuple[str, ...],
+) -> None:
+    """Show a game of FILE. An illegal game stops at its fault, and the exit status is then 1."""
+    from dicecourt.reports.replays import replay_page, replay_text, verdict_on
+    from dicecourt.transcripts.output import check_writable, replacing
+    from dicecourt.transcripts.replaying import replay
+    from dicecourt.transcripts.rulebook import Rulebook
+
+    game = replay(file, number, Rulebook(boards, options, plugins))
+    if html:
+        check_writable(html, [file, *boards])
+        with replacing(html) as write:
+            write(replay_page(game, turn))
+    print(verdict_on(game) if html else replay_text(game, turn))
+    sys.stdout.flush()
+    sys.exit(1 if game.fault else 0)

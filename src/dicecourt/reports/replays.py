@@ -1,0 +1,80 @@
+"""A replayed game, for a terminal and as a page."""
+
+import html
+from typing import Any
+
+from dicecourt.core.scene import Piece, Scene, seat_letter
+from dicecourt.core.state import State
+from dicecourt.core.words import counted, printable
+from dicecourt.reports.tables import one_line
+from dicecourt.transcripts.referee import body_end
+from dicecourt.transcripts.replaying import Replay
+
+_OUTCOMES = {"draw": "Drawn", "forfeit": "Forfeited", "unfinished": "Unfinished"}
+
+
+def verdict_on(replay: Replay) -> str:
+    if replay.fault:
+        return one_line(replay.fault)
+    last = replay.moments[-1]
+    outcome = _OUTCOMES.get(replay.result, f"{replay.result} wins")
+    by = f" by {last.state.names[last.seat]}" if replay.result == "forfeit" else ""
+    return f"{outcome}{by} after {counted(last.turn, 'turn')}"
+
+
+def replay_text(replay: Replay, turn: int | None) -> str:
+    heading, moment = replay.heading, replay.moments[replay.index_of_turn(turn)]
+    events = [each.event for each in replay.moments if each.turn == moment.turn > 0 and each.seat == moment.seat]
+    when = f"after turn {moment.turn}: {heading.names[moment.seat]} {'; '.join(events)}" if events else "before turn 1"
+    title = f"{heading.game.title or heading.game.name}, {' v '.join(heading.names)}, {when}"
+    return printable(f"{title}\n\n{heading.game.draw_text(moment.state)}\n\n{verdict_on(replay)}")
+
+
+def replay_page(replay: Replay, turn: int | None) -> bytes:
+    from dicecourt.reports.pages import render
+
+    heading, passage = replay.heading, replay.heading.passage
+    lines = passage.text[: body_end(heading)].rstrip().split("\n")
+    first = heading.known["game"].line
+    fault_lines = min(len(lines), replay.fault_line - passage.line + 50) if replay.fault else len(lines)
+    shown = lines[first - passage.line : max(fault_lines, replay.moments[-1].line - passage.line + 1)]
+    start = replay.index_of_turn(turn) if turn is not None or replay.fault else 0
+    return render(
+        "replay.html",
+        title=heading.game.title or heading.game.name,
+        players=[(seat_letter(seat), name) for seat, name in enumerate(heading.names)],
+        verdict=verdict_on(replay),
+        fault=replay.fault,
+        fault_line=replay.fault_line if replay.fault else None,
+        lines=[(number, line[:2000]) for number, line in enumerate(shown, first)],
+        data={"start": start, "names": heading.names, **_film(replay)},
+    )
+
+
+def _scene(state: State) -> Scene:
+    if scene := state.game.draw_scene(state):
+        return scene
+    lines = printable(state.game.draw_text(state)).split("\n")
+    svg = "".join(f'<text class="plain" y="{24 * row}">{html.escape(line)}</text>' for row, line in enumerate(lines))
+    box = -30, -40, max(420, 60 + 10 * max(map(len, lines))), 80 + 24 * len(lines)
+    return Scene(box, "", {"text": Piece(0, 0, 0, svg)}, [[] for _ in state.names])
+
+
+def _film(replay: Replay) -> dict[str, Any]:
+    """Each frame holds only what changed. Each piece's markup is given once, in `shapes`."""
+    shapes: dict[str, int] = {}
+    frames, before = [], None
+    for moment in replay.moments:
+        scene, old = _scene(moment.state), before.pieces if before else {}
+        changes: dict[str, Any] = dict.fromkeys(key for key in old if key not in scene.pieces)
+        for key, piece in scene.pieces.items():
+            if old.get(key) != piece:
+                changes[key] = [*piece[:3], shapes.setdefault(piece.svg, len(shapes))]
+        frame = {"turn": moment.turn, "line": moment.line, "seat": moment.seat, "event": printable(moment.event)}
+        frame["pieces"] = changes
+        frame |= {
+            key: getattr(scene, key) for key in ("box", "seats") if getattr(before, key, None) != getattr(scene, key)
+        }
+        frames.append(frame)
+        before = scene
+    return {"backdrop": scene.backdrop, "shapes": list(shapes), "frames": frames}

@@ -1,0 +1,93 @@
+"""Transcripts as data: read from any form, and written in a clean one. Their legality is not looked into."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+import msgspec
+
+from dicecourt.core.boards import key_and_cause
+from dicecourt.core.errors import DicecourtError, RuleError
+from dicecourt.transcripts import typed
+from dicecourt.transcripts.checking import Paths, as_list, passages_in
+from dicecourt.transcripts.heading import Heading
+from dicecourt.transcripts.jsonl import Transcript, Turn, as_text_passage
+from dicecourt.transcripts.output import form_of, replacing
+from dicecourt.transcripts.passages import Passage
+from dicecourt.transcripts.referee import body_end
+from dicecourt.transcripts.rulebook import Rulebook
+
+__all__ = ["Transcript", "Turn", "encode", "read_transcripts", "transcript_of", "write_transcripts"]
+
+
+def read_transcripts(
+    paths: Paths, *, board: Paths = (), options: Mapping[str, int | str] | None = None, plugins: Paths = ()
+) -> Iterator[Transcript]:
+    """Each game in these files and folders, in its clean spelling. Raises `DicecourtError` at one that is unreadable."""
+    rulebook = Rulebook(as_list(board), options, as_list(plugins))
+    for passage in passages_in(as_list(paths)):
+        yield transcript_of(passage, rulebook)
+
+
+def write_transcripts(transcripts: Iterable[Transcript], path: str | Path) -> None:
+    """As text, or as JSON Lines if the name ends in `.jsonl`; `.gz` compresses either."""
+    with replacing(path) as write:
+        for number, transcript in enumerate(transcripts, 1):
+            try:
+                msgspec.convert(msgspec.to_builtins(transcript), Transcript)
+            except msgspec.ValidationError as error:
+                raise DicecourtError(f"game {number} cannot be written: {key_and_cause(error)}") from None
+            write(encode(transcript, form_of(path)))
+
+
+def encode(transcript: Transcript, form: str) -> bytes:
+    return transcript.json() if form == "jsonl" else transcript.text().encode()
+
+
+def transcript_of(source: Passage | str, rulebook: Rulebook) -> Transcript:
+    if isinstance(source, str):
+        raise DicecourtError(source)
+    if source.cut or source.too_long:
+        raise DicecourtError(f"{source.file}:{source.line}: this game could not be read whole")
+    heading = Heading(source, rulebook)
+    try:
+        if source.is_json:
+            heading = Heading(as_text_passage(source), rulebook)
+        heading.read()
+        heading.line = heading.body_line
+        turns = []
+        for line in heading.passage.text[heading.body_start : body_end(heading)].split("\n"):
+            turns += _turn_in(line, heading)
+            heading.line += 1
+    except RuleError as error:
+        raise DicecourtError(f"{source.file}:{source.line if source.is_json else heading.line}: {error}") from None
+    return Transcript(game=heading.game.name, players=list(heading.names), headers=_headers(heading), turns=turns)
+
+
+def _headers(heading: Heading) -> dict[str, str | list[str]]:
+    values: dict[str, list[str]] = {}
+    for key, value, _ in heading.headers:
+        if key not in ("game", "players"):
+            values.setdefault(key, []).append(heading.result or value if key == "result" else value)
+    return {key: given[0] if len(given) == 1 else given for key, given in values.items()}
+
+
+def _turn_in(line: str, heading: Heading) -> list[Turn]:
+    typed.check_length(line)
+    content = typed.content(line)
+    if not content:
+        return []
+    seat, events = typed.split_events(content, heading.game, heading.names, heading.folded_names)
+    as_typed = [event.strip() for event in line.partition("#")[0].split(";")]
+    return [Turn(heading.names[seat], [_clean(*pair, heading) for pair in zip(events, as_typed, strict=False)])]
+
+
+def _clean(event: str, as_typed: str, heading: Heading) -> str:
+    """An event that cannot be read is kept, so that the referee finds the same fault in either form."""
+    game = heading.game
+    reason = typed.forfeit_reason(event, game)
+    if reason is not None:  # free text, which keeps its letter case
+        return " ".join(["forfeit", *as_typed.split()[::-1][: len(reason.split())][::-1]])
+    try:
+        return " ".join([game.spell(code, heading.names) for code in game.read(event, heading.names)])
+    except RuleError:
+        return event

@@ -1,0 +1,24 @@
+import os
+import shutil
+import subprocess
+import sys
+
+from support import ROOT, need
+
+
+def test_the_property_tests_pass_with_bounds_checks_on(tmp_path):
+    need("cc")
+    shutil.copytree(ROOT / "src", "src", ignore=shutil.ignore_patterns("*.so", "*.egg-info"))
+    for name in ("setup.py", "pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, name)
+    environment = os.environ | {"DICECOURT_BUILD": "checked", "PYTHONPATH": str(tmp_path / "src")}
+
+    def python(*arguments):
+        return subprocess.run([sys.executable, *arguments], env=environment, capture_output=True, text=True)
+
+    assert python("setup.py", "build_ext", "--inplace").returncode == 0
+    out_of_bounds = "import dicecourt; dicecourt.load_game('ireland').atlas.distance(-1, 0)"
+    assert python("-c", out_of_bounds).returncode < 0  # the checks are really on
+    suites = [ROOT / "tests" / f"test_{name}.py" for name in ("fuzz", "random_play", "cases")]
+    done = python("-m", "pytest", "-q", "-p", "no:cacheprovider", *suites)
+    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
