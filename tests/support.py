@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import textwrap
+import time
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -118,3 +119,18 @@ def decisions(game, players, seed, max_turns=120):
     while not state.over:
         yield state
         state.apply(rng.choice(state.legal))
+
+
+def start(*arguments, **options):
+    """The command, left running."""
+    return subprocess.Popen(
+        [*COMMAND, *map(str, arguments)], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options
+    )
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (met := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return met

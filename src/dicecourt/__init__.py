@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from dicecourt.catalog import load_game
     from dicecourt.core.action import Action
     from dicecourt.core.bot import Bot
-    from dicecourt.core.errors import DicecourtError, DicecourtWarning, RuleError
+    from dicecourt.core.errors import DicecourtError, DicecourtWarning, ForfeitError, RuleError
     from dicecourt.core.game import Game, Option
     from dicecourt.core.hooks import hookimpl
     from dicecourt.core.luck import Luck
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from dicecourt.core.view import View
     from dicecourt.games.ireland.view import IrelandAction, IrelandView
     from dicecourt.games.switchboard.view import SwitchboardAction, SwitchboardView
+    from dicecourt.tournament.comparing import Comparison, compare_bots
+    from dicecourt.tournament.reporting import load_results
     from dicecourt.tournament.results import Results, Standing
     from dicecourt.tournament.running import run_tournament
     from dicecourt.transcripts.checking import CheckResult, check_transcripts
@@ -28,7 +30,7 @@ _HOMES = {
     "catalog": ("load_game",),
     "core.action": ("Action",),
     "core.bot": ("Bot",),
-    "core.errors": ("DicecourtError", "DicecourtWarning", "RuleError"),
+    "core.errors": ("DicecourtError", "DicecourtWarning", "ForfeitError", "RuleError"),
     "core.game": ("Game", "Option"),
     "core.hooks": ("hookimpl",),
     "core.luck": ("Luck",),
@@ -36,6 +38,8 @@ _HOMES = {
     "core.view": ("View",),
     "games.ireland.view": ("IrelandAction", "IrelandView"),
     "games.switchboard.view": ("SwitchboardAction", "SwitchboardView"),
+    "tournament.comparing": ("Comparison", "compare_bots"),
+    "tournament.reporting": ("load_results",),
     "tournament.results": ("Results", "Standing"),
     "tournament.running": ("run_tournament",),
     "transcripts.checking": ("CheckResult", "check_transcripts"),
@@ -44,10 +48,10 @@ _HOMES = {
 }
 
 __all__ = [
-    "Action", "Bot", "CheckResult", "DicecourtError", "DicecourtWarning", "Fault", "Game", "IrelandAction",
-    "IrelandView", "Luck", "Option", "Results", "RuleError", "Standing", "State", "SwitchboardAction",
-    "SwitchboardView", "Transcript", "Turn", "View", "check_transcripts", "hookimpl", "load_game", "read_transcripts",
-    "run_tournament", "write_transcripts",
+    "Action", "Bot", "CheckResult", "Comparison", "DicecourtError", "DicecourtWarning", "Fault", "ForfeitError",
+    "Game", "IrelandAction", "IrelandView", "Luck", "Option", "Results", "RuleError", "Standing", "State",
+    "SwitchboardAction", "SwitchboardView", "Transcript", "Turn", "View", "check_transcripts", "compare_bots",
+    "hookimpl", "load_game", "load_results", "read_transcripts", "run_tournament", "write_transcripts",
 ]  # fmt: skip
 
 

@@ -55,3 +55,4 @@ play = together(
 )
 players = click.option("--players", type=int, metavar="K", help="Seats at a table.")
 pairing = click.option("--pairing/--no-pairing", default=True, help="Play each seed once for every rotation of seats.")
+html = click.option("--html", metavar="FILE", help="Also write the results as a page.")

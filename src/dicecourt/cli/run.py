@@ -1,13 +1,14 @@
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from dicecourt.cli import options
 from dicecourt.cli.terminal import Progress
 
 
 @click.command("run", short_help="Play a tournament and print the standings.")
-@click.argument("game")
+@click.argument("game", required=False, metavar="GAME")
 @click.argument("bots", nargs=-1, metavar="BOT BOT...")
 @click.option("--games", type=int, metavar="N", help="Games in all, rounded up to whole rounds. [default: 1000]")
 @options.players
@@ -15,8 +16,18 @@ from dicecourt.cli.terminal import Progress
 @options.play
 @options.pairing
 @click.option("--only", type=int, metavar="N", help="Play game N alone, in this process, with no limits.")
+@click.option("--mirror", is_flag=True, help="Give the games of a deal the same bot seeds too.")
+@click.option("--gauntlet", is_flag=True, help="Play only the tables of the first entrant.")
+@click.option("--strict", is_flag=True, help="Stop at the first forfeit, with exit status 1.")
+@click.option("--skip-broken", is_flag=True, help="Play on without the entrants that cannot be loaded.")
+@click.option("--out", metavar="DIR", help="Store the run. The same command again resumes it.")
+@click.option("--shard", metavar="I/N", help="Play every N-th deal, from the I-th.")
+@click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
+@click.option("--config", metavar="FILE.toml", help="Read options from this file. The command line wins.")
+@click.option("--folder", metavar="DIR", help="Where the bots' files are, and where programs run. [default: here]")
+@options.html
 @options.output_format()
-def command(form: str, **given: Any) -> None:
+def command(config: str | None, **values: Any) -> None:
     """Play a tournament of GAME, and print the standings.
 
     \b
@@ -25,10 +36,20 @@ def command(form: str, **given: Any) -> None:
     Put LABEL= before any of these to choose its name in the results.
     """
     from dicecourt.reports.standings import format_results
+    from dicecourt.tournament.config import read_shard, with_config
     from dicecourt.tournament.running import run
     from dicecourt.tournament.settings import Settings
 
-    settings = Settings(**given)
+    source = click.get_current_context().get_parameter_source
+    given = {key: value for key, value in values.items() if source(key) is ParameterSource.COMMANDLINE and value != ()}
+    if "shard" in given:
+        given["shard"] = read_shard(given["shard"])
+    if config:
+        given = with_config(config, given)
+    if not given.get("game"):
+        raise click.UsageError("name a GAME and its bots, or give --config")
+    form = given.pop("form", "table")
+    settings = Settings(**{"bots": ()} | given)
     with Progress(show_seed=settings.seed is None and not settings.sandbox) as progress:
         results = run(settings, progress)
     print(format_results(results, form))

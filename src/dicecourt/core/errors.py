@@ -20,6 +20,12 @@ class RuleError(DicecourtError, ValueError):
         return f"{self.rule} {self.message}"
 
 
+class ForfeitError(DicecourtError):
+    """A bot forfeited, and the run was `strict`."""
+
+    exit_status = 1
+
+
 class DicecourtWarning(UserWarning):
     """Something was skipped or adjusted, and the work goes on."""
 

@@ -15,11 +15,11 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def start_context() -> Any:
+def start_context(method: str | None = None) -> Any:
     """The start method that the program has chosen; else `fork` on Linux, where it is safe and much quicker."""
     import multiprocessing
 
-    chosen = multiprocessing.get_start_method(allow_none=True)
+    chosen = method or multiprocessing.get_start_method(allow_none=True)
     forks = chosen == "fork" or (chosen is None and sys.platform == "linux")
     return multiprocessing.get_context("fork" if forks else "spawn")
 

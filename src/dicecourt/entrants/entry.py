@@ -17,6 +17,7 @@ from dicecourt.core.words import RESERVED_NAMES, fold, is_name, is_name_letter, 
 Parameter = bool | int | float | str | None
 _LABEL = re.compile(r"([^=:/]+)=(.+)", re.DOTALL)
 _FILE = re.compile(r"(.+?\.py)(?:::(\w+))?(?::(.*))?", re.DOTALL)
+_IMPORT = re.compile(r"^[ \t]*(?:from|import) +([\w., ]+?)(?: +import\b| *[#;]| *$)", re.MULTILINE)
 _WORDS: dict[str, Parameter] = {"true": True, "false": False, "none": None}
 
 
@@ -38,13 +39,25 @@ class Entry:
         if self.path:
             return [self.path]
         words = [word.partition("=")[2] if word.startswith("-") else word for word in self.command]
-        if words and os.sep not in words[0]:  # found on the PATH, not in the folder
-            del words[0]
-        return [Path(os.path.abspath(self.folder / word)) for word in words if os.path.isfile(self.folder / word)]
+        named = [word for word in words[1:] if os.path.isfile(self.folder / word)]
+        if words and os.path.isfile(self.folder / words[0]) and not _is_runtime(words[0], bool(named)):
+            named.insert(0, words[0])
+        return [Path(os.path.abspath(self.folder / word)) for word in named]
+
+    def sources(self) -> list[Path]:
+        """Those, and the neighbours that a Python file imports."""
+        found = self.files()
+        for file in found:
+            text = file.read_text(errors="replace") if file.suffix == ".py" else ""
+            for name in sorted({name for line in _IMPORT.findall(text) for name in re.findall(r"\w+", line)}):
+                module, package = file.with_name(f"{name}.py"), file.with_name(name)
+                paths = sorted(package.rglob("*.py")) if os.path.isfile(package / "__init__.py") else [module]
+                found += [path for path in paths if os.path.isfile(path) and path not in found]
+        return found
 
     def fingerprint(self) -> str:
         """Changes when the bot's source or parameters do, and not when its files move."""
-        files, words = self.files(), [self.class_name, repr(sorted(self.parameters.items()))]
+        files, words = self.sources(), [self.class_name, repr(sorted(self.parameters.items()))]
         if self.bot:
             module = getattr(sys.modules.get(self.bot.__module__), "__file__", None)
             own = self.bot.__module__.startswith("dicecourt.")
@@ -77,6 +90,12 @@ def parse_entry(given: str | type[Bot], game: str, catalog: Catalog, folder: Pat
     if os.path.isdir(folder / name) and not any(bot.name == name for bot, _ in catalog.bots):
         raise DicecourtError(f"that is a folder: name its files, as in {name.rstrip('/')}/*.py, or use --plugins")
     return Entry(source, label, bot=catalog.bot(name, game), parameters=_read_parameters(parameters))
+
+
+def _is_runtime(program: str, runs_a_file: bool) -> bool:
+    """Is this an interpreter that the machine provides, and not the bot's own?"""
+    installed = os.path.dirname(program) in (*os.get_exec_path(), os.path.dirname(sys.executable))
+    return os.sep not in program or (os.path.isabs(program) and (installed or runs_a_file))
 
 
 def _split_command(text: str) -> tuple[str, ...]:

@@ -32,8 +32,7 @@ class Death(NamedTuple):
 
 
 class Worker:
-    def __init__(self, roster: Roster, output: BotOutput) -> None:
-        context = start_context()
+    def __init__(self, roster: Roster, output: BotOutput, context: Any) -> None:
         self.roster = roster
         memory = context.RawArray("q", codes.PULSE_LENGTH)
         self._memory, self.pulse = memory, native.integers(memory)
@@ -102,8 +101,8 @@ class Crew:
 
     job_seconds = 0.15
 
-    def __init__(self, roster: Roster, size: int) -> None:
-        self.roster, self.size = roster, size
+    def __init__(self, roster: Roster, size: int, start_method: str | None = None) -> None:
+        self.roster, self.size, self._context = roster, size, start_context(start_method)
         self._output = BotOutput()
         self._workers: list[Worker] = []
         self._queue: deque[tuple[Plan, Job]] = deque()
@@ -167,7 +166,7 @@ class Crew:
             self._workers.remove(idle)
         if len(self._workers) == self.size:
             return None
-        self._workers.append(Worker(self.roster, self._output))
+        self._workers.append(Worker(self.roster, self._output, self._context))
         return self._workers[-1]
 
     def _watch(self) -> list[tuple[Worker, Any]]:

@@ -68,7 +68,7 @@ def play_deals(workforce: Workforce, plan: Plan, deals: range) -> Iterator[Batch
     started: dict[int, float] = {}  # by first deal
     finished: dict[int, Batch] = {}
     submitted = delivered = 0
-    size = 1
+    size, waiting_since = 1, time.monotonic()
 
     def keep_busy() -> None:
         nonlocal submitted
@@ -91,4 +91,5 @@ def play_deals(workforce: Workforce, plan: Plan, deals: range) -> Iterator[Batch
         while delivered < len(deals) and deals[delivered] in finished:
             batch = finished.pop(deals[delivered])
             delivered += len(batch.deals)
+            batch.seconds, waiting_since = time.monotonic() - waiting_since, time.monotonic()
             yield batch

@@ -89,6 +89,7 @@ class Batch:
     incidents: list[Incident] = field(default_factory=list)  # the first of each kind
     log: bytes = b""
     tally: "Tally | None" = None
+    seconds: float = 0.0  # that the run waited for it
 
     def extend(self, later: "Batch") -> None:
         self.outcomes += later.outcomes

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from dicecourt.statistics.intervals import score_interval
 from dicecourt.statistics.ratings import fit_ratings
-from dicecourt.tournament.outcomes import REASONS, Thinking, point
+from dicecourt.tournament.outcomes import REASONS, Batch, Thinking, add_thinking, point
 from dicecourt.tournament.tally import Tally
 
 
@@ -74,23 +74,37 @@ class Results:
     command: str  # repeats the run
 
 
-def work_out(billing: Billing, tally: Tally, thinking: Mapping[int, Thinking], seconds: float, engine: str) -> Results:
-    whole = point(tally.seats)
-    return Results(
-        game=billing.game,
-        seed=str(billing.seed),
-        games=tally.games,
-        decisions=tally.decisions,
-        seconds=round(seconds, 6),
-        engine=engine,
-        digest=tally.digest,
-        standings=_standings(billing, tally, thinking),
-        pairs=_pairs(billing.labels, tally),
-        seats=[tally.seat_points[seat] / whole / max(tally.games, 1) for seat in range(tally.seats)],
-        lengths=dict(sorted(tally.lengths.items())),
-        skipped=billing.skipped,
-        command=billing.command,
-    )
+class Totals:
+    """Batches, added up."""
+
+    def __init__(self, seats: int) -> None:
+        self.tally = Tally(seats)
+        self.thinking: dict[int, Thinking] = {}
+        self.seconds = 0.0
+
+    def add(self, batch: Batch) -> None:
+        assert batch.tally is not None
+        self.tally.add(batch.tally)
+        add_thinking(self.thinking, batch.thinking)
+        self.seconds += batch.seconds
+
+    def results(self, billing: Billing, engine: str) -> Results:
+        tally, whole = self.tally, point(self.tally.seats)
+        return Results(
+            game=billing.game,
+            seed=str(billing.seed),
+            games=tally.games,
+            decisions=tally.decisions,
+            seconds=round(self.seconds, 6),
+            engine=engine,
+            digest=tally.digest,
+            standings=_standings(billing, tally, self.thinking),
+            pairs=_pairs(billing.labels, tally),
+            seats=[tally.seat_points[seat] / whole / max(tally.games, 1) for seat in range(tally.seats)],
+            lengths=dict(sorted(tally.lengths.items())),
+            skipped=billing.skipped,
+            command=billing.command,
+        )
 
 
 def _standings(billing: Billing, tally: Tally, thinking: Mapping[int, Thinking]) -> list[Standing]:

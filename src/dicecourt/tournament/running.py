@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from dicecourt.core.bot import Bot
-from dicecourt.core.errors import DicecourtError
+from dicecourt.core.errors import DicecourtError, ForfeitError
 from dicecourt.core.state import ENGINE
 from dicecourt.tournament.commands import repeat_command
 from dicecourt.tournament.jobs import Job, Plan, Workforce, play_deals
-from dicecourt.tournament.outcomes import Batch, Thinking, add_thinking
-from dicecourt.tournament.results import Billing, Results, Skipped, work_out
+from dicecourt.tournament.outcomes import Batch
+from dicecourt.tournament.results import Billing, Results, Skipped, Totals
 from dicecourt.tournament.schedule import rotated
 from dicecourt.tournament.settings import DEFAULT_GAMES, Settings
 from dicecourt.tournament.solo import Solo
@@ -22,12 +22,6 @@ from dicecourt.transcripts.output import check_writable, form_of, writing
 
 if TYPE_CHECKING:
     from dicecourt.tournament.store import Store
-
-
-class ForfeitError(DicecourtError):
-    """A bot forfeited under `strict`."""
-
-    exit_status = 1
 
 
 def run_tournament(game: str, bots: Sequence[str | type[Bot]], **settings: Any) -> Results:
@@ -80,18 +74,26 @@ def _play_all(tournament: Tournament) -> Results:
         if settings.shard:
             deals = deals[settings.shard[0] - 1 :: settings.shard[1]]
         tournament.listener.begin(len(deals) * plan.schedule.seats, plan.schedule.seed)
-        return _gather(tournament, plan, billing, _batches(workforce, plan, deals, store))
+        batches = _resume(workforce, plan, deals, store) if store else play_deals(workforce, plan, deals)
+        return _gather(tournament, plan, billing, batches)
 
 
-def _batches(workforce: Workforce, plan: Plan, deals: range, store: "Store | None") -> Iterator[Batch]:
-    """Those that are stored, then the rest as they are played."""
-    done = 0
-    for batch in store.batches(plan.log_form) if store else ():
-        done += len(batch.deals)
-        yield batch
-    for batch in play_deals(workforce, plan, deals[done:]):
-        if store:
-            store.add(batch, plan.log_form)
+def _resume(workforce: Workforce, plan: Plan, deals: range, store: "Store") -> Iterator[Batch]:
+    """The batches that are stored, then the rest as they are played."""
+    stored, logged = store.count_deals(), store.count_deals(plan.log_form)
+    yield from store.batches(logged, with_logs=bool(plan.log_form))
+    if logged < stored:  # played with no such log: play them again for it, and hold them to what is stored
+        old = (batch.outcomes for batch in store.batches(stored) if batch.deals.start >= deals[logged])
+        expected = b""
+        for batch in play_deals(workforce, plan, deals[logged:stored]):
+            while len(expected) < len(batch.outcomes):
+                expected += next(old)
+            if not expected.startswith(batch.outcomes):
+                raise DicecourtError(f"{store.folder}: its games were stored without this --log, and do not repeat")
+            expected = expected[len(batch.outcomes) :]
+            yield batch
+    for batch in play_deals(workforce, plan, deals[stored:]):
+        store.add(batch, plan.log_form)
         yield batch
 
 
@@ -113,9 +115,7 @@ def _billing(tournament: Tournament, plan: Plan, **extent: int) -> Billing:
 
 
 def _gather(tournament: Tournament, plan: Plan, billing: Billing, batches: Iterable[Batch]) -> Results:
-    settings, started = tournament.settings, time.perf_counter()
-    tally = Tally(plan.schedule.seats)
-    thinking: dict[int, Thinking] = {}
+    settings, totals = tournament.settings, Totals(plan.schedule.seats)
     with writing(settings.log) if settings.log else contextlib.nullcontext(id) as write:
         for batch in batches:
             assert batch.tally is not None
@@ -123,10 +123,9 @@ def _gather(tournament: Tournament, plan: Plan, billing: Billing, batches: Itera
             tournament.show(batch.incidents[:1] if settings.strict else batch.incidents, plan)
             if settings.strict and batch.incidents:
                 raise ForfeitError(f"--strict ends the run at the forfeit in game {batch.incidents[0].game}")
-            tally.add(batch.tally)
-            add_thinking(thinking, batch.thinking)
+            totals.add(batch)
             tournament.listener.advance(batch.tally.games)
-    return work_out(billing, tally, thinking, time.perf_counter() - started, ENGINE)
+    return totals.results(billing, ENGINE)
 
 
 def _play_one(tournament: Tournament, game: int) -> Results:
@@ -143,8 +142,10 @@ def _play_one(tournament: Tournament, game: int) -> Results:
         plan = _plan(tournament, stored_seed)
         deal, rotation = divmod(game, plan.schedule.seats)
         seating = next(plan.schedule.seatings(range(deal, deal + 1)))
+        started = time.monotonic()
         workforce.submit(plan, Job(range(deal, deal + 1), range(rotation, rotation + 1), [seating]))
         while not (batches := workforce.collect()):
             pass
+        batches[0].seconds = time.monotonic() - started
     batches[0].tally = Tally.of_one(game, rotated(seating, rotation), batches[0].outcomes)
     return _gather(tournament, plan, _billing(tournament, plan, only=game + 1), batches)

@@ -1,0 +1,35 @@
+import sys
+from typing import Any
+
+import click
+
+from dicecourt.cli import options
+from dicecourt.cli.terminal import Progress
+
+
+@click.command("compare", short_help="Is NEW stronger than OLD? Stops as soon as it knows.")
+@click.argument("game")
+@click.argument("new")
+@click.argument("old")
+@click.option("--elo0", type=float, help="NEW fails if it is no better than this. [default: 0]")
+@click.option("--elo1", type=float, help="NEW passes if it is at least this much better. [default: 10]")
+@click.option("--no-worse", is_flag=True, help="For CI: --elo0 -10 --elo1 0, which an unchanged bot passes.")
+@click.option("--alpha", default=0.05, show_default=True, help="The chance of passing at --elo0.")
+@click.option("--beta", default=0.05, show_default=True, help="The chance of failing at --elo1.")
+@click.option("--max-games", default=100_000, show_default=True, help="Give up, undecided, after this many.")
+@options.players
+@options.play
+@options.pairing
+@options.output_format()
+def command(form: str, **given: Any) -> None:
+    """Play NEW against OLD until a sequential test can tell whether NEW is stronger.
+
+    Exits 0 if it is, 1 if it is not or if it forfeits a game, and 3 at --max-games with no verdict.
+    """
+    from dicecourt.reports.comparison import format_comparison
+    from dicecourt.tournament.comparing import compare
+
+    with Progress(show_seed=given["seed"] is None and not given["sandbox"]) as progress:
+        comparison = compare(listener=progress, **given)
+    print(format_comparison(comparison, form), flush=True)
+    sys.exit({True: 0, False: 1, None: 3}[comparison.passed])

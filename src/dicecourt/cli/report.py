@@ -1,0 +1,20 @@
+import click
+
+from dicecourt.cli import options
+
+
+@click.command("report", short_help="Print the standings of a stored run, or of its shards together.")
+@click.argument("folders", nargs=-1, required=True, metavar="DIR...")
+@options.html
+@options.output_format()
+def command(folders: tuple[str, ...], html: str | None, form: str) -> None:
+    """Print the standings of the run that --out stored in DIR. Give every shard of a sharded run."""
+    from dicecourt.reports.standings import format_results
+    from dicecourt.tournament.reporting import load_results
+
+    results = load_results(folders)
+    if html:
+        from dicecourt.reports.standings_page import write_page
+
+        write_page(results, html)
+    print(format_results(results, form))

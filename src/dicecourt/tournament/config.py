@@ -1,0 +1,82 @@
+"""A run's settings from a TOML file whose keys are the long options."""
+
+import glob
+import os
+import re
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+
+from dicecourt.core.boards import key_and_cause, read_toml
+from dicecourt.core.errors import DicecourtError
+from dicecourt.core.words import quoted, suggestion
+
+_TYPES: dict[str, Any] = {
+    "bots": list[str],
+    "seed": int | str,
+    "set": dict[str, int | str] | list[str] | str,
+    "plugins": list[str] | str,
+    "format": Literal["table", "json", "csv", "markdown"],
+    **dict.fromkeys(("game", "board", "log", "out", "html", "folder", "shard", "scheduler"), str),
+    **dict.fromkeys(("games", "players", "jobs", "max-turns", "only", "memory"), int),
+    **dict.fromkeys(("move-time", "game-time"), float),
+    **dict.fromkeys(
+        ("pairing", "no-pairing", "mirror", "gauntlet", "strict", "skip-broken", "isolate", "sandbox"), bool
+    ),
+}
+
+
+def read_shard(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r" *([0-9]{1,6}) */ *([0-9]{1,6}) *", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise DicecourtError(f"a shard is I/N, with I from 1 to N, not {quoted(text)}")
+    return int(match[1]), int(match[2])
+
+
+def with_config(path: str | Path, given: dict[str, Any]) -> dict[str, Any]:
+    """The file's settings, as fields of `Settings` and `form`, overridden by those given."""
+    found, folder = {}, Path(path).parent
+    for key, value in read_toml(Path(path)).items():
+        try:
+            found |= _setting(key.replace("_", "-"), value, folder)
+        except msgspec.ValidationError as error:
+            raise DicecourtError(f"{path}: {key}: {key_and_cause(error)}") from None
+        except DicecourtError as error:
+            raise DicecourtError(f"{path}: {key}: {error}") from None
+    if "bots" in found and "bots" not in given:
+        found.setdefault("folder", str(folder))
+        found["bots"] = [bot for pattern in found["bots"] for bot in _matching(pattern, found["folder"])]
+    return found | given | {"options": found.get("options", {}) | given.get("options", {})}
+
+
+def _setting(key: str, value: Any, folder: Path) -> dict[str, Any]:
+    if key not in _TYPES:
+        raise DicecourtError(f"there is no such option{suggestion(key, _TYPES)}")
+    value = msgspec.convert(value, _TYPES[key])
+    items = [value] if isinstance(value, str) else value
+    if key in ("log", "out", "html", "folder") or (key == "board" and (os.path.exists(folder / value) or "." in value)):
+        return {key: str(folder / value)}
+    match key:
+        case "plugins":
+            return {key: [str(folder / item) for item in items]}
+        case "set" if isinstance(value, dict):
+            return {"options": value}
+        case "set":
+            pairs = [pair.partition("=") for item in items for pair in item.split(",")]
+            return {"options": {name.strip(): setting.strip() for name, _, setting in pairs}}
+        case "seed" if not re.fullmatch(r"-?[0-9]{1,150}", str(value)):
+            raise DicecourtError(f"a seed is an integer, not {quoted(str(value))}")
+        case "seed":
+            return {key: int(value)}
+        case "shard":
+            return {key: read_shard(value)}
+        case "no-pairing":
+            return {"pairing": not value}
+    return {"form" if key == "format" else key.replace("-", "_"): value}
+
+
+def _matching(bot: str, folder: str) -> list[str]:
+    """A file has no shell to expand `entries/*.py` for it."""
+    is_pattern = "*" in bot and bot.endswith(".py") and "exec:" not in bot
+    return (sorted(glob.glob(bot, root_dir=folder)) if is_pattern else []) or [bot]
