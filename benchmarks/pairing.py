@@ -16,7 +16,13 @@ def variance(game, bots, pairing):
 
 if __name__ == "__main__":
     rows = [
-        [title, *[f"{1 - variance(game, bots, True) / variance(game, bots, False):.0%}" for game in ("switchboard", "ireland")]]
+        [
+            title,
+            *[
+                f"{1 - variance(game, bots, True) / variance(game, bots, False):.0%}"
+                for game in ("switchboard", "ireland")
+            ],
+        ]
         for title, bots in (
             ("`greedy` against itself with one decision in ten at random", ["greedy", SLOPPY]),
             ("`random` against `random`", ["random", "random"]),

@@ -70,7 +70,7 @@ def cli(*arguments, status=0, env=None, **options):
         [*COMMAND, *map(str, arguments)],
         capture_output=True,
         text=True,
-        timeout=240,
+        timeout=120,
         env=os.environ | {key: str(value) for key, value in (env or {}).items()},
         **options,
     )

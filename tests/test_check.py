@@ -85,7 +85,7 @@ def test_deeply_nested_json_is_a_fault():
 def test_a_seed_verifies_every_roll_deal_and_card(pattern):
     text = "game:" + (SAMPLES / "ireland-v1.txt").read_text().split("game:")[1]
     found = re.search(pattern, text)
-    spare = [name for name in ("Armagh", "Naas", "Knock", "Youghal") if name not in text.split(" ports ")[0]][0]
+    spare = next(name for name in ("Armagh", "Naas", "Knock", "Youghal") if name not in text.split(" ports ")[0])
     port = next(port for port in ("Larne", "Cork", "Dublin", "Shannon") if port not in text.split(" roll ")[0])
     swap = {"r": r"roll \2 \1", "t": f"towns {spare}", "p": f"ports {port}", "d": "draw boat-hire"}[pattern[0]]
     fault = judge(re.sub(pattern, swap, text, count=1))

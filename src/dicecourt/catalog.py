@@ -1,7 +1,6 @@
 """All the games, boards and bots on offer: built in, installed, or in a plugin folder."""
 
 import contextlib
-import hashlib
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -18,7 +17,7 @@ from dicecourt.core.boards import BoardFile
 from dicecourt.core.bot import Bot, games_of, plays
 from dicecourt.core.errors import DicecourtError, DicecourtWarning
 from dicecourt.core.game import Game
-from dicecourt.core.modules import bots_in, load_module, place_and_cause
+from dicecourt.core.modules import bots_in, load_plugin_file, place_and_cause
 from dicecourt.core.words import fold, is_name, listing, quoted, suggestion
 
 BUILT_IN = "built in"
@@ -44,7 +43,7 @@ class Catalog:
             self._try(f"{entry.name} ({entry.dist.name})" if entry.dist else entry.name, entry.load)
         for folder in self.folders:
             for path in plugin_files(folder):
-                self._try(str(path), partial(_load_file, path), path)
+                self._try(str(path), partial(load_plugin_file, path), path)
         self._report_clashes()
 
     def _try(self, origin: str, load: Callable[[], Any], path: Path | None = None) -> None:
@@ -143,12 +142,6 @@ def plugin_files(folder: Path) -> list[Path]:
     if not folder.is_dir():
         raise DicecourtError(f"{folder}: no such folder of plugins")
     return [path for path in sorted(folder.glob("*.py")) if path.name[0] not in "._" and path.name != "setup.py"]
-
-
-def _load_file(path: Path) -> Any:
-    # Named by content, so that a class pickled here is found again in a worker, wherever the file is there.
-    name = f"dicecourt_plugin_{hashlib.sha256(path.name.encode() + path.read_bytes()).hexdigest()[:16]}"
-    return sys.modules.get(name) or load_module(path, name)
 
 
 def _checked(cls: Any, kind: type[Offered]) -> type[Offered]:

@@ -49,7 +49,7 @@ def command(config: str | None, **values: Any) -> None:
     if not given.get("game"):
         raise click.UsageError("name a GAME and its bots, or give --config")
     form = given.pop("form", "table")
-    settings = Settings(**{"bots": ()} | given)
+    settings = Settings(given.pop("game"), given.pop("bots", ()), **given)
     with Progress(show_seed=settings.seed is None and not settings.sandbox) as progress:
         results = run(settings, progress)
     print(format_results(results, form))

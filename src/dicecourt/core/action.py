@@ -32,10 +32,10 @@ class Action:
         return f"<{self._text}>"
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Action) and self._text == str(other)
+        return isinstance(other, Action) and self._code == other.code and self._text == str(other)
 
     def __hash__(self) -> int:
-        return hash(self._text)
+        return self._code  # not the text's, so that a set of actions has one order whatever PYTHONHASHSEED is
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._code, self._text)

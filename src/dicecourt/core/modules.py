@@ -1,6 +1,8 @@
 """Loading a user's Python file as a module of its own."""
 
+import hashlib
 import inspect
+import os
 import sys
 import traceback
 from pathlib import Path
@@ -32,6 +34,17 @@ def load_module(path: Path, name: str) -> ModuleType:
             if _lives_in(sys.modules[new], path.parent / new.partition(".")[0]):
                 del sys.modules[new]
     return module
+
+
+def load_plugin_file(path: Path) -> ModuleType:
+    # Named by content, so that a class pickled here is found again in a worker, wherever the file is there.
+    name = f"dicecourt_plugin_{hashlib.sha256(os.fsencode(path.name) + path.read_bytes()).hexdigest()[:16]}"
+    return sys.modules.get(name) or load_module(path, name)
+
+
+def file_of(cls: type) -> Path | None:
+    file = getattr(sys.modules.get(cls.__module__), "__file__", None)
+    return Path(file) if file and os.path.isfile(file) else None
 
 
 def _lives_in(module: ModuleType, stem: Path) -> bool:

@@ -9,7 +9,7 @@ cdef class Recorder:
 cdef class Player:
     cdef public bint instant, remote
     cdef public Recorder recorder
-    cdef public int64_t deadline, head_start
+    cdef public int64_t deadline
     cpdef void prepare(self) except *
     cpdef void begin(self, State state, int seat, uint64_t seed) except *
     cpdef int pick(self, State state) except -1

@@ -27,7 +27,6 @@ class Player:
         self.remote = False  # runs in another process, and keeps its own deadline
         self.recorder: Recorder | None = None
         self.deadline = 0  # on the `native.nanoseconds` clock, for the call in hand
-        self.head_start = 0  # nanoseconds added to the next deadline, while a new process starts up
 
     def prepare(self) -> None:
         """Called before each game, off the clock."""
@@ -39,8 +38,12 @@ class Player:
         """The code of a legal action, where there are two or more. May raise `Forfeit`."""
         raise NotImplementedError
 
-    def finish(self, scores: list[float]) -> None:
-        """The game has ended."""
+    def finish(self, scores: list[float], forfeit: str) -> None:
+        """For a remote player: the game has ended, perhaps with this forfeit event."""
+
+    def peak_memory(self) -> int:
+        """Bytes, for a remote player."""
+        return 0
 
     def close(self) -> None:
         """No more games will come."""

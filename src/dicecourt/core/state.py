@@ -173,6 +173,9 @@ class State:
 
     # The machinery behind these.
 
+    def legal_texts(self) -> list[str]:
+        return [self.lexicon.action(code, self.names)._text for code in self.legal_codes()]
+
     def settle(self) -> None:
         """Play rolls and cards until a decision is due."""
         while self.chance and not self.over:

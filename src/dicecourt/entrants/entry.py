@@ -12,6 +12,7 @@ from pathlib import Path
 from dicecourt.catalog import Catalog
 from dicecourt.core.bot import Bot
 from dicecourt.core.errors import DicecourtError
+from dicecourt.core.modules import file_of
 from dicecourt.core.words import RESERVED_NAMES, fold, is_name, is_name_letter, quoted
 
 Parameter = bool | int | float | str | None
@@ -44,6 +45,16 @@ class Entry:
             named.insert(0, words[0])
         return [Path(os.path.abspath(self.folder / word)) for word in named]
 
+    def absolute_command(self) -> list[str]:
+        """The command, so spelt that it works from any folder."""
+        files = set(map(str, self.files()))
+        words = []
+        for word in self.command:
+            flag, equals, value = word.rpartition("=") if word.startswith("-") else ("", "", word)
+            path = os.path.abspath(self.folder / value)
+            words.append(flag + equals + path if path in files else word)
+        return words
+
     def sources(self) -> list[Path]:
         """Those, and the neighbours that a Python file imports."""
         found = self.files()
@@ -59,9 +70,8 @@ class Entry:
         """Changes when the bot's source or parameters do, and not when its files move."""
         files, words = self.sources(), [self.class_name, repr(sorted(self.parameters.items()))]
         if self.bot:
-            module = getattr(sys.modules.get(self.bot.__module__), "__file__", None)
-            own = self.bot.__module__.startswith("dicecourt.")
-            files = [Path(module)] if module and not own and os.path.isfile(module) else []
+            module = None if self.bot.__module__.startswith("dicecourt.") else file_of(self.bot)
+            files = [module] if module else []
             words.append(self.bot.__qualname__)
         words += [os.path.basename(word) if os.path.isfile(self.folder / word) else word for word in self.command]
         words += [hashlib.sha256(file.read_bytes()).hexdigest() for file in files]
@@ -129,14 +139,14 @@ def _read_value(text: str) -> Parameter:
 
 def choose_labels(entries: Sequence[Entry], names: Sequence[str]) -> list[str]:
     """Unique in any letter case. `names` are what the bots call themselves."""
-    wanted = [entry.label or _as_name(name) for entry, name in zip(entries, names, strict=True)]
+    wanted = [entry.label or as_name(name) for entry, name in zip(entries, names, strict=True)]
     for name in dict.fromkeys(wanted):
         rivals = [at for at, entry in enumerate(entries) if fold(wanted[at]) == fold(name) and not entry.label]
         files = {at: entries[at].files()[-1] for at in rivals if entries[at].files()}
         if len({files.get(at) for at in rivals}) > 1:
             stems = [file.stem for file in set(files.values())]
             for at, file in files.items():
-                wanted[at] = _as_name(file.stem if stems.count(file.stem) == 1 else file.parent.name)
+                wanted[at] = as_name(file.stem if stems.count(file.stem) == 1 else file.parent.name)
     labels, taken = [""] * len(wanted), set(RESERVED_NAMES)
     for at in sorted(range(len(wanted)), key=lambda at: not entries[at].label):  # a label that was given comes first
         if fold(wanted[at]) not in taken:
@@ -152,5 +162,5 @@ def choose_labels(entries: Sequence[Entry], names: Sequence[str]) -> list[str]:
     return labels
 
 
-def _as_name(text: str) -> str:
+def as_name(text: str) -> str:
     return "".join(letter if is_name_letter(letter) else "_" for letter in text[:60]).rstrip(".") or "bot"

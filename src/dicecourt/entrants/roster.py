@@ -47,15 +47,13 @@ class Roster:
     def load(self, entrant: int) -> tuple[Player, str]:
         """The player, and what the bot calls itself. Raises `Forfeit` if it cannot be loaded."""
         entry = self.entries[entrant]
-        if entry.command:
-            from dicecourt.entrants.program import ProgramPlayer
+        if self.shares_process(entrant) or is_compiled(entry.bot):
+            return load_here(entry, self.game)
+        from dicecourt.entrants.isolated import IsolatedPlayer
+        from dicecourt.entrants.program import ProgramPlayer
 
-            return ProgramPlayer(self, entry).load()
-        if self.isolate and not is_compiled(entry.bot):
-            from dicecourt.entrants.isolated import IsolatedPlayer
-
-            return IsolatedPlayer(self, entry).load()
-        return load_here(entry, self.game)
+        player = (ProgramPlayer if entry.command else IsolatedPlayer)(self, entry)
+        return player, player.load()
 
 
 def _unpickle(plugins: tuple[Path, ...], fields: bytes) -> Roster:

@@ -63,7 +63,8 @@ def _scene(state: State) -> Scene:
 def _film(replay: Replay) -> dict[str, Any]:
     """Each frame holds only what changed. Each piece's markup is given once, in `shapes`."""
     shapes: dict[str, int] = {}
-    frames, before = [], None
+    frames = []
+    before: Scene | None = None
     for moment in replay.moments:
         scene, old = _scene(moment.state), before.pieces if before else {}
         changes: dict[str, Any] = dict.fromkeys(key for key in old if key not in scene.pieces)

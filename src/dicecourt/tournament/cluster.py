@@ -18,7 +18,7 @@ from dicecourt.core.player import Forfeit
 from dicecourt.entrants.entry import Entry
 from dicecourt.entrants.roster import Roster
 from dicecourt.tournament.crew import Crew
-from dicecourt.tournament.jobs import Job, Plan
+from dicecourt.tournament.jobs import Job, Plan, play_job
 from dicecourt.tournament.outcomes import Batch
 from dicecourt.tournament.tournament import Tournament
 
@@ -49,11 +49,11 @@ class Parcel:
         def moved(path: Path) -> Path:
             return root / path.relative_to(path.anchor)
 
+        moves = {str(path): str(moved(path)) for path in self.files}
+
         def moved_entry(entry: Entry) -> Entry:
             moved(entry.folder.absolute()).mkdir(parents=True, exist_ok=True)
-            command = [
-                _moved_word(word, {str(path): str(moved(path)) for path in self.files}) for word in entry.command
-            ]
+            command = [_moved_word(word, moves) for word in entry.command]
             path = entry.path and moved(entry.path)
             return replace(entry, path=path, command=tuple(command), folder=moved(entry.folder.absolute()))
 
@@ -82,11 +82,7 @@ def _play(parcel: Parcel, plan: Plan, job: Job) -> Batch:
         if thread in _posts:
             _posts.pop(thread)[2].close()
         _posts[thread] = parcel.run, *_set_up(parcel, plan)
-    crew = _posts[thread][1]
-    crew.submit(plan, job)
-    while not (batches := crew.collect()):
-        pass
-    return batches[0]
+    return play_job(_posts[thread][1], plan, job)
 
 
 def _set_up(parcel: Parcel, plan: Plan) -> tuple[Crew, contextlib.ExitStack]:

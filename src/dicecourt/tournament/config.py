@@ -36,7 +36,8 @@ def read_shard(text: str) -> tuple[int, int]:
 
 def with_config(path: str | Path, given: dict[str, Any]) -> dict[str, Any]:
     """The file's settings, as fields of `Settings` and `form`, overridden by those given."""
-    found, folder = {}, Path(path).parent
+    found: dict[str, Any] = {}
+    folder = Path(path).parent
     for key, value in read_toml(Path(path)).items():
         try:
             found |= _setting(key.replace("_", "-"), value, folder)

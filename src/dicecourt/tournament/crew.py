@@ -38,12 +38,8 @@ class Worker:
         self._memory, self.pulse = memory, native.integers(memory)
         self.orders, theirs = context.Pipe()
         self.keeper = context.Process(target=keep, args=(roster, memory, theirs, output.sink, os.getpid()))
-        # Until the keeper has left our session, a Ctrl-C would reach it too.
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        try:
-            self.keeper.start()
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        self.keeper.daemon = True  # so that, whatever happens, our exit stops it and does not wait for it
+        self.keeper.start()
         theirs.close()
         self.plan: Plan | None = None
         self.job: Job | None = None
@@ -103,7 +99,7 @@ class Crew:
 
     def __init__(self, roster: Roster, size: int, start_method: str | None = None) -> None:
         self.roster, self.size, self._context = roster, size, start_context(start_method)
-        self._output = BotOutput()
+        self._output = BotOutput(roster.sandbox)
         self._workers: list[Worker] = []
         self._queue: deque[tuple[Plan, Job]] = deque()
         self._games_owed: dict[range, int] = {}  # by a job's deals
@@ -166,7 +162,12 @@ class Crew:
             self._workers.remove(idle)
         if len(self._workers) == self.size:
             return None
-        self._workers.append(Worker(self.roster, self._output, self._context))
+        # A Ctrl-C now would reach the keeper before it has left our session, and leave it off the list.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            self._workers.append(Worker(self.roster, self._output, self._context))
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         return self._workers[-1]
 
     def _watch(self) -> list[tuple[Worker, Any]]:

@@ -42,6 +42,12 @@ class Job:
     ruling: Ruling | None = None
     needs_fresh_worker: bool = False
 
+    @classmethod
+    def for_game(cls, schedule: Schedule, game: int) -> "Job":
+        deal, rotation = divmod(game, schedule.seats)
+        deals = range(deal, deal + 1)
+        return cls(deals, range(rotation, rotation + 1), list(schedule.seatings(deals)))
+
     def seatings(self, schedule: Schedule) -> list[Table]:
         return self.tables or list(schedule.seatings(self.deals))
 
@@ -59,6 +65,15 @@ class Workforce(Protocol):
 
     def collect(self) -> list[Batch]:
         """Wait a moment, and return the jobs that have finished."""
+
+
+def play_job(workforce: Workforce, plan: Plan, job: Job) -> Batch:
+    started = time.monotonic()
+    workforce.submit(plan, job)
+    while not (batches := workforce.collect()):
+        pass
+    batches[0].seconds = time.monotonic() - started
+    return batches[0]
 
 
 def play_deals(workforce: Workforce, plan: Plan, deals: range) -> Iterator[Batch]:

@@ -25,8 +25,8 @@ cdef class Match:
 
     @cython.locals(seat=int)
     cpdef void reset(self, int64_t game) except *
-    @cython.locals(seat=int, code=int, recorder=Recorder)
-    cpdef void play(self, State state, Luck luck, list players, list seeds, list recorders) except *
+    @cython.locals(seat=int, code=int, recorder=Recorder, recorders=list)
+    cpdef void play(self, State state, Luck luck, list players, list seeds, Recorder scribe) except *
     @cython.locals(start=int64_t)
     cdef void _begin(self, Player player, State state, int seat, uint64_t seed) except *
     @cython.locals(seat=int, code=int, start=int64_t, took=int64_t, count=int64_t)

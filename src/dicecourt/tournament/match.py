@@ -59,12 +59,11 @@ class Match:
     def stop_clock(self) -> None:
         self.pulse[codes.DEADLINE] = 0
 
-    def play(
-        self, state: State, luck: Luck, players: list[Player], seeds: list[int], recorders: list[Recorder]
-    ) -> None:
+    def play(self, state: State, luck: Luck, players: list[Player], seeds: list[int], scribe: Recorder | None) -> None:
         """To the end of the game. If that raises `Forfeit`, `seat` is whose it is."""
         for seat in range(state.players):
             self._begin(players[seat], state, seat, seeds[seat])
+        recorders = [each for each in [scribe, *[player.recorder for player in players]] if each is not None]
         while not state.over:
             if state.chance:
                 code = state.draw(luck)
@@ -107,7 +106,7 @@ class Match:
     def _start_clock(self, player: Player, seat: int) -> int:
         start, left = native.nanoseconds(), self.game_time - self.spent[seat] - self.setting_up[seat]
         if not player.instant:
-            player.deadline = start + min(self.move_time, left) + player.head_start
+            player.deadline = start + min(self.move_time, left)
             self.seat = self.pulse[codes.SEAT] = seat
             self.pulse[codes.LIMIT] = codes.GAME_TIME if left < self.move_time else codes.MOVE_TIME
             self.pulse[codes.DEADLINE] = player.deadline + _REMOTE_GRACE * player.remote

@@ -69,9 +69,10 @@ class Thinking(NamedTuple):
     decisions: int = 0  # those that were timed
     nanoseconds: int = 0
     longest: int = 0
+    memory: int = 0  # its peak in bytes, if it has a process of its own
 
     def plus(self, other: "Thinking") -> "Thinking":
-        return Thinking(self[0] + other[0], self[1] + other[1], max(self.longest, other.longest))
+        return Thinking(self[0] + other[0], self[1] + other[1], max(self[2], other[2]), max(self[3], other[3]))
 
 
 def add_thinking(total: dict[int, Thinking], more: dict[int, Thinking]) -> None:

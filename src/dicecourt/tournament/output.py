@@ -13,8 +13,9 @@ MOST_BYTES = 64 * 1024
 class BotOutput:
     """Every worker's standard output and error are `sink`."""
 
-    def __init__(self) -> None:
-        self.source, self.sink = Pipe(duplex=False)
+    def __init__(self, is_sealed: bool) -> None:
+        # Through /proc, a bot could open a pipe's other end and read its rivals' output. It cannot a socket's.
+        self.source, self.sink = Pipe(duplex=is_sealed)
         os.set_blocking(self.source.fileno(), False)
         self._decoder = codecs.getincrementaldecoder("utf-8")("backslashreplace")
         self._room = MOST_BYTES

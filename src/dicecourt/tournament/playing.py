@@ -6,7 +6,7 @@ from typing import Any
 
 from dicecourt.core import native
 from dicecourt.core.luck import SeededLuck
-from dicecourt.core.player import Forfeit, Player, Recorder
+from dicecourt.core.player import Forfeit, Player
 from dicecourt.core.processes import peak_memory
 from dicecourt.core.state import State
 from dicecourt.entrants.roster import Roster
@@ -57,11 +57,17 @@ class Venue:
         try:
             self.players[entry], name = roster.load(entry)
             self.match.check_memory()
+        except Forfeit as forfeit:
+            raise self._in_words(forfeit) from None
         finally:
             self.match.stop_clock()
             if allowed and before:  # what one bot takes to load is not held against the others
                 self.pulse[codes.MEMORY_ALLOWED] = allowed + peak_memory(os.getpid()) - before
         return name
+
+    def _in_words(self, forfeit: Forfeit) -> Forfeit:
+        """A remote player knows only that its time ran out; the match knows which limit that was."""
+        return self.match.timeout() if forfeit.reason == "timeout" and not forfeit.detail else forfeit
 
     def close(self) -> None:
         for player in self.players.values():
@@ -82,7 +88,11 @@ class Venue:
                 timed, spent, longest = self.match.thinking(seat)
                 clock = clocks[entrant]
                 clock[:] = clock[0] + timed, clock[1] + spent, max(clock[2], longest)
-        batch.thinking = {entrant: Thinking(*clock) for entrant, clock in enumerate(clocks) if clock[0]}
+        for entrant, (timed, spent, longest) in enumerate(clocks):
+            if timed:
+                batch.thinking[entrant] = Thinking(
+                    timed, spent, longest, self.players[plan.entrants[entrant]].peak_memory()
+                )
         batch.outcomes, batch.log = bytes(packed), bytes(log)
         if len(job.games) == len(job.deals) * schedule.seats:
             batch.tally = Tally.of(schedule.seats, job.deals, seatings, batch.outcomes)
@@ -99,12 +109,10 @@ class Venue:
         incident = None
         try:
             players = [_Replayer(ruling)] * len(table) if ruling else self._seat(plan, table)
-            recorders: list[Recorder] = [player.recorder for player in players if player.recorder]
-            recorders += [scribe] if scribe else []
-            match.play(state, SeededLuck(seed), players, plan.schedule.bot_seeds(number), recorders)
+            match.play(state, SeededLuck(seed), players, plan.schedule.bot_seeds(number), scribe)
             ending = outcomes.win_by(state.winner)
         except Forfeit as raised:
-            forfeit = match.timeout() if raised.reason == "timeout" and not raised.detail else raised
+            forfeit = self._in_words(raised)
             match.stop_clock()
             seat = ruling.seat if ruling else match.seat
             ending = outcomes.forfeit_by(seat, forfeit.reason)
@@ -113,7 +121,8 @@ class Venue:
                 scribe.note_forfeit(seat, forfeit.reason)
         for player in players:
             if player.remote:
-                player.finish([share / outcomes.point(len(table)) for share in outcomes.shares(ending, len(table))])
+                scores = [share / outcomes.point(len(table)) for share in outcomes.shares(ending, len(table))]
+                player.finish(scores, f"{plan.labels[incident.entrant]} forfeit {incident.reason}" if incident else "")
         packed += OUTCOME.pack(ending, state.turns, match.decisions)
         if scribe:
             result = "forfeit" if incident else "draw" if ending == outcomes.DRAW else names[state.winner]

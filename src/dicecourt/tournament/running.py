@@ -2,7 +2,6 @@
 
 import contextlib
 import secrets
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +9,7 @@ from dicecourt.core.bot import Bot
 from dicecourt.core.errors import DicecourtError, ForfeitError
 from dicecourt.core.state import ENGINE
 from dicecourt.tournament.commands import repeat_command
-from dicecourt.tournament.jobs import Job, Plan, Workforce, play_deals
+from dicecourt.tournament.jobs import Job, Plan, Workforce, play_deals, play_job
 from dicecourt.tournament.outcomes import Batch
 from dicecourt.tournament.results import Billing, Results, Skipped, Totals
 from dicecourt.tournament.schedule import rotated
@@ -138,14 +137,10 @@ def _play_one(tournament: Tournament, game: int) -> Results:
 
         with Store.for_reading(settings.out) as store:
             stored_seed = store.manifest.billing.seed if store.manifest else None
-    with tournament.crew() if tournament.roster.isolate else Solo(tournament) as workforce:
+    can_be_debugged = any(map(tournament.roster.shares_process, range(len(tournament.roster.entries))))
+    with Solo(tournament) if can_be_debugged else tournament.crew() as workforce:
         plan = _plan(tournament, stored_seed)
-        deal, rotation = divmod(game, plan.schedule.seats)
-        seating = next(plan.schedule.seatings(range(deal, deal + 1)))
-        started = time.monotonic()
-        workforce.submit(plan, Job(range(deal, deal + 1), range(rotation, rotation + 1), [seating]))
-        while not (batches := workforce.collect()):
-            pass
-        batches[0].seconds = time.monotonic() - started
-    batches[0].tally = Tally.of_one(game, rotated(seating, rotation), batches[0].outcomes)
-    return _gather(tournament, plan, _billing(tournament, plan, only=game + 1), batches)
+        job = Job.for_game(plan.schedule, game)
+        batch = play_job(workforce, plan, job)
+    batch.tally = Tally.of_one(game, rotated(job.seatings(plan.schedule)[0], job.games.start), batch.outcomes)
+    return _gather(tournament, plan, _billing(tournament, plan, only=game + 1), [batch])

@@ -16,6 +16,8 @@ from dicecourt.tournament.tournament import Tournament
 class Solo:
     """While it is open, whatever is printed goes to standard error."""
 
+    job_seconds, size = 1.0, 1
+
     def __init__(self, tournament: Tournament) -> None:
         self._tournament = tournament
         self._venue = Venue(tournament.roster, bytearray(8 * codes.PULSE_LENGTH))

@@ -49,9 +49,9 @@ class Warner:
 
 
 class Tournament:
-    def __init__(self, settings: Settings, listener: Listener) -> None:
+    def __init__(self, settings: Settings, listener: Listener, catalog: Catalog | None = None) -> None:
         self.settings, self.listener = settings, listener
-        self.catalog = Catalog(settings.plugins)
+        self.catalog = catalog or Catalog(settings.plugins)
         self.game = self.catalog.load_game(settings.game, settings.board, settings.options)
         self.broken: dict[int, tuple[str, str]] = {}  # by place on the command line: the entrant, and the cause
         self.places: list[int] = []  # of each entry of the roster
@@ -62,7 +62,7 @@ class Tournament:
         self._held_commands: list[str] = []
         if settings.players:
             self.game.check_players(settings.players)
-        if ENGINE != "compiled":
+        if ENGINE != "compiled" and catalog is None:
             listener.notice("the engine is interpreted, and about 100 times slower; reinstall with a C compiler")
 
     def _draw_up_roster(self) -> Roster:
@@ -92,7 +92,7 @@ class Tournament:
         if self.settings.sandbox:
             from dicecourt.entrants.sandbox import check_available
 
-            check_available()
+            check_available(self.roster)
         with Crew(self.roster, self.settings.jobs or cores()) as crew:
             self.admit(crew.load)
             yield crew
@@ -126,7 +126,7 @@ class Tournament:
 
     def plan(self, seed: int, log_form: str = "") -> Plan:
         settings, entrants = self.settings, len(self.entrants)
-        seats = settings.players or (entrants if self._can_seat(entrants) else self.game.seats[0])
+        seats = settings.players or (entrants if self.can_seat(entrants) else self.game.seats[0])
         self.game.check_players(seats)
         if seats > entrants:
             raise DicecourtError(f"a table of {seats} needs {seats} entrants, not {entrants}; a bot may enter twice")
@@ -136,7 +136,7 @@ class Tournament:
         schedule = Schedule(entrants, seats, seed, settings.gauntlet, pairing, settings.mirror)
         return Plan(schedule, tuple(self.labels), tuple(self.entrants), settings.max_turns, log_form)
 
-    def _can_seat(self, players: int) -> bool:
+    def can_seat(self, players: int) -> bool:
         try:
             self.game.check_players(players)
         except DicecourtError:

@@ -5,6 +5,7 @@ supervisor itself is killed, it ends every process below it, orphans included.
 """
 
 import contextlib
+import multiprocessing
 import os
 import signal
 import sys
@@ -32,6 +33,7 @@ def keep(roster: Roster, pulse_memory: Any, orders: Connection, output: Connecti
     os.setsid()  # Ctrl-C goes to the supervisor alone
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.set_wakeup_fd(-1)
+    multiprocessing.current_process().daemon = False  # a bot may start processes of its own
     _adopt_orphans()
     _redirect_streams(output)
     pulse = native.integers(pulse_memory)

@@ -22,7 +22,7 @@ __all__ = ["Transcript", "Turn", "encode", "read_transcripts", "transcript_of", 
 def read_transcripts(
     paths: Paths, *, board: Paths = (), options: Mapping[str, int | str] | None = None, plugins: Paths = ()
 ) -> Iterator[Transcript]:
-    """Each game in these files and folders, in its clean spelling. Raises `DicecourtError` at one that is unreadable."""
+    """Each game in these files and folders, in its clean spelling. Raises `DicecourtError` at an unreadable one."""
     rulebook = Rulebook(as_list(board), options, as_list(plugins))
     for passage in passages_in(as_list(paths)):
         yield transcript_of(passage, rulebook)

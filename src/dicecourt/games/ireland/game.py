@@ -9,7 +9,7 @@ from typing import Any
 from dicecourt.core.errors import DicecourtError, RuleError
 from dicecourt.core.game import Game, Option
 from dicecourt.core.scene import Scene
-from dicecourt.games.ireland import picture, codes, faults
+from dicecourt.games.ireland import codes, faults, picture
 from dicecourt.games.ireland.atlas import Atlas
 from dicecourt.games.ireland.board import COLOUR_NAMES, Board
 from dicecourt.games.ireland.engine import IrelandState, blocks_each, total_of, verb_of

@@ -51,9 +51,8 @@ class Map:
         for square, ((x, y), (name, colour, _)) in enumerate(zip(self.at, self.board.squares, strict=True)):
             is_port = colour == codes.TOWN and self.board.towns[square].port
             look, radius = "port" if is_port else COLOUR_NAMES[colour], 5.5 if colour == codes.TOWN else 3.6
-            parts.append(
-                f'<circle class="square {look}" cx="{x}" cy="{y}" r="{radius}"><title>{html.escape(name)}</title></circle>'
-            )
+            title = f"<title>{html.escape(name)}</title>"
+            parts.append(f'<circle class="square {look}" cx="{x}" cy="{y}" r="{radius}">{title}</circle>')
         taken = self.at + self.at[: len(self.board.towns)] * 4  # covering a town is worse than covering a road
         for town, at in zip(self.board.towns, self.at, strict=False):
             x, y = _room_for_label(at, len(town.id) * 2.8, taken)

@@ -8,7 +8,7 @@ from typing import Any
 from dicecourt.core.errors import RuleError
 from dicecourt.core.game import Game
 from dicecourt.core.scene import Scene
-from dicecourt.games.switchboard import picture, codes, faults, notation
+from dicecourt.games.switchboard import codes, faults, notation, picture
 from dicecourt.games.switchboard.board import Board
 from dicecourt.games.switchboard.engine import SwitchboardState
 from dicecourt.games.switchboard.layout import Layout

@@ -1,0 +1,94 @@
+"""A bot in any language, over the JSON Lines protocol of docs/protocol.md."""
+
+import time
+from pathlib import Path
+
+import msgspec
+import psutil
+
+from dicecourt.core import native
+from dicecourt.core.player import Forfeit, Recorder
+from dicecourt.core.processes import describe_exit
+from dicecourt.core.state import State
+from dicecourt.entrants.entry import Entry
+from dicecourt.entrants.python import checked_code
+from dicecourt.entrants.remote import RemotePlayer
+from dicecourt.entrants.roster import Roster
+
+PROTOCOL = 1
+_STARTUP_NANOSECONDS = 2_000_000_000
+_IDLE_LOOKS = 4
+
+
+class _Feed(Recorder):
+    """The events as one seat may know them."""
+
+    def __init__(self, seat: int) -> None:
+        self.seat = seat
+        self.events: list[str] = []
+
+    def note(self, state: State, code: int) -> None:
+        text, seat = str(state.lexicon.action(code, state.names)), state.seat
+        if state.chance and state.game.is_card(code):
+            self.events[-1] += f" {text if seat == self.seat else '?'}"
+        else:
+            self.events.append(f"{state.names[seat]} {text}")
+
+    def take(self) -> list[str]:
+        events, self.events = self.events, []
+        return events
+
+
+class ProgramPlayer(RemotePlayer):
+    def __init__(self, roster: Roster, entry: Entry) -> None:
+        super().__init__(roster, entry)
+        self._board = msgspec.Raw(msgspec.json.encode(roster.game.describe_board()))
+        self._feed: _Feed | None = None
+
+    def load(self) -> str:
+        """The protocol has no greeting, so a program counts as started once it waits for input."""
+        self.launch(self.entry.command)
+        idle, deadline = 0, native.nanoseconds() + _STARTUP_NANOSECONDS
+        while idle < _IDLE_LOOKS and native.nanoseconds() < deadline:
+            time.sleep(0.005)
+            if (status := self.channel.process.poll()) is not None:
+                self.channel.close()
+                raise Forfeit("crash", f"it {describe_exit(status)} before it was asked anything")
+            idle = idle + 1 if all(map(_is_asleep, self.channel.family())) else 0
+            self.channel.weigh()
+        return ([Path(self.entry.command[0]), *self.entry.files()[:1]])[-1].stem
+
+    def begin(self, state: State, seat: int, seed: int) -> None:
+        self._feed = self.recorder = _Feed(seat)
+        game = state.game
+        start = {"type": "start", "protocol": PROTOCOL, "game": game.name, "seat": seat, "players": state.names}
+        self.channel.tell(_line(start | {"seed": seed, "options": game.options, "board": self._board}))
+
+    def pick(self, state: State) -> int:
+        assert self._feed is not None
+        view = state.view()
+        message = {"type": "choose", "legal": state.legal_texts(), "events": self._feed.take(), "view": view.as_dict()}
+        answer = self.channel.ask(_line(message), self.deadline)
+        try:
+            return checked_code(state, answer.decode("utf-8", "replace").removeprefix("\ufeff"))
+        except Forfeit:
+            self.channel.close()  # it may be out of step, and would answer the next game's question with this one's
+            raise
+
+    def finish(self, scores: list[float], forfeit: str) -> None:
+        if self._feed is not None and self.channel.is_open:
+            events = self._feed.take() + [forfeit] * bool(forfeit)
+            whole = [int(score) if score.is_integer() else score for score in scores]
+            self.channel.tell(_line({"type": "end", "scores": whole, "events": events}))
+        self._feed = None
+
+
+def _line(message: object) -> bytes:
+    return msgspec.json.encode(message) + b"\n"
+
+
+def _is_asleep(pid: int) -> bool:
+    try:
+        return bool(psutil.Process(pid).status() == psutil.STATUS_SLEEPING)
+    except psutil.Error:
+        return False
