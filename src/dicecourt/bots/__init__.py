@@ -14,4 +14,6 @@ class Random(CompiledBot):
 
 @hookimpl
 def dicecourt_bots() -> list[type[Bot]]:
-    return [Random]
+    from dicecourt.bots.search import Search
+
+    return [Random, Search]

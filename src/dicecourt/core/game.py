@@ -164,6 +164,10 @@ class Game:
         message = f"{state.names[seat]} cannot {text} now; {state.names[state.seat]} is to {listing(legal)}"
         return RuleError(next(iter(self.rules), "G1"), message, text)
 
+    def estimate(self, state: State) -> tuple[float, ...] | None:
+        """A quick guess at each seat's points in a game that is not over."""
+        return None
+
     def board_essentials(self) -> Any:
         return self.board
 

@@ -25,18 +25,15 @@ cdef inline int64_t nanoseconds() noexcept:
     clock_gettime(CLOCK_MONOTONIC, &now)
     return <int64_t>now.tv_sec * 1000000000 + now.tv_nsec
 
-cdef inline void* address_of(memory) except NULL:
+cdef inline int64_t* integers(memory) except NULL:
     cdef Py_buffer view
     PyObject_GetBuffer(memory, &view, PyBUF_WRITABLE)
-    cdef void* address = view.buf
+    cdef int64_t* address = <int64_t*>view.buf
     PyBuffer_Release(&view)
     return address
 
-cdef inline int64_t* integers(memory) except NULL:
-    return <int64_t*>address_of(memory)
-
-cdef inline double* floats(memory) except NULL:
-    return <double*>address_of(memory)
+cdef inline list zero_floats(int count):
+    return [0.0] * count
 
 cdef inline list zeros(int count):
     return [0] * count

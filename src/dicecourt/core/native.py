@@ -37,14 +37,13 @@ def integers(memory: Any) -> MutableSequence[int]:
     return cast("MutableSequence[int]", memoryview(memory).cast("B").cast("q"))
 
 
-def floats(memory: Any) -> MutableSequence[float]:
-    """A writable buffer as doubles. The caller keeps the buffer alive."""
-    return cast("MutableSequence[float]", memoryview(memory).cast("B").cast("d"))
-
-
 def zeros(count: int) -> list[int]:
     """What stands in for a C array."""
     return [0] * count
+
+
+def zero_floats(count: int) -> list[float]:
+    return [0.0] * count
 
 
 def append(buffer: bytearray, text: bytes, skip: int) -> None:

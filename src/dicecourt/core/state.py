@@ -79,6 +79,10 @@ class State:
             self.push(self.draw(luck) if self.chance else self.nth_legal(luck.below(0, self.count_legal())))
         return self.scores
 
+    def estimate(self) -> tuple[float, ...] | None:
+        """A quick guess at each seat's points, or None if the game offers none."""
+        return self.scores if self.over else self.game.estimate(self)
+
     def clone(self) -> "State":
         """An independent copy, with the same dice to come."""
         twin = type(self).__new__(type(self))
@@ -129,10 +133,6 @@ class State:
 
     def redeal(self, luck: Luck) -> None:
         """Fill in what `hide` forgot, in a way that agrees with the rest."""
-
-    def estimate(self) -> Sequence[float] | None:
-        """A guess at each seat's points, for searches that cannot play on to the end."""
-        return None
 
     def count_legal(self) -> int:
         return len(self.legal_codes())

@@ -77,8 +77,7 @@ def _check_roles(transcript: Transcript) -> None:
 def clean_text_as_json(text: str) -> bytes:
     """Only for text that `run` wrote."""
     heading, _, body = text.partition("\n\n")
-    pairs = [line.partition(": ") for line in heading.split("
-")]
+    pairs = [line.partition(": ") for line in heading.split("\n")]
     headers: dict[str, str | list[str]] = {key: value for key, _, value in pairs}
     lines = [line.partition(" ") for line in body.split("\n") if line]
     game, players = str(headers.pop("game")), str(headers.pop("players")).split(", ")

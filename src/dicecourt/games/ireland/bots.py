@@ -2,6 +2,7 @@
 
 from dicecourt.core.bot import CompiledBot
 from dicecourt.core.player import Player
+from dicecourt.games.ireland.expert import ExpertPlayer
 from dicecourt.games.ireland.greedy import GreedyPlayer
 
 
@@ -12,3 +13,12 @@ class Greedy(CompiledBot):
 
     def player(self) -> Player:
         return GreedyPlayer()
+
+
+class Expert(CompiledBot):
+    """Minimises its expected turns, and puts blocks where it reckons that opponents will go."""
+
+    games = ("ireland",)
+
+    def player(self) -> Player:
+        return ExpertPlayer()

@@ -64,3 +64,10 @@ BLOCKED = 1
 USED = 2
 
 STALE = -1  # the legal actions have not been listed
+
+# For the bots and their helpers.
+MAX_TOUR = 18  # towns in an exact tour
+MAX_STOPS = MAX_TOUR + 1
+PLANNED = 7  # towns of a hand that the expert plans for
+TURN = 1000  # its unit of time
+KEPT_ENDS = 10  # of one throw from one square

@@ -1,5 +1,6 @@
 """Discovering Ireland's parts, put together as a `Game`."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 from dicecourt.core.errors import DicecourtError, RuleError
 from dicecourt.core.game import Game, Option
 from dicecourt.core.scene import Scene
-from dicecourt.games.ireland import codes, faults, picture
+from dicecourt.games.ireland import codes, faults, picture, tours
 from dicecourt.games.ireland.atlas import Atlas
 from dicecourt.games.ireland.board import COLOUR_NAMES, Board
 from dicecourt.games.ireland.engine import IrelandState, blocks_each, total_of, verb_of
@@ -98,6 +99,16 @@ class Ireland(Game):
 
     def explain(self, state: Any, seat: int, code: int) -> RuleError:
         return faults.Inquiry(state, self.notation, seat, code).fault()
+
+    def estimate(self, state: Any) -> tuple[float, ...]:
+        """By the steps left in each tour. A lead counts for more as the end nears."""
+        hands, ports, owing = state.cards.hand, state.cards.port, state.owing
+        odds = []
+        for seat, token in enumerate(state.token[: state.players]):
+            start = ports[seat * 2] if token == codes.NOWHERE else token
+            steps = tours.rough_steps(self.atlas, start, hands[seat], ports[seat * 2 + 1]) + 7 * (owing >> seat & 1)
+            odds.append(1 / (steps + 15) ** 4)
+        return tuple([each / math.fsum(odds) for each in odds])
 
     def draw_text(self, state: Any) -> str:
         return picture.as_text(self.map, state)

@@ -33,6 +33,7 @@ class Notation:
     def __init__(self, board: Board) -> None:
         self.board = board
         self.square_names = [square.name for square in board.squares]
+        self.square_numbers = {name: square for square, name in enumerate(self.square_names)}
         self.places = {_tight(text): square for _, text, square in board.spellings()}
         self.places |= {
             text.replace(" ", "-"): at for text, at in self.places.items() if text.replace(" ", "-") not in self.places

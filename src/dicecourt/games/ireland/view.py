@@ -1,11 +1,12 @@
 """What a Discovering Ireland bot reads: its view, and the actions in it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dicecourt.core.action import Action
 from dicecourt.core.view import View
-from dicecourt.games.ireland import codes
+from dicecourt.core.words import fold
+from dicecourt.games.ireland import codes, tours
 from dicecourt.games.ireland.board import Card
 from dicecourt.games.ireland.engine import IrelandState, verb_of
 
@@ -46,6 +47,11 @@ class Square(NamedTuple):
     colour: str  # `town`, `yellow`, `red` or `blue`
     port: bool
     neighbours: tuple[str, ...]
+
+
+class Tour(NamedTuple):
+    steps: int
+    stops: tuple[str, ...]  # the towns in order, then the exit
 
 
 class IrelandView(View):
@@ -174,6 +180,44 @@ class IrelandView(View):
         """The cards under the unseen ones, in the order in which they will come."""
         deck = self.deck
         return tuple([deck[kind].id for kind in self._state.cards.known_pile()])
+
+    def _square(self, name: str) -> int:
+        square = self._game.notation.square_numbers.get(name)
+        return self._game.notation.read_square(fold(name)) if square is None else square
+
+    def distance(self, start: str, end: str, blocks: bool = False) -> int | None:
+        """Steps by the shortest way. With `blocks`, by one that enters no block, or None if there is none."""
+        if not blocks:
+            return self._state.atlas.distance(self._square(start), self._square(end))
+        steps = tours.steps_from(self._state.atlas, self._square(start), self._state.routes)[self._square(end)]
+        return None if steps == codes.FAR else steps
+
+    def distances(self, start: str, blocks: bool = False) -> dict[str, int]:
+        """`distance` to every square that can be reached."""
+        steps = tours.steps_from(self._state.atlas, self._square(start), self._state.routes if blocks else None)
+        return {name: n for name, n in zip(self._game.notation.square_names, steps, strict=True) if n != codes.FAR}
+
+    def tour(
+        self,
+        start: str | None = None,
+        towns: Iterable[str] | None = None,
+        exit: str | None = None,
+        blocks: bool = False,
+    ) -> Tour | None:
+        """The exact shortest way from a square through some towns to an exit; by default, this player's own.
+
+        Before the token has entered, the defaults are its two ports in order. None if `blocks` leave no way.
+        """
+        state, seat = self._state, self.seat
+        first, last = state.cards.port[seat * 2 : seat * 2 + 2]
+        first = first if state.token[seat] == codes.NOWHERE else state.token[seat]
+        hand = state.cards.hand[seat] if towns is None else sum({1 << self._square(town) for town in towns})
+        if hand >> state.atlas.towns or hand.bit_count() > codes.MAX_TOUR:
+            raise ValueError(f"a tour goes through towns only, and at most {codes.MAX_TOUR}")
+        first, last = first if start is None else self._square(start), last if exit is None else self._square(exit)
+        steps, stops = tours.shortest_tour(state.atlas, first, hand, last, state.routes if blocks else None)
+        names = self._game.notation.square_names
+        return Tour(steps, tuple([names[stop] for stop in stops])) if steps < codes.FAR else None
 
     def as_dict(self) -> dict[str, Any]:
         return super().as_dict() | {key: getattr(self, key) for key in _JSON_KEYS}

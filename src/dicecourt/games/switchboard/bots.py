@@ -2,6 +2,8 @@
 
 from dicecourt.core.bot import CompiledBot
 from dicecourt.core.player import Player
+from dicecourt.games.switchboard.evaluation import trained_weights
+from dicecourt.games.switchboard.expert import ExpertPlayer
 from dicecourt.games.switchboard.greedy import GreedyPlayer
 
 
@@ -12,3 +14,12 @@ class Greedy(CompiledBot):
 
     def player(self) -> Player:
         return GreedyPlayer()
+
+
+class Expert(CompiledBot):
+    """Expectimax over the next roll, with a trained evaluation."""
+
+    games = ("switchboard",)
+
+    def player(self) -> Player:
+        return ExpertPlayer(trained_weights(), width=4)

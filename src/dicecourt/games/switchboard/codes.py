@@ -29,3 +29,8 @@ CODE_COUNT = SHIFT + TILES * CELLS * 4
 MAX_CHOICES = TILES * 5 + 1
 STALE = -1  # the legal actions have not been counted
 FAR = 999  # the distance to a place that cannot be reached
+
+# For the bots and their helpers.
+FEATURES = 30  # of one token
+HIDDEN = 24  # units in the expert's evaluation
+LOOSE_ARMS = 2 * TILES + 2  # the most that one pathway can have

@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int16_t, uint8_t
+from libc.stdint cimport int16_t, uint8_t, uint64_t
 
 from dicecourt.core cimport native
 from dicecourt.core.luck cimport Luck
@@ -39,8 +39,8 @@ cdef class SwitchboardState(State):
     cpdef bint allows(self, int code) except -1
     cdef void _append(self, int code) noexcept
     @cython.locals(entry=int)
-    cdef void list_moves(self, int seat, int total) noexcept
-    @cython.locals(tile=int, side=int, arms=int, neighbour=int)
+    cdef void _list_moves(self, int seat, int total) noexcept
+    @cython.locals(onward=uint64_t)
     cdef void _walk(self, int spot, int steps_left) noexcept
     @cython.locals(index=int)
     cdef void _insert(self, int code) noexcept

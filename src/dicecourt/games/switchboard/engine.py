@@ -81,7 +81,7 @@ class SwitchboardState(State):
             if self.low_die != self.high_die:
                 self.choice_count += self.layout.count_placings(self.high_tile())
         elif self.step == codes.MOVE:
-            self.list_moves(self.seat, self.low_die + self.high_die)
+            self._list_moves(self.seat, self.low_die + self.high_die)
             if self.choice_count == 0:  # S3
                 self._append(codes.PASS)
         elif self.step == codes.BUMP:
@@ -145,9 +145,7 @@ class SwitchboardState(State):
         self.choices[self.choice_count] = code
         self.choice_count += 1
 
-    def list_moves(self, seat: int, total: int) -> None:
-        """Put in `choices` the moves that this seat's token has with this total."""
-        self.choice_count = 0
+    def _list_moves(self, seat: int, total: int) -> None:
         if self.token[seat] != codes.OFF_BOARD:
             self._walk(self.token[seat], total)
             return
@@ -164,17 +162,10 @@ class SwitchboardState(State):
             self._insert(codes.MOVE + spot)
             return
         self.used[spot] = 1
-        tile, side = geometry.tile_of(spot), geometry.side_of(spot)
-        if side == codes.CENTRE:
-            arms = self.layout.arms[tile]
-            while arms:
-                self._walk(geometry.spot_of(tile, native.lowest_bit(arms)), steps_left - 1)
-                arms &= arms - 1
-        else:
-            self._walk(geometry.spot_of(tile, codes.CENTRE), steps_left - 1)
-            neighbour = self.layout.joined(tile, side)
-            if neighbour != codes.NOBODY:
-                self._walk(geometry.spot_of(neighbour, geometry.opposite(side)), steps_left - 1)
+        onward = self.layout.neighbours(spot)
+        while onward:
+            self._walk((onward & 511) - 1, steps_left - 1)
+            onward >>= 9
         self.used[spot] = 0
 
     def _insert(self, code: int) -> None:

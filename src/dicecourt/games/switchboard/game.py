@@ -11,6 +11,7 @@ from dicecourt.core.scene import Scene
 from dicecourt.games.switchboard import codes, faults, notation, picture
 from dicecourt.games.switchboard.board import Board
 from dicecourt.games.switchboard.engine import SwitchboardState
+from dicecourt.games.switchboard.evaluation import Evaluation, trained_weights
 from dicecourt.games.switchboard.layout import Layout
 from dicecourt.games.switchboard.view import SwitchboardAction, SwitchboardView
 
@@ -45,6 +46,13 @@ class Switchboard(Game):
 
     def explain(self, state: Any, seat: int, code: int) -> RuleError:
         return faults.explain(state, seat, code)
+
+    @cached_property
+    def evaluation(self) -> Evaluation:
+        return Evaluation(trained_weights())
+
+    def estimate(self, state: Any) -> tuple[float, ...]:
+        return tuple(self.evaluation.chances(state))
 
     def draw_text(self, state: Any) -> str:
         return picture.as_text(state)

@@ -46,6 +46,8 @@ cdef class Layout:
     cpdef int colour(self, int spot) noexcept
     @cython.locals(cell=int)
     cpdef int joined(self, int tile, int side) noexcept
+    @cython.locals(tile=int, side=int, packed=uint64_t, arms=int, beyond=int)
+    cdef uint64_t neighbours(self, int spot) noexcept
     @cython.locals(row=int, tile=int)
     cpdef int entry(self) noexcept
     @cython.locals(tile=int, side=int, crossed=uint64_t, other_arms=int)

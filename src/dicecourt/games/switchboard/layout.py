@@ -36,9 +36,13 @@ def cells_apart(one: int, other: int) -> int:
     return abs((one >> 5) - (other >> 5)) + abs((one & 31) - (other & 31))
 
 
+def _turns_that_join(arms: int, facing: int) -> int:
+    return sum([1 << quarters for quarters in range(4) if turned(arms, quarters) & facing])
+
+
 _STEP = [-codes.WIDTH, 1, codes.WIDTH, -1]
 # Indexed by `arms * 16 + facing`: the quarter turns that join (S8) as a set of bits, and how many they are.
-_FITS = [sum([1 << q for q in range(4) if turned(pair >> 4, q) & pair & 15]) for pair in range(256)]
+_FITS = [_turns_that_join(pair >> 4, pair & 15) for pair in range(256)]
 _FIT_COUNT = [native.count_bits(_FITS[pair]) for pair in range(256)]
 _BITS_IN = [native.count_bits(bits) for bits in range(16)]
 _BARE_TABLE = [
@@ -120,6 +124,18 @@ class Layout:
         if (self.arms[tile] & self.facing[cell]) >> side & 1:
             return self.tile_at[beside(cell, side)]
         return codes.NOBODY
+
+    def neighbours(self, spot: int) -> int:
+        """The spots one step away, packed: nine bits for each, which hold the spot plus 1."""
+        tile, side = tile_of(spot), side_of(spot)
+        if side == codes.CENTRE:
+            packed, arms = 0, self.arms[tile]
+            while arms:
+                packed = packed << 9 | spot_of(tile, native.lowest_bit(arms)) + 1
+                arms &= arms - 1
+            return packed
+        packed, beyond = spot_of(tile, codes.CENTRE) + 1, self.joined(tile, side)
+        return packed if beyond == codes.NOBODY else packed << 9 | spot_of(beyond, opposite(side)) + 1
 
     def entry(self) -> int:
         """The entry spot (S4), or OFF_BOARD if nobody can enter."""

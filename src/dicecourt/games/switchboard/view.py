@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from dicecourt.core.action import Action
 from dicecourt.core.view import View
-from dicecourt.games.switchboard import codes
+from dicecourt.games.switchboard import codes, paths
 from dicecourt.games.switchboard.board import SIDES, TILE_NAMES
 from dicecourt.games.switchboard.engine import SwitchboardState, shift_parts, step_of
 from dicecourt.games.switchboard.faults import COLOUR_NAMES
@@ -106,6 +106,26 @@ class SwitchboardView(View):
     def bumped(self) -> int | None:
         """The seat landed on in this turn."""
         return None if self._state.bumped == codes.NOBODY else self._state.bumped
+
+    def _seat(self, seat: int | None) -> int:
+        if seat is not None and not 0 <= seat < self._state.players:
+            raise ValueError(f"there is no seat {seat}")
+        return self.seat if seat is None else seat
+
+    def reach(self, total: int, seat: int | None = None) -> tuple[str, ...]:
+        """The spots on which a token, by default this player's, could end a move of this total."""
+        if not 2 <= total <= 12:
+            raise ValueError(f"two dice total 2 to 12, not {total}")
+        return tuple(map(spot_name, paths.moves_with(self._state, self._seat(seat), total)))
+
+    def distance_to_finish(self, seat: int | None = None) -> int | None:
+        """Steps by the shortest pathway, or None if there is none."""
+        steps = paths.steps_to_finish(self._state, self._seat(seat))
+        return None if steps == codes.FAR else steps
+
+    def winning_chance(self, seat: int | None = None) -> float:
+        """Of winning with the next roll, if the tiles and the token stay as they are."""
+        return paths.winning_throws(self._state, self._seat(seat)) / 36
 
     def as_dict(self) -> dict[str, Any]:
         return super().as_dict() | {

@@ -1,0 +1,43 @@
+cimport cython
+
+from dicecourt.core cimport native
+from dicecourt.games.switchboard cimport codes, paths
+from dicecourt.games.switchboard cimport layout as geometry
+from dicecourt.games.switchboard.engine cimport SwitchboardState
+from dicecourt.games.switchboard.layout cimport Layout
+from dicecourt.games.switchboard.paths cimport Reach
+
+cdef int _NO_GAP
+
+@cython.final
+cdef class Features:
+    cdef Reach to_finish, reach
+    cdef int filled
+    cdef double values[codes.MAX_PLAYERS * codes.FEATURES]
+    cdef int hops[2 * codes.TILES]
+    cdef int queue[codes.TILES]
+    cdef int loose[2 * codes.LOOSE_ARMS]
+    cdef int loose_count[2]
+    cdef int size[2]
+    cdef int turns_away[codes.MAX_PLAYERS]
+    cdef int best[13]
+
+    @cython.locals(index=int)
+    cpdef list of(self, SwitchboardState state)
+    @cython.locals(seat=int)
+    cdef void measure(self, SwitchboardState state) noexcept
+    cdef void _add(self, double value) noexcept
+    @cython.locals(seat=int, losing=int, rolls=int, placed=int, is_due=bint)
+    cdef void _order_turns(self, SwitchboardState state) noexcept
+    @cython.locals(layout=Layout, reach=Reach, token=int, moving=int, green=int, not_red=int, bumping=int,
+                   bumping_leader=int, total=int, index=int, spot=int, totals=int, colour=int, ways=int, other=int,
+                   winning=int, now=int, later=int)
+    cdef void _add_moves(self, SwitchboardState state, int seat) noexcept
+    @cython.locals(row=int, reached=int, done=int, loose=int, tile=int, arms=int, side=int, neighbour=int)
+    cdef void _spread(self, Layout layout, int network, int start) noexcept
+    @cython.locals(layout=Layout, spot=int, hops=int, company=int, other=int)
+    cdef void _add_networks(self, SwitchboardState state, int seat) noexcept
+    @cython.locals(count=int, index=int, end=int)
+    cdef int _count_open(self, Layout layout, int network, int within) noexcept
+    @cython.locals(gap=int, rough_gap=int, length=int, mine=int, near=int, theirs=int, far=int, tiles=int, way=int)
+    cdef void _add_gap(self, Layout layout, bint is_apart) noexcept
