@@ -22,7 +22,7 @@ cdef class Ambush:
     cdef double delay[codes.MAX_PLAYERS * codes.MAX_SQUARES]
     cdef double belief[codes.MAX_PLAYERS]
     cdef double steps_left[codes.MAX_PLAYERS]
-    cdef double steps_if_sent[codes.MAX_PLAYERS]
+    cdef double steps_if_sent[codes.MAX_PLAYERS * codes.MAX_KINDS]
     cdef double threat[codes.MAX_PLAYERS]
     cdef int anchor[codes.MAX_PLAYERS]
     cdef int last_seen[codes.MAX_PLAYERS]
@@ -33,10 +33,10 @@ cdef class Ambush:
     @cython.locals(seat=int, token=int, size=int)
     cdef void watch(self, IrelandState state) noexcept
     @cython.locals(atlas=Atlas, me=int, seat=int, red=int, square=int, total=double, closeness=double, weight=double,
-                   _=int)
-    cdef void survey(self, IrelandState state, int sent_to) except *
+                   kind=int, _=int)
+    cdef void survey(self, IrelandState state) except *
     @cython.locals(atlas=Atlas, tour=Tour, here=int, left=int, weight=double, steps=int64_t, unplanned=int,
-                   wasted=int64_t, delays=bytearray, red=int, _=int)
-    cdef void _follow(self, IrelandState state, int seat, int sent_to) except *
+                   wasted=int64_t, delays=bytearray, red=int, kind=int, _=int)
+    cdef void _follow(self, IrelandState state, int seat) except *
     @cython.locals(delays=bytearray, atlas=Atlas, red=int, square=int, detour=int)
     cdef bytearray _delays_to(self, int town)

@@ -7,7 +7,7 @@ from dicecourt.games.ireland.atlas import Atlas
 from dicecourt.games.ireland.engine import IrelandState
 from dicecourt.games.ireland.tours import Ruler, Tour
 
-_GUESSES = 300  # hands dealt to the opponents together, for one survey
+_GUESSES = 200  # hands dealt to the opponents together, for one survey
 _BLOCK_STEPS = 9  # what it costs to wait at a block, in steps; a shorter detour is taken instead
 _LATER_LEG = 0.9  # a block may have been moved by the time that a later leg is travelled
 
@@ -26,7 +26,7 @@ class Ambush:
             self.delay = native.zero_floats(codes.MAX_PLAYERS * codes.MAX_SQUARES)  # by seat and red square
             self.belief = native.zero_floats(codes.MAX_PLAYERS)
             self.steps_left = native.zero_floats(codes.MAX_PLAYERS)
-            self.steps_if_sent = native.zero_floats(codes.MAX_PLAYERS)
+            self.steps_if_sent = native.zero_floats(codes.MAX_PLAYERS * codes.MAX_KINDS)  # by seat and card
             self.threat = native.zero_floats(codes.MAX_PLAYERS)
             self.anchor = native.zeros(codes.MAX_PLAYERS)
             self.last_seen = native.zeros(codes.MAX_PLAYERS)
@@ -46,24 +46,27 @@ class Ambush:
                     self.anchor[seat] = token
                 self.last_seen[seat], self.last_size[seat] = token, size
 
-    def survey(self, state: IrelandState, sent_to: int) -> None:
+    def survey(self, state: IrelandState) -> None:
         """Fills `worth`, `threat`, `steps_left` and `steps_if_sent`."""
         atlas, me = self.atlas, state.seat
         for seat in range(state.players):
-            self.belief[seat] = self.steps_left[seat] = self.steps_if_sent[seat] = 0
+            self.belief[seat] = self.steps_left[seat] = 0
+            for kind in range(atlas.kinds):
+                self.steps_if_sent[seat * codes.MAX_KINDS + kind] = 0
             for red in range(atlas.reds):
                 self.delay[seat * codes.MAX_SQUARES + red] = 0
-        self._follow(state, me, sent_to)
+        self._follow(state, me)
         for _ in range(_GUESSES // (state.players - 1)):
             state.redeal(self.luck)
             for seat in range(state.players):
                 if seat != me:
-                    self._follow(state, seat, sent_to)
+                    self._follow(state, seat)
             state.hide()
         total = 0.0
         for seat in range(state.players):
             self.steps_left[seat] /= self.belief[seat]
-            self.steps_if_sent[seat] /= self.belief[seat]
+            for kind in range(atlas.kinds):
+                self.steps_if_sent[seat * codes.MAX_KINDS + kind] /= self.belief[seat]
             closeness = 1 / (self.steps_left[seat] + 20)
             self.threat[seat] = 0 if seat == me else closeness * closeness * closeness * closeness
             total += self.threat[seat]
@@ -75,7 +78,7 @@ class Ambush:
             for red in range(atlas.reds):
                 self.worth[atlas.red_squares[red]] += weight * self.delay[seat * codes.MAX_SQUARES + red]
 
-    def _follow(self, state: IrelandState, seat: int, sent_to: int) -> None:
+    def _follow(self, state: IrelandState, seat: int) -> None:
         """Add one seat's shortest tour, as this deal has it, to the sums."""
         atlas, tour, here = self.atlas, self.tour, state.token[seat]
         here = state.cards.port[seat * 2] if here == codes.NOWHERE else here
@@ -88,7 +91,10 @@ class Ambush:
             weight = 1 / (1 + wasted * wasted * wasted / 64.0)
         self.belief[seat] += weight
         self.steps_left[seat] += weight * (steps + unplanned)
-        self.steps_if_sent[seat] += weight * (tour.steps_from(atlas, sent_to, left) + unplanned)
+        for kind in range(atlas.kinds):
+            if atlas.card_effect[kind] == codes.SEND_AWAY:
+                steps = tour.steps_from(atlas, atlas.card_argument[kind], left)
+                self.steps_if_sent[seat * codes.MAX_KINDS + kind] += weight * (steps + unplanned)
         for _ in range(tour.count + 1):
             tour.steps_from(atlas, here, left)
             delays = self._delays_to(tour.stop[tour.first])

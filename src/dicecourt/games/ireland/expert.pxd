@@ -10,7 +10,7 @@ from dicecourt.games.ireland.cards cimport Cards
 from dicecourt.games.ireland.engine cimport IrelandState
 from dicecourt.games.ireland.forecast cimport Forecast
 
-cdef int _KEPT_CARD, _SENDING, _LIFTING, _STEP, _WORTH_CLEARING, _NEVER
+cdef double _KEPT_CARD, _LIFTING, _WORTH_CLEARING, _STEP, _STOP
 
 cdef class ExpertPlayer(Strategy):
     cdef Atlas atlas
@@ -18,22 +18,25 @@ cdef class ExpertPlayer(Strategy):
     cdef Ambush ambush
     cdef int surveyed_in
 
-    @cython.locals(state=IrelandState)
+    @cython.locals(state=IrelandState, is_moving=bint)
     cdef int decide(self, State view) except -1
-    @cython.locals(seat=int, here=int, best=int, best_cost=int, block=int, square=int, cost=int)
-    cdef int _best_move(self, IrelandState state) except -1
-    @cython.locals(best=int, best_cost=int, index=int, code=int, cost=int)
-    cdef int _cheapest_action(self, IrelandState state) except -1
-    @cython.locals(here=int, square=int, cost=int, block=int, at=int)
-    cdef int _cost(self, IrelandState state, int code) noexcept
-    @cython.locals(cards=Cards, gain=int, loss=int, kind=int, cost=int)
-    cdef int _cost_of_drawing(self, IrelandState state, int turns) noexcept
-    @cython.locals(effect=int, argument=int)
-    cdef int _cost_of_card(self, Atlas atlas, int kind, int turns) noexcept
     @cython.locals(one=int, other=int, from_other=int)
     cdef int _best_entry(self, IrelandState state) except -1
+    @cython.locals(seat=int, here=int, best=int, best_chance=double, block=int, square=int, chance=double)
+    cdef int _best_move(self, IrelandState state) except -1
+    @cython.locals(best=int, best_chance=double, index=int, code=int, chance=double)
+    cdef int _best_without_clearing(self, IrelandState state) except -1
+    cdef double _turns_from(self, int square, int waits) noexcept
+    @cython.locals(atlas=Atlas, here=int, square=int, waits=int, block=int, at=int)
+    cdef double _chance_after(self, IrelandState state, int code, double cost) noexcept
+    @cython.locals(atlas=Atlas, cards=Cards, total=double, count=int, kind=int, effect=int, argument=int, after=double,
+                   copies=int)
+    cdef double _chance_on_blue(self, IrelandState state, double turns, double cost) noexcept
+    @cython.locals(sent=int, odds_against=double, seat=int, steps=double, theirs=double, scale=double, odds=double,
+                   _=int)
+    cdef double _chance(self, IrelandState state, double turns, int send_card) noexcept
     @cython.locals(ambush=Ambush, best=int, best_harm=double, seat=int, harm=double)
-    cdef int _best_send(self, IrelandState state) except -1
+    cdef int _best_to_send(self, IrelandState state, int card) noexcept
     @cython.locals(worth=double, crowd=double, block=int, other=int)
     cdef double _worth(self, IrelandState state, int square) noexcept
     @cython.locals(best=int, best_worth=double, index=int, worth=double)

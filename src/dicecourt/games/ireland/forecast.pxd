@@ -8,7 +8,7 @@ from dicecourt.games.ireland.atlas cimport Atlas
 from dicecourt.games.ireland.routes cimport Routes
 from dicecourt.games.ireland.tours cimport Ruler, Tour
 
-cdef int _SWEEPS
+cdef int _SWEEPS, _DRAWING
 
 @cython.final
 cdef class Forecast:
@@ -31,7 +31,7 @@ cdef class Forecast:
     @cython.locals(atlas=Atlas, town=int, row=int, index=int, square=int, turns=int, waits=int, _=int)
     cdef void _iterate(self, int stop) noexcept
     @cython.locals(atlas=Atlas, clear_way=int, plain_way=int, weighted=int, total=int, passes=bint, at=int, best=int,
-                   index=int)
+                   index=int, end=int)
     cdef int _after_throw(self, int row, int town, int square, bint is_free, int by_waiting) noexcept
     @cython.locals(steps=int, index=int, beyond=int, is_open=bint)
     cdef int _clear_way(self, int square, bint first_step_is_free) noexcept

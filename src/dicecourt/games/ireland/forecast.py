@@ -8,6 +8,7 @@ from dicecourt.games.ireland.routes import Routes
 from dicecourt.games.ireland.tours import Ruler, Tour
 
 _SWEEPS = 3
+_DRAWING = 300  # what a Chance card is worth, on average
 
 
 class Forecast:
@@ -99,7 +100,8 @@ class Forecast:
                 at = ((square * 2 + is_free) * 13 + total) * (codes.KEPT_ENDS + 1)
                 best = self.turns[row + square] + codes.TURN if passes or by_waiting > codes.FAR * 100 else by_waiting
                 for index in range(at + 1, at + 1 + self.ends[at]):
-                    best = min(best, self.turns[row + self.ends[index]])
+                    end = self.ends[index]
+                    best = min(best, self.turns[row + end] - _DRAWING * (atlas.colour[end] == codes.BLUE))
                 weighted += best * (6 - abs(total - 7))
         return codes.TURN + weighted // 36
 
