@@ -2,11 +2,16 @@
 
 import json
 import os
+import select
 import subprocess
 import sys
 import time
 from pathlib import Path
 from typing import NamedTuple
+
+import psutil
+
+from dicecourt.core.processes import descendants, peak_memory
 
 DICECOURT = Path(sys.executable).with_name("dicecourt")
 PYTHON_BOT = Path(__file__).with_name("bots") / "python_random.py"
@@ -16,28 +21,33 @@ GAMES = ("switchboard", "ireland")
 class Cost(NamedTuple):
     seconds: float  # by the wall clock, from start to exit
     cpu: float  # of all its processes
-    peak_memory: int  # of its largest process
+    main_cpu: float
+    peak_memory: int  # of all its processes, if it was weighed
     output: str
 
     def rate(self, key="decisions"):
         return json.loads(self.output)[key] / self.seconds
 
 
-def cost_of(*command, cores=1):
+def cost_of(*command, cores=1, weigh=False):
     allowed = sorted(os.sched_getaffinity(0))[-cores:]
     start = time.perf_counter()
     process = subprocess.Popen(
         list(map(str, command)), stdout=subprocess.PIPE, text=True, preexec_fn=lambda: os.sched_setaffinity(0, allowed)
     )
+    peak = 0
     with process.stdout:
+        # Not ru_maxrss, which starts at the size of this process, with the yardsticks loaded.
+        while weigh and not select.select([process.stdout], [], [], 0.02)[0]:
+            peak = max(peak, sum(map(peak_memory, [process.pid, *descendants(process.pid)])))
         output = process.stdout.read()
+    os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
+    seconds, main = time.perf_counter() - start, psutil.Process(process.pid).cpu_times()
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     assert process.returncode == 0, command
-    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss, output)
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, main.user + main.system, peak, output)
 
 
-def run(game, bot, games, *more, cores=1):
-    return cost_of(
-        DICECOURT, "run", game, bot, bot, "--games", games, "--seed", 1, "--format", "json", *more, cores=cores
-    )
+def run(game, bot, games, *more, **how):
+    return cost_of(DICECOURT, "run", game, bot, bot, "--games", games, "--seed", 1, "--format", "json", *more, **how)

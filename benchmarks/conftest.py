@@ -1,14 +1,11 @@
 """Every figure is a ratio of two things timed in this run. The table at the end is the one in docs/speed.md."""
 
 import platform
-import sys
 from importlib.metadata import version
-from pathlib import Path
 
 import pytest
+from commands import GAMES
 from tabulate import tabulate
-
-sys.path.insert(0, str(Path(__file__).parent))
 
 ROUNDS = 3
 rows = {}
@@ -27,7 +24,8 @@ def compare(benchmark):
         met = ratio >= at_least if at_least else ratio <= at_most
         target = f"at least {at_least}" if at_least else f"at most {at_most}"
         detail = f" ({best(our_figures) / 1e6:.2f} M{unit})" if unit else ""
-        rows.setdefault((work, target), {})[game] = f"{ratio:.3g}{detail}" + ("" if met else " **missed**")
+        verdict = f"{ratio:.3g}{detail}" + ("" if met else ", **missed**")
+        rows.setdefault(work, {})[game] = verdict, target
         benchmark.extra_info.update(ratio=ratio, ours=our_figures, theirs=their_figures)
         assert met, f"{work}: {ratio:.3g}, and the target is {target}"
 
@@ -35,8 +33,17 @@ def compare(benchmark):
 
 
 def pytest_terminal_summary(terminalreporter):
-    table = [[*key, by_game.get("switchboard", ""), by_game.get("ireland", "")] for key, by_game in rows.items()]
+    table = [
+        [
+            work,
+            "; ".join(dict.fromkeys(target for _, target in found.values())),
+            *[found.get(game, [""])[0] for game in GAMES],
+        ]
+        for work, found in rows.items()
+    ]
     peers = ", ".join(f"{name} {version(name)}" for name in ("open-spiel", "chess"))
     terminalreporter.write_line("")
-    terminalreporter.write_line(tabulate(table, ["Ratio", "Target", "Switchboard", "Ireland"], "github"))
+    terminalreporter.write_line(
+        tabulate(table, ["Ratio", "Target", "Switchboard", "Ireland"], "github", disable_numparse=True)
+    )
     terminalreporter.write_line(f"\nPython {platform.python_version()} on {platform.machine()}; {peers}")

@@ -1,8 +1,12 @@
 """Against other engines."""
 
+from functools import partial
+
 import pytest
 import yardsticks
-from commands import GAMES, PYTHON_BOT, run
+from commands import DICECOURT, GAMES, PYTHON_BOT, cost_of, run
+
+import dicecourt
 
 pytestmark = pytest.mark.parametrize("game", GAMES)
 
@@ -11,7 +15,7 @@ def test_random_play(compare, game):
     compare(
         "`run GAME random random`, decisions a second, to OpenSpiel's backgammon with C++ bots",
         game,
-        lambda: run(game, "random", 20_000).rate(),
+        lambda: run(game, "random", 15_000).rate(),
         lambda: yardsticks.backgammon_decisions(in_python=False),
         at_least=30,
         unit="/s",
@@ -22,8 +26,28 @@ def test_python_bot(compare, game):
     compare(
         "`run` with random Python bots, to OpenSpiel with Python bots",
         game,
-        lambda: run(game, PYTHON_BOT, 5000).rate(),
+        lambda: run(game, PYTHON_BOT, 4000).rate(),
         lambda: yardsticks.backgammon_decisions(in_python=True),
         at_least=10,
         unit="/s",
     )
+
+
+def test_check(compare, game, tmp_path):
+    run(game, "random", 5000, "--log", tmp_path / "log")
+    compare(
+        "`check`, events a second, to python-chess's PGN moves",
+        game,
+        lambda: cost_of(DICECOURT, "check", tmp_path / "log", "--format", "json").rate("events"),
+        yardsticks.pgn_moves,
+        at_least=20,
+        unit="/s",
+    )
+
+
+def test_clone(compare, game):
+    state = dicecourt.load_game(game).start(["a", "b"])
+    for _ in range(40):
+        state.apply(state.legal[len(state.legal) // 2])
+    ours = partial(yardsticks.clones, state)
+    compare("`clone()`, to OpenSpiel's", game, ours, yardsticks.backgammon_clones, at_least=8, unit="/s")

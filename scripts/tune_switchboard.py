@@ -35,7 +35,7 @@ def play(seed: int, weights: list[float], generation: int) -> tuple[np.ndarray, 
         state, guesses = game.start("abcd"[:seats], rng.getrandbits(64), max_turns=200), []
         while not state.over:
             is_shift = state.step == codes.SHIFT
-            explores = rng.random() < EXPLORATION and state.step != codes.MOVE or state.count_legal() == 1
+            explores = (rng.random() < EXPLORATION and state.step != codes.MOVE) or state.count_legal() == 1
             state.push(rng.choice(state.legal_codes()) if explores else players[state.seat].pick(state))
             if is_shift:
                 inputs.append(features.of(state) + [0.0] * codes.FEATURES * (4 - seats))

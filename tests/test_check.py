@@ -32,6 +32,7 @@ def test_one_bad_file_hides_nothing():
     Path("in/deep").mkdir(parents=True)
     Path("in/a.txt").write_text(ILLEGAL + LEGAL)
     Path("in/notes.png").write_bytes(bytes(range(256)) * 9)
+    Path("in/results.json").write_text('{"game": "ireland", "games": 2}')
     Path("in/deep/b").write_text(LEGAL)
     done = cli("check", "missing", "in", "-", status=2, input=LEGAL)
     assert done.stdout.startswith("in/a.txt:4: S4 ") and "4 games: 3 legal (3 unfinished), 1 illegal" in done.stdout
@@ -63,7 +64,7 @@ def test_a_huge_line_is_a_fault_of_its_own_game():
 
 
 @pytest.mark.parametrize(
-    ("start", "filler"), [(LEGAL, "x"), (LEGAL, "\n"), (LEGAL, "ann pass\n"), ("", "\0"), ('{"game": ', "[")]
+    ("start", "filler"), [(LEGAL, "x"), (LEGAL, "\n"), (LEGAL, "ann pass\n"), ("", "\0"), ('{"players": ', "[")]
 )
 def test_a_file_that_swells_is_refused_in_little_memory(start, filler):
     Path("log").write_bytes(
@@ -76,8 +77,18 @@ def test_a_file_that_swells_is_refused_in_little_memory(start, filler):
     assert "limit" in result.errors[0] and not result.ok and peak < 80e6
 
 
+@pytest.mark.parametrize("name", ["f.txt", "f.csv"])
+@pytest.mark.parametrize(
+    "start", ["", "game", "game: ireland\nplayers: ", "game: ireland\nplayers: a, b\noptions: ", "event,player"]
+)
+def test_long_runs_of_one_character_do_not_stall_a_pattern(name, start):
+    for filler in " =.a-:;,":
+        Path(name).write_text(f"{start}{filler * 60_000} !.\n")
+        assert not dicecourt.check_transcripts(name).ok
+
+
 def test_deeply_nested_json_is_a_fault():
-    Path("log").write_text('{"game": "ireland", "headers": {"a": ' + "[" * 200_000 + "\n")
+    Path("log").write_text('{"players": [], "headers": {"a": ' + "[" * 200_000 + "\n")
     assert dicecourt.check_transcripts("log").faults[0].message.startswith("not a game in JSON")
 
 

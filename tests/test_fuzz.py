@@ -39,7 +39,9 @@ ODD = [
 
 @settings(max_examples=300)
 @given(
-    st.sampled_from([b"", b"\x1f\x8b\x08", b"\xff\xfe", b'{"', b"game: ireland\nplayers: a, b\na ", b"game,ireland\n"]),
+    st.sampled_from(
+        [b"", b"\x1f\x8b\x08", b"\xff\xfe", b'{"players":', b"game: ireland\nplayers: a, b\na ", b"game,ireland\n"]
+    ),
     st.binary(max_size=300),
     st.sampled_from(["f.txt", "f.csv", "f.jsonl"]),
 )

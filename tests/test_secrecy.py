@@ -7,6 +7,7 @@ import socket
 import sys
 from pathlib import Path
 
+import msgspec
 import pytest
 from support import GAMES, PIG, ROOT, cli, cli_json, decisions, game_of, need, row_of, write_bot
 
@@ -34,6 +35,13 @@ def test_games_that_differ_only_in_secrets_give_identical_views(players):
         assert pickle.dumps(other.view()) == pickle.dumps(state.view())
         assert not any(hand for seat, hand in enumerate(state.view()._state.cards.hand) if seat != state.seat)
     assert differed > 100
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_program_is_shown_what_a_python_bot_is(game):
+    for state in decisions(game_of(game), 3, seed=1):
+        view = state.view()
+        assert json.loads(msgspec.json.encode(view._for_json())) == json.loads(json.dumps(view.as_dict()))
 
 
 def test_games_that_differ_only_in_secrets_give_identical_messages():

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from dicecourt import __version__
-from dicecourt.cli import check, compare, convert, list_, new_bot, replay, report, run, test_bot
+from dicecourt.cli import bench, check, compare, convert, list_, new_bot, replay, report, run, test_bot
 from dicecourt.cli.terminal import complain
 from dicecourt.core.errors import DicecourtError, DicecourtWarning
 
@@ -45,5 +45,5 @@ def main() -> None:
     """Bot tournaments and a referee for Switchboard and Discovering Ireland."""
 
 
-for _module in (run, check, list_, replay, convert, compare, report, new_bot, test_bot):
+for _module in (run, check, list_, replay, convert, compare, report, new_bot, test_bot, bench):
     main.add_command(_module.command)

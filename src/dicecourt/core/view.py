@@ -70,5 +70,9 @@ class View:
         """The view as plain values: what a program gets as `view`."""
         return {"seat": self.seat, "turns": self.turns, "max_turns": self.max_turns}
 
+    def _for_json(self) -> dict[str, Any]:
+        """The same, where a game has a quicker form that only msgspec need understand."""
+        return self.as_dict()
+
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._masked,)

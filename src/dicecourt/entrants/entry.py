@@ -18,7 +18,7 @@ from dicecourt.core.words import RESERVED_NAMES, fold, is_name, is_name_letter, 
 Parameter = bool | int | float | str | None
 _LABEL = re.compile(r"([^=:/]+)=(.+)", re.DOTALL)
 _FILE = re.compile(r"(.+?\.py)(?:::(\w+))?(?::(.*))?", re.DOTALL)
-_IMPORT = re.compile(r"^[ \t]*(?:from|import) +([\w., ]+?)(?: +import\b| *[#;]| *$)", re.MULTILINE)
+_IMPORT = re.compile(r"^[ \t]*(?:from|import) +([\w., ]{1,200}?)(?: +import\b| *[#;]| *$)", re.MULTILINE)
 _WORDS: dict[str, Parameter] = {"true": True, "false": False, "none": None}
 
 

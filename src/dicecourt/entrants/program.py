@@ -67,7 +67,12 @@ class ProgramPlayer(RemotePlayer):
     def pick(self, state: State) -> int:
         assert self._feed is not None
         view = state.view()
-        message = {"type": "choose", "legal": state.legal_texts(), "events": self._feed.take(), "view": view.as_dict()}
+        message = {
+            "type": "choose",
+            "legal": state.legal_texts(),
+            "events": self._feed.take(),
+            "view": view._for_json(),
+        }
         answer = self.channel.ask(_line(message), self.deadline)
         try:
             return checked_code(state, answer.decode("utf-8", "replace").removeprefix("\ufeff"))

@@ -39,8 +39,9 @@ class _Replayer(Player):
 class Venue:
     """Holds the players that this process has loaded."""
 
-    def __init__(self, roster: Roster, pulse: Any) -> None:
+    def __init__(self, roster: Roster, pulse: Any = None) -> None:
         self.roster = roster
+        pulse = bytearray(8 * codes.PULSE_LENGTH) if pulse is None else pulse  # with no supervisor to read it
         self.match = Match(pulse, roster.limits)
         self.pulse = native.integers(pulse)
         self.players: dict[int, Player] = {}

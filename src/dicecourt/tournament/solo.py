@@ -6,7 +6,6 @@ import sys
 from typing import Self
 
 from dicecourt.core.player import Forfeit
-from dicecourt.tournament import codes
 from dicecourt.tournament.jobs import Job, Plan
 from dicecourt.tournament.outcomes import Batch
 from dicecourt.tournament.playing import Venue
@@ -20,7 +19,7 @@ class Solo:
 
     def __init__(self, tournament: Tournament) -> None:
         self._tournament = tournament
-        self._venue = Venue(tournament.roster, bytearray(8 * codes.PULSE_LENGTH))
+        self._venue = Venue(tournament.roster)
         self._played: list[Batch] = []
 
     def __enter__(self) -> Self:

@@ -20,7 +20,7 @@ from dicecourt.entrants.roster import Roster
 from dicecourt.tournament import codes
 from dicecourt.tournament.playing import Venue
 
-_SET_CHILD_SUBREAPER = 36
+_SET_PARENT_DEATH_SIGNAL, _SET_CHILD_SUBREAPER = 1, 36
 
 
 class Failure(NamedTuple):
@@ -34,7 +34,7 @@ def keep(roster: Roster, pulse_memory: Any, orders: Connection, output: Connecti
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.set_wakeup_fd(-1)
     multiprocessing.current_process().daemon = False  # a bot may start processes of its own
-    _adopt_orphans()
+    _prctl(_SET_CHILD_SUBREAPER, 1)
     _redirect_streams(output)
     pulse = native.integers(pulse_memory)
     signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
@@ -44,6 +44,7 @@ def keep(roster: Roster, pulse_memory: Any, orders: Connection, output: Connecti
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTERM])
         try:
             os.setpgid(0, 0)
+            _prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
             _serve(Venue(roster, pulse_memory), orders)
         finally:
             os._exit(0)
@@ -67,11 +68,11 @@ def keep(roster: Roster, pulse_memory: Any, orders: Connection, output: Connecti
     os._exit(0)
 
 
-def _adopt_orphans() -> None:
+def _prctl(option: int, value: int) -> None:
     if sys.platform == "linux":
         import ctypes
 
-        ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+        ctypes.CDLL(None).prctl(option, int(value), 0, 0, 0)
 
 
 def _redirect_streams(output: Connection) -> None:

@@ -14,6 +14,8 @@ from dicecourt.transcripts.passages import Passage
 from dicecourt.transcripts.rulebook import Rulebook
 
 TRANSCRIPT_VERSION = 1
+MOST_HEADERS = 1000
+MOST_VALUE_CHARACTERS = 2000  # in a header that is checked
 Value = TypeVar("Value")
 
 
@@ -99,6 +101,10 @@ class Heading:
 
     def _keep(self, header: Header) -> None:
         self.headers.append(header)
+        if len(self.headers) > MOST_HEADERS:
+            raise RuleError("G2", f"the game is over the limit of {MOST_HEADERS:,} headers")
+        if header.key in typed.KNOWN_HEADERS and len(header.value) > MOST_VALUE_CHARACTERS:
+            raise RuleError("G2", f"the {header.key} header is over the limit of {MOST_VALUE_CHARACTERS:,} characters")
         if header.key in self.known:
             raise RuleError("G2", f"the {header.key} header is repeated", header.key)
         if header.key in typed.KNOWN_HEADERS:

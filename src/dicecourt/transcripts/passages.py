@@ -16,7 +16,9 @@ MAX_SKIPPED_CHARACTERS = 32_000_000  # past a limit, how far to look for the nex
 _GAME_LINE = re.compile(r"\n[^\S\n]*[Gg][Aa][Mm][Ee][^\S\n]*:")
 _PLAYERS_LINE = re.compile(r"^[^\S\n]*players[^\S\n]*:", re.IGNORECASE | re.MULTILINE)
 _SPREADSHEET = re.compile(r"\.[ct]sv(\.gz)?$", re.IGNORECASE)
-_JSON_START = re.compile(r'\s*\{\s*"')
+_JSON_START = re.compile(
+    r'\s*\{ ?".*"(?:players|turns)" ?:|\s*\{ ?"(?:players|turns)"', re.DOTALL
+)  # and not just any JSON file
 
 
 class NoGame(UnreadableFile):

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator
 from dicecourt.core.errors import DicecourtError
 from dicecourt.core.words import fold
 from dicecourt.transcripts.files import UnreadableFile
-from dicecourt.transcripts.heading import read_names
+from dicecourt.transcripts.heading import MOST_VALUE_CHARACTERS, read_names
 from dicecourt.transcripts.typed import KNOWN_HEADERS, header_key
 
-_HEADER_ROW = re.compile(r'(?im)^[,;|\t "]*(?:game|players) *:? *"? *([,;|\t])')
+_HEADER_ROW = re.compile(r'(?im)^[,;|\t "]*(?:game|players) *+:? *+"? *+([,;|\t])')
 _COLUMN_TITLE = re.compile(
     r"(?:player|name|who|header|key|field|column|turn|event|action|value|move)s?(?: ?[/_]? ?\w+){0,3}"
 )
@@ -63,7 +63,11 @@ class _Sheet:
         if colon and header_key(key.strip()) in KNOWN_HEADERS:
             first, rest = key.strip(), [value.strip(), *rest]
         is_event = bool(rest) and bool(_EVENT.match(fold(rest[0])))
-        if rest and all(_COLUMN_TITLE.fullmatch(fold(cell)) for cell in cells) and self._is_column_titles(first, rest):
+        if (
+            rest
+            and all(len(cell) < 40 and _COLUMN_TITLE.fullmatch(fold(cell)) for cell in cells)
+            and self._is_column_titles(first, rest)
+        ):
             return ""
         if header_key(first) in KNOWN_HEADERS and not (fold(first) in self.players and is_event):
             return self._header(header_key(first), ", ".join(rest))
@@ -83,7 +87,7 @@ class _Sheet:
             self.players, self.in_events = (), False
         elif key == "players":
             try:
-                self.players = read_names(value)[1]
+                self.players = read_names(value[:MOST_VALUE_CHARACTERS])[1]
             except DicecourtError:  # the referee will say so
                 self.players = ()
         return f"{key}: {value}"

@@ -37,8 +37,6 @@ cdef class ExpertPlayer(Strategy):
     cdef double _chance(self, IrelandState state, double turns, int send_card) noexcept
     @cython.locals(ambush=Ambush, best=int, best_harm=double, seat=int, harm=double)
     cdef int _best_to_send(self, IrelandState state, int card) noexcept
-    @cython.locals(worth=double, crowd=double, block=int, other=int)
-    cdef double _worth(self, IrelandState state, int square) noexcept
     @cython.locals(best=int, best_worth=double, index=int, worth=double)
     cdef int _best_block(self, IrelandState state) except -1
     @cython.locals(nearest=double, gain=double, idlest=int, seat=int, block=int, red=int)

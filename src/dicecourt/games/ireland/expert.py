@@ -13,7 +13,7 @@ from dicecourt.games.ireland.forecast import Forecast
 # What things are worth, in turns.
 _KEPT_CARD = 1.0
 _LIFTING = 0.7
-_WORTH_CLEARING = 0.6
+_WORTH_CLEARING = 0.4
 _STEP = 0.15
 _STOP = 0.45  # the part of a throw that is lost at a town
 
@@ -150,19 +150,10 @@ class ExpertPlayer(Strategy):
 
     # Blocking.
 
-    def _worth(self, state: IrelandState, square: int) -> float:
-        """A block close behind another adds less: one throw of 6 or 8, or one detour, deals with both."""
-        worth, crowd = self.ambush.worth[square], 1.0
-        for block in range(state.routes.block_count):
-            other = state.routes.block[block]
-            if other != codes.NOWHERE and other != square and state.atlas.distance(square, other) <= 6:
-                crowd += 0.5
-        return worth / crowd if worth > 0 else worth
-
     def _best_block(self, state: IrelandState) -> int:
         best, best_worth = codes.NOBODY, 0.0
         for index in range(state.count_legal()):
-            worth = self._worth(state, state.choices[index] & codes.ARGUMENT)
+            worth = self.ambush.worth[state.choices[index] & codes.ARGUMENT]
             if best == codes.NOBODY or worth > best_worth:
                 best, best_worth = state.choices[index], worth
         return best
@@ -173,9 +164,9 @@ class ExpertPlayer(Strategy):
         for seat in range(state.players):
             nearest = min(nearest, self.ambush.steps_left[seat])
         for block in range(state.routes.block_count):
-            if self._worth(state, state.routes.block[block]) < self._worth(state, idlest):
+            if self.ambush.worth[state.routes.block[block]] < self.ambush.worth[idlest]:
                 idlest = state.routes.block[block]
         for red in range(state.atlas.reds):
             if not state.routes.has_block(state.atlas.red_squares[red]):
-                gain = max(gain, self._worth(state, state.atlas.red_squares[red]) - self._worth(state, idlest))
-        return codes.CLEAR + idlest if gain > 1 and gain * 5 > nearest else codes.PASS
+                gain = max(gain, self.ambush.worth[state.atlas.red_squares[red]] - self.ambush.worth[idlest])
+        return codes.CLEAR + idlest if gain > 1 and gain * 4 > nearest else codes.PASS

@@ -22,4 +22,4 @@ class Expert(CompiledBot):
     games = ("switchboard",)
 
     def player(self) -> Player:
-        return ExpertPlayer(trained_weights(), width=4)
+        return ExpertPlayer(trained_weights(), width=5)

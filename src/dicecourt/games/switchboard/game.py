@@ -13,7 +13,7 @@ from dicecourt.games.switchboard.board import Board
 from dicecourt.games.switchboard.engine import SwitchboardState
 from dicecourt.games.switchboard.evaluation import Evaluation, trained_weights
 from dicecourt.games.switchboard.layout import Layout
-from dicecourt.games.switchboard.view import SwitchboardAction, SwitchboardView
+from dicecourt.games.switchboard.view import Faces, SwitchboardAction, SwitchboardView
 
 
 class Switchboard(Game):
@@ -31,6 +31,10 @@ class Switchboard(Game):
     @cached_property
     def opening(self) -> Layout:
         return Layout(self.board.colours())
+
+    @cached_property
+    def faces(self) -> Faces:
+        return Faces(self.opening)
 
     def code_count(self) -> int:
         return codes.CODE_COUNT

@@ -42,6 +42,8 @@ cdef class Layout:
     cdef list dump(self)
     @cython.locals(tile=int, placing=int)
     cdef void load(self, list placings) except *
+    @cython.locals(text=bytearray, tile=int)
+    cpdef bytearray spell_out(self, list faces, list cells)
     @cython.locals(side=int, tile=int)
     cpdef int colour(self, int spot) noexcept
     @cython.locals(cell=int)

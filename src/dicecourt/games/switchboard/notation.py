@@ -1,6 +1,7 @@
 """Switchboard's events as text, and back."""
 
 import re
+from functools import cache
 
 from dicecourt.core.errors import RuleError
 from dicecourt.core.words import quoted, read_dice
@@ -18,6 +19,7 @@ _TURN = re.compile(_DEGREES)
 _SHIFT = re.compile(rf"{_TILE} to ?{_NUMBER} ?, ?{_NUMBER}(?: turn(?:ed|s|ing)? {_DEGREES})?")
 
 
+@cache
 def spot_name(spot: int) -> str:
     return f"{TILE_NAMES[tile_of(spot)]}:{SIDES[side_of(spot)]}"
 

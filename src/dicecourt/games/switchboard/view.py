@@ -1,6 +1,10 @@
 """What a Switchboard bot reads: its view, and the actions in it."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Any, NamedTuple
+
+import msgspec
 
 from dicecourt.core.action import Action
 from dicecourt.core.view import View
@@ -44,16 +48,34 @@ class SwitchboardAction(Action):
 class Tile(NamedTuple):
     cell: tuple[int, int]  # row and column
     turned: int  # degrees clockwise from how it lay at the start
-    spots: dict[str, str]  # `yellow`, `green`, `red` or `finish`, by the side that the spot faces now
+    spots: Mapping[str, str]  # `yellow`, `green`, `red` or `finish`, by the side that the spot faces now
 
 
-def tiles_of(layout: Layout) -> dict[str, Tile]:
-    tiles = {}
-    for tile, (name, cell, quarters) in enumerate(zip(TILE_NAMES, layout.cell, layout.quarters, strict=True)):
-        colours = [layout.colour(spot_of(tile, side)) for side in range(5)]
-        spots = {side: COLOUR_NAMES[colour] for side, colour in zip(SIDES, colours, strict=True) if colour}
-        tiles[name] = Tile(row_and_column(cell), quarters * 90, spots)
-    return tiles
+class Faces:
+    """Each tile in each of its four turns, made once: as a view shows it, and as JSON up to its cell."""
+
+    def __init__(self, opening: Layout) -> None:
+        self.spots: list[Mapping[str, str]] = []
+        self.json: list[bytes] = []
+        for tile, name in enumerate(TILE_NAMES):
+            for quarters in range(4):
+                sides = [(side - quarters) % 4 for side in range(4)] + [codes.CENTRE]
+                colours = [opening.colours[spot_of(tile, side)] for side in sides]
+                spots = {side: COLOUR_NAMES[colour] for side, colour in zip(SIDES, colours, strict=True) if colour}
+                self.spots.append(MappingProxyType(spots))
+                face = msgspec.json.encode({name: {"turned": quarters * 90, "spots": spots, "cell": 0}})
+                self.json.append(face.removeprefix(b"{").removesuffix(b"0}}"))
+
+    def tiles(self, layout: Layout) -> dict[str, Tile]:
+        placings = zip(TILE_NAMES, layout.cell, layout.quarters, range(0, 4 * codes.TILES, 4), strict=True)
+        return {name: Tile(_CELLS[cell], turns * 90, self.spots[at + turns]) for name, cell, turns, at in placings}
+
+    def tiles_as_json(self, layout: Layout) -> msgspec.Raw:
+        return msgspec.Raw(b"{%b}" % layout.spell_out(self.json, _CELLS_AS_JSON)[:-1])
+
+
+_CELLS = [row_and_column(cell) for cell in range(codes.CELLS)]
+_CELLS_AS_JSON = [b"[%d,%d]}," % cell for cell in _CELLS]
 
 
 def _spot_or_none(spot: int) -> str | None:
@@ -63,6 +85,10 @@ def _spot_or_none(spot: int) -> str | None:
 class SwitchboardView(View):
     __slots__ = ()
     _state: SwitchboardState
+
+    @property
+    def _faces(self) -> Faces:
+        return self._state.game.faces  # type: ignore[attr-defined, no-any-return]
 
     @property
     def decision(self) -> str:
@@ -76,7 +102,7 @@ class SwitchboardView(View):
 
     @property
     def tiles(self) -> dict[str, Tile]:
-        return tiles_of(self._state.layout)
+        return self._faces.tiles(self._state.layout)
 
     @property
     def tokens(self) -> tuple[str | None, ...]:
@@ -128,10 +154,14 @@ class SwitchboardView(View):
         return paths.winning_throws(self._state, self._seat(seat)) / 36
 
     def as_dict(self) -> dict[str, Any]:
+        tiles = {name: tile._asdict() | {"spots": dict(tile.spots)} for name, tile in self.tiles.items()}
+        return self._for_json() | {"tiles": tiles}
+
+    def _for_json(self) -> dict[str, Any]:
         return super().as_dict() | {
             "decision": self.decision,
             "dice": self.dice,
-            "tiles": {name: tile._asdict() for name, tile in self.tiles.items()},
+            "tiles": self._faces.tiles_as_json(self._state.layout),
             "tokens": self.tokens,
             "entry": self.entry,
             "finish": self.finish,

@@ -1,0 +1,11 @@
+"""The least that a program can do: it answers with the first legal action. An argument names a file for its input."""
+
+import os
+import sys
+
+record = open(sys.argv[1], "wb") if sys.argv[1:] else None  # noqa: SIM115
+for line in sys.stdin.buffer:
+    if line.startswith(b'{"type":"choose"'):
+        os.write(1, line[27 : line.index(b'"', 27)] + b"\n")
+        if record:
+            record.write(line)

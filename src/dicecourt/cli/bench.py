@@ -1,0 +1,33 @@
+import sys
+
+import click
+
+from dicecourt.cli import options
+from dicecourt.cli.terminal import complain
+
+
+@click.command("bench", short_help="Measure the engine's speed, and gate CI on it.")
+@click.option("--save", metavar="FILE", help="Keep the rates as a baseline.")
+@click.option("--against", metavar="FILE", help="Exit 1 if a rate has fallen below this baseline.")
+@click.option("--tolerance", default=15.0, show_default=True, metavar="PCT", help="The fall that still passes.")
+@options.output_format()
+def command(save: str | None, against: str | None, tolerance: float, form: str) -> None:
+    """Measure this installation's rates, in a few seconds on one core."""
+    from dicecourt.benchmark import measure, read_baseline
+    from dicecourt.reports.rates import format_benchmark
+    from dicecourt.reports.tables import as_json
+    from dicecourt.transcripts.output import check_writable, replacing
+
+    if not 0 <= tolerance < 100:
+        raise click.BadParameter("it is a percentage from 0 to below 100", param_hint="--tolerance")
+    if save:
+        check_writable(save)
+    baseline = read_baseline(against) if against else None
+    found = measure(baseline, tolerance)
+    if baseline and (baseline.engine, baseline.python.split(".")[:2]) != (found.engine, found.python.split(".")[:2]):
+        complain(f"warning: the baseline is from Python {baseline.python} and the {baseline.engine} engine")
+    print(format_benchmark(found, form), flush=True)
+    if save and (found.passed or save != against):  # a failed gate must not become its own baseline
+        with replacing(save) as write:
+            write(as_json(found.baseline()).encode() + b"\n")
+    sys.exit(0 if found.passed else 1)

@@ -1,0 +1,53 @@
+"""The docs are run as a reader would run them: each page's files are saved, and then its `$` commands must succeed."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support import ROOT, need
+
+import dicecourt
+from dicecourt.cli import main
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+RUNNABLE = [page for page in PAGES if re.search(r"^```(console|python)", page.read_text(), re.MULTILINE)]
+
+
+@pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
+def test_examples_run(page):
+    Path("plugins").symlink_to(ROOT / "plugins")
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    for language, text in BLOCK.findall(page.read_text()):
+        commands = re.findall(r"^\$ (.*)", text, re.MULTILINE) if language == "console" else []
+        if name := re.match(r"# (\w+\.(?:py|toml))\n", text):
+            Path(name[1]).write_text(text)
+        elif language == "python":
+            commands = [shlex.join([sys.executable, "-c", text])]
+        for command in commands:
+            if "node " in command:
+                need("node")
+            done = subprocess.run(command, shell=True, env=environment, capture_output=True, text=True, timeout=200)
+            status = int(found[1]) if (found := re.search(r"# exits (\d)", command)) else 0
+            assert done.returncode == status and "Traceback" not in done.stderr, (command, done.stdout, done.stderr)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https)([^)#]*)(?:#([^)]*))?\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_every_flag_and_public_name_is_documented():
+    text = "".join(page.read_text() for page in PAGES)
+    flags = {flag for command in main.commands.values() for option in command.params for flag in option.opts}
+    assert [flag for flag in flags - {"--pairing"} if flag.startswith("--") and not re.search(rf"{flag}\b", text)] == []
+    assert [name for name in dicecourt.__all__ if f"`{name}" not in text or not getattr(dicecourt, name)] == []
