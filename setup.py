@@ -37,7 +37,7 @@ def extensions() -> list[Extension]:
     for module in SOURCE.rglob("codes.py"):
         declare_constants(module)
     # Fused multiply-adds would round differently from the interpreter, and so play other games.
-    flags = ["-g0", "-ffp-contract=off", *(CHECKED_FLAGS if CHECKED else ["-O2"])]
+    flags = ["-g0", "-ffp-contract=off", *(CHECKED_FLAGS if CHECKED else ["-O3"])]
     sources = [path.with_suffix("") for path in sorted(SOURCE.rglob("*.pxd")) if path.stem != "native"]
     return cythonize(
         [Extension(".".join(path.parts[1:]), [f"{path}.py"], extra_compile_args=flags) for path in sources],

@@ -69,6 +69,21 @@ def test_choose_is_called_only_with_a_choice_and_each_game_has_a_new_instance():
     assert [row.forfeits for row in results.standings] == [0, 0]
 
 
+@pytest.mark.parametrize("game", ["switchboard", "ireland"])
+@pytest.mark.parametrize("keep", ["view", "view.legal"])
+@pytest.mark.parametrize("engine", ["compiled", "interpreted"])
+def test_what_a_bot_keeps_does_not_follow_the_game(game, keep, engine, interpreted):
+    choose = f"""
+        for thing, turns, legal in kept[-5:]:
+            assert list(getattr(thing, "legal", thing)) == legal and getattr(thing, "turns", turns) == turns
+        kept.append(({keep}, view.turns, list(view.legal)))
+        return self.rng.choice(view.legal)
+    """
+    write_bot("keeps.py", choose, top="kept = []")
+    run = "run", game, "keeps.py", "random", "--games", 2, "--max-turns", 40, "--seed", 1
+    assert row_of(cli_json(*run, env=interpreted if engine == "interpreted" else {}), "keeps")["forfeits"] == 0
+
+
 def test_every_broken_entrant_is_listed_with_its_line():
     write_bot("a.py", top="import no_such_module")
     write_bot("b.py", "return (")

@@ -1,5 +1,6 @@
 """The few primitives that C and Python spell differently. Compiled modules get the twins in native.pxd."""
 
+import sys
 import time
 from collections.abc import MutableSequence
 from typing import Any, cast
@@ -25,6 +26,10 @@ def wrap32(number: int) -> int:
 
 def wrap64(number: int) -> int:
     return number & 0xFFFFFFFFFFFFFFFF
+
+
+def references(thing: object) -> int:
+    return sys.getrefcount(thing)
 
 
 def nanoseconds() -> int:

@@ -1,7 +1,17 @@
+cimport cython
+
+from dicecourt.core cimport native
 from dicecourt.core cimport state as states
 from dicecourt.core.luck cimport QuickLuck
-from dicecourt.core.state cimport State
+from dicecourt.core.state cimport Legal, State
 
+@cython.no_gc
 cdef class View:
-    cdef State _masked
+    cdef State _source
+    cdef bint _is_masked
     cdef object _legal
+    @cython.locals(legal=Legal)
+    cdef State _mask(self)
+
+@cython.locals(view=View, references=Py_ssize_t)
+cpdef ask(choose, view_class, State state)

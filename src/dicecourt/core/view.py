@@ -1,9 +1,10 @@
 """What one player may know."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from dicecourt.core import native
 from dicecourt.core import state as states
 from dicecourt.core.action import Action
 from dicecourt.core.luck import QuickLuck
@@ -13,17 +14,24 @@ from dicecourt.core.state import State
 class View:
     """A read-only picture of the game for the player who must choose.
 
-    It owns a copy of the state with the hidden cards wiped, so it never changes and can be kept or pickled.
+    It shows a copy of the state with the hidden cards wiped, so it never changes and can be kept or pickled.
     """
 
     def __init__(self, state: State) -> None:
-        self._masked = state.masked()
-        self._legal = () if state.over or state.chance else states.legal_in(self._masked)
+        self._source, self._is_masked = state.masked(), True
+        self._legal = () if state.over or state.chance else states.legal_in(self._source)
+
+    def _mask(self) -> State:
+        if not self._is_masked:
+            self._source, self._is_masked = self._source.masked(), True
+            legal: Any = self._legal
+            legal._state = self._source
+        return self._source
 
     @property
     def _state(self) -> Any:
         """For a game's own subclass to read."""
-        return self._masked
+        return self._mask()
 
     @property
     def legal(self) -> Sequence[Action]:
@@ -32,36 +40,36 @@ class View:
 
     @property
     def game(self) -> str:
-        return self._masked.game.name
+        return self._source.game.name
 
     @property
     def seat(self) -> int:
         """This player's seat, from 0."""
-        return self._masked.seat
+        return self._source.seat
 
     @property
     def players(self) -> tuple[str, ...]:
         """The players' names, in seat order."""
-        return self._masked.names
+        return self._source.names
 
     @property
     def turns(self) -> int:
         """How many turns have ended."""
-        return self._masked.turns
+        return self._source.turns
 
     @property
     def max_turns(self) -> int | None:
         """The game is drawn when this many turns have ended."""
-        return self._masked.max_turns or None
+        return self._source.max_turns or None
 
     @property
     def options(self) -> dict[str, int | str]:
         """The game's options, defaults included."""
-        return dict(self._masked.game.options)
+        return dict(self._source.game.options)
 
     def sample(self, rng: random.Random) -> State:
         """A full state that agrees with this view, its hidden cards and future dice drawn from `rng`."""
-        state = self._masked.clone()
+        state = self._mask().clone()
         state.luck = QuickLuck(rng.getrandbits(64))
         state.redeal(state.luck)
         return state
@@ -75,4 +83,16 @@ class View:
         return self.as_dict()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._masked,)
+        return type(self), (self._mask(),)
+
+
+def ask(choose: Callable[[View], object], view_class: Any, state: State) -> object:
+    """Show a bot the live state, which is copied only if the bot reads more than the legal actions, or keeps them."""
+    view: View = view_class.__new__(view_class)
+    view._source, view._is_masked, view._legal = state, False, states.legal_in(state)
+    references = native.references(view) + native.references(view._legal)
+    try:
+        return choose(view)
+    finally:
+        if native.references(view) + native.references(view._legal) > references:
+            view._mask()

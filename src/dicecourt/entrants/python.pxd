@@ -1,5 +1,6 @@
 cimport cython
 
+from dicecourt.core cimport view as views
 from dicecourt.core.player cimport Player
 from dicecourt.core.state cimport State
 

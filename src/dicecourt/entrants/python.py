@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable
 from typing import Any
 
+from dicecourt.core import view as views
 from dicecourt.core.bot import Bot
 from dicecourt.core.player import Player
 from dicecourt.core.state import State
@@ -15,7 +16,7 @@ class PythonPlayer(Player):
         Player.__init__(self)
         self.bot, self.parameters = bot, parameters
         self.choose: Callable[[Any], object] = id
-        self.view_class: Callable[[State], Any] = id
+        self.view_class = views.View
 
     def begin(self, state: State, seat: int, seed: int) -> None:
         self.view_class = state.game.view_class
@@ -28,9 +29,8 @@ class PythonPlayer(Player):
             raise blame.crash(error) from error
 
     def pick(self, state: State) -> int:
-        view = self.view_class(state)
         try:
-            answer = self.choose(view)
+            answer = views.ask(self.choose, self.view_class, state)
         except BaseException as error:
             raise blame.crash(error) from error
         return checked_code(state, answer)

@@ -15,6 +15,7 @@ class Atlas:
             self.degree = native.zeros(codes.MAX_SQUARES)
             self.neighbours = native.zeros(codes.MAX_SQUARES * codes.MAX_NEIGHBOURS)
             self.distances = native.zeros(codes.MAX_SQUARES * codes.MAX_SQUARES)
+            self.towns_within = native.zeros(codes.MAX_SQUARES * (codes.MAX_STEPS + 1))  # so many steps of a square
             self.red_squares = native.zeros(codes.MAX_SQUARES)
             self.queue = native.zeros(codes.MAX_SQUARES)
             self.card_count = native.zeros(codes.MAX_KINDS)
@@ -55,6 +56,9 @@ class Atlas:
                     self.distances[row + beyond] = self.distances[row + square] + 1
                     self.queue[reached] = beyond
                     reached += 1
+        for square in range(self.towns):
+            for steps in range(self.distances[row + square], codes.MAX_STEPS + 1):
+                self.towns_within[start * (codes.MAX_STEPS + 1) + steps] |= native.bit(square)
 
     def distance(self, start: int, end: int) -> int:
         """Steps by the shortest way, blocks aside. Quickest when `start` stays the same."""

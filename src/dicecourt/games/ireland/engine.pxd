@@ -63,7 +63,7 @@ cdef class IrelandState(State):
     cpdef void push(self, int code) except *
     cdef void _decline(self) noexcept
     cdef void _offer_clear(self, int step) noexcept
-    @cython.locals(seat=int, thrown=bint)
+    @cython.locals(seat=int, thrown=bint, unvisited=uint64_t)
     cdef void _move(self, int end) noexcept
     @cython.locals(town=uint64_t)
     cdef void _arrive(self, int seat, int square) noexcept

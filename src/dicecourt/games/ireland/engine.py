@@ -291,7 +291,8 @@ class IrelandState(State):
         self.returned_card = roads.is_in(self.cards.hand[seat], end)
         self.routes.block_was[:] = self.routes.block
         self._plan_move()
-        self.routes.trace(end, self.steps(), roads.is_in(self.cards.stops(seat), end), 0)
+        unvisited = self.atlas.town_cards & ~self.cards.visited[seat]
+        self.routes.trace(end, self.steps(), roads.is_in(self.cards.stops(seat), end), 0, unvisited)
         self.cards.visited[seat] |= self.routes.sure_towns
         self._arrive(seat, end)
         if thrown and not self.over:
@@ -335,7 +336,7 @@ class IrelandState(State):
             # Had the move just returned the last card, the exit was not yet one of its stops.
             stops = self.cards.hand[self.seat] if self.returned_card else self.cards.stops(self.seat)
             self.routes.plan(self.origin, stops, False, False)
-            self.routes.trace(self.token[self.seat], self.total, self.returned_card, self.lifted)
+            self.routes.trace(self.token[self.seat], self.total, self.returned_card, self.lifted, 0)
             self._offer_lift()
         elif self.resume == codes.MOVING:
             self._begin(codes.MOVING)

@@ -31,9 +31,13 @@ cdef class Routes:
     cpdef void plan(self, int origin, uint64_t stops, bint blocks_bar, bint first_step_is_free) noexcept
     @cython.locals(word=int, index=int, beyond=int)
     cpdef void find_ends(self, int steps) noexcept
-    @cython.locals(degree=int, index=int, beyond=int)
-    cdef void _enter(self, int square, int steps_left) noexcept
-    cdef void trace(self, int end, int steps, bint ends_early, int lifted) noexcept
+    @cython.locals(atlas=Atlas, index=int, beyond=int)
+    cdef void _enter(self, int square, int behind, int steps_left) noexcept
+    cdef void _end_on(self, int square) noexcept
+    @cython.locals(town=int, may_lift=bint, block=int)
+    cdef void trace(self, int end, int steps, bint ends_early, int lifted, uint64_t towns) noexcept
+    @cython.locals(distance=int)
+    cdef bint _is_between(self, int square, int steps) noexcept
     @cython.locals(index=int, beyond=int, in_reach=bint)
     cdef void _trace_from(self, int square, int steps_left, uint64_t towns, int barring) noexcept
     @cython.locals(entered=int, block=int, square=int)

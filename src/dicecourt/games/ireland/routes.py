@@ -67,34 +67,63 @@ class Routes:
         for index in range(self.atlas.degree[self.origin]):
             beyond = self.atlas.neighbours[self.origin * codes.MAX_NEIGHBOURS + index]
             if not self.marks[beyond] & self.first_barring:
-                self._enter(beyond, steps - 1)
+                self._enter(beyond, self.origin, steps - 1)
         self.marks[self.origin] ^= codes.USED
 
-    def _enter(self, square: int, steps_left: int) -> None:
-        degree = self.atlas.degree[square]
-        if steps_left == 0 or degree == 1 or is_in(self.stops, square):  # I7, (b) and (a)
-            self.ends[square >> 6] |= native.bit(square & 63)
+    def _enter(self, square: int, behind: int, steps_left: int) -> None:
+        atlas = self.atlas
+        # Along a road there is one way on. Its squares need no mark, since the junctions at its ends have one.
+        while steps_left and atlas.degree[square] == 2 and not is_in(self.stops, square):
+            beyond = (
+                atlas.neighbours[square * codes.MAX_NEIGHBOURS]
+                ^ atlas.neighbours[square * codes.MAX_NEIGHBOURS + 1]
+                ^ behind
+            )
+            if self.marks[beyond] & (codes.USED | self.barring):
+                if not self.marks[beyond] & codes.USED:  # I7 (c)
+                    self._end_on(square)
+                return
+            behind, square, steps_left = square, beyond, steps_left - 1
+        if steps_left == 0 or atlas.degree[square] == 1 or is_in(self.stops, square):  # I7, (b) and (a)
+            self._end_on(square)
             return
         self.marks[square] ^= codes.USED
-        for index in range(degree):
-            beyond = self.atlas.neighbours[square * codes.MAX_NEIGHBOURS + index]
-            if not self.marks[beyond] & (codes.USED | self.barring):
-                self._enter(beyond, steps_left - 1)
-            elif not self.marks[beyond] & codes.USED:  # I7 (c)
-                self.ends[square >> 6] |= native.bit(square & 63)
+        for index in range(atlas.degree[square]):
+            beyond = atlas.neighbours[square * codes.MAX_NEIGHBOURS + index]
+            if beyond != behind and not self.marks[beyond] & codes.USED:
+                if self.marks[beyond] & self.barring:  # I7 (c)
+                    self._end_on(square)
+                else:
+                    self._enter(beyond, square, steps_left - 1)
         self.marks[square] ^= codes.USED
 
-    def trace(self, end: int, steps: int, ends_early: bool, lifted: int) -> None:
+    def _end_on(self, square: int) -> None:
+        self.ends[square >> 6] |= native.bit(square & 63)
+
+    def trace(self, end: int, steps: int, ends_early: bool, lifted: int, towns: int) -> None:
         """Go over the routes of a move that has been made. `ends_early` says that `end` was one of its stops.
 
-        `sure_towns` becomes the towns on every route that an onlooker must allow for, and `liftable`
+        `sure_towns` becomes those of `towns` on every route that an onlooker must allow for, and `liftable`
         the blocks that share a legal route with all of those already `lifted` (I10).
         """
         self.end, self.lifted = end, lifted
         self.ends_early = ends_early or self.atlas.degree[end] == 1
-        self.sure_towns, self.liftable = self.atlas.town_cards, 0
-        self._trace_from(self.origin, steps, 0, self.first_barring)
-        self.liftable &= ~lifted
+        self.sure_towns, self.liftable = 0, 0
+        towns &= self.atlas.towns_within[self.origin * (codes.MAX_STEPS + 1) + steps]
+        while towns:
+            town = native.lowest_bit(towns)
+            self.sure_towns |= native.bit(town) * (town != end and self._is_between(town, steps))
+            towns &= towns - 1
+        may_lift = False
+        for block in range(0 if self.barring else self.block_count):
+            may_lift |= self._is_between(self.block_was[block], steps)
+        if self.sure_towns or may_lift:  # most moves pass nothing of note
+            self._trace_from(self.origin, steps, 0, self.first_barring)
+            self.liftable &= ~lifted
+
+    def _is_between(self, square: int, steps: int) -> bool:
+        distance = self.atlas.distances[self.origin * codes.MAX_SQUARES + square]
+        return distance + self.atlas.distances[self.end * codes.MAX_SQUARES + square] <= steps
 
     def _trace_from(self, square: int, steps_left: int, towns: int, barring: int) -> None:
         self.marks[square] ^= codes.USED
