@@ -37,7 +37,7 @@ def extensions() -> list[Extension]:
     for module in SOURCE.rglob("codes.py"):
         declare_constants(module)
     # Fused multiply-adds would round differently from the interpreter, and so play other games.
-    flags = ["-g0", "-ffp-contract=off", *(CHECKED_FLAGS if CHECKED else ["-O3"])]
+    flags = ["-g0", "-ffp-contract=off", *(CHECKED_FLAGS if CHECKED else ["-O2"])]
     sources = [path.with_suffix("") for path in sorted(SOURCE.rglob("*.pxd")) if path.stem != "native"]
     return cythonize(
         [Extension(".".join(path.parts[1:]), [f"{path}.py"], extra_compile_args=flags) for path in sources],
@@ -48,6 +48,7 @@ def extensions() -> list[Extension]:
             "language_level": 3,
             "annotation_typing": False,
             "auto_pickle": False,
+            "binding": False,  # plain C functions are quicker to call, and to compile
             "boundscheck": CHECKED,
             "nonecheck": CHECKED,
             "cdivision": True,
@@ -59,6 +60,7 @@ class AllOrNothing(build_ext):
     """Compiled modules call each other in C, so they cannot be mixed with interpreted ones."""
 
     def build_extensions(self) -> None:
+        self.parallel = os.cpu_count()
         try:
             super().build_extensions()
         except (CCompilerError, ExecError, PlatformError) as error:
@@ -76,8 +78,5 @@ if BUILD not in ("", "interpreted", "compiled", "checked"):
 setup(
     ext_modules=extensions(),
     cmdclass={"build_ext": AllOrNothing},
-    options={
-        "build": {"build_base": f"build/{BUILD or 'default'}-tree"},
-        "build_ext": {"parallel": os.cpu_count()},
-    },
+    options={"build": {"build_base": f"build/{BUILD or 'default'}-tree"}},
 )

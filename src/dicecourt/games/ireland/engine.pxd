@@ -29,60 +29,60 @@ cdef class IrelandState(State):
     cdef int choice_count
     cdef int16_t choices[codes.MAX_CHOICES]
 
-    cdef void _allocate(self) except *
-    cdef void _forget_turn(self) noexcept
-    cdef void _begin(self, int step) noexcept
-    cdef int _after(self, int seat) noexcept
+    cdef inline void _allocate(self) except *
+    cdef inline void _forget_turn(self) noexcept
+    cdef inline void _begin(self, int step) noexcept
+    cdef inline int _after(self, int seat) noexcept
     @cython.locals(block=int, seat=int)
     cpdef int count_legal(self) except -1
     cpdef bint may_wait(self) noexcept
     cpdef int steps(self) noexcept
     @cython.locals(thrown=bint, seat=int, blocks_bar=bint)
-    cdef void _plan_move(self) noexcept
+    cdef inline void _plan_move(self) noexcept
     @cython.locals(word=int, ends=uint64_t)
-    cdef void _list_moves(self) noexcept
+    cdef inline void _list_moves(self) noexcept
     @cython.locals(block=int)
-    cdef void _list_clears(self) noexcept
+    cdef inline void _list_clears(self) noexcept
     @cython.locals(anywhere=bint, index=int, square=int)
-    cdef void _list_block_squares(self) noexcept
+    cdef inline void _list_block_squares(self) noexcept
     @cython.locals(index=int, towns=uint64_t)
-    cdef void _list_outcomes(self) except *
+    cdef inline void _list_outcomes(self) except *
     @cython.locals(in_deck=int, later_seats=int)
-    cdef bint _may_be_dealt(self, int size) noexcept
-    cdef void _append(self, int code) noexcept
+    cdef inline bint _may_be_dealt(self, int size) noexcept
+    cdef inline void _append(self, int code) noexcept
     @cython.locals(index=int)
-    cdef void _insert(self, int code) noexcept
+    cdef inline void _insert(self, int code) noexcept
     @cython.locals(index=int)
     cpdef list legal_codes(self)
     @cython.locals(index=int)
     cpdef bint allows(self, int code) except -1
     @cython.locals(verb=int)
     cpdef bint offers(self, int code) except -1
-    cdef bint _still_setting_up(self, int seat) noexcept
+    cdef inline bint _still_setting_up(self, int seat) noexcept
     @cython.locals(verb=int, argument=int)
     cpdef void push(self, int code) except *
-    cdef void _decline(self) noexcept
-    cdef void _offer_clear(self, int step) noexcept
+    cdef inline void _decline(self) noexcept
+    cdef inline void _offer_clear(self, int step) noexcept
     @cython.locals(seat=int, thrown=bint, unvisited=uint64_t)
-    cdef void _move(self, int end) noexcept
+    cdef inline void _move(self, int end) noexcept
     @cython.locals(town=uint64_t)
-    cdef void _arrive(self, int seat, int square) noexcept
-    cdef void _offer_lift(self) noexcept
-    cdef void _pick_up_block(self, int square) noexcept
+    cdef inline void _arrive(self, int seat, int square) noexcept
+    cdef inline void _offer_lift(self) noexcept
+    cdef inline void _pick_up_block(self, int square) noexcept
     @cython.locals(stops=uint64_t)
-    cdef void _put_down_block(self, int square) noexcept
-    cdef void _draw_if_blue(self) noexcept
+    cdef inline void _put_down_block(self, int square) noexcept
+    cdef inline void _draw_if_blue(self) noexcept
     @cython.locals(effect=int)
-    cdef void _obey(self, int card) noexcept
+    cdef inline void _obey(self, int card) noexcept
     @cython.locals(seat=int)
-    cdef void _next_turn(self) noexcept
+    cdef inline void _next_turn(self) noexcept
     @cython.locals(seat=int)
-    cdef void _set_up(self, int argument) noexcept
-    cdef void _count_card(self) noexcept
+    cdef inline void _set_up(self, int argument) noexcept
+    cdef inline void _count_card(self) noexcept
     @cython.locals(seat=int)
-    cdef void _throw_for_start(self, int total) noexcept
+    cdef inline void _throw_for_start(self, int total) noexcept
     @cython.locals(_=int)
-    cdef void _next_to_set_up(self) noexcept
+    cdef inline void _next_to_set_up(self) noexcept
     @cython.locals(seat=int)
     cpdef void hide(self) except *
     @cython.locals(twin=IrelandState)
@@ -90,4 +90,4 @@ cdef class IrelandState(State):
     @cython.locals(source=IrelandState)
     cpdef void copy_from(self, State other) except *
     @cython.locals(index=int)
-    cdef void _copy_play(self, IrelandState other) except *
+    cdef inline void _copy_play(self, IrelandState other) except *

@@ -23,8 +23,8 @@ cdef class SwitchboardState(State):
     cdef int16_t choices[codes.MAX_CHOICES]
     cdef uint8_t used[codes.SPOTS]
 
-    cdef void _allocate(self) except *
-    cdef void _begin(self, int step) noexcept
+    cdef inline void _allocate(self) except *
+    cdef inline void _begin(self, int step) noexcept
     cpdef int low_tile(self) noexcept
     cpdef int high_tile(self) noexcept
     @cython.locals(seat=int)
@@ -37,25 +37,25 @@ cdef class SwitchboardState(State):
     cpdef list legal_codes(self)
     @cython.locals(tile=int, cell=int, quarters=int, index=int)
     cpdef bint allows(self, int code) except -1
-    cdef void _append(self, int code) noexcept
+    cdef inline void _append(self, int code) noexcept
     @cython.locals(entry=int)
-    cdef void _list_moves(self, int seat, int total) noexcept
+    cdef inline void _list_moves(self, int seat, int total) noexcept
     @cython.locals(onward=uint64_t)
     cdef void _walk(self, int spot, int steps_left) noexcept
     @cython.locals(index=int)
-    cdef void _insert(self, int code) noexcept
+    cdef inline void _insert(self, int code) noexcept
     @cython.locals(tile=int, cell=int, quarters=int)
     cpdef void push(self, int code) except *
     @cython.locals(colour=int)
-    cdef void _land(self, int spot) except *
+    cdef inline void _land(self, int spot) except *
     @cython.locals(seat=int, spot=int)
     cdef void place(self, int tile, int cell, int quarters) noexcept
     @cython.locals(seat=int)
-    cdef void _next_turn(self) except *
-    cdef int _after(self, int seat) noexcept
+    cdef inline void _next_turn(self) except *
+    cdef inline int _after(self, int seat) noexcept
     @cython.locals(twin=SwitchboardState)
     cpdef State clone(self)
     @cython.locals(source=SwitchboardState)
     cpdef void copy_from(self, State other) except *
     @cython.locals(index=int)
-    cdef void _copy_play(self, SwitchboardState other) except *
+    cdef inline void _copy_play(self, SwitchboardState other) except *

@@ -71,7 +71,7 @@ class Faces:
         return {name: Tile(_CELLS[cell], turns * 90, self.spots[at + turns]) for name, cell, turns, at in placings}
 
     def tiles_as_json(self, layout: Layout) -> msgspec.Raw:
-        return msgspec.Raw(b"{%b}" % layout.spell_out(self.json, _CELLS_AS_JSON)[:-1])
+        return msgspec.Raw(b"{" + layout.spell_out(self.json, _CELLS_AS_JSON)[:-1] + b"}")
 
 
 _CELLS = [row_and_column(cell) for cell in range(codes.CELLS)]
