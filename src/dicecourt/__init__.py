@@ -15,8 +15,10 @@ if TYPE_CHECKING:
     from dicecourt.core.luck import Luck
     from dicecourt.core.state import State
     from dicecourt.core.view import View
-    from dicecourt.games.ireland.view import IrelandAction, IrelandView
-    from dicecourt.games.switchboard.view import SwitchboardAction, SwitchboardView
+    from dicecourt.games.ireland.actions import IrelandAction
+    from dicecourt.games.ireland.view import IrelandView
+    from dicecourt.games.switchboard.actions import SwitchboardAction
+    from dicecourt.games.switchboard.view import SwitchboardView
     from dicecourt.tournament.comparing import Comparison, compare_bots
     from dicecourt.tournament.reporting import load_results
     from dicecourt.tournament.results import Results, Standing
@@ -36,8 +38,10 @@ _HOMES = {
     "core.luck": ("Luck",),
     "core.state": ("State",),
     "core.view": ("View",),
-    "games.ireland.view": ("IrelandAction", "IrelandView"),
-    "games.switchboard.view": ("SwitchboardAction", "SwitchboardView"),
+    "games.ireland.actions": ("IrelandAction",),
+    "games.ireland.view": ("IrelandView",),
+    "games.switchboard.actions": ("SwitchboardAction",),
+    "games.switchboard.view": ("SwitchboardView",),
     "tournament.comparing": ("Comparison", "compare_bots"),
     "tournament.reporting": ("load_results",),
     "tournament.results": ("Results", "Standing"),

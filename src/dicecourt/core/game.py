@@ -177,7 +177,7 @@ class Game:
 
     def draw_text(self, state: State) -> str:
         """The position for a terminal."""
-        return "\n".join(f"{name}: {value}" for name, value in state._dump_position().items())
+        return "\n".join(f"{name}: {value}" for name, value in state._own_attributes().items())
 
     def draw_scene(self, state: State) -> Scene | None:
         """The position for a page. With None the page shows `draw_text`."""

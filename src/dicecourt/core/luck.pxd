@@ -9,6 +9,8 @@ cdef class Luck:
     cpdef uint32_t word(self, int stream) except? 0
     @cython.locals(wide_bound=uint64_t, product=uint64_t, low=uint32_t)
     cpdef int below(self, int stream, int bound) except -1
+    @cython.locals(outcome=int)
+    cdef int _two_dice(self, int seat) except -1
 
 cdef class QuickLuck(Luck):
     cdef public uint64_t counter

@@ -29,6 +29,11 @@ class Luck:
             if low >= wide_bound or low >= _WORD_VALUES % wide_bound:
                 return product >> 32
 
+    def _two_dice(self, seat: int) -> int:
+        """As `first * 8 + second`."""
+        outcome = self.below(seat + 1, 36)
+        return (outcome // 6 + 1) * 8 + outcome % 6 + 1
+
 
 class QuickLuck(Luck):
     """SplitMix64, for play-outs and the built-in bots' own choices. All streams are one."""
@@ -70,12 +75,8 @@ class SeededLuck(Luck):
 
     def _fill_block(self, stream: int, counter: int) -> None:
         start, mixed = self.start, self.mixed
-        start[0], start[1], start[2], start[3] = (
-            0x61707865,
-            0x3120646E,
-            0x79622D36,
-            0x6B206574,
-        )  # "expand 16-byte k"
+        # The text "expand 16-byte k".
+        start[0], start[1], start[2], start[3] = 0x61707865, 0x3120646E, 0x79622D36, 0x6B206574
         for index in range(8):
             start[4 + index] = self.key[index & 3]
         start[12], start[13], start[14], start[15] = native.wrap32(counter), counter >> 32, stream, 0

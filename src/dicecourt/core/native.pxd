@@ -1,6 +1,6 @@
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.bytearray cimport PyByteArray_Resize
-from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
@@ -35,6 +35,20 @@ cdef inline int64_t* integers(memory) except NULL:
     cdef int64_t* address = <int64_t*>view.buf
     PyBuffer_Release(&view)
     return address
+
+cdef inline uint64_t* words(memory) except NULL:
+    return <uint64_t*>integers(memory)
+
+cdef inline int insert(int16_t* values, int count, int value) noexcept:
+    cdef int place = count, index
+    while place and values[place - 1] >= value:
+        place -= 1
+        if values[place] == value:
+            return count
+    for index in range(place, count):
+        values[index], value = value, values[index]
+    values[count] = value
+    return count + 1
 
 cdef inline list zero_floats(int count):
     return [0.0] * count

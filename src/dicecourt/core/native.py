@@ -42,6 +42,18 @@ def integers(memory: Any) -> MutableSequence[int]:
     return cast("MutableSequence[int]", memoryview(memory).cast("B").cast("q"))
 
 
+def words(memory: Any) -> MutableSequence[int]:
+    """The same, without a sign."""
+    return cast("MutableSequence[int]", memoryview(memory).cast("B").cast("Q"))
+
+
+def insert(values: MutableSequence[int], count: int, value: int) -> int:
+    """Add to the first `count` of an array, which are in order and have no repeats. Returns the new count."""
+    merged = sorted({*values[:count], value})
+    values[: len(merged)] = merged
+    return len(merged)
+
+
 def zeros(count: int) -> list[int]:
     """What stands in for a C array."""
     return [0] * count

@@ -3,6 +3,7 @@ cimport cython
 from dicecourt.core cimport codes, native
 from dicecourt.core.action cimport Action, Lexicon
 from dicecourt.core.luck cimport Luck, QuickLuck
+from dicecourt.core.tape cimport Tape
 
 @cython.no_gc
 cdef class State:
@@ -22,6 +23,7 @@ cdef class State:
     cpdef State clone(self)
     cpdef list legal_codes(self)
     cpdef void push(self, int code) except *
+    cpdef int seat_after(self, int seat) noexcept
     cpdef void end_turn(self, int next_seat) except *
     cpdef void win(self, int seat) except *
     cpdef void hide(self) except *
@@ -33,11 +35,18 @@ cdef class State:
     cpdef bint offers(self, int code) except -1
     cpdef bint give_way(self, int seat) except -1
     cpdef void copy_from(self, State other) except *
+    cdef void _tape_position(self, Tape tape) except *
+    @cython.locals(code=int)
+    cpdef list legal_texts(self)
     cpdef void settle(self) except *
     cdef QuickLuck _own_luck(self)
     @cython.locals(twin=State)
     cpdef State masked(self)
     cdef void _copy_basics(self, State other) except *
+    @cython.locals(tape=Tape)
+    cpdef bytes dump(self)
+    cpdef void load(self, bytes dumped) except *
+    cdef void _tape(self, Tape tape) except *
 
 @cython.final
 @cython.no_gc

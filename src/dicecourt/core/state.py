@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from dicecourt.core import codes, native
 from dicecourt.core.action import Action, Lexicon
 from dicecourt.core.luck import Luck, QuickLuck
+from dicecourt.core.tape import Tape
 from dicecourt.core.words import listing, quoted
 
 if TYPE_CHECKING:
@@ -114,6 +115,9 @@ class State:
 
     # What a game calls.
 
+    def seat_after(self, seat: int) -> int:
+        return seat + 1 if seat + 1 < self.players else 0
+
     def end_turn(self, next_seat: int) -> None:
         self.previous_seat = self.seat
         self.seat = next_seat
@@ -163,15 +167,15 @@ class State:
 
     def copy_from(self, other: "State") -> None:
         self._copy_basics(other)
-        self._load_position(pickle.loads(pickle.dumps(other._dump_position(), pickle.HIGHEST_PROTOCOL)))
+        vars(self).update(pickle.loads(pickle.dumps(other._own_attributes(), pickle.HIGHEST_PROTOCOL)))
 
-    def _dump_position(self) -> Any:
-        return {name: value for name, value in vars(self).items() if name not in _BASICS}
-
-    def _load_position(self, position: Any) -> None:
-        vars(self).update(position)
+    def _tape_position(self, tape: Tape) -> None:
+        vars(self).update(tape.rest(self._own_attributes()))
 
     # The machinery behind these.
+
+    def _own_attributes(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in _BASICS}
 
     def legal_texts(self) -> list[str]:
         return [self.lexicon.action(code, self.names)._text for code in self.legal_codes()]
@@ -201,18 +205,26 @@ class State:
         self.over, self.winner = other.over, other.winner
         self.luck = None if other.luck is None else other.luck.copy()
 
-    def dump(self) -> tuple[Any, ...]:
-        """The state as plain values, without its game and names."""
-        progress = self.max_turns, self.turns, self.seat, self.previous_seat, self.winner
-        flags = self.chance, self.setting_up, self.over
-        return progress, flags, None if self.luck is None else self.luck.counter, self._dump_position()
+    def dump(self) -> bytes:
+        """The state without its game and names."""
+        tape = Tape()
+        self._tape(tape)
+        return bytes(tape.data)
 
-    def load(self, dumped: tuple[Any, ...]) -> None:
-        progress, flags, counter, position = dumped
-        self.max_turns, self.turns, self.seat, self.previous_seat, self.winner = progress
-        self.chance, self.setting_up, self.over = flags
-        self.luck = None if counter is None else QuickLuck(counter)
-        self._load_position(position)
+    def load(self, dumped: bytes) -> None:
+        self._tape(Tape(dumped))
+
+    def _tape(self, tape: Tape) -> None:
+        self.max_turns, self.turns = tape.number(self.max_turns), tape.number(self.turns)
+        self.seat, self.previous_seat = tape.number(self.seat), tape.number(self.previous_seat)
+        self.chance, self.setting_up = tape.flag(self.chance), tape.flag(self.setting_up)
+        self.over, self.winner = tape.flag(self.over), tape.number(self.winner)
+        if tape.flag(self.luck is not None):
+            self.luck = self.luck or QuickLuck(0)
+            self.luck.counter = tape.bits(self.luck.counter)
+        else:
+            self.luck = None
+        self._tape_position(tape)
 
 
 # Interpreted, these are in `vars(state)` beside a subclass's own attributes; compiled, they are not.
@@ -222,7 +234,7 @@ _BASICS = frozenset(
 )  # fmt: skip
 
 
-def restore(game: "Game", names: Sequence[str], dumped: tuple[Any, ...]) -> State:
+def restore(game: "Game", names: Sequence[str], dumped: bytes) -> State:
     state = game.state_class(game, names, 0)
     state.load(dumped)
     return state

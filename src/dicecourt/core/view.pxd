@@ -12,6 +12,7 @@ cdef class View:
     cdef object _legal
     @cython.locals(legal=Legal)
     cdef State _mask(self)
+    cdef dict _as_dict(self, tuple keys)
 
 @cython.locals(view=View, references=Py_ssize_t)
 cpdef ask(choose, view_class, State state)

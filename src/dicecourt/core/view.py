@@ -76,7 +76,13 @@ class View:
 
     def as_dict(self) -> dict[str, Any]:
         """The view as plain values: what a program gets as `view`."""
-        return {"seat": self.seat, "turns": self.turns, "max_turns": self.max_turns}
+        return self._as_dict(())
+
+    def _as_dict(self, keys: tuple[str, ...]) -> dict[str, Any]:
+        values = {"seat": self.seat, "turns": self.turns, "max_turns": self.max_turns}
+        for key in keys:
+            values[key] = getattr(self, key)
+        return values
 
     def _for_json(self) -> dict[str, Any]:
         """The same, where a game has a quicker form that only msgspec need understand."""

@@ -82,7 +82,7 @@ class Channel:
                 if not data:
                     raise self._why_silent()
                 heard += data
-                if b"\n" in data:
+                if data.find(b"\n") >= 0:
                     break
                 if len(heard) > MAX_ANSWER_BYTES:
                     raise Forfeit("illegal", "it wrote a line of over 64 KiB")
@@ -90,11 +90,11 @@ class Channel:
         now = native.nanoseconds()
         if now - start > _SLOW_NANOSECONDS or now - self._weighed_at > _WEIGH_NANOSECONDS:
             self.weigh()
-        answer, _, more = heard.partition(b"\n")
-        if more.strip():
+        end = heard.find(b"\n")
+        if end + 1 < len(heard) and heard[end:].strip():
             lines = [line[:60].decode(errors="replace") for line in heard.splitlines()[:2]]
             raise Forfeit("illegal", f"it wrote more than one line, starting {lines}; print notes to standard error")
-        return answer
+        return heard[:end]
 
     def _watch(self, deadline: int) -> None:
         self.weigh()

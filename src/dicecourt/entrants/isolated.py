@@ -1,6 +1,7 @@
 """A Python bot in a process of its own, which is sent only what its player may know.
 
-Requests are pickled. Replies are JSON, since nothing that a bot's process writes may be unpickled.
+A request is a `FRAME` and then a pickle or a dumped state. Replies are JSON, since nothing that a bot's process
+writes may be unpickled.
 """
 
 import pickle
@@ -13,6 +14,7 @@ from dicecourt.core import native
 from dicecourt.core.modules import file_of
 from dicecourt.core.player import Forfeit
 from dicecourt.core.state import State
+from dicecourt.entrants.host import FRAME
 from dicecourt.entrants.remote import RemotePlayer
 from dicecourt.entrants.roster import SECOND
 
@@ -41,17 +43,20 @@ class IsolatedPlayer(RemotePlayer):
         return str(name)
 
     def begin(self, state: State, seat: int, seed: int) -> None:
-        self._ask(("begin", state.names, seat, seed), self.deadline)
+        self._ask((state.names, seat, seed), self.deadline)
 
     def pick(self, state: State) -> int:
-        code = self._ask(("pick", state.masked().dump()), self.deadline)
+        code = self._exchange(True, state.masked().dump(), self.deadline)
         if type(code) is not int or not 0 <= code < 2**31 or not state.allows(code):
             raise self._out_of_step()
         return code
 
     def _ask(self, request: object, deadline: int) -> object:
+        return self._exchange(False, pickle.dumps(request), deadline)
+
+    def _exchange(self, is_state: bool, request: bytes, deadline: int) -> object:
         try:
-            reply = _replies.decode(self.channel.ask(pickle.dumps(request), deadline))
+            reply = _replies.decode(self.channel.ask(FRAME.pack(is_state, len(request)) + request, deadline))
         except (msgspec.DecodeError, UnicodeError):
             raise self._out_of_step() from None
         if isinstance(reply, tuple):

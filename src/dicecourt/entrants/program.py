@@ -7,10 +7,11 @@ import msgspec
 import psutil
 
 from dicecourt.core import native
-from dicecourt.core.player import Forfeit, Recorder
+from dicecourt.core.player import Forfeit
 from dicecourt.core.processes import describe_exit
 from dicecourt.core.state import State
 from dicecourt.entrants.entry import Entry
+from dicecourt.entrants.feed import Feed
 from dicecourt.entrants.python import checked_code
 from dicecourt.entrants.remote import RemotePlayer
 from dicecourt.entrants.roster import Roster
@@ -20,30 +21,11 @@ _STARTUP_NANOSECONDS = 2_000_000_000
 _IDLE_LOOKS = 4
 
 
-class _Feed(Recorder):
-    """The events as one seat may know them."""
-
-    def __init__(self, seat: int) -> None:
-        self.seat = seat
-        self.events: list[str] = []
-
-    def note(self, state: State, code: int) -> None:
-        text, seat = str(state.lexicon.action(code, state.names)), state.seat
-        if state.chance and state.game.is_card(code):
-            self.events[-1] += f" {text if seat == self.seat else '?'}"
-        else:
-            self.events.append(f"{state.names[seat]} {text}")
-
-    def take(self) -> list[str]:
-        events, self.events = self.events, []
-        return events
-
-
 class ProgramPlayer(RemotePlayer):
     def __init__(self, roster: Roster, entry: Entry) -> None:
         super().__init__(roster, entry)
         self._board = msgspec.Raw(msgspec.json.encode(roster.game.describe_board()))
-        self._feed: _Feed | None = None
+        self._feed: Feed | None = None
 
     def load(self) -> str:
         """The protocol has no greeting, so a program counts as started once it waits for input."""
@@ -59,20 +41,15 @@ class ProgramPlayer(RemotePlayer):
         return ([Path(self.entry.command[0]), *self.entry.files()[:1]])[-1].stem
 
     def begin(self, state: State, seat: int, seed: int) -> None:
-        self._feed = self.recorder = _Feed(seat)
+        self._feed = self.recorder = Feed(seat)
         game = state.game
         start = {"type": "start", "protocol": PROTOCOL, "game": game.name, "seat": seat, "players": state.names}
         self.channel.tell(_line(start | {"seed": seed, "options": game.options, "board": self._board}))
 
     def pick(self, state: State) -> int:
         assert self._feed is not None
-        view = state.view()
-        message = {
-            "type": "choose",
-            "legal": state.legal_texts(),
-            "events": self._feed.take(),
-            "view": view._for_json(),
-        }
+        legal, view = state.legal_texts(), state.view()._for_json()
+        message = {"type": "choose", "legal": legal, "events": self._feed.take(), "view": view}
         answer = self.channel.ask(_line(message), self.deadline)
         try:
             return checked_code(state, answer.decode("utf-8", "replace").removeprefix("\ufeff"))

@@ -9,17 +9,19 @@ cdef class Atlas:
     cdef readonly int hand_size, waits, towns, squares, reds, kinds
     cdef readonly bint hand_size_stated, blocks_anywhere, free_setup
     cdef readonly uint64_t ports, town_cards
+    cdef readonly tuple square_names, card_names
+    cdef list ways
     cdef uint8_t colour[codes.MAX_SQUARES]
     cdef uint8_t degree[codes.MAX_SQUARES]
     cdef int16_t neighbours[codes.MAX_SQUARES * codes.MAX_NEIGHBOURS]
     cdef int16_t distances[codes.MAX_SQUARES * codes.MAX_SQUARES]
-    cdef uint64_t towns_within[codes.MAX_SQUARES * (codes.MAX_STEPS + 1)]
+    cdef uint64_t sign[codes.MAX_SQUARES]
     cdef int16_t red_squares[codes.MAX_SQUARES]
     cdef int16_t queue[codes.MAX_SQUARES]
     cdef int16_t card_count[codes.MAX_KINDS]
     cdef int16_t card_effect[codes.MAX_KINDS]
     cdef int16_t card_argument[codes.MAX_KINDS]
 
-    @cython.locals(row=int, square=int, reached=int, done=int, index=int, beyond=int, steps=int)
+    @cython.locals(row=int, square=int, reached=int, done=int, index=int, beyond=int)
     cdef void _measure_from(self, int start) noexcept
     cpdef int distance(self, int start, int end) noexcept

@@ -15,7 +15,7 @@ class Atlas:
             self.degree = native.zeros(codes.MAX_SQUARES)
             self.neighbours = native.zeros(codes.MAX_SQUARES * codes.MAX_NEIGHBOURS)
             self.distances = native.zeros(codes.MAX_SQUARES * codes.MAX_SQUARES)
-            self.towns_within = native.zeros(codes.MAX_SQUARES * (codes.MAX_STEPS + 1))  # so many steps of a square
+            self.sign = native.zeros(codes.MAX_SQUARES)
             self.red_squares = native.zeros(codes.MAX_SQUARES)
             self.queue = native.zeros(codes.MAX_SQUARES)
             self.card_count = native.zeros(codes.MAX_KINDS)
@@ -28,12 +28,16 @@ class Atlas:
         self.free_setup: bool = options["setup"] == "free"
 
         self.towns, self.squares, self.reds, self.kinds = len(board.towns), len(board.squares), 0, len(board.chance)
+        self.square_names = tuple([square.name for square in board.squares])
+        self.card_names = tuple([card.id for card in board.chance])
         self.ports: int = sum([1 << index for index, town in enumerate(board.towns) if town.port])
         self.town_cards: int = sum([1 << index for index, town in enumerate(board.towns) if not town.port])
         for square, (_, colour, neighbours) in enumerate(board.squares):
             self.colour[square], self.degree[square] = colour, len(neighbours)
             for index, neighbour in enumerate(neighbours):
                 self.neighbours[square * codes.MAX_NEIGHBOURS + index] = neighbour
+            # A bit that stands for the square in a quick test for blocks. Where squares share one, it is only slower.
+            self.sign[square] = 0 if colour == codes.TOWN else native.bit(self.reds % 63 if colour == codes.RED else 63)
             if colour == codes.RED:
                 self.red_squares[self.reds] = square
                 self.reds += 1
@@ -42,6 +46,7 @@ class Atlas:
             self.card_argument[kind] = board.junctions[card.town] if card.town else card.steps or 0
         for square in range(self.squares):
             self._measure_from(square)
+        self.ways: list[Any] = [None] * (self.squares * (codes.MAX_STEPS + 1))  # each `Ways`, once it is needed
 
     def _measure_from(self, start: int) -> None:
         row = start * codes.MAX_SQUARES
@@ -56,9 +61,6 @@ class Atlas:
                     self.distances[row + beyond] = self.distances[row + square] + 1
                     self.queue[reached] = beyond
                     reached += 1
-        for square in range(self.towns):
-            for steps in range(self.distances[row + square], codes.MAX_STEPS + 1):
-                self.towns_within[start * (codes.MAX_STEPS + 1) + steps] |= native.bit(square)
 
     def distance(self, start: int, end: int) -> int:
         """Steps by the shortest way, blocks aside. Quickest when `start` stays the same."""

@@ -68,6 +68,7 @@ class Board(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True):
         self._check_roads()
         self._check_cards()
         self._check_graph()
+        self._check_routes()
 
     @cached_property
     def junctions(self) -> dict[str, int]:
@@ -168,17 +169,19 @@ class Board(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True):
             if index not in seen or not neighbours:
                 raise BoardError("roads", f"no road leads from {squares[0].name} to {name}")
             if len(neighbours) > codes.MAX_NEIGHBOURS:
-                raise BoardError(
-                    "roads", f"{len(neighbours)} roads meet at {name}; the limit is {codes.MAX_NEIGHBOURS}"
-                )
-        # Moves are found by trying every route, so a dense tangle of roads would stall the engine.
+                cause = f"{len(neighbours)} roads meet at {name}; the limit is {codes.MAX_NEIGHBOURS}"
+                raise BoardError("roads", cause)
+
+    def _check_routes(self) -> None:
+        """The engine lists every route, so a dense tangle of roads would stall it."""
+        squares = self.squares
         onward = {(here, beyond): 1 for here, square in enumerate(squares) for beyond in square.neighbours}
         for _ in range(codes.MAX_STEPS):
             routes = [
                 sum([onward[here, beyond] for beyond in square.neighbours]) for here, square in enumerate(squares)
             ]
             onward = {(here, beyond): routes[beyond] - onward[beyond, here] for here, beyond in onward}
-        if max(routes) > codes.MAX_ROUTES:
-            name = squares[routes.index(max(routes))].name
-            cause = f"{max(routes):,} routes of {codes.MAX_STEPS} steps leave {name}; the limit is {codes.MAX_ROUTES:,}"
-            raise BoardError("roads", cause)
+        if sum(routes) > codes.MAX_ROUTES:
+            densest = squares[routes.index(max(routes))].name
+            count = f"there are {sum(routes):,} routes of {codes.MAX_STEPS} steps, the most from {densest}"
+            raise BoardError("roads", f"{count}; the limit is {codes.MAX_ROUTES:,}")

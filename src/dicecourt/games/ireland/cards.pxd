@@ -4,6 +4,7 @@ from libc.stdint cimport int16_t, uint8_t, uint64_t
 from dicecourt.core cimport codes as shared
 from dicecourt.core cimport native
 from dicecourt.core.luck cimport Luck
+from dicecourt.core.tape cimport Tape
 from dicecourt.games.ireland cimport codes
 from dicecourt.games.ireland.atlas cimport Atlas
 
@@ -12,6 +13,7 @@ cdef int nth_town(uint64_t towns, int index) noexcept
 
 @cython.final
 @cython.no_gc
+@cython.freelist(8)
 cdef class Cards:
     cdef Atlas atlas
     cdef int players, pile_top, open_seats, asked
@@ -26,7 +28,7 @@ cdef class Cards:
     cdef uint8_t pile[codes.MAX_CARDS]
     cdef int16_t kept[codes.MAX_CARDS]
 
-    cdef void _allocate(self) except *
+    cdef void _allocate(self) noexcept
     @cython.locals(towns=uint64_t, seat=int)
     cpdef uint64_t towns_in_deck(self) noexcept
     @cython.locals(ports=uint64_t, deck=list, index=int)
@@ -54,3 +56,5 @@ cdef class Cards:
     @cython.locals(twin=Cards)
     cdef Cards copy(self)
     cdef void copy_from(self, Cards other) noexcept
+    @cython.locals(seat=int, index=int)
+    cdef void tape(self, Tape tape) except *

@@ -1,10 +1,9 @@
 """The cards: who holds which, what everyone knows of them, and the Chance pile."""
 
-from typing import Any
-
 from dicecourt.core import codes as shared
 from dicecourt.core import native
 from dicecourt.core.luck import Luck
+from dicecourt.core.tape import Tape
 from dicecourt.games.ireland import codes
 from dicecourt.games.ireland.atlas import Atlas
 
@@ -191,18 +190,18 @@ class Cards:
         self.kept[:] = other.kept
         self.keeping[:] = other.keeping
 
-    def dump(self) -> tuple[Any, ...]:
-        towns = list(self.hand), list(self.hand_size), list(self.returned), list(self.visited), list(self.port)
-        unseen = [self.unseen[kind] for kind in range(self.atlas.kinds)]
-        return towns, unseen, self.known_pile(), self.kept_cards(), list(self.keeping)
-
-    def load(self, dumped: tuple[Any, ...]) -> None:
-        towns, unseen, pile, kept, self.keeping[:] = dumped
-        self.hand[:], self.hand_size[:], self.returned[:], self.visited[:], self.port[:] = towns
-        self.unseen_count, self.pile_top, self.pile_count, self.kept_count = sum(unseen), 0, len(pile), len(kept)
-        for index in range(len(unseen)):
-            self.unseen[index] = unseen[index]
-        for index in range(len(pile)):
-            self.pile[index] = pile[index]
-        for index in range(len(kept)):
-            self.kept[index] = kept[index]
+    def tape(self, tape: Tape) -> None:
+        for seat in range(self.players):
+            self.hand[seat], self.hand_size[seat] = tape.bits(self.hand[seat]), tape.number(self.hand_size[seat])
+            self.returned[seat], self.visited[seat] = tape.bits(self.returned[seat]), tape.bits(self.visited[seat])
+            self.keeping[seat] = tape.number(self.keeping[seat])
+        for index in range(self.players * 2):
+            self.port[index] = tape.number(self.port[index])
+        self.unseen_count, self.kept_count = tape.number(self.unseen_count), tape.number(self.kept_count)
+        self.pile_top, self.pile_count = tape.number(self.pile_top), tape.number(self.pile_count)
+        for index in range(self.atlas.kinds):
+            self.unseen[index] = tape.number(self.unseen[index])
+        for index in range(self.pile_top, self.pile_top + self.pile_count):
+            self.pile[index % codes.MAX_CARDS] = tape.number(self.pile[index % codes.MAX_CARDS])
+        for index in range(self.kept_count):
+            self.kept[index] = tape.number(self.kept[index])

@@ -8,12 +8,11 @@ FAR = 9999  # the distance to a place that cannot be reached
 MAX_PLAYERS = 6
 MAX_TOWNS = 64
 MAX_SQUARES = 512
-SQUARE_WORDS = MAX_SQUARES // 64  # in a set of squares
 MAX_NEIGHBOURS = 8
 MAX_CARDS = 128
 MAX_KINDS = 64
 MAX_STEPS = 12
-MAX_ROUTES = 50_000  # of MAX_STEPS steps from one square
+MAX_ROUTES = 1_000_000  # of MAX_STEPS steps, from all squares together
 MAX_BLOCKS = 12
 MAX_CHOICES = MAX_SQUARES + MAX_BLOCKS + 2
 FEWEST_TOWN_CARDS = 5
@@ -59,9 +58,9 @@ TOTAL_ONLY = 64
     PUTTING_BLOCK,
 ) = range(16)
 
-# Marks on a square.
-BLOCKED = 1
-USED = 2
+# The words of a row in `Ways`.
+WAY_TOWNS, WAY_SIGNS, WAY_END, WAY_SQUARES = range(4)
+WAY_WORDS = WAY_SQUARES + MAX_STEPS // 4
 
 STALE = -1  # the legal actions have not been listed
 

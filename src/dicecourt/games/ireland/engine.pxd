@@ -4,6 +4,7 @@ from libc.stdint cimport int16_t, uint64_t
 from dicecourt.core cimport native
 from dicecourt.core.luck cimport Luck
 from dicecourt.core.state cimport State
+from dicecourt.core.tape cimport Tape
 from dicecourt.games.ireland cimport codes
 from dicecourt.games.ireland cimport routes as roads
 from dicecourt.games.ireland.atlas cimport Atlas
@@ -13,7 +14,6 @@ from dicecourt.games.ireland.routes cimport Routes
 cpdef int verb_of(int code) noexcept
 cpdef int total_of(int roll) noexcept
 cpdef int blocks_each(int players) noexcept
-cdef int _roll_code(int outcome) noexcept
 
 @cython.no_gc
 cdef class IrelandState(State):
@@ -29,18 +29,16 @@ cdef class IrelandState(State):
     cdef int choice_count
     cdef int16_t choices[codes.MAX_CHOICES]
 
-    cdef inline void _allocate(self) except *
+    cdef inline void _allocate(self) noexcept
     cdef inline void _forget_turn(self) noexcept
     cdef inline void _begin(self, int step) noexcept
-    cdef inline int _after(self, int seat) noexcept
     @cython.locals(block=int, seat=int)
     cpdef int count_legal(self) except -1
     cpdef bint may_wait(self) noexcept
     cpdef int steps(self) noexcept
-    @cython.locals(thrown=bint, seat=int, blocks_bar=bint)
-    cdef inline void _plan_move(self) noexcept
-    @cython.locals(word=int, ends=uint64_t)
-    cdef inline void _list_moves(self) noexcept
+    @cython.locals(thrown=bint, seat=int, blocks_bar=bint, has_waited=bint)
+    cdef inline void _plan_move(self) except *
+    cdef inline void _list_moves(self) except *
     @cython.locals(block=int)
     cdef inline void _list_clears(self) noexcept
     @cython.locals(anywhere=bint, index=int, square=int)
@@ -50,7 +48,6 @@ cdef class IrelandState(State):
     @cython.locals(in_deck=int, later_seats=int)
     cdef inline bint _may_be_dealt(self, int size) noexcept
     cdef inline void _append(self, int code) noexcept
-    @cython.locals(index=int)
     cdef inline void _insert(self, int code) noexcept
     @cython.locals(index=int)
     cpdef list legal_codes(self)
@@ -64,13 +61,13 @@ cdef class IrelandState(State):
     cdef inline void _decline(self) noexcept
     cdef inline void _offer_clear(self, int step) noexcept
     @cython.locals(seat=int, thrown=bint, unvisited=uint64_t)
-    cdef inline void _move(self, int end) noexcept
+    cdef inline void _move(self, int end) except *
     @cython.locals(town=uint64_t)
     cdef inline void _arrive(self, int seat, int square) noexcept
     cdef inline void _offer_lift(self) noexcept
     cdef inline void _pick_up_block(self, int square) noexcept
     @cython.locals(stops=uint64_t)
-    cdef inline void _put_down_block(self, int square) noexcept
+    cdef inline void _put_down_block(self, int square) except *
     cdef inline void _draw_if_blue(self) noexcept
     @cython.locals(effect=int)
     cdef inline void _obey(self, int card) noexcept
@@ -91,3 +88,5 @@ cdef class IrelandState(State):
     cpdef void copy_from(self, State other) except *
     @cython.locals(index=int)
     cdef inline void _copy_play(self, IrelandState other) except *
+    @cython.locals(seat=int)
+    cdef void _tape_position(self, Tape tape) except *

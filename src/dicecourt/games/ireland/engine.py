@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from dicecourt.core import native
 from dicecourt.core.luck import Luck
 from dicecourt.core.state import State
+from dicecourt.core.tape import Tape
 from dicecourt.games.ireland import codes
 from dicecourt.games.ireland import routes as roads
 from dicecourt.games.ireland.atlas import Atlas
@@ -26,10 +27,6 @@ def total_of(roll: int) -> int:
 
 def blocks_each(players: int) -> int:  # I4
     return 4 if players == 2 else 3 if players <= 4 else 2
-
-
-def _roll_code(outcome: int) -> int:
-    return codes.ROLL + (outcome // 6 + 1) * 8 + outcome % 6 + 1
 
 
 class IrelandState(State):
@@ -69,9 +66,6 @@ class IrelandState(State):
         self.step = step
         self.chance = step <= codes.START_THROW or step == codes.THROW or step == codes.DRAWING
         self.choice_count = codes.STALE
-
-    def _after(self, seat: int) -> int:
-        return seat + 1 if seat + 1 < self.players else 0
 
     # What is legal: listed in `choices`, in order of code, `pass` last.
 
@@ -120,16 +114,12 @@ class IrelandState(State):
     def _plan_move(self) -> None:
         thrown, seat = self.step == codes.MOVING, self.seat
         blocks_bar = not (thrown and roads.passes_blocks(self.total))  # I8, I12
-        self.routes.plan(self.token[seat], self.cards.stops(seat), blocks_bar, self.waited[seat] >= self.atlas.waits)
+        has_waited = self.waited[seat] >= self.atlas.waits  # I9
+        self.routes.plan(self.token[seat], self.steps(), self.cards.stops(seat), blocks_bar, has_waited)
 
     def _list_moves(self) -> None:
         self._plan_move()
-        self.routes.find_ends(self.steps())
-        for word in range((self.atlas.squares + 63) >> 6):
-            ends = self.routes.ends[word]
-            while ends:
-                self._append(codes.MOVE + word * 64 + native.lowest_bit(ends))
-                ends &= ends - 1
+        self.choice_count = self.routes.list_ends(self.choices, codes.MOVE)
 
     def _list_clears(self) -> None:  # I13
         if self.cards.keeping[self.seat]:
@@ -140,8 +130,8 @@ class IrelandState(State):
         anywhere = self.atlas.blocks_anywhere and not self.setting_up
         for index in range(self.atlas.squares - self.atlas.towns if anywhere else self.atlas.reds):
             square = self.atlas.towns + index if anywhere else self.atlas.red_squares[index]
-            if not self.routes.marks[square]:
-                self._append(codes.BLOCK + square)
+            self.choices[self.choice_count] = codes.BLOCK + square
+            self.choice_count += not self.routes.blocked[square]
 
     def _list_outcomes(self) -> None:
         if self.step == codes.DRAWING:
@@ -163,8 +153,9 @@ class IrelandState(State):
             for index in self.cards.ports_in_deck():
                 self._insert(codes.CARD + index)
         else:
-            for index in range(36):
-                self._append(_roll_code(index))
+            for index in range(codes.ROLL, codes.ROLL + codes.TOTAL_ONLY):
+                if self.allows(index):
+                    self._append(index)
 
     def _may_be_dealt(self, size: int) -> bool:  # I1
         in_deck, later_seats = native.count_bits(self.cards.towns_in_deck()), self.players - self.seat - 1
@@ -179,12 +170,7 @@ class IrelandState(State):
         self.choice_count += 1
 
     def _insert(self, code: int) -> None:
-        for index in range(self.choice_count):
-            if self.choices[index] == code:
-                return
-            if self.choices[index] > code:
-                self.choices[index], code = code, self.choices[index]
-        self._append(code)
+        self.choice_count = native.insert(self.choices, self.choice_count, code)
 
     def nth_legal(self, index: int) -> int:
         if not 0 <= index < self.count_legal():
@@ -233,7 +219,7 @@ class IrelandState(State):
 
     def draw(self, luck: Luck) -> int:
         if self.step == codes.THROW or self.step == codes.START_THROW:
-            return _roll_code(luck.below(self.seat + 1, 36))
+            return codes.ROLL + luck._two_dice(self.seat)
         if self.step == codes.DRAWING:
             return codes.DRAW + self.cards.pick_chance(luck)
         if self.step == codes.TOWN_CARD:
@@ -292,7 +278,7 @@ class IrelandState(State):
         self.routes.block_was[:] = self.routes.block
         self._plan_move()
         unvisited = self.atlas.town_cards & ~self.cards.visited[seat]
-        self.routes.trace(end, self.steps(), roads.is_in(self.cards.stops(seat), end), 0, unvisited)
+        self.routes.trace(end, roads.is_in(self.routes.stops, end), 0, unvisited)
         self.cards.visited[seat] |= self.routes.sure_towns
         self._arrive(seat, end)
         if thrown and not self.over:
@@ -335,8 +321,8 @@ class IrelandState(State):
         if self.resume == codes.LIFTING:
             # Had the move just returned the last card, the exit was not yet one of its stops.
             stops = self.cards.hand[self.seat] if self.returned_card else self.cards.stops(self.seat)
-            self.routes.plan(self.origin, stops, False, False)
-            self.routes.trace(self.token[self.seat], self.total, self.returned_card, self.lifted, 0)
+            self.routes.plan(self.origin, self.total, stops, False, False)
+            self.routes.trace(self.token[self.seat], self.returned_card, self.lifted, 0)
             self._offer_lift()
         elif self.resume == codes.MOVING:
             self._begin(codes.MOVING)
@@ -367,10 +353,10 @@ class IrelandState(State):
     def _next_turn(self) -> None:  # I6
         seat = self.seat
         if not self.again:
-            seat = self._after(seat)
+            seat = self.seat_after(seat)
             while self.owing >> seat & 1:
                 self.owing ^= 1 << seat
-                seat = self._after(seat)
+                seat = self.seat_after(seat)
         self._forget_turn()
         self.end_turn(seat)
         self._offer_clear(codes.BEFORE_THROW)
@@ -406,7 +392,7 @@ class IrelandState(State):
         if self.cards_due:
             self._begin(self.step)
             return
-        self.seat = self._after(self.seat)
+        self.seat = self.seat_after(self.seat)
         self.throwing = (1 << self.players) - 1
         self._begin(self.step - 1 if self.seat else self.step + 1)
 
@@ -428,7 +414,7 @@ class IrelandState(State):
 
     def _next_to_set_up(self) -> None:
         for _ in range(self.players):
-            self.seat = self._after(self.seat)
+            self.seat = self.seat_after(self.seat)
             if self._still_setting_up(self.seat):
                 self._begin(self.step)
                 return
@@ -475,19 +461,18 @@ class IrelandState(State):
         for index in range(other.choice_count):
             self.choices[index] = other.choices[index]
 
-    def _dump_position(self) -> Any:
-        seats = list(self.token), list(self.waited), list(self.blocks_due)
-        start = self.cards_due, self.throwing, self.leading, self.best_throw, self.starter
-        turn = self.step, self.roll, self.total, self.origin, self.returned_card, self.again, self.card, self.owing
-        blocks = self.lifted, self.liftable, self.block_in_hand, self.resume
-        return self.cards.dump(), self.routes.dump(), seats, start, turn, blocks
-
-    def _load_position(self, position: Any) -> None:
-        cards, routes, seats, start, turn, blocks = position
-        self.cards.load(cards)
-        self.routes.load(routes)
-        self.token[:], self.waited[:], self.blocks_due[:] = seats
-        self.cards_due, self.throwing, self.leading, self.best_throw, self.starter = start
-        self.step, self.roll, self.total, self.origin, self.returned_card, self.again, self.card, self.owing = turn
-        self.lifted, self.liftable, self.block_in_hand, self.resume = blocks
-        self.choice_count = codes.STALE
+    def _tape_position(self, tape: Tape) -> None:
+        self.cards.tape(tape)
+        self.routes.tape(tape)
+        for seat in range(self.players):
+            self.token[seat], self.waited[seat] = tape.number(self.token[seat]), tape.number(self.waited[seat])
+            self.blocks_due[seat] = tape.number(self.blocks_due[seat])
+        self.cards_due, self.starter = tape.number(self.cards_due), tape.number(self.starter)
+        self.throwing, self.leading = tape.number(self.throwing), tape.number(self.leading)
+        self.best_throw, self.owing = tape.number(self.best_throw), tape.number(self.owing)
+        self.roll, self.total = tape.number(self.roll), tape.number(self.total)
+        self.origin, self.card = tape.number(self.origin), tape.number(self.card)
+        self.returned_card, self.again = tape.flag(self.returned_card), tape.flag(self.again)
+        self.lifted, self.liftable = tape.number(self.lifted), tape.number(self.liftable)
+        self.block_in_hand, self.resume = tape.number(self.block_in_hand), tape.number(self.resume)
+        self._begin(tape.number(self.step))

@@ -161,19 +161,15 @@ class Inquiry:
 
     def _reaches(self, stops: int, blocks_bar: bool, first_step_is_free: bool) -> bool:
         routes = self.state.routes.copy()
-        routes.plan(self.state.token[self.seat], stops, blocks_bar, first_step_is_free)
-        routes.find_ends(self.state.steps())
-        return bool(routes.ends[self.argument >> 6] >> (self.argument & 63) & 1)
+        routes.plan(self.state.token[self.seat], self.state.steps(), stops, blocks_bar, first_step_is_free)
+        return routes.can_end_on(self.argument)
 
     def _wrong_move(self) -> RuleError:
         state, stops = self.state, self.state.cards.stops(self.seat)
         blocks_bar = state.step != codes.MOVING or not passes_blocks(state.total)
         rule, problem = "I7", f"{self.name} cannot reach {self.square}"
         if state.waited[self.seat] and self._reaches(stops, blocks_bar, True):
-            rule, problem = (
-                "I9",
-                f"{self.name} has waited only once, so a block still bars the way to {self.square}",
-            )
+            rule, problem = "I9", f"{self.name} has waited only once, so a block still bars the way to {self.square}"
         elif self._reaches(stops, False, False) or self._reaches(stops, blocks_bar, True):
             rule, problem = "I8", f"a block bars the way to {self.square}"
         elif self._reaches(0, blocks_bar, False):

@@ -20,14 +20,15 @@ cdef class Forecast:
     cdef int exit
     cdef int turns[(codes.PLANNED + 1) * 3 * codes.MAX_SQUARES]
     cdef int16_t ends[codes.MAX_SQUARES * 2 * 13 * (codes.KEPT_ENDS + 1)]
+    cdef int16_t found[codes.MAX_SQUARES]
     cdef int16_t order[codes.MAX_SQUARES]
 
     @cython.locals(blocks_moved=bint, square=int, tour=Tour, stop=int, at=int)
-    cpdef void update(self, Routes routes, uint64_t hand, int near, int exit) noexcept
+    cpdef void update(self, Routes routes, uint64_t hand, int near, int exit) except *
     @cython.locals(stop=int)
     cpdef int turns_from(self, int square, int waits) noexcept
-    @cython.locals(routes=Routes, square=int, is_free=int, total=int, at=int, count=int, word=int, ends=uint64_t)
-    cdef void _list_ends(self) noexcept
+    @cython.locals(routes=Routes, square=int, is_free=int, total=int, at=int, index=int)
+    cdef void _list_ends(self) except *
     @cython.locals(atlas=Atlas, town=int, row=int, index=int, square=int, turns=int, waits=int, _=int)
     cdef void _iterate(self, int stop) noexcept
     @cython.locals(atlas=Atlas, clear_way=int, plain_way=int, weighted=int, total=int, passes=bint, at=int, best=int,

@@ -27,12 +27,13 @@ class Forecast:
         if not native.COMPILED:
             self.turns = native.zeros((codes.PLANNED + 1) * 3 * codes.MAX_SQUARES)
             self.ends = native.zeros(codes.MAX_SQUARES * 2 * 13 * (codes.KEPT_ENDS + 1))
+            self.found = native.zeros(codes.MAX_SQUARES)
             self.order = native.zeros(codes.MAX_SQUARES)
 
     def update(self, routes: Routes, hand: int, near: int, exit: int) -> None:
         blocks_moved = self.exit == codes.NOWHERE
         for square in range(self.atlas.squares):
-            blocks_moved |= routes.marks[square] != self.routes.marks[square]
+            blocks_moved |= routes.blocked[square] != self.routes.blocked[square]
         if blocks_moved:
             self.routes.copy_from(routes)
             self._list_ends()
@@ -58,16 +59,11 @@ class Forecast:
         for square in range(self.atlas.squares):
             for is_free in range(2 if routes.next_to_block(square) else 1):
                 for total in range(2, 13):
-                    routes.plan(square, 0, not roads.passes_blocks(total), is_free == 1)
-                    routes.find_ends(total)
-                    at, count = ((square * 2 + is_free) * 13 + total) * (codes.KEPT_ENDS + 1), 0
-                    for word in range((self.atlas.squares + 63) >> 6):
-                        ends = routes.ends[word]
-                        while ends and count < codes.KEPT_ENDS:
-                            count += 1
-                            self.ends[at + count] = word * 64 + native.lowest_bit(ends)
-                            ends &= ends - 1
-                    self.ends[at] = count
+                    routes.plan(square, total, 0, not roads.passes_blocks(total), is_free == 1)
+                    at = ((square * 2 + is_free) * 13 + total) * (codes.KEPT_ENDS + 1)
+                    self.ends[at] = min(routes.list_ends(self.found, 0), codes.KEPT_ENDS)
+                    for index in range(self.ends[at]):
+                        self.ends[at + 1 + index] = self.found[index]
 
     def _iterate(self, stop: int) -> None:
         atlas, town, row = self.atlas, self.tour.stop[stop], stop * 3 * codes.MAX_SQUARES
@@ -91,11 +87,11 @@ class Forecast:
     def _after_throw(self, row: int, town: int, square: int, is_free: bool, by_waiting: int) -> int:
         """One turn, and the mean over the throws of the best that each allows."""
         atlas, clear_way = self.atlas, self.ruler.steps[square]
-        if is_free or self.routes.marks[square]:
+        if is_free or self.routes.blocked[square]:
             clear_way = self._clear_way(square, is_free)
         plain_way, weighted = atlas.distances[town * codes.MAX_SQUARES + square], 0
         for total in range(2, 13):
-            passes = total == 6 or total == 8
+            passes = total == 6 or total == 8  # `passes_blocks`, without the call
             if total < (plain_way if passes else clear_way):
                 at = ((square * 2 + is_free) * 13 + total) * (codes.KEPT_ENDS + 1)
                 best = self.turns[row + square] + codes.TURN if passes or by_waiting > codes.FAR * 100 else by_waiting
@@ -110,6 +106,6 @@ class Forecast:
         steps = codes.FAR
         for index in range(self.atlas.degree[square]):
             beyond = self.atlas.neighbours[square * codes.MAX_NEIGHBOURS + index]
-            is_open = not (first_step_is_free and self.routes.marks[beyond])
+            is_open = not (first_step_is_free and self.routes.blocked[beyond])
             steps = min(steps, 1 + (self.ruler.steps[beyond] if is_open else self._clear_way(beyond, False)))
         return steps

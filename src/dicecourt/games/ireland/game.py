@@ -1,8 +1,8 @@
 """Discovering Ireland's parts, put together as a `Game`."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
@@ -11,12 +11,13 @@ from dicecourt.core.errors import DicecourtError, RuleError
 from dicecourt.core.game import Game, Option
 from dicecourt.core.scene import Scene
 from dicecourt.games.ireland import codes, faults, picture, tours
+from dicecourt.games.ireland.actions import IrelandAction
 from dicecourt.games.ireland.atlas import Atlas
 from dicecourt.games.ireland.board import COLOUR_NAMES, Board
 from dicecourt.games.ireland.engine import IrelandState, blocks_each, total_of, verb_of
 from dicecourt.games.ireland.notation import VERBS, Notation
 from dicecourt.games.ireland.routes import is_in
-from dicecourt.games.ireland.view import IrelandAction, IrelandView, Square
+from dicecourt.games.ireland.view import IrelandView, Square
 
 
 class Ireland(Game):
@@ -56,12 +57,6 @@ class Ireland(Game):
             name: Square(COLOUR_NAMES[colour], is_in(ports, index), tuple(names[beyond] for beyond in neighbours))
             for index, (name, colour, neighbours) in enumerate(self.board.squares)
         })  # fmt: skip
-
-    @cached_property
-    def town_names(self) -> Callable[[int], tuple[str, ...]]:
-        """From a set of towns to their names."""
-        towns = self.board.towns
-        return lru_cache(256)(lambda bits: tuple([town.id for at, town in enumerate(towns) if bits >> at & 1]))
 
     def check_players(self, players: int) -> None:
         super().check_players(players)

@@ -5,32 +5,33 @@ from typing import Any
 from dicecourt.core import native
 from dicecourt.core.player import Strategy
 from dicecourt.games.ireland import codes, engine
+from dicecourt.games.ireland import routes as roads
 from dicecourt.games.ireland.atlas import Atlas
 from dicecourt.games.ireland.engine import IrelandState
 from dicecourt.games.ireland.routes import Routes
+from dicecourt.games.ireland.tours import Tour
 
 BLOCK_STEPS = 8  # what a block on the way is reckoned to cost
+_PLANNED = 8
 
 
 class GreedyPlayer(Strategy):
     """Takes the action that leaves the shortest tour. A hand of more than 8 is planned by its nearest 8 towns.
 
-    `town` holds the towns planned for, then the exit. `rest[left * 8 + at]` is the length of the tour from
-    `town[at]` through the set `left`, which has a bit for each index of `town`.
+    `left` has a bit for each of the tour's stops that is still to be visited, and `first` is the one to head for.
     """
 
     def __init__(self) -> None:
         Strategy.__init__(self)
         self.instant = True
-        self.count = self.left = self.planned = self.first = 0
+        self.tour = Tour(_PLANNED)
+        self.left = self.planned = self.first = 0
+        self.exit = codes.NOWHERE
         if not native.COMPILED:
-            self.town = native.zeros(9)
-            self.rest = native.zeros(256 * 8)
-            self.way = native.zeros(10)
+            self.way = native.zeros(_PLANNED + 2)
 
     def begin(self, state: Any, seat: int, seed: int) -> None:
-        self.count = self.planned = 0
-        self.town[0] = codes.NOWHERE
+        self.exit = codes.NOWHERE
 
     def decide(self, view: Any) -> int:
         state: IrelandState = view
@@ -51,88 +52,54 @@ class GreedyPlayer(Strategy):
         return self._best_block(state, here)
 
     def _plan(self, hand: int, here: int, exit: int) -> None:
-        if hand & ~self.planned or exit != self.town[self.count]:
-            self._choose_towns(hand, here, exit)
-            self._fill_rest()
+        tour = self.tour
+        if hand & ~self.planned or exit != self.exit:
+            self.planned, self.exit = tour.choose(self.atlas, hand, _PLANNED, here, exit), exit
+            tour.solve_in_steps(self.atlas)
         self.left = 0
-        for at in range(self.count):
-            if hand >> self.town[at] & 1:
+        for at in range(tour.count):
+            if hand >> tour.stop[at] & 1:
                 self.left |= 1 << at
 
-    def _choose_towns(self, hand: int, here: int, exit: int) -> None:
-        while native.count_bits(hand) > 8:
-            towns, farthest = hand, native.lowest_bit(hand)
-            while towns:
-                if self.atlas.distance(here, native.lowest_bit(towns)) > self.atlas.distance(here, farthest):
-                    farthest = native.lowest_bit(towns)
-                towns &= towns - 1
-            hand ^= native.bit(farthest)
-        self.planned, self.count = hand, 0
-        while hand:
-            self.town[self.count] = native.lowest_bit(hand)
-            self.count += 1
-            hand &= hand - 1
-        self.town[self.count] = exit
-
-    def _fill_rest(self) -> None:
-        for left in range(1 << self.count):
-            for at in range(self.count):
-                if left >> at & 1:
-                    continue
-                row = self.town[at] * codes.MAX_SQUARES
-                best = codes.FAR if left else self.atlas.distances[row + self.town[self.count]]
-                others = left
-                while others:
-                    then = native.lowest_bit(others)
-                    others &= others - 1
-                    best = min(
-                        best, self.atlas.distances[row + self.town[then]] + self.rest[(left ^ 1 << then) * 8 + then]
-                    )
-                self.rest[left * 8 + at] = best
+    def _distance(self, start: int, end: int) -> int:
+        return self.atlas.distances[start * codes.MAX_SQUARES + end]  # read here, since a call would cost more
 
     def _blocks_on_way(self, start: int, end: int) -> int:
         """The blocks that lie on a shortest way, a bit for each."""
-        from_start, from_end, blocks = start * codes.MAX_SQUARES, end * codes.MAX_SQUARES, 0
-        length = self.atlas.distances[from_end + start]
+        length, blocks = self._distance(end, start), 0
         for block in range(self.routes.block_count):
             square = self.routes.block[block]
             if square != codes.NOWHERE and square != start:
-                blocks |= (
-                    self.atlas.distances[from_start + square] + self.atlas.distances[from_end + square] == length
-                ) << block
+                blocks |= (self._distance(start, square) + self._distance(end, square) == length) << block
         return blocks
 
-    def _tour(self, square: int, left: int, block_steps: int) -> int:
-        """The cost of finishing from a square. Leaves the index of the town to head for in `first`."""
+    def _cost_from(self, square: int, left: int, block_steps: int) -> int:
+        """Of finishing from a square. Sets `first`."""
         if not left:
-            self.first = self.count
-            exit = self.town[self.count]
-            return self.atlas.distances[exit * codes.MAX_SQUARES + square] + block_steps * native.count_bits(
-                self._blocks_on_way(square, exit)
-            )
+            self.first = self.tour.count
+            blocks = native.count_bits(self._blocks_on_way(square, self.exit))
+            return self._distance(self.exit, square) + block_steps * blocks
         best, others = codes.FAR, left
         while others:
             at = native.lowest_bit(others)
             others &= others - 1
-            cost = (
-                self.atlas.distances[self.town[at] * codes.MAX_SQUARES + square] + self.rest[(left ^ 1 << at) * 8 + at]
-            )
+            cost = self._distance(self.tour.stop[at], square) + self.tour.after(at, left)
             if cost < best and block_steps:
-                cost += block_steps * native.count_bits(self._blocks_on_way(square, self.town[at]))
+                cost += block_steps * native.count_bits(self._blocks_on_way(square, self.tour.stop[at]))
             if cost < best:
                 best, self.first = cost, at
         return best
 
     def _cost_after_move(self, square: int) -> int:
-        for at in range(self.count):
-            if self.town[at] == square and self.left >> at & 1:
-                return self._tour(square, self.left ^ 1 << at, BLOCK_STEPS) - 2 * BLOCK_STEPS
-        return self._tour(square, self.left, BLOCK_STEPS)
+        for at in range(self.tour.count):
+            if self.tour.stop[at] == square and self.left >> at & 1:
+                return self._cost_from(square, self.left ^ 1 << at, BLOCK_STEPS) - 2 * BLOCK_STEPS
+        return self._cost_from(square, self.left, BLOCK_STEPS)
 
     def _best_move(self, state: IrelandState, here: int) -> int:
         best, best_cost = codes.PASS, 2 * codes.FAR
-        staying = self._tour(here, self.left, BLOCK_STEPS)
-        in_the_way = self._blocks_on_way(here, self.town[self.first])
+        staying = self._cost_from(here, self.left, BLOCK_STEPS)
+        in_the_way = self._blocks_on_way(here, self.tour.stop[self.first])
         for index in range(state.count_legal()):
             code = state.nth_legal(index)
             verb, square = engine.verb_of(code), code & codes.ARGUMENT
@@ -143,7 +110,7 @@ class GreedyPlayer(Strategy):
             elif verb == codes.PASS:
                 cost = staying
             elif self._bars_this_throw(state, in_the_way, square):
-                cost = self.atlas.distance(here, square) - codes.FAR
+                cost = self._distance(here, square) - codes.FAR
             else:
                 continue
             if cost < best_cost:
@@ -151,7 +118,7 @@ class GreedyPlayer(Strategy):
         return best
 
     def _bars_this_throw(self, state: IrelandState, in_the_way: int, square: int) -> bool:
-        if state.total == 6 or state.total == 8 or self.atlas.distance(state.token[state.seat], square) > state.total:
+        if roads.passes_blocks(state.total) or self._distance(state.token[state.seat], square) > state.total:
             return False
         for block in range(self.routes.block_count):
             if self.routes.block[block] == square:
@@ -161,36 +128,34 @@ class GreedyPlayer(Strategy):
     def _best_entry(self, state: IrelandState) -> int:
         one, other = state.cards.port[state.seat * 2], state.cards.port[state.seat * 2 + 1]
         self._plan(state.cards.hand[state.seat], other, one)
-        from_other = self._tour(other, self.left, BLOCK_STEPS)
+        from_other = self._cost_from(other, self.left, BLOCK_STEPS)
         self._plan(state.cards.hand[state.seat], one, other)
-        return codes.ENTER + (one if self._tour(one, self.left, BLOCK_STEPS) <= from_other else other)
+        return codes.ENTER + (one if self._cost_from(one, self.left, BLOCK_STEPS) <= from_other else other)
 
     def _best_send(self, state: IrelandState) -> int:
-        leader = codes.NOBODY
+        leader, fewest = codes.NOBODY, codes.FAR
         for seat in range(state.players):
-            if seat != state.seat and (
-                leader == codes.NOBODY or state.cards.hand_size[seat] < state.cards.hand_size[leader]
-            ):
-                leader = seat
+            if seat != state.seat and state.cards.hand_size[seat] < fewest:
+                leader, fewest = seat, state.cards.hand_size[seat]
         return codes.SEND + leader
 
     def _best_block(self, state: IrelandState, here: int) -> int:
         """Of the squares off its own tour, the one nearest to an opponent."""
         self.way[0], legs, left = here, 0, self.left
-        while legs == 0 or self.first != self.count:
-            self._tour(self.way[legs], left, 0)
+        while legs == 0 or self.first != self.tour.count:
+            self._cost_from(self.way[legs], left, 0)
             left &= ~(1 << self.first)
             legs += 1
-            self.way[legs] = self.town[self.first]
+            self.way[legs] = self.tour.stop[self.first]
         best, best_cost = codes.PASS, 4 * codes.FAR
         for index in range(state.count_legal()):
             square = state.choices[index] & codes.ARGUMENT
             cost = 0 if state.setting_up else codes.FAR
             for seat in range(state.players):
                 if seat != state.seat and state.token[seat] != codes.NOWHERE and state.token[seat] != square:
-                    cost = min(cost, self.atlas.distances[state.token[seat] * codes.MAX_SQUARES + square])
+                    cost = min(cost, self._distance(state.token[seat], square))
             if state.setting_up:
-                cost = -self.atlas.distances[here * codes.MAX_SQUARES + square]
+                cost = -self._distance(here, square)
             if cost < best_cost:
                 cost += codes.FAR * self._near_way(legs, square)
                 if cost < best_cost:
@@ -199,8 +164,7 @@ class GreedyPlayer(Strategy):
 
     def _near_way(self, legs: int, square: int) -> bool:
         for leg in range(legs):
-            start, end = self.way[leg] * codes.MAX_SQUARES, self.way[leg + 1] * codes.MAX_SQUARES
-            length = self.atlas.distances[start + self.way[leg + 1]]
-            if self.atlas.distances[start + square] + self.atlas.distances[end + square] <= length + 2:
+            start, end = self.way[leg], self.way[leg + 1]
+            if self._distance(start, square) + self._distance(end, square) <= self._distance(start, end) + 2:
                 return True
         return False

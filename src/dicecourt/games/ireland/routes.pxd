@@ -2,48 +2,53 @@ cimport cython
 from libc.stdint cimport int16_t, uint8_t, uint64_t
 
 from dicecourt.core cimport native
+from dicecourt.core.tape cimport Tape
 from dicecourt.games.ireland cimport codes
 from dicecourt.games.ireland.atlas cimport Atlas
+from dicecourt.games.ireland.ways cimport Ways
 
 cpdef bint passes_blocks(int total) noexcept
 cpdef bint is_in(uint64_t towns, int square) noexcept
+cdef uint64_t _towns_on(Ways ways, int way) noexcept
+cdef uint64_t _signs_on(Ways ways, int way) noexcept
+cdef int _last_of(Ways ways, int way) noexcept
+cdef int _square_on(Ways ways, int way, int step) noexcept
 
 @cython.final
 @cython.no_gc
+@cython.freelist(8)
 cdef class Routes:
     cdef Atlas atlas
+    cdef Ways ways
     cdef readonly int block_count
     cdef readonly int16_t block[codes.MAX_BLOCKS]
     cdef int16_t block_was[codes.MAX_BLOCKS]
-    cdef uint8_t marks[codes.MAX_SQUARES]
-    cdef readonly uint64_t ends[codes.SQUARE_WORDS]
-    cdef int origin, barring, first_barring, end, lifted, liftable
-    cdef uint64_t stops, sure_towns
-    cdef bint ends_early
+    cdef uint8_t blocked[codes.MAX_SQUARES]
+    cdef uint64_t block_signs, stops, sure_towns
+    cdef int liftable
+    cdef bint blocks_bar, first_step_is_free
 
-    cdef void _allocate(self) except *
+    cdef void _allocate(self) noexcept
     cpdef bint has_block(self, int square) noexcept
-    @cython.locals(index=int)
+    @cython.locals(blocks=int, index=int)
     cpdef bint next_to_block(self, int square) noexcept
     cdef void put_block(self, int block, int square) noexcept
-    @cython.locals(block=int)
+    @cython.locals(taken=int, block=int)
     cdef int take_block(self, int square) noexcept
-    cpdef void plan(self, int origin, uint64_t stops, bint blocks_bar, bint first_step_is_free) noexcept
-    @cython.locals(word=int, index=int, beyond=int)
-    cpdef void find_ends(self, int steps) noexcept
-    @cython.locals(atlas=Atlas, index=int, beyond=int)
-    cdef void _enter(self, int square, int behind, int steps_left) noexcept
-    cdef void _end_on(self, int square) noexcept
-    @cython.locals(town=int, may_lift=bint, block=int)
-    cdef void trace(self, int end, int steps, bint ends_early, int lifted, uint64_t towns) noexcept
-    @cython.locals(distance=int)
-    cdef bint _is_between(self, int square, int steps) noexcept
-    @cython.locals(index=int, beyond=int, in_reach=bint)
-    cdef void _trace_from(self, int square, int steps_left, uint64_t towns, int barring) noexcept
-    @cython.locals(entered=int, block=int, square=int)
-    cdef void _note_blocks_on_route(self) noexcept
+    @cython.locals(index=int)
+    cpdef void plan(self, int origin, int steps, uint64_t stops, bint blocks_bar, bint first_step_is_free) except *
+    @cython.locals(barring=uint64_t, behind=int, step=int, square=int)
+    cdef inline int _end_of(self, int way, uint64_t stops) noexcept
+    @cython.locals(count=int, way=int, end=int)
+    cdef int list_ends(self, int16_t* ends, int verb) noexcept
+    @cython.locals(way=int)
+    cpdef bint can_end_on(self, int square) noexcept
+    @cython.locals(known_stops=uint64_t, way=int, may_lift=bint)
+    cdef void trace(self, int end, bint is_stop, int lifted, uint64_t towns) noexcept
+    @cython.locals(towns=uint64_t, entered=int, step=int, square=int, block=int)
+    cdef void _follow(self, int way, int end, int lifted) noexcept
     @cython.locals(twin=Routes)
     cpdef Routes copy(self)
     cdef void copy_from(self, Routes other) noexcept
     @cython.locals(square=int, block=int)
-    cdef void load(self, tuple dumped) except *
+    cdef void tape(self, Tape tape) except *

@@ -13,7 +13,7 @@ cdef class Ruler:
     cdef Atlas atlas
     cdef int16_t steps[codes.MAX_SQUARES]
     cdef int16_t queue[codes.MAX_SQUARES]
-    @cython.locals(atlas=Atlas, square=int, reached=int, done=int, index=int, beyond=int)
+    @cython.locals(atlas=Atlas, square=int, reached=int, done=int, index=int, beyond=int, is_open=bint)
     cdef void measure(self, int start, Routes routes, int closed) noexcept
 
 @cython.final
@@ -26,7 +26,7 @@ cdef class Tour:
     cdef int64_t start[codes.MAX_STOPS]
 
     @cython.locals(others=uint64_t, farthest=int)
-    cdef void choose(self, Atlas atlas, uint64_t towns, int most, int near, int exit) noexcept
+    cdef uint64_t choose(self, Atlas atlas, uint64_t towns, int most, int near, int exit) noexcept
     @cython.locals(at=int, then=int)
     cdef void solve_in_steps(self, Atlas atlas) noexcept
     @cython.locals(count=int, left=int, at=int, best=int64_t, others=int, then=int)

@@ -28,11 +28,8 @@ class Ruler:
             done += 1
             for index in range(atlas.degree[square]):
                 beyond = atlas.neighbours[square * codes.MAX_NEIGHBOURS + index]
-                if (
-                    self.steps[beyond] == codes.FAR
-                    and beyond != closed
-                    and (routes is None or not routes.marks[beyond])
-                ):
+                is_open = beyond != closed and (routes is None or not routes.blocked[beyond])
+                if self.steps[beyond] == codes.FAR and is_open:
                     self.steps[beyond] = self.steps[square] + 1
                     self.queue[reached] = beyond
                     reached += 1
@@ -54,8 +51,8 @@ class Tour:
             self.leg = native.zeros(codes.MAX_STOPS * codes.MAX_STOPS)
             self.start = native.zeros(codes.MAX_STOPS)  # the cost to each stop from wherever the token is
 
-    def choose(self, atlas: Atlas, towns: int, most: int, near: int, exit: int) -> None:
-        """Of more than `most` towns, those nearest to a square."""
+    def choose(self, atlas: Atlas, towns: int, most: int, near: int, exit: int) -> int:
+        """Of more than `most` towns, those nearest to a square. Returns the set chosen."""
         while native.count_bits(towns) > most:
             others, farthest = towns, native.lowest_bit(towns)
             while others:
@@ -63,12 +60,13 @@ class Tour:
                     farthest = native.lowest_bit(others)
                 others &= others - 1
             towns ^= native.bit(farthest)
-        self.count = 0
-        while towns:
-            self.stop[self.count] = native.lowest_bit(towns)
+        self.count, others = 0, towns
+        while others:
+            self.stop[self.count] = native.lowest_bit(others)
             self.count += 1
-            towns &= towns - 1
+            others &= others - 1
         self.stop[self.count] = exit
+        return towns
 
     def solve_in_steps(self, atlas: Atlas) -> None:
         for at in range(self.count):

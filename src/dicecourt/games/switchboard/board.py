@@ -10,6 +10,7 @@ from dicecourt.games.switchboard import codes
 
 SIDES = ("N", "E", "S", "W", "C")
 COLOURS = {"Y": codes.YELLOW, "G": codes.GREEN, "R": codes.RED, "F": codes.FINISH}
+COLOUR_NAMES = ("none", "yellow", "green", "red", "finish")
 TILE_NAMES = tuple(f"{row}-{column}" for row in range(1, 7) for column in range(1, 7))
 
 

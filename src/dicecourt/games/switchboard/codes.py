@@ -26,6 +26,7 @@ BUMP = 1024  # + spot
 SHIFT = 4096  # + (tile * CELLS + cell) * 4 + quarter turns
 CODE_COUNT = SHIFT + TILES * CELLS * 4
 
+MAX_STEPS = 12
 MAX_CHOICES = TILES * 5 + 1
 STALE = -1  # the legal actions have not been counted
 FAR = 999  # the distance to a place that cannot be reached

@@ -1,17 +1,18 @@
 cimport cython
-from libc.stdint cimport int16_t, uint8_t, uint64_t
+from libc.stdint cimport int16_t
 
 from dicecourt.core cimport native
 from dicecourt.core.luck cimport Luck
 from dicecourt.core.state cimport State
+from dicecourt.core.tape cimport Tape
 from dicecourt.games.switchboard cimport codes
 from dicecourt.games.switchboard cimport layout as geometry
 from dicecourt.games.switchboard.layout cimport Layout
+from dicecourt.games.switchboard.paths cimport Reach
 
 cpdef int step_of(int code) noexcept
 cpdef int shift_code(int tile, int placing) noexcept
 cpdef (int, int, int) shift_parts(int code) noexcept
-cdef int _roll_code(int outcome) noexcept
 
 @cython.no_gc
 cdef class SwitchboardState(State):
@@ -21,15 +22,15 @@ cdef class SwitchboardState(State):
     cdef readonly bint again
     cdef int choice_count, low_tile_placings
     cdef int16_t choices[codes.MAX_CHOICES]
-    cdef uint8_t used[codes.SPOTS]
+    cdef Reach reach
 
-    cdef inline void _allocate(self) except *
+    cdef inline void _allocate(self) noexcept
     cdef inline void _begin(self, int step) noexcept
     cpdef int low_tile(self) noexcept
     cpdef int high_tile(self) noexcept
     @cython.locals(seat=int)
     cpdef int seat_on(self, int spot) noexcept
-    @cython.locals(spot=int, quarters=int, outcome=int)
+    @cython.locals(spot=int, quarters=int, code=int)
     cpdef int count_legal(self) except -1
     @cython.locals(count=int, tile=int)
     cpdef int nth_legal(self, int index) except -1
@@ -38,12 +39,8 @@ cdef class SwitchboardState(State):
     @cython.locals(tile=int, cell=int, quarters=int, index=int)
     cpdef bint allows(self, int code) except -1
     cdef inline void _append(self, int code) noexcept
-    @cython.locals(entry=int)
-    cdef inline void _list_moves(self, int seat, int total) noexcept
-    @cython.locals(onward=uint64_t)
-    cdef void _walk(self, int spot, int steps_left) noexcept
-    @cython.locals(index=int)
-    cdef inline void _insert(self, int code) noexcept
+    @cython.locals(total=int, index=int, spot=int)
+    cdef inline void _list_moves(self) except *
     @cython.locals(tile=int, cell=int, quarters=int)
     cpdef void push(self, int code) except *
     @cython.locals(colour=int)
@@ -52,10 +49,11 @@ cdef class SwitchboardState(State):
     cdef void place(self, int tile, int cell, int quarters) noexcept
     @cython.locals(seat=int)
     cdef inline void _next_turn(self) except *
-    cdef inline int _after(self, int seat) noexcept
     @cython.locals(twin=SwitchboardState)
     cpdef State clone(self)
     @cython.locals(source=SwitchboardState)
     cpdef void copy_from(self, State other) except *
     @cython.locals(index=int)
     cdef inline void _copy_play(self, SwitchboardState other) except *
+    @cython.locals(seat=int)
+    cdef void _tape_position(self, Tape tape) except *

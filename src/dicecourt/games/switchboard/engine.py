@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Any
 from dicecourt.core import native
 from dicecourt.core.luck import Luck
 from dicecourt.core.state import State
+from dicecourt.core.tape import Tape
 from dicecourt.games.switchboard import codes
 from dicecourt.games.switchboard import layout as geometry
 from dicecourt.games.switchboard.layout import Layout
+from dicecourt.games.switchboard.paths import Reach
 
 if TYPE_CHECKING:
     from dicecourt.games.switchboard.game import Switchboard
@@ -49,7 +51,7 @@ class SwitchboardState(State):
         if not native.COMPILED:
             self.token = native.zeros(codes.MAX_PLAYERS)
             self.choices = native.zeros(codes.MAX_CHOICES)
-            self.used = native.zeros(codes.SPOTS)
+            self.reach: Reach | None = None  # made when it is first needed, so that a copy is cheap
 
     def _begin(self, step: int) -> None:
         self.step = step
@@ -81,7 +83,7 @@ class SwitchboardState(State):
             if self.low_die != self.high_die:
                 self.choice_count += self.layout.count_placings(self.high_tile())
         elif self.step == codes.MOVE:
-            self._list_moves(self.seat, self.low_die + self.high_die)
+            self._list_moves()
             if self.choice_count == 0:  # S3
                 self._append(codes.PASS)
         elif self.step == codes.BUMP:
@@ -93,8 +95,9 @@ class SwitchboardState(State):
                 self._append(codes.TURN + quarters)
             self._append(codes.PASS)
         else:
-            for outcome in range(36):
-                self._append(_roll_code(outcome))
+            for code in range(codes.ROLL, codes.TURN):
+                if self.allows(code):
+                    self._append(code)
         return self.choice_count
 
     def nth_legal(self, index: int) -> int:
@@ -139,42 +142,21 @@ class SwitchboardState(State):
         return step_of(code) == self.step
 
     def draw(self, luck: Luck) -> int:
-        return _roll_code(luck.below(self.seat + 1, 36))
+        return codes.ROLL + luck._two_dice(self.seat)
 
     def _append(self, code: int) -> None:
         self.choices[self.choice_count] = code
         self.choice_count += 1
 
-    def _list_moves(self, seat: int, total: int) -> None:
-        if self.token[seat] != codes.OFF_BOARD:
-            self._walk(self.token[seat], total)
-            return
-        entry = self.layout.entry()
-        if entry != codes.OFF_BOARD:  # S4: one step onto the entry spot, and the next to that tile's centre
-            self.used[entry] = 1
-            self._walk(geometry.spot_of(geometry.tile_of(entry), codes.CENTRE), total - 2)
-            self.used[entry] = 0
-
-    def _walk(self, spot: int, steps_left: int) -> None:
-        if self.used[spot]:  # S2
-            return
-        if steps_left == 0:
-            self._insert(codes.MOVE + spot)
-            return
-        self.used[spot] = 1
-        onward = self.layout.neighbours(spot)
-        while onward:
-            self._walk((onward & 511) - 1, steps_left - 1)
-            onward >>= 9
-        self.used[spot] = 0
-
-    def _insert(self, code: int) -> None:
-        for index in range(self.choice_count):
-            if self.choices[index] == code:
-                return
-            if self.choices[index] > code:
-                self.choices[index], code = code, self.choices[index]
-        self._append(code)
+    def _list_moves(self) -> None:
+        if self.reach is None:
+            self.reach = Reach()
+        total = self.low_die + self.high_die
+        self.reach.explore(self.layout, self.token[self.seat], total)
+        for index in range(self.reach.count):
+            spot = self.reach.spots[index]
+            if self.reach.totals[spot] >> total:
+                self.choice_count = native.insert(self.choices, self.choice_count, codes.MOVE + spot)
 
     # What an event does.
 
@@ -223,18 +205,15 @@ class SwitchboardState(State):
     def _next_turn(self) -> None:  # S1
         seat = self.seat
         if not self.again:
-            seat = self._after(seat)
+            seat = self.seat_after(seat)
             while self.losing_turn >> seat & 1:
                 self.losing_turn ^= 1 << seat
-                seat = self._after(seat)
+                seat = self.seat_after(seat)
         self.again = False
         self.low_die = self.high_die = 0
         self.bumped = codes.NOBODY
         self._begin(codes.ROLL)
         self.end_turn(seat)
-
-    def _after(self, seat: int) -> int:
-        return seat + 1 if seat + 1 < self.players else 0
 
     # Copies.
 
@@ -260,17 +239,11 @@ class SwitchboardState(State):
             for index in range(other.choice_count):
                 self.choices[index] = other.choices[index]
 
-    def _dump_position(self) -> Any:
-        turn = self.step, self.low_die, self.high_die, self.losing_turn, self.again, self.bumped
-        return self.layout.dump(), list(self.token), turn
-
-    def _load_position(self, position: Any) -> None:
-        placings, tokens, turn = position
-        self.layout.load(placings)
-        self.token[:] = tokens
-        self.step, self.low_die, self.high_die, self.losing_turn, self.again, self.bumped = turn
-        self.choice_count = codes.STALE
-
-
-def _roll_code(outcome: int) -> int:
-    return codes.ROLL + (outcome // 6 + 1) * 8 + outcome % 6 + 1
+    def _tape_position(self, tape: Tape) -> None:
+        self.layout.tape(tape)
+        for seat in range(self.players):
+            self.token[seat] = tape.number(self.token[seat])
+        self.low_die, self.high_die = tape.number(self.low_die), tape.number(self.high_die)
+        self.losing_turn, self.bumped = tape.number(self.losing_turn), tape.number(self.bumped)
+        self.again = tape.flag(self.again)
+        self._begin(tape.number(self.step))

@@ -3,7 +3,7 @@
 from dicecourt.core.errors import RuleError
 from dicecourt.core.words import listing
 from dicecourt.games.switchboard import codes
-from dicecourt.games.switchboard.board import SIDES, TILE_NAMES
+from dicecourt.games.switchboard.board import COLOUR_NAMES, SIDES, TILE_NAMES
 from dicecourt.games.switchboard.engine import SwitchboardState, shift_parts, step_of
 from dicecourt.games.switchboard.layout import side_of, tile_of
 from dicecourt.games.switchboard.notation import cell_name, spell, spot_name
@@ -20,7 +20,6 @@ RULES = {
     "S8": "A shifted tile goes on an empty cell with an arm joined to another tile; on its own cell, only turned.",
     "S9": "A move that ends on FINISH by the exact count wins at once.",
 }
-COLOUR_NAMES = ("none", "yellow", "green", "red", "finish")
 _DUE = {codes.ROLL: "roll", codes.MOVE: "move", codes.BUMP: "bump", codes.TURN: "turn a tile", codes.SHIFT: "shift"}
 _OUT_OF_PLACE = {
     codes.PASS: ("S1", "has nothing to decline"),

@@ -33,7 +33,7 @@ cdef class Features:
                    bumping_leader=int, total=int, index=int, spot=int, totals=int, colour=int, ways=int, other=int,
                    winning=int, now=int, later=int)
     cdef void _add_moves(self, SwitchboardState state, int seat) noexcept
-    @cython.locals(row=int, reached=int, done=int, loose=int, tile=int, arms=int, side=int, neighbour=int)
+    @cython.locals(row=int, reached=int, done=int, loose=int, tile=int, arms=int, side=int, neighbour=int, cell=int)
     cdef void _spread(self, Layout layout, int network, int start) noexcept
     @cython.locals(layout=Layout, spot=int, hops=int, company=int, other=int)
     cdef void _add_networks(self, SwitchboardState state, int seat) noexcept

@@ -12,7 +12,8 @@ _NO_GAP = 8
 
 class Features:
     """A *network* is the tiles that a pathway joins. Network 0 is FINISH's, and network 1 the token's if that is
-    another. A *loose* arm is one that is joined to nothing; `loose` holds the cells that they point at.
+    another. A *loose* arm is one that is joined to nothing; `loose` holds each as the cell that it points at
+    times 64, plus its tile.
     """
 
     def __init__(self) -> None:
@@ -35,7 +36,7 @@ class Features:
     def measure(self, state: SwitchboardState) -> None:
         self.filled = 0
         self._order_turns(state)
-        self.to_finish.explore(state.layout, state.layout.finish)  # a path is as good backwards
+        self.to_finish.explore(state.layout, state.layout.finish, codes.MAX_STEPS)  # a path is as good backwards
         self._spread(state.layout, 0, geometry.tile_of(state.layout.finish))
         for seat in range(state.players):
             self._add(self.turns_away[seat] == 0)
@@ -66,7 +67,7 @@ class Features:
 
     def _add_moves(self, state: SwitchboardState, seat: int) -> None:
         layout, reach, token = state.layout, self.reach, state.token[seat]
-        reach.explore(layout, token)
+        reach.explore(layout, token, codes.MAX_STEPS)
         moving = green = not_red = bumping = bumping_leader = 0
         for total in range(13):
             self.best[total] = 0
@@ -115,9 +116,8 @@ class Features:
                 arms &= arms - 1
                 neighbour = layout.joined(tile, side)
                 if neighbour == codes.NOBODY:
-                    self.loose[network * codes.LOOSE_ARMS + loose] = (
-                        geometry.beside(layout.cell[tile], side) * 64 + tile
-                    )
+                    cell = geometry.beside(layout.cell[tile], side)
+                    self.loose[network * codes.LOOSE_ARMS + loose] = cell * 64 + tile
                     loose += 1
                 elif self.hops[row + neighbour] == codes.FAR:
                     self.hops[row + neighbour] = self.hops[row + tile] + 1
@@ -163,11 +163,7 @@ class Features:
                 far = self.loose[theirs]
                 tiles = geometry.cells_apart(near >> 6, far >> 6) + 1
                 rough_gap = min(rough_gap, tiles)
-                if (
-                    tiles <= gap
-                    and layout.tile_at[near >> 6] == codes.EMPTY
-                    and layout.tile_at[far >> 6] == codes.EMPTY
-                ):
+                if tiles <= gap and layout.tile_at[near >> 6] == layout.tile_at[far >> 6] == codes.EMPTY:
                     way = min(self.hops[codes.TILES + (near & 63)] + self.hops[far & 63] + tiles + 1, 12)
                     gap, length = tiles, way if tiles < gap else min(length, way)
         self._add(gap == 1)

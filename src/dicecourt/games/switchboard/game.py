@@ -9,11 +9,13 @@ from dicecourt.core.errors import RuleError
 from dicecourt.core.game import Game
 from dicecourt.core.scene import Scene
 from dicecourt.games.switchboard import codes, faults, notation, picture
+from dicecourt.games.switchboard.actions import SwitchboardAction
 from dicecourt.games.switchboard.board import Board
 from dicecourt.games.switchboard.engine import SwitchboardState
 from dicecourt.games.switchboard.evaluation import Evaluation, trained_weights
+from dicecourt.games.switchboard.faces import Faces
 from dicecourt.games.switchboard.layout import Layout
-from dicecourt.games.switchboard.view import Faces, SwitchboardAction, SwitchboardView
+from dicecourt.games.switchboard.view import SwitchboardView
 
 
 class Switchboard(Game):

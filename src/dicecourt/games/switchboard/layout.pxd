@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport int16_t, uint8_t, uint64_t
 
 from dicecourt.core cimport native
+from dicecourt.core.tape cimport Tape
 from dicecourt.games.switchboard cimport codes
 
 cdef int _STEP[4]
@@ -21,6 +22,7 @@ cpdef int cells_apart(int one, int other) noexcept
 
 @cython.final
 @cython.no_gc
+@cython.freelist(8)
 cdef class Layout:
     cdef readonly bytes colours
     cdef readonly int finish
@@ -32,16 +34,14 @@ cdef class Layout:
     cdef uint64_t open_cells[16]
     cdef int16_t open_count[16]
 
-    cdef void _allocate(self) except *
+    cdef void _allocate(self) noexcept
     @cython.locals(cell=int, index=int)
     cdef void _clear(self) noexcept
     @cython.locals(twin=Layout)
     cpdef Layout copy(self)
     cdef void copy_from(self, Layout other) noexcept
-    @cython.locals(tile=int)
-    cdef list dump(self)
     @cython.locals(tile=int, placing=int)
-    cdef void load(self, list placings) except *
+    cdef void tape(self, Tape tape) except *
     @cython.locals(text=bytearray, tile=int)
     cpdef bytearray spell_out(self, list faces, list cells)
     @cython.locals(side=int, tile=int)

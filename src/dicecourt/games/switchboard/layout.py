@@ -1,6 +1,7 @@
 """The tiles on the table: where they lie, what joins what, and where a tile could go."""
 
 from dicecourt.core import native
+from dicecourt.core.tape import Tape
 from dicecourt.games.switchboard import codes
 
 
@@ -103,14 +104,13 @@ class Layout:
         self.open_cells[:] = other.open_cells
         self.open_count[:] = other.open_count
 
-    def dump(self) -> list[int]:
-        return [self.cell[tile] * 4 + self.quarters[tile] for tile in range(codes.TILES)]
-
-    def load(self, placings: list[int]) -> None:
-        self._clear()
+    def tape(self, tape: Tape) -> None:
+        if tape.is_playing:
+            self._clear()
         for tile in range(codes.TILES):
-            placing = placings[tile]
-            self.put(tile, placing >> 2, (placing - self.quarters[tile]) & 3)
+            placing = tape.number(self.cell[tile] * 4 + self.quarters[tile])
+            if tape.is_playing:
+                self.put(tile, placing >> 2, (placing - self.quarters[tile]) & 3)
 
     def spell_out(self, faces: list[bytes], cells: list[bytes]) -> bytearray:
         """For each tile, its item of `faces`, which has four a tile, and its cell's item of `cells`."""

@@ -2,9 +2,8 @@
 
 from dicecourt.core.scene import Piece, Scene, seat_letter, token_svg
 from dicecourt.games.switchboard import codes
-from dicecourt.games.switchboard.board import TILE_NAMES
+from dicecourt.games.switchboard.board import COLOUR_NAMES, TILE_NAMES
 from dicecourt.games.switchboard.engine import SwitchboardState
-from dicecourt.games.switchboard.faults import COLOUR_NAMES
 from dicecourt.games.switchboard.layout import side_of, spot_of, tile_of
 from dicecourt.games.switchboard.notation import row_and_column, spot_name
 

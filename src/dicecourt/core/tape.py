@@ -1,0 +1,50 @@
+"""A state as a few bytes, to pickle it or to send it to a bot's process."""
+
+import pickle
+from typing import Any
+
+from dicecourt.core import native
+
+
+class Tape:
+    """A blank tape records, and any other plays back. So `self.x = tape.number(self.x)` both saves and loads,
+    and a state lists its fields only once.
+    """
+
+    def __init__(self, recorded: bytes = b"") -> None:
+        self.data = bytearray(recorded)
+        self.is_playing = bool(recorded)
+        self.position = 0
+
+    def bits(self, word: int) -> int:
+        """Up to 64 of them: seven to a byte, whose top bit says that more follow."""
+        if not self.is_playing:
+            rest = word
+            while rest >> 7:
+                self.data.append(rest & 127 | 128)
+                rest >>= 7
+            self.data.append(rest)
+            return word
+        word = 0
+        for index in range(self.position, min(self.position + 10, len(self.data))):
+            rest = self.data[index] & 127
+            word |= native.wrap64(rest << 7 * (index - self.position))
+            if self.data[index] < 128:
+                self.position = index + 1
+                return word
+        raise ValueError("this is no state of this game")
+
+    def number(self, value: int) -> int:
+        """From -1 up."""
+        above = self.bits(value + 1)
+        return above - 1
+
+    def flag(self, value: bool) -> bool:
+        return self.bits(value) == 1
+
+    def rest(self, value: Any) -> Any:
+        """Anything that pickles, as the last item."""
+        if self.is_playing:
+            return pickle.loads(self.data[self.position :])
+        self.data += pickle.dumps(value)
+        return value

@@ -1,0 +1,18 @@
+cimport cython
+from libc.stdint cimport uint64_t
+
+from dicecourt.core cimport native
+from dicecourt.core.view cimport View
+from dicecourt.games.ireland cimport codes, tours
+from dicecourt.games.ireland.engine cimport IrelandState
+
+@cython.no_gc
+cdef class IrelandView(View):
+    cdef inline IrelandState _position(self)
+    cdef inline _game(self)
+    cdef inline _name(self, int square)
+    @cython.locals(found=list)
+    cdef inline tuple _towns(self, uint64_t towns)
+    cdef inline int _seats(self) noexcept
+    cdef inline _known_port(self, int seat, int which)
+    cdef inline int _square(self, name) except -1
