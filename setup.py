@@ -18,7 +18,7 @@ BUILD = os.environ.get("DICECOURT_BUILD", "")
 CHECKED = BUILD == "checked"
 SOURCE = Path("src")
 GENERATED = Path("build", "checked" if CHECKED else "fast")
-CHECKED_FLAGS = ["-O1", "-fsanitize=bounds,shift,integer-divide-by-zero", "-fsanitize-undefined-trap-on-error"]
+CHECKED_FLAGS = ["-O0", "-fsanitize=bounds,shift,integer-divide-by-zero", "-fsanitize-undefined-trap-on-error"]
 
 
 def declare_constants(module: Path) -> None:
@@ -38,6 +38,7 @@ def extensions() -> list[Extension]:
         declare_constants(module)
     # Fused multiply-adds would round differently from the interpreter, and so play other games.
     flags = ["-g0", "-ffp-contract=off", *(CHECKED_FLAGS if CHECKED else ["-O2"])]
+    flags += ["-fno-plt"] if sys.platform == "linux" else []  # one jump fewer for each call into Python
     sources = [path.with_suffix("") for path in sorted(SOURCE.rglob("*.pxd")) if path.stem != "native"]
     return cythonize(
         [Extension(".".join(path.parts[1:]), [f"{path}.py"], extra_compile_args=flags) for path in sources],

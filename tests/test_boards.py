@@ -59,7 +59,7 @@ def test_a_tangle_of_roads_is_refused():
     towns = ", ".join(f'{{ id = "T{n}" }}' for n in range(9))
     roads = ", ".join(f'{{ from = "T{a}", to = "T{b}" }}' for a in range(9) for b in range(a))
     Path("board.toml").write_text(f'game = "ireland"\nname = "x"\ntowns = [{towns}]\nroads = [{roads}]')
-    with pytest.raises(dicecourt.DicecourtError, match="routes of 12 steps leave T0; the limit is 50,000"):
+    with pytest.raises(dicecourt.DicecourtError, match="routes of 12 steps, the most from T0; the limit is 1,000,000"):
         dicecourt.load_game("ireland", board="board.toml")
 
 

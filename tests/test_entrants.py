@@ -1,9 +1,11 @@
+import random
 from pathlib import Path
 
 import pytest
 from support import cli, cli_json, row_of, write_bot
 
 import dicecourt
+from dicecourt.entrants.python import BotRandom
 
 
 def names(*bots, **settings):
@@ -127,3 +129,12 @@ def test_two_bots_of_one_name_are_reported_and_neither_is_chosen():
     assert "2 bots are named greedy" in cli("list", "--plugins", "more").stderr
     assert "cannot be loaded" in cli("run", "ireland", "greedy", "random", "--plugins", "more", status=2).stderr
     assert cli_json("run", "ireland", "random", "random", "--plugins", "more", "--games", 2)["games"] == 2
+
+
+def test_a_bots_generator_chooses_as_the_standard_one_does():
+    ours, standard = BotRandom(5), random.Random(5)
+    sizes = [*range(1, 70), 2**40]
+    assert [ours.choice(range(size)) for size in sizes] == [standard.choice(range(size)) for size in sizes]
+    assert ours.random() == standard.random()
+    with pytest.raises(IndexError):
+        ours.choice([])

@@ -146,11 +146,11 @@ def test_a_python_bot_plays_the_same_games_in_every_mode(game):
 
 
 def test_only_its_own_process_imports_an_isolated_bot():
-    write_bot("mine.py", top="open('importers', 'a').write(sys.argv[0] + '\\n')")
+    write_bot("mine.py", top="open('importers', 'a').write(sys.orig_argv[-1] + '\\n')")
     cli("run", "ireland", "mine.py", "random", "--games", 4, "--isolate", "--out", "out")
     cli("run", "ireland", "mine.py", "random", "--only", 1, "--isolate", "--out", "out")
     cli("compare", "ireland", "mine.py", "random", "--max-games", 2, "--isolate", status=3)
-    assert {Path(line).name for line in Path("importers").read_text().splitlines()} == {"host.py"}
+    assert set(Path("importers").read_text().splitlines()) == {"from dicecourt.entrants.host import main; main()"}
 
 
 @pytest.mark.parametrize("mode", [[], ["--sandbox"]])

@@ -5,7 +5,6 @@ from dicecourt.core.action cimport Action, Lexicon
 from dicecourt.core.luck cimport Luck, QuickLuck
 from dicecourt.core.tape cimport Tape
 
-@cython.no_gc
 cdef class State:
     cdef readonly Lexicon lexicon
     cdef readonly tuple names
@@ -24,7 +23,7 @@ cdef class State:
     cpdef list legal_codes(self)
     cpdef void push(self, int code) except *
     cpdef int seat_after(self, int seat) noexcept
-    cpdef void end_turn(self, int next_seat) except *
+    cpdef void end_turn(self, int next_seat) noexcept
     cpdef void win(self, int seat) except *
     cpdef void hide(self) except *
     cpdef void redeal(self, Luck luck) except *
@@ -42,14 +41,13 @@ cdef class State:
     cdef QuickLuck _own_luck(self)
     @cython.locals(twin=State)
     cpdef State masked(self)
-    cdef void _copy_basics(self, State other) except *
+    cdef int _copy_basics(self, State other) except -1
     @cython.locals(tape=Tape)
     cpdef bytes dump(self)
     cpdef void load(self, bytes dumped) except *
     cdef void _tape(self, Tape tape) except *
 
 @cython.final
-@cython.no_gc
 cdef class Legal:
     cdef State _state
     cdef int _count

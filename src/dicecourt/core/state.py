@@ -209,7 +209,7 @@ class State:
         """The state without its game and names."""
         tape = Tape()
         self._tape(tape)
-        return bytes(tape.data)
+        return tape.recorded()
 
     def load(self, dumped: bytes) -> None:
         self._tape(Tape(dumped))

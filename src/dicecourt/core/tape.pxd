@@ -4,7 +4,6 @@ from libc.stdint cimport uint64_t
 from dicecourt.core cimport native
 
 @cython.final
-@cython.no_gc
 cdef class Tape:
     cdef bytearray data
     cdef bint is_playing
@@ -15,3 +14,4 @@ cdef class Tape:
     cdef int number(self, int value) except -2
     cdef bint flag(self, bint value) except -1
     cdef rest(self, value)
+    cdef bytes recorded(self)

@@ -12,18 +12,21 @@ class Tape:
     """
 
     def __init__(self, recorded: bytes = b"") -> None:
-        self.data = bytearray(recorded)
+        self.data = bytearray(recorded or 256)
         self.is_playing = bool(recorded)
         self.position = 0
 
     def bits(self, word: int) -> int:
         """Up to 64 of them: seven to a byte, whose top bit says that more follow."""
         if not self.is_playing:
+            if self.position + 10 > len(self.data):
+                self.data += bytes(256)
             rest = word
             while rest >> 7:
-                self.data.append(rest & 127 | 128)
-                rest >>= 7
-            self.data.append(rest)
+                self.data[self.position] = rest & 127 | 128
+                self.position, rest = self.position + 1, rest >> 7
+            self.data[self.position] = rest
+            self.position += 1
             return word
         word = 0
         for index in range(self.position, min(self.position + 10, len(self.data))):
@@ -46,5 +49,9 @@ class Tape:
         """Anything that pickles, as the last item."""
         if self.is_playing:
             return pickle.loads(self.data[self.position :])
-        self.data += pickle.dumps(value)
+        self.data[self.position :] = pickle.dumps(value)
+        self.position = len(self.data)
         return value
+
+    def recorded(self) -> bytes:
+        return bytes(self.data[: self.position])

@@ -5,7 +5,6 @@ from dicecourt.core cimport state as states
 from dicecourt.core.luck cimport QuickLuck
 from dicecourt.core.state cimport Legal, State
 
-@cython.no_gc
 cdef class View:
     cdef State _source
     cdef bint _is_masked

@@ -14,6 +14,7 @@ from dicecourt.core.processes import descendants, describe_exit, kill, peak_memo
 from dicecourt.entrants import blame
 
 MAX_ANSWER_BYTES = 64 * 1024
+_READ_BYTES = 400  # any answer fits, and so small a buffer is quick to make
 _WATCH_MILLISECONDS = 20
 _SLOW_NANOSECONDS = 2_000_000
 _WEIGH_NANOSECONDS = 20_000_000
@@ -78,7 +79,7 @@ class Channel:
                 self._room.poll(_WATCH_MILLISECONDS)
                 self.tell(b"")
             elif self._news.poll(_WATCH_MILLISECONDS):
-                data = os.read(self._from, MAX_ANSWER_BYTES)
+                data = os.read(self._from, _READ_BYTES)
                 if not data:
                     raise self._why_silent()
                 heard += data

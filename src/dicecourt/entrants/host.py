@@ -6,7 +6,7 @@ import pickle
 import signal
 import struct
 import sys
-from typing import IO
+from collections.abc import Callable
 
 from dicecourt.core.errors import cause
 from dicecourt.core.modules import load_plugin_file
@@ -16,42 +16,46 @@ from dicecourt.entrants.loading import load_here
 FRAME = struct.Struct("<?I")  # before each request: whether it is a state to choose in, and its length
 
 
-def serve(requests: IO[bytes], replies: int) -> None:
-    def receive() -> tuple[bool, bytes]:
-        frame = requests.read(FRAME.size)
-        if len(frame) < FRAME.size:
-            sys.exit()
-        is_state, length = FRAME.unpack(frame)
-        return is_state, requests.read(length)
+def _receive(read: Callable[[int], bytes]) -> tuple[bool, bytes]:
+    frame = read(FRAME.size)
+    if len(frame) < FRAME.size:
+        sys.exit()
+    is_state, length = FRAME.unpack(frame)
+    return is_state, read(length)
 
-    def reply(value: object) -> None:
-        os.write(replies, f"{json.dumps(value)}\n".encode())
 
-    def confess(forfeit: Forfeit) -> None:
-        reply([text.encode(errors="backslashreplace").decode()[:8000] for text in forfeit.args])
+def _reply(replies: int, value: object) -> None:
+    os.write(replies, f"{json.dumps(value)}\n".encode())
 
-    for path in pickle.loads(receive()[1]):
+
+def _confess(replies: int, forfeit: Forfeit) -> None:
+    _reply(replies, [text.encode(errors="backslashreplace").decode()[:8000] for text in forfeit.args])
+
+
+def _serve(read: Callable[[int], bytes], replies: int) -> None:
+    for path in pickle.loads(_receive(read)[1]):
         load_plugin_file(path)
-    reply(None)
+    _reply(replies, None)
     try:
-        entry, game = pickle.loads(receive()[1])
+        entry, game = pickle.loads(_receive(read)[1])
         player, name = load_here(entry, game)
     except Exception as error:
-        return confess(error if isinstance(error, Forfeit) else Forfeit("crash", cause(error)))
-    reply(name[:200])
+        _confess(replies, error if isinstance(error, Forfeit) else Forfeit("crash", cause(error)))
+        return
+    _reply(replies, name[:200])
     while True:
-        is_state, request = receive()
+        is_state, request = _receive(read)
         try:
             if not is_state:
                 names, seat, seed = pickle.loads(request)
                 state = game.state_class(game, names, 0)
                 player.begin(state, seat, seed)
-                reply(None)
+                _reply(replies, None)
             else:
                 state.load(request)
                 os.write(replies, b"%d\n" % player.pick(state))
         except Forfeit as forfeit:
-            confess(forfeit)
+            _confess(replies, forfeit)
 
 
 def main() -> None:
@@ -61,8 +65,4 @@ def main() -> None:
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    serve(requests, replies)
-
-
-if __name__ == "__main__":
-    main()
+    _serve(requests.read, replies)

@@ -18,7 +18,7 @@ from dicecourt.entrants.host import FRAME
 from dicecourt.entrants.remote import RemotePlayer
 from dicecourt.entrants.roster import SECOND
 
-_HOST = (sys.executable, "-P", "-m", "dicecourt.entrants.host")
+_HOST = (sys.executable, "-P", "-c", "from dicecourt.entrants.host import main; main()")
 _HOST_SECONDS = 25  # for Python itself to start, which is not the bot's doing
 # A code, the bot's name, nothing, or a forfeit's reason, detail and traceback.
 _replies = msgspec.json.Decoder(int | str | None | tuple[str, str, str])

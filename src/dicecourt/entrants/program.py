@@ -23,7 +23,7 @@ _IDLE_LOOKS = 4
 
 class ProgramPlayer(RemotePlayer):
     def __init__(self, roster: Roster, entry: Entry) -> None:
-        super().__init__(roster, entry)
+        RemotePlayer.__init__(self, roster, entry)
         self._board = msgspec.Raw(msgspec.json.encode(roster.game.describe_board()))
         self._feed: Feed | None = None
 

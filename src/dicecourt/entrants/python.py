@@ -11,6 +11,18 @@ from dicecourt.core.state import State
 from dicecourt.entrants import blame
 
 
+class BotRandom(random.Random):
+    def choice(self, seq: Any) -> Any:
+        """Chooses just as `random.Random` does, but compiled: it is most of what a simple bot does."""
+        count = len(seq)
+        if not count:
+            raise IndexError("Cannot choose from an empty sequence")
+        bits, index = count.bit_length(), count
+        while index >= count:
+            index = self.getrandbits(bits)
+        return seq[index]
+
+
 class PythonPlayer(Player):
     def __init__(self, bot: type[Bot], parameters: dict[str, Any]) -> None:
         Player.__init__(self)
@@ -22,7 +34,7 @@ class PythonPlayer(Player):
         self.view_class = state.game.view_class
         try:
             instance = self.bot.__new__(self.bot)
-            vars(instance)["rng"] = random.Random(seed)
+            vars(instance)["rng"] = BotRandom(seed)
             instance.__init__(**self.parameters)  # type: ignore[misc]
             self.choose = instance.choose
         except BaseException as error:

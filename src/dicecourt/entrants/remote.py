@@ -10,10 +10,8 @@ from dicecourt.entrants.roster import SECOND, Roster
 
 
 class RemotePlayer(Player):
-    channel: Channel
-
     def __init__(self, roster: Roster, entry: Entry) -> None:
-        super().__init__()
+        Player.__init__(self)
         self.remote = True
         self.roster, self.entry = roster, entry
 

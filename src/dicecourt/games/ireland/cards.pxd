@@ -12,8 +12,6 @@ from dicecourt.games.ireland.atlas cimport Atlas
 cdef int nth_town(uint64_t towns, int index) noexcept
 
 @cython.final
-@cython.no_gc
-@cython.freelist(8)
 cdef class Cards:
     cdef Atlas atlas
     cdef int players, pile_top, open_seats, asked

@@ -15,7 +15,6 @@ cpdef int verb_of(int code) noexcept
 cpdef int total_of(int roll) noexcept
 cpdef int blocks_each(int players) noexcept
 
-@cython.no_gc
 cdef class IrelandState(State):
     cdef readonly Atlas atlas
     cdef readonly Cards cards
@@ -37,8 +36,8 @@ cdef class IrelandState(State):
     cpdef bint may_wait(self) noexcept
     cpdef int steps(self) noexcept
     @cython.locals(thrown=bint, seat=int, blocks_bar=bint, has_waited=bint)
-    cdef inline void _plan_move(self) except *
-    cdef inline void _list_moves(self) except *
+    cdef inline int _plan_move(self) except -1
+    cdef inline int _list_moves(self) except -1
     @cython.locals(block=int)
     cdef inline void _list_clears(self) noexcept
     @cython.locals(anywhere=bint, index=int, square=int)
@@ -61,13 +60,13 @@ cdef class IrelandState(State):
     cdef inline void _decline(self) noexcept
     cdef inline void _offer_clear(self, int step) noexcept
     @cython.locals(seat=int, thrown=bint, unvisited=uint64_t)
-    cdef inline void _move(self, int end) except *
+    cdef inline int _move(self, int end) except -1
     @cython.locals(town=uint64_t)
     cdef inline void _arrive(self, int seat, int square) noexcept
     cdef inline void _offer_lift(self) noexcept
     cdef inline void _pick_up_block(self, int square) noexcept
     @cython.locals(stops=uint64_t)
-    cdef inline void _put_down_block(self, int square) except *
+    cdef inline int _put_down_block(self, int square) except -1
     cdef inline void _draw_if_blue(self) noexcept
     @cython.locals(effect=int)
     cdef inline void _obey(self, int card) noexcept
@@ -87,6 +86,6 @@ cdef class IrelandState(State):
     @cython.locals(source=IrelandState)
     cpdef void copy_from(self, State other) except *
     @cython.locals(index=int)
-    cdef inline void _copy_play(self, IrelandState other) except *
+    cdef inline int _copy_play(self, IrelandState other) except -1
     @cython.locals(seat=int)
     cdef void _tape_position(self, Tape tape) except *

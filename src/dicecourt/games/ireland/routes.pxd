@@ -15,8 +15,6 @@ cdef int _last_of(Ways ways, int way) noexcept
 cdef int _square_on(Ways ways, int way, int step) noexcept
 
 @cython.final
-@cython.no_gc
-@cython.freelist(8)
 cdef class Routes:
     cdef Atlas atlas
     cdef Ways ways
@@ -36,9 +34,11 @@ cdef class Routes:
     @cython.locals(taken=int, block=int)
     cdef int take_block(self, int square) noexcept
     @cython.locals(index=int)
-    cpdef void plan(self, int origin, int steps, uint64_t stops, bint blocks_bar, bint first_step_is_free) except *
-    @cython.locals(barring=uint64_t, behind=int, step=int, square=int)
+    cpdef int plan(self, int origin, int steps, uint64_t stops, bint blocks_bar, bint first_step_is_free) except -1
+    @cython.locals(barring=uint64_t)
     cdef inline int _end_of(self, int way, uint64_t stops) noexcept
+    @cython.locals(behind=int, let_through=int, step=int, square=int, is_barred=bint)
+    cdef int _end_among_obstacles(self, int way, uint64_t stops) noexcept
     @cython.locals(count=int, way=int, end=int)
     cdef int list_ends(self, int16_t* ends, int verb) noexcept
     @cython.locals(way=int)

@@ -14,7 +14,7 @@ def passes_blocks(total: int) -> bool:  # I8
 
 
 def is_in(towns: int, square: int) -> bool:
-    return square < codes.MAX_TOWNS and towns >> square & 1 == 1
+    return (square < codes.MAX_TOWNS) & (towns >> (square & 63) & 1 == 1)
 
 
 def _towns_on(ways: Ways, way: int) -> int:
@@ -85,17 +85,21 @@ class Routes:
 
     def _end_of(self, way: int, stops: int) -> int:
         """Where a move along this way ends, or NOWHERE if it may not be taken."""
-        barring = self.block_signs if self.blocks_bar else 0
+        barring = self.block_signs * self.blocks_bar
         if _towns_on(self.ways, way) & stops | _signs_on(self.ways, way) & barring:
-            behind = codes.NOWHERE
-            for step in range(self.ways.steps):
-                square = _square_on(self.ways, way, step)
-                if self.blocked[square] and self.blocks_bar:  # I8
-                    if not (self.first_step_is_free and square == _square_on(self.ways, way, 0)):  # I9
-                        return behind  # I7 (c)
-                elif is_in(stops, square):  # I7 (a)
-                    return square
-                behind = square
+            return self._end_among_obstacles(way, stops)
+        return _last_of(self.ways, way)
+
+    def _end_among_obstacles(self, way: int, stops: int) -> int:
+        behind = codes.NOWHERE
+        let_through = _square_on(self.ways, way, 0) if self.first_step_is_free else codes.NOWHERE  # I9
+        for step in range(self.ways.steps):
+            square = _square_on(self.ways, way, step)
+            # With & and |, since the processor cannot guess these branches.
+            is_barred = self.blocked[square] & self.blocks_bar & (square != let_through)  # I8
+            if is_barred | is_in(stops, square):
+                return behind if is_barred else square  # I7 (c) and (a)
+            behind = square
         return _last_of(self.ways, way)
 
     def list_ends(self, ends: MutableSequence[int], verb: int) -> int:
@@ -119,14 +123,14 @@ class Routes:
         `sure_towns` becomes those of `towns` that lie on every one, and `liftable` the blocks that share a legal
         route with all of those already `lifted` (I10).
         """
-        self.sure_towns, self.liftable = towns, 0
+        self.sure_towns, self.liftable = towns & self.ways.towns, 0
+        may_lift = not self.blocks_bar and (self.ways.signs & self.block_signs | lifted) != 0
         known_stops = native.bit(end) if is_stop else 0
         for way in range(self.ways.count):
+            if not self.sure_towns and not may_lift:  # most moves pass nothing of note
+                return
             if self._end_of(way, known_stops) == end:
-                self.sure_towns &= _towns_on(self.ways, way)
-                may_lift = not self.blocks_bar and (_signs_on(self.ways, way) & self.block_signs | lifted) != 0
-                if self.sure_towns or may_lift:  # most moves pass nothing of note
-                    self._follow(way, end, lifted)
+                self._follow(way, end, lifted)
 
     def _follow(self, way: int, end: int, lifted: int) -> None:
         towns = entered = 0

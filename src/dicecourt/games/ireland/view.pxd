@@ -6,7 +6,6 @@ from dicecourt.core.view cimport View
 from dicecourt.games.ireland cimport codes, tours
 from dicecourt.games.ireland.engine cimport IrelandState
 
-@cython.no_gc
 cdef class IrelandView(View):
     cdef inline IrelandState _position(self)
     cdef inline _game(self)

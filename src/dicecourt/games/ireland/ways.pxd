@@ -6,10 +6,10 @@ from dicecourt.games.ireland cimport codes
 from dicecourt.games.ireland.atlas cimport Atlas
 
 @cython.final
-@cython.no_gc
 cdef class Ways:
     cdef uint64_t* rows
     cdef int steps, count
+    cdef uint64_t towns, signs
     cdef object memory
     @cython.locals(step=int, square=int)
     cdef void _write(self, Atlas atlas, int row, int end, list squares) except *

@@ -20,6 +20,7 @@ class Ways:
         found: list[tuple[int, list[int]]] = []
         _extend(atlas, [origin], steps, found)
         self.steps, self.count = steps, len(found)
+        self.towns = self.signs = 0  # of all the ways together
         self.memory = array("Q", [0]) * (self.count * codes.WAY_WORDS)
         self.rows = native.words(self.memory)
         for number, (end, squares) in enumerate(sorted(found)):
@@ -32,6 +33,8 @@ class Ways:
             self.rows[row + codes.WAY_TOWNS] |= native.bit(square) if square < atlas.towns else 0
             self.rows[row + codes.WAY_SIGNS] |= atlas.sign[square]
             self.rows[row + codes.WAY_SQUARES + (step >> 2)] |= native.bit(16 * (step & 3)) * square
+        self.towns |= self.rows[row + codes.WAY_TOWNS]
+        self.signs |= self.rows[row + codes.WAY_SIGNS]
 
 
 def _extend(atlas: Atlas, path: list[int], steps: int, found: list[tuple[int, list[int]]]) -> None:

@@ -14,7 +14,6 @@ cpdef int step_of(int code) noexcept
 cpdef int shift_code(int tile, int placing) noexcept
 cpdef (int, int, int) shift_parts(int code) noexcept
 
-@cython.no_gc
 cdef class SwitchboardState(State):
     cdef readonly Layout layout
     cdef readonly int token[codes.MAX_PLAYERS]
@@ -40,20 +39,20 @@ cdef class SwitchboardState(State):
     cpdef bint allows(self, int code) except -1
     cdef inline void _append(self, int code) noexcept
     @cython.locals(total=int, index=int, spot=int)
-    cdef inline void _list_moves(self) except *
+    cdef inline int _list_moves(self) except -1
     @cython.locals(tile=int, cell=int, quarters=int)
     cpdef void push(self, int code) except *
     @cython.locals(colour=int)
-    cdef inline void _land(self, int spot) except *
+    cdef inline int _land(self, int spot) except -1
     @cython.locals(seat=int, spot=int)
     cdef void place(self, int tile, int cell, int quarters) noexcept
     @cython.locals(seat=int)
-    cdef inline void _next_turn(self) except *
+    cdef inline int _next_turn(self) except -1
     @cython.locals(twin=SwitchboardState)
     cpdef State clone(self)
     @cython.locals(source=SwitchboardState)
     cpdef void copy_from(self, State other) except *
     @cython.locals(index=int)
-    cdef inline void _copy_play(self, SwitchboardState other) except *
+    cdef inline int _copy_play(self, SwitchboardState other) except -1
     @cython.locals(seat=int)
     cdef void _tape_position(self, Tape tape) except *

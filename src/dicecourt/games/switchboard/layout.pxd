@@ -21,8 +21,6 @@ cpdef int turned(int arms, int quarters) noexcept
 cpdef int cells_apart(int one, int other) noexcept
 
 @cython.final
-@cython.no_gc
-@cython.freelist(8)
 cdef class Layout:
     cdef readonly bytes colours
     cdef readonly int finish

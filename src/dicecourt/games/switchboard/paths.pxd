@@ -11,7 +11,6 @@ cdef uint8_t _WAYS[2048]
 cdef int ways_to_throw(int totals) noexcept
 
 @cython.final
-@cython.freelist(8)
 cdef class Reach:
     cdef int count, most
     cdef int16_t totals[codes.SPOTS]

@@ -1,12 +1,9 @@
-cimport cython
-
 from dicecourt.core.view cimport View
 from dicecourt.games.switchboard cimport codes, paths
 from dicecourt.games.switchboard.engine cimport SwitchboardState
 
 cdef _spot_or_none(int spot)
 
-@cython.no_gc
 cdef class SwitchboardView(View):
     cdef inline SwitchboardState _position(self)
     cdef inline _faces(self)

@@ -84,7 +84,7 @@ class SwitchboardView(View):
 
     def winning_chance(self, seat: int | None = None) -> float:
         """Of winning with the next roll, if the tiles and the token stay as they are."""
-        return paths.winning_throws(self._position().layout, self._token(seat)) / 36
+        return paths.winning_throws(self._position().layout, self._token(seat)) / 36.0
 
     def as_dict(self) -> dict[str, Any]:
         tiles = {name: tile._asdict() | {"spots": dict(tile.spots)} for name, tile in self.tiles.items()}
