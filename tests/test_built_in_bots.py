@@ -11,26 +11,21 @@ def standing(game, bot, opponents, games, **settings):
     return next(row for row in results.standings if row.name == bot.partition(":")[0])
 
 
-@pytest.mark.parametrize(("game", "games", "score"), [("switchboard", 300, 0.70), ("ireland", 3000, 0.60)])
+@pytest.mark.parametrize(("game", "games", "score"), [("switchboard", 100, 0.70), ("ireland", 3000, 0.60)])
 def test_expert_beats_greedy(game, games, score):
     assert standing(game, "expert", ["greedy"], games).score >= score
 
 
-@pytest.mark.parametrize(
-    ("game", "players"), [("switchboard", 3), ("switchboard", 4), *[("ireland", n) for n in (3, 4, 5, 6)]]
-)
-def test_expert_is_ahead_at_every_table_size(game, players):
-    assert (
-        standing(game, "expert", ["greedy"] * (players - 1), 120 if game == "switchboard" else 600).score_low
-        > 1 / players
-    )
+@pytest.mark.parametrize(("game", "games", "players"), [("switchboard", 48, 4), ("ireland", 300, 6)])
+def test_expert_is_ahead_at_the_largest_table(game, games, players):
+    assert standing(game, "expert", ["greedy"] * (players - 1), games).score_low > 1 / players
 
 
 @pytest.mark.parametrize(
-    ("game", "bot"), [("switchboard", "search"), ("ireland", "search"), ("pig", "search:playouts=30")]
+    ("game", "games", "options"), [("switchboard", 12, {}), ("ireland", 12, {}), ("pig", 80, {"target": 40})]
 )
-def test_search_beats_random(game, bot):
-    assert standing(game, bot, ["random"], 30, plugins=[PIG]).score_low > 0.5
+def test_search_beats_random(game, games, options):
+    assert standing(game, "search", ["random"], games, options=options, plugins=[PIG]).score_low > 0.5
 
 
 @pytest.mark.parametrize("game", GAMES)

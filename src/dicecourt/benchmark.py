@@ -13,8 +13,8 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from dicecourt.catalog import BUILT_IN
-from dicecourt.core.boards import key_and_cause
 from dicecourt.core.bot import Bot
+from dicecourt.core.documents import key_and_cause
 from dicecourt.core.errors import DicecourtError
 from dicecourt.core.game import Game
 from dicecourt.core.state import ENGINE, State

@@ -14,9 +14,9 @@ from dicecourt.cli.terminal import complain
 def command(save: str | None, against: str | None, tolerance: float, form: str) -> None:
     """Measure this installation's rates, in a few seconds on one core."""
     from dicecourt.benchmark import measure, read_baseline
+    from dicecourt.core.files import check_writable, replacing
     from dicecourt.reports.rates import format_benchmark
     from dicecourt.reports.tables import as_json
-    from dicecourt.transcripts.output import check_writable, replacing
 
     if not 0 <= tolerance < 100:
         raise click.BadParameter("it is a percentage from 0 to below 100", param_hint="--tolerance")

@@ -18,7 +18,7 @@ def command(file: str, form: str, boards: tuple[str, ...], options: dict[str, st
     and left out, and the exit status is then 2.
     """
     from dicecourt.core.words import printable
-    from dicecourt.transcripts.checking import passages_in
+    from dicecourt.transcripts.inputs import passages_in
     from dicecourt.transcripts.records import encode, transcript_of
     from dicecourt.transcripts.rulebook import Rulebook
 

@@ -5,6 +5,9 @@ from typing import Any
 
 import click
 
+from dicecourt.core.errors import DicecourtError
+from dicecourt.core.words import read_pairs
+
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
@@ -18,11 +21,10 @@ def together(*decorators: Decorator) -> Decorator:
 
 
 def _read_pairs(context: click.Context, parameter: click.Parameter, items: tuple[str, ...]) -> dict[str, str]:
-    pairs = [pair.partition("=") for item in items for pair in item.split(",")]
-    for key, equals, _ in pairs:
-        if not equals:
-            raise click.BadParameter(f"write it as KEY=VALUE, not {key!r}")
-    return {key.strip(): value.strip() for key, _, value in pairs}
+    try:
+        return read_pairs(items)
+    except DicecourtError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 def output_format(*more: str) -> Decorator:

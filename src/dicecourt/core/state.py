@@ -294,6 +294,7 @@ Sequence.register(Legal)
 
 
 def legal_in(state: State) -> Legal:
+    """`Legal(state)`, without the cost of a call through Python."""
     legal = Legal.__new__(Legal)
     legal._state = state
     legal._count = state.count_legal()

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from dicecourt.core.errors import RuleError
+from dicecourt.core.errors import DicecourtError, RuleError
 
 RESERVED_NAMES = ("draw", "forfeit", "unfinished")
 _DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212], "-")
@@ -71,6 +71,15 @@ def read_dice(text: str, total_will_do: bool = False) -> tuple[int, ...]:
         if not 1 <= int(die) <= 6:
             raise RuleError("G3", f"a die shows 1 to 6, not {die}", die)
     return int(match[1]), int(match[2])
+
+
+def read_pairs(items: Iterable[str]) -> dict[str, str]:
+    """Items such as `waits=1` or `waits=1,town-cards=6`."""
+    pairs = [pair.partition("=") for item in items for pair in item.split(",")]
+    for key, equals, _ in pairs:
+        if not equals:
+            raise DicecourtError(f"write an option as KEY=VALUE, not {quoted(key)}")
+    return {key.strip(): value.strip() for key, _, value in pairs}
 
 
 def printable(text: str) -> str:

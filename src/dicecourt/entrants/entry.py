@@ -5,7 +5,6 @@ import os
 import re
 import shlex
 import sys
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from dicecourt.catalog import Catalog
 from dicecourt.core.bot import Bot
 from dicecourt.core.errors import DicecourtError
 from dicecourt.core.modules import file_of
-from dicecourt.core.words import RESERVED_NAMES, fold, is_name, is_name_letter, quoted
+from dicecourt.core.words import RESERVED_NAMES, fold, is_name, quoted
 
 Parameter = bool | int | float | str | None
 _LABEL = re.compile(r"([^=:/]+)=(.+)", re.DOTALL)
@@ -39,7 +38,7 @@ class Entry:
         """The files that this entry names."""
         if self.path:
             return [self.path]
-        words = [word.partition("=")[2] if word.startswith("-") else word for word in self.command]
+        words = [split_flag(word)[1] for word in self.command]
         named = [word for word in words[1:] if os.path.isfile(self.folder / word)]
         if words and os.path.isfile(self.folder / words[0]) and not _is_runtime(words[0], bool(named)):
             named.insert(0, words[0])
@@ -50,9 +49,9 @@ class Entry:
         files = set(map(str, self.files()))
         words = []
         for word in self.command:
-            flag, equals, value = word.rpartition("=") if word.startswith("-") else ("", "", word)
+            flag, value = split_flag(word)
             path = os.path.abspath(self.folder / value)
-            words.append(flag + equals + path if path in files else word)
+            words.append(flag + path if path in files else word)
         return words
 
     def sources(self) -> list[Path]:
@@ -102,6 +101,12 @@ def parse_entry(given: str | type[Bot], game: str, catalog: Catalog, folder: Pat
     return Entry(source, label, bot=catalog.bot(name, game), parameters=_read_parameters(parameters))
 
 
+def split_flag(word: str) -> tuple[str, str]:
+    """`--model=net.bin` as `--model=` and `net.bin`. Any other word of a command is all value."""
+    flag, equals, value = word.partition("=")
+    return (flag + equals, value) if word.startswith("-") else ("", word)
+
+
 def _is_runtime(program: str, runs_a_file: bool) -> bool:
     """Is this an interpreter that the machine provides, and not the bot's own?"""
     installed = os.path.dirname(program) in (*os.get_exec_path(), os.path.dirname(sys.executable))
@@ -135,32 +140,3 @@ def _read_value(text: str) -> Parameter:
     if re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?", text):
         return float(text)
     return _WORDS.get(text.lower(), text)
-
-
-def choose_labels(entries: Sequence[Entry], names: Sequence[str]) -> list[str]:
-    """Unique in any letter case. `names` are what the bots call themselves."""
-    wanted = [entry.label or as_name(name) for entry, name in zip(entries, names, strict=True)]
-    for name in dict.fromkeys(wanted):
-        rivals = [at for at, entry in enumerate(entries) if fold(wanted[at]) == fold(name) and not entry.label]
-        files = {at: entries[at].files()[-1] for at in rivals if entries[at].files()}
-        if len({files.get(at) for at in rivals}) > 1:
-            stems = [file.stem for file in set(files.values())]
-            for at, file in files.items():
-                wanted[at] = as_name(file.stem if stems.count(file.stem) == 1 else file.parent.name)
-    labels, taken = [""] * len(wanted), set(RESERVED_NAMES)
-    for at in sorted(range(len(wanted)), key=lambda at: not entries[at].label):  # a label that was given comes first
-        if fold(wanted[at]) not in taken:
-            labels[at] = wanted[at]
-            taken.add(fold(wanted[at]))
-    for at, name in enumerate(wanted):
-        number = 2
-        while not labels[at]:
-            if fold(f"{name}_{number}") not in taken:
-                labels[at] = f"{name}_{number}"
-                taken.add(fold(labels[at]))
-            number += 1
-    return labels
-
-
-def as_name(text: str) -> str:
-    return "".join(letter if is_name_letter(letter) else "_" for letter in text[:60]).rstrip(".") or "bot"

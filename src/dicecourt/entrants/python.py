@@ -27,7 +27,6 @@ class PythonPlayer(Player):
     def __init__(self, bot: type[Bot], parameters: dict[str, Any]) -> None:
         Player.__init__(self)
         self.bot, self.parameters = bot, parameters
-        self.choose: Callable[[Any], object] = id
         self.view_class = views.View
 
     def begin(self, state: State, seat: int, seed: int) -> None:
@@ -36,7 +35,7 @@ class PythonPlayer(Player):
             instance = self.bot.__new__(self.bot)
             vars(instance)["rng"] = BotRandom(seed)
             instance.__init__(**self.parameters)  # type: ignore[misc]
-            self.choose = instance.choose
+            self.choose: Callable[[Any], object] = instance.choose
         except BaseException as error:
             raise blame.crash(error) from error
 

@@ -6,7 +6,7 @@ import string
 from pathlib import Path
 
 from dicecourt.core.errors import DicecourtError
-from dicecourt.entrants.entry import as_name
+from dicecourt.entrants.labels import as_name
 
 
 def write_starter(path: Path) -> None:

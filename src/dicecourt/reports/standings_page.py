@@ -4,11 +4,11 @@ import math
 from pathlib import Path
 from typing import Any
 
+from dicecourt.core.files import replacing
 from dicecourt.reports.pages import render
 from dicecourt.reports.standings import forfeits_text, shares_against
 from dicecourt.reports.tables import duration
 from dicecourt.tournament.results import Results
-from dicecourt.transcripts.output import replacing
 
 
 def write_page(results: Results, path: str | Path) -> None:

@@ -9,7 +9,6 @@ import msgspec
 
 from dicecourt.core.words import printable
 
-FORMATS = ("table", "json", "csv", "markdown")
 Row = Sequence[object]
 _FIGURE = re.compile(r"[-+]?[0-9][0-9,.]*(?: ?\S{1,2})?|")
 

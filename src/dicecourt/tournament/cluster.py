@@ -15,7 +15,7 @@ from dicecourt import __version__
 from dicecourt.catalog import Catalog, plugin_files
 from dicecourt.core.errors import DicecourtError, cause
 from dicecourt.core.player import Forfeit
-from dicecourt.entrants.entry import Entry
+from dicecourt.entrants.entry import Entry, split_flag
 from dicecourt.entrants.roster import Roster
 from dicecourt.tournament.crew import Crew
 from dicecourt.tournament.jobs import Job, Plan, play_job
@@ -53,7 +53,7 @@ class Parcel:
 
         def moved_entry(entry: Entry) -> Entry:
             moved(entry.folder.absolute()).mkdir(parents=True, exist_ok=True)
-            command = [_moved_word(word, moves) for word in entry.command]
+            command = [flag + moves.get(value, value) for flag, value in map(split_flag, entry.command)]
             path = entry.path and moved(entry.path)
             return replace(entry, path=path, command=tuple(command), folder=moved(entry.folder.absolute()))
 
@@ -65,11 +65,6 @@ class Parcel:
         plugins = Catalog(map(moved, self.plugins), quiet=True).folders
         roster = Roster(**pickle.loads(self.roster))
         return replace(roster, entries=tuple(map(moved_entry, roster.entries)), plugins=plugins)
-
-
-def _moved_word(word: str, moves: dict[str, str]) -> str:
-    flag, equals, value = word.rpartition("=") if word.startswith("-") else ("", "", word)
-    return flag + equals + moves.get(value, value)
 
 
 # On a Dask worker: each thread's run, crew, and what cleans up after it.

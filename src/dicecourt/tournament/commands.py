@@ -3,7 +3,7 @@
 import shlex
 from dataclasses import fields
 
-from dicecourt.tournament.settings import Settings
+from dicecourt.tournament.settings import Settings, flag_of
 
 _VALUED = ("players", "board", "max_turns", "move_time", "game_time", "memory", "folder")
 _FLAGS = ("mirror", "gauntlet", "skip_broken", "isolate", "sandbox")
@@ -12,18 +12,13 @@ _FLAGS = ("mirror", "gauntlet", "skip_broken", "isolate", "sandbox")
 def repeat_command(settings: Settings, **given: int) -> str:
     """All that bears on what is played, and nothing about where it is played or stored."""
     defaults = {field.name: field.default for field in fields(Settings)}
-    words = [
-        "dicecourt",
-        "run",
-        settings.game,
-        *[bot if isinstance(bot, str) else bot.name for bot in settings.bots],
-    ]
+    words = ["dicecourt", "run", settings.game, *[bot if isinstance(bot, str) else bot.name for bot in settings.bots]]
     changed = {name: getattr(settings, name) for name in _VALUED if getattr(settings, name) != defaults[name]}
     for name, value in (changed | given).items():
-        words += [f"--{name.replace('_', '-')}", str(value)]
+        words += [flag_of(name), str(value)]
     for key, value in settings.options.items():
         words += ["--set", f"{key}={value}"]
     for folder in settings.plugins:
         words += ["--plugins", str(folder)]
-    words += [f"--{name.replace('_', '-')}" for name in _FLAGS if getattr(settings, name)]
+    words += [flag_of(name) for name in _FLAGS if getattr(settings, name)]
     return shlex.join(words + ["--no-pairing"] * (not settings.pairing))

@@ -1,6 +1,5 @@
 """Is a new bot stronger than an old one? Plays only until a sequential test can tell."""
 
-import secrets
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
 from typing import Any
@@ -13,6 +12,7 @@ from dicecourt.tournament import outcomes
 from dicecourt.tournament.jobs import Plan, play_deals
 from dicecourt.tournament.outcomes import OUTCOME, Batch
 from dicecourt.tournament.schedule import rotated
+from dicecourt.tournament.seeds import given_or_random
 from dicecourt.tournament.settings import Settings
 from dicecourt.tournament.tournament import Listener, Tournament, Warner
 
@@ -80,7 +80,7 @@ def compare(game: str, new: str | type[Bot], old: str | type[Bot], listener: Lis
     test, seed = SequentialTest(*gate.bounds, gate.alpha, gate.beta, seats), tournament.settings.seed
     passed, forfeits = None, 0
     with tournament.crew() as crew:
-        plan = tournament.plan(secrets.randbits(128) if seed is None else seed)
+        plan = tournament.plan(given_or_random(seed))
         deals = range(max(1, gate.max_games // seats))
         listener.begin(len(deals) * seats, plan.schedule.seed)
         for score, forfeits in _new_bots_deals(tournament, plan, play_deals(crew, plan, deals)):

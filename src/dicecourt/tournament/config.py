@@ -8,9 +8,9 @@ from typing import Any, Literal
 
 import msgspec
 
-from dicecourt.core.boards import key_and_cause, read_toml
+from dicecourt.core.documents import key_and_cause, read_toml
 from dicecourt.core.errors import DicecourtError
-from dicecourt.core.words import quoted, suggestion
+from dicecourt.core.words import quoted, read_pairs, suggestion
 
 _TYPES: dict[str, Any] = {
     "bots": list[str],
@@ -64,8 +64,7 @@ def _setting(key: str, value: Any, folder: Path) -> dict[str, Any]:
         case "set" if isinstance(value, dict):
             return {"options": value}
         case "set":
-            pairs = [pair.partition("=") for item in items for pair in item.split(",")]
-            return {"options": {name.strip(): setting.strip() for name, _, setting in pairs}}
+            return {"options": read_pairs(items)}
         case "seed" if not re.fullmatch(r"-?[0-9]{1,150}", str(value)):
             raise DicecourtError(f"a seed is an integer, not {quoted(str(value))}")
         case "seed":

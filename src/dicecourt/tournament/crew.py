@@ -15,10 +15,10 @@ from dicecourt.core.processes import describe_exit, peak_memory, start_context
 from dicecourt.entrants import blame
 from dicecourt.entrants.roster import Roster
 from dicecourt.tournament import codes
+from dicecourt.tournament.bot_output import BotOutput
 from dicecourt.tournament.jobs import Job, Plan, Ruling
 from dicecourt.tournament.match import timeout_of
 from dicecourt.tournament.outcomes import Batch
-from dicecourt.tournament.output import BotOutput
 from dicecourt.tournament.worker import Failure, keep
 
 _WATCH_SECONDS = 0.05

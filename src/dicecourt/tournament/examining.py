@@ -1,6 +1,5 @@
 """Is a bot fit to enter? It plays at every table size, isolated, and then the same games again."""
 
-import secrets
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,6 +8,7 @@ from dicecourt.tournament.commands import repeat_command
 from dicecourt.tournament.crew import Crew
 from dicecourt.tournament.jobs import Job, Plan, play_job
 from dicecourt.tournament.outcomes import Batch, Thinking
+from dicecourt.tournament.seeds import given_or_random
 from dicecourt.tournament.settings import Settings
 from dicecourt.tournament.tournament import Listener, Tournament
 
@@ -56,13 +56,10 @@ class _Trial:
 
 
 def examine(game: str, bot: str, games: int, listener: Listener, **given: Any) -> Examination:
-    seed = given.pop("seed", None)
-    seed = secrets.randbits(128) if seed is None else seed
+    seed = given_or_random(given.pop("seed", None))
     first = Tournament(replace(Settings(game, [bot, "random"], games, **given), isolate=True), listener)
-    has_greedy = any(
-        offer.cls.name == "greedy" and first.game.name in (offer.cls.games or ()) for offer in first.catalog.bots
-    )
-    opponents = ["greedy" if has_greedy else "random", "random"] * first.game.seats[-1]
+    offered = [offer.cls.name for offer in first.catalog.bots if first.game.name in (offer.cls.games or ())]
+    opponents = ["greedy" if "greedy" in offered else "random", "random"] * first.game.seats[-1]
     first.game.check_players(first.game.seats[0])
     sizes = [size for size in first.game.seats if first.can_seat(size)]
     listener.begin(2 * games * len(sizes), seed)
@@ -70,45 +67,44 @@ def examine(game: str, bot: str, games: int, listener: Listener, **given: Any) -
     for size in sizes:
         tournament = Tournament(replace(first.settings, bots=[bot, *opponents[: size - 1]]), listener, first.catalog)
         trials += _try_table(tournament, seed, games)
+    return _conclude(first.settings, bot, first.game.name, seed, sizes, trials)
+
+
+def _conclude(
+    settings: Settings, bot: str, game: str, seed: int, sizes: list[int], trials: list[_Trial]
+) -> Examination:
     slowest = max(trials, key=lambda trial: trial.thinking.longest)
     largest = max(trials, key=lambda trial: trial.thinking.memory)
-    wayward = [trial for trial in trials if not trial.repeats]
-    failed = {
-        reason: [trial for trial in trials if trial.forfeit == reason] for reason in ("crash", "illegal", "timeout")
-    }
     seconds, megabytes = slowest.thinking.longest / 1e9, round(largest.thinking.memory / MEGABYTE, 1)
+    failed = [[trial for trial in trials if trial.forfeit == reason] for reason in ("crash", "illegal", "timeout")]
     findings = [
-        *map(_forfeits, ("crashes", "illegal answers", "timeouts"), failed.values()),
-        Finding("slowest move", True, f"{seconds:.3g} s of {first.settings.move_time:g}", slowest.command),
-        Finding(
-            "memory",
-            megabytes <= first.settings.memory,
-            f"{megabytes:g} MB of {first.settings.memory}",
-            largest.command,
-        ),
-        Finding(
-            "same seed, same play",
-            not wayward,
-            f"{len(wayward)} games differ; use self.rng, and keep nothing between games" if wayward else "yes",
-            wayward[0].command if wayward else "",
-        ),
+        *map(_forfeits, ("crashes", "illegal answers", "timeouts"), failed),
+        Finding("slowest move", True, f"{seconds:.3g} s of {settings.move_time:g}", slowest.command),
+        Finding("memory", megabytes <= settings.memory, f"{megabytes:g} MB of {settings.memory}", largest.command),
+        _repeatability([trial for trial in trials if not trial.repeats]),
     ]
-    fit, counts = all(finding.passed for finding in findings), [len(found) for found in failed.values()]
     return Examination(
-        bot,
-        first.game.name,
-        str(seed),
-        fit,
-        sizes,
-        len(trials),
-        counts[0],
-        counts[1],
-        counts[2],
-        seconds,
-        megabytes,
-        not wayward,
-        findings,
+        bot=bot,
+        game=game,
+        seed=str(seed),
+        fit=all(finding.passed for finding in findings),
+        table_sizes=sizes,
+        games=len(trials),
+        crashes=len(failed[0]),
+        illegal=len(failed[1]),
+        timeouts=len(failed[2]),
+        slowest_move=seconds,
+        memory=megabytes,
+        repeatable=all(trial.repeats for trial in trials),
+        findings=findings,
     )
+
+
+def _repeatability(wayward: list[_Trial]) -> Finding:
+    if not wayward:
+        return Finding("same seed, same play", True, "yes", "")
+    detail = f"{len(wayward)} games differ; use self.rng, and keep nothing between games"
+    return Finding("same seed, same play", False, detail, wayward[0].command)
 
 
 def _forfeits(check: str, trials: list[_Trial]) -> Finding:
@@ -121,22 +117,16 @@ def _try_table(tournament: Tournament, seed: int, games: int) -> list[_Trial]:
     played: list[Batch] = []
     with tournament.crew() as crew:
         plan = tournament.plan(seed, "text")
-        while len(played) < games and not any(
-            each.reason == "timeout" for batch in played[-1:] for each in batch.incidents
-        ):
-            played.append(_play(crew, plan, len(played), tournament.listener))
+        for game in range(games):
+            played.append(_play(crew, plan, game, tournament.listener))
+            if any(incident.reason == "timeout" for incident in played[-1].incidents):
+                break  # each further game could take as long
     # In a new process and backwards, so that whatever the bot keeps between games shows.
     with Crew(tournament.roster, 1) as crew:
         sound = [game for game in reversed(range(len(played))) if not played[game].incidents]
         again = {game: _play(crew, plan, game, tournament.listener).log for game in sound}
-    return [
-        _Trial(
-            batch,
-            repeat_command(tournament.settings, seed=seed, only=game + 1),
-            again.get(game, batch.log) == batch.log,
-        )
-        for game, batch in enumerate(played)
-    ]
+    commands = [repeat_command(tournament.settings, seed=seed, only=game + 1) for game in range(len(played))]
+    return [_Trial(batch, commands[game], again.get(game, batch.log) == batch.log) for game, batch in enumerate(played)]
 
 
 def _play(crew: Crew, plan: Plan, game: int, listener: Listener) -> Batch:

@@ -16,7 +16,6 @@ from dicecourt.tournament.match import Match
 from dicecourt.tournament.outcomes import OUTCOME, Batch, Incident, Thinking
 from dicecourt.tournament.schedule import Table, rotated
 from dicecourt.tournament.tally import Tally
-from dicecourt.transcripts.heading import TRANSCRIPT_VERSION
 from dicecourt.transcripts.scribe import Scribe
 
 
@@ -127,7 +126,7 @@ class Venue:
         packed += OUTCOME.pack(ending, state.turns, match.decisions)
         if scribe:
             result = "forfeit" if incident else "draw" if ending == outcomes.DRAW else names[state.winner]
-            log += _transcript(plan, state, number, seed, result, scribe)
+            log += scribe.transcript(state, number + 1, seed, result, plan.log_form)
         return incident
 
     def _seat(self, plan: Plan, table: Table) -> list[Player]:
@@ -135,20 +134,3 @@ class Venue:
             if plan.entrants[entrant] not in self.players:
                 self.load(plan.entrants[entrant], seat)
         return [self.players[plan.entrants[entrant]] for entrant in table]
-
-
-def _transcript(plan: Plan, state: State, number: int, seed: int, result: str, scribe: Scribe) -> bytes:
-    game = state.game
-    options = ", ".join([f"{key}={value}" for key, value in game.changed_options.items()])
-    heading = (
-        f"game: {game.name}\nplayers: {', '.join(state.names)}\ntranscript-version: {TRANSCRIPT_VERSION}\n"
-        + (f"board: {game.board.name}\nboard-hash: {game.board_hash}\n" if game.board else "")
-        + (f"options: {options}\n" if options else "")
-        + f"number: {number + 1}\nseed: {seed}\nmax-turns: {plan.max_turns}\nresult: {result}\n"
-    )
-    text = b"".join([heading.encode(), scribe.text, b"\n\n"])
-    if plan.log_form == "jsonl":
-        from dicecourt.transcripts.jsonl import clean_text_as_json
-
-        return clean_text_as_json(text.decode())
-    return text

@@ -4,11 +4,11 @@ import warnings
 from collections.abc import Sequence
 
 from dicecourt.core.errors import DicecourtError, DicecourtWarning
+from dicecourt.core.files import Paths, as_list
 from dicecourt.core.words import listing
 from dicecourt.tournament.manifest import Manifest
 from dicecourt.tournament.results import Results, Totals
 from dicecourt.tournament.store import Store
-from dicecourt.transcripts.checking import Paths, as_list
 
 
 def load_results(folders: Paths) -> Results:

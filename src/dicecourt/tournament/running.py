@@ -1,23 +1,24 @@
 """Runs a tournament from its settings to its results."""
 
 import contextlib
-import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from dicecourt.core.bot import Bot
 from dicecourt.core.errors import DicecourtError, ForfeitError
+from dicecourt.core.files import check_writable, writing
 from dicecourt.core.state import ENGINE
 from dicecourt.tournament.commands import repeat_command
 from dicecourt.tournament.jobs import Job, Plan, Workforce, play_deals, play_job
 from dicecourt.tournament.outcomes import Batch
 from dicecourt.tournament.results import Billing, Results, Skipped, Totals
 from dicecourt.tournament.schedule import rotated
+from dicecourt.tournament.seeds import given_or_random
 from dicecourt.tournament.settings import DEFAULT_GAMES, Settings
 from dicecourt.tournament.solo import Solo
 from dicecourt.tournament.tally import Tally
 from dicecourt.tournament.tournament import Listener, Tournament, Warner
-from dicecourt.transcripts.output import check_writable, form_of, writing
+from dicecourt.transcripts.files import form_of
 
 if TYPE_CHECKING:
     from dicecourt.tournament.store import Store
@@ -98,7 +99,7 @@ def _resume(workforce: Workforce, plan: Plan, deals: range, store: "Store") -> I
 
 def _plan(tournament: Tournament, stored_seed: int | None = None) -> Plan:
     settings = tournament.settings
-    seed = next(seed for seed in (settings.seed, stored_seed, secrets.randbits(128)) if seed is not None)
+    seed = given_or_random(stored_seed if settings.seed is None else settings.seed)
     return tournament.plan(seed, form_of(settings.log) if settings.log else "")
 
 

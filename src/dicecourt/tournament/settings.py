@@ -11,6 +11,10 @@ from dicecourt.core.errors import DicecourtError
 DEFAULT_GAMES = 1000
 
 
+def flag_of(field_name: str) -> str:
+    return f"--{field_name.replace('_', '-')}"
+
+
 @dataclass(frozen=True)
 class Settings:
     game: str
@@ -48,12 +52,10 @@ class Settings:
         for name, limit in most.items():
             value = getattr(self, name)
             if value is not None and not (isinstance(value, int) and 1 <= value <= limit):
-                raise DicecourtError(
-                    f"--{name.replace('_', '-')} takes a whole number from 1 to {limit:,}, not {value}"
-                )
+                raise DicecourtError(f"{flag_of(name)} takes a whole number from 1 to {limit:,}, not {value}")
         for name in ("move_time", "game_time"):
             if not 0 < getattr(self, name) < math.inf:
-                raise DicecourtError(f"--{name.replace('_', '-')} takes seconds above 0, not {getattr(self, name)}")
+                raise DicecourtError(f"{flag_of(name)} takes seconds above 0, not {getattr(self, name)}")
         if self.seed is not None and not (isinstance(self.seed, int) and abs(self.seed) < 2**512):
             raise DicecourtError("--seed takes an integer of up to 512 bits")
         if self.shard and not 1 <= self.shard[0] <= self.shard[1]:

@@ -128,9 +128,8 @@ class Store:
         schedule, all_deals, position = self.manifest.schedule, self.manifest.deals, 0
         seatings = schedule.seatings(all_deals)
         # A query for each batch, so that a slow report does not keep a live run from committing.
-        query = (
-            f"SELECT deals, outcomes, notes, checksum, {'log' if with_logs else 'NULL'} FROM batches WHERE position = ?"
-        )
+        log = "log" if with_logs else "NULL"
+        query = f"SELECT deals, outcomes, notes, checksum, {log} FROM batches WHERE position = ?"
         while position < min(deals, len(all_deals)):
             row = self._database.execute(query, [position]).fetchone()
             if not row or zlib.crc32(row[1]) != row[3] or not 0 < len(row[1]) == row[0] * schedule.seats * OUTCOME.size:

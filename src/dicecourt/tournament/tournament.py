@@ -12,7 +12,8 @@ from dicecourt.core.errors import DicecourtError, DicecourtWarning
 from dicecourt.core.player import Forfeit
 from dicecourt.core.processes import MEGABYTE, cores
 from dicecourt.core.state import ENGINE
-from dicecourt.entrants.entry import Entry, choose_labels, parse_entry
+from dicecourt.entrants.entry import Entry, parse_entry
+from dicecourt.entrants.labels import choose_labels
 from dicecourt.entrants.loading import is_compiled, load_here
 from dicecourt.entrants.roster import Limits, Roster
 from dicecourt.tournament.commands import repeat_command

@@ -1,22 +1,21 @@
 """Judging many files, on many cores, with the faults in file order."""
 
 import os
-import warnings
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any
 
-from dicecourt.core.errors import DicecourtError, DicecourtWarning
+from dicecourt.core.errors import DicecourtError
+from dicecourt.core.files import Paths, as_list
 from dicecourt.core.processes import cores, die_with_parent, start_context
-from dicecourt.transcripts.files import STDIN, UnreadableFile, files_in
-from dicecourt.transcripts.passages import NoGame, Passage, read_passages
+from dicecourt.transcripts.files import OnRead
+from dicecourt.transcripts.inputs import passages_in
+from dicecourt.transcripts.passages import Passage
 from dicecourt.transcripts.rulebook import Rulebook
 from dicecourt.transcripts.verdicts import Fault, Hearing
 
-Paths = str | Path | Iterable[str | Path]
 _BUNDLE_CHARACTERS = 1 << 19
 
 
@@ -57,10 +56,6 @@ def check_transcripts(
     return total
 
 
-def as_list(paths: Paths) -> list[str]:
-    return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-
-
 class Checker:
     def __init__(
         self,
@@ -78,9 +73,7 @@ class Checker:
     def __reduce__(self) -> tuple[Any, ...]:
         return Checker, (*self.arguments, True)
 
-    def stream(
-        self, paths: Sequence[str], jobs: int | None, on_read: Callable[[int], object] = id
-    ) -> Iterator[CheckResult]:
+    def stream(self, paths: Sequence[str], jobs: int | None, on_read: OnRead = None) -> Iterator[CheckResult]:
         """The results, a part at a time."""
         bundles = _bundles(passages_in(paths, on_read))
         first = list(islice(bundles, 3))
@@ -127,27 +120,6 @@ class Checker:
                 result.unfinished += hearing.referee.result() == "unfinished"
                 result.seed_verified += hearing.heading.seed is not None
         return result
-
-
-def passages_in(paths: Sequence[str], on_read: Callable[[int], object] = id) -> Iterator[Passage | str]:
-    """Every game, and a message in the place of what cannot be read."""
-    for path in paths:
-        is_folder = path != STDIN and os.path.isdir(path)
-        unlisted: list[OSError] = []
-        found = False
-        for file in files_in(Path(path), unlisted.append) if is_folder else [path]:
-            try:
-                for passage in read_passages(file, on_read):
-                    found = True
-                    yield passage
-            except UnreadableFile as error:
-                if is_folder and isinstance(error, NoGame):
-                    warnings.warn(f"{file} is skipped: {error}", DicecourtWarning, stacklevel=2)
-                else:
-                    yield f"{file}: {error}"
-        yield from (f"{error.filename}: {error.strerror}" for error in unlisted)
-        if is_folder and not found:
-            yield f"{path}: no file in this folder holds a game"
 
 
 def _bundles(passages: Iterable[Passage | str]) -> Iterator[list[Passage | str]]:

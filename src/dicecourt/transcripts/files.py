@@ -14,6 +14,7 @@ from typing import IO, Any
 
 from dicecourt.core.errors import DicecourtError
 
+OnRead = Callable[[int], object] | None  # told of each so many bytes, for a progress bar
 STDIN = "-"
 CHUNK_BYTES = 1 << 18
 _MARKS = (
@@ -51,17 +52,18 @@ def files_in(folder: Path, on_error: Callable[[OSError], None]) -> Iterator[str]
 class _Counted(io.RawIOBase):
     """A stream whose first bytes can be looked at, and which reports how much of it has been read."""
 
-    def __init__(self, stream: IO[bytes], on_read: Callable[[int], object]) -> None:
+    def __init__(self, stream: IO[bytes], on_read: OnRead) -> None:
         self.stream, self.on_read = stream, on_read
         self.head = stream.read(2)
 
     def read(self, size: int = -1) -> bytes:
         data, self.head = (self.head[:size], self.head[size:]) if self.head else (self.stream.read(size), b"")
-        self.on_read(len(data))
+        if self.on_read:
+            self.on_read(len(data))
         return data
 
 
-def read_text(path: str, on_read: Callable[[int], object] = id) -> Iterator[str]:
+def read_text(path: str, on_read: OnRead = None) -> Iterator[str]:
     """The file in pieces, with `\\n` for every kind of line end."""
     pieces = _read_bytes(path, on_read)
     head = b""
@@ -84,7 +86,7 @@ def _unmarked_encoding(head: bytes) -> str:
     return "utf-8-sig"
 
 
-def _read_bytes(path: str, on_read: Callable[[int], object]) -> Iterator[bytes]:
+def _read_bytes(path: str, on_read: OnRead) -> Iterator[bytes]:
     try:
         with contextlib.nullcontext(sys.stdin.buffer) if path == STDIN else open(path, "rb") as file:
             stream = _Counted(file, on_read)
@@ -95,3 +97,7 @@ def _read_bytes(path: str, on_read: Callable[[int], object]) -> Iterator[bytes]:
         raise UnreadableFile("the gzip data breaks off or is damaged") from None
     except OSError as error:
         raise UnreadableFile(error.strerror or str(error)) from None
+
+
+def form_of(path: str | Path) -> str:
+    return "jsonl" if str(path).lower().removesuffix(".gz").endswith(".jsonl") else "text"

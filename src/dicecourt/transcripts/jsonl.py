@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from dicecourt.core.boards import key_and_cause
+from dicecourt.core.documents import key_and_cause
 from dicecourt.core.errors import RuleError
 from dicecourt.core.words import fold, quoted, unknown
 from dicecourt.transcripts.passages import Passage

@@ -2,10 +2,10 @@
 
 import itertools
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from dicecourt.transcripts.files import UnreadableFile, read_text
+from dicecourt.transcripts.files import OnRead, UnreadableFile, read_text
 
 MAX_LINE_BYTES = 64 * 1024
 MAX_EVENTS = 1_000_000
@@ -16,9 +16,8 @@ MAX_SKIPPED_CHARACTERS = 32_000_000  # past a limit, how far to look for the nex
 _GAME_LINE = re.compile(r"\n[^\S\n]*[Gg][Aa][Mm][Ee][^\S\n]*:")
 _PLAYERS_LINE = re.compile(r"^[^\S\n]*players[^\S\n]*:", re.IGNORECASE | re.MULTILINE)
 _SPREADSHEET = re.compile(r"\.[ct]sv(\.gz)?$", re.IGNORECASE)
-_JSON_START = re.compile(
-    r'\s*\{ ?".*"(?:players|turns)" ?:|\s*\{ ?"(?:players|turns)"', re.DOTALL
-)  # and not just any JSON file
+# Not just any JSON file.
+_JSON_START = re.compile(r'\s*\{ ?".*"(?:players|turns)" ?:|\s*\{ ?"(?:players|turns)"', re.DOTALL)
 
 
 class NoGame(UnreadableFile):
@@ -36,7 +35,7 @@ class Passage(NamedTuple):
     cut: bool = False  # the file broke off here
 
 
-def read_passages(path: str, on_read: Callable[[int], object] = id) -> Iterator[Passage]:
+def read_passages(path: str, on_read: OnRead = None) -> Iterator[Passage]:
     """Raises `UnreadableFile` after the games that could be read."""
     pieces = read_text(path, on_read)
     head = next(pieces)

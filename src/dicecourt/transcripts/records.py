@@ -5,13 +5,14 @@ from pathlib import Path
 
 import msgspec
 
-from dicecourt.core.boards import key_and_cause
+from dicecourt.core.documents import key_and_cause
 from dicecourt.core.errors import DicecourtError, RuleError
+from dicecourt.core.files import Paths, as_list, replacing
 from dicecourt.transcripts import typed
-from dicecourt.transcripts.checking import Paths, as_list, passages_in
+from dicecourt.transcripts.files import form_of
 from dicecourt.transcripts.heading import Heading
+from dicecourt.transcripts.inputs import passages_in
 from dicecourt.transcripts.jsonl import Transcript, Turn, as_text_passage
-from dicecourt.transcripts.output import form_of, replacing
 from dicecourt.transcripts.passages import Passage
 from dicecourt.transcripts.referee import body_end
 from dicecourt.transcripts.rulebook import Rulebook

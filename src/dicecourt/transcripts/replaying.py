@@ -7,8 +7,8 @@ from dicecourt.core.codes import NOBODY
 from dicecourt.core.errors import DicecourtError
 from dicecourt.core.state import State
 from dicecourt.core.words import counted
-from dicecourt.transcripts.checking import passages_in
 from dicecourt.transcripts.heading import Heading
+from dicecourt.transcripts.inputs import passages_in
 from dicecourt.transcripts.passages import Passage
 from dicecourt.transcripts.referee import Referee
 from dicecourt.transcripts.rulebook import Rulebook

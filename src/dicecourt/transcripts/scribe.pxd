@@ -5,7 +5,7 @@ from dicecourt.core.player cimport Recorder
 from dicecourt.core.state cimport State
 
 cdef class Scribe(Recorder):
-    cdef readonly bytearray text
+    cdef bytearray text
     cdef list line_starts
     cdef int seat, turns
     @cython.locals(event=bytes, is_card=bint)

@@ -1,8 +1,9 @@
-"""Writes a game's events as it is played."""
+"""Writes a game's transcript as it is played."""
 
 from dicecourt.core import codes, native
 from dicecourt.core.player import Recorder
 from dicecourt.core.state import State
+from dicecourt.transcripts.heading import TRANSCRIPT_VERSION
 
 
 class Scribe(Recorder):
@@ -27,3 +28,19 @@ class Scribe(Recorder):
 
     def note_forfeit(self, seat: int, reason: str) -> None:
         self.text += self.line_starts[seat] + f" forfeit {reason}".encode()
+
+    def transcript(self, state: State, number: int, seed: int, result: str, form: str) -> bytes:
+        game = state.game
+        options = ", ".join([f"{key}={value}" for key, value in game.changed_options.items()])
+        heading = (
+            f"game: {game.name}\nplayers: {', '.join(state.names)}\ntranscript-version: {TRANSCRIPT_VERSION}\n"
+            + (f"board: {game.board.name}\nboard-hash: {game.board_hash}\n" if game.board else "")
+            + (f"options: {options}\n" if options else "")
+            + f"number: {number}\nseed: {seed}\nmax-turns: {state.max_turns}\nresult: {result}\n"
+        )
+        text = b"".join([heading.encode(), self.text, b"\n\n"])
+        if form == "jsonl":
+            from dicecourt.transcripts.jsonl import clean_text_as_json
+
+            return clean_text_as_json(text.decode())
+        return text

@@ -65,9 +65,8 @@ def _along(line: list[Point], share: float) -> Point:
     for start, end in itertools.pairwise(line):
         length = math.dist(start, end)
         if 0 < left <= length:
-            return round(start[0] + (end[0] - start[0]) * left / length, 1), round(
-                start[1] + (end[1] - start[1]) * left / length, 1
-            )
+            x, y = (first + (last - first) * left / length for first, last in zip(start, end, strict=True))
+            return round(x, 1), round(y, 1)
         left -= length
     return line[-1]
 
@@ -97,9 +96,8 @@ def _holdings(board: Board, state: IrelandState, seat: int) -> list[tuple[str, s
     ports = [board.towns[port].id for port in cards.port[seat * 2 : seat * 2 + 2] if port != codes.NOWHERE]
     notes = [f"on {board.squares[token].name}"] if token != codes.NOWHERE else []
     notes += [f"keeps {board.chance[kept >> 3].id}" for kept in cards.kept_cards() if kept & 7 == seat]
-    notes += [counted(state.waited[seat], "wait")] * bool(state.waited[seat]) + ["owes a turn"] * (
-        state.owing >> seat & 1
-    )
+    notes += [counted(state.waited[seat], "wait")] if state.waited[seat] else []
+    notes += ["owes a turn"] if state.owing >> seat & 1 else []
     return [
         *[(town, "card") for town in _towns(board, cards.hand[seat])],
         *[(town, "done") for town in _towns(board, cards.returned[seat])],
@@ -139,9 +137,8 @@ def _write_name(canvas: list[list[str]], name: str, row: int, column: int) -> No
     """Beside the town, where it hides the least road and nothing else."""
     size, places = len(name), []
     for down, start in itertools.product((0, -1, 1), (column + 1, column - size, column + 2, column - size // 2)):
-        under = (
-            "".join(canvas[row + down][start : start + size]) if start >= 0 and 0 <= row + down < len(canvas) else ""
-        )
+        is_inside = start >= 0 and 0 <= row + down < len(canvas)
+        under = "".join(canvas[row + down][start : start + size]) if is_inside else ""
         if len(under) == size and not under.strip(" ."):
             places.append((under.count(".") + abs(down) / 2, row + down, start))
     if places:

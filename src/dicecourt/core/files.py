@@ -1,4 +1,4 @@
-"""Writing the files that a user names."""
+"""The files that a user names, and writing them safely."""
 
 import contextlib
 import gzip
@@ -8,9 +8,11 @@ from pathlib import Path
 
 from dicecourt.core.errors import DicecourtError
 
+Paths = str | Path | Iterable[str | Path]
 
-def form_of(path: str | Path) -> str:
-    return "jsonl" if str(path).lower().removesuffix(".gz").endswith(".jsonl") else "text"
+
+def as_list(paths: Paths) -> list[str]:
+    return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
 
 
 def check_writable(path: str | Path, inputs: Iterable[str | Path] = (), new_folder: str | Path | None = None) -> None:
