@@ -45,6 +45,7 @@ def extensions() -> list[Extension]:
         build_dir=str(GENERATED / "c"),
         include_path=[str(SOURCE), str(GENERATED)],
         quiet=True,
+        nthreads=os.cpu_count() if sys.platform == "linux" else 0,
         compiler_directives={
             "language_level": 3,
             "annotation_typing": False,
@@ -73,11 +74,11 @@ class AllOrNothing(build_ext):
             self.warn(f"dicecourt will run interpreted, since it could not be compiled: {error}")
 
 
-if BUILD not in ("", "interpreted", "compiled", "checked"):
-    sys.exit(f"DICECOURT_BUILD is interpreted, compiled or checked, not {BUILD!r}")
-
-setup(
-    ext_modules=extensions(),
-    cmdclass={"build_ext": AllOrNothing},
-    options={"build": {"build_base": f"build/{BUILD or 'default'}-tree"}},
-)
+if __name__ == "__main__":  # Cython's helper processes may import this file
+    if BUILD not in ("", "interpreted", "compiled", "checked"):
+        sys.exit(f"DICECOURT_BUILD is interpreted, compiled or checked, not {BUILD!r}")
+    setup(
+        ext_modules=extensions(),
+        cmdclass={"build_ext": AllOrNothing},
+        options={"build": {"build_base": f"build/{BUILD or 'default'}-tree"}},
+    )

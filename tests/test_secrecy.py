@@ -1,5 +1,6 @@
 """A player learns what it may know, and no more."""
 
+import itertools
 import json
 import pickle
 import random
@@ -7,10 +8,10 @@ import socket
 import sys
 from pathlib import Path
 
-import msgspec
 import pytest
 from support import GAMES, PIG, ROOT, cli, cli_json, decisions, game_of, need, row_of, write_bot
 
+from dicecourt.core.pen import Pen
 from dicecourt.entrants.entry import Entry
 from dicecourt.entrants.program import ProgramPlayer
 from dicecourt.entrants.roster import Roster
@@ -37,11 +38,15 @@ def test_games_that_differ_only_in_secrets_give_identical_views(players):
     assert differed > 100
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_a_program_is_shown_what_a_python_bot_is(game):
-    for state in decisions(game_of(game), 3, seed=1):
-        view = state.view()
-        assert json.loads(msgspec.json.encode(view._for_json())) == json.loads(json.dumps(view.as_dict()))
+@pytest.mark.parametrize(("players", "max_turns"), [(2, 1000), (4, 0)])
+@pytest.mark.parametrize("game", [*GAMES, "pig"])
+def test_a_program_is_shown_what_a_python_bot_is(game, players, max_turns):
+    pen = Pen()
+    for seed in range(4):
+        for state in itertools.islice(decisions(game_of(game), players, seed, max_turns), 500):
+            view = state.view()
+            view._write_json(pen)
+            assert json.loads(pen.take()[:-1]) == json.loads(json.dumps(view.as_dict()))
 
 
 def test_games_that_differ_only_in_secrets_give_identical_messages():

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from dicecourt.core.errors import RuleError
+from dicecourt.core.pen import as_json_item
 
 if TYPE_CHECKING:
     from dicecourt.core.game import Game
@@ -48,6 +49,7 @@ class Lexicon:
         self.game = game
         self.actions: list[Action | None] = [None] * game.code_count()
         self.spelt: list[bytes | None] = [None] * game.code_count()
+        self.in_json: list[bytes | None] = []  # only a program needs these
         self.by_text: dict[str, int] = {}
 
     def action(self, code: int, names: tuple[str, ...]) -> Action:
@@ -66,6 +68,21 @@ class Lexicon:
             if not self.game.names_player(code):
                 self.spelt[code] = text
         return text
+
+    def is_card(self, code: int, names: tuple[str, ...]) -> bool:
+        """The game's `is_card`, without a call into Python."""
+        return self.encoded(code, names)[0] == 32
+
+    def json_item(self, code: int, names: tuple[str, ...]) -> bytes:
+        """The event's text as a JSON string, and then a comma."""
+        if not self.in_json:
+            self.in_json = [None] * len(self.actions)
+        item = self.in_json[code]
+        if item is None:
+            item = as_json_item(self.game.spell(code, names))
+            if not self.game.names_player(code):
+                self.in_json[code] = item
+        return item
 
     def code_of(self, answer: object, names: tuple[str, ...]) -> int:
         """The code of an action, or of its exact text; -1 for anything else."""

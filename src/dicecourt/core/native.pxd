@@ -1,5 +1,4 @@
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
-from cpython.bytearray cimport PyByteArray_Resize
 from libc.stdint cimport int16_t, int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
@@ -56,8 +55,9 @@ cdef inline list zero_floats(int count):
 cdef inline list zeros(int count):
     return [0] * count
 
-cdef inline int append(bytearray buffer, bytes text, Py_ssize_t skip) except -1:
-    cdef Py_ssize_t used = len(buffer), more = len(text) - skip
-    PyByteArray_Resize(buffer, used + more)
-    memcpy(<char*>buffer + used, <const char*>text + skip, more)
-    return 0
+cdef inline Py_ssize_t copy_bytes(bytearray buffer, Py_ssize_t at, bytes piece, Py_ssize_t skip) except -1:
+    memcpy(<char*>buffer + at, <const char*>piece + skip, len(piece) - skip)
+    return len(piece) - skip
+
+cdef inline bytes first_bytes(bytearray buffer, Py_ssize_t count):
+    return (<char*>buffer)[:count]

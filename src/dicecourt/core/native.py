@@ -63,5 +63,11 @@ def zero_floats(count: int) -> list[float]:
     return [0.0] * count
 
 
-def append(buffer: bytearray, text: bytes, skip: int) -> None:
-    buffer += text[skip:]
+def copy_bytes(buffer: bytearray, at: int, piece: bytes, skip: int) -> int:
+    """Into room that is there already. Returns how many were copied."""
+    buffer[at : at + len(piece) - skip] = piece[skip:]
+    return len(piece) - skip
+
+
+def first_bytes(buffer: bytearray, count: int) -> bytes:
+    return bytes(buffer[:count])

@@ -35,8 +35,6 @@ cdef class State:
     cpdef bint give_way(self, int seat) except -1
     cpdef void copy_from(self, State other) except *
     cdef void _tape_position(self, Tape tape) except *
-    @cython.locals(code=int)
-    cpdef list legal_texts(self)
     cpdef void settle(self) except *
     cdef QuickLuck _own_luck(self)
     @cython.locals(twin=State)

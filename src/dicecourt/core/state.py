@@ -177,9 +177,6 @@ class State:
     def _own_attributes(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name not in _BASICS}
 
-    def legal_texts(self) -> list[str]:
-        return [self.lexicon.action(code, self.names)._text for code in self.legal_codes()]
-
     def settle(self) -> None:
         """Play rolls and cards until a decision is due."""
         while self.chance and not self.over:

@@ -54,4 +54,4 @@ class Tape:
         return value
 
     def recorded(self) -> bytes:
-        return bytes(self.data[: self.position])
+        return native.first_bytes(self.data, self.position)

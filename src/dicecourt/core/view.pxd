@@ -3,6 +3,7 @@ cimport cython
 from dicecourt.core cimport native
 from dicecourt.core cimport state as states
 from dicecourt.core.luck cimport QuickLuck
+from dicecourt.core.pen cimport Pen
 from dicecourt.core.state cimport Legal, State
 
 cdef class View:
@@ -11,7 +12,8 @@ cdef class View:
     cdef object _legal
     @cython.locals(legal=Legal)
     cdef State _mask(self)
-    cdef dict _as_dict(self, tuple keys)
+    cpdef _write_json(self, Pen pen)
+    cdef _open_json(self, Pen pen)
 
 @cython.locals(view=View, references=Py_ssize_t)
 cpdef ask(choose, view_class, State state)

@@ -8,6 +8,7 @@ from dicecourt.core import native
 from dicecourt.core import state as states
 from dicecourt.core.action import Action
 from dicecourt.core.luck import QuickLuck
+from dicecourt.core.pen import Pen, as_json_item
 from dicecourt.core.state import State
 
 
@@ -76,17 +77,19 @@ class View:
 
     def as_dict(self) -> dict[str, Any]:
         """The view as plain values: what a program gets as `view`."""
-        return self._as_dict(())
+        return {"seat": self.seat, "turns": self.turns, "max_turns": self.max_turns}
 
-    def _as_dict(self, keys: tuple[str, ...]) -> dict[str, Any]:
-        values = {"seat": self.seat, "turns": self.turns, "max_turns": self.max_turns}
-        for key in keys:
-            values[key] = getattr(self, key)
-        return values
+    def _write_json(self, pen: Pen) -> None:
+        """`as_dict`, as a JSON value. A compiled game has a quicker way to the same."""
+        pen.put(as_json_item(self.as_dict()))
 
-    def _for_json(self) -> dict[str, Any]:
-        """The same, where a game has a quicker form that only msgspec need understand."""
-        return self.as_dict()
+    def _open_json(self, pen: Pen) -> None:
+        pen.put(b'{"seat":')
+        pen.number(self._source.seat)
+        pen.put(b'"turns":')
+        pen.number(self._source.turns)
+        pen.put(b'"max_turns":')
+        pen.number(self._source.max_turns or -1)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._mask(),)

@@ -7,6 +7,7 @@ import msgspec
 import psutil
 
 from dicecourt.core import native
+from dicecourt.core.pen import Pen, as_json_item
 from dicecourt.core.player import Forfeit
 from dicecourt.core.processes import describe_exit
 from dicecourt.core.state import State
@@ -26,6 +27,7 @@ class ProgramPlayer(RemotePlayer):
         RemotePlayer.__init__(self, roster, entry)
         self._board = msgspec.Raw(msgspec.json.encode(roster.game.describe_board()))
         self._feed: Feed | None = None
+        self._pen = Pen()
 
     def load(self) -> str:
         """The protocol has no greeting, so a program counts as started once it waits for input."""
@@ -41,32 +43,41 @@ class ProgramPlayer(RemotePlayer):
         return ([Path(self.entry.command[0]), *self.entry.files()[:1]])[-1].stem
 
     def begin(self, state: State, seat: int, seed: int) -> None:
-        self._feed = self.recorder = Feed(seat)
+        self._feed = self.recorder = Feed(seat, state.names)
         game = state.game
         start = {"type": "start", "protocol": PROTOCOL, "game": game.name, "seat": seat, "players": state.names}
-        self.channel.tell(_line(start | {"seed": seed, "options": game.options, "board": self._board}))
+        self._tell(start | {"seed": seed, "options": game.options, "board": self._board})
 
     def pick(self, state: State) -> int:
-        assert self._feed is not None
-        legal, view = state.legal_texts(), state.view()._for_json()
-        message = {"type": "choose", "legal": legal, "events": self._feed.take(), "view": view}
-        answer = self.channel.ask(_line(message), self.deadline)
+        answer = self.channel.ask(self._question(state), self.deadline)
         try:
             return checked_code(state, answer.decode("utf-8", "replace").removeprefix("\ufeff"))
         except Forfeit:
             self.channel.close()  # it may be out of step, and would answer the next game's question with this one's
             raise
 
+    def _question(self, state: State) -> bytes:
+        assert self._feed is not None
+        pen, view = self._pen, state.view()
+        pen.put(b'{"type":"choose","legal":[')
+        for code in state.legal_codes():
+            pen.put(state.lexicon.json_item(code, state.names))
+        pen.close(b'],"events":[')
+        pen.put(self._feed.pen.take())
+        pen.close(b'],"view":')
+        view._write_json(pen)
+        pen.close(b"}\n")
+        return pen.take()
+
     def finish(self, scores: list[float], forfeit: str) -> None:
         if self._feed is not None and self.channel.is_open:
-            events = self._feed.take() + [forfeit] * bool(forfeit)
+            events = self._feed.pen.take() + (as_json_item(forfeit) if forfeit else b"")
             whole = [int(score) if score.is_integer() else score for score in scores]
-            self.channel.tell(_line({"type": "end", "scores": whole, "events": events}))
+            self._tell({"type": "end", "scores": whole, "events": msgspec.Raw(b"[%b]" % events[:-1])})
         self._feed = None
 
-
-def _line(message: object) -> bytes:
-    return msgspec.json.encode(message) + b"\n"
+    def _tell(self, message: object) -> None:
+        self.channel.tell(msgspec.json.encode(message) + b"\n")
 
 
 def _is_asleep(pid: int) -> bool:

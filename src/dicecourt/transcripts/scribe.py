@@ -1,16 +1,17 @@
 """Writes a game's transcript as it is played."""
 
-from dicecourt.core import codes, native
+from dicecourt.core import codes
+from dicecourt.core.pen import Pen
 from dicecourt.core.player import Recorder
 from dicecourt.core.state import State
 from dicecourt.transcripts.heading import TRANSCRIPT_VERSION
 
 
 class Scribe(Recorder):
-    """One turn to a line. Each line in `text` starts with its line end."""
+    """One turn to a line. Each line starts with its line end."""
 
     def __init__(self, names: tuple[str, ...]) -> None:
-        self.text = bytearray()
+        self.pen = Pen()
         self.line_starts = [f"\n{name}".encode() for name in names]
         self.seat = self.turns = codes.NOBODY
 
@@ -18,16 +19,16 @@ class Scribe(Recorder):
         if code == codes.PASS:
             return
         event = state.lexicon.encoded(code, state.names)
-        is_card = event[0] == 32
+        is_card = state.lexicon.is_card(code, state.names)
         if not is_card and (state.setting_up or state.turns != self.turns or state.seat != self.seat):
             self.seat, self.turns = state.seat, codes.NOBODY if state.setting_up else state.turns
-            native.append(self.text, self.line_starts[state.seat], 0)
-            native.append(self.text, event, 1)  # without its semicolon
+            self.pen.put(self.line_starts[state.seat])
+            self.pen.put(event, 1)  # without its semicolon
         else:
-            native.append(self.text, event, 0)
+            self.pen.put(event)
 
     def note_forfeit(self, seat: int, reason: str) -> None:
-        self.text += self.line_starts[seat] + f" forfeit {reason}".encode()
+        self.pen.put(self.line_starts[seat] + f" forfeit {reason}".encode())
 
     def transcript(self, state: State, number: int, seed: int, result: str, form: str) -> bytes:
         game = state.game
@@ -38,7 +39,7 @@ class Scribe(Recorder):
             + (f"options: {options}\n" if options else "")
             + f"number: {number}\nseed: {seed}\nmax-turns: {state.max_turns}\nresult: {result}\n"
         )
-        text = b"".join([heading.encode(), self.text, b"\n\n"])
+        text = b"".join([heading.encode(), self.pen.take(), b"\n\n"])
         if form == "jsonl":
             from dicecourt.transcripts.jsonl import clean_text_as_json
 

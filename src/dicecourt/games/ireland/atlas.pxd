@@ -10,7 +10,7 @@ cdef class Atlas:
     cdef readonly bint hand_size_stated, blocks_anywhere, free_setup
     cdef readonly uint64_t ports, town_cards
     cdef readonly tuple square_names, card_names
-    cdef list ways
+    cdef list ways, squares_in_json, cards_in_json
     cdef uint8_t colour[codes.MAX_SQUARES]
     cdef uint8_t degree[codes.MAX_SQUARES]
     cdef int16_t neighbours[codes.MAX_SQUARES * codes.MAX_NEIGHBOURS]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from dicecourt.core import native
+from dicecourt.core.pen import as_json_item
 from dicecourt.games.ireland import codes
 from dicecourt.games.ireland.board import EFFECTS, Board
 
@@ -30,6 +31,8 @@ class Atlas:
         self.towns, self.squares, self.reds, self.kinds = len(board.towns), len(board.squares), 0, len(board.chance)
         self.square_names = tuple([square.name for square in board.squares])
         self.card_names = tuple([card.id for card in board.chance])
+        self.squares_in_json = list(map(as_json_item, self.square_names))
+        self.cards_in_json = list(map(as_json_item, self.card_names))
         self.ports: int = sum([1 << index for index, town in enumerate(board.towns) if town.port])
         self.town_cards: int = sum([1 << index for index, town in enumerate(board.towns) if not town.port])
         for square, (_, colour, neighbours) in enumerate(board.squares):

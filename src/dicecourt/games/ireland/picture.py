@@ -83,10 +83,6 @@ def _room_for_label(at: Point, half_width: float, taken: list[Point]) -> Point:
     return x, y
 
 
-def _blocks(state: IrelandState) -> list[int]:
-    return state.routes.block[: state.routes.block_count]
-
-
 def _towns(board: Board, towns: int) -> list[str]:
     return [town.id for at, town in enumerate(board.towns) if towns >> at & 1]
 
@@ -112,7 +108,7 @@ def as_text(chart: Map, state: IrelandState) -> str:
     cells = [(round(y / _ROW), round(x / _COLUMN) + 1) for x, y in chart.at]
     for square, (row, column) in reversed(list(enumerate(cells))):
         canvas[row][column] = "." if square >= len(board.towns) else "@" if board.towns[square].port else "o"
-    for square in set(_blocks(state)) - {codes.NOWHERE}:
+    for square in state.routes.blocked_squares():
         canvas[cells[square][0]][cells[square][1]] = "#"
     for seat, square in enumerate(state.token[: state.players]):
         if square != codes.NOWHERE:
@@ -129,7 +125,7 @@ def as_text(chart: Map, state: IrelandState) -> str:
         words = {"note": "", "card": "holds ", "done": "returned ", "port": ""}
         groups = [(word, ", ".join(text for text, look in held if look == wanted)) for wanted, word in words.items()]
         lines.append(f"{seat_letter(seat)} {name}: " + "; ".join(word + texts for word, texts in groups if texts))
-    blocks = [board.squares[square].name for square in sorted(_blocks(state)) if square != codes.NOWHERE]
+    blocks = [board.squares[square].name for square in state.routes.blocked_squares()]
     return "\n".join([*lines, textwrap.fill(f"blocks: {', '.join(blocks) or 'none'}", 100, break_on_hyphens=False)])
 
 
@@ -152,7 +148,7 @@ def as_scene(chart: Map, state: IrelandState) -> Scene:
         for town in range(len(chart.board.towns)):
             if hand >> town & 1:
                 pieces[f"goal{town}"] = Piece(*chart.at[town], 0, f'<circle class="goal seat{seat}" r="7.5"/>')
-    for block, square in enumerate(_blocks(state)):
+    for block, square in enumerate(state.routes.block[: state.routes.block_count]):
         if square != codes.NOWHERE:
             pieces[f"block{block}"] = Piece(*chart.at[square], 0, _BLOCK)
     for seat, square in enumerate(tokens):

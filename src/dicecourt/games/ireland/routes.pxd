@@ -28,6 +28,8 @@ cdef class Routes:
 
     cdef void _allocate(self) noexcept
     cpdef bint has_block(self, int square) noexcept
+    @cython.locals(block=int)
+    cpdef list blocked_squares(self)
     @cython.locals(blocks=int, index=int)
     cpdef bint next_to_block(self, int square) noexcept
     cdef void put_block(self, int block, int square) noexcept

@@ -53,6 +53,9 @@ class Routes:
     def has_block(self, square: int) -> bool:
         return self.blocked[square] == 1
 
+    def blocked_squares(self) -> list[int]:
+        return sorted([self.block[block] for block in range(self.block_count) if self.block[block] != codes.NOWHERE])
+
     def next_to_block(self, square: int) -> bool:
         blocks = 0
         for index in range(self.atlas.degree[square]):

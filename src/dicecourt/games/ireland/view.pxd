@@ -2,8 +2,9 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 from dicecourt.core cimport native
+from dicecourt.core.pen cimport Pen
 from dicecourt.core.view cimport View
-from dicecourt.games.ireland cimport codes, tours
+from dicecourt.games.ireland cimport codes, tours, wire
 from dicecourt.games.ireland.engine cimport IrelandState
 
 cdef class IrelandView(View):

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dicecourt.core import native
+from dicecourt.core.pen import Pen
 from dicecourt.core.view import View
 from dicecourt.core.words import fold
-from dicecourt.games.ireland import codes, tours
+from dicecourt.games.ireland import codes, tours, wire
 from dicecourt.games.ireland.board import Card
 from dicecourt.games.ireland.engine import IrelandState
 
@@ -134,8 +135,7 @@ class IrelandView(View):
     def blocks(self) -> tuple[str, ...]:
         """The squares that have a block."""
         state = self._position()
-        squares = sorted([state.routes.block[block] for block in range(state.routes.block_count)])
-        return tuple([state.atlas.square_names[square] for square in squares if square != codes.NOWHERE])
+        return tuple([state.atlas.square_names[square] for square in state.routes.blocked_squares()])
 
     @property
     def waits(self) -> tuple[int, ...]:
@@ -215,7 +215,11 @@ class IrelandView(View):
         return Tour(steps, tuple([atlas.square_names[stop] for stop in order])) if steps < codes.FAR else None
 
     def as_dict(self) -> dict[str, Any]:
-        return self._as_dict(_JSON_KEYS)
+        return View.as_dict(self) | {key: getattr(self, key) for key in _JSON_KEYS}
+
+    def _write_json(self, pen: Pen) -> None:
+        self._open_json(pen)
+        wire.write_view(pen, self._position(), self.decision)
 
 
 _JSON_KEYS = (

@@ -37,9 +37,5 @@ class Faces:
         placings = zip(TILE_NAMES, layout.cell, layout.quarters, range(0, 4 * codes.TILES, 4), strict=True)
         return {name: Tile(_CELLS[cell], turns * 90, self.spots[at + turns]) for name, cell, turns, at in placings}
 
-    def tiles_as_json(self, layout: Layout) -> msgspec.Raw:
-        return msgspec.Raw(b"{" + layout.spell_out(self.json, _CELLS_AS_JSON)[:-1] + b"}")
-
 
 _CELLS = [row_and_column(cell) for cell in range(codes.CELLS)]
-_CELLS_AS_JSON = [b"[%d,%d]}," % cell for cell in _CELLS]

@@ -40,8 +40,6 @@ cdef class Layout:
     cdef void copy_from(self, Layout other) noexcept
     @cython.locals(tile=int, placing=int)
     cdef void tape(self, Tape tape) except *
-    @cython.locals(text=bytearray, tile=int)
-    cpdef bytearray spell_out(self, list faces, list cells)
     @cython.locals(side=int, tile=int)
     cpdef int colour(self, int spot) noexcept
     @cython.locals(cell=int)

@@ -112,14 +112,6 @@ class Layout:
             if tape.is_playing:
                 self.put(tile, placing >> 2, (placing - self.quarters[tile]) & 3)
 
-    def spell_out(self, faces: list[bytes], cells: list[bytes]) -> bytearray:
-        """For each tile, its item of `faces`, which has four a tile, and its cell's item of `cells`."""
-        text = bytearray()
-        for tile in range(codes.TILES):
-            native.append(text, faces[tile * 4 + self.quarters[tile]], 0)
-            native.append(text, cells[self.cell[tile]], 0)
-        return text
-
     def colour(self, spot: int) -> int:
         side, tile = side_of(spot), tile_of(spot)
         if side < codes.CENTRE:

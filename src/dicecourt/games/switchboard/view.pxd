@@ -1,5 +1,6 @@
+from dicecourt.core.pen cimport Pen
 from dicecourt.core.view cimport View
-from dicecourt.games.switchboard cimport codes, paths
+from dicecourt.games.switchboard cimport codes, paths, wire
 from dicecourt.games.switchboard.engine cimport SwitchboardState
 
 cdef _spot_or_none(int spot)

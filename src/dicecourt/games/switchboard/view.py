@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from dicecourt.core.pen import Pen
 from dicecourt.core.view import View
-from dicecourt.games.switchboard import codes, paths
+from dicecourt.games.switchboard import codes, paths, wire
 from dicecourt.games.switchboard.engine import SwitchboardState
 from dicecourt.games.switchboard.faces import Faces, Tile
 from dicecourt.games.switchboard.notation import spot_name
@@ -88,9 +89,8 @@ class SwitchboardView(View):
 
     def as_dict(self) -> dict[str, Any]:
         tiles = {name: tile._asdict() | {"spots": dict(tile.spots)} for name, tile in self.tiles.items()}
-        return self._for_json() | {"tiles": tiles}
+        return View.as_dict(self) | {key: getattr(self, key) for key in _JSON_KEYS} | {"tiles": tiles}
 
-    def _for_json(self) -> dict[str, Any]:
-        values = self._as_dict(_JSON_KEYS)
-        values["tiles"] = self._faces().tiles_as_json(self._position().layout)
-        return values
+    def _write_json(self, pen: Pen) -> None:
+        self._open_json(pen)
+        wire.write_view(pen, self._position(), self.decision, self._faces().json)
