@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from dicecourt.core import codes
-from dicecourt.core.action import Action, Lexicon
+from dicecourt.core.action import Action
 from dicecourt.core.errors import DicecourtError, RuleError
+from dicecourt.core.lexicon import Lexicon
 from dicecourt.core.luck import QuickLuck
 from dicecourt.core.scene import Scene
 from dicecourt.core.state import State

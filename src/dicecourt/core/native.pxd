@@ -1,7 +1,9 @@
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+from libc.errno cimport EPIPE, errno
 from libc.stdint cimport int16_t, int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
+from posix.unistd cimport read, write
 
 cdef enum:
     COMPILED = 1
@@ -10,6 +12,13 @@ cdef extern from *:
     Py_ssize_t Py_REFCNT(object thing) noexcept
     int lowest_bit "__builtin_ctzll" (uint64_t word) noexcept
     int count_bits "__builtin_popcountll" (uint64_t word) noexcept
+
+cdef extern from "<poll.h>" nogil:
+    enum: POLLIN
+    struct pollfd:
+        int fd
+        short events
+    int poll(pollfd* pipes, int count, int milliseconds)
 
 cdef inline uint64_t bit(int index) noexcept:
     return (<uint64_t>1) << index
@@ -61,3 +70,18 @@ cdef inline Py_ssize_t copy_bytes(bytearray buffer, Py_ssize_t at, bytes piece, 
 
 cdef inline bytes first_bytes(bytearray buffer, Py_ssize_t count):
     return (<char*>buffer)[:count]
+
+cdef inline Py_ssize_t send(int pipe, bytes data) except -1:
+    cdef Py_ssize_t count = write(pipe, <const char*>data, len(data))
+    return count if count >= 0 else len(data) if errno == EPIPE else 0
+
+cdef inline bytes receive(int pipe, int milliseconds):
+    cdef char[1024] data
+    cdef pollfd news
+    cdef Py_ssize_t count = read(pipe, data, 1024)  # on a shared core, the answer is often there already
+    if count < 0:
+        news.fd, news.events = pipe, POLLIN
+        with nogil:
+            poll(&news, 1, milliseconds)
+        count = read(pipe, data, 1024)
+    return data[:count] if count >= 0 else None

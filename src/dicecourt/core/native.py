@@ -1,5 +1,7 @@
 """The few primitives that C and Python spell differently. Compiled modules get the twins in native.pxd."""
 
+import os
+import select
 import sys
 import time
 from collections.abc import MutableSequence
@@ -71,3 +73,20 @@ def copy_bytes(buffer: bytearray, at: int, piece: bytes, skip: int) -> int:
 
 def first_bytes(buffer: bytearray, count: int) -> bytes:
     return bytes(buffer[:count])
+
+
+def send(pipe: int, data: bytes) -> int:
+    """How many bytes a pipe that does not block has taken. One that nobody reads takes them all."""
+    try:
+        return os.write(pipe, data)
+    except BlockingIOError:
+        return 0
+    except BrokenPipeError:
+        return len(data)
+
+
+def receive(pipe: int, milliseconds: int) -> bytes | None:
+    """Up to 1 KiB from a pipe that does not block, or None if nothing comes in time. Empty at its end."""
+    news = select.poll()
+    news.register(pipe, select.POLLIN)
+    return os.read(pipe, 1024) if news.poll(milliseconds) else None

@@ -1,7 +1,8 @@
 cimport cython
 
 from dicecourt.core cimport codes, native
-from dicecourt.core.action cimport Action, Lexicon
+from dicecourt.core.action cimport Action
+from dicecourt.core.lexicon cimport Lexicon
 from dicecourt.core.luck cimport Luck, QuickLuck
 from dicecourt.core.tape cimport Tape
 

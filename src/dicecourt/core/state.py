@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from dicecourt.core import codes, native
-from dicecourt.core.action import Action, Lexicon
+from dicecourt.core.action import Action
+from dicecourt.core.lexicon import Lexicon
 from dicecourt.core.luck import Luck, QuickLuck
 from dicecourt.core.tape import Tape
 from dicecourt.core.words import listing, quoted

@@ -14,7 +14,6 @@ from dicecourt.core.processes import descendants, describe_exit, kill, peak_memo
 from dicecourt.entrants import blame
 
 MAX_ANSWER_BYTES = 64 * 1024
-_READ_BYTES = 400  # any answer fits, and so small a buffer is quick to make
 _WATCH_MILLISECONDS = 20
 _SLOW_NANOSECONDS = 2_000_000
 _WEIGH_NANOSECONDS = 20_000_000
@@ -43,6 +42,7 @@ class Channel:
         self._pipes = self.process.stdin, self.process.stdout
         self._to, self._from = (pipe.fileno() for pipe in self._pipes)
         os.set_blocking(self._to, False)
+        os.set_blocking(self._from, False)
         self._news, self._room = select.poll(), select.poll()
         self._room.register(self._to, select.POLLOUT)
         self._news.register(self._from, select.POLLIN)
@@ -55,13 +55,8 @@ class Channel:
 
     def tell(self, message: bytes) -> None:
         """What the pipe has no room for is sent with the next question."""
-        self._unsent += message
-        try:
-            self._unsent = self._unsent[os.write(self._to, self._unsent) :]
-        except BlockingIOError:
-            pass
-        except BrokenPipeError:  # the next question finds out why
-            self._unsent = b""
+        unsent = self._unsent + message if self._unsent else message
+        self._unsent = unsent[native.send(self._to, unsent) :]  # if it has gone, the next question finds out why
 
     def ask(self, message: bytes, deadline: int) -> bytes:
         """One line in answer, without its end. A timeout has no detail: the caller knows which limit it was."""
@@ -78,12 +73,11 @@ class Channel:
             if self._unsent:
                 self._room.poll(_WATCH_MILLISECONDS)
                 self.tell(b"")
-            elif self._news.poll(_WATCH_MILLISECONDS):
-                data = os.read(self._from, _READ_BYTES)
+            elif (data := native.receive(self._from, _WATCH_MILLISECONDS)) is not None:
                 if not data:
                     raise self._why_silent()
                 heard += data
-                if data.find(b"\n") >= 0:
+                if (end := heard.find(b"\n")) >= 0:
                     break
                 if len(heard) > MAX_ANSWER_BYTES:
                     raise Forfeit("illegal", "it wrote a line of over 64 KiB")
@@ -91,7 +85,6 @@ class Channel:
         now = native.nanoseconds()
         if now - start > _SLOW_NANOSECONDS or now - self._weighed_at > _WEIGH_NANOSECONDS:
             self.weigh()
-        end = heard.find(b"\n")
         if end + 1 < len(heard) and heard[end:].strip():
             lines = [line[:60].decode(errors="replace") for line in heard.splitlines()[:2]]
             raise Forfeit("illegal", f"it wrote more than one line, starting {lines}; print notes to standard error")

@@ -8,5 +8,5 @@ cdef class Feed(Recorder):
     cdef int seat
     cdef Pen pen
     cdef list openings
-    @cython.locals(item=bytes)
+    @cython.locals(is_card=bint)
     cpdef void note(self, State state, int code) except *

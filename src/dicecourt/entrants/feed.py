@@ -14,11 +14,11 @@ class Feed(Recorder):
         self.openings = [as_json_item(f"{name} ").removesuffix(b'",') for name in names]
 
     def note(self, state: State, code: int) -> None:
-        item = state.lexicon.json_item(code, state.names)
-        if state.chance and state.lexicon.is_card(code, state.names):  # it joins the event that deals it
+        is_card = state.chance and state.lexicon.is_card(code, state.names)
+        if is_card:  # it joins the event that deals it, whose closing quote and comma are taken back
             self.pen.length -= 2
-            self.pen.put(b" ")
-            self.pen.put(item if state.seat == self.seat else b'"?",', 1)
+        self.pen.put(b" " if is_card else self.openings[state.seat])
+        if is_card and state.seat != self.seat:
+            self.pen.put(b'?",')
         else:
-            self.pen.put(self.openings[state.seat])
-            self.pen.put(item, 1)
+            state.lexicon.write_json(self.pen, code, state.names)

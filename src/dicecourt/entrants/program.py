@@ -61,7 +61,8 @@ class ProgramPlayer(RemotePlayer):
         pen, view = self._pen, state.view()
         pen.put(b'{"type":"choose","legal":[')
         for code in state.legal_codes():
-            pen.put(state.lexicon.json_item(code, state.names))
+            pen.put(b'"')
+            state.lexicon.write_json(pen, code, state.names)
         pen.close(b'],"events":[')
         pen.put(self._feed.pen.take())
         pen.close(b'],"view":')

@@ -9,5 +9,5 @@ cdef class Scribe(Recorder):
     cdef Pen pen
     cdef list line_starts
     cdef int seat, turns
-    @cython.locals(event=bytes, is_card=bint)
+    @cython.locals(is_card=bint, starts_line=bint)
     cpdef void note(self, State state, int code) except *

@@ -18,14 +18,12 @@ class Scribe(Recorder):
     def note(self, state: State, code: int) -> None:
         if code == codes.PASS:
             return
-        event = state.lexicon.encoded(code, state.names)
-        is_card = state.lexicon.is_card(code, state.names)
-        if not is_card and (state.setting_up or state.turns != self.turns or state.seat != self.seat):
+        is_card = state.chance and state.lexicon.is_card(code, state.names)
+        starts_line = not is_card and (state.setting_up or state.turns != self.turns or state.seat != self.seat)
+        if starts_line:
             self.seat, self.turns = state.seat, codes.NOBODY if state.setting_up else state.turns
             self.pen.put(self.line_starts[state.seat])
-            self.pen.put(event, 1)  # without its semicolon
-        else:
-            self.pen.put(event)
+        state.lexicon.write(self.pen, code, state.names, not starts_line)
 
     def note_forfeit(self, seat: int, reason: str) -> None:
         self.pen.put(self.line_starts[seat] + f" forfeit {reason}".encode())

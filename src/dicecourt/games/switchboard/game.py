@@ -15,6 +15,7 @@ from dicecourt.games.switchboard.engine import SwitchboardState
 from dicecourt.games.switchboard.evaluation import Evaluation, trained_weights
 from dicecourt.games.switchboard.faces import Faces
 from dicecourt.games.switchboard.layout import Layout
+from dicecourt.games.switchboard.lexicon import SwitchboardLexicon
 from dicecourt.games.switchboard.view import SwitchboardView
 
 
@@ -33,6 +34,10 @@ class Switchboard(Game):
     @cached_property
     def opening(self) -> Layout:
         return Layout(self.board.colours())
+
+    @cached_property
+    def lexicon(self) -> SwitchboardLexicon:
+        return SwitchboardLexicon(self)
 
     @cached_property
     def faces(self) -> Faces:

@@ -33,12 +33,10 @@ cdef class Layout:
     cdef int16_t open_count[16]
 
     cdef void _allocate(self) noexcept
-    @cython.locals(cell=int, index=int)
-    cdef void _clear(self) noexcept
     @cython.locals(twin=Layout)
     cpdef Layout copy(self)
     cdef void copy_from(self, Layout other) noexcept
-    @cython.locals(tile=int, placing=int)
+    @cython.locals(lifted=uint64_t, tile=int, placing=int)
     cdef void tape(self, Tape tape) except *
     @cython.locals(side=int, tile=int)
     cpdef int colour(self, int spot) noexcept
@@ -53,6 +51,7 @@ cdef class Layout:
     @cython.locals(cell=int)
     cdef void lift(self, int tile) noexcept
     cdef void put(self, int tile, int cell, int quarters) noexcept
+    cdef inline void _place(self, int tile, int cell, int quarters) noexcept
     @cython.locals(side=int, neighbour=int)
     cdef void _toggle_arms(self, int cell, int arms) noexcept
     @cython.locals(is_open=int)

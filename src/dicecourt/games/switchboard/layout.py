@@ -62,7 +62,11 @@ class Layout:
         self._allocate()
         self.colours = colours
         self.finish = colours.index(codes.FINISH)
-        self._clear()
+        for cell in range(codes.CELLS):
+            self.tile_at[cell] = _BARE_TABLE[cell]
+            self.facing[cell] = 0
+        for index in range(16):
+            self.open_cells[index] = self.open_count[index] = 0
         for tile in range(codes.TILES):
             self.quarters[tile] = 0
             self.arms[tile] = 0
@@ -81,13 +85,6 @@ class Layout:
             self.open_cells = native.zeros(16)
             self.open_count = native.zeros(16)
 
-    def _clear(self) -> None:
-        for cell in range(codes.CELLS):
-            self.tile_at[cell] = _BARE_TABLE[cell]
-            self.facing[cell] = 0
-        for index in range(16):
-            self.open_cells[index] = self.open_count[index] = 0
-
     def copy(self) -> "Layout":
         twin = Layout.__new__(Layout)
         twin._allocate()
@@ -105,12 +102,18 @@ class Layout:
         self.open_count[:] = other.open_count
 
     def tape(self, tape: Tape) -> None:
-        if tape.is_playing:
-            self._clear()
+        """Only the tiles that lie otherwise are moved: all are lifted, and then put down."""
+        lifted = 0
         for tile in range(codes.TILES):
             placing = tape.number(self.cell[tile] * 4 + self.quarters[tile])
-            if tape.is_playing:
-                self.put(tile, placing >> 2, (placing - self.quarters[tile]) & 3)
+            if placing != self.cell[tile] * 4 + self.quarters[tile]:
+                self.lift(tile)
+                self._place(tile, placing >> 2, (placing - self.quarters[tile]) & 3)
+                lifted |= native.bit(tile)
+        while lifted:
+            tile = native.lowest_bit(lifted)
+            lifted &= lifted - 1
+            self.put(tile, self.cell[tile], 0)
 
     def colour(self, spot: int) -> int:
         side, tile = side_of(spot), tile_of(spot)
@@ -168,10 +171,13 @@ class Layout:
     def put(self, tile: int, cell: int, quarters: int) -> None:
         self._count_open(cell, -1)
         self.tile_at[cell] = tile
+        self._place(tile, cell, quarters)
+        self._toggle_arms(cell, self.arms[tile])
+
+    def _place(self, tile: int, cell: int, quarters: int) -> None:
         self.cell[tile] = cell
         self.quarters[tile] = (self.quarters[tile] + quarters) & 3
         self.arms[tile] = turned(self.arms[tile], quarters)
-        self._toggle_arms(cell, self.arms[tile])
 
     def _toggle_arms(self, cell: int, arms: int) -> None:
         while arms:

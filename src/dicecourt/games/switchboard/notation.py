@@ -29,7 +29,8 @@ def row_and_column(cell: int) -> tuple[int, int]:
 
 
 _CELL_NAMES = ["{},{}".format(*row_and_column(cell)) for cell in range(codes.CELLS)]
-_TURNED = ("", " turned 90", " turned 180", " turned 270")
+_TURNED = ["", " turned 90", " turned 180", " turned 270"]
+SHIFT_PARTS = [f"shift {name} to " for name in TILE_NAMES], _CELL_NAMES, _TURNED  # by tile, cell and quarter turns
 
 
 def cell_name(cell: int) -> str:
@@ -40,7 +41,7 @@ def spell(code: int) -> str:
     step = step_of(code)
     if step == codes.SHIFT:
         tile, cell, quarters = shift_parts(code)
-        return f"shift {TILE_NAMES[tile]} to {_CELL_NAMES[cell]}{_TURNED[quarters]}"
+        return SHIFT_PARTS[0][tile] + SHIFT_PARTS[1][cell] + SHIFT_PARTS[2][quarters]
     if step == codes.MOVE:
         return f"move {spot_name(code - step)}"
     if step == codes.BUMP:
