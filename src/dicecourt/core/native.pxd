@@ -1,5 +1,6 @@
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
-from libc.errno cimport EPIPE, errno
+from cpython.bytearray cimport PyByteArray_FromStringAndSize
+from libc.errno cimport EINTR, EPIPE, errno
 from libc.stdint cimport int16_t, int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
@@ -78,10 +79,12 @@ cdef inline Py_ssize_t send(int pipe, bytes data) except -1:
 cdef inline bytes receive(int pipe, int milliseconds):
     cdef char[1024] data
     cdef pollfd news
-    cdef Py_ssize_t count = read(pipe, data, 1024)  # on a shared core, the answer is often there already
-    if count < 0:
-        news.fd, news.events = pipe, POLLIN
-        with nogil:
-            poll(&news, 1, milliseconds)
-        count = read(pipe, data, 1024)
-    return data[:count] if count >= 0 else None
+    cdef Py_ssize_t count = -1
+    news.fd, news.events = pipe, POLLIN
+    with nogil:
+        if milliseconds < 0 or poll(&news, 1, milliseconds) > 0:
+            count = read(pipe, data, 1024)
+    return data[:count] if count >= 0 else None if errno == EINTR or milliseconds >= 0 else b""
+
+cdef inline bytearray new_buffer(Py_ssize_t size):
+    return PyByteArray_FromStringAndSize(NULL, size)

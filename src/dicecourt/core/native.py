@@ -76,7 +76,7 @@ def first_bytes(buffer: bytearray, count: int) -> bytes:
 
 
 def send(pipe: int, data: bytes) -> int:
-    """How many bytes a pipe that does not block has taken. One that nobody reads takes them all."""
+    """How many bytes the pipe has taken. One that nobody reads takes them all."""
     try:
         return os.write(pipe, data)
     except BlockingIOError:
@@ -86,7 +86,12 @@ def send(pipe: int, data: bytes) -> int:
 
 
 def receive(pipe: int, milliseconds: int) -> bytes | None:
-    """Up to 1 KiB from a pipe that does not block, or None if nothing comes in time. Empty at its end."""
+    """Up to 1 KiB, empty at the pipe's end, or None if nothing comes in time. A time below 0 is no limit."""
     news = select.poll()
     news.register(pipe, select.POLLIN)
     return os.read(pipe, 1024) if news.poll(milliseconds) else None
+
+
+def new_buffer(size: int) -> bytearray:
+    """Its contents are not defined."""
+    return bytearray(size)

@@ -11,7 +11,7 @@ class Pen:
     """Each JSON value is followed by a comma, and `close` takes the last one back."""
 
     def __init__(self) -> None:
-        self.data = bytearray(4096)
+        self.data = native.new_buffer(4096)
         self.length = 0
 
     def put(self, piece: bytes, skip: int = 0) -> None:

@@ -12,7 +12,8 @@ class Tape:
     """
 
     def __init__(self, recorded: bytes = b"") -> None:
-        self.data = bytearray(recorded or 256)
+        self.data = native.new_buffer(len(recorded) or 256)
+        native.copy_bytes(self.data, 0, recorded, 0)
         self.is_playing = bool(recorded)
         self.position = 0
 

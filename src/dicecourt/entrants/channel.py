@@ -42,7 +42,6 @@ class Channel:
         self._pipes = self.process.stdin, self.process.stdout
         self._to, self._from = (pipe.fileno() for pipe in self._pipes)
         os.set_blocking(self._to, False)
-        os.set_blocking(self._from, False)
         self._news, self._room = select.poll(), select.poll()
         self._room.register(self._to, select.POLLOUT)
         self._news.register(self._from, select.POLLIN)

@@ -1,8 +1,11 @@
 cimport cython
 
+from dicecourt.core cimport native
+from dicecourt.core.pen cimport Pen
 from dicecourt.core.player cimport Player
 from dicecourt.core.state cimport State
 
-cdef tuple _receive(read)
-@cython.locals(player=Player, state=State)
-cdef _serve(read, replies)
+@cython.locals(data=bytes, more=bytes)
+cdef tuple _receive(int requests)
+@cython.locals(player=Player, state=State, pen=Pen)
+cdef _serve(int requests, int replies)

@@ -6,22 +6,26 @@ import pickle
 import signal
 import struct
 import sys
-from collections.abc import Callable
 
+from dicecourt.core import native
 from dicecourt.core.errors import cause
 from dicecourt.core.modules import load_plugin_file
+from dicecourt.core.pen import Pen
 from dicecourt.core.player import Forfeit
 from dicecourt.entrants.loading import load_here
 
-FRAME = struct.Struct("<?I")  # before each request: whether it is a state to choose in, and its length
+frame = struct.Struct("<?I").pack  # before each request: whether it is a state to choose in, and its length
 
 
-def _receive(read: Callable[[int], bytes]) -> tuple[bool, bytes]:
-    frame = read(FRAME.size)
-    if len(frame) < FRAME.size:
-        sys.exit()
-    is_state, length = FRAME.unpack(frame)
-    return is_state, read(length)
+def _receive(requests: int) -> tuple[bool, bytes]:
+    """Each request is answered before the next is sent, so whatever is in the pipe is part of this one."""
+    data = b""
+    while len(data) < 5 or len(data) - 5 < data[1] | data[2] << 8 | data[3] << 16 | data[4] << 24:
+        more = native.receive(requests, -1)
+        if more is not None and not more:
+            sys.exit()
+        data += more or b""
+    return data[0] == 1, data[5:]
 
 
 def _reply(replies: int, value: object) -> None:
@@ -32,19 +36,20 @@ def _confess(replies: int, forfeit: Forfeit) -> None:
     _reply(replies, [text.encode(errors="backslashreplace").decode()[:8000] for text in forfeit.args])
 
 
-def _serve(read: Callable[[int], bytes], replies: int) -> None:
-    for path in pickle.loads(_receive(read)[1]):
+def _serve(requests: int, replies: int) -> None:
+    for path in pickle.loads(_receive(requests)[1]):
         load_plugin_file(path)
     _reply(replies, None)
     try:
-        entry, game = pickle.loads(_receive(read)[1])
+        entry, game = pickle.loads(_receive(requests)[1])
         player, name = load_here(entry, game)
     except Exception as error:
         _confess(replies, error if isinstance(error, Forfeit) else Forfeit("crash", cause(error)))
         return
     _reply(replies, name[:200])
+    pen = Pen()
     while True:
-        is_state, request = _receive(read)
+        is_state, request = _receive(requests)
         try:
             if not is_state:
                 names, seat, seed = pickle.loads(request)
@@ -53,16 +58,18 @@ def _serve(read: Callable[[int], bytes], replies: int) -> None:
                 _reply(replies, None)
             else:
                 state.load(request)
-                os.write(replies, b"%d\n" % player.pick(state))
+                pen.number(player.pick(state))
+                pen.close(b"\n")
+                native.send(replies, pen.take())
         except Forfeit as forfeit:
             _confess(replies, forfeit)
 
 
 def main() -> None:
     # The pipes move aside, so that the bot can neither print into the replies nor read the requests by accident.
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.dup(1)
+    requests, replies = os.dup(0), os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _serve(requests.read, replies)
+    _serve(requests, replies)

@@ -1,6 +1,6 @@
 """A Python bot in a process of its own, which is sent only what its player may know.
 
-A request is a `FRAME` and then a pickle or a dumped state. Replies are JSON, since nothing that a bot's process
+A request is a `frame` and then a pickle or a dumped state. Replies are JSON, since nothing that a bot's process
 writes may be unpickled.
 """
 
@@ -14,14 +14,14 @@ from dicecourt.core import native
 from dicecourt.core.modules import file_of
 from dicecourt.core.player import Forfeit
 from dicecourt.core.state import State
-from dicecourt.entrants.host import FRAME
+from dicecourt.entrants.host import frame
 from dicecourt.entrants.remote import RemotePlayer
 from dicecourt.entrants.roster import SECOND
 
 _HOST = (sys.executable, "-P", "-c", "from dicecourt.entrants.host import main; main()")
 _HOST_SECONDS = 25  # for Python itself to start, which is not the bot's doing
 # A code, the bot's name, nothing, or a forfeit's reason, detail and traceback.
-_replies = msgspec.json.Decoder(int | str | None | tuple[str, str, str])
+_read_reply = msgspec.json.Decoder(int | str | None | tuple[str, str, str]).decode
 
 
 class IsolatedPlayer(RemotePlayer):
@@ -47,7 +47,7 @@ class IsolatedPlayer(RemotePlayer):
 
     def pick(self, state: State) -> int:
         code = self._exchange(True, state.masked().dump(), self.deadline)
-        if type(code) is not int or not 0 <= code < 2**31 or not state.allows(code):
+        if type(code) is not int or not 0 <= code < 0x7FFFFFFF or not state.allows(code):
             raise self._out_of_step()
         return code
 
@@ -56,7 +56,7 @@ class IsolatedPlayer(RemotePlayer):
 
     def _exchange(self, is_state: bool, request: bytes, deadline: int) -> object:
         try:
-            reply = _replies.decode(self.channel.ask(FRAME.pack(is_state, len(request)) + request, deadline))
+            reply = _read_reply(self.channel.ask(frame(is_state, len(request)) + request, deadline))
         except (msgspec.DecodeError, UnicodeError):
             raise self._out_of_step() from None
         if isinstance(reply, tuple):
