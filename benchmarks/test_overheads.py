@@ -1,7 +1,6 @@
 """What each feature costs, against the same work without it."""
 
 import os
-import pickle
 import random
 import subprocess
 import sys
@@ -13,6 +12,7 @@ from commands import DICECOURT, GAMES, PYTHON_BOT, cost_of, run
 
 import dicecourt
 from dicecourt.entrants.entry import Entry
+from dicecourt.entrants.host import frame
 from dicecourt.entrants.roster import Limits, Roster
 from dicecourt.tournament.jobs import Job, Plan
 from dicecourt.tournament.playing import Venue
@@ -31,34 +31,25 @@ def test_greedy(compare, game, most):
 
 @each_game
 def test_log(compare, game, tmp_path):
-    ours, theirs = lambda: run(game, "random", 6000, "--log", tmp_path / "log"), lambda: run(game, "random", 6000)
-    compare(
-        "A `random` run's time with `--log`, to without",
-        game,
-        lambda: ours().seconds,
-        lambda: theirs().seconds,
-        at_most=2,
-        best=min,
-    )
+    def seconds(*more):
+        (tmp_path / "log").unlink(missing_ok=True)
+        return run(game, "random", 6000, *more).seconds
+
+    work = "A `random` run's time with `--log`, to without"
+    compare(work, game, lambda: seconds("--log", tmp_path / "log"), seconds, at_most=2, best=min)
 
 
 @each_game
 def test_two_jobs(compare, game):
     ours, theirs = lambda: run(game, "random", 30_000, cores=2).rate(), lambda: run(game, "random", 30_000).rate()
-    compare("`--jobs 2` on two cores, to `--jobs 1`", game, ours, theirs, at_least=1.8, rounds=2)
+    compare("`--jobs 2` on two cores, to `--jobs 1`", game, ours, theirs, at_least=1.8)
 
 
 @each_game
 def test_main_process(compare, game):
     cost = run(game, "random", 100_000, cores=2)
-    compare(
-        "The main process's share of the CPU time",
-        game,
-        lambda: cost.main_cpu,
-        lambda: cost.cpu,
-        at_most=0.02,
-        rounds=1,
-    )
+    work = "The main process's share of the CPU time"
+    compare(work, game, lambda: cost.main_cpu, lambda: cost.cpu, at_most=0.02, rounds=1)
 
 
 def test_store(compare, tmp_path):
@@ -70,13 +61,12 @@ def test_store(compare, tmp_path):
 
 
 def test_help(compare):
-    ours, theirs = (
-        lambda: cost_of(DICECOURT, "--help").seconds,
-        lambda: cost_of(sys.executable, "-c", "import click, pluggy").seconds,
-    )
-    compare(
-        "`dicecourt --help`, to importing click and pluggy", "switchboard", ours, theirs, at_most=2, best=min, rounds=20
-    )
+    def seconds(*command):
+        return lambda: cost_of(*command).seconds
+
+    ours, theirs = seconds(DICECOURT, "--help"), seconds(sys.executable, "-c", "import click, pluggy")
+    work = "`dicecourt --help`, to importing click and pluggy"
+    compare(work, "switchboard", ours, theirs, at_most=2, best=min, rounds=20)
 
 
 @each_game
@@ -89,15 +79,8 @@ def test_clock(compare, game):
             player.instant = not watched
         return min(timed(lambda: venue.play(plan, job)) for _ in range(5))
 
-    compare(
-        "A Python bot's time with the clock watched, to without",
-        game,
-        lambda: seconds(True),
-        lambda: seconds(False),
-        at_most=1.05,
-        best=min,
-        rounds=5,
-    )
+    work = "A Python bot's time with the clock watched, to without"
+    compare(work, game, lambda: seconds(True), lambda: seconds(False), at_most=1.05, best=min, rounds=15)
 
 
 def timed(work):
@@ -124,21 +107,11 @@ def seconds_to_echo(messages):
 
 @each_game
 def test_program(compare, game, tmp_path):
-    run_one = (
-        DICECOURT,
-        "run",
-        game,
-        f"{FIRST} {tmp_path / 'one'}",
-        f"{FIRST} {tmp_path / 'two'}",
-        "--seed",
-        1,
-        "--games",
-        150,
-    )
-    cost_of(*run_one)
-    messages = [line for name in ("one", "two") for line in (tmp_path / name).read_bytes().splitlines(keepends=True)]
-    ours, theirs = lambda: run(game, FIRST, 150).seconds / len(messages), lambda: seconds_to_echo(messages[:10_000])
-    compare("A question to an `exec:` bot, to a bare echo of it", game, ours, theirs, at_most=3, best=min, rounds=2)
+    records = tmp_path / "one", tmp_path / "two"
+    cost_of(DICECOURT, "run", game, *[f"{FIRST} {record}" for record in records], "--seed", 1, "--games", 200)
+    messages = [line for record in records for line in record.read_bytes().splitlines(keepends=True)]
+    ours, theirs = lambda: run(game, FIRST, 200).seconds / len(messages), lambda: seconds_to_echo(messages[:10_000])
+    compare("A question to an `exec:` bot, to a bare echo of it", game, ours, theirs, at_most=3, best=min)
 
 
 @each_game
@@ -149,18 +122,15 @@ def test_isolation(compare, game):
         while not state.over:
             decisions += 1
             if len(state.legal) > 1:
-                messages.append(pickle.dumps(("pick", state.masked().dump())).replace(b"\n", b" ") + b"\n")
+                dumped = state.masked().dump()
+                messages.append((frame(True, len(dumped)) + dumped).replace(b"\n", b" ") + b"\n")
             state.apply(rng.choice(state.legal))
-    ours = lambda: decisions / len(messages) / run(game, PYTHON_BOT, 300, "--isolate").rate()  # noqa: E731
-    compare(
-        "A question to an `--isolate` bot, to a bare echo of it",
-        game,
-        ours,
-        lambda: seconds_to_echo(messages[:10_000]),
-        at_most=3,
-        best=min,
-        rounds=2,
-    )
+
+    def seconds_to_ask():
+        return decisions / len(messages) / run(game, PYTHON_BOT, 400, "--isolate").rate()
+
+    work = "A question to an `--isolate` bot, to a bare echo of it"
+    compare(work, game, seconds_to_ask, lambda: seconds_to_echo(messages[:10_000]), at_most=3, best=min)
 
 
 def test_twelve_town_tour(compare):

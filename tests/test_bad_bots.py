@@ -62,18 +62,24 @@ def games_without(name, log):
 every_mode = pytest.mark.parametrize("mode", MODES, indirect=True)
 
 
+@pytest.fixture(scope="module")
+def calm_games(tmp_path_factory):
+    """The other bots' games, when the bad one behaves."""
+    folder = tmp_path_factory.mktemp("calm")
+    cli(*RUN, write_bot(folder / "bad.py"), write_bot(folder / "good.py"), "greedy", "--log", folder / "log")
+    return games_without("bad", folder / "log")
+
+
 @every_mode
 @pytest.mark.parametrize("kind", BAD)
-def test_it_forfeits_its_own_games_only(kind, mode):
+def test_it_forfeits_its_own_games_only(kind, mode, calm_games):
     misdeed, reason, message = BAD[kind]
     write_bot("good.py")
-    write_bot("calm/bad.py")
     write_bot("bad.py", "if view.turns < 4 or view.seat: return view.legal[0]\n" + misdeed)
-    cli(*RUN, "calm/bad.py", "good.py", "greedy", "--log", "calm.txt")
     done = cli(
         *RUN, "bad.py", "good.py", "greedy", *mode, "--move-time", 1, "--memory", 100, "--log", "log", "--format", "csv"
     )
-    assert games_without("bad", "log") == games_without("bad", "calm.txt") != []
+    assert games_without("bad", "log") == calm_games != []
     assert [line for line in Path("log").read_text().splitlines() if " forfeit " in line] == [
         f"bad forfeit {reason}"
     ] * 2
@@ -88,22 +94,8 @@ def test_game_time_and_construction_are_limited(mode):
     write_bot(
         "late.py", top="made = []", members="def __init__(self):\n    made.append(1)\n    while len(made) > 1: pass"
     )
-    done = cli(
-        "run",
-        "ireland",
-        "slow.py",
-        "late.py",
-        "random",
-        "--players",
-        2,
-        "--games",
-        6,
-        "--game-time",
-        0.5,
-        "--jobs",
-        1,
-        *mode,
-    )
+    limits = "--players", 2, "--games", 6, "--game-time", 0.5, "--jobs", 1
+    done = cli("run", "ireland", "slow.py", "late.py", "random", *limits, *mode)
     assert "slow forfeits (timeout): it outlasted --game-time 0.5" in done.stderr
     assert "late forfeits (timeout)" in done.stderr
 

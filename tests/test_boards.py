@@ -86,3 +86,9 @@ def test_logs_check_on_a_board_of_tight_loops():
     board = SAMPLES / "clover-v1.toml"
     dicecourt.run_tournament("ireland", ["random"] * 2, games=600, seed=1, board=board, log="log", max_turns=200)
     assert dicecourt.check_transcripts("log", board=board).legal == 600
+
+
+def test_a_board_may_name_its_game_by_title():
+    text = (SAMPLES / "clover-v1.toml").read_text().replace('game = "ireland"', 'game = "Discovering Ireland"')
+    Path("board.toml").write_text(text)
+    assert "Discovering" in text and dicecourt.load_game("ireland", board="board.toml").board.name == "clover"

@@ -11,18 +11,22 @@ def standing(game, bot, opponents, games, **settings):
     return next(row for row in results.standings if row.name == bot.partition(":")[0])
 
 
-@pytest.mark.parametrize(("game", "games", "score"), [("switchboard", 100, 0.70), ("ireland", 3000, 0.60)])
-def test_expert_beats_greedy(game, games, score):
-    assert standing(game, "expert", ["greedy"], games).score >= score
-
-
-@pytest.mark.parametrize(("game", "games", "players"), [("switchboard", 48, 4), ("ireland", 300, 6)])
-def test_expert_is_ahead_at_the_largest_table(game, games, players):
-    assert standing(game, "expert", ["greedy"] * (players - 1), games).score_low > 1 / players
+@pytest.mark.parametrize(
+    ("game", "players", "games", "least"),
+    [
+        ("switchboard", 2, 150, 0.65),
+        ("switchboard", 4, 100, 1 / 4),
+        ("ireland", 2, 800, 0.55),
+        ("ireland", 6, 240, 1 / 6),
+    ],
+)
+def test_expert_beats_greedy(game, players, games, least):
+    """benchmarks/ladder.py plays every table size, and enough games for narrow intervals."""
+    assert standing(game, "expert", ["greedy"] * (players - 1), games).score_low > least
 
 
 @pytest.mark.parametrize(
-    ("game", "games", "options"), [("switchboard", 12, {}), ("ireland", 12, {}), ("pig", 80, {"target": 40})]
+    ("game", "games", "options"), [("switchboard", 12, {}), ("ireland", 12, {}), ("pig", 60, {"target": 40})]
 )
 def test_search_beats_random(game, games, options):
     assert standing(game, "search", ["random"], games, options=options, plugins=[PIG]).score_low > 0.5

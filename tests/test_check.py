@@ -3,7 +3,8 @@ import gzip
 import io
 import json
 import re
-import tracemalloc
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -63,6 +64,16 @@ def test_a_huge_line_is_a_fault_of_its_own_game():
     )
 
 
+WEIGHED_CHECK = """
+import json, os
+from dicecourt import check_transcripts
+from dicecourt.core.processes import peak_memory
+before = peak_memory(os.getpid())
+result = check_transcripts("log")
+print(json.dumps([result.errors[0], result.ok, peak_memory(os.getpid()) - before]))
+"""
+
+
 @pytest.mark.parametrize(
     ("start", "filler"), [(LEGAL, "x"), (LEGAL, "\n"), (LEGAL, "ann pass\n"), ("", "\0"), ('{"players": ', "[")]
 )
@@ -70,11 +81,9 @@ def test_a_file_that_swells_is_refused_in_little_memory(start, filler):
     Path("log").write_bytes(
         gzip.compress(start.encode()) + gzip.compress(filler.encode() * (2**22 // len(filler))) * 500
     )
-    tracemalloc.start()
-    result = dicecourt.check_transcripts("log")
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert "limit" in result.errors[0] and not result.ok and peak < 80e6
+    done = subprocess.run([sys.executable, "-c", WEIGHED_CHECK], capture_output=True, text=True, check=True)
+    error, ok, growth = json.loads(done.stdout)
+    assert "limit" in error and not ok and growth < 150e6  # of the 2 GB that it swells to
 
 
 @pytest.mark.parametrize("name", ["f.txt", "f.csv"])

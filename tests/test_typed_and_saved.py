@@ -156,6 +156,7 @@ def test_all_cases_in_one_file_with_a_title_above_each():
     ("lines", "verdict"),
     [
         ("ann rol 2 3", "4: G1 there is no event 'rol'; did you mean roll?"),
+        ("Ann ROL 2 3", "4: G1 there is no event 'ROL'; did you mean roll?"),
         ("anne roll 2 3", "4: G1 there is no player 'anne' in this game; did you mean ann?"),
         ("cat: roll 2 3", "4: G1 there is no player 'cat' in this game"),
         ("ann roll 5", "4: G1 a roll names two dice, as in 'roll 2 3', not '5'"),

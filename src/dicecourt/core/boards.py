@@ -8,7 +8,7 @@ import msgspec
 
 from dicecourt.core.documents import key_and_cause, read_toml
 from dicecourt.core.errors import DicecourtError
-from dicecourt.core.words import is_name, quoted
+from dicecourt.core.words import fold, is_name, quoted
 
 if TYPE_CHECKING:
     from dicecourt.core.game import Game
@@ -41,7 +41,7 @@ class BoardFile:
         return cls(path, keys.pop("game"), name, keys)
 
     def parse(self, game: "type[Game]") -> Any:
-        if self.game != game.name or game.board_class is None:
+        if fold(self.game) not in (fold(game.name), fold(game.title)) or game.board_class is None:
             raise DicecourtError(f"{self.path}: game: this board is for {quoted(self.game)}, not {game.name}")
         try:
             return msgspec.convert(self.keys, game.board_class)

@@ -1,10 +1,12 @@
 """The verdict on one game."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from dicecourt.core.errors import RuleError
 from dicecourt.core.state import restore
+from dicecourt.core.words import quoted
 from dicecourt.transcripts.heading import Heading
 from dicecourt.transcripts.passages import Passage
 from dicecourt.transcripts.referee import Referee
@@ -64,10 +66,21 @@ class Hearing:
     def fault(self, explain: bool = False) -> Fault | None:
         if self.error is None:
             return None
-        source, message = self.source, self.error.message + self._option_hint()
+        source, message = self.source, self._as_typed(self.error) + self._option_hint()
         line = source.line if source.is_json else self.text_line
         explanation = self._explanation(self.error) if explain else None
         return Fault(source.file, source.number, line, self.error.rule, message, explanation)
+
+    def _faulty_line(self) -> str:
+        index = self.text_line - self.passage.line
+        return [*self.passage.text.split("\n", index + 1), ""][index][:500]
+
+    def _as_typed(self, error: RuleError) -> str:
+        """Words are read in lower case, but the message should quote one as the file has it."""
+        if not error.word or quoted(error.word) not in error.message:
+            return error.message
+        spellings = re.findall(rf"(?<!\w){re.escape(error.word)}(?!\w)", self._faulty_line(), re.IGNORECASE)
+        return error.message.replace(quoted(error.word), quoted(spellings[0]), 1) if spellings else error.message
 
     def _option_hint(self) -> str:
         if self.referee is None or self.referee.refused is None:
@@ -82,8 +95,7 @@ class Hearing:
         return ""
 
     def _explanation(self, error: RuleError) -> Explanation:
-        index = self.text_line - self.passage.line
-        text = [*self.passage.text.split("\n", index + 1), ""][index][:500]
+        text = self._faulty_line()
         if self.referee is None:
             return Explanation(text, error.word, COMMON_RULES[error.rule], "", (), "")
         state, game = self.referee.state, self.heading.game

@@ -32,6 +32,7 @@ STALE = -1  # the legal actions have not been counted
 FAR = 999  # the distance to a place that cannot be reached
 
 # For the bots and their helpers.
-FEATURES = 30  # of one token
-HIDDEN = 24  # units in the expert's evaluation
+OWN_FEATURES = 40  # of one token
+FEATURES = 2 * OWN_FEATURES  # its own, and then the mean of its rivals'
+HIDDEN = 32  # units in the expert's evaluation
 LOOSE_ARMS = 2 * TILES + 2  # the most that one pathway can have

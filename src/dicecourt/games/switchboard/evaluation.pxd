@@ -7,7 +7,7 @@ from dicecourt.games.switchboard.features cimport Features
 
 @cython.final
 cdef class Evaluation:
-    cdef Features features
+    cdef readonly Features features
     cdef double weights[(codes.FEATURES + 2) * codes.HIDDEN]
     cdef double units[codes.HIDDEN]
     cdef double chance[codes.MAX_PLAYERS]

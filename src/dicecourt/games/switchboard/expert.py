@@ -21,7 +21,7 @@ class ExpertPlayer(Strategy):
 
     def decide(self, view: Any) -> int:
         state: SwitchboardState = view
-        self.seat = state.seat
+        self.seat = self.evaluation.features.favourite = state.seat
         self.trial: Any = state.clone()
         ranked = sorted([(-self._first_look(state, code), code) for code in state.legal_codes()])
         if self.width == 1 or ranked[0][0] == -1 or state.step != codes.SHIFT:

@@ -1,4 +1,5 @@
 cimport cython
+from libc.stdint cimport uint64_t
 
 from dicecourt.core cimport native
 from dicecourt.games.switchboard cimport codes, paths
@@ -7,12 +8,13 @@ from dicecourt.games.switchboard.engine cimport SwitchboardState
 from dicecourt.games.switchboard.layout cimport Layout
 from dicecourt.games.switchboard.paths cimport Reach
 
-cdef int _NO_GAP
+cdef int _NO_GAP, _IN_REACH
 
 @cython.final
 cdef class Features:
     cdef Reach to_finish, reach
     cdef int filled
+    cdef public int favourite
     cdef double values[codes.MAX_PLAYERS * codes.FEATURES]
     cdef int hops[2 * codes.TILES]
     cdef int queue[codes.TILES]
@@ -26,6 +28,10 @@ cdef class Features:
     cpdef list of(self, SwitchboardState state)
     @cython.locals(seat=int)
     cdef void measure(self, SwitchboardState state) noexcept
+    @cython.locals(feature=int, seat=int, other=int, total=double)
+    cdef void _add_rivals(self, int players) noexcept
+    @cython.locals(throws=uint64_t, tile=int)
+    cdef int _ways_to_cut(self, int hops) noexcept
     cdef void _add(self, double value) noexcept
     @cython.locals(seat=int, losing=int, rolls=int, placed=int, is_due=bint)
     cdef void _order_turns(self, SwitchboardState state) noexcept
@@ -39,5 +45,6 @@ cdef class Features:
     cdef void _add_networks(self, SwitchboardState state, int seat) noexcept
     @cython.locals(count=int, index=int, end=int)
     cdef int _count_open(self, Layout layout, int network, int within) noexcept
-    @cython.locals(gap=int, rough_gap=int, length=int, mine=int, near=int, theirs=int, far=int, tiles=int, way=int)
+    @cython.locals(gap=int, rough_gap=int, length=int, mine=int, near=int, theirs=int, far=int, tiles=int, way=int,
+                   straight=int, angled=int)
     cdef void _add_gap(self, Layout layout, bint is_apart) noexcept

@@ -8,6 +8,7 @@ from dicecourt.games.switchboard.layout import Layout
 from dicecourt.games.switchboard.paths import Reach
 
 _NO_GAP = 8
+_IN_REACH = 0b11111  # ways of so few tiles that one roll can cover them
 
 
 class Features:
@@ -19,6 +20,7 @@ class Features:
     def __init__(self) -> None:
         self.to_finish, self.reach = Reach(), Reach()
         self.filled = 0
+        self.favourite = codes.NOBODY  # a seat that is taken to play better than the others
         if not native.COMPILED:
             self.values = native.zero_floats(codes.MAX_PLAYERS * codes.FEATURES)
             self.hops = native.zeros(2 * codes.TILES)
@@ -34,16 +36,26 @@ class Features:
         return [self.values[index] for index in range(state.players * codes.FEATURES)]
 
     def measure(self, state: SwitchboardState) -> None:
-        self.filled = 0
         self._order_turns(state)
         self.to_finish.explore(state.layout, state.layout.finish, codes.MAX_STEPS)  # a path is as good backwards
         self._spread(state.layout, 0, geometry.tile_of(state.layout.finish))
         for seat in range(state.players):
+            self.filled = seat * codes.FEATURES
             self._add(self.turns_away[seat] == 0)
             self._add(self.turns_away[seat] / 4.0)
             self._add(state.players == 2)
             self._add_moves(state, seat)
             self._add_networks(state, seat)
+            self._add(seat == self.favourite)
+        self._add_rivals(state.players)
+
+    def _add_rivals(self, players: int) -> None:
+        for feature in range(codes.OWN_FEATURES):
+            for seat in range(players):
+                total = 0.0
+                for other in range(players):
+                    total += self.values[other * codes.FEATURES + feature] if other != seat else 0.0
+                self.values[seat * codes.FEATURES + codes.OWN_FEATURES + feature] = total / (players - 1)
 
     def _add(self, value: float) -> None:
         self.values[self.filled] = value
@@ -145,7 +157,19 @@ class Features:
         self._add(self._count_open(layout, 0, 12) / 3.0)
         self._add(self._count_open(layout, 1, 12) / 3.0)
         self._add(self._count_open(layout, 1, 2) / 3.0)
+        self._add(self._count_open(layout, 0, 0))
+        self._add(self._count_open(layout, 0, 2) / 3.0)
+        self._add(self._count_open(layout, 1, 0) / 2.0)
+        self._add(self._ways_to_cut(hops) / 12.0)
         self._add_gap(layout, hops == codes.FAR)
+
+    def _ways_to_cut(self, hops: int) -> int:
+        """Of the 36 throws, those that can shift a tile on a shortest way to FINISH."""
+        throws = 0
+        for tile in range(codes.TILES if hops != codes.FAR else 0):
+            if self.hops[tile] + self.hops[codes.TILES + tile] == hops:
+                throws |= native.bit(tile) | native.bit(tile % 6 * 6 + tile // 6)
+        return native.count_bits(throws)
 
     def _count_open(self, layout: Layout, network: int, within: int) -> int:
         count = 0
@@ -157,6 +181,7 @@ class Features:
     def _add_gap(self, layout: Layout, is_apart: bool) -> None:
         """How many tiles it would take to join the two networks, and how long that way would be."""
         gap, rough_gap, length = _NO_GAP, _NO_GAP, 12
+        straight = angled = 0  # for a gap of one tile of either shape, a bit for each length of the way
         for mine in range(self.loose_count[1] if is_apart else 0):
             near = self.loose[codes.LOOSE_ARMS + mine]
             for theirs in range(self.loose_count[0]):
@@ -166,6 +191,10 @@ class Features:
                 if tiles <= gap and layout.tile_at[near >> 6] == layout.tile_at[far >> 6] == codes.EMPTY:
                     way = min(self.hops[codes.TILES + (near & 63)] + self.hops[far & 63] + tiles + 1, 12)
                     gap, length = tiles, way if tiles < gap else min(length, way)
+                    if tiles == 1 and layout.cell[near & 63] + layout.cell[far & 63] == 2 * (near >> 6):
+                        straight |= 1 << way
+                    elif tiles == 1:
+                        angled |= 1 << way
         self._add(gap == 1)
         self._add((gap == 1) * (self.turns_away[self.filled // codes.FEATURES] == 0))
         self._add(gap == 2)
@@ -174,3 +203,8 @@ class Features:
         self._add(is_apart * rough_gap / 4.0)
         self._add(rough_gap == 1)
         self._add((gap <= 3) * length / 6.0)
+        self._add(straight != 0)
+        self._add(angled != 0)
+        self._add(straight & _IN_REACH != 0)
+        self._add(angled & _IN_REACH != 0)
+        self._add((straight | angled) & _IN_REACH != 0 and self.turns_away[self.filled // codes.FEATURES] == 0)
