@@ -7,7 +7,7 @@ from dicecourt.games.ireland.atlas import Atlas
 from dicecourt.games.ireland.engine import IrelandState
 from dicecourt.games.ireland.tours import Ruler, Tour
 
-_GUESSES = 200  # hands dealt to the opponents together, for one survey
+_GUESSES = 400  # hands dealt to the opponents together, for one survey
 _BLOCK_STEPS = 6  # what a block costs in steps, less the chance to lift it; a shorter detour is taken instead
 _LATER_LEG = 0.75  # a block may have been moved by the time that a later leg is travelled
 
