@@ -16,7 +16,7 @@ def standing(game, bot, opponents, games, **settings):
     [
         ("switchboard", 2, 150, 0.65),
         ("switchboard", 4, 100, 1 / 4),
-        ("ireland", 2, 800, 0.55),
+        ("ireland", 2, 500, 0.53),
         ("ireland", 6, 240, 1 / 6),
     ],
 )

@@ -1,5 +1,7 @@
 """The `dicecourt` command. Each command's file imports the rest of the package only once it runs."""
 
+import atexit
+import gc
 import os
 import sys
 import warnings
@@ -43,6 +45,7 @@ class _Group(click.Group):
 @click.version_option(__version__, prog_name="dicecourt")
 def main() -> None:
     """Bot tournaments and a referee for Switchboard and Discovering Ireland."""
+    atexit.register(gc.freeze)  # collecting garbage on the way out would take a sixth of a short command's time
 
 
 for _module in (run, check, list_, replay, convert, compare, report, new_bot, test_bot, bench):

@@ -15,7 +15,7 @@ class Feed(Recorder):
 
     def note(self, state: State, code: int) -> None:
         is_card = state.chance and state.lexicon.is_card(code, state.names)
-        if is_card:  # it joins the event that deals it, whose closing quote and comma are taken back
+        if is_card and self.pen.length:  # it joins its deal, whose closing quote and comma are taken back
             self.pen.length -= 2
         self.pen.put(b" " if is_card else self.openings[state.seat])
         if is_card and state.seat != self.seat:
