@@ -83,7 +83,7 @@ def test_a_file_that_swells_is_refused_in_little_memory(start, filler):
     )
     done = subprocess.run([sys.executable, "-c", WEIGHED_CHECK], capture_output=True, text=True, check=True)
     error, ok, growth = json.loads(done.stdout)
-    assert "limit" in error and not ok and growth < 150e6  # of the 2 GB that it swells to
+    assert "limit" in error and not ok and growth < 80e6  # of the 2 GB that it swells to
 
 
 @pytest.mark.parametrize("name", ["f.txt", "f.csv"])
