@@ -16,7 +16,6 @@ cdef class Channel:
     cdef list _family
     cdef int64_t _weighed_at, _counted_at
 
-    @cython.locals(unsent=bytes)
     cpdef tell(self, bytes message)
     cpdef bytes ask(self, bytes message, int64_t deadline)
     @cython.locals(start=int64_t, now=int64_t, heard=bytes, data=bytes, end=Py_ssize_t)

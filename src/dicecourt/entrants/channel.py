@@ -54,8 +54,8 @@ class Channel:
 
     def tell(self, message: bytes) -> None:
         """What the pipe has no room for is sent with the next question."""
-        unsent = self._unsent + message if self._unsent else message
-        self._unsent = unsent[native.send(self._to, unsent) :]  # if it has gone, the next question finds out why
+        self._unsent += message  # if the bot has gone, the next question finds out why
+        self._unsent = self._unsent[native.send(self._to, self._unsent) :]
 
     def ask(self, message: bytes, deadline: int) -> bytes:
         """One line in answer, without its end. A timeout has no detail: the caller knows which limit it was."""

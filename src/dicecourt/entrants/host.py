@@ -22,7 +22,7 @@ def _receive(requests: int) -> tuple[bool, bytes]:
     data = b""
     while len(data) < 5 or len(data) - 5 < data[1] | data[2] << 8 | data[3] << 16 | data[4] << 24:
         more = native.receive(requests, -1)
-        if more is not None and not more:
+        if more == b"":
             sys.exit()
         data += more or b""
     return data[0] == 1, data[5:]

@@ -1,5 +1,6 @@
 cimport cython
 
+from dicecourt.core cimport floats
 from dicecourt.core.player cimport Strategy
 from dicecourt.core.state cimport State
 from dicecourt.games.ireland cimport codes, engine
@@ -32,8 +33,7 @@ cdef class ExpertPlayer(Strategy):
     @cython.locals(atlas=Atlas, cards=Cards, total=double, count=int, kind=int, effect=int, argument=int, after=double,
                    copies=int)
     cdef double _chance_on_blue(self, IrelandState state, double turns, double cost) noexcept
-    @cython.locals(sent=int, odds_against=double, seat=int, steps=double, theirs=double, scale=double, odds=double,
-                   _=int)
+    @cython.locals(sent=int, odds_against=double, seat=int, steps=double, theirs=double, scale=double)
     cdef double _chance(self, IrelandState state, double turns, int send_card) noexcept
     @cython.locals(ambush=Ambush, best=int, best_harm=double, seat=int, harm=double)
     cdef int _best_to_send(self, IrelandState state, int card) noexcept

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from dicecourt.core import floats
 from dicecourt.core.player import Strategy
 from dicecourt.games.ireland import codes, engine
 from dicecourt.games.ireland import routes as roads
@@ -88,7 +89,7 @@ class ExpertPlayer(Strategy):
         return best
 
     def _turns_from(self, square: int, waits: int) -> float:
-        return self.forecast.turns_from(square, waits) / 1000.0
+        return self.forecast.turns_from(square, waits) / float(codes.TURN)
 
     def _chance_after(self, state: IrelandState, code: int, cost: float) -> float:
         """Of winning, after a move, a wait or a pass that also costs so many turns."""
@@ -134,10 +135,7 @@ class ExpertPlayer(Strategy):
                     steps = self.ambush.steps_if_sent[seat * codes.MAX_KINDS + send_card]
                 theirs = steps * _STEP + _STOP * (state.cards.hand_size[seat] + 1) + (state.owing >> seat & 1)
                 scale = 0.7 + 0.06 * (theirs + self.ambush.steps_left[state.seat] * _STEP)
-                odds = max(1 + (turns - theirs + 0.5) / scale / 64, 0.5)
-                for _ in range(6):  # an exponential from + * / alone, on which every machine agrees
-                    odds *= odds
-                odds_against += odds
+                odds_against += floats.exponential((turns - theirs + 0.5) / scale)
         return 1 / (1 + odds_against)
 
     def _best_to_send(self, state: IrelandState, card: int) -> int:

@@ -91,7 +91,7 @@ class Forecast:
             clear_way = self._clear_way(square, is_free)
         plain_way, weighted = atlas.distances[town * codes.MAX_SQUARES + square], 0
         for total in range(2, 13):
-            passes = total == 6 or total == 8  # `passes_blocks`, without the call
+            passes = roads.passes_blocks(total)
             if total < (plain_way if passes else clear_way):
                 at = ((square * 2 + is_free) * 13 + total) * (codes.KEPT_ENDS + 1)
                 best = self.turns[row + square] + codes.TURN if passes or by_waiting > codes.FAR * 100 else by_waiting

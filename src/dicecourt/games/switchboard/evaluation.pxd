@@ -1,6 +1,6 @@
 cimport cython
 
-from dicecourt.core cimport native
+from dicecourt.core cimport floats, native
 from dicecourt.games.switchboard cimport codes
 from dicecourt.games.switchboard.engine cimport SwitchboardState
 from dicecourt.games.switchboard.features cimport Features
@@ -14,7 +14,7 @@ cdef class Evaluation:
 
     @cython.locals(seat=int)
     cpdef list chances(self, SwitchboardState state)
-    @cython.locals(total=double, seat=int, odds=double, _=int)
+    @cython.locals(total=double, seat=int)
     cdef void judge(self, SwitchboardState state) noexcept
     @cython.locals(unit=int, feature=int, value=double, strength=double)
     cdef double _strength(self, int seat) noexcept

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from dicecourt.core import native
+from dicecourt.core import floats, native
 from dicecourt.games.switchboard import codes
 from dicecourt.games.switchboard.engine import SwitchboardState
 from dicecourt.games.switchboard.features import Features
@@ -40,11 +40,8 @@ class Evaluation:
         self.features.measure(state)
         total = 0.0
         for seat in range(state.players):
-            odds = max(1 + self._strength(seat) / 64, 0.5)
-            for _ in range(6):
-                odds *= odds
-            self.chance[seat] = odds
-            total += odds
+            self.chance[seat] = floats.exponential(self._strength(seat))
+            total += self.chance[seat]
         for seat in range(state.players):
             self.chance[seat] /= total
 

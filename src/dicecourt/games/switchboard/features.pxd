@@ -47,4 +47,4 @@ cdef class Features:
     cdef int _count_open(self, Layout layout, int network, int within) noexcept
     @cython.locals(gap=int, rough_gap=int, length=int, mine=int, near=int, theirs=int, far=int, tiles=int, way=int,
                    straight=int, angled=int)
-    cdef void _add_gap(self, Layout layout, bint is_apart) noexcept
+    cdef void _add_gap(self, Layout layout, bint is_apart, bint is_next) noexcept

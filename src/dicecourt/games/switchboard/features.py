@@ -12,8 +12,8 @@ _IN_REACH = 0b11111  # ways of so few tiles that one roll can cover them
 
 
 class Features:
-    """A *network* is the tiles that a pathway joins. Network 0 is FINISH's, and network 1 the token's if that is
-    another. A *loose* arm is one that is joined to nothing; `loose` holds each as the cell that it points at
+    """A *network* is the tiles that a pathway joins. Network 0 is FINISH's, and network 1 the token's.
+    A *loose* arm is one that is joined to nothing; `loose` holds each as the cell that it points at
     times 64, plus its tile.
     """
 
@@ -66,7 +66,7 @@ class Features:
         seat, losing, rolls, placed = state.seat, state.losing_turn, 0, 0
         is_due = state.step == codes.ROLL or state.step == codes.MOVE  # the seat has yet to use its roll
         if not state.again and not is_due:
-            seat = (seat + 1) % state.players
+            seat = state.seat_after(seat)
         while placed != (1 << state.players) - 1:
             if losing >> seat & 1 and (rolls or not is_due):
                 losing ^= 1 << seat
@@ -75,7 +75,7 @@ class Features:
                     self.turns_away[seat] = rolls
                 placed |= 1 << seat
                 rolls += 1
-            seat = (seat + 1) % state.players
+            seat = state.seat_after(seat)
 
     def _add_moves(self, state: SwitchboardState, seat: int) -> None:
         layout, reach, token = state.layout, self.reach, state.token[seat]
@@ -161,7 +161,7 @@ class Features:
         self._add(self._count_open(layout, 0, 2) / 3.0)
         self._add(self._count_open(layout, 1, 0) / 2.0)
         self._add(self._ways_to_cut(hops) / 12.0)
-        self._add_gap(layout, hops == codes.FAR)
+        self._add_gap(layout, hops == codes.FAR, self.turns_away[seat] == 0)
 
     def _ways_to_cut(self, hops: int) -> int:
         """Of the 36 throws, those that can shift a tile on a shortest way to FINISH."""
@@ -178,7 +178,7 @@ class Features:
             count += layout.tile_at[end >> 6] == codes.EMPTY and self.hops[network * codes.TILES + (end & 63)] <= within
         return min(count, 6)
 
-    def _add_gap(self, layout: Layout, is_apart: bool) -> None:
+    def _add_gap(self, layout: Layout, is_apart: bool, is_next: bool) -> None:
         """How many tiles it would take to join the two networks, and how long that way would be."""
         gap, rough_gap, length = _NO_GAP, _NO_GAP, 12
         straight = angled = 0  # for a gap of one tile of either shape, a bit for each length of the way
@@ -196,7 +196,7 @@ class Features:
                     elif tiles == 1:
                         angled |= 1 << way
         self._add(gap == 1)
-        self._add((gap == 1) * (self.turns_away[self.filled // codes.FEATURES] == 0))
+        self._add((gap == 1) * is_next)
         self._add(gap == 2)
         self._add(gap == 3)
         self._add(is_apart * gap / 4.0)
@@ -207,4 +207,4 @@ class Features:
         self._add(angled != 0)
         self._add(straight & _IN_REACH != 0)
         self._add(angled & _IN_REACH != 0)
-        self._add((straight | angled) & _IN_REACH != 0 and self.turns_away[self.filled // codes.FEATURES] == 0)
+        self._add((straight | angled) & _IN_REACH != 0 and is_next)
