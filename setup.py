@@ -34,7 +34,7 @@ def declare_constants(module: Path) -> None:
 def extensions() -> list[Extension]:
     if BUILD == "interpreted":
         return []
-    for module in SOURCE.rglob("codes.py"):
+    for module in [*SOURCE.rglob("codes.py"), *SOURCE.rglob("heartbeat.py")]:
         declare_constants(module)
     # Fused multiply-adds would round differently from the interpreter, and so play other games.
     flags = ["-g0", "-ffp-contract=off", *(CHECKED_FLAGS if CHECKED else ["-O2"])]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import psutil
 
-from dicecourt.core.processes import descendants, peak_memory
+from dicecourt.support.processes import descendants, peak_memory
 
 DICECOURT = Path(sys.executable).with_name("dicecourt")
 PYTHON_BOT = Path(__file__).with_name("bots") / "python_random.py"

@@ -9,9 +9,9 @@ import tempfile
 PLANTED = """
 import time
 from dicecourt.cli import main
-from dicecourt.tournament.playing import Venue
+from dicecourt.execution.game_runner import GameRunner
 
-def slowly(*arguments, play=Venue.play):
+def slowly(*arguments, play=GameRunner.play):
     start = time.process_time()
     batch = play(*arguments)
     until = start + 1.3 * (time.process_time() - start)
@@ -19,7 +19,7 @@ def slowly(*arguments, play=Venue.play):
         pass
     return batch
 
-Venue.play = slowly
+GameRunner.play = slowly
 main()
 """
 

@@ -12,11 +12,11 @@ from commands import DICECOURT, GAMES, PYTHON_BOT, cost_of, run
 
 import dicecourt
 from dicecourt.entrants.entry import Entry
-from dicecourt.entrants.host import frame
+from dicecourt.entrants.hosting.host import frame
 from dicecourt.entrants.roster import Limits, Roster
-from dicecourt.tournament.jobs import Job, Plan
-from dicecourt.tournament.playing import Venue
-from dicecourt.tournament.schedule import Schedule
+from dicecourt.execution.game_runner import GameRunner
+from dicecourt.execution.jobs import Job, Plan
+from dicecourt.scheduling.schedule import Schedule
 
 each_game = pytest.mark.parametrize("game", GAMES)
 FIRST = f"exec:{sys.executable} {Path(__file__).with_name('bots') / 'first.py'}"
@@ -72,7 +72,7 @@ def test_help(compare):
 @each_game
 def test_clock(compare, game):
     def seconds(watched):
-        venue = Venue(Roster(dicecourt.load_game(game), (Entry("", path=PYTHON_BOT),) * 2, Limits(10, 120, 2**40)))
+        venue = GameRunner(Roster(dicecourt.load_game(game), (Entry("", path=PYTHON_BOT),) * 2, Limits(10, 120, 2**40)))
         plan, job = Plan(Schedule(2, 2, 1), ("a", "b"), (0, 1), 1000), Job(range(20), range(40))
         venue.play(plan, job)
         for player in venue.players.values():

@@ -17,9 +17,10 @@ from pathlib import Path
 import numpy as np
 
 import dicecourt
-from dicecourt.games.switchboard import codes, evaluation
-from dicecourt.games.switchboard.expert import ExpertPlayer
-from dicecourt.games.switchboard.greedy import GreedyPlayer
+from dicecourt.games.switchboard.bots import evaluation
+from dicecourt.games.switchboard.bots.expert import ExpertPlayer
+from dicecourt.games.switchboard.bots.greedy import GreedyPlayer
+from dicecourt.games.switchboard.rules import codes
 
 GAMES, LAMBDA, EXPLORATION, SELF_PLAY, BATCH = 6400, 0.6, 0.01, 0.2, 1024
 SHAPE = codes.FEATURES + 2, codes.HIDDEN

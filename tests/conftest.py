@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 
 import pytest
+from helpers import ROOT, need
 from hypothesis import HealthCheck, settings
-from support import ROOT, need
 
 import dicecourt
 

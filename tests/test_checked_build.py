@@ -3,7 +3,7 @@ import shutil
 import subprocess
 import sys
 
-from support import ROOT, need
+from helpers import ROOT, need
 
 
 def test_the_property_tests_pass_with_bounds_checks_on(tmp_path):
@@ -19,6 +19,8 @@ def test_the_property_tests_pass_with_bounds_checks_on(tmp_path):
     assert python("setup.py", "build_ext", "--inplace").returncode == 0
     out_of_bounds = "import dicecourt; dicecourt.load_game('ireland').atlas.distance(-1, 0)"
     assert python("-c", out_of_bounds).returncode < 0  # the checks are really on
-    suites = [ROOT / "tests" / f"test_{name}.py" for name in ("fuzz", "random_play", "cases")]
+    suites = [
+        ROOT / "tests" / f"{name}.py" for name in ("referee/test_fuzz", "core/test_random_play", "referee/test_cases")
+    ]
     done = python("-m", "pytest", "-q", "-p", "no:cacheprovider", *suites)
     assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import ROOT, need
+from helpers import ROOT, need
 
 import dicecourt
 from dicecourt.cli import main

@@ -3,52 +3,52 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-__version__ = "1.0.0"
+from dicecourt.support.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from dicecourt.catalog import load_game
     from dicecourt.core.action import Action
     from dicecourt.core.bot import Bot
-    from dicecourt.core.errors import DicecourtError, DicecourtWarning, ForfeitError, RuleError
+    from dicecourt.core.engine.random_source import Luck
     from dicecourt.core.game import Game, Option
     from dicecourt.core.hooks import hookimpl
-    from dicecourt.core.luck import Luck
     from dicecourt.core.state import State
     from dicecourt.core.view import View
     from dicecourt.games.ireland.actions import IrelandAction
     from dicecourt.games.ireland.view import IrelandView
     from dicecourt.games.switchboard.actions import SwitchboardAction
     from dicecourt.games.switchboard.view import SwitchboardView
-    from dicecourt.tournament.comparing import Comparison, compare_bots
-    from dicecourt.tournament.reporting import load_results
+    from dicecourt.referee.verdicts import Fault
+    from dicecourt.support.errors import DicecourtError, DicecourtWarning, ForfeitError, RuleError
     from dicecourt.tournament.results import Results, Standing
-    from dicecourt.tournament.running import run_tournament
-    from dicecourt.transcripts.checking import CheckResult, check_transcripts
     from dicecourt.transcripts.records import Transcript, Turn, read_transcripts, write_transcripts
-    from dicecourt.transcripts.verdicts import Fault
+    from dicecourt.workflows.check import CheckResult, check_transcripts
+    from dicecourt.workflows.compare import Comparison, compare_bots
+    from dicecourt.workflows.report import load_results
+    from dicecourt.workflows.run import run_tournament
 
 # Each name is imported when first used, so that the command starts quickly.
 _HOMES = {
     "catalog": ("load_game",),
     "core.action": ("Action",),
     "core.bot": ("Bot",),
-    "core.errors": ("DicecourtError", "DicecourtWarning", "ForfeitError", "RuleError"),
+    "support.errors": ("DicecourtError", "DicecourtWarning", "ForfeitError", "RuleError"),
     "core.game": ("Game", "Option"),
     "core.hooks": ("hookimpl",),
-    "core.luck": ("Luck",),
+    "core.engine.random_source": ("Luck",),
     "core.state": ("State",),
     "core.view": ("View",),
     "games.ireland.actions": ("IrelandAction",),
     "games.ireland.view": ("IrelandView",),
     "games.switchboard.actions": ("SwitchboardAction",),
     "games.switchboard.view": ("SwitchboardView",),
-    "tournament.comparing": ("Comparison", "compare_bots"),
-    "tournament.reporting": ("load_results",),
+    "workflows.compare": ("Comparison", "compare_bots"),
+    "workflows.report": ("load_results",),
     "tournament.results": ("Results", "Standing"),
-    "tournament.running": ("run_tournament",),
-    "transcripts.checking": ("CheckResult", "check_transcripts"),
+    "workflows.run": ("run_tournament",),
+    "workflows.check": ("CheckResult", "check_transcripts"),
     "transcripts.records": ("Transcript", "Turn", "read_transcripts", "write_transcripts"),
-    "transcripts.verdicts": ("Fault",),
+    "referee.verdicts": ("Fault",),
 }
 
 __all__ = [

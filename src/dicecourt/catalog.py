@@ -12,13 +12,14 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import pluggy
 
 from dicecourt import bots, games
-from dicecourt.core import codes, hooks
+from dicecourt.core import hooks
 from dicecourt.core.boards import BoardFile
 from dicecourt.core.bot import Bot, games_of, plays
-from dicecourt.core.errors import DicecourtError, DicecourtWarning
+from dicecourt.core.engine import codes
 from dicecourt.core.game import Game
 from dicecourt.core.modules import bots_in, load_plugin_file, place_and_cause
-from dicecourt.core.words import fold, is_name, listing, quoted, suggestion
+from dicecourt.support.errors import DicecourtError, DicecourtWarning
+from dicecourt.support.words import fold, is_name, listing, quoted, suggestion
 
 BUILT_IN = "built in"
 Offered = TypeVar("Offered", bound=Bot | Game)

@@ -1,8 +1,8 @@
 """The built-in bots that play any game, as a plugin."""
 
 from dicecourt.core.bot import Bot, CompiledBot
+from dicecourt.core.engine.player import Player, RandomPlayer
 from dicecourt.core.hooks import hookimpl
-from dicecourt.core.player import Player, RandomPlayer
 
 
 class Random(CompiledBot):

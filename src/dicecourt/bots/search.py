@@ -2,7 +2,11 @@
 
 import math
 
-from dicecourt import Action, Bot, DicecourtError, State, View
+from dicecourt.core.action import Action
+from dicecourt.core.bot import Bot
+from dicecourt.core.state import State
+from dicecourt.core.view import View
+from dicecourt.support.errors import DicecourtError
 
 
 class Search(Bot):

@@ -9,10 +9,10 @@ from typing import Any
 
 import click
 
-from dicecourt import __version__
 from dicecourt.cli import bench, check, compare, convert, list_, new_bot, replay, report, run, test_bot
 from dicecourt.cli.terminal import complain
-from dicecourt.core.errors import DicecourtError, DicecourtWarning
+from dicecourt.support.errors import DicecourtError, DicecourtWarning
+from dicecourt.support.version import __version__
 
 
 class _Group(click.Group):

@@ -13,10 +13,10 @@ from dicecourt.cli.terminal import complain
 @options.output_format()
 def command(save: str | None, against: str | None, tolerance: float, form: str) -> None:
     """Measure this installation's rates, in a few seconds on one core."""
-    from dicecourt.benchmark import measure, read_baseline
-    from dicecourt.core.files import check_writable, replacing
-    from dicecourt.reports.rates import format_benchmark
-    from dicecourt.reports.tables import as_json
+    from dicecourt.reports.text.rates import format_benchmark
+    from dicecourt.reports.text.tables import as_json
+    from dicecourt.support.files import check_writable, replacing
+    from dicecourt.workflows.bench import measure, read_baseline
 
     if not 0 <= tolerance < 100:
         raise click.BadParameter("it is a percentage from 0 to below 100", param_hint="--tolerance")

@@ -26,8 +26,8 @@ def command(form: str, **given: Any) -> None:
 
     Exits 0 if it is, 1 if it is not or if it forfeits a game, and 3 at --max-games with no verdict.
     """
-    from dicecourt.reports.comparison import format_comparison
-    from dicecourt.tournament.comparing import compare
+    from dicecourt.reports.text.comparison import format_comparison
+    from dicecourt.workflows.compare import compare
 
     with Progress(show_seed=given["seed"] is None and not given["sandbox"]) as progress:
         comparison = compare(listener=progress, **given)

@@ -4,7 +4,7 @@ import click
 
 from dicecourt.cli import options as shared
 from dicecourt.cli.terminal import complain
-from dicecourt.core.errors import DicecourtError
+from dicecourt.support.errors import DicecourtError
 
 
 @click.command("convert", short_help="Rewrite transcripts as clean text or as JSON Lines.")
@@ -17,8 +17,8 @@ def command(file: str, form: str, boards: tuple[str, ...], options: dict[str, st
     Unknown headers and illegal events are kept; comments and titles are not. A game that cannot be read is named
     and left out, and the exit status is then 2.
     """
-    from dicecourt.core.words import printable
-    from dicecourt.transcripts.inputs import passages_in
+    from dicecourt.support.words import printable
+    from dicecourt.transcripts.read.inputs import passages_in
     from dicecourt.transcripts.records import encode, transcript_of
     from dicecourt.transcripts.rulebook import Rulebook
 

@@ -9,6 +9,6 @@ from dicecourt.cli import options
 def command(plugins: tuple[str, ...], form: str) -> None:
     """Show the games, boards and bots, and where each comes from."""
     from dicecourt.catalog import Catalog
-    from dicecourt.reports.offers import format_catalog
+    from dicecourt.reports.text.catalog import format_catalog
 
     print(format_catalog(Catalog(plugins), form))

@@ -8,8 +8,8 @@ def command(file: str) -> None:
     import shlex
     from pathlib import Path
 
-    from dicecourt.core.words import printable
-    from dicecourt.entrants.starter import write_starter
+    from dicecourt.support.words import printable
+    from dicecourt.workflows.new_bot import write_starter
 
     write_starter(Path(file))
     print(printable(f"Wrote {file}. Next: dicecourt test-bot GAME {shlex.quote(file)}"))

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from dicecourt.core.errors import DicecourtError
-from dicecourt.core.words import read_pairs
+from dicecourt.support.errors import DicecourtError
+from dicecourt.support.words import read_pairs
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 

@@ -23,9 +23,9 @@ def command(
     plugins: tuple[str, ...],
 ) -> None:
     """Show a game of FILE. An illegal game stops at its fault, and the exit status is then 1."""
-    from dicecourt.core.files import check_writable, replacing
+    from dicecourt.referee.replaying import replay
     from dicecourt.reports.replays import replay_page, replay_text, verdict_on
-    from dicecourt.transcripts.replaying import replay
+    from dicecourt.support.files import check_writable, replacing
     from dicecourt.transcripts.rulebook import Rulebook
 
     game = replay(file, number, Rulebook(boards, options, plugins))

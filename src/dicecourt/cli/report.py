@@ -9,12 +9,12 @@ from dicecourt.cli import options
 @options.output_format()
 def command(folders: tuple[str, ...], html: str | None, form: str) -> None:
     """Print the standings of the run that --out stored in DIR. Give every shard of a sharded run."""
-    from dicecourt.reports.standings import format_results
-    from dicecourt.tournament.reporting import load_results
+    from dicecourt.reports.text.standings import format_results
+    from dicecourt.workflows.report import load_results
 
     results = load_results(folders)
     if html:
-        from dicecourt.reports.standings_page import write_page
+        from dicecourt.reports.pages.standings import write_page
 
         write_page(results, html)
     print(format_results(results, form))

@@ -35,10 +35,10 @@ def command(config: str | None, **values: Any) -> None:
     a Python file (mine.py, mine.py::Careful) or a program ("exec:node bot.js").
     Put LABEL= before any of these to choose its name in the results.
     """
-    from dicecourt.reports.standings import format_results
+    from dicecourt.reports.text.standings import format_results
     from dicecourt.tournament.config import read_shard, with_config
-    from dicecourt.tournament.running import run
     from dicecourt.tournament.settings import Settings
+    from dicecourt.workflows.run import run
 
     source = click.get_current_context().get_parameter_source
     given = {key: value for key, value in values.items() if source(key) is ParameterSource.COMMANDLINE and value != ()}

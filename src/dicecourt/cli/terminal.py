@@ -5,7 +5,7 @@ from typing import Any, Self
 
 
 def complain(message: str) -> None:
-    from dicecourt.core.words import printable
+    from dicecourt.support.words import printable
 
     if "tqdm" in sys.modules:
         sys.modules["tqdm"].tqdm.write(printable(message), file=sys.stderr)  # above any bar

@@ -18,8 +18,8 @@ def command(form: str, **given: Any) -> None:
 
     Exits 1 if it crashes, answers illegally, breaks a limit, or plays differently from the same seed.
     """
-    from dicecourt.reports.examination import format_examination
-    from dicecourt.tournament.examining import examine
+    from dicecourt.reports.text.examination import format_examination
+    from dicecourt.workflows.test_bot import examine
 
     with Progress() as progress:
         found = examine(listener=progress, **given)

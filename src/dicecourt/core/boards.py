@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from dicecourt.core.documents import key_and_cause, read_toml
-from dicecourt.core.errors import DicecourtError
-from dicecourt.core.words import fold, is_name, quoted
+from dicecourt.support.documents import key_and_cause, read_toml
+from dicecourt.support.errors import DicecourtError
+from dicecourt.support.words import fold, is_name, quoted
 
 if TYPE_CHECKING:
     from dicecourt.core.game import Game

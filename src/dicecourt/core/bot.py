@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from dicecourt.core.action import Action
-from dicecourt.core.player import Player
+from dicecourt.core.engine.player import Player
 
 
 class Bot:

@@ -8,15 +8,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
-from dicecourt.core import codes
 from dicecourt.core.action import Action
-from dicecourt.core.errors import DicecourtError, RuleError
-from dicecourt.core.lexicon import Lexicon
-from dicecourt.core.luck import QuickLuck
+from dicecourt.core.engine import codes
+from dicecourt.core.engine.lexicon import Lexicon
+from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.core.scene import Scene
 from dicecourt.core.state import State
 from dicecourt.core.view import View
-from dicecourt.core.words import fold, listing, quoted, suggestion, unknown
+from dicecourt.support.errors import DicecourtError, RuleError
+from dicecourt.support.words import fold, listing, quoted, suggestion, unknown
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class Game:
         """A game at its first decision, for experiments. Its dice are a play-out's, not a tournament's."""
         self.check_players(len(names))
         state = self.state_class(self, names, max_turns)
-        state.luck = QuickLuck(seed % 2**64)
+        state.luck = QuickSource(seed % 2**64)
         state.settle()
         return state
 

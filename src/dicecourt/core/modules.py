@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 
 from dicecourt.core.bot import Bot
-from dicecourt.core.errors import cause
+from dicecourt.support.errors import cause
 
 
 def load_module(path: Path, name: str) -> ModuleType:

@@ -1,10 +1,11 @@
 cimport cython
 
-from dicecourt.core cimport codes, native
+from dicecourt.core.engine cimport codes
+from dicecourt.support cimport native
 from dicecourt.core.action cimport Action
-from dicecourt.core.lexicon cimport Lexicon
-from dicecourt.core.luck cimport Luck, QuickLuck
-from dicecourt.core.tape cimport Tape
+from dicecourt.core.engine.lexicon cimport Lexicon
+from dicecourt.core.engine.random_source cimport RandomSource, QuickSource
+from dicecourt.core.engine.state_codec cimport StateCodec
 
 cdef class State:
     cdef readonly Lexicon lexicon
@@ -13,11 +14,11 @@ cdef class State:
     cdef readonly bint over
     cdef public int seat
     cdef public bint chance, setting_up
-    cdef public QuickLuck luck
+    cdef public QuickSource luck
 
     @cython.locals(code=int)
     cpdef apply(self, action)
-    @cython.locals(luck=QuickLuck)
+    @cython.locals(luck=QuickSource)
     cpdef playout(self, rng=*)
     @cython.locals(twin=State)
     cpdef State clone(self)
@@ -27,24 +28,24 @@ cdef class State:
     cpdef void end_turn(self, int next_seat) noexcept
     cpdef void win(self, int seat) except *
     cpdef void hide(self) except *
-    cpdef void redeal(self, Luck luck) except *
+    cpdef void redeal(self, RandomSource luck) except *
     cpdef int count_legal(self) except -1
     cpdef int nth_legal(self, int index) except -1
     cpdef bint allows(self, int code) except -1
-    cpdef int draw(self, Luck luck) except -1
+    cpdef int draw(self, RandomSource luck) except -1
     cpdef bint offers(self, int code) except -1
     cpdef bint give_way(self, int seat) except -1
     cpdef void copy_from(self, State other) except *
-    cdef void _tape_position(self, Tape tape) except *
+    cdef void _tape_position(self, StateCodec tape) except *
     cpdef void settle(self) except *
-    cdef QuickLuck _own_luck(self)
+    cdef QuickSource _own_luck(self)
     @cython.locals(twin=State)
     cpdef State masked(self)
     cdef int _copy_basics(self, State other) except -1
-    @cython.locals(tape=Tape)
+    @cython.locals(tape=StateCodec)
     cpdef bytes dump(self)
     cpdef void load(self, bytes dumped) except *
-    cdef void _tape(self, Tape tape) except *
+    cdef void _tape(self, StateCodec tape) except *
 
 @cython.final
 cdef class Legal:

@@ -6,12 +6,13 @@ import random
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from dicecourt.core import codes, native
 from dicecourt.core.action import Action
-from dicecourt.core.lexicon import Lexicon
-from dicecourt.core.luck import Luck, QuickLuck
-from dicecourt.core.tape import Tape
-from dicecourt.core.words import listing, quoted
+from dicecourt.core.engine import codes
+from dicecourt.core.engine.lexicon import Lexicon
+from dicecourt.core.engine.random_source import QuickSource, RandomSource
+from dicecourt.core.engine.state_codec import StateCodec
+from dicecourt.support import native
+from dicecourt.support.words import listing, quoted
 
 if TYPE_CHECKING:
     from dicecourt.core.game import Game
@@ -24,7 +25,7 @@ class State:
     """One position. Bots get one from `view.sample`; a game subclasses it to state its rules.
 
     The next event is `seat`'s: a roll or card if `chance` is set, else a decision. A state holds no dice
-    to come and no order of unseen cards: those are drawn from a `Luck` when they are needed.
+    to come and no order of unseen cards: those are drawn from a `RandomSource` when they are needed.
     """
 
     def __init__(self, game: "Game", names: Sequence[str], max_turns: int) -> None:
@@ -39,7 +40,7 @@ class State:
         self.setting_up = False
         self.over = False
         self.winner = codes.NOBODY
-        self.luck: QuickLuck | None = None
+        self.luck: QuickSource | None = None
 
     # What bots use.
 
@@ -75,7 +76,7 @@ class State:
     def playout(self, rng: random.Random | None = None) -> tuple[float, ...]:
         """Play this state to its end at random, and return the scores. `rng` gives it fresh dice."""
         if rng is not None:
-            self.luck = QuickLuck(rng.getrandbits(64))
+            self.luck = QuickSource(rng.getrandbits(64))
         luck = self._own_luck()
         while not self.over:
             self.push(self.draw(luck) if self.chance else self.nth_legal(luck.below(0, self.count_legal())))
@@ -136,7 +137,7 @@ class State:
     def hide(self) -> None:
         """Forget all that `seat` may not know."""
 
-    def redeal(self, luck: Luck) -> None:
+    def redeal(self, luck: RandomSource) -> None:
         """Fill in what `hide` forgot, in a way that agrees with the rest."""
 
     def count_legal(self) -> int:
@@ -148,7 +149,7 @@ class State:
     def allows(self, code: int) -> bool:
         return code in self.legal_codes()
 
-    def draw(self, luck: Luck) -> int:
+    def draw(self, luck: RandomSource) -> int:
         """The roll or card that comes next."""
         outcomes = self.legal_codes()
         return outcomes[luck.below(self.seat + 1, len(outcomes))]
@@ -170,7 +171,7 @@ class State:
         self._copy_basics(other)
         vars(self).update(pickle.loads(pickle.dumps(other._own_attributes(), pickle.HIGHEST_PROTOCOL)))
 
-    def _tape_position(self, tape: Tape) -> None:
+    def _tape_position(self, tape: StateCodec) -> None:
         vars(self).update(tape.rest(self._own_attributes()))
 
     # The machinery behind these.
@@ -183,7 +184,7 @@ class State:
         while self.chance and not self.over:
             self.push(self.draw(self._own_luck()))
 
-    def _own_luck(self) -> QuickLuck:
+    def _own_luck(self) -> QuickSource:
         if self.luck is None:
             raise ValueError("this state has no dice of its own; take one from view.sample(rng)")
         return self.luck
@@ -205,20 +206,20 @@ class State:
 
     def dump(self) -> bytes:
         """The state without its game and names."""
-        tape = Tape()
+        tape = StateCodec()
         self._tape(tape)
         return tape.recorded()
 
     def load(self, dumped: bytes) -> None:
-        self._tape(Tape(dumped))
+        self._tape(StateCodec(dumped))
 
-    def _tape(self, tape: Tape) -> None:
+    def _tape(self, tape: StateCodec) -> None:
         self.max_turns, self.turns = tape.number(self.max_turns), tape.number(self.turns)
         self.seat, self.previous_seat = tape.number(self.seat), tape.number(self.previous_seat)
         self.chance, self.setting_up = tape.flag(self.chance), tape.flag(self.setting_up)
         self.over, self.winner = tape.flag(self.over), tape.number(self.winner)
         if tape.flag(self.luck is not None):
-            self.luck = self.luck or QuickLuck(0)
+            self.luck = self.luck or QuickSource(0)
             self.luck.counter = tape.bits(self.luck.counter)
         else:
             self.luck = None

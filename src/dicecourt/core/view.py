@@ -4,12 +4,12 @@ import random
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from dicecourt.core import native
 from dicecourt.core import state as states
 from dicecourt.core.action import Action
-from dicecourt.core.luck import QuickLuck
-from dicecourt.core.pen import Pen, as_json_item
+from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.core.state import State
+from dicecourt.support import native
+from dicecourt.support.byte_writer import ByteWriter, as_json_item
 
 
 class View:
@@ -71,7 +71,7 @@ class View:
     def sample(self, rng: random.Random) -> State:
         """A full state that agrees with this view, its hidden cards and future dice drawn from `rng`."""
         state = self._mask().clone()
-        state.luck = QuickLuck(rng.getrandbits(64))
+        state.luck = QuickSource(rng.getrandbits(64))
         state.redeal(state.luck)
         return state
 
@@ -79,11 +79,11 @@ class View:
         """The view as plain values: what a program gets as `view`."""
         return {"seat": self.seat, "turns": self.turns, "max_turns": self.max_turns}
 
-    def _write_json(self, pen: Pen) -> None:
+    def _write_json(self, pen: ByteWriter) -> None:
         """`as_dict`, as a JSON value. A compiled game has a quicker way to the same."""
         pen.put(as_json_item(self.as_dict()))
 
-    def _open_json(self, pen: Pen) -> None:
+    def _open_json(self, pen: ByteWriter) -> None:
         pen.put(b'{"seat":')
         pen.number(self._source.seat)
         pen.put(b'"turns":')

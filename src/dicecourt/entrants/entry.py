@@ -10,9 +10,9 @@ from pathlib import Path
 
 from dicecourt.catalog import Catalog
 from dicecourt.core.bot import Bot
-from dicecourt.core.errors import DicecourtError
 from dicecourt.core.modules import file_of
-from dicecourt.core.words import RESERVED_NAMES, fold, is_name, quoted
+from dicecourt.support.errors import DicecourtError
+from dicecourt.support.words import RESERVED_NAMES, fold, is_name, quoted
 
 Parameter = bool | int | float | str | None
 _LABEL = re.compile(r"([^=:/]+)=(.+)", re.DOTALL)

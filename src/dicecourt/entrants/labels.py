@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from dicecourt.core.words import RESERVED_NAMES, fold, is_name_letter
 from dicecourt.entrants.entry import Entry
+from dicecourt.support.words import RESERVED_NAMES, fold, is_name_letter
 
 
 def choose_labels(entries: Sequence[Entry], names: Sequence[str]) -> list[str]:

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from dicecourt.catalog import Catalog
+from dicecourt.core.engine.player import Player
 from dicecourt.core.game import Game
-from dicecourt.core.player import Player
 from dicecourt.entrants.entry import Entry
-from dicecourt.entrants.loading import is_compiled, load_here
+from dicecourt.entrants.hosting.loading import is_compiled, load_here
 
 LEAST_LOAD_SECONDS = 2.0
 SECOND = 1_000_000_000
@@ -49,8 +49,8 @@ class Roster:
         entry = self.entries[entrant]
         if self.shares_process(entrant) or is_compiled(entry.bot):
             return load_here(entry, self.game)
-        from dicecourt.entrants.isolated import IsolatedPlayer
-        from dicecourt.entrants.program import ProgramPlayer
+        from dicecourt.entrants.hosting.isolated import IsolatedPlayer
+        from dicecourt.entrants.hosting.program import ProgramPlayer
 
         player = (ProgramPlayer if entry.command else IsolatedPlayer)(self, entry)
         return player, player.load()

@@ -5,10 +5,10 @@ from typing import Any
 
 from dicecourt.core.scene import Piece, Scene, seat_letter
 from dicecourt.core.state import State
-from dicecourt.core.words import counted, printable
-from dicecourt.reports.tables import one_line
-from dicecourt.transcripts.referee import body_end
-from dicecourt.transcripts.replaying import Replay
+from dicecourt.referee.referee import body_end
+from dicecourt.referee.replaying import Replay
+from dicecourt.reports.text.tables import one_line
+from dicecourt.support.words import counted, printable
 
 _OUTCOMES = {"draw": "Drawn", "forfeit": "Forfeited", "unfinished": "Unfinished"}
 
@@ -31,7 +31,7 @@ def replay_text(replay: Replay, turn: int | None) -> str:
 
 
 def replay_page(replay: Replay, turn: int | None) -> bytes:
-    from dicecourt.reports.pages import render
+    from dicecourt.reports.pages.render import render
 
     heading, passage = replay.heading, replay.heading.passage
     lines = passage.text[: body_end(heading)].rstrip().split("\n")

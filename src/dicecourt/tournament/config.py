@@ -8,9 +8,9 @@ from typing import Any, Literal
 
 import msgspec
 
-from dicecourt.core.documents import key_and_cause, read_toml
-from dicecourt.core.errors import DicecourtError
-from dicecourt.core.words import quoted, read_pairs, suggestion
+from dicecourt.support.documents import key_and_cause, read_toml
+from dicecourt.support.errors import DicecourtError
+from dicecourt.support.words import quoted, read_pairs, suggestion
 
 _TYPES: dict[str, Any] = {
     "bots": list[str],

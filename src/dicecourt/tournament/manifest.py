@@ -5,23 +5,23 @@ from typing import Any
 import msgspec
 
 from dicecourt.core.state import ENGINE
-from dicecourt.tournament.jobs import Plan
-from dicecourt.tournament.results import Billing
-from dicecourt.tournament.schedule import Schedule
-from dicecourt.tournament.tournament import Tournament
+from dicecourt.execution.jobs import Plan
+from dicecourt.scheduling.schedule import Schedule
+from dicecourt.tournament.results import RunInfo
+from dicecourt.tournament.setup import Tournament
 
 
 class Manifest(msgspec.Struct, frozen=True):
     identity: dict[str, Any]  # all that bears on the games, by the name under which a difference is reported
     sources: dict[str, str]  # a hash of each bot's source, by label
     schedule: Schedule
-    billing: Billing
+    billing: RunInfo
     games: int  # asked for, in all shards together
     shard: tuple[int, int]
     engine: str
 
     @classmethod
-    def of(cls, tournament: Tournament, plan: Plan, billing: Billing, games: int) -> "Manifest":
+    def of(cls, tournament: Tournament, plan: Plan, billing: RunInfo, games: int) -> "Manifest":
         settings, game, schedule = tournament.settings, tournament.game, plan.schedule
         identity = {
             "the game": game.name,

@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from dicecourt.scheduling.outcomes import REASONS, Batch, Thinking, add_thinking, point
+from dicecourt.scheduling.tally import Tally
 from dicecourt.statistics.intervals import score_interval
 from dicecourt.statistics.ratings import fit_ratings
-from dicecourt.tournament.outcomes import REASONS, Batch, Thinking, add_thinking, point
-from dicecourt.tournament.tally import Tally
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Skipped:
 
 
 @dataclass(frozen=True)
-class Billing:
+class RunInfo:
     """What a run was, as far as its results need to say."""
 
     game: str
@@ -88,7 +88,7 @@ class Totals:
         add_thinking(self.thinking, batch.thinking)
         self.seconds += batch.seconds
 
-    def results(self, billing: Billing, engine: str) -> Results:
+    def results(self, billing: RunInfo, engine: str) -> Results:
         tally, whole = self.tally, point(self.tally.seats)
         return Results(
             game=billing.game,
@@ -107,7 +107,7 @@ class Totals:
         )
 
 
-def _standings(billing: Billing, tally: Tally, thinking: Mapping[int, Thinking]) -> list[Standing]:
+def _standings(billing: RunInfo, tally: Tally, thinking: Mapping[int, Thinking]) -> list[Standing]:
     whole, deals = point(tally.seats), sorted(tally.deals.items())
     points_a_deal: list[Counter[int]] = [Counter() for _ in billing.labels]
     for (table, points), count in deals:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from dicecourt.core.bot import Bot
-from dicecourt.core.errors import DicecourtError
+from dicecourt.support.errors import DicecourtError
 
 DEFAULT_GAMES = 1000
 

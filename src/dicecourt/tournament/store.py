@@ -12,10 +12,10 @@ from pathlib import Path
 
 import msgspec
 
-from dicecourt.core.errors import DicecourtError
+from dicecourt.scheduling.outcomes import OUTCOME, Batch, Incident, Thinking
+from dicecourt.scheduling.tally import Tally
+from dicecourt.support.errors import DicecourtError
 from dicecourt.tournament.manifest import Manifest
-from dicecourt.tournament.outcomes import OUTCOME, Batch, Incident, Thinking
-from dicecourt.tournament.tally import Tally
 
 STORE_VERSION = 1
 FILE_NAME = "run.sqlite"

@@ -5,16 +5,16 @@ from pathlib import Path
 
 import msgspec
 
-from dicecourt.core.documents import key_and_cause
-from dicecourt.core.errors import DicecourtError, RuleError
-from dicecourt.core.files import Paths, as_list, replacing
-from dicecourt.transcripts import typed
-from dicecourt.transcripts.files import form_of
-from dicecourt.transcripts.heading import Heading
-from dicecourt.transcripts.inputs import passages_in
-from dicecourt.transcripts.jsonl import Transcript, Turn, as_text_passage
-from dicecourt.transcripts.passages import Passage
-from dicecourt.transcripts.referee import body_end
+from dicecourt.referee.referee import body_end
+from dicecourt.support.documents import key_and_cause
+from dicecourt.support.errors import DicecourtError, RuleError
+from dicecourt.support.files import Paths, as_list, replacing
+from dicecourt.transcripts.read import typed
+from dicecourt.transcripts.read.files import form_of
+from dicecourt.transcripts.read.heading import Heading
+from dicecourt.transcripts.read.inputs import passages_in
+from dicecourt.transcripts.read.jsonl import Transcript, Turn, as_text_passage
+from dicecourt.transcripts.read.passages import Passage
 from dicecourt.transcripts.rulebook import Rulebook
 
 __all__ = ["Transcript", "Turn", "encode", "read_transcripts", "transcript_of", "write_transcripts"]

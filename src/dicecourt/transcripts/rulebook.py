@@ -6,9 +6,9 @@ from typing import Any
 
 from dicecourt.catalog import Catalog
 from dicecourt.core.boards import BoardFile
-from dicecourt.core.errors import DicecourtError
 from dicecourt.core.game import Game
-from dicecourt.core.words import fold, listing, quoted, suggestion
+from dicecourt.support.errors import DicecourtError
+from dicecourt.support.words import fold, listing, quoted, suggestion
 
 COMMON_RULES = {
     "G1": "Every line can be read, and names only players, places and cards that this game and board have.",

@@ -14,6 +14,6 @@ def dicecourt_games() -> list[type[Game]]:
 
 @hookimpl
 def dicecourt_bots() -> list[type[Bot]]:
-    from dicecourt.games.ireland.bots import Expert, Greedy
+    from dicecourt.games.ireland.bots.offered import Expert, Greedy
 
     return [Greedy, Expert]

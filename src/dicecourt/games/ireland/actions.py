@@ -1,8 +1,8 @@
 """A Discovering Ireland action, as a bot reads it."""
 
 from dicecourt.core.action import Action
-from dicecourt.games.ireland import codes
-from dicecourt.games.ireland.engine import verb_of
+from dicecourt.games.ireland.rules import codes
+from dicecourt.games.ireland.rules.state import verb_of
 
 
 class IrelandAction(Action):

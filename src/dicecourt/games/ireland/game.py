@@ -7,17 +7,19 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-from dicecourt.core.errors import DicecourtError, RuleError
 from dicecourt.core.game import Game, Option
 from dicecourt.core.scene import Scene
-from dicecourt.games.ireland import codes, faults, picture, tours
+from dicecourt.games.ireland import tours
 from dicecourt.games.ireland.actions import IrelandAction
-from dicecourt.games.ireland.atlas import Atlas
-from dicecourt.games.ireland.board import COLOUR_NAMES, Board
-from dicecourt.games.ireland.engine import IrelandState, blocks_each, total_of, verb_of
-from dicecourt.games.ireland.notation import VERBS, Notation
-from dicecourt.games.ireland.routes import is_in
+from dicecourt.games.ireland.rules import codes
+from dicecourt.games.ireland.rules.atlas import Atlas
+from dicecourt.games.ireland.rules.board import COLOUR_NAMES, Board
+from dicecourt.games.ireland.rules.routes import is_in
+from dicecourt.games.ireland.rules.state import IrelandState, blocks_each, total_of, verb_of
+from dicecourt.games.ireland.text import faults, picture
+from dicecourt.games.ireland.text.notation import VERBS, Notation
 from dicecourt.games.ireland.view import IrelandView, Square
+from dicecourt.support.errors import DicecourtError, RuleError
 
 
 class Ireland(Game):

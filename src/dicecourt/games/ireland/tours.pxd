@@ -1,10 +1,10 @@
 cimport cython
 from libc.stdint cimport int16_t, int64_t, uint64_t
 
-from dicecourt.core cimport native
-from dicecourt.games.ireland cimport codes
-from dicecourt.games.ireland.atlas cimport Atlas
-from dicecourt.games.ireland.routes cimport Routes
+from dicecourt.support cimport native
+from dicecourt.games.ireland.rules cimport codes
+from dicecourt.games.ireland.rules.atlas cimport Atlas
+from dicecourt.games.ireland.rules.routes cimport Routes
 
 cdef int64_t _ENDLESS
 

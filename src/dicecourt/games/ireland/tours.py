@@ -1,9 +1,9 @@
 """Distances among blocks, and shortest tours."""
 
-from dicecourt.core import native
-from dicecourt.games.ireland import codes
-from dicecourt.games.ireland.atlas import Atlas
-from dicecourt.games.ireland.routes import Routes
+from dicecourt.games.ireland.rules import codes
+from dicecourt.games.ireland.rules.atlas import Atlas
+from dicecourt.games.ireland.rules.routes import Routes
+from dicecourt.support import native
 
 _ENDLESS = 1 << 40
 

@@ -1,11 +1,12 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from dicecourt.core cimport native
-from dicecourt.core.pen cimport Pen
+from dicecourt.support cimport native
+from dicecourt.support.byte_writer cimport ByteWriter
 from dicecourt.core.view cimport View
-from dicecourt.games.ireland cimport codes, tours, wire
-from dicecourt.games.ireland.engine cimport IrelandState
+from dicecourt.games.ireland.rules cimport codes
+from dicecourt.games.ireland cimport tours, wire
+from dicecourt.games.ireland.rules.state cimport IrelandState
 
 cdef class IrelandView(View):
     cdef inline IrelandState _position(self)

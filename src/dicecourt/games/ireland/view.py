@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from dicecourt.core import native
-from dicecourt.core.pen import Pen
 from dicecourt.core.view import View
-from dicecourt.core.words import fold
-from dicecourt.games.ireland import codes, tours, wire
-from dicecourt.games.ireland.board import Card
-from dicecourt.games.ireland.engine import IrelandState
+from dicecourt.games.ireland import tours, wire
+from dicecourt.games.ireland.rules import codes
+from dicecourt.games.ireland.rules.board import Card
+from dicecourt.games.ireland.rules.state import IrelandState
+from dicecourt.support import native
+from dicecourt.support.byte_writer import ByteWriter
+from dicecourt.support.words import fold
 
 if TYPE_CHECKING:
     from dicecourt.games.ireland.game import Ireland
@@ -217,7 +218,7 @@ class IrelandView(View):
     def as_dict(self) -> dict[str, Any]:
         return View.as_dict(self) | {key: getattr(self, key) for key in _JSON_KEYS}
 
-    def _write_json(self, pen: Pen) -> None:
+    def _write_json(self, pen: ByteWriter) -> None:
         self._open_json(pen)
         wire.write_view(pen, self._position(), self.decision)
 

@@ -1,13 +1,13 @@
 """The view as a program gets it, written straight from the state. The tests hold it equal to `as_dict`."""
 
-from dicecourt.core import native
-from dicecourt.core.pen import Pen, as_json_item
-from dicecourt.games.ireland import codes
-from dicecourt.games.ireland.atlas import Atlas
-from dicecourt.games.ireland.engine import IrelandState
+from dicecourt.games.ireland.rules import codes
+from dicecourt.games.ireland.rules.atlas import Atlas
+from dicecourt.games.ireland.rules.state import IrelandState
+from dicecourt.support import native
+from dicecourt.support.byte_writer import ByteWriter, as_json_item
 
 
-def write_view(pen: Pen, state: IrelandState, decision: str) -> None:
+def write_view(pen: ByteWriter, state: IrelandState, decision: str) -> None:
     """`state` is masked already."""
     atlas = state.atlas
     pen.put(b'"decision":')
@@ -38,7 +38,7 @@ def write_view(pen: Pen, state: IrelandState, decision: str) -> None:
     pen.close(b"},")
 
 
-def _seats(pen: Pen, state: IrelandState) -> None:
+def _seats(pen: ByteWriter, state: IrelandState) -> None:
     atlas, cards = state.atlas, state.cards
     pen.put(b'"tokens":[')
     for seat in range(state.players):
@@ -68,7 +68,7 @@ def _seats(pen: Pen, state: IrelandState) -> None:
     pen.close(b"],")
 
 
-def _pile(pen: Pen, state: IrelandState) -> None:
+def _pile(pen: ByteWriter, state: IrelandState) -> None:
     atlas, cards = state.atlas, state.cards
     pen.put(b'"unseen_cards":{')
     for kind in range(atlas.kinds):
@@ -82,11 +82,11 @@ def _pile(pen: Pen, state: IrelandState) -> None:
     pen.close(b"],")
 
 
-def _square(pen: Pen, atlas: Atlas, square: int) -> None:
+def _square(pen: ByteWriter, atlas: Atlas, square: int) -> None:
     pen.put(b"null," if square == codes.NOWHERE else atlas.squares_in_json[square])
 
 
-def _towns(pen: Pen, atlas: Atlas, towns: int) -> None:
+def _towns(pen: ByteWriter, atlas: Atlas, towns: int) -> None:
     pen.put(b"[")
     while towns:
         _square(pen, atlas, native.lowest_bit(towns))

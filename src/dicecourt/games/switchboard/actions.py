@@ -1,10 +1,10 @@
 """A Switchboard action, as a bot reads it."""
 
 from dicecourt.core.action import Action
-from dicecourt.games.switchboard import codes
-from dicecourt.games.switchboard.board import TILE_NAMES
-from dicecourt.games.switchboard.engine import shift_parts, step_of
-from dicecourt.games.switchboard.notation import row_and_column, spot_name
+from dicecourt.games.switchboard.rules import codes
+from dicecourt.games.switchboard.rules.board import TILE_NAMES
+from dicecourt.games.switchboard.rules.state import shift_parts, step_of
+from dicecourt.games.switchboard.text.notation import row_and_column, spot_name
 
 
 class SwitchboardAction(Action):

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import msgspec
 
-from dicecourt.games.switchboard import codes
-from dicecourt.games.switchboard.board import COLOUR_NAMES, SIDES, TILE_NAMES
-from dicecourt.games.switchboard.layout import Layout, spot_of
-from dicecourt.games.switchboard.notation import row_and_column
+from dicecourt.games.switchboard.rules import codes
+from dicecourt.games.switchboard.rules.board import COLOUR_NAMES, SIDES, TILE_NAMES
+from dicecourt.games.switchboard.rules.layout import Layout, spot_of
+from dicecourt.games.switchboard.text.notation import row_and_column
 
 
 class Tile(NamedTuple):

@@ -5,18 +5,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from dicecourt.core.errors import RuleError
 from dicecourt.core.game import Game
 from dicecourt.core.scene import Scene
-from dicecourt.games.switchboard import codes, faults, notation, picture
 from dicecourt.games.switchboard.actions import SwitchboardAction
-from dicecourt.games.switchboard.board import Board
-from dicecourt.games.switchboard.engine import SwitchboardState
-from dicecourt.games.switchboard.evaluation import Evaluation, trained_weights
+from dicecourt.games.switchboard.bots.evaluation import Evaluation, trained_weights
 from dicecourt.games.switchboard.faces import Faces
-from dicecourt.games.switchboard.layout import Layout
-from dicecourt.games.switchboard.lexicon import SwitchboardLexicon
+from dicecourt.games.switchboard.rules import codes
+from dicecourt.games.switchboard.rules.board import Board
+from dicecourt.games.switchboard.rules.layout import Layout
+from dicecourt.games.switchboard.rules.state import SwitchboardState
+from dicecourt.games.switchboard.text import faults, notation, picture
+from dicecourt.games.switchboard.text.lexicon import SwitchboardLexicon
 from dicecourt.games.switchboard.view import SwitchboardView
+from dicecourt.support.errors import RuleError
 
 
 class Switchboard(Game):

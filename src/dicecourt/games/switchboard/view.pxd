@@ -1,7 +1,9 @@
-from dicecourt.core.pen cimport Pen
+from dicecourt.support.byte_writer cimport ByteWriter
 from dicecourt.core.view cimport View
-from dicecourt.games.switchboard cimport codes, paths, wire
-from dicecourt.games.switchboard.engine cimport SwitchboardState
+from dicecourt.games.switchboard.rules cimport codes
+from dicecourt.games.switchboard.rules cimport paths
+from dicecourt.games.switchboard cimport wire
+from dicecourt.games.switchboard.rules.state cimport SwitchboardState
 
 cdef _spot_or_none(int spot)
 

@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from dicecourt.core.pen import Pen
 from dicecourt.core.view import View
-from dicecourt.games.switchboard import codes, paths, wire
-from dicecourt.games.switchboard.engine import SwitchboardState
+from dicecourt.games.switchboard import wire
 from dicecourt.games.switchboard.faces import Faces, Tile
-from dicecourt.games.switchboard.notation import spot_name
+from dicecourt.games.switchboard.rules import codes, paths
+from dicecourt.games.switchboard.rules.state import SwitchboardState
+from dicecourt.games.switchboard.text.notation import spot_name
+from dicecourt.support.byte_writer import ByteWriter
 
 _DECISIONS = {codes.ROLL: "roll", codes.MOVE: "move", codes.BUMP: "bump", codes.TURN: "turn", codes.SHIFT: "shift"}
 _JSON_KEYS = ("decision", "dice", "tokens", "entry", "finish", "losing_turn", "again", "bumped")
@@ -91,6 +92,6 @@ class SwitchboardView(View):
         tiles = {name: tile._asdict() | {"spots": dict(tile.spots)} for name, tile in self.tiles.items()}
         return View.as_dict(self) | {key: getattr(self, key) for key in _JSON_KEYS} | {"tiles": tiles}
 
-    def _write_json(self, pen: Pen) -> None:
+    def _write_json(self, pen: ByteWriter) -> None:
         self._open_json(pen)
         wire.write_view(pen, self._position(), self.decision, self._faces().json)

@@ -1,16 +1,16 @@
 """The view as a program gets it, written straight from the state. The tests hold it equal to `as_dict`."""
 
-from dicecourt.core.pen import Pen, as_json_item
-from dicecourt.games.switchboard import codes
-from dicecourt.games.switchboard.engine import SwitchboardState
-from dicecourt.games.switchboard.layout import side_of
-from dicecourt.games.switchboard.notation import row_and_column, spot_name
+from dicecourt.games.switchboard.rules import codes
+from dicecourt.games.switchboard.rules.layout import side_of
+from dicecourt.games.switchboard.rules.state import SwitchboardState
+from dicecourt.games.switchboard.text.notation import row_and_column, spot_name
+from dicecourt.support.byte_writer import ByteWriter, as_json_item
 
 _CELLS = [b"[%d,%d]}," % row_and_column(cell) for cell in range(codes.CELLS)]  # each ends one of `faces`
 _SPOTS = [as_json_item(spot_name(spot)) if side_of(spot) <= codes.CENTRE else b"" for spot in range(codes.SPOTS)]
 
 
-def write_view(pen: Pen, state: SwitchboardState, decision: str, faces: list[bytes]) -> None:
+def write_view(pen: ByteWriter, state: SwitchboardState, decision: str, faces: list[bytes]) -> None:
     layout = state.layout
     pen.put(b'"decision":')
     pen.put(as_json_item(decision))
@@ -38,5 +38,5 @@ def write_view(pen: Pen, state: SwitchboardState, decision: str, faces: list[byt
     pen.close(b"}},")
 
 
-def _spot(pen: Pen, spot: int) -> None:
+def _spot(pen: ByteWriter, spot: int) -> None:
     pen.put(b"null," if spot == codes.OFF_BOARD else _SPOTS[spot])

@@ -1,0 +1,86 @@
+"""A game's events as objects and as text, made on demand and kept."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from dicecourt.core.action import Action
+from dicecourt.support.byte_writer import ByteWriter, as_json_item
+from dicecourt.support.errors import RuleError
+
+if TYPE_CHECKING:
+    from dicecourt.core.game import Game
+
+
+class Lexicon:
+    """Events that name a player are made afresh each time."""
+
+    def __init__(self, game: "Game") -> None:
+        self.game = game
+        self.actions: list[Action | None] = [None] * game.code_count()
+        self.spelt: list[bytes | None] = []  # these grow as far as the codes that are asked for
+        self.in_json: list[bytes | None] = []
+        self.by_text: dict[str, int] = {}
+
+    def action(self, code: int, names: tuple[str, ...]) -> Action:
+        action = self.actions[code]
+        if action is None:
+            action = self.game.action_class(code, self.game.spell(code, names))
+            if not self.game.names_player(code):
+                self.actions[code] = action
+        return action
+
+    def write(self, pen: ByteWriter, code: int, names: tuple[str, ...], follows_event: bool) -> None:
+        """The event's text, after its separator from an event or from the player's name."""
+        pen.put(self._spelt(code, names), 0 if follows_event else 1)
+
+    def write_json(self, pen: ByteWriter, code: int, names: tuple[str, ...]) -> None:
+        """The event's text as an item of a JSON array, but for the opening quote."""
+        item = self.in_json[code] if code < len(self.in_json) else None
+        if item is None:
+            item = self._keep(self.in_json, code, as_json_item(self.game.spell(code, names))[1:])
+        pen.put(item)
+
+    def is_card(self, code: int, names: tuple[str, ...]) -> bool:
+        """The game's `is_card`, without a call into Python."""
+        return self._spelt(code, names)[0] == 32
+
+    def _spelt(self, code: int, names: tuple[str, ...]) -> bytes:
+        text = self.spelt[code] if code < len(self.spelt) else None
+        if text is None:
+            separator = " " if self.game.is_card(code) else "; "
+            text = self._keep(self.spelt, code, (separator + self.game.spell(code, names)).encode())
+        return text
+
+    def _keep(self, texts: list[bytes | None], code: int, text: bytes) -> bytes:
+        if not self.game.names_player(code):
+            texts += [None] * (code + 1 - len(texts))
+            texts[code] = text
+        return text
+
+    def code_of(self, answer: object, names: tuple[str, ...]) -> int:
+        """The code of an action, or of its exact text; -1 for anything else."""
+        if isinstance(answer, Action):
+            action = answer
+            if 0 <= action._code < len(self.actions) and self.actions[action._code] is action:
+                return action._code
+            answer = action._text
+        if not isinstance(answer, str):
+            return -1
+        text = str.strip(answer)
+        known = self.by_text.get(text)
+        return known if known is not None else self._read_exact(text, names)
+
+    def _read_exact(self, text: str, names: tuple[str, ...]) -> int:
+        try:
+            event = self.game.read(text[:500], names)
+        except RuleError:
+            return -1
+        return event[0] if self.remember(text, event, names) else -1
+
+    def remember(self, text: str, event: Sequence[int], names: tuple[str, ...]) -> bool:
+        """Is `text` the clean spelling of this one-code event? If so it is found at once from now on."""
+        if len(event) != 1 or self.game.spell(event[0], names) != text:
+            return False
+        if not self.game.names_player(event[0]):
+            self.by_text[text] = event[0]
+        return True

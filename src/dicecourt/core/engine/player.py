@@ -1,0 +1,81 @@
+"""A seat at a game as the engine sees it: states in, codes out. Every kind of bot is driven through one."""
+
+from dicecourt.core.engine.random_source import QuickSource
+from dicecourt.core.state import State
+
+
+class Forfeit(Exception):
+    """A player loses this game: `crash`, `illegal` or `timeout`, with what happened."""
+
+    def __init__(self, reason: str, detail: str, trace: str = "") -> None:
+        super().__init__(reason, detail, trace)
+        self.reason = reason
+        self.detail = detail
+        self.trace = trace
+
+
+class Recorder:
+    """Something that follows a game."""
+
+    def note(self, state: State, code: int) -> None:
+        """Called before each event is played."""
+
+
+class Player:
+    def __init__(self) -> None:
+        self.instant = False  # a built-in that answers in microseconds: not worth a clock reading each time
+        self.remote = False  # runs in another process, and keeps its own deadline
+        self.recorder: Recorder | None = None
+        self.deadline = 0  # on the `native.nanoseconds` clock, for the call in hand
+
+    def prepare(self) -> None:
+        """Called before each game, off the clock."""
+
+    def begin(self, state: State, seat: int, seed: int) -> None:
+        """A game starts."""
+
+    def pick(self, state: State) -> int:
+        """The code of a legal action, where there are two or more. May raise `Forfeit`."""
+        raise NotImplementedError
+
+    def finish(self, scores: list[float], forfeit: str) -> None:
+        """For a remote player: the game has ended, perhaps with this forfeit event."""
+
+    def peak_memory(self) -> int:
+        """Bytes, for a remote player."""
+        return 0
+
+    def close(self) -> None:
+        """No more games will come."""
+
+
+class RandomPlayer(Player):
+    def __init__(self) -> None:
+        Player.__init__(self)
+        self.instant = True
+        self.luck = QuickSource(0)
+
+    def begin(self, state: State, seat: int, seed: int) -> None:
+        self.luck.counter = seed
+
+    def pick(self, state: State) -> int:
+        return state.nth_legal(self.luck.below(0, state.count_legal()))
+
+
+class Strategy(Player):
+    """A compiled bot. `decide` gets only what a view holds, in a state that it is free to change."""
+
+    def __init__(self) -> None:
+        Player.__init__(self)
+        self.scratch: State | None = None
+
+    def pick(self, state: State) -> int:
+        if self.scratch is None:
+            self.scratch = state.clone()
+        self.scratch.copy_from(state)
+        self.scratch.luck = None
+        self.scratch.hide()
+        return self.decide(self.scratch)
+
+    def decide(self, state: State) -> int:
+        raise NotImplementedError

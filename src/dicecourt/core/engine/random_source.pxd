@@ -1,0 +1,35 @@
+cimport cython
+from libc.stdint cimport uint32_t, uint64_t
+
+from dicecourt.core.engine cimport codes
+from dicecourt.support cimport native
+
+cdef uint64_t _GOLDEN, _MIX_1, _MIX_2, _WORD_VALUES
+
+cdef class RandomSource:
+    cpdef uint32_t word(self, int stream) except? 0
+    @cython.locals(wide_bound=uint64_t, product=uint64_t, low=uint32_t)
+    cpdef int below(self, int stream, int bound) except -1
+    @cython.locals(outcome=int)
+    cdef int two_dice(self, int seat) except -1
+
+cdef class QuickSource(RandomSource):
+    cdef public uint64_t counter
+    @cython.locals(mixed=uint64_t)
+    cpdef uint32_t word(self, int stream) except? 0
+    @cython.locals(twin=QuickSource)
+    cdef QuickSource copy(self)
+
+cdef class SeededSource(RandomSource):
+    cdef uint32_t key[4]
+    cdef uint64_t words_used[codes.STREAMS]
+    cdef uint32_t blocks[codes.STREAMS * 16]
+    cdef uint32_t start[16]
+    cdef uint32_t mixed[16]
+    @cython.locals(used=uint64_t)
+    cpdef uint32_t word(self, int stream) except? 0
+    @cython.locals(start='uint32_t*', mixed='uint32_t*', index=int)
+    cdef void _fill_block(self, int stream, uint64_t counter) noexcept
+
+cdef uint32_t _rotated(uint32_t word, int bits) noexcept
+cdef void _quarter_round(uint32_t* words, int a, int b, int c, int d) noexcept

@@ -1,0 +1,114 @@
+"""Random numbers. docs/seeds.md specifies `SeededSource`, which must never change."""
+
+from collections.abc import MutableSequence
+
+from dicecourt.core.engine import codes
+from dicecourt.support import native
+
+_GOLDEN = 0x9E3779B97F4A7C15
+_MIX_1 = 0xBF58476D1CE4E5B9
+_MIX_2 = 0x94D049BB133111EB
+_WORD_VALUES = 0x100000000
+
+
+class RandomSource:
+    """A source of dice and cards."""
+
+    def word(self, stream: int) -> int:
+        """The next 32 random bits of a stream."""
+        raise NotImplementedError
+
+    def below(self, stream: int, bound: int) -> int:
+        """A number from 0 to `bound - 1`, exactly uniform. Stream 0 is for cards, and `seat + 1` for a seat's dice."""
+        if bound < 1 or not 0 <= stream < codes.STREAMS:
+            raise ValueError(f"cannot draw below {bound} from stream {stream}")
+        wide_bound = bound
+        while True:
+            # Lemire's method: the top half of the product, unless the bottom half falls in the uneven rest.
+            product = self.word(stream) * wide_bound
+            low = native.wrap32(product)
+            if low >= wide_bound or low >= _WORD_VALUES % wide_bound:
+                return product >> 32
+
+    def two_dice(self, seat: int) -> int:
+        """As `first * 8 + second`."""
+        outcome = self.below(seat + 1, 36)
+        return (outcome // 6 + 1) * 8 + outcome % 6 + 1
+
+
+class QuickSource(RandomSource):
+    """SplitMix64, for play-outs and the built-in bots' own choices. All streams are one."""
+
+    def __init__(self, seed: int) -> None:
+        self.counter = seed
+
+    def word(self, stream: int) -> int:
+        self.counter = native.wrap64(self.counter + _GOLDEN)
+        mixed = native.wrap64((self.counter ^ (self.counter >> 30)) * _MIX_1)
+        mixed = native.wrap64((mixed ^ (mixed >> 27)) * _MIX_2)
+        return (mixed ^ (mixed >> 31)) >> 32
+
+    def copy(self) -> "QuickSource":
+        twin = QuickSource.__new__(QuickSource)
+        twin.counter = self.counter
+        return twin
+
+
+class SeededSource(RandomSource):
+    """ChaCha8 keyed by a game's 128-bit seed, with the stream's number as the nonce."""
+
+    def __init__(self, seed: int) -> None:
+        if not native.COMPILED:
+            self.key = native.zeros(4)
+            self.words_used = native.zeros(codes.STREAMS)
+            self.blocks = native.zeros(codes.STREAMS * 16)
+            self.start = native.zeros(16)
+            self.mixed = native.zeros(16)
+        for index in range(4):
+            self.key[index] = (seed >> (32 * index)) & 0xFFFFFFFF
+
+    def word(self, stream: int) -> int:
+        used = self.words_used[stream]
+        self.words_used[stream] = used + 1
+        if used & 15 == 0:
+            self._fill_block(stream, used >> 4)
+        return self.blocks[stream * 16 + (used & 15)]
+
+    def _fill_block(self, stream: int, counter: int) -> None:
+        start, mixed = self.start, self.mixed
+        # The text "expand 16-byte k".
+        start[0], start[1], start[2], start[3] = 0x61707865, 0x3120646E, 0x79622D36, 0x6B206574
+        for index in range(8):
+            start[4 + index] = self.key[index & 3]
+        start[12], start[13], start[14], start[15] = native.wrap32(counter), counter >> 32, stream, 0
+        for index in range(16):
+            mixed[index] = start[index]
+        for _ in range(4):
+            _quarter_round(mixed, 0, 4, 8, 12)
+            _quarter_round(mixed, 1, 5, 9, 13)
+            _quarter_round(mixed, 2, 6, 10, 14)
+            _quarter_round(mixed, 3, 7, 11, 15)
+            _quarter_round(mixed, 0, 5, 10, 15)
+            _quarter_round(mixed, 1, 6, 11, 12)
+            _quarter_round(mixed, 2, 7, 8, 13)
+            _quarter_round(mixed, 3, 4, 9, 14)
+        for index in range(16):
+            self.blocks[stream * 16 + index] = native.wrap32(mixed[index] + start[index])
+
+
+def _rotated(word: int, bits: int) -> int:
+    return native.wrap32((word << bits) | (word >> (32 - bits)))
+
+
+def _quarter_round(words: MutableSequence[int], a: int, b: int, c: int, d: int) -> None:
+    words[a] = native.wrap32(words[a] + words[b])
+    words[d] = _rotated(words[d] ^ words[a], 16)
+    words[c] = native.wrap32(words[c] + words[d])
+    words[b] = _rotated(words[b] ^ words[c], 12)
+    words[a] = native.wrap32(words[a] + words[b])
+    words[d] = _rotated(words[d] ^ words[a], 8)
+    words[c] = native.wrap32(words[c] + words[d])
+    words[b] = _rotated(words[b] ^ words[c], 7)
+
+
+Luck = RandomSource  # its name in release 1.0

@@ -1,0 +1,58 @@
+"""A state as a few bytes, to pickle it or to send it to a bot's process."""
+
+import pickle
+from typing import Any
+
+from dicecourt.support import native
+
+
+class StateCodec:
+    """A blank tape records, and any other plays back. So `self.x = tape.number(self.x)` both saves and loads,
+    and a state lists its fields only once.
+    """
+
+    def __init__(self, recorded: bytes = b"") -> None:
+        self.data = native.new_buffer(len(recorded) or 256)
+        native.copy_bytes(self.data, 0, recorded, 0)
+        self.is_playing = bool(recorded)
+        self.position = 0
+
+    def bits(self, word: int) -> int:
+        """Up to 64 of them: seven to a byte, whose top bit says that more follow."""
+        if not self.is_playing:
+            if self.position + 10 > len(self.data):
+                self.data += bytes(256)
+            rest = word
+            while rest >> 7:
+                self.data[self.position] = rest & 127 | 128
+                self.position, rest = self.position + 1, rest >> 7
+            self.data[self.position] = rest
+            self.position += 1
+            return word
+        word = 0
+        for index in range(self.position, min(self.position + 10, len(self.data))):
+            rest = self.data[index] & 127
+            word |= native.wrap64(rest << 7 * (index - self.position))
+            if self.data[index] < 128:
+                self.position = index + 1
+                return word
+        raise ValueError("this is no state of this game")
+
+    def number(self, value: int) -> int:
+        """From -1 up."""
+        above = self.bits(value + 1)
+        return above - 1
+
+    def flag(self, value: bool) -> bool:
+        return self.bits(value) == 1
+
+    def rest(self, value: Any) -> Any:
+        """Anything that pickles, as the last item."""
+        if self.is_playing:
+            return pickle.loads(self.data[self.position :])
+        self.data[self.position :] = pickle.dumps(value)
+        self.position = len(self.data)
+        return value
+
+    def recorded(self) -> bytes:
+        return native.first_bytes(self.data, self.position)

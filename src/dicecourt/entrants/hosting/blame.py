@@ -1,0 +1,42 @@
+"""The words for each way in which a bot can forfeit."""
+
+import os
+import reprlib
+import signal
+import traceback
+
+from dicecourt.core.action import Action
+from dicecourt.core.engine.player import Forfeit
+from dicecourt.core.state import State
+from dicecourt.support.errors import cause
+from dicecourt.support.processes import MEGABYTE
+from dicecourt.support.words import listing, quoted
+
+_OUR_FOLDER = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
+
+
+def crash(error: BaseException) -> BaseException:
+    # Where Ctrl-C is not ignored, as under --only, a KeyboardInterrupt is the user's and nobody's forfeit.
+    if isinstance(error, KeyboardInterrupt) and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        return error
+    frames = traceback.extract_tb(error.__traceback__, limit=-30)
+    while frames and frames[0].filename.startswith((_OUR_FOLDER, "dicecourt/", "src/dicecourt/")):
+        del frames[0]
+    trace = "".join(["Traceback (most recent call last):\n", *traceback.format_list(frames), cause(error)])
+    return Forfeit("crash", cause(error), trace[-8000:] if frames else "")
+
+
+def illegal(answer: object, state: State) -> Forfeit:
+    try:
+        shown = quoted(str(answer)) if isinstance(answer, str | Action) else reprlib.repr(answer)
+    except BaseException:
+        shown = f"a {type(answer).__name__}"
+    return Forfeit("illegal", f"it answered {shown}; legal: {listing(state.legal)}")
+
+
+def timeout(option: str, seconds: float) -> Forfeit:
+    return Forfeit("timeout", f"it outlasted {option} {seconds:g}")
+
+
+def out_of_memory(limit_bytes: int) -> Forfeit:
+    return Forfeit("crash", f"it outgrew --memory {limit_bytes // MEGABYTE} MB")

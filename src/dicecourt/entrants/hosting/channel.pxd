@@ -1,0 +1,22 @@
+cimport cython
+from libc.stdint cimport int64_t
+
+from dicecourt.support cimport native
+
+cdef int _WATCH_MILLISECONDS
+cdef int64_t _SLOW_NANOSECONDS, _WEIGH_NANOSECONDS, _CENSUS_NANOSECONDS
+
+@cython.final
+cdef class Channel:
+    cdef readonly object process, peak_memory
+    cdef readonly bint is_open
+    cdef object _pipes, _news, _room, _memory
+    cdef int _to, _from
+    cdef bytes _unsent
+    cdef list _family
+    cdef int64_t _weighed_at, _counted_at
+
+    cpdef tell(self, bytes message)
+    cpdef bytes ask(self, bytes message, int64_t deadline)
+    @cython.locals(start=int64_t, now=int64_t, heard=bytes, data=bytes, end=Py_ssize_t)
+    cdef bytes _ask(self, bytes message, int64_t deadline)

@@ -1,0 +1,132 @@
+"""A bot's own process, spoken to over its standard input and output."""
+
+import contextlib
+import os
+import select
+import signal
+import subprocess
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from dicecourt.core.engine.player import Forfeit
+from dicecourt.entrants.hosting import blame
+from dicecourt.support import native
+from dicecourt.support.processes import descendants, describe_exit, kill, peak_memory
+
+MAX_ANSWER_BYTES = 64 * 1024
+_WATCH_MILLISECONDS = 20
+_SLOW_NANOSECONDS = 2_000_000
+_WEIGH_NANOSECONDS = 20_000_000
+_CENSUS_NANOSECONDS = 250_000_000
+
+
+class Channel:
+    """Never blocks past a deadline. After any `Forfeit` from it, the process and its children are gone."""
+
+    def __init__(
+        self, command: Sequence[str], folder: Path | None, environment: Mapping[str, str] | None, memory: int
+    ) -> None:
+        try:
+            self.process = subprocess.Popen(
+                command,
+                bufsize=0,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                cwd=folder,
+                env=environment,
+                process_group=0,
+            )
+        except (OSError, ValueError) as error:
+            raise Forfeit("crash", f"cannot start {command[0]}: {getattr(error, 'strerror', error)}") from None
+        assert self.process.stdin and self.process.stdout
+        self._pipes = self.process.stdin, self.process.stdout
+        self._to, self._from = (pipe.fileno() for pipe in self._pipes)
+        os.set_blocking(self._to, False)
+        self._news, self._room = select.poll(), select.poll()
+        self._room.register(self._to, select.POLLOUT)
+        self._news.register(self._from, select.POLLIN)
+        self._unsent = b""
+        self._memory = memory  # 0 for no limit
+        self._family = [self.process.pid]
+        self._weighed_at = self._counted_at = native.nanoseconds()
+        self.peak_memory = 0
+        self.is_open = True
+
+    def tell(self, message: bytes) -> None:
+        """What the pipe has no room for is sent with the next question."""
+        self._unsent += message  # if the bot has gone, the next question finds out why
+        self._unsent = self._unsent[native.send(self._to, self._unsent) :]
+
+    def ask(self, message: bytes, deadline: int) -> bytes:
+        """One line in answer, without its end. A timeout has no detail: the caller knows which limit it was."""
+        try:
+            return self._ask(message, deadline)
+        except Forfeit:
+            self.close()
+            raise
+
+    def _ask(self, message: bytes, deadline: int) -> bytes:
+        start, heard = native.nanoseconds(), b""
+        self.tell(message)
+        while True:
+            if self._unsent:
+                self._room.poll(_WATCH_MILLISECONDS)
+                self.tell(b"")
+            elif (data := native.receive(self._from, _WATCH_MILLISECONDS)) is not None:
+                if not data:
+                    raise self._why_silent()
+                heard += data
+                if (end := heard.find(b"\n")) >= 0:
+                    break
+                if len(heard) > MAX_ANSWER_BYTES:
+                    raise Forfeit("illegal", "it wrote a line of over 64 KiB")
+            self._watch(deadline)
+        now = native.nanoseconds()
+        if now - start > _SLOW_NANOSECONDS or now - self._weighed_at > _WEIGH_NANOSECONDS:
+            self.weigh()
+        if end + 1 < len(heard) and heard[end:].strip():
+            lines = [line[:60].decode(errors="replace") for line in heard.splitlines()[:2]]
+            raise Forfeit("illegal", f"it wrote more than one line, starting {lines}; print notes to standard error")
+        return heard[:end]
+
+    def _watch(self, deadline: int) -> None:
+        self.weigh()
+        if self.process.poll() is not None and not self._news.poll(0):  # a child of its own may hold the pipe open
+            raise self._why_silent()
+        if native.nanoseconds() > deadline:
+            raise Forfeit("timeout", "")
+
+    def _why_silent(self) -> Forfeit:
+        try:
+            return Forfeit("crash", f"its process {describe_exit(self.process.wait(0.3))}")
+        except subprocess.TimeoutExpired:
+            return Forfeit("crash", "it closed its standard output")
+
+    def family(self) -> list[int]:
+        self._family, self._counted_at = [self.process.pid, *descendants(self.process.pid)], native.nanoseconds()
+        return self._family
+
+    def weigh(self) -> None:
+        self._weighed_at = native.nanoseconds()
+        if self._weighed_at - self._counted_at > _CENSUS_NANOSECONDS:
+            self.family()
+        self.peak_memory = max(self.peak_memory, sum(map(peak_memory, self._family)))
+        if 0 < self._memory < self.peak_memory:
+            self.close()
+            raise blame.out_of_memory(self._memory)
+
+    def close(self, patience: float = 0) -> None:
+        """`patience` is the time that it gets to leave by itself once its input has ended."""
+        if not self.is_open:
+            return
+        self.is_open = False
+        children = self.family()[1:] if self.process.poll() is None else []
+        self._pipes[0].close()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self.process.wait(patience)
+        with contextlib.suppress(OSError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        kill(children)
+        self.process.kill()
+        self.process.wait()
+        self._pipes[1].close()

@@ -1,0 +1,11 @@
+cimport cython
+
+from dicecourt.support cimport native
+from dicecourt.support.byte_writer cimport ByteWriter
+from dicecourt.core.engine.player cimport Player
+from dicecourt.core.state cimport State
+
+@cython.locals(data=bytes, more=bytes)
+cdef tuple _receive(int requests)
+@cython.locals(player=Player, state=State, pen=ByteWriter)
+cdef _serve(int requests, int replies)

@@ -1,0 +1,75 @@
+"""The program in an isolated bot's process. `isolated` is its other end."""
+
+import json
+import os
+import pickle
+import signal
+import struct
+import sys
+
+from dicecourt.core.engine.player import Forfeit
+from dicecourt.core.modules import load_plugin_file
+from dicecourt.entrants.hosting.loading import load_here
+from dicecourt.support import native
+from dicecourt.support.byte_writer import ByteWriter
+from dicecourt.support.errors import cause
+
+frame = struct.Struct("<?I").pack  # before each request: whether it is a state to choose in, and its length
+
+
+def _receive(requests: int) -> tuple[bool, bytes]:
+    """Each request is answered before the next is sent, so whatever is in the pipe is part of this one."""
+    data = b""
+    while len(data) < 5 or len(data) - 5 < data[1] | data[2] << 8 | data[3] << 16 | data[4] << 24:
+        more = native.receive(requests, -1)
+        if more == b"":
+            sys.exit()
+        data += more or b""
+    return data[0] == 1, data[5:]
+
+
+def _reply(replies: int, value: object) -> None:
+    os.write(replies, f"{json.dumps(value)}\n".encode())
+
+
+def _confess(replies: int, forfeit: Forfeit) -> None:
+    _reply(replies, [text.encode(errors="backslashreplace").decode()[:8000] for text in forfeit.args])
+
+
+def _serve(requests: int, replies: int) -> None:
+    for path in pickle.loads(_receive(requests)[1]):
+        load_plugin_file(path)
+    _reply(replies, None)
+    try:
+        entry, game = pickle.loads(_receive(requests)[1])
+        player, name = load_here(entry, game)
+    except Exception as error:
+        _confess(replies, error if isinstance(error, Forfeit) else Forfeit("crash", cause(error)))
+        return
+    _reply(replies, name[:200])
+    pen = ByteWriter()
+    while True:
+        is_state, request = _receive(requests)
+        try:
+            if not is_state:
+                names, seat, seed = pickle.loads(request)
+                state = game.state_class(game, names, 0)
+                player.begin(state, seat, seed)
+                _reply(replies, None)
+            else:
+                state.load(request)
+                pen.number(player.pick(state))
+                pen.close(b"\n")
+                native.send(replies, pen.take())
+        except Forfeit as forfeit:
+            _confess(replies, forfeit)
+
+
+def main() -> None:
+    # The pipes move aside, so that the bot can neither print into the replies nor read the requests by accident.
+    requests, replies = os.dup(0), os.dup(1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _serve(requests, replies)

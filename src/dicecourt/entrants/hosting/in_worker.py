@@ -1,0 +1,55 @@
+"""A Python bot in this process."""
+
+import random
+from collections.abc import Callable
+from typing import Any
+
+from dicecourt.core import view as views
+from dicecourt.core.bot import Bot
+from dicecourt.core.engine.player import Player
+from dicecourt.core.state import State
+from dicecourt.entrants.hosting import blame
+
+
+class BotRandom(random.Random):
+    def choice(self, seq: Any) -> Any:
+        """Chooses just as `random.Random` does, but compiled: it is most of what a simple bot does."""
+        count = len(seq)
+        if not count:
+            raise IndexError("Cannot choose from an empty sequence")
+        bits, index = count.bit_length(), count
+        while index >= count:
+            index = self.getrandbits(bits)
+        return seq[index]
+
+
+class PythonPlayer(Player):
+    def __init__(self, bot: type[Bot], parameters: dict[str, Any]) -> None:
+        Player.__init__(self)
+        self.bot, self.parameters = bot, parameters
+        self.view_class = views.View
+
+    def begin(self, state: State, seat: int, seed: int) -> None:
+        self.view_class = state.game.view_class
+        try:
+            instance = self.bot.__new__(self.bot)
+            vars(instance)["rng"] = BotRandom(seed)
+            instance.__init__(**self.parameters)  # type: ignore[misc]
+            self.choose: Callable[[Any], object] = instance.choose
+        except BaseException as error:
+            raise blame.crash(error) from error
+
+    def pick(self, state: State) -> int:
+        try:
+            answer = views.ask(self.choose, self.view_class, state)
+        except BaseException as error:
+            raise blame.crash(error) from error
+        return checked_code(state, answer)
+
+
+def checked_code(state: State, answer: object) -> int:
+    """The one door through which a bot's answer reaches the engine."""
+    code = state.lexicon.code_of(answer, state.names)
+    if code < 0 or not state.allows(code):
+        raise blame.illegal(answer, state)
+    return code

@@ -1,0 +1,68 @@
+"""A Python bot in a process of its own, which is sent only what its player may know.
+
+A request is a `frame` and then a pickle or a dumped state. Replies are JSON, since nothing that a bot's process
+writes may be unpickled.
+"""
+
+import pickle
+import sys
+from pathlib import Path
+
+import msgspec
+
+from dicecourt.core.engine.player import Forfeit
+from dicecourt.core.modules import file_of
+from dicecourt.core.state import State
+from dicecourt.entrants.hosting.host import frame
+from dicecourt.entrants.hosting.remote import RemotePlayer
+from dicecourt.entrants.roster import SECOND
+from dicecourt.support import native
+
+_HOST = (sys.executable, "-P", "-c", "from dicecourt.entrants.hosting.host import main; main()")
+_HOST_SECONDS = 25  # for Python itself to start, which is not the bot's doing
+# A code, the bot's name, nothing, or a forfeit's reason, detail and traceback.
+_read_reply = msgspec.json.Decoder(int | str | None | tuple[str, str, str]).decode
+
+
+class IsolatedPlayer(RemotePlayer):
+    def load(self) -> str:
+        self.launch(_HOST)
+        classes = type(self.roster.game), *filter(None, [self.entry.bot])
+        plugins: list[Path] = [file for cls in classes if (file := file_of(cls)) and file.parent in self.roster.plugins]
+        try:
+            self._ask(plugins, native.nanoseconds() + _HOST_SECONDS * SECOND)
+            self.channel.family()
+            name = self._ask((self.entry, self.roster.game), self.load_deadline())
+            self.channel.weigh()
+        except (pickle.PicklingError, AttributeError):
+            self.channel.close()
+            raise Forfeit("crash", "another process cannot import its class; enter it as a file") from None
+        except Forfeit:
+            self.channel.close()
+            raise
+        return str(name)
+
+    def begin(self, state: State, seat: int, seed: int) -> None:
+        self._ask((state.names, seat, seed), self.deadline)
+
+    def pick(self, state: State) -> int:
+        code = self._exchange(True, state.masked().dump(), self.deadline)
+        if type(code) is not int or not 0 <= code < 0x7FFFFFFF or not state.allows(code):
+            raise self._out_of_step()
+        return code
+
+    def _ask(self, request: object, deadline: int) -> object:
+        return self._exchange(False, pickle.dumps(request), deadline)
+
+    def _exchange(self, is_state: bool, request: bytes, deadline: int) -> object:
+        try:
+            reply = _read_reply(self.channel.ask(frame(is_state, len(request)) + request, deadline))
+        except (msgspec.DecodeError, UnicodeError):
+            raise self._out_of_step() from None
+        if isinstance(reply, tuple):
+            raise Forfeit("illegal" if reply[0] == "illegal" else "crash", *reply[1:])
+        return reply
+
+    def _out_of_step(self) -> Forfeit:
+        self.channel.close()
+        return Forfeit("illegal", "its process wrote something that is no answer")

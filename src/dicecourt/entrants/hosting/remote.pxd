@@ -1,0 +1,6 @@
+from dicecourt.core.engine.player cimport Player
+from dicecourt.entrants.hosting.channel cimport Channel
+
+cdef class RemotePlayer(Player):
+    cdef readonly Channel channel
+    cdef readonly object roster, entry

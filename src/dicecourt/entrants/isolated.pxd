@@ -1,7 +1,0 @@
-from libc.stdint cimport int64_t
-
-from dicecourt.core.state cimport State
-from dicecourt.entrants.remote cimport RemotePlayer
-
-cdef class IsolatedPlayer(RemotePlayer):
-    cdef _exchange(self, bint is_state, bytes request, int64_t deadline)

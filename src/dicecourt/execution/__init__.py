@@ -1,0 +1,1 @@
+"""Playing games: the match loop, jobs, and the workers that take them."""

@@ -1,0 +1,110 @@
+"""The pieces of work that go to workers, and their putting back in order."""
+
+import itertools
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from dicecourt.core.engine.player import Forfeit
+from dicecourt.scheduling.outcomes import Batch
+from dicecourt.scheduling.schedule import Schedule, Table
+from dicecourt.scheduling.tally import Tally
+
+_MOST_LOG_BYTES = 1 << 20
+_MOST_DEALS = 2048
+
+
+@dataclass(frozen=True)
+class Plan:
+    """With the roster, all that decides what each game is."""
+
+    schedule: Schedule
+    labels: tuple[str, ...]
+    entrants: tuple[int, ...]  # for each label, its entry in the roster
+    max_turns: int
+    log_form: str = ""  # `text`, `jsonl`, or nothing for no log
+
+
+class Ruling(NamedTuple):
+    """A game that its worker did not survive: the choices made, and then the forfeit."""
+
+    choices: list[int]
+    seat: int
+    forfeit: Forfeit
+
+
+@dataclass(frozen=True)
+class Job:
+    deals: range
+    games: range  # those to play, counted from the first game of `deals`
+    tables: list[Table] | None = None  # only where they are drawn
+    ruling: Ruling | None = None
+    needs_fresh_worker: bool = False
+
+    @classmethod
+    def for_game(cls, schedule: Schedule, game: int) -> "Job":
+        deal, rotation = divmod(game, schedule.seats)
+        deals = range(deal, deal + 1)
+        return cls(deals, range(rotation, rotation + 1), list(schedule.seatings(deals)))
+
+    def seatings(self, schedule: Schedule) -> list[Table]:
+        return self.tables or list(schedule.seatings(self.deals))
+
+    def tally(self, schedule: Schedule, outcomes: bytes) -> Tally:
+        return Tally.of(schedule.seats, self.deals, self.seatings(schedule), outcomes)
+
+
+class Workforce(Protocol):
+    job_seconds: float  # how long a job should take
+
+    @property
+    def size(self) -> int: ...
+
+    def submit(self, plan: Plan, job: Job) -> None: ...
+
+    def collect(self) -> list[Batch]:
+        """Wait a moment, and return the jobs that have finished."""
+
+
+def play_job(workforce: Workforce, plan: Plan, job: Job) -> Batch:
+    started = time.monotonic()
+    workforce.submit(plan, job)
+    while not (batches := workforce.collect()):
+        pass
+    batches[0].seconds = time.monotonic() - started
+    return batches[0]
+
+
+def play_deals(workforce: Workforce, plan: Plan, deals: range) -> Iterator[Batch]:
+    """Batches in order. Jobs start at one deal and grow to fit, since a game may take microseconds or minutes."""
+    schedule = plan.schedule
+    drawn = schedule.seatings(deals) if schedule.is_drawn else None
+    started: dict[int, float] = {}  # by first deal
+    finished: dict[int, Batch] = {}
+    submitted = delivered = 0
+    size, waiting_since = 1, time.monotonic()
+
+    def keep_busy() -> None:
+        nonlocal submitted
+        # One slow game must not let the finished ones behind it pile up without end.
+        while submitted < len(deals) and len(started) < workforce.size and len(finished) < 16 * workforce.size:
+            part = deals[submitted:][: max(1, min(size, (len(deals) - submitted) // workforce.size))]
+            tables = list(itertools.islice(drawn, len(part))) if drawn else None
+            workforce.submit(plan, Job(part, range(len(part) * schedule.seats), tables))
+            started[part.start] = time.monotonic()
+            submitted += len(part)
+
+    while delivered < len(deals):
+        keep_busy()
+        for batch in workforce.collect():
+            finished[batch.deals.start] = batch
+            took = time.monotonic() - started.pop(batch.deals.start)
+            growth = min(4, workforce.job_seconds / max(took, 1e-6), _MOST_LOG_BYTES / max(len(batch.log), 1))
+            size = max(1, min(_MOST_DEALS, round(len(batch.deals) * growth)))
+        keep_busy()
+        while delivered < len(deals) and deals[delivered] in finished:
+            batch = finished.pop(deals[delivered])
+            delivered += len(batch.deals)
+            batch.seconds, waiting_since = time.monotonic() - waiting_since, time.monotonic()
+            yield batch

@@ -1,0 +1,37 @@
+cimport cython
+from libc.stdint cimport int64_t, uint64_t
+
+from dicecourt.core.engine cimport codes as shared
+from dicecourt.support cimport native
+from dicecourt.core.engine.random_source cimport RandomSource
+from dicecourt.core.engine.player cimport Player, Recorder
+from dicecourt.core.state cimport State
+from dicecourt.execution cimport heartbeat
+
+cdef int64_t _SLOW, _REMOTE_GRACE
+
+@cython.final
+cdef class Match:
+    cdef object memory, limits
+    cdef int64_t* pulse
+    cdef int64_t move_time, game_time, load_time
+    cdef readonly int64_t decisions
+    cdef readonly int seat
+    cdef int64_t spent[shared.MAX_SEATS]
+    cdef int64_t longest[shared.MAX_SEATS]
+    cdef int64_t timed[shared.MAX_SEATS]
+    cdef int64_t asked[shared.MAX_SEATS]
+    cdef int64_t setting_up[shared.MAX_SEATS]
+
+    @cython.locals(seat=int)
+    cpdef void reset(self, int64_t game) except *
+    @cython.locals(seat=int, code=int, recorder=Recorder, recorders=list)
+    cpdef void play(self, State state, RandomSource luck, list players, list seeds, Recorder scribe) except *
+    @cython.locals(start=int64_t)
+    cdef void _begin(self, Player player, State state, int seat, uint64_t seed) except *
+    @cython.locals(seat=int, code=int, start=int64_t, took=int64_t, count=int64_t)
+    cdef int _ask(self, Player player, State state) except -1
+    @cython.locals(start=int64_t, left=int64_t)
+    cdef int64_t _start_clock(self, Player player, int seat) noexcept
+    @cython.locals(now=int64_t)
+    cdef int64_t _time_since(self, Player player, int64_t start) except -1

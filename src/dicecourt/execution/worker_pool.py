@@ -1,0 +1,216 @@
+"""The supervisor: starts workers, watches their pulses, and replaces any that stalls, swells or dies."""
+
+import contextlib
+import os
+import signal
+from collections import deque
+from dataclasses import replace
+from multiprocessing.connection import wait
+from typing import Any, NamedTuple, Self
+
+from dicecourt.core.engine.player import Forfeit
+from dicecourt.entrants.hosting import blame
+from dicecourt.entrants.roster import Roster
+from dicecourt.execution import heartbeat
+from dicecourt.execution.bot_output import BotOutput
+from dicecourt.execution.jobs import Job, Plan, Ruling
+from dicecourt.execution.match import timeout_of
+from dicecourt.execution.worker import Failure, keep
+from dicecourt.scheduling.outcomes import Batch
+from dicecourt.support import native
+from dicecourt.support.errors import DicecourtError
+from dicecourt.support.processes import describe_exit, peak_memory, start_context
+
+_WATCH_SECONDS = 0.05
+_GRACE_NANOSECONDS = 100_000_000  # a bot that is only just late is left to its worker, which then lives on
+_MOST_UNEXPLAINED_DEATHS = 20
+
+
+class Death(NamedTuple):
+    forfeit: Forfeit
+    is_certain: bool  # that the bot being called was the cause
+
+
+class Worker:
+    def __init__(self, roster: Roster, output: BotOutput, context: Any) -> None:
+        self.roster = roster
+        memory = context.RawArray("q", heartbeat.LENGTH)
+        self._memory, self.pulse = memory, native.integers(memory)
+        self.orders, theirs = context.Pipe()
+        self.keeper = context.Process(target=keep, args=(roster, memory, theirs, output.sink, os.getpid()))
+        self.keeper.daemon = True  # so that, whatever happens, our exit stops it and does not wait for it
+        self.keeper.start()
+        theirs.close()
+        self.plan: Plan | None = None
+        self.job: Job | None = None
+        self.is_busy = False
+
+    def send(self, order: object) -> None:
+        self.is_busy = order is not None
+        with contextlib.suppress(OSError):  # a dead worker is noticed when its reply is due
+            self.orders.send(order)
+
+    def start(self, plan: Plan, job: Job) -> None:
+        self.pulse[heartbeat.GAME] = -1
+        self.send((None if plan is self.plan else plan, job))
+        self.plan, self.job = plan, job
+
+    def reply(self, is_readable: bool) -> Any:
+        """The answer to the last order, a `Death`, or None while it is at work."""
+        if is_readable:
+            try:
+                reply = self.orders.recv()
+            except (EOFError, OSError):
+                return self._autopsy(False)
+            if isinstance(reply, Failure):
+                raise DicecourtError(f"the game {self.roster.game.name} failed: {reply.cause}")
+            self.is_busy = False
+            return reply
+        now, pulse = native.nanoseconds(), self.pulse
+        if 0 < pulse[heartbeat.DEADLINE] < now - _GRACE_NANOSECONDS:
+            return self._autopsy(True)
+        if 0 < pulse[heartbeat.MEMORY_ALLOWED] < peak_memory(pulse[heartbeat.WORKER_PID]):
+            pulse[heartbeat.OVER_MEMORY] = 1
+            return self._autopsy(False)
+        return None
+
+    def _autopsy(self, timed_out: bool) -> Death:
+        self.stop()
+        pulse, limits = self.pulse, self.roster.limits
+        status, was_called = pulse[heartbeat.EXIT_STATUS], pulse[heartbeat.DEADLINE] > 0
+        if limits and timed_out:
+            return Death(
+                timeout_of(pulse[heartbeat.LIMIT], limits), 0 < pulse[heartbeat.DEADLINE] < native.nanoseconds()
+            )
+        if limits and pulse[heartbeat.OVER_MEMORY]:
+            return Death(blame.out_of_memory(limits.memory), False)
+        # SIGKILL usually comes from outside: an operator, or the system short of memory.
+        return Death(Forfeit("crash", f"its process {describe_exit(status)}"), was_called and status != -signal.SIGKILL)
+
+    def stop(self) -> None:
+        self.is_busy = False
+        self.keeper.terminate()
+        self.keeper.join()
+        self.orders.close()
+
+
+class WorkerPool:
+    """A `Workforce` on this machine."""
+
+    job_seconds = 0.15
+
+    def __init__(self, roster: Roster, size: int, start_method: str | None = None) -> None:
+        self.roster, self.size, self._context = roster, size, start_context(start_method)
+        self._output = BotOutput(roster.sandbox)
+        self._workers: list[Worker] = []
+        self._queue: deque[tuple[Plan, Job]] = deque()
+        self._games_owed: dict[range, int] = {}  # by a job's deals
+        self._pieces: dict[range, dict[int, Batch]] = {}  # likewise, and then by first game
+        self._unexplained_deaths = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        idle = [worker for worker in self._workers if not worker.is_busy and error is None]
+        try:
+            for worker in idle:
+                worker.send(None)
+            for worker in idle:  # time for programs to read their last message and leave
+                worker.keeper.join(1)
+        finally:
+            for worker in self._workers:
+                worker.keeper.terminate()
+            for worker in self._workers:
+                worker.stop()
+            self._output.close()
+
+    def load(self, entry: int) -> str | Forfeit:
+        """What a bot calls itself, or why it cannot be loaded."""
+        worker = self._idle_worker(False)
+        assert worker is not None
+        worker.send(entry)
+        while not (replies := self._watch()):
+            pass
+        reply = replies[0][1]
+        return reply.forfeit if isinstance(reply, Death) else reply
+
+    def submit(self, plan: Plan, job: Job) -> None:
+        self._queue.append((plan, job))
+        self._games_owed[job.deals], self._pieces[job.deals] = len(job.games), {}
+        self._hand_out()
+
+    def collect(self) -> list[Batch]:
+        batches = []
+        for worker, reply in self._watch():
+            assert worker.plan is not None and worker.job is not None
+            if isinstance(reply, Death):
+                self._queue.extendleft((worker.plan, job) for job in self._split(worker, worker.job, reply))
+            elif batch := self._assemble(worker.plan, worker.job, reply):
+                batches.append(batch)
+        self._hand_out()
+        return batches
+
+    def _hand_out(self) -> None:
+        while self._queue and (worker := self._idle_worker(self._queue[0][1].needs_fresh_worker)):
+            worker.start(*self._queue.popleft())
+
+    def _idle_worker(self, fresh: bool) -> Worker | None:
+        idle = next((worker for worker in self._workers if not worker.is_busy), None)
+        if idle and not fresh:
+            return idle
+        if idle:
+            idle.stop()
+            self._workers.remove(idle)
+        if len(self._workers) == self.size:
+            return None
+        # A Ctrl-C now would reach the keeper before it has left our session, and leave it off the list.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            self._workers.append(Worker(self.roster, self._output, self._context))
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        return self._workers[-1]
+
+    def _watch(self) -> list[tuple[Worker, Any]]:
+        busy = [worker for worker in self._workers if worker.is_busy]
+        ready = wait([self._output.source, *[worker.orders for worker in busy]], _WATCH_SECONDS)
+        if self._output.source in ready:
+            self._output.pass_on()
+        replies = [(worker, worker.reply(worker.orders in ready)) for worker in busy]
+        self._workers = [worker for worker in self._workers if not worker.orders.closed]
+        return [(worker, reply) for worker, reply in replies if reply is not None]
+
+    def _split(self, worker: Worker, job: Job, death: Death) -> list[Job]:
+        """The jobs that make up for one whose worker died. The game in hand is ruled on, or tried again alone."""
+        pulse = worker.pulse
+        game = pulse[heartbeat.GAME]
+        has_suspect = game >= 0 and job.ruling is None and pulse[heartbeat.SEAT] >= 0
+        if not has_suspect:
+            self._unexplained_deaths += 1
+            if self._unexplained_deaths > _MOST_UNEXPLAINED_DEATHS:
+                raise DicecourtError(f"workers keep dying, and no bot is to blame: {death.forfeit.detail}")
+            return [job]
+        alone = replace(job, games=range(game, game + 1), needs_fresh_worker=True)
+        if death.is_certain or job.needs_fresh_worker:
+            choices = list(pulse[heartbeat.CHOICES : heartbeat.CHOICES + pulse[heartbeat.CHOICE_COUNT]])
+            alone = replace(
+                alone, ruling=Ruling(choices, pulse[heartbeat.SEAT], death.forfeit), needs_fresh_worker=False
+            )
+        others = range(game + 1, job.games.stop), range(job.games.start, game)
+        return [*[replace(job, games=games) for games in others if games], alone]
+
+    def _assemble(self, plan: Plan, job: Job, batch: Batch) -> Batch | None:
+        """The whole batch, once every piece of it is in."""
+        self._unexplained_deaths = 0
+        self._pieces[job.deals][job.games.start] = batch
+        self._games_owed[job.deals] -= len(job.games)
+        if self._games_owed[job.deals]:
+            return None
+        del self._games_owed[job.deals]
+        whole, *rest = [piece for _, piece in sorted(self._pieces.pop(job.deals).items())]
+        for piece in rest:
+            whole.extend(piece)
+        if rest:
+            whole.tally = job.tally(plan.schedule, whole.outcomes)
+        return whole

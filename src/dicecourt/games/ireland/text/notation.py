@@ -1,0 +1,117 @@
+"""Discovering Ireland's events as text, and back."""
+
+import re
+from collections.abc import Sequence
+
+from dicecourt.games.ireland.rules import codes
+from dicecourt.games.ireland.rules.board import Board
+from dicecourt.games.ireland.rules.state import total_of, verb_of
+from dicecourt.support.errors import RuleError
+from dicecourt.support.words import counted, fold, quoted, read_dice, unknown
+
+VERBS = {
+    "towns": codes.TOWNS,
+    "ports": codes.PORTS,
+    "roll": codes.ROLL,
+    "block": codes.BLOCK,
+    "enter": codes.ENTER,
+    "move": codes.MOVE,
+    "wait": codes.WAIT,
+    "lift": codes.LIFT,
+    "draw": codes.DRAW,
+    "send": codes.SEND,
+    "clear": codes.CLEAR,
+}
+WORDS = {verb: word for word, verb in VERBS.items()} | {codes.PASS: "pass"}
+
+
+def _tight(text: str) -> str:
+    return re.sub(r" ?([-:]) ?", r"\1", text) if " " in text else text
+
+
+class Notation:
+    def __init__(self, board: Board) -> None:
+        self.board = board
+        self.square_names = [square.name for square in board.squares]
+        self.square_numbers = {name: square for square, name in enumerate(self.square_names)}
+        self.places = {_tight(text): square for _, text, square in board.spellings()}
+        self.places |= {
+            text.replace(" ", "-"): at for text, at in self.places.items() if text.replace(" ", "-") not in self.places
+        }
+        self.most_words = max(text.count(" ") for text in self.places) + 1
+        self.cards = {fold(card.id): kind for kind, card in enumerate(board.chance)}
+        self.roads = {(chain[0], chain[-1]): chain[1:-1] for chain in board.road_squares}
+        self.roads |= {(end, start): squares[::-1] for (start, end), squares in self.roads.items()}
+
+    def spell(self, code: int, names: Sequence[str]) -> str:
+        verb, argument = verb_of(code), code & codes.ARGUMENT
+        if verb == codes.CARD:
+            return self.square_names[argument]
+        if verb == codes.ROLL:
+            return f"roll {total_of(code)}" if code & codes.TOTAL_ONLY else f"roll {argument >> 3} {argument & 7}"
+        if verb == codes.DRAW:
+            return f"draw {self.board.chance[argument].id}"
+        if verb == codes.SEND:
+            return f"send {names[argument]}"
+        if verb in (codes.PASS, codes.WAIT, codes.TOWNS, codes.PORTS):
+            return WORDS[verb]
+        return f"{WORDS[verb]} {self.square_names[argument]}"
+
+    def parse(self, word: str, rest: str, names: Sequence[str]) -> Sequence[int]:
+        verb = VERBS[word]
+        if verb in (codes.TOWNS, codes.PORTS):
+            towns = self._read_towns(rest)
+            return [verb + min(len(towns), codes.ARGUMENT), *[codes.CARD + town for town in towns]]
+        if verb == codes.ROLL:
+            dice = read_dice(rest, total_will_do=True)
+            return (verb + (dice[0] * 8 + dice[1] if len(dice) == 2 else codes.TOTAL_ONLY + dice[0]),)
+        if verb == codes.WAIT:
+            if rest:
+                raise RuleError("G1", f"nothing follows wait, but here {quoted(rest)} does", rest)
+            return (verb,)
+        if verb == codes.DRAW:
+            kind = self.cards.get(_tight(rest).replace(" ", "-"))
+            if kind is None:
+                raise unknown("card", rest, self.cards)
+            return (verb + kind,)
+        if verb == codes.SEND:
+            folded = [fold(name) for name in names]
+            if _tight(rest) not in folded:
+                raise unknown("player", rest, names)
+            return (verb + folded.index(_tight(rest)),)
+        return (verb + self.read_square(re.sub(r"^(?:to|at|on) (?![-:])", "", rest)),)
+
+    def read_square(self, folded: str) -> int:
+        text = _tight(folded)
+        if text in self.places:
+            return self.places[text]
+        road, colon, position = text.rpartition(":")
+        if not colon or not re.fullmatch(r"[0-9]{1,9}", position):
+            raise unknown("square", folded, self.square_names)
+        for dash in re.finditer("-", road[:200]):
+            start, end = self.places.get(road[: dash.start()]), self.places.get(road[dash.end() :])
+            if start is None or end is None:
+                continue
+            between = f"{self.square_names[start]} and {self.square_names[end]}"
+            squares = self.roads.get((start, end))
+            if squares is None:
+                raise RuleError("G1", f"there is no square {quoted(folded)}: no road joins {between}", folded)
+            if not 1 <= int(position) <= len(squares):
+                length = f"the road between {between} has {counted(len(squares), 'square')}, counted from 1"
+                raise RuleError("G1", f"there is no square {quoted(folded)}: {length}", folded)
+            return squares[int(position) - 1]
+        raise unknown("square", folded, self.square_names)
+
+    def _read_towns(self, text: str) -> list[int]:
+        words, towns, at = _tight(text).replace(",", " ").split(), [], 0
+        while at < len(words):
+            for length in range(min(self.most_words, len(words) - at), 0, -1):  # a full name before its first word
+                town = self.places.get(" ".join(words[at : at + length]), codes.MAX_SQUARES)
+                if town < len(self.board.towns):
+                    towns.append(town)
+                    break
+            else:
+                if words[at] != "and":
+                    raise unknown("town", words[at], self.square_names[: len(self.board.towns)])
+            at += length
+        return towns

@@ -1,0 +1,21 @@
+cimport cython
+
+from dicecourt.support cimport floats
+from dicecourt.support cimport native
+from dicecourt.games.switchboard.rules cimport codes
+from dicecourt.games.switchboard.rules.state cimport SwitchboardState
+from dicecourt.games.switchboard.bots.features cimport Features
+
+@cython.final
+cdef class Evaluation:
+    cdef readonly Features features
+    cdef double weights[(codes.FEATURES + 2) * codes.HIDDEN]
+    cdef double units[codes.HIDDEN]
+    cdef double chance[codes.MAX_PLAYERS]
+
+    @cython.locals(seat=int)
+    cpdef list chances(self, SwitchboardState state)
+    @cython.locals(total=double, seat=int)
+    cdef void judge(self, SwitchboardState state) noexcept
+    @cython.locals(unit=int, feature=int, value=double, strength=double)
+    cdef double _strength(self, int seat) noexcept

@@ -1,0 +1,25 @@
+"""Switchboard's built-in bots."""
+
+from dicecourt.core.bot import CompiledBot
+from dicecourt.core.engine.player import Player
+from dicecourt.games.switchboard.bots.evaluation import trained_weights
+from dicecourt.games.switchboard.bots.expert import ExpertPlayer
+from dicecourt.games.switchboard.bots.greedy import GreedyPlayer
+
+
+class Greedy(CompiledBot):
+    """Builds towards FINISH and cuts opponents off. The fixed baseline."""
+
+    games = ("switchboard",)
+
+    def player(self) -> Player:
+        return GreedyPlayer()
+
+
+class Expert(CompiledBot):
+    """Expectimax over the next roll, with a trained evaluation."""
+
+    games = ("switchboard",)
+
+    def player(self) -> Player:
+        return ExpertPlayer(trained_weights(), width=5)

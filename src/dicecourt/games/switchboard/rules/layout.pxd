@@ -1,0 +1,69 @@
+cimport cython
+from libc.stdint cimport int16_t, uint8_t, uint64_t
+
+from dicecourt.support cimport native
+from dicecourt.core.engine.state_codec cimport StateCodec
+from dicecourt.games.switchboard.rules cimport codes
+
+cdef int _STEP[4]
+cdef uint8_t _FITS[256]
+cdef uint8_t _FIT_COUNT[256]
+cdef uint8_t _BITS_IN[16]
+cdef uint8_t _BARE_TABLE[codes.CELLS]
+
+cpdef int spot_of(int tile, int side) noexcept
+cpdef int tile_of(int spot) noexcept
+cpdef int side_of(int spot) noexcept
+cpdef int opposite(int side) noexcept
+cpdef int cell_of(int row, int column) noexcept
+cpdef int beside(int cell, int side) noexcept
+cpdef int turned(int arms, int quarters) noexcept
+cpdef int cells_apart(int one, int other) noexcept
+
+@cython.final
+cdef class Layout:
+    cdef readonly bytes colours
+    cdef readonly int finish
+    cdef readonly int16_t cell[codes.TILES]
+    cdef readonly int16_t quarters[codes.TILES]
+    cdef readonly int16_t arms[codes.TILES]
+    cdef uint8_t tile_at[codes.CELLS]
+    cdef uint8_t facing[codes.CELLS]
+    cdef uint64_t open_cells[16]
+    cdef int16_t open_count[16]
+
+    cdef void _allocate(self) noexcept
+    @cython.locals(twin=Layout)
+    cpdef Layout copy(self)
+    cdef void copy_from(self, Layout other) noexcept
+    @cython.locals(lifted=uint64_t, tile=int, placing=int)
+    cdef void tape(self, StateCodec tape) except *
+    @cython.locals(side=int, tile=int)
+    cpdef int colour(self, int spot) noexcept
+    @cython.locals(cell=int)
+    cpdef int joined(self, int tile, int side) noexcept
+    @cython.locals(tile=int, side=int, packed=uint64_t, arms=int, beyond=int)
+    cdef uint64_t neighbours(self, int spot) noexcept
+    @cython.locals(row=int, tile=int)
+    cpdef int entry(self) noexcept
+    @cython.locals(tile=int, side=int, crossed=uint64_t, other_arms=int)
+    cdef int _outer_end(self, int first) noexcept
+    @cython.locals(cell=int)
+    cdef void lift(self, int tile) noexcept
+    cdef void put(self, int tile, int cell, int quarters) noexcept
+    cdef inline void _place(self, int tile, int cell, int quarters) noexcept
+    @cython.locals(side=int, neighbour=int)
+    cdef void _toggle_arms(self, int cell, int arms) noexcept
+    @cython.locals(is_open=int)
+    cdef void _count_open(self, int cell, int change) noexcept
+    @cython.locals(home=int, facing=int, side=int)
+    cpdef int fits(self, int tile, int cell) noexcept
+    @cython.locals(home=int, row=int, count=int, facing=int, side=int, neighbour=int, lost=int)
+    cdef int count_placings(self, int tile) noexcept
+    @cython.locals(word=int, cells=uint64_t)
+    cdef int next_open(self, int cell) noexcept
+    cdef int fits_lifted(self, int tile, int cell) noexcept
+    @cython.locals(cell=int, fits=int, _=int)
+    cdef int nth_placing(self, int tile, int index) noexcept
+    @cython.locals(found=list, cell=int, quarters=int)
+    cdef list placings(self, int tile)

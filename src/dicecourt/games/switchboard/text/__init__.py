@@ -1,0 +1,1 @@
+"""Events, faults and positions as text and pictures."""

@@ -1,0 +1,1 @@
+"""Events in, faults out."""

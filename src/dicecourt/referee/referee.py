@@ -1,0 +1,215 @@
+"""Replays one game's events on the engine that plays it, and stops at the first fault."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from dicecourt.core.engine import codes
+from dicecourt.core.engine.random_source import SeededSource
+from dicecourt.core.game import Game
+from dicecourt.core.state import State
+from dicecourt.support.errors import RuleError
+from dicecourt.support.words import counted
+from dicecourt.transcripts.read import typed
+from dicecourt.transcripts.read.heading import Heading
+from dicecourt.transcripts.read.passages import MAX_EVENTS
+
+
+def body_end(heading: Heading) -> int:
+    """Where in the passage's text the events stop: before the next game's title, if it has one."""
+    text = heading.passage.text
+    end = len(text)
+    while heading.passage.followed and end > heading.body_start:
+        start = text.rfind("\n", 0, end - 1) + 1
+        line = text[start : end - 1]
+        if line.partition(" ")[0] in heading.names or len(line) > 1000:
+            break
+        if typed.content(line):
+            return start if typed.is_title(typed.content(line), heading.game, heading.folded_names) else len(text)
+        end = start
+    return len(text)
+
+
+class Referee:
+    """Call `follow`. If that raises a `RuleError`, `line` is its place and `state` the position before it."""
+
+    def __init__(
+        self, heading: Heading, game: Game, watch: Callable[["Referee", int, str], None] | None = None
+    ) -> None:
+        self.heading, self.game, self.watch = heading, game, watch
+        self.state: State = game.state_class(game, heading.names, heading.max_turns)
+        self.luck = None if heading.seed is None else SeededSource(heading.seed)
+        self.seats = {name: seat for seat, name in enumerate(heading.names)}
+        self.line = self.last_event_line = heading.known["game"].line
+        self.events = 0
+        self.turn = 0  # of the last event, from 1; 0 in the set-up
+        self.forfeiter = codes.NOBODY
+        self.refused: tuple[int, int] | None = None  # the seat and code of an event that the rules do not allow
+
+    def follow(self) -> None:
+        text, at, end = self.heading.passage.text, self.heading.body_start, body_end(self.heading)
+        self.line = self.heading.body_line
+        while at < end:
+            stop = text.find("\n", at)
+            if stop > at:
+                self._read_line(text[at:stop])
+            at = stop + 1
+            self.line += 1
+        if self.heading.passage.too_long:
+            self.line -= 1
+            raise RuleError("G1", "the game's text is over the limit of 48 MB or 3,000,000 lines")
+        if self.forfeiter == codes.NOBODY:
+            while self._may_pass():
+                self.state.push(codes.PASS)
+        self._check_result()
+
+    def _read_line(self, line: str) -> None:
+        space = line.find(" ")
+        seat = self.seats.get(line[:space]) if 0 < space < len(line) < 4096 else None
+        if seat is not None:
+            events = line[space + 1 :].split("; ")
+            known = self.state.lexicon.by_text
+            found: list[Any] = [known.get(event) for event in events]
+            for index in range(len(found)):
+                if found[index] is None:
+                    found[index] = self._read_clean(events[index])
+                    if found[index] is None:
+                        break
+            else:
+                for event in found:
+                    self._play(seat, event)
+                return
+        self._read_typed_line(line)
+
+    def _read_clean(self, text: str) -> Sequence[int] | None:
+        """The event, if it can be read as it stands."""
+        if ";" in text or "#" in text or text.endswith("."):
+            return None
+        try:
+            event = self.game.read(text, self.state.names)
+        except RuleError:
+            return None
+        self.state.lexicon.remember(text, event, self.state.names)
+        return event
+
+    def _read_typed_line(self, line: str) -> None:
+        typed.check_length(line)
+        content = typed.content(line)
+        if not content:
+            return
+        seat, events = typed.split_events(content, self.game, self.heading.names, self.heading.folded_names)
+        for text in events:
+            if typed.forfeit_reason(text, self.game) is None:
+                self._play(seat, self.game.read(text, self.state.names))
+            else:
+                self._count_event()
+                self._refuse_if_over()
+                self.forfeiter = seat
+                if self.watch is not None:
+                    self.watch(self, seat, text)
+
+    def _count_event(self) -> None:
+        self.events += 1
+        self.last_event_line = self.line
+        if self.events > _MAX_EVENTS:
+            raise RuleError("G1", f"the game is over the limit of {MAX_EVENTS:,} events")
+
+    def _play(self, seat: int, event: int | Sequence[int]) -> None:
+        """`event` is a code, or a code and then those of the cards that it deals."""
+        state = self.state
+        self._count_event()
+        code = event if isinstance(event, int) else event[0]
+        if code == codes.PASS:
+            self._written_pass(seat)
+            return
+        while not (seat == state.seat and not state.over and self.forfeiter == codes.NOBODY and state.allows(code)):
+            self._make_way(seat, code)
+        self.turn = 0 if state.setting_up else state.turns + 1
+        if isinstance(event, int) or len(event) == 1:
+            if state.chance and self.luck is not None:
+                self._check_against_seed(code, state.draw(self.luck))
+            state.push(code)
+        else:
+            self._deal(seat, event)
+        if self.watch is not None:
+            self.watch(self, seat, self._spell([code] if isinstance(event, int) else event))
+
+    def _make_way(self, seat: int, code: int) -> None:
+        """The event cannot be played as things stand: pass for the pending decision, or find the fault."""
+        state = self.state
+        if state.over or self.forfeiter != codes.NOBODY:
+            self._refuse_if_over()
+        if self._may_pass() and (seat != state.seat or not state.offers(code)):
+            state.push(codes.PASS)
+        elif seat == state.seat or not state.give_way(seat):
+            self.refused = seat, code
+            raise self.game.explain(state, seat, code)
+
+    def _may_pass(self) -> bool:
+        return not self.state.over and not self.state.chance and self.state.allows(codes.PASS)
+
+    def _written_pass(self, seat: int) -> None:
+        state = self.state
+        if state.over or self.forfeiter != codes.NOBODY:
+            return
+        if seat == state.seat and self._may_pass():
+            state.push(codes.PASS)
+        elif state.owes_event() or (seat != state.seat and seat != state.previous_seat):
+            raise self.game.explain(state, seat, codes.PASS)
+
+    def _deal(self, seat: int, event: Sequence[int]) -> None:
+        dealt = self.state.clone()
+        for code in event:
+            if not dealt.allows(code):
+                raise self.game.explain(dealt, seat, code)
+            dealt.push(code)
+        if self.luck is not None:  # the cards of one deal may be written in any order
+            seeded, drawn = self.state.clone(), [event[0]]
+            self._check_against_seed(event[0], seeded.draw(self.luck))
+            for _ in range(len(event) - 1):
+                seeded.push(drawn[-1])
+                drawn.append(seeded.draw(self.luck))
+            if sorted(drawn) != sorted(event):
+                raise RuleError("G6", f"the seed gives '{self._spell(drawn)}' here, not '{self._spell(event)}'")
+        self.state.copy_from(dealt)
+
+    def _check_against_seed(self, written: int, drawn: int) -> None:
+        if written != drawn and not self.game.agrees(written, drawn):
+            text = self._spell([written])
+            raise RuleError("G6", f"the seed gives '{self._spell([drawn])}' here, not '{text}'", text)
+
+    def _spell(self, event: Sequence[int]) -> str:
+        return " ".join([self.game.spell(code, self.state.names) for code in event])
+
+    def _refuse_if_over(self) -> None:
+        if self.result() != "unfinished":
+            raise RuleError("G4", f"no event may follow the end: {self._story()}")
+
+    def result(self) -> str:
+        """What the `result` header should say."""
+        if self.forfeiter != codes.NOBODY:
+            return "forfeit"
+        if not self.state.over:
+            return "unfinished"
+        return "draw" if self.state.winner == codes.NOBODY else self.state.names[self.state.winner]
+
+    def _story(self) -> str:
+        state = self.state
+        if self.forfeiter != codes.NOBODY:
+            return f"{state.names[self.forfeiter]} has forfeited"
+        if not state.over:
+            return f"the game is unfinished after {counted(state.turns, 'turn')}"
+        if state.winner == codes.NOBODY:
+            return f"the game was drawn after {counted(state.turns, 'turn')}"
+        return f"{state.names[state.winner]} has won"
+
+    def _check_result(self) -> None:
+        stated, actual = self.heading.result, self.result()
+        if stated is None and actual == "unfinished":
+            self.line = self.last_event_line
+            raise RuleError("G5", "the game stops before its end; if that is so, add the header 'result: unfinished'")
+        if stated is not None and stated != actual:
+            self.line = self.heading.known["result"].line
+            raise RuleError("G5", f"the result says {stated}, but {self._story()}; it should say {actual}", stated)
+
+
+_MAX_EVENTS = MAX_EVENTS  # as a C integer

@@ -1,0 +1,75 @@
+"""One game of a file, position by position."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from dicecourt.core.engine.codes import NOBODY
+from dicecourt.core.state import State
+from dicecourt.referee.referee import Referee
+from dicecourt.referee.verdicts import Fault, Hearing
+from dicecourt.support.errors import DicecourtError
+from dicecourt.support.words import counted
+from dicecourt.transcripts.read.heading import Heading
+from dicecourt.transcripts.read.inputs import passages_in
+from dicecourt.transcripts.read.passages import Passage
+from dicecourt.transcripts.rulebook import Rulebook
+
+MOST_EVENTS = 50_000
+
+
+class Moment(NamedTuple):
+    """The position after an event."""
+
+    state: State
+    turn: int  # 0 in the set-up
+    line: int
+    seat: int
+    event: str
+
+
+class IllegalGame(DicecourtError):
+    exit_status = 1
+
+
+@dataclass(frozen=True)
+class Replay:
+    heading: Heading
+    moments: list[Moment]  # the first is before any event; the last is the end, or the position at the fault
+    result: str
+    fault: Fault | None
+    fault_line: int  # in `heading.passage`
+
+    def index_of_turn(self, turn: int | None) -> int:
+        """Of the last moment in that turn, or in the game."""
+        last = self.moments[-1].turn
+        if turn is not None and turn > last and not self.fault:
+            raise DicecourtError(f"there is no turn {turn}: the game has {counted(last, 'turn')}")
+        return max(index for index, moment in enumerate(self.moments) if turn is None or moment.turn <= turn)
+
+
+def replay(path: str, number: int, rulebook: Rulebook) -> Replay:
+    moments: list[Moment] = []
+
+    def watch(referee: Referee, seat: int, event: str) -> None:
+        if len(moments) == MOST_EVENTS:
+            raise DicecourtError(f"{path}: game {number} has over {MOST_EVENTS:,} events, too many to replay")
+        moments.append(Moment(referee.state.clone(), referee.turn, referee.line, seat, event))
+
+    hearing = Hearing(_find(path, number), rulebook, watch)
+    if hearing.referee is None:
+        raise IllegalGame(str(hearing.fault()))
+    heading = hearing.heading
+    opening = heading.game.state_class(heading.game, heading.names, heading.max_turns)
+    moments.insert(0, Moment(opening, 0, heading.known["game"].line, NOBODY, ""))
+    return Replay(heading, moments, hearing.referee.result(), hearing.fault(), hearing.text_line)
+
+
+def _find(path: str, number: int) -> Passage:
+    games = 0
+    for passage in passages_in([path]):
+        if isinstance(passage, str):
+            raise DicecourtError(passage)
+        games += 1
+        if games == number:
+            return passage
+    raise DicecourtError(f"{path}: there is no game {number}; it holds {counted(games, 'game')}")

@@ -1,0 +1,60 @@
+"""A run's results as one page."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+from dicecourt.reports.pages.render import render
+from dicecourt.reports.text.standings import forfeits_text, shares_against
+from dicecourt.reports.text.tables import duration
+from dicecourt.support.files import replacing
+from dicecourt.tournament.results import Results
+
+
+def write_page(results: Results, path: str | Path) -> None:
+    page = render(
+        "standings.html",
+        results=results,
+        shares=shares_against(results),
+        axis=_rating_axis(results),
+        lengths=_histogram(results.lengths),
+        duration=duration,
+        forfeits_text=forfeits_text,
+    )
+    with replacing(path) as write:
+        write(page)
+
+
+def _round_step(at_least: float) -> int:
+    """1, 2 or 5 times a power of ten."""
+    power = int(10 ** math.floor(math.log10(max(at_least, 1))))
+    return next(step * power for step in (1, 2, 5, 10) if step * power >= at_least)
+
+
+def _rating_axis(results: Results) -> dict[str, Any]:
+    low, high = min(row.elo_low for row in results.standings), max(row.elo_high for row in results.standings)
+    step = _round_step((high - low) / 6)
+    first, last = math.floor(low / step) * step, math.ceil(high / step) * step
+    return {
+        "ticks": range(first, last + 1, step),
+        "place": lambda elo: f"{4 + 92 * (elo - first) / (last - first):.2f}%",
+    }
+
+
+def _histogram(lengths: dict[int, int]) -> dict[str, Any]:
+    games, longest, seen, median = sum(lengths.values()), max(lengths, default=0), 0, 0
+    width = _round_step((longest + 1) / 60)
+    bins = [0] * (longest // width + 1)
+    for turns, count in lengths.items():
+        bins[turns // width] += count
+        median, seen = turns if seen < games / 2 else median, seen + count
+    mean = sum(turns * count for turns, count in lengths.items()) / max(games, 1)
+    label_every = _round_step(len(bins) / 8)
+    return {
+        "bins": bins,
+        "width": width,
+        "label_every": label_every,
+        "median": median,
+        "mean": mean,
+        "longest": longest,
+    }

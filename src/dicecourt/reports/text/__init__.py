@@ -1,0 +1,1 @@
+"""Results for a terminal, and as Markdown, CSV and JSON."""

@@ -1,0 +1,97 @@
+"""The referee's findings in each format. Faults are printed as they come, so memory does not grow with them."""
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+
+from dicecourt.referee.verdicts import Explanation, Fault
+from dicecourt.reports.text.tables import as_json, csv_row, markdown_text, one_line
+from dicecourt.support.words import counted, listing, printable
+from dicecourt.workflows.check import CheckResult
+
+_COLUMNS = ("file", "game", "line", "rule", "message")
+
+
+def format_check(parts: Iterable[CheckResult], form: str, total: CheckResult) -> Iterator[str]:
+    """The text to print, a piece at a time. The counts, without the faults, are added to `total`."""
+    if form == "json":
+        yield '{\n  "faults": ['
+    elif form == "csv":
+        yield csv_row(_COLUMNS) + "\n"
+    is_first = True
+    for part in parts:
+        for fault in part.faults:
+            yield _WRITERS[form](fault, is_first)
+            is_first = False
+        if form == "github":
+            yield from (f"::error::{_for_github(error)}\n" for error in part.errors)
+        part.faults = []
+        total.add(part)
+    if form == "json":
+        counts = {key: value for key, value in asdict(total).items() if key != "faults"}
+        yield ("]," if is_first else "\n  ],") + as_json(counts)[1:] + "\n"
+    elif form != "csv":
+        yield "\n" * (form == "markdown" and not is_first) + summary(total) + "\n"
+
+
+def summary(total: CheckResult) -> str:
+    notes = [f"{total.unfinished:,} unfinished"] * bool(total.unfinished)
+    notes += [f"{total.seed_verified:,} verified by seed"] * bool(total.seed_verified)
+    legal = f"{total.legal:,} legal" + (f" ({', '.join(notes)})" if notes else "")
+    unread = f"; {counted(len(total.errors), 'input')} could not be read" if total.errors else ""
+    return f"{counted(total.games, 'game')}: {legal}, {total.illegal:,} illegal{unread}"
+
+
+def _plain(fault: Fault, is_first: bool) -> str:
+    more = textwrap.indent(_explained(fault, fault.explanation), "    ") + "\n\n" if fault.explanation else ""
+    return f"{one_line(fault)}\n{more}"
+
+
+def _explained(fault: Fault, explanation: Explanation) -> str:
+    line, margin = one_line(explanation.text), f"{fault.line} | "
+    start, end = _span(line, one_line(explanation.word))
+    parts = [f"{margin}{line}\n{' ' * (len(margin) - 2)}| {' ' * start}{'^' * max(end - start, 1)}"]
+    parts.append(textwrap.fill(f"Rule {fault.rule}: {explanation.rule_text}", 100))
+    if explanation.legal:
+        legal = listing([f"'{event}'" for event in explanation.legal], limit=12)
+        parts.append(textwrap.fill(f"Legal for {explanation.to_act}: {legal}", 100, break_on_hyphens=False))
+    if explanation.position:
+        parts.append(f"\n{explanation.position}")
+    return printable("\n".join(parts))
+
+
+def _span(line: str, word: str) -> tuple[int, int]:
+    """Where the word is, however it was typed; else the whole line."""
+    body = line.partition("#")[0].rstrip()
+    letters = [r"\W" if letter == "-" else re.escape(letter) for letter in word[:200] if letter != " "]
+    found = list(re.finditer(r"(?<!\w)" + r"\s*".join(letters) + r"(?!\w)", body, re.IGNORECASE)) if letters else []
+    return found[-1].span() if found else (len(body) - len(body.lstrip()), len(body))
+
+
+def _json(fault: Fault, is_first: bool) -> str:
+    fields = {key: value for key, value in asdict(fault).items() if value is not None}
+    return ("\n" if is_first else ",\n") + textwrap.indent(as_json(fields), "    ")
+
+
+def _csv(fault: Fault, is_first: bool) -> str:
+    return csv_row([getattr(fault, column) for column in _COLUMNS]) + "\n"
+
+
+def _markdown(fault: Fault, is_first: bool) -> str:
+    heading = f"| {' | '.join(_COLUMNS)} |\n|:--|--:|--:|:--|:--|\n" * is_first
+    return f"{heading}| {' | '.join(markdown_text(getattr(fault, column)) for column in _COLUMNS)} |\n"
+
+
+def _for_github(text: str) -> str:
+    return printable(text).replace("%", "%25").replace("\n", "%0A")
+
+
+def _github(fault: Fault, is_first: bool) -> str:
+    file = _for_github(fault.file).replace(":", "%3A").replace(",", "%2C")
+    more = f"\n{_explained(fault, fault.explanation)}" if fault.explanation else ""
+    message = _for_github(f"{fault.rule} {fault.message}{more}")
+    return f"::error file={file},line={fault.line},title={fault.rule}::{message}\n"
+
+
+_WRITERS = {"table": _plain, "json": _json, "csv": _csv, "markdown": _markdown, "github": _github}

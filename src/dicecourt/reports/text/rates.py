@@ -1,0 +1,23 @@
+"""The rates of `bench` in each format."""
+
+from dataclasses import astuple, fields
+
+from dicecourt.reports.text.tables import as_json, as_table
+from dicecourt.support.words import listing
+from dicecourt.workflows.bench import Benchmark, Rate
+
+
+def format_benchmark(found: Benchmark, form: str) -> str:
+    if form == "json":
+        return as_json(found)
+    if form == "csv":
+        return as_table([field.name for field in fields(Rate)], map(astuple, found.rates), form)
+    rows = [[rate.name, f"{rate.per_second:,}", rate.unit, f"{rate.scaled:,.1f}"] for rate in found.rates]
+    headers, verdict = ["work", "a second", "unit", "scaled"], f"Python {found.python}, {found.engine} engine"
+    if any(rate.change is not None for rate in found.rates):
+        headers.append("change")
+        for row, rate in zip(rows, found.rates, strict=True):
+            row.append("" if rate.change is None else f"{rate.change:+.1f}%")
+        slower = listing([rate.name for rate in found.rates if rate.regressed], "and", limit=20)
+        verdict += ": no regression" if found.passed else f": REGRESSION in {slower}"
+    return f"{as_table(headers, rows, form)}\n\n{verdict}"

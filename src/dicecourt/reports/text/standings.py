@@ -1,0 +1,94 @@
+"""A run's results in each format."""
+
+from dicecourt.reports.text.tables import Row, as_json, as_table, as_text, duration
+from dicecourt.scheduling.outcomes import REASONS
+from dicecourt.support.words import counted
+from dicecourt.tournament.results import Results, Standing
+
+_WIDEST_MATRIX = 10
+_CSV_FIELDS = (
+    "name", "games", "wins", "draws", "forfeits", "score", "score_low", "score_high", "elo", "elo_low", "elo_high",
+    "mean_time", "longest_time", "source",
+)  # fmt: skip
+
+
+def format_results(results: Results, form: str) -> str:
+    if form == "json":
+        return as_json(results)
+    if form == "csv":
+        return _as_csv(results)
+    headers = "#", "bot", "games", "wins", "draws", "forfeits", "score", "95%", "elo", "95%", "mean time", "longest"
+    seats = [f"seat {seat}" for seat in range(1, len(results.seats) + 1)]
+    sections = [
+        as_text(headline(results), form),
+        as_table(headers, [_row(place, row) for place, row in enumerate(results.standings, 1)], form),
+        _head_to_head(results, form),
+        as_table(["", *seats], [["points a game", *[f"{points:.3f}" for points in results.seats]]], form),
+        *[as_text(f"skipped {each.source}: {each.cause}", form) for each in results.skipped],
+        as_text(f"digest {results.digest}", form),
+    ]
+    return "\n\n".join(sections)
+
+
+def headline(results: Results) -> str:
+    work = f"{counted(results.games, 'game')}, {counted(results.decisions, 'decision')} in {duration(results.seconds)}"
+    return f"{results.game}: {work} ({results.engine} engine), seed {results.seed}"
+
+
+def forfeits_text(row: Standing) -> str:
+    return ", ".join(f"{count:,} {reason}" for reason, count in row.forfeit_reasons.items() if count) or "0"
+
+
+def shares_against(results: Results) -> dict[tuple[str, str], float]:
+    """Of the points that two entrants took at the same tables, the first one's share."""
+    shares = {}
+    for pair in results.pairs:
+        points = pair.a_points + pair.b_points
+        shares[pair.a, pair.b] = pair.a_points / points if points else 0.5
+        shares[pair.b, pair.a] = pair.b_points / points if points else 0.5
+    return shares
+
+
+def _row(place: int, row: Standing) -> Row:
+    return (
+        place,
+        row.name,
+        *[f"{count:,}" for count in (row.games, row.wins, row.draws)],
+        forfeits_text(row),
+        f"{row.score:.3f}",
+        f"{row.score_low:.3f} to {row.score_high:.3f}",
+        f"{round(row.elo):+}",
+        f"{round(row.elo_low):+} to {round(row.elo_high):+}",
+        duration(row.mean_time),
+        duration(row.longest_time),
+    )
+
+
+def _head_to_head(results: Results, form: str) -> str:
+    names, shares = [row.name for row in results.standings], shares_against(results)
+    if len(names) <= _WIDEST_MATRIX:
+        rows = [[name, *[f"{shares[name, b]:.3f}" if (name, b) in shares else "" for b in names]] for name in names]
+        return as_table(["head to head", *names], rows, form)
+    rows = [[name, *[f"{shares[name, b]:.0%}"[:-1] if (name, b) in shares else "" for b in names]] for name in names]
+    return as_table(["head to head, % against #", *map(str, range(1, len(names) + 1))], rows, form)
+
+
+def _as_csv(results: Results) -> str:
+    """One rectangle, so that a spreadsheet opens it: each seat's points are repeated on every row."""
+    names, shares = [row.name for row in results.standings], shares_against(results)
+    headers = [
+        *_CSV_FIELDS,
+        *[f"forfeits_{reason}" for reason in REASONS],
+        *[f"vs_{name}" for name in names],
+        *[f"seat_{seat}" for seat in range(1, len(results.seats) + 1)],
+    ]
+    rows = [
+        [
+            *[getattr(row, field) for field in _CSV_FIELDS],
+            *[row.forfeit_reasons[reason] for reason in REASONS],
+            *[shares.get((row.name, name)) for name in names],
+            *results.seats,
+        ]
+        for row in results.standings
+    ]
+    return as_table(headers, rows, "csv")

@@ -1,0 +1,1 @@
+"""Who plays which game with which seed, and how outcomes are written and added up."""

@@ -1,0 +1,88 @@
+"""Who sits where in each game. Entrants, deals and games count from 0 here."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from dicecourt.core.engine.random_source import SeededSource
+from dicecourt.scheduling import seeds
+
+Table = tuple[int, ...]
+MOST_GAMES_A_ROUND = 20_000
+
+
+@dataclass(frozen=True)
+class Schedule:
+    entrants: int
+    seats: int
+    seed: int
+    gauntlet: bool = False
+    pairing: bool = True
+    mirror: bool = False  # the games of a deal share their bots' seeds as well
+
+    @cached_property
+    def table_count(self) -> int:
+        return math.comb(self.entrants - self.gauntlet, self.seats - self.gauntlet)
+
+    @property
+    def is_drawn(self) -> bool:
+        return self.table_count * self.seats > MOST_GAMES_A_ROUND
+
+    def deals_for(self, games: int) -> int:
+        """Whole rounds, or whole deals where the tables are drawn."""
+        unit = 1 if self.is_drawn else self.table_count
+        return -(-games // (unit * self.seats)) * unit
+
+    @cached_property
+    def _tables(self) -> list[Table]:
+        # The first entrant's tables come first, and are all that a gauntlet keeps.
+        return list(itertools.islice(itertools.combinations(range(self.entrants), self.seats), self.table_count))
+
+    def seating(self, deal: int) -> Table:
+        """The seats of a deal's first game. Each round takes the next order of neighbours."""
+        round_number, table = divmod(deal, self.table_count)
+        first, *others = self._tables[table]
+        order = [first]
+        while others:
+            round_number, index = divmod(round_number, len(others))
+            order.append(others.pop(index))
+        return tuple(order)
+
+    def seatings(self, deals: range) -> Iterator[Table]:
+        if self.is_drawn:
+            return itertools.islice(self._drawn_tables(), deals.start, deals.stop, deals.step)
+        return map(self.seating, deals)
+
+    def _drawn_tables(self) -> Iterator[Table]:
+        """Each seat goes to one who has played least and, among those, has met this table's others least."""
+        luck = SeededSource(seeds.draw_seed(self.seed))
+        met = [[0] * self.entrants for _ in range(self.entrants)]
+        waiting: list[int] = []
+        while True:
+            table = [0] if self.gauntlet else []
+            while len(table) < self.seats:
+                waiting = waiting or list(range(self.gauntlet, self.entrants))
+                free = [entrant for entrant in waiting if entrant not in table]
+                meetings = [0] * len(free)
+                for seated in table:
+                    row = met[seated]
+                    meetings = [total + row[entrant] ** 2 for total, entrant in zip(meetings, free, strict=True)]
+                fewest = min(meetings)
+                best = [entrant for entrant, total in zip(free, meetings, strict=True) if total == fewest]
+                table.append(best[luck.below(0, len(best))])
+                waiting.remove(table[-1])
+            for one, other in itertools.permutations(table, 2):
+                met[one][other] += 1
+            yield tuple(table.pop(luck.below(0, left)) for left in range(self.seats, 0, -1))
+
+    def game_seed(self, game: int) -> int:
+        return seeds.game_seed(self.seed, game // self.seats if self.pairing else game)
+
+    def bot_seeds(self, game: int) -> list[int]:
+        return seeds.bot_seeds(self.seed, game - game % self.seats if self.mirror else game, self.seats)
+
+
+def rotated(seating: Table, rotation: int) -> Table:
+    return seating[rotation:] + seating[:rotation]

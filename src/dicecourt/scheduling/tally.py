@@ -1,0 +1,71 @@
+"""Running totals of a tournament. They are whole numbers, so any order of adding gives the same."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable
+
+from dicecourt.scheduling import outcomes
+from dicecourt.scheduling.outcomes import OUTCOME
+from dicecourt.scheduling.schedule import Table, rotated
+
+
+class Tally:
+    def __init__(self, seats: int) -> None:
+        self.seats = seats
+        self.deals: Counter[tuple[Table, tuple[int, ...]]] = Counter()  # by sorted table and each member's points
+        self.endings: Counter[tuple[int, str]] = Counter()  # by entrant and `win`, `draw` or a forfeit's reason
+        self.seat_points: Counter[int] = Counter()
+        self.lengths: Counter[int] = Counter()
+        self.games = self.decisions = self.hash_sum = 0
+
+    @classmethod
+    def of(cls, seats: int, deals: range, seatings: Iterable[Table], packed: bytes) -> "Tally":
+        tally, size = cls(seats), OUTCOME.size * seats
+        endings, turns, decisions = zip(*OUTCOME.iter_unpack(packed), strict=True)
+        tally.games, tally.decisions, tally.lengths = len(endings), sum(decisions), Counter(turns)
+        for at, deal in enumerate(deals):
+            digest = hashlib.sha256(b"%d/%b" % (deal, packed[at * size : at * size + size])).digest()
+            tally.hash_sum += int.from_bytes(digest, "little")
+        by_deal = zip(*[iter(endings)] * seats, strict=True)
+        for (seating, deal_endings), count in Counter(zip(seatings, by_deal, strict=True)).items():
+            tally._count_deal(seating, deal_endings, count)
+        return tally
+
+    @classmethod
+    def of_one(cls, game: int, table: Table, packed: bytes) -> "Tally":
+        """A game by itself, standing in for a deal."""
+        tally = cls(len(table))
+        ending, turns, tally.decisions = OUTCOME.unpack(packed)
+        tally._count_deal(table, [ending], 1)
+        tally.games = tally.lengths[turns] = 1
+        tally.hash_sum = int.from_bytes(hashlib.sha256(b"game %d/%b" % (game, packed)).digest(), "little")
+        return tally
+
+    def _count_deal(self, seating: Table, endings: Iterable[int], count: int) -> None:
+        points = dict.fromkeys(sorted(seating), 0)
+        for rotation, ending in enumerate(endings):
+            table = rotated(seating, rotation)
+            for seat, share in enumerate(outcomes.shares(ending, self.seats)):
+                if share:
+                    points[table[seat]] += share
+                    self.seat_points[seat] += share * count
+            if forfeit := outcomes.forfeit_in(ending):
+                self.endings[table[forfeit[0]], forfeit[1]] += count
+            elif ending == outcomes.DRAW:
+                self.endings.update({(entrant, "draw"): count for entrant in table})
+            else:
+                self.endings[table[outcomes.winner_in(ending)], "win"] += count
+        self.deals[tuple(points), tuple(points.values())] += count
+
+    def add(self, other: "Tally") -> None:
+        self.deals.update(other.deals)
+        self.endings.update(other.endings)
+        self.seat_points.update(other.seat_points)
+        self.lengths.update(other.lengths)
+        self.games += other.games
+        self.decisions += other.decisions
+        self.hash_sum += other.hash_sum
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(b"%d" % (self.hash_sum % 2**256)).hexdigest()

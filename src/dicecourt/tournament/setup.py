@@ -1,0 +1,170 @@
+"""From settings to a plan that can be played: what `run`, `compare` and `test-bot` share."""
+
+import contextlib
+import os
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Protocol
+
+from dicecourt.catalog import Catalog
+from dicecourt.core.engine.player import Forfeit
+from dicecourt.core.state import ENGINE
+from dicecourt.entrants.entry import Entry, parse_entry
+from dicecourt.entrants.hosting.loading import is_compiled, load_here
+from dicecourt.entrants.labels import choose_labels
+from dicecourt.entrants.roster import Limits, Roster
+from dicecourt.execution.jobs import Plan
+from dicecourt.execution.worker_pool import WorkerPool
+from dicecourt.scheduling.outcomes import Incident
+from dicecourt.scheduling.schedule import Schedule
+from dicecourt.support.errors import DicecourtError, DicecourtWarning
+from dicecourt.support.processes import MEGABYTE, cores
+from dicecourt.tournament.repeat_command import repeat_command
+from dicecourt.tournament.settings import Settings
+
+Loader = Callable[[int], str | Forfeit]
+
+
+class Listener(Protocol):
+    """Is told how a run is going. The command line has one that draws a progress bar."""
+
+    def begin(self, games: int, seed: int) -> None: ...
+
+    def advance(self, games: int) -> None: ...
+
+    def notice(self, message: str) -> None: ...
+
+
+class Warner:
+    """The listener of a Python caller."""
+
+    def begin(self, games: int, seed: int) -> None:
+        pass
+
+    def advance(self, games: int) -> None:
+        pass
+
+    def notice(self, message: str) -> None:
+        warnings.warn(message, DicecourtWarning, stacklevel=2)
+
+
+class Tournament:
+    def __init__(self, settings: Settings, listener: Listener, catalog: Catalog | None = None) -> None:
+        self.settings, self.listener = settings, listener
+        self.catalog = catalog or Catalog(settings.plugins)
+        self.game = self.catalog.load_game(settings.game, settings.board, settings.options)
+        self.broken: dict[int, tuple[str, str]] = {}  # by place on the command line: the entrant, and the cause
+        self.places: list[int] = []  # of each entry of the roster
+        self.roster = self._draw_up_roster()
+        self.entrants: list[int] = []  # the entries that loaded
+        self.labels: list[str] = []
+        self._kinds_shown: set[object] = set()
+        self._held_commands: list[str] = []
+        if settings.players:
+            self.game.check_players(settings.players)
+        if ENGINE != "compiled" and catalog is None:
+            listener.notice("the engine is interpreted, and about 100 times slower; reinstall with a C compiler")
+
+    def _draw_up_roster(self) -> Roster:
+        settings, entries = self.settings, []
+        for place, given in enumerate(settings.bots):
+            try:
+                entries.append(parse_entry(given, self.game.name, self.catalog, Path(settings.folder).absolute()))
+                self.places.append(place)
+            except DicecourtError as error:
+                self.broken[place] = str(given), str(error)
+        isolate = settings.isolate or settings.sandbox
+        limits = Limits(settings.move_time, settings.game_time, settings.memory * MEGABYTE)
+        private = tuple(Path(os.path.abspath(path)) for path in (settings.out, settings.log, settings.html) if path)
+        return Roster(
+            self.game,
+            tuple(entries),
+            None if settings.only and not isolate else limits,
+            isolate,
+            settings.sandbox,
+            self.catalog.folders,
+            private,
+        )
+
+    @contextlib.contextmanager
+    def crew(self) -> Iterator[WorkerPool]:
+        """Workers, with the entrants loaded and labelled."""
+        if self.settings.sandbox:
+            from dicecourt.entrants.hosting.sandbox import check_available
+
+            check_available(self.roster)
+        with WorkerPool(self.roster, self.settings.jobs or cores()) as crew:
+            self.admit(crew.load)
+            yield crew
+
+    def admit(self, load: Loader) -> None:
+        names = []
+        for index, entry in enumerate(self.roster.entries):
+            name = self._load_built_in(entry) if is_compiled(entry.bot) else load(index)
+            if isinstance(name, Forfeit):
+                self.broken[self.places[index]] = entry.source, name.detail
+            else:
+                self.entrants.append(index)
+                names.append(name)
+        problems = [f"{source} cannot be loaded: {cause}" for _, (source, cause) in sorted(self.broken.items())]
+        challenger_is_broken = self.settings.gauntlet and 0 in self.broken
+        if problems and (not self.settings.skip_broken or len(names) < 2 or challenger_is_broken):
+            raise DicecourtError("\n".join(problems))
+        for problem in problems:
+            self.listener.notice(f"{problem}; playing on without it")
+        self.labels = choose_labels(self.entries, names)
+
+    def _load_built_in(self, entry: Entry) -> str | Forfeit:
+        try:
+            return load_here(entry, self.game)[1]
+        except Forfeit as forfeit:
+            return forfeit
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [self.roster.entries[index] for index in self.entrants]
+
+    def plan(self, seed: int, log_form: str = "") -> Plan:
+        settings, entrants = self.settings, len(self.entrants)
+        seats = settings.players or (entrants if self.can_seat(entrants) else self.game.seats[0])
+        self.game.check_players(seats)
+        if seats > entrants:
+            raise DicecourtError(f"a table of {seats} needs {seats} entrants, not {entrants}; a bot may enter twice")
+        if settings.sandbox and abs(seed) < 2**64:
+            self.listener.notice("a sandboxed bot could guess a seed under 2^64; leave --seed out for a random one")
+        pairing = settings.pairing and not settings.sandbox
+        schedule = Schedule(entrants, seats, seed, settings.gauntlet, pairing, settings.mirror)
+        return Plan(schedule, tuple(self.labels), tuple(self.entrants), settings.max_turns, log_form)
+
+    def can_seat(self, players: int) -> bool:
+        try:
+            self.game.check_players(players)
+        except DicecourtError:
+            return False
+        return True
+
+    def describe(self, incident: Incident, plan: Plan) -> str:
+        heading = (
+            f"game {incident.game}: {plan.labels[incident.entrant]} forfeits ({incident.reason}): {incident.detail}"
+        )
+        return f"{heading}\n{incident.trace}" if incident.trace else heading
+
+    def command_for(self, incident: Incident, plan: Plan) -> str:
+        return repeat_command(self.settings, seed=plan.schedule.seed, only=incident.game)
+
+    def show(self, incidents: Iterable[Incident], plan: Plan) -> None:
+        """The first of each kind. A sandboxed run keeps back the commands, which hold its seed, until `wind_up`."""
+        for incident in incidents:
+            if incident.kind not in self._kinds_shown:
+                self._kinds_shown.add(incident.kind)
+                message, repeat = self.describe(incident, plan), self.command_for(incident, plan)
+                if self.settings.sandbox:
+                    self._held_commands.append(f"repeat game {incident.game} with: {repeat}")
+                    self.listener.notice(message)
+                else:
+                    self.listener.notice(f"{message}\nrepeat it with: {repeat}")
+
+    def wind_up(self) -> None:
+        for command in self._held_commands:
+            self.listener.notice(command)

@@ -1,0 +1,1 @@
+"""From files, as people save and type them, to games."""

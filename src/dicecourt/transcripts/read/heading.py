@@ -1,0 +1,195 @@
+"""The headers of one game."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
+
+from dicecourt.core.game import Game
+from dicecourt.support.errors import DicecourtError, RuleError
+from dicecourt.support.words import RESERVED_NAMES, fold, is_name, listing, quoted, suggestion
+from dicecourt.transcripts.read import typed
+from dicecourt.transcripts.read.passages import Passage
+from dicecourt.transcripts.rulebook import Rulebook
+
+TRANSCRIPT_VERSION = 1
+MOST_HEADERS = 1000
+MOST_VALUE_CHARACTERS = 2000  # in a header that is checked
+Value = TypeVar("Value")
+
+
+class Header(NamedTuple):
+    key: str
+    value: str
+    line: int
+
+
+class Heading:
+    """Call `read`. If that raises a `RuleError`, `line` is its place."""
+
+    game: Game
+
+    def __init__(self, passage: Passage, rulebook: Rulebook) -> None:
+        self.passage, self.rulebook = passage, rulebook
+        self.line = passage.line
+        self.headers: list[Header] = []
+        self.known: dict[str, Header] = {}
+        self.names: tuple[str, ...] = ()
+        self.folded_names: tuple[str, ...] = ()
+        self.seed: int | None = None
+        self.max_turns = 0
+        self.result: str | None = None  # a player's name as `names` has it, or a reserved name
+        self.body_start = 0  # where in the text the events begin
+        self.body_line = passage.line
+
+    def read(self) -> None:
+        self._gather()
+        rulebook = self.rulebook
+        self._value("transcript-version", _check_version)
+        game_class = rulebook.game_class(self.known["game"].value)
+        if "players" not in self.known:
+            self._refuse("game", "the players header is missing; write one such as 'players: ann, bob'")
+        board = self._value("board", lambda name: rulebook.board(game_class, name)) or rulebook.board(game_class, None)
+        options = self._value("options", lambda text: game_class.read_options(split_options(text)))
+        self.game = rulebook.game(game_class, board, options)
+        self._value("players", lambda _: self.game.check_players(len(self.names)))
+        self._value("board-hash", self._check_board_hash)
+        self.seed = self._value("seed", _read_seed)
+        self.max_turns = self._value("max-turns", _read_max_turns) or 0
+        self.result = self._value("result", self._read_result)
+        if rulebook.require_seed and self.seed is None:
+            self._refuse("game", "the seed header is missing, so the dice cannot be verified")
+
+    def _gather(self) -> None:
+        text, at, plain = self.passage.text, 0, None
+        while at < len(text):
+            end = text.index("\n", at)
+            line = text[at:end]
+            typed.check_length(line)
+            header = typed.split_header(line)
+            if plain is None:
+                if header and header[0] == "players":
+                    raise RuleError("G2", "the game header is missing; a game starts with a line such as 'game: NAME'")
+                if header and header[0] == "game":
+                    plain = self._start(Header("game", _bare(header[1]), self.line))
+            elif header and not self._is_event(header[0], line, plain):
+                self._keep(Header(*header, self.line))
+            elif line and typed.content(line):
+                break
+            at = end + 1
+            self.line += 1
+        if plain is None:
+            raise RuleError("G2", "the game header cannot be read")
+        self.body_start, self.body_line = at, self.line
+        if "players" not in self.known and re.search(r"(?im)^[^\S\n]*players[^\S\n]*:", text[at:]):
+            first = typed.content(text[at : text.index("\n", at)])
+            if not any(word in plain.verb_forms for word in first.split()):
+                raise RuleError("G1", f"cannot read {quoted(first)}; a header is written 'key: value'", first)
+
+    def _start(self, header: Header) -> Game:
+        """The game with its default rules: enough to tell an event from a header."""
+        self._keep(header)
+        game_class = self._value("game", self.rulebook.game_class)
+        assert game_class is not None
+        return self.rulebook.game(game_class, self.rulebook.board(game_class, None), None)
+
+    def _is_event(self, key: str, line: str, game: Game) -> bool:
+        if key in typed.KNOWN_HEADERS and key not in self.folded_names:
+            return False
+        return typed.is_event_line(typed.content(line), game, self.names, self.folded_names)
+
+    def _keep(self, header: Header) -> None:
+        self.headers.append(header)
+        if len(self.headers) > MOST_HEADERS:
+            raise RuleError("G2", f"the game is over the limit of {MOST_HEADERS:,} headers")
+        if header.key in typed.KNOWN_HEADERS and len(header.value) > MOST_VALUE_CHARACTERS:
+            raise RuleError("G2", f"the {header.key} header is over the limit of {MOST_VALUE_CHARACTERS:,} characters")
+        if header.key in self.known:
+            raise RuleError("G2", f"the {header.key} header is repeated", header.key)
+        if header.key in typed.KNOWN_HEADERS:
+            self.known[header.key] = header
+        if header.key == "players":
+            self.names, self.folded_names = self._value("players", read_names) or ((), ())
+
+    def _value(self, key: str, read: Callable[[str], Value]) -> Value | None:
+        header = self.known.get(key)
+        if header is None:
+            return None
+        try:
+            return read(header.value if key in ("players", "result") else _bare(header.value))
+        except DicecourtError as error:
+            self.line = header.line
+            raise RuleError("G2", str(error), header.value) from None
+
+    def _refuse(self, key: str, message: str) -> None:
+        self.line = self.known[key].line
+        raise RuleError("G2", message)
+
+    def _check_board_hash(self, stated: str) -> None:
+        if stated.lower() != self.game.board_hash:
+            hashes = f"its hash is {quoted(stated)}, and this board's is {self.game.board_hash}"
+            raise DicecourtError(f"the game was played on a different board: {hashes}; give its file with --board")
+
+    def _read_result(self, text: str) -> str:
+        results = dict(zip(self.folded_names + RESERVED_NAMES, self.names + RESERVED_NAMES, strict=True))
+        for word in (fold(text), re.sub(r" ?- ?", "-", re.sub(r" (?:wins|won)$", "", fold(_bare(text))))):
+            if word in results:
+                return results[word]
+        hint = suggestion(text, results.values()) or f"; it is one of {listing(results.values(), limit=15)}"
+        raise DicecourtError(f"{quoted(text)} is no result of this game{hint}")
+
+
+def _bare(value: str) -> str:
+    return value[:-1].rstrip() if value.endswith((".", ";")) else value
+
+
+@lru_cache(64)
+def read_names(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The players' names as typed, and folded."""
+    text = " ".join(text.split()).removesuffix(";").strip()
+    if text.endswith(".") and not re.search(r"\.[^ ,;]*\.$", text):  # a full stop, but not the end of `j.r.`
+        text = text[:-1].rstrip()
+    text = re.sub(r"(?<=\w) [-\u2010-\u2015] (?=\w)|[\u2010-\u2015\u2212]", "-", text)
+    separators = r" ?[,;] ?(?:and (?![,;]))?| and "
+    names = re.split(separators, text, flags=re.I) if re.search(separators, text, re.I) else text.split()
+    folded = [fold(name) for name in names]
+    for name, folded_name in zip(names, folded, strict=True):
+        if not is_name(name):
+            raise DicecourtError(f"{quoted(name)} is no name: a name is one word of letters, digits, _, - and .")
+        if folded_name in RESERVED_NAMES:
+            raise DicecourtError(f"no player may be called {name}, which is kept for results")
+    if len(set(folded)) < len(folded):
+        twin = Counter(folded).most_common(1)[0][0]
+        raise DicecourtError(f"two players are called {quoted(twin)}; letter case does not tell names apart")
+    return tuple(names), tuple(folded)
+
+
+def split_options(text: str) -> dict[str, str]:
+    options: dict[str, str] = {}
+    spaced = re.sub(
+        r"(=\S+) ", r"\1,", re.sub(r" ?([-=,;]) ?", r"\1", fold(text)).replace(",", ", ").replace(";", ", ")
+    )
+    for item in filter(str.strip, spaced.split(",")):
+        key, equals, value = item.strip().partition("=")
+        if not equals or key in options:
+            raise DicecourtError(f"option {quoted(item.strip())} is repeated, or is not written KEY=VALUE")
+        options[key] = value
+    return options
+
+
+def _check_version(text: str) -> None:
+    if text != str(TRANSCRIPT_VERSION):
+        raise DicecourtError(f"this release reads transcripts of version {TRANSCRIPT_VERSION}, not {quoted(text)}")
+
+
+def _read_seed(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,39}", text) or int(text) >> 128:
+        raise DicecourtError(f"a game's seed is a whole number below 2^128, in full, not {quoted(text)}")
+    return int(text)
+
+
+def _read_max_turns(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,9}", text) or int(text) == 0:
+        raise DicecourtError(f"max-turns is a whole number from 1 to 999999999, not {quoted(text)}")
+    return int(text)

@@ -1,0 +1,137 @@
+"""From text to passages: the stretch of a file that one game takes."""
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from dicecourt.transcripts.read.files import OnRead, UnreadableFile, read_text
+
+MAX_LINE_BYTES = 64 * 1024
+MAX_EVENTS = 1_000_000
+MAX_GAME_CHARACTERS = 48_000_000
+MAX_SKIPPED_CHARACTERS = 32_000_000  # past a limit, how far to look for the next game
+
+# Spelt without IGNORECASE, which would stop the search from leaping to each line end.
+_GAME_LINE = re.compile(r"\n[^\S\n]*[Gg][Aa][Mm][Ee][^\S\n]*:")
+_PLAYERS_LINE = re.compile(r"^[^\S\n]*players[^\S\n]*:", re.IGNORECASE | re.MULTILINE)
+_SPREADSHEET = re.compile(r"\.[ct]sv(\.gz)?$", re.IGNORECASE)
+# Not just any JSON file.
+_JSON_START = re.compile(r'\s*\{ ?".*"(?:players|turns)" ?:|\s*\{ ?"(?:players|turns)"', re.DOTALL)
+
+
+class NoGame(UnreadableFile):
+    """A file that is no transcript."""
+
+
+class Passage(NamedTuple):
+    file: str
+    number: int  # of the game in its file, from 1
+    line: int  # of the first line of `text`
+    text: str
+    is_json: bool = False
+    followed: bool = False  # by another game, whose title may be this one's last line
+    too_long: bool = False  # `text` is only the start of it
+    cut: bool = False  # the file broke off here
+
+
+def read_passages(path: str, on_read: OnRead = None) -> Iterator[Passage]:
+    """Raises `UnreadableFile` after the games that could be read."""
+    pieces = read_text(path, on_read)
+    head = next(pieces)
+    text: Iterable[str] = itertools.chain([head], pieces)
+    if _JSON_START.match(head) or path.lower().removesuffix(".gz").endswith(".jsonl"):
+        passages = _json_passages(path, text)
+    else:
+        if _SPREADSHEET.search(path):
+            from dicecourt.transcripts.read.spreadsheet import rows_as_lines
+
+            text = rows_as_lines(_whole_lines(text, MAX_LINE_BYTES))
+        passages = text_passages(path, text)
+    first = next(passages, None)
+    if first is None:
+        raise NoGame("it holds no game: there is no 'game:' or 'players:' line")
+    yield first
+    yield from passages
+
+
+def _whole_lines(pieces: Iterable[str], limit: int) -> Iterator[str]:
+    """The same text in pieces that end with a line. Of a line over the limit, little more than that is kept."""
+    tail: list[str] = []
+    length = 0
+    for piece in pieces:
+        end = piece.rfind("\n") + 1
+        if end:
+            yield "".join(tail) + piece[:end]
+            tail, length = [], 0
+        if length <= limit:
+            tail.append(piece[end:])
+        length += len(piece) - end
+        if length > max(limit, MAX_SKIPPED_CHARACTERS):
+            raise UnreadableFile(f"a line is far over the limit of {limit:,} bytes; the rest is not read")
+    if length:
+        yield "".join(tail) + "\n"
+
+
+class _Gathering:
+    """The passage being read."""
+
+    def __init__(self, line: int) -> None:
+        self.line = line
+        self.parts: list[str] = []
+        self.lines = self.characters = self.skipped = 0
+
+    def add(self, text: str) -> None:
+        if self.characters > MAX_GAME_CHARACTERS or self.lines > 3 * MAX_EVENTS:
+            self.skipped += len(text)
+        else:
+            self.parts.append(text)
+        self.lines += text.count("\n")
+        self.characters += len(text)
+        if self.skipped > MAX_SKIPPED_CHARACTERS:
+            raise UnreadableFile(
+                f"the text from line {self.line} is far over the limit for a game; the rest is not read"
+            )
+
+
+def text_passages(file: str, pieces: Iterable[str]) -> Iterator[Passage]:
+    current, number, is_title = _Gathering(1), 0, True
+
+    def finish(**how: bool) -> Iterator[Passage]:
+        nonlocal number
+        text = "".join(current.parts)
+        if is_title and not _PLAYERS_LINE.search(text):
+            if long_line := re.search(rf"(?m)^.{{{MAX_LINE_BYTES + 1}}}", text):
+                line = text.count("\n", 0, long_line.start()) + 1
+                raise (UnreadableFile if "followed" in how else NoGame)(f"line {line} is over the limit of 64 KiB")
+            return
+        number += 1
+        yield Passage(file, number, current.line, text, too_long=current.skipped > 0, **how)
+
+    lines = _whole_lines(pieces, MAX_LINE_BYTES)
+    while True:
+        try:
+            piece = next(lines, None)
+            if piece is None:
+                break
+            starts = [match.start() for match in _GAME_LINE.finditer("\n" + piece)]
+            current.add(piece[: starts[0]] if starts else piece)
+        except UnreadableFile:
+            yield from finish(cut=True)
+            raise
+        for start, end in itertools.pairwise([*starts, len(piece)]):
+            yield from finish(followed=True)
+            current, is_title = _Gathering(current.line + current.lines), False
+            current.add(piece[start:end])
+    yield from finish()
+
+
+def _json_passages(file: str, pieces: Iterable[str]) -> Iterator[Passage]:
+    games, first_line = itertools.count(1), 1
+    for piece in _whole_lines(pieces, MAX_GAME_CHARACTERS):
+        counted = 0
+        for match in re.finditer(r"\S.*", piece):
+            first_line += piece.count("\n", counted, match.start())
+            counted = match.start()
+            yield Passage(file, next(games), first_line, match[0], is_json=True)
+        first_line += piece.count("\n", counted)

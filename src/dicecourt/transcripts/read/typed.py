@@ -1,0 +1,117 @@
+"""Lines as people type them. The referee comes here only for a line that is not clean."""
+
+import re
+from collections.abc import Sequence
+
+from dicecourt.core.game import Game
+from dicecourt.support.errors import RuleError
+from dicecourt.support.words import fold, quoted, suggestion
+from dicecourt.transcripts.read.passages import MAX_LINE_BYTES
+
+KNOWN_HEADERS = frozenset(
+    ("game", "players", "board", "seed", "options", "max-turns", "result", "board-hash", "transcript-version")
+)
+_BLANK = re.compile(r"[-=\u2010-\u2015\u2212 ]+|(?:```|~~~).*|\x1a")
+_HEADER = re.compile(r"\s*([^\W\d][^:;#]{0,80}?)\s*:\s*(.*)")
+_TURN_NUMBER = re.compile(r"[0-9]+ ?[.)] ?")
+_FIRST_WORD = re.compile(r"([^ :]*) ?:? ?(.*)")
+
+
+def check_length(line: str) -> None:
+    if len(line) > MAX_LINE_BYTES // 4 and len(line[: MAX_LINE_BYTES + 1].encode(errors="replace")) > MAX_LINE_BYTES:
+        raise RuleError("G1", "the line is over the limit of 64 KiB")
+
+
+def content(line: str) -> str:
+    """A line without its comment, folded. Empty for a blank line, a rule or a code fence."""
+    text = fold(line.partition("#")[0])
+    return "" if _BLANK.fullmatch(text) else text
+
+
+def header_key(typed: str) -> str:
+    """A known header's own spelling, or else the key as it was typed."""
+    if typed in KNOWN_HEADERS:
+        return typed
+    key = re.sub(r" ?[-_] ?| ", "-", fold(typed))
+    return key if key in KNOWN_HEADERS else typed
+
+
+def split_header(line: str) -> tuple[str, str] | None:
+    match = _HEADER.fullmatch(line)
+    if match is None:
+        return None
+    key, value = header_key(match[1]), match[2]
+    if "#" in value:  # in free text such as `event: Cup #3`, only a `#` that stands alone starts a comment
+        value = value.partition("#")[0] if key in KNOWN_HEADERS else re.split(r"(?:^|\s)#(?:\s|$)", value)[0]
+    return key, value.strip()
+
+
+def split_player(text: str, folded_names: Sequence[str]) -> tuple[str, str]:
+    """The first word of a line's content, after any turn number, and the rest."""
+    name, rest = _FIRST_WORD.fullmatch(text).groups()  # type: ignore[union-attr]
+    if name not in folded_names and (number := _TURN_NUMBER.match(text)):
+        name, rest = _FIRST_WORD.fullmatch(text[number.end() :]).groups()  # type: ignore[union-attr]
+    if name not in folded_names and "-" in text:  # `mary - ann`, for `mary-ann`
+        for known in folded_names:
+            spaced = re.escape(known).replace(r"\-", " ?- ?")
+            if "-" in known and (match := re.fullmatch(rf"(?:[0-9]+ ?[.)] ?)?{spaced}(?: ?: ?| )(.*)", text)):
+                return known, match[1]
+    return name, rest
+
+
+def split_events(text: str, game: Game, names: Sequence[str], folded_names: Sequence[str]) -> tuple[int, list[str]]:
+    """The seat and the events in a line's content."""
+    name, rest = split_player(text, folded_names)
+    header = split_header(text)
+    if header and header[0] in KNOWN_HEADERS and not (name in folded_names and starts_with_verb(rest, game)):
+        raise RuleError("G2", f"the {header[0]} header must come before the first event of its game", name)
+    if name not in folded_names:
+        if name in game.verb_forms:
+            raise RuleError("G1", f"the line must start with a player's name, not with {quoted(name)}", name)
+        if header and header[0] == name and not starts_with_verb(rest, game):
+            raise RuleError("G2", f"the header {quoted(name)} must come before the first event of its game", name)
+        raise RuleError("G1", f"there is no player {quoted(name)} in this game{suggestion(name, names)}", name)
+    events = [event.strip() for event in rest.split(";")]
+    if not events[-1]:
+        events.pop()
+    if events and not _ends_with_name(events[-1], folded_names):
+        events[-1] = events[-1].removesuffix(".").rstrip()
+    if not events or not all(events):
+        raise RuleError("G1", f"an event is missing after {quoted(name)} or between semicolons", name)
+    return folded_names.index(name), events
+
+
+def _ends_with_name(event: str, folded_names: Sequence[str]) -> bool:
+    return event.rpartition(" ")[2] in folded_names
+
+
+def starts_with_verb(text: str, game: Game) -> bool:
+    return re.split("[ ;.]", text, maxsplit=1)[0] in game.verb_forms
+
+
+def forfeit_reason(event: str, game: Game) -> str | None:
+    """The words after `forfeit`, or None for any other event."""
+    word, _, reason = event.partition(" ")
+    return reason if game.verb_forms.get(word) == "forfeit" else None
+
+
+def is_event_line(text: str, game: Game, names: Sequence[str], folded_names: Sequence[str]) -> bool:
+    """For a line that has a header's shape: is it an event, even a stranger's?"""
+    name, rest = split_player(text, folded_names)
+    if name in folded_names:
+        return header_key(name) not in KNOWN_HEADERS or starts_with_verb(rest, game)
+    if not starts_with_verb(rest, game) or header_key(name) in KNOWN_HEADERS:
+        return False
+    try:
+        game.read(rest.partition(";")[0].removesuffix("."), names)
+    except RuleError:
+        return False
+    return True
+
+
+def is_title(text: str, game: Game, folded_names: Sequence[str]) -> bool:
+    """Can this content, the last above a `game:` line, be that game's title?"""
+    header = split_header(text)
+    if split_player(text, folded_names)[0] in folded_names or (header and header[0] in KNOWN_HEADERS):
+        return False
+    return not any(word in game.verb_forms for word in re.split("[ ;:]", text))

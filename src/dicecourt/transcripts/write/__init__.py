@@ -1,0 +1,1 @@
+"""From games to clean text and JSON Lines."""

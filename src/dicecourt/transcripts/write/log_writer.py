@@ -1,0 +1,45 @@
+"""Writes a game's transcript as it is played."""
+
+from dicecourt.core.engine import codes
+from dicecourt.core.engine.player import Recorder
+from dicecourt.core.state import State
+from dicecourt.support.byte_writer import ByteWriter
+from dicecourt.transcripts.read.heading import TRANSCRIPT_VERSION
+
+
+class LogWriter(Recorder):
+    """One turn to a line. Each line starts with its line end."""
+
+    def __init__(self, names: tuple[str, ...]) -> None:
+        self.pen = ByteWriter()
+        self.line_starts = [f"\n{name}".encode() for name in names]
+        self.seat = self.turns = codes.NOBODY
+
+    def note(self, state: State, code: int) -> None:
+        if code == codes.PASS:
+            return
+        is_card = state.chance and state.lexicon.is_card(code, state.names)
+        starts_line = not is_card and (state.setting_up or state.turns != self.turns or state.seat != self.seat)
+        if starts_line:
+            self.seat, self.turns = state.seat, codes.NOBODY if state.setting_up else state.turns
+            self.pen.put(self.line_starts[state.seat])
+        state.lexicon.write(self.pen, code, state.names, not starts_line)
+
+    def note_forfeit(self, seat: int, reason: str) -> None:
+        self.pen.put(self.line_starts[seat] + f" forfeit {reason}".encode())
+
+    def transcript(self, state: State, number: int, seed: int, result: str, form: str) -> bytes:
+        game = state.game
+        options = ", ".join([f"{key}={value}" for key, value in game.changed_options.items()])
+        heading = (
+            f"game: {game.name}\nplayers: {', '.join(state.names)}\ntranscript-version: {TRANSCRIPT_VERSION}\n"
+            + (f"board: {game.board.name}\nboard-hash: {game.board_hash}\n" if game.board else "")
+            + (f"options: {options}\n" if options else "")
+            + f"number: {number}\nseed: {seed}\nmax-turns: {state.max_turns}\nresult: {result}\n"
+        )
+        text = b"".join([heading.encode(), self.pen.take(), b"\n\n"])
+        if form == "jsonl":
+            from dicecourt.transcripts.read.jsonl import clean_text_as_json
+
+            return clean_text_as_json(text.decode())
+        return text

@@ -1,0 +1,148 @@
+"""Judging many files, on many cores, with the faults in file order."""
+
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import Any
+
+from dicecourt.referee.verdicts import Fault, Hearing
+from dicecourt.support.errors import DicecourtError
+from dicecourt.support.files import Paths, as_list
+from dicecourt.support.processes import cores, die_with_parent, start_context
+from dicecourt.transcripts.read.files import OnRead
+from dicecourt.transcripts.read.inputs import passages_in
+from dicecourt.transcripts.read.passages import Passage
+from dicecourt.transcripts.rulebook import Rulebook
+
+_BUNDLE_CHARACTERS = 1 << 19
+
+
+@dataclass
+class CheckResult:
+    games: int = 0
+    legal: int = 0
+    illegal: int = 0
+    unfinished: int = 0  # of the legal games
+    seed_verified: int = 0  # likewise
+    events: int = 0
+    faults: list[Fault] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)  # files that could not be read whole, or hold no game
+
+    @property
+    def ok(self) -> bool:
+        return self.games > 0 and not self.illegal and not self.errors
+
+    def add(self, other: "CheckResult") -> None:
+        for name, value in vars(other).items():
+            vars(self)[name] += value
+
+
+def check_transcripts(
+    paths: Paths,
+    *,
+    board: Paths = (),
+    options: Mapping[str, int | str] | None = None,
+    plugins: Paths = (),
+    require_seed: bool = False,
+    explain: bool = False,
+    jobs: int | None = 1,
+) -> CheckResult:
+    """Judge every game in these files and folders. `jobs=None` uses all cores."""
+    total = CheckResult()
+    for part in Checker(as_list(board), options, as_list(plugins), require_seed, explain).stream(as_list(paths), jobs):
+        total.add(part)
+    return total
+
+
+class Checker:
+    def __init__(
+        self,
+        boards: Sequence[str],
+        options: Mapping[str, int | str] | None,
+        plugins: Sequence[str],
+        require_seed: bool,
+        explain: bool,
+        quiet: bool = False,
+    ) -> None:
+        self.arguments = boards, options, plugins, require_seed, explain
+        self.rulebook = Rulebook(boards, options, plugins, require_seed, quiet)
+        self.explain = explain
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Checker, (*self.arguments, True)
+
+    def stream(self, paths: Sequence[str], jobs: int | None, on_read: OnRead = None) -> Iterator[CheckResult]:
+        """The results, a part at a time."""
+        bundles = _bundles(passages_in(paths, on_read))
+        first = list(islice(bundles, 3))
+        jobs = jobs or cores()
+        if jobs == 1 or len(first) < 3:  # too little to repay starting workers
+            return map(self.judge, chain(first, bundles))
+        return self._judge_in_workers(chain(first, bundles), jobs)
+
+    def _judge_in_workers(self, bundles: Iterable[list[Passage | str]], jobs: int) -> Iterator[CheckResult]:
+        from concurrent.futures import Future, ProcessPoolExecutor
+        from concurrent.futures.process import BrokenProcessPool
+
+        pool = ProcessPoolExecutor(jobs, start_context(), _start_worker, (self, os.getpid()))
+        pending: deque[Future[CheckResult]] = deque()
+        try:
+            for bundle in bundles:
+                pending.append(pool.submit(_judge_in_worker, bundle))
+                if len(pending) > 2 * jobs:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        except BrokenProcessPool:
+            raise DicecourtError("a worker process was killed, so the check is not complete") from None
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def judge(self, bundle: list[Passage | str]) -> CheckResult:
+        result = CheckResult()
+        for passage in bundle:
+            if isinstance(passage, str):
+                result.errors.append(passage)
+                continue
+            hearing = Hearing(passage, self.rulebook)
+            fault = hearing.fault(self.explain)
+            if fault and passage.cut and fault.rule in ("G2", "G5"):  # for want of the text that is lost
+                continue
+            result.games += 1
+            result.events += hearing.referee.events if hearing.referee else 0
+            if fault:
+                result.illegal += 1
+                result.faults.append(fault)
+            elif hearing.referee:
+                result.legal += 1
+                result.unfinished += hearing.referee.result() == "unfinished"
+                result.seed_verified += hearing.heading.seed is not None
+        return result
+
+
+def _bundles(passages: Iterable[Passage | str]) -> Iterator[list[Passage | str]]:
+    bundle: list[Passage | str] = []
+    size = 0
+    for passage in passages:
+        bundle.append(passage)
+        size += 200 + len(passage if isinstance(passage, str) else passage.text)
+        if size > _BUNDLE_CHARACTERS:
+            yield bundle
+            bundle, size = [], 0
+    if bundle:
+        yield bundle
+
+
+_worker_checker: Checker
+
+
+def _start_worker(checker: Checker, parent: int) -> None:
+    global _worker_checker
+    _worker_checker = checker
+    die_with_parent(parent)
+
+
+def _judge_in_worker(bundle: list[Passage | str]) -> CheckResult:
+    return _worker_checker.judge(bundle)

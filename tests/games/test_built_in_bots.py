@@ -1,0 +1,72 @@
+import random
+
+import pytest
+from helpers import GAMES, PIG, cli_json, decisions, game_of, rulebook
+
+import dicecourt
+
+
+def standing(game, bot, opponents, games, **settings):
+    results = dicecourt.run_tournament(game, [bot, *opponents], games=games, seed=2026, strict=True, **settings)
+    return next(row for row in results.standings if row.name == bot.partition(":")[0])
+
+
+@pytest.mark.parametrize(
+    ("game", "players", "games", "least"),
+    [
+        ("switchboard", 2, 150, 0.65),
+        ("switchboard", 4, 100, 1 / 4),
+        ("ireland", 2, 500, 0.53),
+        ("ireland", 6, 240, 1 / 6),
+    ],
+)
+def test_expert_beats_greedy(game, players, games, least):
+    """benchmarks/ladder.py plays every table size, and enough games for narrow intervals."""
+    assert standing(game, "expert", ["greedy"] * (players - 1), games).score_low > least
+
+
+@pytest.mark.parametrize(
+    ("game", "games", "options"), [("switchboard", 12, {}), ("ireland", 12, {}), ("pig", 60, {"target": 40})]
+)
+def test_search_beats_random(game, games, options):
+    assert standing(game, "search", ["random"], games, options=options, plugins=[PIG]).score_low > 0.5
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("name", ["random", "greedy", "expert", "search"])
+def test_hidden_cards_and_future_dice_cannot_change_a_choice(game, name):
+    """Compiled bots are handed the true state here, as they are in a tournament."""
+    bot, rng, compared = rulebook().catalog.bot(name, game), random.Random(1), 0
+
+    def choice(state):
+        if name == "search":
+            return bot(playouts=20).choose(state.view())
+        player = bot().player()
+        player.begin(state, state.seat, 7)
+        return player.pick(state)
+
+    for state in decisions(game_of(game), 3, seed=6, max_turns=40):
+        if len(state.legal) > 1:
+            other = state.view().sample(rng)
+            assert other.dump() != state.dump() and choice(other) == choice(state)
+            compared += 1
+    assert compared > 25
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_expert_and_search_repeat_on_any_cores_and_interpreted(game, interpreted):
+    run = "run", game, "expert", "search:playouts=4", "--seed", 3, "--max-turns", 5
+    assert (
+        cli_json(*run, "--games", 40, "--max-turns", 99, "--jobs", 1)["digest"]
+        == cli_json(*run, "--games", 40, "--max-turns", 99, "--jobs", 3)["digest"]
+    )
+    cli_json(*run, "--games", 2, "--log", "fast")
+    cli_json(*run, "--games", 2, "--log", "slow", env=interpreted)
+    with open("fast") as fast, open("slow") as slow:
+        assert fast.read() == slow.read()
+
+
+@pytest.mark.parametrize("bot", ["greedy", "expert"])
+def test_large_hands_and_every_option(bot):
+    options = {"town-cards": 15, "waits": 1, "moved-blocks": "anywhere"}
+    assert standing("ireland", bot, ["random"], 10, options=options).score == 1

@@ -1,0 +1,105 @@
+"""What a seed plays is fixed for good. These are the test vectors of docs/seeds.md."""
+
+import hashlib
+import itertools
+import struct
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from helpers import GAMES, ROOT, SAMPLES, cli, cli_json, game_of, write_bot
+from scipy.stats import chisquare
+
+from dicecourt.core.engine.player import RandomPlayer
+from dicecourt.core.engine.random_source import SeededSource
+
+
+def test_the_generator_is_chacha8():
+    # The published ChaCha8 keystream for a 128-bit key and a nonce of all zeros.
+    luck = SeededSource(0)
+    keystream = b"".join(luck.word(0).to_bytes(4, "little") for _ in range(4))
+    assert keystream.hex() == "e28a5fa4a67f8c5defed3e6fb7303486"
+
+
+def test_a_seats_rolls_do_not_depend_on_any_choice():
+    def rolls(log):
+        games = []
+        for text in log.split("game: ")[1:]:
+            names = text.split("players: ")[1].split("\n")[0].split(", ")
+            lines = [line for line in text.splitlines() if " roll " in line]
+            games.append([[line.split("roll ")[1][:3] for line in lines if line.startswith(f"{n} ")] for n in names])
+        return games
+
+    for game in GAMES:
+        cli("run", game, "greedy", "random", "--games", 2, "--seed", 5, "--log", "log")
+        with open("log") as log:
+            first, second = rolls(log.read())
+        for one, other in zip(first, second, strict=True):
+            shorter = min(len(one), len(other))
+            assert shorter > 5 and one[:shorter] == other[:shorter]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_stored_logs_are_played_again_byte_for_byte(game, tmp_path):
+    cli("run", game, "greedy", "random", "greedy", "--games", 3, "--seed", 7, "--max-turns", 60, "--log", "log")
+    assert (tmp_path / "log").read_bytes() == (SAMPLES / f"{game}-v1.txt").read_bytes()
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_digest_depends_on_nothing_but_the_settings(game, interpreted):
+    write_bot("mine.py", "import random; random.seed(1)\nreturn self.rng.choice(view.legal)")
+    run = "run", game, "greedy", "random", "mine.py", "--games", 12, "--seed", 3, "--max-turns", 150
+    compiled = cli_json(*run, "--jobs", 1, env={"PYTHONHASHSEED": 1})
+    assert cli_json(*run, "--jobs", 3, env={"PYTHONHASHSEED": 2})["digest"] == compiled["digest"]
+    slow = cli_json(*run, env=interpreted)
+    assert (slow["engine"], slow["digest"]) == ("interpreted", compiled["digest"])
+    assert cli_json(*run, "--no-pairing")["digest"] != compiled["digest"]
+
+
+def test_random_is_uniform_over_the_legal_actions():
+    state, player = game_of("switchboard").start(["ann", "bob"], seed=2), RandomPlayer()
+    state.apply(state.legal[0])
+    counts = Counter(player.pick(state) for _ in range(50_000))
+    assert set(counts) == {action.code for action in state.legal} and len(counts) > 10
+    assert chisquare(list(counts.values())).pvalue > 0.01
+
+
+def words_by_the_docs(seed, stream):
+    key = [seed >> 32 * index & 0xFFFFFFFF for index in range(4)]
+    for block in itertools.count():
+        start = [*struct.unpack("<4I", b"expand 16-byte k"), *key, *key, block, 0, stream, 0]
+        x = list(start)
+        for diagonal in (0, 1) * 4:
+            for column in range(4):
+                a, b, c, d = [4 * row + (column + row * diagonal) % 4 for row in range(4)]
+                for add, by, mix, bits in ((a, b, d, 16), (c, d, b, 12), (a, b, d, 8), (c, d, b, 7)):
+                    x[add] = (x[add] + x[by]) % 2**32
+                    x[mix] = ((x[mix] ^ x[add]) << bits | (x[mix] ^ x[add]) >> 32 - bits) % 2**32
+        yield from [(mixed + first) % 2**32 for mixed, first in zip(x, start, strict=True)]
+
+
+def below(words, n):
+    return next(word * n >> 32 for word in words if word * n % 2**32 >= 2**32 % n)
+
+
+def test_the_docs_are_enough_to_reproduce_a_game():
+    seed = int.from_bytes(hashlib.shake_128(b"dicecourt/1/game/7/0").digest(16), "little")
+    cli("run", "ireland", "random", "random", "--seed", 7, "--only", 1, "--log", "log")
+    log, board = Path("log").read_text(), game_of("ireland").board
+    decks = {
+        "towns": [town.id for town in board.towns if not town.port],
+        "ports": [town.id for town in board.towns if town.port for _ in range(2)],
+        "draw": [card.id for card in board.chance for _ in range(card.count)],
+    }
+    streams = [words_by_the_docs(seed, stream) for stream in range(3)]
+    for line in log.split("\n\n")[1].splitlines():
+        name, events = line.split(" ", 1)
+        for verb, *words in map(str.split, events.split(";")):
+            if verb == "roll":
+                assert words == [str(die + 1) for die in divmod(below(streams[1 + (name == "random_2")], 36), 6)]
+            elif decks.get(verb):
+                assert words == [decks[verb].pop(below(streams[0], len(decks[verb]))) for _ in words]
+    assert not decks["draw"]
+    page, luck = (ROOT / "docs" / "seeds.md").read_text(), SeededSource(seed)
+    assert f"`{seed}`" in page and f"`{' '.join(f'{luck.word(1):08x}' for _ in range(3))}`" in page
+    assert f"`{log.split(' towns ')[1].splitlines()[0]}`" in page

@@ -1,0 +1,34 @@
+"""The gate's logic. How steady its timings are is measured by benchmarks/steadiness.py, not here."""
+
+import json
+from pathlib import Path
+
+import pytest
+from helpers import SAMPLES, cli, cli_json
+
+
+def test_a_baseline_is_saved_and_only_a_fall_fails_the_gate():
+    found = cli_json("bench", "--save", "base.json")
+    baseline = json.loads(Path("base.json").read_text())
+    assert baseline["scaled"] == {rate["name"]: rate["scaled"] for rate in found["rates"]} and len(found["rates"]) == 12
+    baseline["scaled"] = {"ireland check": 1e12, "ireland clone": 1e-9}
+    Path("base.json").write_text(saved := json.dumps(baseline))
+    assert cli("bench", "--against", "base.json", "--save", "base.json", status=1).stdout.endswith(
+        "REGRESSION in ireland check\n"
+    )
+    assert Path("base.json").read_text() == saved
+
+
+def test_the_stored_sample_still_opens():
+    lines = cli(
+        "bench", "--against", SAMPLES / "baseline-v1.json", "--tolerance", 99.9, "--format", "csv"
+    ).stdout.splitlines()
+    assert lines[0] == "name,unit,per_second,scaled,change,regressed" and not any(",,False" in line for line in lines)
+
+
+@pytest.mark.parametrize(
+    "text", ["", "[]", '{"version": 2}', '{"version": 1, "engine": "", "python": "", "scaled": {"other": 1}}']
+)
+def test_a_file_that_is_no_baseline_is_refused(text):
+    Path("base.json").write_text(text)
+    assert "baseline" in cli("bench", "--against", "base.json", status=2).stderr

@@ -1,0 +1,36 @@
+import shlex
+from pathlib import Path
+
+import pytest
+from helpers import cli, cli_json, row_of, write_bot
+
+
+@pytest.mark.parametrize(("game", "sizes"), [("switchboard", [2, 3, 4]), ("ireland", [2, 3, 4, 5, 6])])
+def test_a_new_bot_is_fit_at_once(game, sizes):
+    cli("new-bot", "my 1st.py")
+    found = cli_json("test-bot", game, "my 1st.py", "--games", 3, "--seed", 1)
+    assert (found["fit"], found["table_sizes"], found["games"]) == (True, sizes, 3 * len(sizes))
+    assert found["slowest_move"] > 0 and 5 < found["memory"] < 200
+
+
+def test_new_bot_never_replaces_a_file():
+    Path("mine.py").write_text("precious")
+    assert "exists" in cli("new-bot", "mine.py", status=2).stderr and Path("mine.py").read_text() == "precious"
+
+
+@pytest.mark.parametrize(
+    ("choose", "check"),
+    [
+        ("assert len(view.players) < 4\nreturn view.legal[0]", "crashes"),
+        ("return 'pass'", "illegal answers"),
+        ("time.sleep(9 * (len(view.players) == 2))\nreturn view.legal[0]", "timeouts"),
+        ("import random\nreturn random.choice(view.legal)", "same seed, same play"),
+        ("seen.append(1)\nreturn view.legal[len(seen) % len(view.legal)]", "same seed, same play"),
+    ],
+)
+def test_an_unfit_bot_gets_the_command_that_shows_it(choose, check):
+    write_bot("mine.py", choose, top="seen = []")
+    found = cli_json("test-bot", "switchboard", "mine.py", "--games", 3, "--move-time", 1, "--seed", 1, status=1)
+    (failed,) = [finding for finding in found["findings"] if not finding["passed"]]
+    assert failed["check"] == check
+    assert row_of(cli_json(*shlex.split(failed["command"])[1:]), "mine")["forfeits"] == found["repeatable"]
