@@ -13,7 +13,8 @@ from commands import DICECOURT, GAMES, PYTHON_BOT, cost_of, run
 import dicecourt
 from dicecourt.entrants.entry import Entry
 from dicecourt.entrants.hosting.host import frame
-from dicecourt.entrants.roster import Limits, Roster
+from dicecourt.entrants.hosting.settings import Limits
+from dicecourt.entrants.roster import Roster
 from dicecourt.execution.game_runner import GameRunner
 from dicecourt.execution.jobs import Job, Plan
 from dicecourt.scheduling.schedule import Schedule
@@ -72,12 +73,14 @@ def test_help(compare):
 @each_game
 def test_clock(compare, game):
     def seconds(watched):
-        venue = GameRunner(Roster(dicecourt.load_game(game), (Entry("", path=PYTHON_BOT),) * 2, Limits(10, 120, 2**40)))
+        runner = GameRunner(
+            Roster(dicecourt.load_game(game), (Entry("", path=PYTHON_BOT),) * 2, Limits(10, 120, 2**40))
+        )
         plan, job = Plan(Schedule(2, 2, 1), ("a", "b"), (0, 1), 1000), Job(range(20), range(40))
-        venue.play(plan, job)
-        for player in venue.players.values():
+        runner.play(plan, job)
+        for player in runner.players.values():
             player.instant = not watched
-        return min(timed(lambda: venue.play(plan, job)) for _ in range(5))
+        return min(timed(lambda: runner.play(plan, job)) for _ in range(5))
 
     work = "A Python bot's time with the clock watched, to without"
     compare(work, game, lambda: seconds(True), lambda: seconds(False), at_most=1.05, best=min, rounds=15)

@@ -20,10 +20,11 @@ if TYPE_CHECKING:
     from dicecourt.games.switchboard.view import SwitchboardView
     from dicecourt.referee.verdicts import Fault
     from dicecourt.support.errors import DicecourtError, DicecourtWarning, ForfeitError, RuleError
-    from dicecourt.tournament.results import Results, Standing
+    from dicecourt.tournament.results.comparison import Comparison
+    from dicecourt.tournament.results.standings import Results, Standing
     from dicecourt.transcripts.records import Transcript, Turn, read_transcripts, write_transcripts
     from dicecourt.workflows.check import CheckResult, check_transcripts
-    from dicecourt.workflows.compare import Comparison, compare_bots
+    from dicecourt.workflows.compare import compare_bots
     from dicecourt.workflows.report import load_results
     from dicecourt.workflows.run import run_tournament
 
@@ -42,9 +43,10 @@ _HOMES = {
     "games.ireland.view": ("IrelandView",),
     "games.switchboard.actions": ("SwitchboardAction",),
     "games.switchboard.view": ("SwitchboardView",),
-    "workflows.compare": ("Comparison", "compare_bots"),
+    "workflows.compare": ("compare_bots",),
+    "tournament.results.comparison": ("Comparison",),
     "workflows.report": ("load_results",),
-    "tournament.results": ("Results", "Standing"),
+    "tournament.results.standings": ("Results", "Standing"),
     "workflows.run": ("run_tournament",),
     "workflows.check": ("CheckResult", "check_transcripts"),
     "transcripts.records": ("Transcript", "Turn", "read_transcripts", "write_transcripts"),

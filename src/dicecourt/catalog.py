@@ -3,7 +3,7 @@
 import contextlib
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -19,6 +19,7 @@ from dicecourt.core.engine import codes
 from dicecourt.core.game import Game
 from dicecourt.core.modules import bots_in, load_plugin_file, place_and_cause
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
+from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import fold, is_name, listing, quoted, suggestion
 
 BUILT_IN = "built in"
@@ -33,8 +34,8 @@ class Offer(NamedTuple, Generic[Offered]):
 class Catalog:
     """A broken plugin is a warning, and costs only what it would have added."""
 
-    def __init__(self, folders: Iterable[str | Path] = (), quiet: bool = False) -> None:
-        self.folders = tuple(Path(folder).absolute() for folder in folders)
+    def __init__(self, folders: Paths = (), quiet: bool = False) -> None:
+        self.folders = tuple(Path(folder).absolute() for folder in as_list(folders or ()))
         self.quiet = quiet
         self.games: list[Offer[Game]] = []
         self.bots: list[Offer[Bot]] = []
@@ -47,7 +48,7 @@ class Catalog:
                 self._try(str(path), partial(load_plugin_file, path), path)
         self._report_clashes()
 
-    def _try(self, origin: str, load: Callable[[], Any], path: Path | None = None) -> None:
+    def _try(self, origin: str, load: Callable[[], object], path: Path | None = None) -> None:
         try:
             with contextlib.redirect_stdout(sys.stderr):
                 self._add(origin, load(), needs_no_hook=path is not None)
@@ -133,9 +134,9 @@ def load_game(
     *,
     board: str | Path | None = None,
     options: Mapping[str, int | str] | None = None,
-    plugins: Iterable[str | Path] = (),
+    plugins: Paths = (),
 ) -> Game:
-    """A game by name, on a board given by name or file."""
+    """A game by name, on a board given by name or file. `plugins` is one folder or several."""
     return Catalog(plugins).load_game(name, board, options)
 
 
@@ -145,7 +146,7 @@ def plugin_files(folder: Path) -> list[Path]:
     return [path for path in sorted(folder.glob("*.py")) if path.name[0] not in "._" and path.name != "setup.py"]
 
 
-def _checked(cls: Any, kind: type[Offered]) -> type[Offered]:
+def _checked(cls: object, kind: type[Offered]) -> type[Offered]:
     if not (isinstance(cls, type) and issubclass(cls, kind)):
         raise DicecourtError(f"it offers {quoted(repr(cls))}, which is no subclass of {kind.__name__}")
     if not isinstance(getattr(cls, "name", None), str) or not is_name(cls.name):

@@ -13,7 +13,7 @@ from helpers import GAMES, PIG, ROOT, cli, cli_json, decisions, game_of, need, r
 
 from dicecourt.entrants.entry import Entry
 from dicecourt.entrants.hosting.program import ProgramPlayer
-from dicecourt.entrants.roster import Roster
+from dicecourt.entrants.hosting.settings import HostSettings
 from dicecourt.support.byte_writer import ByteWriter
 
 RECORDER = """
@@ -55,7 +55,7 @@ def test_games_that_differ_only_in_secrets_give_identical_messages():
     for record, towns, exit in (("one", "Derry Sligo Knock Naas Bantry", "Cork"), ("two", "1 2 3 4 6", "Dublin")):
         command = sys.executable, "recorder.py", record
         player, state = (
-            ProgramPlayer(Roster(game, ()), Entry("", command=command)),
+            ProgramPlayer(HostSettings(game), Entry("", command=command)),
             game.state_class(game, ["a", "b"], 9),
         )
         player.load()

@@ -5,7 +5,6 @@ import gc
 import os
 import sys
 import warnings
-from typing import Any
 
 import click
 
@@ -16,7 +15,7 @@ from dicecourt.support.version import __version__
 
 
 class _Group(click.Group):
-    def invoke(self, context: click.Context) -> Any:
+    def invoke(self, context: click.Context) -> object:
         """Turn whatever a user can cause into a message and an exit status."""
         for stream in (sys.stdout, sys.stderr):
             if hasattr(stream, "reconfigure"):

@@ -14,20 +14,10 @@ from dicecourt.cli.terminal import complain
 def command(save: str | None, against: str | None, tolerance: float, form: str) -> None:
     """Measure this installation's rates, in a few seconds on one core."""
     from dicecourt.reports.text.rates import format_benchmark
-    from dicecourt.reports.text.tables import as_json
-    from dicecourt.support.files import check_writable, replacing
-    from dicecourt.workflows.bench import measure, read_baseline
+    from dicecourt.workflows.bench import bench
 
     if not 0 <= tolerance < 100:
         raise click.BadParameter("it is a percentage from 0 to below 100", param_hint="--tolerance")
-    if save:
-        check_writable(save)
-    baseline = read_baseline(against) if against else None
-    found = measure(baseline, tolerance)
-    if baseline and (baseline.engine, baseline.python.split(".")[:2]) != (found.engine, found.python.split(".")[:2]):
-        complain(f"warning: the baseline is from Python {baseline.python} and the {baseline.engine} engine")
+    found = bench(save, against, tolerance, complain)
     print(format_benchmark(found, form), flush=True)
-    if save and (found.passed or save != against):  # a failed gate must not become its own baseline
-        with replacing(save) as write:
-            write(as_json(found.baseline()).encode() + b"\n")
     sys.exit(0 if found.passed else 1)

@@ -1,4 +1,5 @@
 import sys
+from dataclasses import fields
 from typing import Any
 
 import click
@@ -21,15 +22,18 @@ from dicecourt.cli.terminal import Progress
 @options.play
 @options.pairing
 @options.output_format()
-def command(form: str, **given: Any) -> None:
+def command(game: str, new: str, old: str, players: int | None, form: str, **given: Any) -> None:
     """Play NEW against OLD until a sequential test can tell whether NEW is stronger.
 
     Exits 0 if it is, 1 if it is not or if it forfeits a game, and 3 at --max-games with no verdict.
     """
     from dicecourt.reports.text.comparison import format_comparison
-    from dicecourt.workflows.compare import compare
+    from dicecourt.tournament.settings import Settings
+    from dicecourt.workflows.compare import Gate, compare
 
-    with Progress(show_seed=given["seed"] is None and not given["sandbox"]) as progress:
-        comparison = compare(listener=progress, **given)
+    gate = Gate(**{field.name: given.pop(field.name) for field in fields(Gate)})
+    settings = Settings(game, [new, old], players=players or None, **given)
+    with Progress(show_seed=settings.seed is None and not settings.sandbox) as progress:
+        comparison = compare(settings, gate, progress)
     print(format_comparison(comparison, form), flush=True)
     sys.exit({True: 0, False: 1, None: 3}[comparison.passed])

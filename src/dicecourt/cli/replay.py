@@ -24,12 +24,14 @@ def command(
 ) -> None:
     """Show a game of FILE. An illegal game stops at its fault, and the exit status is then 1."""
     from dicecourt.referee.replaying import replay
-    from dicecourt.reports.replays import replay_page, replay_text, verdict_on
+    from dicecourt.reports.text.replay import replay_text, verdict_on
     from dicecourt.support.files import check_writable, replacing
     from dicecourt.transcripts.rulebook import Rulebook
 
     game = replay(file, number, Rulebook(boards, options, plugins))
     if html:
+        from dicecourt.reports.pages.replay import replay_page
+
         check_writable(html, [file, *boards])
         with replacing(html) as write:
             write(replay_page(game, turn))

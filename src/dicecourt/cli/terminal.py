@@ -1,7 +1,10 @@
 """Messages and the progress bar, on standard error."""
 
 import sys
-from typing import Any, Self
+from typing import TYPE_CHECKING, NoReturn, Self
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
 
 
 def complain(message: str) -> None:
@@ -17,7 +20,7 @@ class Progress:
     """A tournament's `Listener`, and a bar for anything else. Draws only on a terminal."""
 
     def __init__(self, show_seed: bool = False) -> None:
-        self._bar: Any = None
+        self._bar: tqdm[NoReturn] | None = None
         self._show_seed = show_seed
 
     def __enter__(self) -> Self:

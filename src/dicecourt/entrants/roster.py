@@ -3,27 +3,13 @@
 import pickle
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from dicecourt.catalog import Catalog
 from dicecourt.core.engine.player import Player
 from dicecourt.core.game import Game
 from dicecourt.entrants.entry import Entry
 from dicecourt.entrants.hosting.loading import is_compiled, load_here
-
-LEAST_LOAD_SECONDS = 2.0
-SECOND = 1_000_000_000
-
-
-@dataclass(frozen=True)
-class Limits:
-    move_time: float
-    game_time: float
-    memory: int  # bytes
-
-    @property
-    def load_time(self) -> float:
-        return max(self.move_time, LEAST_LOAD_SECONDS)
+from dicecourt.entrants.hosting.settings import HostSettings, Limits
 
 
 @dataclass(frozen=True)
@@ -36,8 +22,12 @@ class Roster:
     plugins: tuple[Path, ...] = ()
     private: tuple[Path, ...] = ()  # the run's own files, which a sandbox must not show
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return _unpickle, (self.plugins, pickle.dumps(vars(self)))
+
+    @property
+    def host_settings(self) -> HostSettings:
+        return HostSettings(self.game, self.limits, self.sandbox, self.plugins, self.entries, self.private)
 
     def shares_process(self, entrant: int) -> bool:
         """Does code that is not ours run in the worker for this entrant?"""
@@ -52,7 +42,7 @@ class Roster:
         from dicecourt.entrants.hosting.isolated import IsolatedPlayer
         from dicecourt.entrants.hosting.program import ProgramPlayer
 
-        player = (ProgramPlayer if entry.command else IsolatedPlayer)(self, entry)
+        player = (ProgramPlayer if entry.command else IsolatedPlayer)(self.host_settings, entry)
         return player, player.load()
 
 

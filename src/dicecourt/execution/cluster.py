@@ -1,4 +1,4 @@
-"""Plays jobs on a Dask cluster. Each of its worker threads supervises a crew of one, so limits hold there too."""
+"""Plays jobs on a Dask cluster. Each of its worker threads supervises a pool of one, so limits hold there too."""
 
 import contextlib
 import multiprocessing
@@ -7,6 +7,7 @@ import tempfile
 import threading
 import time
 import uuid
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -17,17 +18,16 @@ from dicecourt.entrants.entry import Entry, split_flag
 from dicecourt.entrants.roster import Roster
 from dicecourt.execution.jobs import Job, Plan, play_job
 from dicecourt.execution.worker_pool import WorkerPool
-from dicecourt.scheduling.outcomes import Batch
+from dicecourt.scheduling.batch import Batch
 from dicecourt.support.errors import DicecourtError, cause
 from dicecourt.support.version import __version__
-from dicecourt.tournament.setup import Tournament
 
 _CONNECT_SECONDS = 10
 _MOST_LOSSES = 20
 
 
 @dataclass(frozen=True)
-class Parcel:
+class RunPackage:
     """All that a worker needs: the roster with its game and board, and the bots' files."""
 
     run: str
@@ -37,7 +37,7 @@ class Parcel:
     files: dict[Path, bytes]
 
     @classmethod
-    def of(cls, roster: Roster) -> "Parcel":
+    def of(cls, roster: Roster) -> "RunPackage":
         paths = [path for entry in roster.entries for path in entry.sources()]
         paths += [path for folder in roster.plugins for path in plugin_files(folder)]
         files = {path: path.read_bytes() for path in paths}
@@ -67,51 +67,51 @@ class Parcel:
         return replace(roster, entries=tuple(map(moved_entry, roster.entries)), plugins=plugins)
 
 
-# On a Dask worker: each thread's run, crew, and what cleans up after it.
-_posts: dict[int, tuple[str, WorkerPool, contextlib.ExitStack]] = {}
+# On a Dask worker: each thread's run, pool, and what cleans up after it.
+_pools_by_thread: dict[int, tuple[str, WorkerPool, contextlib.ExitStack]] = {}
 
 
-def _play(parcel: Parcel, plan: Plan, job: Job) -> Batch:
+def _play(package: RunPackage, plan: Plan, job: Job) -> Batch:
     thread = threading.get_ident()
-    if thread not in _posts or _posts[thread][0] != parcel.run:
-        if thread in _posts:
-            _posts.pop(thread)[2].close()
-        _posts[thread] = parcel.run, *_set_up(parcel, plan)
-    return play_job(_posts[thread][1], plan, job)
+    if thread not in _pools_by_thread or _pools_by_thread[thread][0] != package.run:
+        if thread in _pools_by_thread:
+            _pools_by_thread.pop(thread)[2].close()
+        _pools_by_thread[thread] = package.run, *_set_up(package, plan)
+    return play_job(_pools_by_thread[thread][1], plan, job)
 
 
-def _set_up(parcel: Parcel, plan: Plan) -> tuple[WorkerPool, contextlib.ExitStack]:
-    if parcel.version != __version__:
-        raise DicecourtError(f"it has dicecourt {__version__}, not {parcel.version}")
+def _set_up(package: RunPackage, plan: Plan) -> tuple[WorkerPool, contextlib.ExitStack]:
+    if package.version != __version__:
+        raise DicecourtError(f"it has dicecourt {__version__}, not {package.version}")
     multiprocessing.current_process().daemon = False  # or it could start no process; ours end with it anyway
     with contextlib.ExitStack() as stack:
-        roster = parcel.unpack(Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="dicecourt-"))))
-        crew = stack.enter_context(WorkerPool(roster, 1, start_method="spawn"))
+        roster = package.unpack(Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="dicecourt-"))))
+        pool = stack.enter_context(WorkerPool(roster, 1, start_method="spawn"))
         for entry in plan.entrants:  # what this machine lacks must not become a bot's forfeits
-            if isinstance(problem := crew.load(entry), Forfeit):
+            if isinstance(problem := pool.load(entry), Forfeit):
                 raise DicecourtError(f"{roster.entries[entry].source} cannot be loaded: {problem.detail}")
-        return crew, stack.pop_all()
+        return pool, stack.pop_all()
 
 
-def _pack_up(run: str) -> None:
-    for thread, (owner, _, stack) in list(_posts.items()):
+def _close_pools(run: str) -> None:
+    for thread, (owner, _, stack) in list(_pools_by_thread.items()):
         if owner == run:
-            del _posts[thread]
+            del _pools_by_thread[thread]
             stack.close()
 
 
 class Cluster:
-    """A `Workforce`."""
+    """An `Executor`."""
 
     job_seconds = 1.0
 
-    def __init__(self, tournament: Tournament, address: str) -> None:
+    def __init__(self, roster: Roster, address: str, notice: Callable[[str], None]) -> None:
         try:
             import distributed
         except ImportError:
             raise DicecourtError("--scheduler needs Dask: install dicecourt with its extra, dicecourt[dask]") from None
         self._distributed, self._address = distributed, address
-        self._parcel = Parcel.of(tournament.roster)
+        self._package = RunPackage.of(roster)
         try:
             self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -120,7 +120,7 @@ class Cluster:
         self._losses = 0
         self._threads, self._counted_at = self._count_threads(), time.monotonic()
         if not self._threads:
-            tournament.listener.notice(f"the scheduler at {address} has no workers yet; waiting for one")
+            notice(f"the scheduler at {address} has no workers yet; waiting for one")
 
     def __enter__(self) -> Self:
         return self
@@ -128,7 +128,7 @@ class Cluster:
     def __exit__(self, *_: object) -> None:
         with contextlib.suppress(Exception):  # the cluster may be gone, and the results do not depend on it
             self._client.cancel(list(self._pending))
-            self._client.run(_pack_up, self._parcel.run, on_error="ignore")
+            self._client.run(_close_pools, self._package.run, on_error="ignore")
         self._client.close()
 
     def _count_threads(self) -> int:
@@ -142,7 +142,7 @@ class Cluster:
         return 2 * max(self._threads, 1)
 
     def submit(self, plan: Plan, job: Job) -> None:
-        self._pending[self._client.submit(_play, self._parcel, plan, job, pure=False)] = plan, job
+        self._pending[self._client.submit(_play, self._package, plan, job, pure=False)] = plan, job
 
     def collect(self) -> list[Batch]:
         if time.monotonic() - self._counted_at > 2:

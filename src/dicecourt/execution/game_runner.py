@@ -2,22 +2,26 @@
 
 import os
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING
 
 from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.core.state import State
 from dicecourt.entrants.roster import Roster
-from dicecourt.execution import heartbeat
+from dicecourt.execution import heartbeat as slot
 from dicecourt.execution.jobs import Job, Plan, Ruling
 from dicecourt.execution.match import Match
 from dicecourt.scheduling import outcomes
-from dicecourt.scheduling.outcomes import OUTCOME, Batch, Incident, Thinking
+from dicecourt.scheduling.batch import Batch
+from dicecourt.scheduling.outcomes import OUTCOME, Incident, Thinking
 from dicecourt.scheduling.schedule import Table, rotated
 from dicecourt.scheduling.tally import Tally
 from dicecourt.support import native
 from dicecourt.support.processes import peak_memory
 from dicecourt.transcripts.write.log_writer import LogWriter
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
 
 
 class _Replayer(Player):
@@ -39,11 +43,11 @@ class _Replayer(Player):
 class GameRunner:
     """Holds the players that this process has loaded."""
 
-    def __init__(self, roster: Roster, pulse: Any = None) -> None:
+    def __init__(self, roster: Roster, memory: "WriteableBuffer | None" = None) -> None:
         self.roster = roster
-        pulse = bytearray(8 * heartbeat.LENGTH) if pulse is None else pulse  # with no supervisor to read it
-        self.match = Match(pulse, roster.limits)
-        self.pulse = native.integers(pulse)
+        memory = bytearray(8 * slot.LENGTH) if memory is None else memory  # with no supervisor to read it
+        self.match = Match(memory, roster.limits)
+        self.heartbeat = native.integers(memory)
         self.players: dict[int, Player] = {}
 
     def load(self, entry: int, seat: int = 0) -> str:
@@ -51,9 +55,9 @@ class GameRunner:
         roster, limits = self.roster, self.roster.limits
         shared = roster.shares_process(entry)
         before = peak_memory(os.getpid()) if shared and limits else 0
-        allowed = self.pulse[heartbeat.MEMORY_ALLOWED]
+        allowed = self.heartbeat[slot.MEMORY_ALLOWED]
         if shared and limits:
-            self.pulse[heartbeat.MEMORY_ALLOWED] = before + limits.memory
+            self.heartbeat[slot.MEMORY_ALLOWED] = before + limits.memory
         self.match.start_loading(seat, not shared)
         try:
             self.players[entry], name = roster.load(entry)
@@ -63,7 +67,7 @@ class GameRunner:
         finally:
             self.match.stop_clock()
             if allowed and before:  # what one bot takes to load is not held against the others
-                self.pulse[heartbeat.MEMORY_ALLOWED] = allowed + peak_memory(os.getpid()) - before
+                self.heartbeat[slot.MEMORY_ALLOWED] = allowed + peak_memory(os.getpid()) - before
         return name
 
     def _in_words(self, forfeit: Forfeit) -> Forfeit:
@@ -105,12 +109,12 @@ class GameRunner:
         game, match = self.roster.game, self.match
         names = tuple([plan.labels[entrant] for entrant in table])
         state, seed = game.state_class(game, names, plan.max_turns), plan.schedule.game_seed(number)
-        scribe = LogWriter(names) if plan.log_form else None
+        log_writer = LogWriter(names) if plan.log_form else None
         players: list[Player] = []
         incident = None
         try:
             players = [_Replayer(ruling)] * len(table) if ruling else self._seat(plan, table)
-            match.play(state, SeededSource(seed), players, plan.schedule.bot_seeds(number), scribe)
+            match.play(state, SeededSource(seed), players, plan.schedule.bot_seeds(number), log_writer)
             ending = outcomes.win_by(state.winner)
         except Forfeit as raised:
             forfeit = self._in_words(raised)
@@ -118,16 +122,16 @@ class GameRunner:
             seat = ruling.seat if ruling else match.seat
             ending = outcomes.forfeit_by(seat, forfeit.reason)
             incident = Incident(number + 1, table[seat], forfeit.reason, forfeit.detail, forfeit.trace)
-            if scribe:
-                scribe.note_forfeit(seat, forfeit.reason)
+            if log_writer:
+                log_writer.note_forfeit(seat, forfeit.reason)
         for player in players:
             if player.remote:
                 scores = [share / outcomes.point(len(table)) for share in outcomes.shares(ending, len(table))]
                 player.finish(scores, f"{plan.labels[incident.entrant]} forfeit {incident.reason}" if incident else "")
         packed += OUTCOME.pack(ending, state.turns, match.decisions)
-        if scribe:
+        if log_writer:
             result = "forfeit" if incident else "draw" if ending == outcomes.DRAW else names[state.winner]
-            log += scribe.transcript(state, number + 1, seed, result, plan.log_form)
+            log += log_writer.transcript(state, number + 1, seed, result, plan.log_form)
         return incident
 
     def _seat(self, plan: Plan, table: Table) -> list[Player]:

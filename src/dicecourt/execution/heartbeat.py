@@ -1,4 +1,4 @@
-"""The layout of a worker's pulse: 64-bit integers that it shares with its supervisor."""
+"""The layout of a worker's heartbeat: 64-bit integers that it shares with its supervisor."""
 
 GAME = 0  # the game in hand, counted within its job
 SEAT = 1  # whose bot is being called, or was last

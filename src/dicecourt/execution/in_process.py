@@ -6,10 +6,10 @@ import sys
 from typing import Self
 
 from dicecourt.core.engine.player import Forfeit
+from dicecourt.entrants.roster import Roster
 from dicecourt.execution.game_runner import GameRunner
 from dicecourt.execution.jobs import Job, Plan
-from dicecourt.scheduling.outcomes import Batch
-from dicecourt.tournament.setup import Tournament
+from dicecourt.scheduling.batch import Batch
 
 
 class InProcess:
@@ -17,9 +17,8 @@ class InProcess:
 
     job_seconds, size = 1.0, 1
 
-    def __init__(self, tournament: Tournament) -> None:
-        self._tournament = tournament
-        self._venue = GameRunner(tournament.roster)
+    def __init__(self, roster: Roster) -> None:
+        self._runner = GameRunner(roster)
         self._played: list[Batch] = []
 
     def __enter__(self) -> Self:
@@ -30,22 +29,21 @@ class InProcess:
             stack.callback(os.dup2, real_stdout, 1)
             os.dup2(2, 1)
             stack.enter_context(contextlib.redirect_stdout(sys.stderr))
-            stack.callback(self._venue.close)
-            self._tournament.admit(self._load)
+            stack.callback(self._runner.close)
             self._stack = stack.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._stack.close()
 
-    def _load(self, entry: int) -> str | Forfeit:
+    def load(self, entry: int) -> str | Forfeit:
         try:
-            return self._venue.load(entry)
+            return self._runner.load(entry)
         except Forfeit as forfeit:
             return forfeit
 
     def submit(self, plan: Plan, job: Job) -> None:
-        self._played.append(self._venue.play(plan, job))
+        self._played.append(self._runner.play(plan, job))
 
     def collect(self) -> list[Batch]:
         played, self._played = self._played, []

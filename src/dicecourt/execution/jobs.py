@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from dicecourt.core.engine.player import Forfeit
-from dicecourt.scheduling.outcomes import Batch
+from dicecourt.scheduling.batch import Batch
 from dicecourt.scheduling.schedule import Schedule, Table
 from dicecourt.scheduling.tally import Tally
 
@@ -55,7 +55,7 @@ class Job:
         return Tally.of(schedule.seats, self.deals, self.seatings(schedule), outcomes)
 
 
-class Workforce(Protocol):
+class Executor(Protocol):
     job_seconds: float  # how long a job should take
 
     @property
@@ -67,16 +67,16 @@ class Workforce(Protocol):
         """Wait a moment, and return the jobs that have finished."""
 
 
-def play_job(workforce: Workforce, plan: Plan, job: Job) -> Batch:
+def play_job(executor: Executor, plan: Plan, job: Job) -> Batch:
     started = time.monotonic()
-    workforce.submit(plan, job)
-    while not (batches := workforce.collect()):
+    executor.submit(plan, job)
+    while not (batches := executor.collect()):
         pass
     batches[0].seconds = time.monotonic() - started
     return batches[0]
 
 
-def play_deals(workforce: Workforce, plan: Plan, deals: range) -> Iterator[Batch]:
+def play_deals(executor: Executor, plan: Plan, deals: range) -> Iterator[Batch]:
     """Batches in order. Jobs start at one deal and grow to fit, since a game may take microseconds or minutes."""
     schedule = plan.schedule
     drawn = schedule.seatings(deals) if schedule.is_drawn else None
@@ -88,19 +88,19 @@ def play_deals(workforce: Workforce, plan: Plan, deals: range) -> Iterator[Batch
     def keep_busy() -> None:
         nonlocal submitted
         # One slow game must not let the finished ones behind it pile up without end.
-        while submitted < len(deals) and len(started) < workforce.size and len(finished) < 16 * workforce.size:
-            part = deals[submitted:][: max(1, min(size, (len(deals) - submitted) // workforce.size))]
+        while submitted < len(deals) and len(started) < executor.size and len(finished) < 16 * executor.size:
+            part = deals[submitted:][: max(1, min(size, (len(deals) - submitted) // executor.size))]
             tables = list(itertools.islice(drawn, len(part))) if drawn else None
-            workforce.submit(plan, Job(part, range(len(part) * schedule.seats), tables))
+            executor.submit(plan, Job(part, range(len(part) * schedule.seats), tables))
             started[part.start] = time.monotonic()
             submitted += len(part)
 
     while delivered < len(deals):
         keep_busy()
-        for batch in workforce.collect():
+        for batch in executor.collect():
             finished[batch.deals.start] = batch
             took = time.monotonic() - started.pop(batch.deals.start)
-            growth = min(4, workforce.job_seconds / max(took, 1e-6), _MOST_LOG_BYTES / max(len(batch.log), 1))
+            growth = min(4, executor.job_seconds / max(took, 1e-6), _MOST_LOG_BYTES / max(len(batch.log), 1))
             size = max(1, min(_MOST_DEALS, round(len(batch.deals) * growth)))
         keep_busy()
         while delivered < len(deals) and deals[delivered] in finished:

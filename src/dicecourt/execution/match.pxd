@@ -6,14 +6,14 @@ from dicecourt.support cimport native
 from dicecourt.core.engine.random_source cimport RandomSource
 from dicecourt.core.engine.player cimport Player, Recorder
 from dicecourt.core.state cimport State
-from dicecourt.execution cimport heartbeat
+from dicecourt.execution cimport heartbeat as slot
 
 cdef int64_t _SLOW, _REMOTE_GRACE
 
 @cython.final
 cdef class Match:
     cdef object memory, limits
-    cdef int64_t* pulse
+    cdef int64_t* heartbeat
     cdef int64_t move_time, game_time, load_time
     cdef readonly int64_t decisions
     cdef readonly int seat
@@ -26,7 +26,7 @@ cdef class Match:
     @cython.locals(seat=int)
     cpdef void reset(self, int64_t game) except *
     @cython.locals(seat=int, code=int, recorder=Recorder, recorders=list)
-    cpdef void play(self, State state, RandomSource luck, list players, list seeds, Recorder scribe) except *
+    cpdef void play(self, State state, RandomSource random_source, list players, list seeds, Recorder log_writer) except *
     @cython.locals(start=int64_t)
     cdef void _begin(self, Player player, State state, int seat, uint64_t seed) except *
     @cython.locals(seat=int, code=int, start=int64_t, took=int64_t, count=int64_t)

@@ -1,17 +1,21 @@
 """Plays one game: the loop that every decision of a tournament goes through."""
 
 import os
-from typing import Any
+from typing import TYPE_CHECKING
 
 from dicecourt.core.engine import codes as shared
 from dicecourt.core.engine.player import Forfeit, Player, Recorder
 from dicecourt.core.engine.random_source import RandomSource
 from dicecourt.core.state import State
 from dicecourt.entrants.hosting import blame
-from dicecourt.entrants.roster import SECOND, Limits
-from dicecourt.execution import heartbeat
+from dicecourt.entrants.hosting.settings import SECOND, Limits
+from dicecourt.execution import heartbeat as slot
 from dicecourt.support import native
 from dicecourt.support.processes import peak_memory
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
 
 _FOREVER = 1e9  # seconds, and still 64 bits as nanoseconds
 _SLOW = 1_000_000  # after a call of this many nanoseconds, a look at the memory costs little in comparison
@@ -19,19 +23,19 @@ _REMOTE_GRACE = 3_000_000_000  # a remote player keeps its own deadline; the sup
 
 
 def timeout_of(limit: int, limits: Limits) -> Forfeit:
-    if limit == heartbeat.LOAD_TIME:
+    if limit == slot.LOAD_TIME:
         return Forfeit("timeout", f"it took more than {limits.load_time:g} s to load; --move-time raises the limit")
-    if limit == heartbeat.GAME_TIME:
+    if limit == slot.GAME_TIME:
         return blame.timeout("--game-time", limits.game_time)
     return blame.timeout("--move-time", limits.move_time)
 
 
 class Match:
-    """Keeps the clocks, and keeps the pulse up to date so that a supervisor can tell who stalled or died."""
+    """Keeps the clocks, and keeps the heartbeat up to date so that a supervisor can tell who stalled or died."""
 
-    def __init__(self, pulse: Any, limits: Limits | None) -> None:
-        self.memory = pulse
-        self.pulse = native.integers(pulse)
+    def __init__(self, memory: "WriteableBuffer", limits: Limits | None) -> None:
+        self.memory = memory
+        self.heartbeat = native.integers(memory)
         self.limits = limits
         seconds = (limits.move_time, limits.game_time, limits.load_time) if limits else (_FOREVER,) * 3
         self.move_time, self.game_time, self.load_time = [int(min(each, _FOREVER) * SECOND) for each in seconds]
@@ -45,30 +49,35 @@ class Match:
 
     def reset(self, game: int) -> None:
         self.decisions = 0
-        self.pulse[heartbeat.GAME] = game
-        self.pulse[heartbeat.CHOICE_COUNT] = self.pulse[heartbeat.DEADLINE] = 0
-        self.pulse[heartbeat.SEAT] = shared.NOBODY
+        self.heartbeat[slot.GAME] = game
+        self.heartbeat[slot.CHOICE_COUNT] = self.heartbeat[slot.DEADLINE] = 0
+        self.heartbeat[slot.SEAT] = shared.NOBODY
         for seat in range(shared.MAX_SEATS):
             self.spent[seat] = self.longest[seat] = self.timed[seat] = self.asked[seat] = self.setting_up[seat] = 0
 
     def start_loading(self, seat: int, remote: bool) -> None:
-        self.seat = self.pulse[heartbeat.SEAT] = seat
-        self.pulse[heartbeat.LIMIT] = heartbeat.LOAD_TIME
-        self.pulse[heartbeat.DEADLINE] = native.nanoseconds() + self.load_time + 10 * _REMOTE_GRACE * remote
+        self.seat = self.heartbeat[slot.SEAT] = seat
+        self.heartbeat[slot.LIMIT] = slot.LOAD_TIME
+        self.heartbeat[slot.DEADLINE] = native.nanoseconds() + self.load_time + 10 * _REMOTE_GRACE * remote
 
     def stop_clock(self) -> None:
-        self.pulse[heartbeat.DEADLINE] = 0
+        self.heartbeat[slot.DEADLINE] = 0
 
     def play(
-        self, state: State, luck: RandomSource, players: list[Player], seeds: list[int], scribe: Recorder | None
+        self,
+        state: State,
+        random_source: RandomSource,
+        players: list[Player],
+        seeds: list[int],
+        log_writer: Recorder | None,
     ) -> None:
         """To the end of the game. If that raises `Forfeit`, `seat` is whose it is."""
         for seat in range(state.players):
             self._begin(players[seat], state, seat, seeds[seat])
-        recorders = [each for each in [scribe, *[player.recorder for player in players]] if each is not None]
+        recorders = [each for each in [log_writer, *[player.recorder for player in players]] if each is not None]
         while not state.over:
             if state.chance:
-                code = state.draw(luck)
+                code = state.draw(random_source)
             else:
                 code = state.nth_legal(0) if state.count_legal() == 1 else self._ask(players[state.seat], state)
                 self.decisions += 1
@@ -99,19 +108,19 @@ class Match:
             self.timed[seat] += 1
             self.spent[seat] += took
             self.longest[seat] = max(self.longest[seat], took)
-        count = self.pulse[heartbeat.CHOICE_COUNT]
-        if heartbeat.CHOICES + count < heartbeat.LENGTH:
-            self.pulse[heartbeat.CHOICES + count] = code
-            self.pulse[heartbeat.CHOICE_COUNT] = count + 1
+        count = self.heartbeat[slot.CHOICE_COUNT]
+        if slot.CHOICES + count < slot.LENGTH:
+            self.heartbeat[slot.CHOICES + count] = code
+            self.heartbeat[slot.CHOICE_COUNT] = count + 1
         return code
 
     def _start_clock(self, player: Player, seat: int) -> int:
         start, left = native.nanoseconds(), self.game_time - self.spent[seat] - self.setting_up[seat]
         if not player.instant:
             player.deadline = start + min(self.move_time, left)
-            self.seat = self.pulse[heartbeat.SEAT] = seat
-            self.pulse[heartbeat.LIMIT] = heartbeat.GAME_TIME if left < self.move_time else heartbeat.MOVE_TIME
-            self.pulse[heartbeat.DEADLINE] = player.deadline + _REMOTE_GRACE * player.remote
+            self.seat = self.heartbeat[slot.SEAT] = seat
+            self.heartbeat[slot.LIMIT] = slot.GAME_TIME if left < self.move_time else slot.MOVE_TIME
+            self.heartbeat[slot.DEADLINE] = player.deadline + _REMOTE_GRACE * player.remote
         return start
 
     def _time_since(self, player: Player, start: int) -> int:
@@ -119,19 +128,19 @@ class Match:
         if not player.instant:
             if now - start > _SLOW and not player.remote:
                 self.check_memory()
-            self.pulse[heartbeat.DEADLINE] = 0
+            self.heartbeat[slot.DEADLINE] = 0
             if now > player.deadline:
                 raise self.timeout()
         return now - start
 
     def timeout(self) -> Forfeit:
         assert self.limits is not None
-        return timeout_of(self.pulse[heartbeat.LIMIT], self.limits)
+        return timeout_of(self.heartbeat[slot.LIMIT], self.limits)
 
     def check_memory(self) -> None:
         """A worker that has outgrown its memory ends itself, and its supervisor finds out who is to blame."""
-        if 0 < self.pulse[heartbeat.MEMORY_ALLOWED] < peak_memory(os.getpid()):
-            self.pulse[heartbeat.OVER_MEMORY] = 1
+        if 0 < self.heartbeat[slot.MEMORY_ALLOWED] < peak_memory(os.getpid()):
+            self.heartbeat[slot.OVER_MEMORY] = 1
             os._exit(1)
 
     def thinking(self, seat: int) -> tuple[int, int, int]:

@@ -10,15 +10,19 @@ import os
 import signal
 import sys
 from multiprocessing.connection import Connection
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from dicecourt.core.engine.player import Forfeit
 from dicecourt.entrants.roster import Roster
-from dicecourt.execution import heartbeat
+from dicecourt.execution import heartbeat as slot
 from dicecourt.execution.game_runner import GameRunner
 from dicecourt.support import native
 from dicecourt.support.errors import cause
 from dicecourt.support.processes import descendants, kill
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
 
 _SET_PARENT_DEATH_SIGNAL, _SET_CHILD_SUBREAPER = 1, 36
 
@@ -29,14 +33,16 @@ class Failure(NamedTuple):
     cause: str
 
 
-def keep(roster: Roster, pulse_memory: Any, orders: Connection, output: Connection, supervisor: int) -> None:
+def run_keeper(
+    roster: Roster, heartbeat_memory: "WriteableBuffer", orders: Connection, output: Connection, supervisor: int
+) -> None:
     os.setsid()  # Ctrl-C goes to the supervisor alone
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.set_wakeup_fd(-1)
     multiprocessing.current_process().daemon = False  # a bot may start processes of its own
     _prctl(_SET_CHILD_SUBREAPER, 1)
     _redirect_streams(output)
-    pulse = native.integers(pulse_memory)
+    heartbeat = native.integers(heartbeat_memory)
     signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
     worker = os.fork()
     if worker == 0:
@@ -45,10 +51,10 @@ def keep(roster: Roster, pulse_memory: Any, orders: Connection, output: Connecti
         try:
             os.setpgid(0, 0)
             _prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
-            _serve(GameRunner(roster, pulse_memory), orders)
+            _serve(GameRunner(roster, heartbeat_memory), orders)
         finally:
             os._exit(0)
-    pulse[heartbeat.WORKER_PID] = worker
+    heartbeat[slot.WORKER_PID] = worker
     orders.close()
 
     def on_signal(number: int, _: object) -> None:
@@ -63,7 +69,7 @@ def keep(roster: Roster, pulse_memory: Any, orders: Connection, output: Connecti
         pass
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     signal.signal(signal.SIGALRM, signal.SIG_IGN)
-    pulse[heartbeat.EXIT_STATUS] = os.waitstatus_to_exitcode(ended[1])
+    heartbeat[slot.EXIT_STATUS] = os.waitstatus_to_exitcode(ended[1])
     _end_descendants()
     os._exit(0)
 
@@ -90,18 +96,18 @@ def _end_descendants() -> None:
                 kill(descendants(os.getpid()))
 
 
-def _serve(venue: GameRunner, orders: Connection) -> None:
+def _serve(runner: GameRunner, orders: Connection) -> None:
     """An order is an entry's number to load, a plan and a job to play, or None to stop."""
     streams, plan = (sys.stdout, sys.stderr), None
     while (order := orders.recv()) is not None:
         reply: object
         try:
             if isinstance(order, int):
-                reply = venue.load(order)
+                reply = runner.load(order)
             else:
                 plan = order[0] or plan
                 assert plan is not None
-                reply = venue.play(plan, order[1])
+                reply = runner.play(plan, order[1])
         except Forfeit as forfeit:
             reply = forfeit
         except Exception as error:
@@ -110,4 +116,4 @@ def _serve(venue: GameRunner, orders: Connection) -> None:
             with contextlib.suppress(OSError, ValueError):
                 stream.flush()
         orders.send(reply)
-    venue.close()
+    runner.close()

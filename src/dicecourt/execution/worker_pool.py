@@ -1,4 +1,4 @@
-"""The supervisor: starts workers, watches their pulses, and replaces any that stalls, swells or dies."""
+"""The supervisor: starts workers, watches their heartbeats, and replaces any that stalls, swells or dies."""
 
 import contextlib
 import os
@@ -11,12 +11,12 @@ from typing import Any, NamedTuple, Self
 from dicecourt.core.engine.player import Forfeit
 from dicecourt.entrants.hosting import blame
 from dicecourt.entrants.roster import Roster
-from dicecourt.execution import heartbeat
+from dicecourt.execution import heartbeat as slot
 from dicecourt.execution.bot_output import BotOutput
 from dicecourt.execution.jobs import Job, Plan, Ruling
 from dicecourt.execution.match import timeout_of
-from dicecourt.execution.worker import Failure, keep
-from dicecourt.scheduling.outcomes import Batch
+from dicecourt.execution.worker import Failure, run_keeper
+from dicecourt.scheduling.batch import Batch
 from dicecourt.support import native
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.processes import describe_exit, peak_memory, start_context
@@ -31,13 +31,16 @@ class Death(NamedTuple):
     is_certain: bool  # that the bot being called was the cause
 
 
+Reply = str | Forfeit | Batch | Death
+
+
 class Worker:
     def __init__(self, roster: Roster, output: BotOutput, context: Any) -> None:
         self.roster = roster
-        memory = context.RawArray("q", heartbeat.LENGTH)
-        self._memory, self.pulse = memory, native.integers(memory)
+        memory = context.RawArray("q", slot.LENGTH)
+        self._memory, self.heartbeat = memory, native.integers(memory)
         self.orders, theirs = context.Pipe()
-        self.keeper = context.Process(target=keep, args=(roster, memory, theirs, output.sink, os.getpid()))
+        self.keeper = context.Process(target=run_keeper, args=(roster, memory, theirs, output.sink, os.getpid()))
         self.keeper.daemon = True  # so that, whatever happens, our exit stops it and does not wait for it
         self.keeper.start()
         theirs.close()
@@ -51,38 +54,36 @@ class Worker:
             self.orders.send(order)
 
     def start(self, plan: Plan, job: Job) -> None:
-        self.pulse[heartbeat.GAME] = -1
+        self.heartbeat[slot.GAME] = -1
         self.send((None if plan is self.plan else plan, job))
         self.plan, self.job = plan, job
 
-    def reply(self, is_readable: bool) -> Any:
+    def reply(self, is_readable: bool) -> Reply | None:
         """The answer to the last order, a `Death`, or None while it is at work."""
         if is_readable:
             try:
-                reply = self.orders.recv()
+                reply: Reply | Failure = self.orders.recv()
             except (EOFError, OSError):
-                return self._autopsy(False)
+                return self._diagnose_death(False)
             if isinstance(reply, Failure):
                 raise DicecourtError(f"the game {self.roster.game.name} failed: {reply.cause}")
             self.is_busy = False
             return reply
-        now, pulse = native.nanoseconds(), self.pulse
-        if 0 < pulse[heartbeat.DEADLINE] < now - _GRACE_NANOSECONDS:
-            return self._autopsy(True)
-        if 0 < pulse[heartbeat.MEMORY_ALLOWED] < peak_memory(pulse[heartbeat.WORKER_PID]):
-            pulse[heartbeat.OVER_MEMORY] = 1
-            return self._autopsy(False)
+        now, heartbeat = native.nanoseconds(), self.heartbeat
+        if 0 < heartbeat[slot.DEADLINE] < now - _GRACE_NANOSECONDS:
+            return self._diagnose_death(True)
+        if 0 < heartbeat[slot.MEMORY_ALLOWED] < peak_memory(heartbeat[slot.WORKER_PID]):
+            heartbeat[slot.OVER_MEMORY] = 1
+            return self._diagnose_death(False)
         return None
 
-    def _autopsy(self, timed_out: bool) -> Death:
+    def _diagnose_death(self, timed_out: bool) -> Death:
         self.stop()
-        pulse, limits = self.pulse, self.roster.limits
-        status, was_called = pulse[heartbeat.EXIT_STATUS], pulse[heartbeat.DEADLINE] > 0
+        heartbeat, limits = self.heartbeat, self.roster.limits
+        status, was_called = heartbeat[slot.EXIT_STATUS], heartbeat[slot.DEADLINE] > 0
         if limits and timed_out:
-            return Death(
-                timeout_of(pulse[heartbeat.LIMIT], limits), 0 < pulse[heartbeat.DEADLINE] < native.nanoseconds()
-            )
-        if limits and pulse[heartbeat.OVER_MEMORY]:
+            return Death(timeout_of(heartbeat[slot.LIMIT], limits), 0 < heartbeat[slot.DEADLINE] < native.nanoseconds())
+        if limits and heartbeat[slot.OVER_MEMORY]:
             return Death(blame.out_of_memory(limits.memory), False)
         # SIGKILL usually comes from outside: an operator, or the system short of memory.
         return Death(Forfeit("crash", f"its process {describe_exit(status)}"), was_called and status != -signal.SIGKILL)
@@ -95,7 +96,7 @@ class Worker:
 
 
 class WorkerPool:
-    """A `Workforce` on this machine."""
+    """An `Executor` on this machine."""
 
     job_seconds = 0.15
 
@@ -133,6 +134,7 @@ class WorkerPool:
         while not (replies := self._watch()):
             pass
         reply = replies[0][1]
+        assert not isinstance(reply, Batch)
         return reply.forfeit if isinstance(reply, Death) else reply
 
     def submit(self, plan: Plan, job: Job) -> None:
@@ -143,7 +145,7 @@ class WorkerPool:
     def collect(self) -> list[Batch]:
         batches = []
         for worker, reply in self._watch():
-            assert worker.plan is not None and worker.job is not None
+            assert worker.plan is not None and worker.job is not None and isinstance(reply, Batch | Death)
             if isinstance(reply, Death):
                 self._queue.extendleft((worker.plan, job) for job in self._split(worker, worker.job, reply))
             elif batch := self._assemble(worker.plan, worker.job, reply):
@@ -172,7 +174,7 @@ class WorkerPool:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         return self._workers[-1]
 
-    def _watch(self) -> list[tuple[Worker, Any]]:
+    def _watch(self) -> list[tuple[Worker, Reply]]:
         busy = [worker for worker in self._workers if worker.is_busy]
         ready = wait([self._output.source, *[worker.orders for worker in busy]], _WATCH_SECONDS)
         if self._output.source in ready:
@@ -183,9 +185,9 @@ class WorkerPool:
 
     def _split(self, worker: Worker, job: Job, death: Death) -> list[Job]:
         """The jobs that make up for one whose worker died. The game in hand is ruled on, or tried again alone."""
-        pulse = worker.pulse
-        game = pulse[heartbeat.GAME]
-        has_suspect = game >= 0 and job.ruling is None and pulse[heartbeat.SEAT] >= 0
+        heartbeat = worker.heartbeat
+        game = heartbeat[slot.GAME]
+        has_suspect = game >= 0 and job.ruling is None and heartbeat[slot.SEAT] >= 0
         if not has_suspect:
             self._unexplained_deaths += 1
             if self._unexplained_deaths > _MOST_UNEXPLAINED_DEATHS:
@@ -193,9 +195,9 @@ class WorkerPool:
             return [job]
         alone = replace(job, games=range(game, game + 1), needs_fresh_worker=True)
         if death.is_certain or job.needs_fresh_worker:
-            choices = list(pulse[heartbeat.CHOICES : heartbeat.CHOICES + pulse[heartbeat.CHOICE_COUNT]])
+            choices = list(heartbeat[slot.CHOICES : slot.CHOICES + heartbeat[slot.CHOICE_COUNT]])
             alone = replace(
-                alone, ruling=Ruling(choices, pulse[heartbeat.SEAT], death.forfeit), needs_fresh_worker=False
+                alone, ruling=Ruling(choices, heartbeat[slot.SEAT], death.forfeit), needs_fresh_worker=False
             )
         others = range(game + 1, job.games.stop), range(job.games.start, game)
         return [*[replace(job, games=games) for games in others if games], alone]

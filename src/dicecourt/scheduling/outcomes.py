@@ -2,14 +2,10 @@
 
 import math
 import struct
-from dataclasses import dataclass, field
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from dicecourt.core.engine.codes import NOBODY
-
-if TYPE_CHECKING:
-    from dicecourt.scheduling.tally import Tally
 
 REASONS = ("crash", "illegal", "timeout")
 # One game: its ending, turns and decisions. An ending is 0 for a draw, 1 + the seat that won, or
@@ -78,22 +74,3 @@ class Thinking(NamedTuple):
 def add_thinking(total: dict[int, Thinking], more: dict[int, Thinking]) -> None:
     for entrant, thinking in more.items():
         total[entrant] = total.get(entrant, Thinking()).plus(thinking)
-
-
-@dataclass
-class Batch:
-    """The games of some deals, in order."""
-
-    deals: range
-    outcomes: bytes = b""
-    thinking: dict[int, Thinking] = field(default_factory=dict)
-    incidents: list[Incident] = field(default_factory=list)  # the first of each kind
-    log: bytes = b""
-    tally: "Tally | None" = None
-    seconds: float = 0.0  # that the run waited for it
-
-    def extend(self, later: "Batch") -> None:
-        self.outcomes += later.outcomes
-        self.log += later.log
-        self.incidents += later.incidents
-        add_thinking(self.thinking, later.thinking)

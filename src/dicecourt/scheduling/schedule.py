@@ -57,7 +57,7 @@ class Schedule:
 
     def _drawn_tables(self) -> Iterator[Table]:
         """Each seat goes to one who has played least and, among those, has met this table's others least."""
-        luck = SeededSource(seeds.draw_seed(self.seed))
+        random_source = SeededSource(seeds.draw_seed(self.seed))
         met = [[0] * self.entrants for _ in range(self.entrants)]
         waiting: list[int] = []
         while True:
@@ -71,11 +71,11 @@ class Schedule:
                     meetings = [total + row[entrant] ** 2 for total, entrant in zip(meetings, free, strict=True)]
                 fewest = min(meetings)
                 best = [entrant for entrant, total in zip(free, meetings, strict=True) if total == fewest]
-                table.append(best[luck.below(0, len(best))])
+                table.append(best[random_source.below(0, len(best))])
                 waiting.remove(table[-1])
             for one, other in itertools.permutations(table, 2):
                 met[one][other] += 1
-            yield tuple(table.pop(luck.below(0, left)) for left in range(self.seats, 0, -1))
+            yield tuple(table.pop(random_source.below(0, left)) for left in range(self.seats, 0, -1))
 
     def game_seed(self, game: int) -> int:
         return seeds.game_seed(self.seed, game // self.seats if self.pairing else game)

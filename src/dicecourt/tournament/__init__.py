@@ -1,1 +1,1 @@
-"""Settings, schedule, play, workers and the store."""
+"""A run's settings, its entrants and plan, its store and its results."""

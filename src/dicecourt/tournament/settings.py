@@ -27,7 +27,7 @@ class Settings:
     board: str | Path | None = None
     options: Mapping[str, int | str] = field(default_factory=dict)  # --set
     max_turns: int = 1000
-    plugins: Sequence[str | Path] = ()
+    plugins: Sequence[str] = ()
     pairing: bool = True
     mirror: bool = False
     gauntlet: bool = False

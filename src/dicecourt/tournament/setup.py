@@ -12,8 +12,10 @@ from dicecourt.core.engine.player import Forfeit
 from dicecourt.core.state import ENGINE
 from dicecourt.entrants.entry import Entry, parse_entry
 from dicecourt.entrants.hosting.loading import is_compiled, load_here
+from dicecourt.entrants.hosting.settings import Limits
 from dicecourt.entrants.labels import choose_labels
-from dicecourt.entrants.roster import Limits, Roster
+from dicecourt.entrants.roster import Roster
+from dicecourt.execution.in_process import InProcess
 from dicecourt.execution.jobs import Plan
 from dicecourt.execution.worker_pool import WorkerPool
 from dicecourt.scheduling.outcomes import Incident
@@ -36,7 +38,7 @@ class Listener(Protocol):
     def notice(self, message: str) -> None: ...
 
 
-class Warner:
+class WarningListener:
     """The listener of a Python caller."""
 
     def begin(self, games: int, seed: int) -> None:
@@ -56,7 +58,7 @@ class Tournament:
         self.game = self.catalog.load_game(settings.game, settings.board, settings.options)
         self.broken: dict[int, tuple[str, str]] = {}  # by place on the command line: the entrant, and the cause
         self.places: list[int] = []  # of each entry of the roster
-        self.roster = self._draw_up_roster()
+        self.roster = self._build_roster()
         self.entrants: list[int] = []  # the entries that loaded
         self.labels: list[str] = []
         self._kinds_shown: set[object] = set()
@@ -66,7 +68,7 @@ class Tournament:
         if ENGINE != "compiled" and catalog is None:
             listener.notice("the engine is interpreted, and about 100 times slower; reinstall with a C compiler")
 
-    def _draw_up_roster(self) -> Roster:
+    def _build_roster(self) -> Roster:
         settings, entries = self.settings, []
         for place, given in enumerate(settings.bots):
             try:
@@ -88,17 +90,24 @@ class Tournament:
         )
 
     @contextlib.contextmanager
-    def crew(self) -> Iterator[WorkerPool]:
+    def worker_pool(self) -> Iterator[WorkerPool]:
         """Workers, with the entrants loaded and labelled."""
         if self.settings.sandbox:
             from dicecourt.entrants.hosting.sandbox import check_available
 
-            check_available(self.roster)
-        with WorkerPool(self.roster, self.settings.jobs or cores()) as crew:
-            self.admit(crew.load)
-            yield crew
+            check_available(self.roster.host_settings)
+        with WorkerPool(self.roster, self.settings.jobs or cores()) as pool:
+            self._admit(pool.load)
+            yield pool
 
-    def admit(self, load: Loader) -> None:
+    @contextlib.contextmanager
+    def in_process(self) -> Iterator[InProcess]:
+        """Like `worker_pool`, but in this process, where a debugger works."""
+        with InProcess(self.roster) as executor:
+            self._admit(executor.load)
+            yield executor
+
+    def _admit(self, load: Loader) -> None:
         names = []
         for index, entry in enumerate(self.roster.entries):
             name = self._load_built_in(entry) if is_compiled(entry.bot) else load(index)
@@ -154,7 +163,7 @@ class Tournament:
         return repeat_command(self.settings, seed=plan.schedule.seed, only=incident.game)
 
     def show(self, incidents: Iterable[Incident], plan: Plan) -> None:
-        """The first of each kind. A sandboxed run keeps back the commands, which hold its seed, until `wind_up`."""
+        """The first of each kind. A sandboxed run holds back the commands, which give its seed, until it ends."""
         for incident in incidents:
             if incident.kind not in self._kinds_shown:
                 self._kinds_shown.add(incident.kind)
@@ -165,6 +174,6 @@ class Tournament:
                 else:
                     self.listener.notice(f"{message}\nrepeat it with: {repeat}")
 
-    def wind_up(self) -> None:
+    def show_held_commands(self) -> None:
         for command in self._held_commands:
             self.listener.notice(command)

@@ -12,7 +12,8 @@ from pathlib import Path
 
 import msgspec
 
-from dicecourt.scheduling.outcomes import OUTCOME, Batch, Incident, Thinking
+from dicecourt.scheduling.batch import Batch
+from dicecourt.scheduling.outcomes import OUTCOME, Incident, Thinking
 from dicecourt.scheduling.tally import Tally
 from dicecourt.support.errors import DicecourtError
 from dicecourt.tournament.manifest import Manifest

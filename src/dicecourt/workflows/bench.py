@@ -5,26 +5,30 @@ import platform
 import statistics
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import msgspec
 
 from dicecourt.catalog import BUILT_IN
+from dicecourt.core.action import Action
 from dicecourt.core.bot import Bot
 from dicecourt.core.game import Game
 from dicecourt.core.state import ENGINE, State
+from dicecourt.core.view import View
 from dicecourt.entrants.entry import Entry
 from dicecourt.entrants.roster import Roster
 from dicecourt.execution.game_runner import GameRunner
 from dicecourt.execution.jobs import Job, Plan
 from dicecourt.referee.verdicts import Hearing
-from dicecourt.scheduling.outcomes import Batch
+from dicecourt.reports.text.tables import as_json
+from dicecourt.scheduling.batch import Batch
 from dicecourt.scheduling.schedule import Schedule
 from dicecourt.support.documents import key_and_cause
 from dicecourt.support.errors import DicecourtError
+from dicecourt.support.files import check_writable, replacing
+from dicecourt.tournament.results.benchmark import Benchmark, Rate
 from dicecourt.transcripts.read.passages import Passage, text_passages
 from dicecourt.transcripts.rulebook import Rulebook
 
@@ -40,27 +44,19 @@ class Baseline(msgspec.Struct):
     scaled: Annotated[dict[str, Annotated[float, msgspec.Meta(gt=0)]], msgspec.Meta(min_length=1)]
 
 
-@dataclass(frozen=True)
-class Rate:
-    name: str
-    unit: str
-    per_second: float  # of CPU time
-    scaled: float  # units in the time of one calibration loop
-    change: float | None  # percent, against the baseline
-    regressed: bool
-
-
-@dataclass(frozen=True)
-class Benchmark:
-    """The fields are the keys of `--format json`."""
-
-    engine: str
-    python: str
-    passed: bool
-    rates: list[Rate]
-
-    def baseline(self) -> Baseline:
-        return Baseline(1, self.engine, self.python, {rate.name: rate.scaled for rate in self.rates})
+def bench(save: str | None, against: str | None, tolerance: float, notice: Callable[[str], None]) -> Benchmark:
+    """Measure the rates, hold them to the baseline in `against`, and keep them as a baseline in `save`."""
+    if save:
+        check_writable(save)
+    baseline = read_baseline(against) if against else None
+    found = measure(baseline, tolerance)
+    if baseline and (baseline.engine, baseline.python.split(".")[:2]) != (found.engine, found.python.split(".")[:2]):
+        notice(f"warning: the baseline is from Python {baseline.python} and the {baseline.engine} engine")
+    if save and (found.passed or save != against):  # a failed gate must not become its own baseline
+        scaled = {rate.name: rate.scaled for rate in found.rates}
+        with replacing(save) as write:
+            write(as_json(Baseline(1, found.engine, found.python, scaled)).encode() + b"\n")
+    return found
 
 
 def read_baseline(path: str | Path) -> Baseline:
@@ -116,16 +112,16 @@ def _calibrate() -> int:
 
 
 class _PythonRandom(Bot):
-    def choose(self, view: Any) -> Any:
+    def choose(self, view: View) -> Action:
         return self.rng.choice(view.legal)
 
 
 def _works(game: Game, rulebook: Rulebook) -> Iterator[tuple[str, str, Work]]:
     def games(bot: type[Bot], deals: int, log_form: str = "") -> Callable[[], Batch]:
-        venue = GameRunner(Roster(game, (Entry("", bot=bot),) * 2))
+        runner = GameRunner(Roster(game, (Entry("", bot=bot),) * 2))
         deals = deals if ENGINE == "compiled" else 1
         plan = Plan(Schedule(2, 2, seed=1), ("a", "b"), (0, 1), 1000, log_form)
-        return partial(venue.play, plan, Job(range(deals), range(2 * deals)))
+        return partial(runner.play, plan, Job(range(deals), range(2 * deals)))
 
     random, greedy = (rulebook.catalog.bot(name, game.name) for name in ("random", "greedy"))
     yield "random", "decisions", partial(_decisions, games(random, 8))

@@ -1,22 +1,23 @@
 """Is a new bot stronger than an old one? Plays only until a sequential test can tell."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, fields
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from dicecourt.core.bot import Bot
 from dicecourt.execution.jobs import Plan, play_deals
 from dicecourt.scheduling import outcomes
-from dicecourt.scheduling.outcomes import OUTCOME, Batch
+from dicecourt.scheduling.batch import Batch
+from dicecourt.scheduling.outcomes import OUTCOME
 from dicecourt.scheduling.schedule import rotated
 from dicecourt.scheduling.seeds import given_or_random
 from dicecourt.statistics.intervals import elo_interval, score_interval
 from dicecourt.statistics.sequential import SequentialTest
 from dicecourt.support.errors import DicecourtError
+from dicecourt.support.files import Paths, as_list
+from dicecourt.tournament.results.comparison import Comparison
 from dicecourt.tournament.settings import Settings
-from dicecourt.tournament.setup import Listener, Tournament, Warner
-
-_ONLY_FOR_RUN = ("games", "log", "gauntlet", "only", "strict", "skip_broken", "out", "shard", "scheduler", "html")
+from dicecourt.tournament.setup import Listener, Tournament, WarningListener
 
 
 @dataclass(frozen=True)
@@ -42,53 +43,97 @@ class Gate:
             raise DicecourtError(f"--max-games takes a whole number from 1, not {self.max_games}")
 
 
-@dataclass(frozen=True)
-class Comparison:
-    """The fields are the keys of `--format json`."""
+def compare_bots(
+    game: str,
+    new: str | type[Bot],
+    old: str | type[Bot],
+    *,
+    elo0: float | None = None,
+    elo1: float | None = None,
+    no_worse: bool = Gate.no_worse,
+    alpha: float = Gate.alpha,
+    beta: float = Gate.beta,
+    max_games: int = Gate.max_games,
+    seed: int | None = None,
+    players: int | None = None,
+    jobs: int | None = None,
+    board: str | Path | None = None,
+    options: Mapping[str, int | str] | None = None,
+    max_turns: int = Settings.max_turns,
+    plugins: Paths = (),
+    pairing: bool = Settings.pairing,
+    move_time: float = Settings.move_time,
+    game_time: float = Settings.game_time,
+    memory: int = Settings.memory,
+    isolate: bool = Settings.isolate,
+    sandbox: bool = Settings.sandbox,
+    folder: str | Path = Settings.folder,
+) -> Comparison:
+    """Play two bots until it is clear whether the new one is stronger, as `dicecourt compare` does.
 
-    verdict: str
-    passed: bool | None  # None if undecided
-    game: str
-    new: str
-    old: str
-    seed: str
-    games: int
-    forfeits: int  # by the new bot; any fails the gate
-    score: float
-    elo: float
-    elo_low: float
-    elo_high: float
-    elo0: float
-    elo1: float
-    llr: float
-    llr_low: float
-    llr_high: float
+    :param game: The game's name.
+    :param new: The bot on trial, named as on the command line or a subclass of `Bot`.
+    :param old: The bot to beat, likewise.
+    :param elo0: `new` fails if it is no better than this. Default: 0, or -10 with `no_worse`.
+    :param elo1: `new` passes if it is at least this much better. Default: 10, or 0 with `no_worse`.
+    :param no_worse: Ask only that `new` is no worse, which an unchanged bot passes.
+    :param alpha: The chance of passing at `elo0`.
+    :param beta: The chance of failing at `elo1`.
+    :param max_games: Give up, undecided, after this many.
+    :param seed: Makes the comparison repeatable. Default: 128 random bits.
+    :param players: Seats at the table, of which `old` takes all but one. Default: 2.
+    :param jobs: Worker processes. Default: one for each core.
+    :param board: A board's name or file.
+    :param options: The game's options, as for `--set`.
+    :param max_turns: Turns after which a game is drawn.
+    :param plugins: A folder of plugins, or several.
+    :param pairing: Play each seed once for every rotation of the seats.
+    :param move_time: Seconds for one decision.
+    :param game_time: Seconds for all of a bot's decisions in a game.
+    :param memory: Megabytes for each bot.
+    :param isolate: Give each bot a process of its own.
+    :param sandbox: Isolate each bot, and take away files and network.
+    :param folder: What the bots' paths are relative to, and where programs run.
+    """
+    gate = Gate(elo0=elo0, elo1=elo1, no_worse=no_worse, alpha=alpha, beta=beta, max_games=max_games)
+    settings = Settings(
+        game,
+        [new, old],
+        seed=seed,
+        players=players or None,
+        jobs=jobs,
+        board=board,
+        options=options or {},
+        max_turns=max_turns,
+        plugins=as_list(plugins or ()),
+        pairing=pairing,
+        move_time=move_time,
+        game_time=game_time,
+        memory=memory,
+        isolate=isolate,
+        sandbox=sandbox,
+        folder=folder,
+    )
+    return compare(settings, gate, WarningListener())
 
 
-def compare_bots(game: str, new: str | type[Bot], old: str | type[Bot], **settings: Any) -> Comparison:
-    """The keywords are the long options of `dicecourt compare`; docs/python.md lists them."""
-    return compare(game, new, old, Warner(), **settings)
-
-
-def compare(game: str, new: str | type[Bot], old: str | type[Bot], listener: Listener, **given: Any) -> Comparison:
-    gate = Gate(**{field.name: given.pop(field.name) for field in fields(Gate) if field.name in given})
-    if unusable := [key for key in _ONLY_FOR_RUN if key in given]:
-        raise TypeError(f"compare_bots() does not take {unusable[0]}")
-    seats = given.pop("players", None) or 2
-    bots = [new, *[old] * min(max(seats - 1, 1), 99)]
-    tournament = Tournament(Settings(game, bots, players=seats, mirror=True, **given), listener)
+def compare(settings: Settings, gate: Gate, listener: Listener) -> Comparison:
+    """The settings' two bots are the new and the old."""
+    (new, old), seats = settings.bots, settings.players or 2
+    bots = [new, *[old] * max(seats - 1, 1)]
+    tournament = Tournament(replace(settings, bots=bots, players=seats, mirror=True), listener)
     test, seed = SequentialTest(*gate.bounds, gate.alpha, gate.beta, seats), tournament.settings.seed
     passed, forfeits = None, 0
-    with tournament.crew() as crew:
+    with tournament.worker_pool() as pool:
         plan = tournament.plan(given_or_random(seed))
         deals = range(max(1, gate.max_games // seats))
         listener.begin(len(deals) * seats, plan.schedule.seed)
-        for score, forfeits in _new_bots_deals(tournament, plan, play_deals(crew, plan, deals)):
+        for score, forfeits in _new_bots_deals(tournament, plan, play_deals(pool, plan, deals)):
             passed = test.add(score)
             if forfeits or passed is not None:
                 passed = False if forfeits else passed
                 break
-    tournament.wind_up()
+    tournament.show_held_commands()
     verdicts = {True: "no worse", False: "worse"} if gate.no_worse else {True: "stronger", False: "not stronger"}
     return Comparison(
         "undecided" if passed is None else verdicts[passed],

@@ -7,7 +7,7 @@ from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import listing
 from dicecourt.tournament.manifest import Manifest
-from dicecourt.tournament.results import Results, Totals
+from dicecourt.tournament.results.standings import Results, Totals
 from dicecourt.tournament.store import Store
 
 
@@ -25,7 +25,7 @@ def load_results(folders: Paths) -> Results:
     if totals.tally.games < longest.games:
         message = f"the run is not complete: {totals.tally.games:,} of its {longest.games:,} games are stored"
         warnings.warn(message, DicecourtWarning, stacklevel=2)
-    return totals.results(longest.billing, longest.engine)
+    return totals.results(longest.run_info, longest.engine)
 
 
 def _manifest_in(folder: str) -> Manifest:

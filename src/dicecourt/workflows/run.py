@@ -1,32 +1,119 @@
 """Runs a tournament from its settings to its results."""
 
 import contextlib
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dicecourt.core.bot import Bot
 from dicecourt.core.state import ENGINE
-from dicecourt.execution.in_process import InProcess
-from dicecourt.execution.jobs import Job, Plan, Workforce, play_deals, play_job
-from dicecourt.scheduling.outcomes import Batch
+from dicecourt.execution.jobs import Executor, Job, Plan, play_deals, play_job
+from dicecourt.scheduling.batch import Batch
 from dicecourt.scheduling.schedule import rotated
 from dicecourt.scheduling.seeds import given_or_random
 from dicecourt.scheduling.tally import Tally
 from dicecourt.support.errors import DicecourtError, ForfeitError
-from dicecourt.support.files import check_writable, writing
+from dicecourt.support.files import Paths, as_list, check_writable, writing
 from dicecourt.tournament.repeat_command import repeat_command
-from dicecourt.tournament.results import Results, RunInfo, Skipped, Totals
+from dicecourt.tournament.results.standings import Results, RunInfo, Skipped, Totals
 from dicecourt.tournament.settings import DEFAULT_GAMES, Settings
-from dicecourt.tournament.setup import Listener, Tournament, Warner
+from dicecourt.tournament.setup import Listener, Tournament, WarningListener
 from dicecourt.transcripts.read.files import form_of
 
 if TYPE_CHECKING:
     from dicecourt.tournament.store import Store
 
 
-def run_tournament(game: str, bots: Sequence[str | type[Bot]], **settings: Any) -> Results:
-    """Play a tournament. The keywords are the long options of `dicecourt run`; docs/python.md lists them."""
-    return run(Settings(game, bots, **settings), Warner())
+def run_tournament(
+    game: str,
+    bots: Sequence[str | type[Bot]],
+    *,
+    games: int | None = None,
+    seed: int | None = None,
+    players: int | None = None,
+    jobs: int | None = None,
+    log: str | Path | None = None,
+    board: str | Path | None = None,
+    options: Mapping[str, int | str] | None = None,
+    max_turns: int = Settings.max_turns,
+    plugins: Paths = (),
+    pairing: bool = Settings.pairing,
+    mirror: bool = Settings.mirror,
+    gauntlet: bool = Settings.gauntlet,
+    only: int | None = None,
+    strict: bool = Settings.strict,
+    skip_broken: bool = Settings.skip_broken,
+    out: str | Path | None = None,
+    shard: tuple[int, int] | None = None,
+    scheduler: str | None = None,
+    html: str | Path | None = None,
+    move_time: float = Settings.move_time,
+    game_time: float = Settings.game_time,
+    memory: int = Settings.memory,
+    isolate: bool = Settings.isolate,
+    sandbox: bool = Settings.sandbox,
+    folder: str | Path = Settings.folder,
+) -> Results:
+    """Play a tournament, as `dicecourt run` does.
+
+    :param game: The game's name.
+    :param bots: Two or more, each named as on the command line or a subclass of `Bot`.
+    :param games: Games in all, rounded up to whole rounds. Default: as stored in `out`, else 1,000.
+    :param seed: Makes the run repeatable. Default: as stored in `out`, else 128 random bits.
+    :param players: Seats at a table. Default: all the bots if the game can seat them, else its fewest.
+    :param jobs: Worker processes. Default: one for each core.
+    :param log: A file for every transcript; `.gz` compresses, and `.jsonl` picks that form.
+    :param board: A board's name or file.
+    :param options: The game's options, as for `--set`.
+    :param max_turns: Turns after which a game is drawn.
+    :param plugins: A folder of plugins, or several.
+    :param pairing: Play each seed once for every rotation of the seats.
+    :param mirror: Give the games of a deal the same bot seeds too.
+    :param gauntlet: Play only the tables of the first bot.
+    :param only: Play this game alone, counting from 1. Needs `seed` or `out`.
+    :param strict: Raise `ForfeitError` at the first forfeit.
+    :param skip_broken: Play on without the bots that cannot be loaded.
+    :param out: A folder to store the run in. The same call again resumes it.
+    :param shard: `(i, n)` plays every n-th deal, from the i-th.
+    :param scheduler: The address of a Dask cluster to play on.
+    :param html: A file for the results as a page.
+    :param move_time: Seconds for one decision.
+    :param game_time: Seconds for all of a bot's decisions in a game.
+    :param memory: Megabytes for each bot.
+    :param isolate: Give each bot a process of its own.
+    :param sandbox: Isolate each bot, and take away files and network.
+    :param folder: What the bots' paths are relative to, and where programs run.
+    """
+    settings = Settings(
+        game,
+        bots,
+        games=games,
+        seed=seed,
+        players=players,
+        jobs=jobs,
+        log=log,
+        board=board,
+        options=options or {},
+        max_turns=max_turns,
+        plugins=as_list(plugins or ()),
+        pairing=pairing,
+        mirror=mirror,
+        gauntlet=gauntlet,
+        only=only,
+        strict=strict,
+        skip_broken=skip_broken,
+        out=out,
+        shard=shard,
+        scheduler=scheduler,
+        html=html,
+        move_time=move_time,
+        game_time=game_time,
+        memory=memory,
+        isolate=isolate,
+        sandbox=sandbox,
+        folder=folder,
+    )
+    return run(settings, WarningListener())
 
 
 def run(settings: Settings, listener: Listener) -> Results:
@@ -37,7 +124,7 @@ def run(settings: Settings, listener: Listener) -> Results:
     try:
         results = _play_one(tournament, settings.only - 1) if settings.only else _play_all(tournament)
     finally:
-        tournament.wind_up()
+        tournament.show_held_commands()
     if settings.html:
         from dicecourt.reports.pages.standings import write_page
 
@@ -53,46 +140,46 @@ def _play_all(tournament: Tournament) -> Results:
             from dicecourt.tournament.store import Store
 
             store = stack.enter_context(Store.for_writing(settings.out))
-        workforce: Workforce = stack.enter_context(tournament.crew())
+        executor: Executor = stack.enter_context(tournament.worker_pool())
         stored = store.manifest if store else None
-        plan = _plan(tournament, stored.billing.seed if stored else None)
+        plan = _plan(tournament, stored.run_info.seed if stored else None)
         wanted = settings.games or (stored.games if stored else DEFAULT_GAMES)
         deals = range(plan.schedule.deals_for(wanted))
         games = len(deals) * plan.schedule.seats
         if games != wanted:
             unit = "deals" if plan.schedule.is_drawn else "rounds"
             tournament.listener.notice(f"--games {wanted} is rounded up to {games}, for whole {unit}")
-        billing = _billing(tournament, plan, games=games)
+        run_info = _run_info(tournament, plan, games=games)
         if store:
             from dicecourt.tournament.manifest import Manifest
 
-            store.agree(Manifest.of(tournament, plan, billing, games))
+            store.agree(Manifest.of(tournament, plan, run_info, games))
         if settings.scheduler:
             from dicecourt.execution.cluster import Cluster
 
-            workforce = stack.enter_context(Cluster(tournament, settings.scheduler))
+            executor = stack.enter_context(Cluster(tournament.roster, settings.scheduler, tournament.listener.notice))
         if settings.shard:
             deals = deals[settings.shard[0] - 1 :: settings.shard[1]]
         tournament.listener.begin(len(deals) * plan.schedule.seats, plan.schedule.seed)
-        batches = _resume(workforce, plan, deals, store) if store else play_deals(workforce, plan, deals)
-        return _gather(tournament, plan, billing, batches)
+        batches = _resume(executor, plan, deals, store) if store else play_deals(executor, plan, deals)
+        return _gather(tournament, plan, run_info, batches)
 
 
-def _resume(workforce: Workforce, plan: Plan, deals: range, store: "Store") -> Iterator[Batch]:
+def _resume(executor: Executor, plan: Plan, deals: range, store: "Store") -> Iterator[Batch]:
     """The batches that are stored, then the rest as they are played."""
     stored, logged = store.count_deals(), store.count_deals(plan.log_form)
     yield from store.batches(logged, with_logs=bool(plan.log_form))
     if logged < stored:  # played with no such log: play them again for it, and hold them to what is stored
         old = (batch.outcomes for batch in store.batches(stored) if batch.deals.start >= deals[logged])
         expected = b""
-        for batch in play_deals(workforce, plan, deals[logged:stored]):
+        for batch in play_deals(executor, plan, deals[logged:stored]):
             while len(expected) < len(batch.outcomes):
                 expected += next(old)
             if not expected.startswith(batch.outcomes):
                 raise DicecourtError(f"{store.folder}: its games were stored without this --log, and do not repeat")
             expected = expected[len(batch.outcomes) :]
             yield batch
-    for batch in play_deals(workforce, plan, deals[stored:]):
+    for batch in play_deals(executor, plan, deals[stored:]):
         store.add(batch, plan.log_form)
         yield batch
 
@@ -103,7 +190,7 @@ def _plan(tournament: Tournament, stored_seed: int | None = None) -> Plan:
     return tournament.plan(seed, form_of(settings.log) if settings.log else "")
 
 
-def _billing(tournament: Tournament, plan: Plan, **extent: int) -> RunInfo:
+def _run_info(tournament: Tournament, plan: Plan, **extent: int) -> RunInfo:
     return RunInfo(
         game=tournament.game.name,
         seed=plan.schedule.seed,
@@ -114,7 +201,7 @@ def _billing(tournament: Tournament, plan: Plan, **extent: int) -> RunInfo:
     )
 
 
-def _gather(tournament: Tournament, plan: Plan, billing: RunInfo, batches: Iterable[Batch]) -> Results:
+def _gather(tournament: Tournament, plan: Plan, run_info: RunInfo, batches: Iterable[Batch]) -> Results:
     settings, totals = tournament.settings, Totals(plan.schedule.seats)
     with writing(settings.log) if settings.log else contextlib.nullcontext(id) as write:
         for batch in batches:
@@ -125,7 +212,7 @@ def _gather(tournament: Tournament, plan: Plan, billing: RunInfo, batches: Itera
                 raise ForfeitError(f"--strict ends the run at the forfeit in game {batch.incidents[0].game}")
             totals.add(batch)
             tournament.listener.advance(batch.tally.games)
-    return totals.results(billing, ENGINE)
+    return totals.results(run_info, ENGINE)
 
 
 def _play_one(tournament: Tournament, game: int) -> Results:
@@ -137,11 +224,11 @@ def _play_one(tournament: Tournament, game: int) -> Results:
         from dicecourt.tournament.store import Store
 
         with Store.for_reading(settings.out) as store:
-            stored_seed = store.manifest.billing.seed if store.manifest else None
+            stored_seed = store.manifest.run_info.seed if store.manifest else None
     can_be_debugged = any(map(tournament.roster.shares_process, range(len(tournament.roster.entries))))
-    with InProcess(tournament) if can_be_debugged else tournament.crew() as workforce:
+    with tournament.in_process() if can_be_debugged else tournament.worker_pool() as executor:
         plan = _plan(tournament, stored_seed)
         job = Job.for_game(plan.schedule, game)
-        batch = play_job(workforce, plan, job)
+        batch = play_job(executor, plan, job)
     batch.tally = Tally.of_one(game, rotated(job.seatings(plan.schedule)[0], job.games.start), batch.outcomes)
-    return _gather(tournament, plan, _billing(tournament, plan, only=game + 1), [batch])
+    return _gather(tournament, plan, _run_info(tournament, plan, only=game + 1), [batch])

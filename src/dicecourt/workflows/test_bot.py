@@ -5,39 +5,14 @@ from typing import Any
 
 from dicecourt.execution.jobs import Job, Plan, play_job
 from dicecourt.execution.worker_pool import WorkerPool
-from dicecourt.scheduling.outcomes import Batch, Thinking
+from dicecourt.scheduling.batch import Batch
+from dicecourt.scheduling.outcomes import Thinking
 from dicecourt.scheduling.seeds import given_or_random
 from dicecourt.support.processes import MEGABYTE
 from dicecourt.tournament.repeat_command import repeat_command
+from dicecourt.tournament.results.examination import Examination, Finding
 from dicecourt.tournament.settings import Settings
 from dicecourt.tournament.setup import Listener, Tournament
-
-
-@dataclass(frozen=True)
-class Finding:
-    check: str
-    passed: bool
-    detail: str
-    command: str  # repeats the game that shows it
-
-
-@dataclass(frozen=True)
-class Examination:
-    """The fields are the keys of `--format json`."""
-
-    bot: str
-    game: str
-    seed: str
-    fit: bool
-    table_sizes: list[int]
-    games: int
-    crashes: int
-    illegal: int
-    timeouts: int
-    slowest_move: float  # seconds
-    memory: float  # MB
-    repeatable: bool
-    findings: list[Finding]
 
 
 @dataclass(frozen=True)
@@ -100,11 +75,11 @@ def _conclude(
     )
 
 
-def _repeatability(wayward: list[_Trial]) -> Finding:
-    if not wayward:
+def _repeatability(differing: list[_Trial]) -> Finding:
+    if not differing:
         return Finding("same seed, same play", True, "yes", "")
-    detail = f"{len(wayward)} games differ; use self.rng, and keep nothing between games"
-    return Finding("same seed, same play", False, detail, wayward[0].command)
+    detail = f"{len(differing)} games differ; use self.rng, and keep nothing between games"
+    return Finding("same seed, same play", False, detail, differing[0].command)
 
 
 def _forfeits(check: str, trials: list[_Trial]) -> Finding:
@@ -115,21 +90,21 @@ def _forfeits(check: str, trials: list[_Trial]) -> Finding:
 
 def _try_table(tournament: Tournament, seed: int, games: int) -> list[_Trial]:
     played: list[Batch] = []
-    with tournament.crew() as crew:
+    with tournament.worker_pool() as pool:
         plan = tournament.plan(seed, "text")
         for game in range(games):
-            played.append(_play(crew, plan, game, tournament.listener))
+            played.append(_play(pool, plan, game, tournament.listener))
             if any(incident.reason == "timeout" for incident in played[-1].incidents):
                 break  # each further game could take as long
     # In a new process and backwards, so that whatever the bot keeps between games shows.
-    with WorkerPool(tournament.roster, 1) as crew:
+    with WorkerPool(tournament.roster, 1) as pool:
         sound = [game for game in reversed(range(len(played))) if not played[game].incidents]
-        again = {game: _play(crew, plan, game, tournament.listener).log for game in sound}
+        again = {game: _play(pool, plan, game, tournament.listener).log for game in sound}
     commands = [repeat_command(tournament.settings, seed=seed, only=game + 1) for game in range(len(played))]
     return [_Trial(batch, commands[game], again.get(game, batch.log) == batch.log) for game, batch in enumerate(played)]
 
 
-def _play(crew: WorkerPool, plan: Plan, game: int, listener: Listener) -> Batch:
-    batch = play_job(crew, plan, Job.for_game(plan.schedule, game))
+def _play(pool: WorkerPool, plan: Plan, game: int, listener: Listener) -> Batch:
+    batch = play_job(pool, plan, Job.for_game(plan.schedule, game))
     listener.advance(1)
     return batch

@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t
 from dicecourt.support cimport native
 
 cdef int _WATCH_MILLISECONDS
-cdef int64_t _SLOW_NANOSECONDS, _WEIGH_NANOSECONDS, _CENSUS_NANOSECONDS
+cdef int64_t _SLOW_NANOSECONDS, _MEASURE_NANOSECONDS, _RECOUNT_NANOSECONDS
 
 @cython.final
 cdef class Channel:
@@ -13,8 +13,8 @@ cdef class Channel:
     cdef object _pipes, _news, _room, _memory
     cdef int _to, _from
     cdef bytes _unsent
-    cdef list _family
-    cdef int64_t _weighed_at, _counted_at
+    cdef list _processes
+    cdef int64_t _measured_at, _counted_at
 
     cpdef tell(self, bytes message)
     cpdef bytes ask(self, bytes message, int64_t deadline)

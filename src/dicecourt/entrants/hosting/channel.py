@@ -16,8 +16,8 @@ from dicecourt.support.processes import descendants, describe_exit, kill, peak_m
 MAX_ANSWER_BYTES = 64 * 1024
 _WATCH_MILLISECONDS = 20
 _SLOW_NANOSECONDS = 2_000_000
-_WEIGH_NANOSECONDS = 20_000_000
-_CENSUS_NANOSECONDS = 250_000_000
+_MEASURE_NANOSECONDS = 20_000_000
+_RECOUNT_NANOSECONDS = 250_000_000
 
 
 class Channel:
@@ -47,8 +47,8 @@ class Channel:
         self._news.register(self._from, select.POLLIN)
         self._unsent = b""
         self._memory = memory  # 0 for no limit
-        self._family = [self.process.pid]
-        self._weighed_at = self._counted_at = native.nanoseconds()
+        self._processes = [self.process.pid]
+        self._measured_at = self._counted_at = native.nanoseconds()
         self.peak_memory = 0
         self.is_open = True
 
@@ -82,15 +82,15 @@ class Channel:
                     raise Forfeit("illegal", "it wrote a line of over 64 KiB")
             self._watch(deadline)
         now = native.nanoseconds()
-        if now - start > _SLOW_NANOSECONDS or now - self._weighed_at > _WEIGH_NANOSECONDS:
-            self.weigh()
+        if now - start > _SLOW_NANOSECONDS or now - self._measured_at > _MEASURE_NANOSECONDS:
+            self.check_memory()
         if end + 1 < len(heard) and heard[end:].strip():
             lines = [line[:60].decode(errors="replace") for line in heard.splitlines()[:2]]
             raise Forfeit("illegal", f"it wrote more than one line, starting {lines}; print notes to standard error")
         return heard[:end]
 
     def _watch(self, deadline: int) -> None:
-        self.weigh()
+        self.check_memory()
         if self.process.poll() is not None and not self._news.poll(0):  # a child of its own may hold the pipe open
             raise self._why_silent()
         if native.nanoseconds() > deadline:
@@ -102,15 +102,15 @@ class Channel:
         except subprocess.TimeoutExpired:
             return Forfeit("crash", "it closed its standard output")
 
-    def family(self) -> list[int]:
-        self._family, self._counted_at = [self.process.pid, *descendants(self.process.pid)], native.nanoseconds()
-        return self._family
+    def list_processes(self) -> list[int]:
+        self._processes, self._counted_at = [self.process.pid, *descendants(self.process.pid)], native.nanoseconds()
+        return self._processes
 
-    def weigh(self) -> None:
-        self._weighed_at = native.nanoseconds()
-        if self._weighed_at - self._counted_at > _CENSUS_NANOSECONDS:
-            self.family()
-        self.peak_memory = max(self.peak_memory, sum(map(peak_memory, self._family)))
+    def check_memory(self) -> None:
+        self._measured_at = native.nanoseconds()
+        if self._measured_at - self._counted_at > _RECOUNT_NANOSECONDS:
+            self.list_processes()
+        self.peak_memory = max(self.peak_memory, sum(map(peak_memory, self._processes)))
         if 0 < self._memory < self.peak_memory:
             self.close()
             raise blame.out_of_memory(self._memory)
@@ -120,7 +120,7 @@ class Channel:
         if not self.is_open:
             return
         self.is_open = False
-        children = self.family()[1:] if self.process.poll() is None else []
+        children = self.list_processes()[1:] if self.process.poll() is None else []
         self._pipes[0].close()
         with contextlib.suppress(subprocess.TimeoutExpired):
             self.process.wait(patience)

@@ -6,7 +6,7 @@ from dicecourt.core.state cimport State
 
 cdef class Feed(Recorder):
     cdef int seat
-    cdef ByteWriter pen
+    cdef ByteWriter writer
     cdef list openings
     @cython.locals(is_card=bint)
     cpdef void note(self, State state, int code) except *

@@ -7,5 +7,5 @@ from dicecourt.core.state cimport State
 
 @cython.locals(data=bytes, more=bytes)
 cdef tuple _receive(int requests)
-@cython.locals(player=Player, state=State, pen=ByteWriter)
+@cython.locals(player=Player, state=State, writer=ByteWriter)
 cdef _serve(int requests, int replies)

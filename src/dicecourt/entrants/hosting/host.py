@@ -32,7 +32,7 @@ def _reply(replies: int, value: object) -> None:
     os.write(replies, f"{json.dumps(value)}\n".encode())
 
 
-def _confess(replies: int, forfeit: Forfeit) -> None:
+def _send_forfeit(replies: int, forfeit: Forfeit) -> None:
     _reply(replies, [text.encode(errors="backslashreplace").decode()[:8000] for text in forfeit.args])
 
 
@@ -44,10 +44,10 @@ def _serve(requests: int, replies: int) -> None:
         entry, game = pickle.loads(_receive(requests)[1])
         player, name = load_here(entry, game)
     except Exception as error:
-        _confess(replies, error if isinstance(error, Forfeit) else Forfeit("crash", cause(error)))
+        _send_forfeit(replies, error if isinstance(error, Forfeit) else Forfeit("crash", cause(error)))
         return
     _reply(replies, name[:200])
-    pen = ByteWriter()
+    writer = ByteWriter()
     while True:
         is_state, request = _receive(requests)
         try:
@@ -58,11 +58,11 @@ def _serve(requests: int, replies: int) -> None:
                 _reply(replies, None)
             else:
                 state.load(request)
-                pen.number(player.pick(state))
-                pen.close(b"\n")
-                native.send(replies, pen.take())
+                writer.number(player.pick(state))
+                writer.close(b"\n")
+                native.send(replies, writer.take())
         except Forfeit as forfeit:
-            _confess(replies, forfeit)
+            _send_forfeit(replies, forfeit)
 
 
 def main() -> None:

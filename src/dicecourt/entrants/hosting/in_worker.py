@@ -1,7 +1,7 @@
 """A Python bot in this process."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from dicecourt.core import view as views
@@ -24,7 +24,7 @@ class BotRandom(random.Random):
 
 
 class PythonPlayer(Player):
-    def __init__(self, bot: type[Bot], parameters: dict[str, Any]) -> None:
+    def __init__(self, bot: type[Bot], parameters: Mapping[str, object]) -> None:
         Player.__init__(self)
         self.bot, self.parameters = bot, parameters
         self.view_class = views.View

@@ -15,7 +15,7 @@ from dicecourt.core.modules import file_of
 from dicecourt.core.state import State
 from dicecourt.entrants.hosting.host import frame
 from dicecourt.entrants.hosting.remote import RemotePlayer
-from dicecourt.entrants.roster import SECOND
+from dicecourt.entrants.hosting.settings import SECOND
 from dicecourt.support import native
 
 _HOST = (sys.executable, "-P", "-c", "from dicecourt.entrants.hosting.host import main; main()")
@@ -27,13 +27,15 @@ _read_reply = msgspec.json.Decoder(int | str | None | tuple[str, str, str]).deco
 class IsolatedPlayer(RemotePlayer):
     def load(self) -> str:
         self.launch(_HOST)
-        classes = type(self.roster.game), *filter(None, [self.entry.bot])
-        plugins: list[Path] = [file for cls in classes if (file := file_of(cls)) and file.parent in self.roster.plugins]
+        classes = type(self.settings.game), *filter(None, [self.entry.bot])
+        plugins: list[Path] = [
+            file for cls in classes if (file := file_of(cls)) and file.parent in self.settings.plugins
+        ]
         try:
             self._ask(plugins, native.nanoseconds() + _HOST_SECONDS * SECOND)
-            self.channel.family()
-            name = self._ask((self.entry, self.roster.game), self.load_deadline())
-            self.channel.weigh()
+            self.channel.list_processes()
+            name = self._ask((self.entry, self.settings.game), self.load_deadline())
+            self.channel.check_memory()
         except (pickle.PicklingError, AttributeError):
             self.channel.close()
             raise Forfeit("crash", "another process cannot import its class; enter it as a file") from None

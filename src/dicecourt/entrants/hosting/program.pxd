@@ -9,6 +9,6 @@ from dicecourt.entrants.hosting.remote cimport RemotePlayer
 cdef class ProgramPlayer(RemotePlayer):
     cdef object _board
     cdef Feed _feed
-    cdef ByteWriter _pen
-    @cython.locals(pen=ByteWriter, view=View, code=int)
+    cdef ByteWriter _writer
+    @cython.locals(writer=ByteWriter, view=View, code=int)
     cdef bytes _question(self, State state)

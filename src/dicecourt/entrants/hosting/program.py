@@ -12,7 +12,7 @@ from dicecourt.entrants.entry import Entry
 from dicecourt.entrants.hosting.feed import Feed
 from dicecourt.entrants.hosting.in_worker import checked_code
 from dicecourt.entrants.hosting.remote import RemotePlayer
-from dicecourt.entrants.roster import Roster
+from dicecourt.entrants.hosting.settings import HostSettings
 from dicecourt.support import native
 from dicecourt.support.byte_writer import ByteWriter, as_json_item
 from dicecourt.support.processes import describe_exit
@@ -23,11 +23,11 @@ _IDLE_LOOKS = 4
 
 
 class ProgramPlayer(RemotePlayer):
-    def __init__(self, roster: Roster, entry: Entry) -> None:
-        RemotePlayer.__init__(self, roster, entry)
-        self._board = msgspec.Raw(msgspec.json.encode(roster.game.describe_board()))
+    def __init__(self, settings: HostSettings, entry: Entry) -> None:
+        RemotePlayer.__init__(self, settings, entry)
+        self._board = msgspec.Raw(msgspec.json.encode(settings.game.describe_board()))
         self._feed: Feed | None = None
-        self._pen = ByteWriter()
+        self._writer = ByteWriter()
 
     def load(self) -> str:
         """The protocol has no greeting, so a program counts as started once it waits for input."""
@@ -38,8 +38,8 @@ class ProgramPlayer(RemotePlayer):
             if (status := self.channel.process.poll()) is not None:
                 self.channel.close()
                 raise Forfeit("crash", f"it {describe_exit(status)} before it was asked anything")
-            idle = idle + 1 if all(map(_is_asleep, self.channel.family())) else 0
-            self.channel.weigh()
+            idle = idle + 1 if all(map(_is_asleep, self.channel.list_processes())) else 0
+            self.channel.check_memory()
         return ([Path(self.entry.command[0]), *self.entry.files()[:1]])[-1].stem
 
     def begin(self, state: State, seat: int, seed: int) -> None:
@@ -58,21 +58,21 @@ class ProgramPlayer(RemotePlayer):
 
     def _question(self, state: State) -> bytes:
         assert self._feed is not None
-        pen, view = self._pen, state.view()
-        pen.put(b'{"type":"choose","legal":[')
+        writer, view = self._writer, state.view()
+        writer.put(b'{"type":"choose","legal":[')
         for code in state.legal_codes():
-            pen.put(b'"')
-            state.lexicon.write_json(pen, code, state.names)
-        pen.close(b'],"events":[')
-        pen.put(self._feed.pen.take())
-        pen.close(b'],"view":')
-        view._write_json(pen)
-        pen.close(b"}\n")
-        return pen.take()
+            writer.put(b'"')
+            state.lexicon.write_json(writer, code, state.names)
+        writer.close(b'],"events":[')
+        writer.put(self._feed.writer.take())
+        writer.close(b'],"view":')
+        view._write_json(writer)
+        writer.close(b"}\n")
+        return writer.take()
 
     def finish(self, scores: list[float], forfeit: str) -> None:
         if self._feed is not None and self.channel.is_open:
-            events = self._feed.pen.take() + (as_json_item(forfeit) if forfeit else b"")
+            events = self._feed.writer.take() + (as_json_item(forfeit) if forfeit else b"")
             whole = [int(score) if score.is_integer() else score for score in scores]
             self._tell({"type": "end", "scores": whole, "events": msgspec.Raw(b"[%b]" % events[:-1])})
         self._feed = None

@@ -3,4 +3,4 @@ from dicecourt.entrants.hosting.channel cimport Channel
 
 cdef class RemotePlayer(Player):
     cdef readonly Channel channel
-    cdef readonly object roster, entry
+    cdef readonly object settings, entry

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dicecourt.core.engine.player import Player
 from dicecourt.entrants.entry import Entry
 from dicecourt.entrants.hosting.channel import Channel
-from dicecourt.entrants.roster import SECOND, Roster
+from dicecourt.entrants.hosting.settings import SECOND, HostSettings
 from dicecourt.support import native
 
 
 class RemotePlayer(Player):
-    def __init__(self, roster: Roster, entry: Entry) -> None:
+    def __init__(self, settings: HostSettings, entry: Entry) -> None:
         Player.__init__(self)
         self.remote = True
-        self.roster, self.entry = roster, entry
+        self.settings, self.entry = settings, entry
 
     def load(self) -> str:
         """Start the process, and return what the bot calls itself. Raises `Forfeit`."""
@@ -21,14 +21,14 @@ class RemotePlayer(Player):
 
     def launch(self, command: Sequence[str]) -> None:
         folder, environment = self.entry.folder if self.entry.command else None, None
-        if self.roster.sandbox:
+        if self.settings.sandbox:
             from dicecourt.entrants.hosting.sandbox import confined
 
-            command, environment = confined(command, self.entry, self.roster)
-        self.channel = Channel(command, folder, environment, self.roster.limits.memory if self.roster.limits else 0)
+            command, environment = confined(command, self.entry, self.settings)
+        self.channel = Channel(command, folder, environment, self.settings.limits.memory if self.settings.limits else 0)
 
     def load_deadline(self) -> int:
-        seconds = min(self.roster.limits.load_time, 1e9) if self.roster.limits else 1e9
+        seconds = min(self.settings.limits.load_time, 1e9) if self.settings.limits else 1e9
         return native.nanoseconds() + int(seconds * SECOND)
 
     def prepare(self) -> None:

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from dicecourt.entrants.entry import Entry
-from dicecourt.entrants.roster import Roster
+from dicecourt.entrants.hosting.settings import HostSettings
 from dicecourt.support.errors import DicecourtError
 
 SCRATCH = Path("/tmp")
@@ -29,29 +29,29 @@ def _bubblewrap() -> tuple[str, str]:
     return path, subprocess.run([path, "--help"], capture_output=True, text=True).stdout
 
 
-def check_available(roster: Roster) -> None:
-    command, environment = confined([sys.executable, "-S", "-c", ""], Entry(""), roster)
+def check_available(settings: HostSettings) -> None:
+    command, environment = confined([sys.executable, "-S", "-c", ""], Entry(""), settings)
     trial = subprocess.run(command, env=environment, capture_output=True, text=True, stdin=subprocess.DEVNULL)
     if trial.returncode:
         raise DicecourtError(f"--sandbox cannot confine a bot on this system: {trial.stderr.strip() or 'bwrap failed'}")
 
 
-def confined(command: Sequence[str], entry: Entry, roster: Roster) -> tuple[list[str], dict[str, str]]:
+def confined(command: Sequence[str], entry: Entry, settings: HostSettings) -> tuple[list[str], dict[str, str]]:
     """The command that runs this one in a sandbox, and the environment to start it in."""
     bwrap, abilities = _bubblewrap()
-    own, packages = entry.files(), [] if entry.command else list(_packages(entry, roster))
+    own, packages = entry.files(), [] if entry.command else list(_packages(entry, settings))
     shown = _outermost([*_runtime(entry), *packages, *own])
-    others = [file for other in roster.entries for file in other.files() if file not in own]
+    others = [file for other in settings.entries for file in other.files() if file not in own]
     words = [bwrap, *_CONFINED, *["--disable-userns"] * ("--disable-userns" in abilities)]
     words += ["--proc", "/proc", "--dev", "/dev"]
-    if "--size" in abilities and roster.limits:
-        words += ["--size", str(roster.limits.memory)]
+    if "--size" in abilities and settings.limits:
+        words += ["--size", str(settings.limits.memory)]
     words += ["--tmpfs", str(SCRATCH)]
     # The folders that lead to a file under /tmp are not part of the scratch space.
     sealed = sorted({str(path.parents[-3]) for path in shown if SCRATCH in path.parent.parents})
     words += [word for folder in sealed for word in ("--tmpfs", folder)]
     words += [word for path in shown for word in ("--ro-bind", str(path), str(path))]
-    for secret in _within(shown, [*others, *roster.private]):
+    for secret in _within(shown, [*others, *settings.private]):
         words += ["--tmpfs", str(secret)] if secret.is_dir() else ["--ro-bind", os.devnull, str(secret)]
         sealed += [str(secret)] * secret.is_dir()
     words += [word for folder in [*sealed, "/dev", "/proc", "/"] for word in ("--remount-ro", folder)]
@@ -61,9 +61,9 @@ def confined(command: Sequence[str], entry: Entry, roster: Roster) -> tuple[list
     return [*words, "--chdir", str(SCRATCH), "--", *(entry.absolute_command() or command)], environment
 
 
-def _packages(entry: Entry, roster: Roster) -> Iterator[Path]:
+def _packages(entry: Entry, settings: HostSettings) -> Iterator[Path]:
     """What the host imports, wherever it is installed."""
-    classes = type(roster.game), *filter(None, [entry.bot])
+    classes = type(settings.game), *filter(None, [entry.bot])
     for name in dict.fromkeys(
         ["dicecourt", "msgspec", "pluggy", *[cls.__module__.partition(".")[0] for cls in classes]]
     ):

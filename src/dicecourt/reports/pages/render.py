@@ -1,7 +1,6 @@
 """Self-contained HTML pages, from the templates beside this file."""
 
 from pathlib import Path
-from typing import Any
 
 import jinja2
 from markupsafe import Markup
@@ -12,7 +11,7 @@ from dicecourt.support.words import printable
 _FOLDER = Path(__file__).with_name("templates")
 
 
-def render(template: str, **values: Any) -> bytes:
+def render(template: str, **values: object) -> bytes:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_FOLDER),
         autoescape=True,

@@ -2,13 +2,12 @@
 
 import math
 from pathlib import Path
-from typing import Any
 
 from dicecourt.reports.pages.render import render
 from dicecourt.reports.text.standings import forfeits_text, shares_against
 from dicecourt.reports.text.tables import duration
 from dicecourt.support.files import replacing
-from dicecourt.tournament.results import Results
+from dicecourt.tournament.results.standings import Results
 
 
 def write_page(results: Results, path: str | Path) -> None:
@@ -31,7 +30,7 @@ def _round_step(at_least: float) -> int:
     return next(step * power for step in (1, 2, 5, 10) if step * power >= at_least)
 
 
-def _rating_axis(results: Results) -> dict[str, Any]:
+def _rating_axis(results: Results) -> dict[str, object]:
     low, high = min(row.elo_low for row in results.standings), max(row.elo_high for row in results.standings)
     step = _round_step((high - low) / 6)
     first, last = math.floor(low / step) * step, math.ceil(high / step) * step
@@ -41,7 +40,7 @@ def _rating_axis(results: Results) -> dict[str, Any]:
     }
 
 
-def _histogram(lengths: dict[int, int]) -> dict[str, Any]:
+def _histogram(lengths: dict[int, int]) -> dict[str, object]:
     games, longest, seen, median = sum(lengths.values()), max(lengths, default=0), 0, 0
     width = _round_step((longest + 1) / 60)
     bins = [0] * (longest // width + 1)

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from dicecourt.reports.text.tables import as_json, as_table, as_text
 from dicecourt.support.words import counted
-from dicecourt.workflows.compare import Comparison
+from dicecourt.tournament.results.comparison import Comparison
 
 
 def format_comparison(found: Comparison, form: str) -> str:

@@ -2,7 +2,7 @@
 
 from dicecourt.reports.text.tables import as_json, as_table, as_text
 from dicecourt.support.words import counted, listing
-from dicecourt.workflows.test_bot import Examination
+from dicecourt.tournament.results.examination import Examination
 
 
 def format_examination(found: Examination, form: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import astuple, fields
 
 from dicecourt.reports.text.tables import as_json, as_table
 from dicecourt.support.words import listing
-from dicecourt.workflows.bench import Benchmark, Rate
+from dicecourt.tournament.results.benchmark import Benchmark, Rate
 
 
 def format_benchmark(found: Benchmark, form: str) -> str:

@@ -3,7 +3,7 @@
 from dicecourt.reports.text.tables import Row, as_json, as_table, as_text, duration
 from dicecourt.scheduling.outcomes import REASONS
 from dicecourt.support.words import counted
-from dicecourt.tournament.results import Results, Standing
+from dicecourt.tournament.results.standings import Results, Standing
 
 _WIDEST_MATRIX = 10
 _CSV_FIELDS = (

@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from dicecourt.scheduling.outcomes import REASONS, Batch, Thinking, add_thinking, point
+from dicecourt.scheduling.batch import Batch
+from dicecourt.scheduling.outcomes import REASONS, Thinking, add_thinking, point
 from dicecourt.scheduling.tally import Tally
 from dicecourt.statistics.intervals import score_interval
 from dicecourt.statistics.ratings import fit_ratings
@@ -88,44 +89,44 @@ class Totals:
         add_thinking(self.thinking, batch.thinking)
         self.seconds += batch.seconds
 
-    def results(self, billing: RunInfo, engine: str) -> Results:
+    def results(self, run_info: RunInfo, engine: str) -> Results:
         tally, whole = self.tally, point(self.tally.seats)
         return Results(
-            game=billing.game,
-            seed=str(billing.seed),
+            game=run_info.game,
+            seed=str(run_info.seed),
             games=tally.games,
             decisions=tally.decisions,
             seconds=round(self.seconds, 6),
             engine=engine,
             digest=tally.digest,
-            standings=_standings(billing, tally, self.thinking),
-            pairs=_pairs(billing.labels, tally),
+            standings=_standings(run_info, tally, self.thinking),
+            pairs=_pairs(run_info.labels, tally),
             seats=[tally.seat_points[seat] / whole / max(tally.games, 1) for seat in range(tally.seats)],
             lengths=dict(sorted(tally.lengths.items())),
-            skipped=billing.skipped,
-            command=billing.command,
+            skipped=run_info.skipped,
+            command=run_info.command,
         )
 
 
-def _standings(billing: RunInfo, tally: Tally, thinking: Mapping[int, Thinking]) -> list[Standing]:
+def _standings(run_info: RunInfo, tally: Tally, thinking: Mapping[int, Thinking]) -> list[Standing]:
     whole, deals = point(tally.seats), sorted(tally.deals.items())
-    points_a_deal: list[Counter[int]] = [Counter() for _ in billing.labels]
+    points_a_deal: list[Counter[int]] = [Counter() for _ in run_info.labels]
     for (table, points), count in deals:
         for entrant, scored in zip(table, points, strict=True):
             points_a_deal[entrant][scored] += count
     games_a_deal = sum(deals[0][0][1]) // whole if deals else 1  # 1 under --only
     ratings = fit_ratings(
-        len(billing.labels), [(table, [p / whole for p in points], n) for (table, points), n in deals]
+        len(run_info.labels), [(table, [p / whole for p in points], n) for (table, points), n in deals]
     )
     rows = []
-    for entrant, label in enumerate(billing.labels):
+    for entrant, label in enumerate(run_info.labels):
         counts, times = points_a_deal[entrant], thinking.get(entrant, Thinking())
         reasons = {reason: tally.endings[entrant, reason] for reason in REASONS}
         score = score_interval({points / (whole * games_a_deal): count for points, count in counts.items()})
         rows.append(
             Standing(
                 label,
-                billing.sources[entrant],
+                run_info.sources[entrant],
                 counts.total() * games_a_deal,
                 tally.endings[entrant, "win"],
                 tally.endings[entrant, "draw"],

@@ -1,38 +1,17 @@
-"""A replayed game, for a terminal and as a page."""
+"""A replayed game, as a page that steps through it."""
 
 import html
-from typing import Any
 
 from dicecourt.core.scene import Piece, Scene, seat_letter
 from dicecourt.core.state import State
 from dicecourt.referee.referee import body_end
 from dicecourt.referee.replaying import Replay
-from dicecourt.reports.text.tables import one_line
-from dicecourt.support.words import counted, printable
-
-_OUTCOMES = {"draw": "Drawn", "forfeit": "Forfeited", "unfinished": "Unfinished"}
-
-
-def verdict_on(replay: Replay) -> str:
-    if replay.fault:
-        return one_line(replay.fault)
-    last = replay.moments[-1]
-    outcome = _OUTCOMES.get(replay.result, f"{replay.result} wins")
-    by = f" by {last.state.names[last.seat]}" if replay.result == "forfeit" else ""
-    return f"{outcome}{by} after {counted(last.turn, 'turn')}"
-
-
-def replay_text(replay: Replay, turn: int | None) -> str:
-    heading, moment = replay.heading, replay.moments[replay.index_of_turn(turn)]
-    events = [each.event for each in replay.moments if each.turn == moment.turn > 0 and each.seat == moment.seat]
-    when = f"after turn {moment.turn}: {heading.names[moment.seat]} {'; '.join(events)}" if events else "before turn 1"
-    title = f"{heading.game.title or heading.game.name}, {' v '.join(heading.names)}, {when}"
-    return printable(f"{title}\n\n{heading.game.draw_text(moment.state)}\n\n{verdict_on(replay)}")
+from dicecourt.reports.pages.render import render
+from dicecourt.reports.text.replay import verdict_on
+from dicecourt.support.words import printable
 
 
 def replay_page(replay: Replay, turn: int | None) -> bytes:
-    from dicecourt.reports.pages.render import render
-
     heading, passage = replay.heading, replay.heading.passage
     lines = passage.text[: body_end(heading)].rstrip().split("\n")
     first = heading.known["game"].line
@@ -47,7 +26,7 @@ def replay_page(replay: Replay, turn: int | None) -> bytes:
         fault=replay.fault,
         fault_line=replay.fault_line if replay.fault else None,
         lines=[(number, line[:2000]) for number, line in enumerate(shown, first)],
-        data={"start": start, "names": heading.names, **_film(replay)},
+        data={"start": start, "names": heading.names, **_frames(replay)},
     )
 
 
@@ -60,18 +39,23 @@ def _scene(state: State) -> Scene:
     return Scene(box, "", {"text": Piece(0, 0, 0, svg)}, [[] for _ in state.names])
 
 
-def _film(replay: Replay) -> dict[str, Any]:
+def _frames(replay: Replay) -> dict[str, object]:
     """Each frame holds only what changed. Each piece's markup is given once, in `shapes`."""
     shapes: dict[str, int] = {}
     frames = []
     before: Scene | None = None
     for moment in replay.moments:
         scene, old = _scene(moment.state), before.pieces if before else {}
-        changes: dict[str, Any] = dict.fromkeys(key for key in old if key not in scene.pieces)
+        changes: dict[str, object] = dict.fromkeys(key for key in old if key not in scene.pieces)
         for key, piece in scene.pieces.items():
             if old.get(key) != piece:
                 changes[key] = [*piece[:3], shapes.setdefault(piece.svg, len(shapes))]
-        frame = {"turn": moment.turn, "line": moment.line, "seat": moment.seat, "event": printable(moment.event)}
+        frame: dict[str, object] = {
+            "turn": moment.turn,
+            "line": moment.line,
+            "seat": moment.seat,
+            "event": printable(moment.event),
+        }
         frame["pieces"] = changes
         frame |= {
             key: getattr(scene, key) for key in ("box", "seats") if getattr(before, key, None) != getattr(scene, key)

@@ -1,0 +1,24 @@
+"""A replayed game, for a terminal."""
+
+from dicecourt.referee.replaying import Replay
+from dicecourt.reports.text.tables import one_line
+from dicecourt.support.words import counted, printable
+
+_OUTCOMES = {"draw": "Drawn", "forfeit": "Forfeited", "unfinished": "Unfinished"}
+
+
+def verdict_on(replay: Replay) -> str:
+    if replay.fault:
+        return one_line(replay.fault)
+    last = replay.moments[-1]
+    outcome = _OUTCOMES.get(replay.result, f"{replay.result} wins")
+    by = f" by {last.state.names[last.seat]}" if replay.result == "forfeit" else ""
+    return f"{outcome}{by} after {counted(last.turn, 'turn')}"
+
+
+def replay_text(replay: Replay, turn: int | None) -> str:
+    heading, moment = replay.heading, replay.moments[replay.index_of_turn(turn)]
+    events = [each.event for each in replay.moments if each.turn == moment.turn > 0 and each.seat == moment.seat]
+    when = f"after turn {moment.turn}: {heading.names[moment.seat]} {'; '.join(events)}" if events else "before turn 1"
+    title = f"{heading.game.title or heading.game.name}, {' v '.join(heading.names)}, {when}"
+    return printable(f"{title}\n\n{heading.game.draw_text(moment.state)}\n\n{verdict_on(replay)}")

@@ -1,0 +1,25 @@
+"""What a job gives back, and what the store keeps."""
+
+from dataclasses import dataclass, field
+
+from dicecourt.scheduling.outcomes import Incident, Thinking, add_thinking
+from dicecourt.scheduling.tally import Tally
+
+
+@dataclass
+class Batch:
+    """The games of some deals, in order."""
+
+    deals: range
+    outcomes: bytes = b""
+    thinking: dict[int, Thinking] = field(default_factory=dict)
+    incidents: list[Incident] = field(default_factory=list)  # the first of each kind
+    log: bytes = b""
+    tally: Tally | None = None
+    seconds: float = 0.0  # that the run waited for it
+
+    def extend(self, later: "Batch") -> None:
+        self.outcomes += later.outcomes
+        self.log += later.log
+        self.incidents += later.incidents
+        add_thinking(self.thinking, later.thinking)
