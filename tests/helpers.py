@@ -15,7 +15,7 @@ from typing import NamedTuple
 import pytest
 
 import dicecourt
-from dicecourt.referee.verdicts import Hearing
+from dicecourt.referee.verdicts import JudgedGame
 from dicecourt.transcripts.read.passages import text_passages
 from dicecourt.transcripts.rulebook import Rulebook
 
@@ -62,7 +62,7 @@ def game_of(name, **options):
 def judge(text):
     """The fault in a transcript of one game, or None."""
     (passage,) = text_passages("test", [text])
-    return Hearing(passage, rulebook()).fault()
+    return JudgedGame(passage, rulebook()).fault()
 
 
 def cli(*arguments, status=0, env=None, **options):

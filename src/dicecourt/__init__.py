@@ -18,12 +18,15 @@ if TYPE_CHECKING:
     from dicecourt.games.ireland.view import IrelandView
     from dicecourt.games.switchboard.actions import SwitchboardAction
     from dicecourt.games.switchboard.view import SwitchboardView
+    from dicecourt.referee.results import CheckResult
     from dicecourt.referee.verdicts import Fault
     from dicecourt.support.errors import DicecourtError, DicecourtWarning, ForfeitError, RuleError
     from dicecourt.tournament.results.comparison import Comparison
     from dicecourt.tournament.results.standings import Results, Standing
-    from dicecourt.transcripts.records import Transcript, Turn, read_transcripts, write_transcripts
-    from dicecourt.workflows.check import CheckResult, check_transcripts
+    from dicecourt.transcripts.model import Transcript, Turn
+    from dicecourt.transcripts.read.records import read_transcripts
+    from dicecourt.transcripts.write.files import write_transcripts
+    from dicecourt.workflows.check import check_transcripts
     from dicecourt.workflows.compare import compare_bots
     from dicecourt.workflows.report import load_results
     from dicecourt.workflows.run import run_tournament
@@ -48,8 +51,11 @@ _HOMES = {
     "workflows.report": ("load_results",),
     "tournament.results.standings": ("Results", "Standing"),
     "workflows.run": ("run_tournament",),
-    "workflows.check": ("CheckResult", "check_transcripts"),
-    "transcripts.records": ("Transcript", "Turn", "read_transcripts", "write_transcripts"),
+    "workflows.check": ("check_transcripts",),
+    "referee.results": ("CheckResult",),
+    "transcripts.model": ("Transcript", "Turn"),
+    "transcripts.read.records": ("read_transcripts",),
+    "transcripts.write.files": ("write_transcripts",),
     "referee.verdicts": ("Fault",),
 }
 

@@ -86,14 +86,23 @@ def test_a_file_that_swells_is_refused_in_little_memory(start, filler):
     assert "limit" in error and not ok and growth < 80e6  # of the 2 GB that it swells to
 
 
-@pytest.mark.parametrize("name", ["f.txt", "f.csv"])
-@pytest.mark.parametrize(
-    "start", ["", "game", "game: ireland\nplayers: ", "game: ireland\nplayers: a, b\noptions: ", "event,player"]
-)
-def test_long_runs_of_one_character_do_not_stall_a_pattern(name, start):
+LONG_RUNS = """
+import resource, sys
+from pathlib import Path
+from dicecourt import check_transcripts
+resource.setrlimit(resource.RLIMIT_CPU, (15, 15))
+starts = ["", "game", "game: ireland\\nplayers: ", "game: ireland\\nplayers: a, b\\noptions: ", "event,player"]
+for start in starts:
     for filler in " =.a-:;,":
-        Path(name).write_text(f"{start}{filler * 60_000} !.\n")
-        assert not dicecourt.check_transcripts(name).ok
+        Path(sys.argv[1]).write_text(f"{start}{filler * 60_000} !.\\n")
+        assert not check_transcripts(sys.argv[1]).ok
+"""
+
+
+@pytest.mark.parametrize("name", ["f.txt", "f.csv"])
+def test_long_runs_of_one_character_do_not_stall_a_pattern(name):
+    """The limit on CPU time is many times what is needed; a pattern that backtracks is killed by it."""
+    subprocess.run([sys.executable, "-c", LONG_RUNS, name], check=True)
 
 
 def test_deeply_nested_json_is_a_fault():

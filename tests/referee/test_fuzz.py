@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dicecourt
-from dicecourt.referee.verdicts import Hearing
+from dicecourt.referee.verdicts import JudgedGame
 from dicecourt.transcripts.read.passages import text_passages
 from dicecourt.workflows.check import Checker
 
@@ -58,7 +58,7 @@ def test_mangled_games_never_crash(seed):
         for _ in range(rng.randint(1, 3)):
             parts[rng.randrange(len(parts))] = rng.choice(rng.choice([WORDS, ODD, [""], list("0123456789")]))
         for passage in text_passages("f", ["".join(parts)]):
-            fault = Hearing(passage, rulebook()).fault(explain=True)
+            fault = JudgedGame(passage, rulebook()).fault(explain=True)
             faults += fault is not None
             assert fault is None or passage.line <= fault.line <= passage.line + passage.text.count("\n")
     assert faults > 900

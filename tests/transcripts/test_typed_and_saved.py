@@ -180,3 +180,11 @@ def test_names_in_any_script_or_like_a_header():
             )
             is None
         )
+
+
+@pytest.mark.parametrize(
+    ("row", "rules"), [("seats,drawn by lot", []), ("note,moved indoors", []), ("zed,roll 2 3", ["G1"])]
+)
+def test_a_sheet_tells_a_header_from_a_strangers_event(row, rules):
+    Path("a.csv").write_text(f"game,ireland\nplayers,ann,bob\nresult,unfinished\n{row}\n")
+    assert [fault.rule for fault in dicecourt.check_transcripts("a.csv").faults] == rules

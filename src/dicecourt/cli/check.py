@@ -28,8 +28,9 @@ def command(
 
     Exits 0 if all are legal, 1 if one is not, and 2 if a file cannot be read or holds no game.
     """
+    from dicecourt.referee.results import CheckResult
     from dicecourt.reports.text.faults import format_check
-    from dicecourt.workflows.check import Checker, CheckResult
+    from dicecourt.workflows.check import Checker
 
     checker, total = Checker(boards, options, plugins, require_seed, explain), CheckResult()
     with Progress() as progress:

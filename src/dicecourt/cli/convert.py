@@ -19,11 +19,12 @@ def command(file: str, form: str, boards: tuple[str, ...], options: dict[str, st
     """
     from dicecourt.support.words import printable
     from dicecourt.transcripts.read.inputs import passages_in
-    from dicecourt.transcripts.records import encode, transcript_of
+    from dicecourt.transcripts.read.records import transcript_of
     from dicecourt.transcripts.rulebook import Rulebook
+    from dicecourt.transcripts.write.files import encode
 
     rulebook, status = Rulebook(boards, options, plugins), 0
-    for passage in passages_in([file]):
+    for passage in passages_in([file], rulebook):
         try:
             data = encode(transcript_of(passage, rulebook), form)
             sys.stdout.buffer.write(printable(data.decode()).encode() if sys.stdout.isatty() else data)

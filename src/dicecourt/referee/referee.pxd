@@ -11,7 +11,7 @@ cdef class Referee:
     cdef readonly object heading, game, refused
     cdef object watch
     cdef readonly State state
-    cdef SeededSource luck
+    cdef SeededSource random_source
     cdef dict seats
     cdef readonly Py_ssize_t line, last_event_line
     cdef readonly int events, turn, forfeiter

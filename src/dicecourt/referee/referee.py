@@ -9,24 +9,9 @@ from dicecourt.core.game import Game
 from dicecourt.core.state import State
 from dicecourt.support.errors import RuleError
 from dicecourt.support.words import counted
+from dicecourt.transcripts.limits import MAX_EVENTS
 from dicecourt.transcripts.read import typed
-from dicecourt.transcripts.read.heading import Heading
-from dicecourt.transcripts.read.passages import MAX_EVENTS
-
-
-def body_end(heading: Heading) -> int:
-    """Where in the passage's text the events stop: before the next game's title, if it has one."""
-    text = heading.passage.text
-    end = len(text)
-    while heading.passage.followed and end > heading.body_start:
-        start = text.rfind("\n", 0, end - 1) + 1
-        line = text[start : end - 1]
-        if line.partition(" ")[0] in heading.names or len(line) > 1000:
-            break
-        if typed.content(line):
-            return start if typed.is_title(typed.content(line), heading.game, heading.folded_names) else len(text)
-        end = start
-    return len(text)
+from dicecourt.transcripts.read.heading import Heading, body_end
 
 
 class Referee:
@@ -37,7 +22,7 @@ class Referee:
     ) -> None:
         self.heading, self.game, self.watch = heading, game, watch
         self.state: State = game.state_class(game, heading.names, heading.max_turns)
-        self.luck = None if heading.seed is None else SeededSource(heading.seed)
+        self.random_source = None if heading.seed is None else SeededSource(heading.seed)
         self.seats = {name: seat for seat, name in enumerate(heading.names)}
         self.line = self.last_event_line = heading.known["game"].line
         self.events = 0
@@ -125,8 +110,8 @@ class Referee:
             self._make_way(seat, code)
         self.turn = 0 if state.setting_up else state.turns + 1
         if isinstance(event, int) or len(event) == 1:
-            if state.chance and self.luck is not None:
-                self._check_against_seed(code, state.draw(self.luck))
+            if state.chance and self.random_source is not None:
+                self._check_against_seed(code, state.draw(self.random_source))
             state.push(code)
         else:
             self._deal(seat, event)
@@ -162,12 +147,12 @@ class Referee:
             if not dealt.allows(code):
                 raise self.game.explain(dealt, seat, code)
             dealt.push(code)
-        if self.luck is not None:  # the cards of one deal may be written in any order
+        if self.random_source is not None:  # the cards of one deal may be written in any order
             seeded, drawn = self.state.clone(), [event[0]]
-            self._check_against_seed(event[0], seeded.draw(self.luck))
+            self._check_against_seed(event[0], seeded.draw(self.random_source))
             for _ in range(len(event) - 1):
                 seeded.push(drawn[-1])
-                drawn.append(seeded.draw(self.luck))
+                drawn.append(seeded.draw(self.random_source))
             if sorted(drawn) != sorted(event):
                 raise RuleError("G6", f"the seed gives '{self._spell(drawn)}' here, not '{self._spell(event)}'")
         self.state.copy_from(dealt)

@@ -6,15 +6,14 @@ from typing import NamedTuple
 from dicecourt.core.engine.codes import NOBODY
 from dicecourt.core.state import State
 from dicecourt.referee.referee import Referee
-from dicecourt.referee.verdicts import Fault, Hearing
+from dicecourt.referee.verdicts import Fault, JudgedGame
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import counted
+from dicecourt.transcripts.limits import MAX_REPLAY_EVENTS
 from dicecourt.transcripts.read.heading import Heading
 from dicecourt.transcripts.read.inputs import passages_in
 from dicecourt.transcripts.read.passages import Passage
 from dicecourt.transcripts.rulebook import Rulebook
-
-MOST_EVENTS = 50_000
 
 
 class Moment(NamedTuple):
@@ -51,22 +50,22 @@ def replay(path: str, number: int, rulebook: Rulebook) -> Replay:
     moments: list[Moment] = []
 
     def watch(referee: Referee, seat: int, event: str) -> None:
-        if len(moments) == MOST_EVENTS:
-            raise DicecourtError(f"{path}: game {number} has over {MOST_EVENTS:,} events, too many to replay")
+        if len(moments) == MAX_REPLAY_EVENTS:
+            raise DicecourtError(f"{path}: game {number} has over {MAX_REPLAY_EVENTS:,} events, too many to replay")
         moments.append(Moment(referee.state.clone(), referee.turn, referee.line, seat, event))
 
-    hearing = Hearing(_find(path, number), rulebook, watch)
-    if hearing.referee is None:
-        raise IllegalGame(str(hearing.fault()))
-    heading = hearing.heading
+    judged = JudgedGame(_find(path, number, rulebook), rulebook, watch)
+    if judged.referee is None:
+        raise IllegalGame(str(judged.fault()))
+    heading = judged.heading
     opening = heading.game.state_class(heading.game, heading.names, heading.max_turns)
     moments.insert(0, Moment(opening, 0, heading.known["game"].line, NOBODY, ""))
-    return Replay(heading, moments, hearing.referee.result(), hearing.fault(), hearing.text_line)
+    return Replay(heading, moments, judged.referee.result(), judged.fault(), judged.text_line)
 
 
-def _find(path: str, number: int) -> Passage:
+def _find(path: str, number: int, rulebook: Rulebook) -> Passage:
     games = 0
-    for passage in passages_in([path]):
+    for passage in passages_in([path], rulebook):
         if isinstance(passage, str):
             raise DicecourtError(passage)
         games += 1

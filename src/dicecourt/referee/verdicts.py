@@ -9,6 +9,7 @@ from dicecourt.referee.referee import Referee
 from dicecourt.support.errors import RuleError
 from dicecourt.support.words import quoted
 from dicecourt.transcripts.read.heading import Heading
+from dicecourt.transcripts.read.jsonl import as_text_passage
 from dicecourt.transcripts.read.passages import Passage
 from dicecourt.transcripts.rulebook import COMMON_RULES, Rulebook
 
@@ -38,7 +39,7 @@ class Fault:
         return f"{self.file}:{self.line}: {self.rule} {self.message}"
 
 
-class Hearing:
+class JudgedGame:
     """One game, judged. `referee` is None if the headers were at fault."""
 
     def __init__(self, passage: Passage, rulebook: Rulebook, watch: Watcher | None = None) -> None:
@@ -48,8 +49,6 @@ class Hearing:
         self.heading = Heading(passage, rulebook)
         try:
             if passage.is_json:
-                from dicecourt.transcripts.read.jsonl import as_text_passage
-
                 self.passage = as_text_passage(passage)
                 self.heading = Heading(self.passage, rulebook)
             self.heading.read()

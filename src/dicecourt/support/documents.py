@@ -1,6 +1,5 @@
 """Reading TOML as people save it, and naming the key at which a TOML or JSON document is wrong."""
 
-import codecs
 import re
 import tomllib
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from dicecourt.support.decoding import NotText, decode
 from dicecourt.support.errors import DicecourtError
 
 MAX_TOML_BYTES = 1 << 20
@@ -22,9 +22,9 @@ def read_toml(path: Path) -> dict[str, Any]:
     if len(data) > MAX_TOML_BYTES:
         raise DicecourtError(f"{path}: the file is over the limit of 1 MiB")
     try:
-        text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
+        text = "".join(decode([data])).removeprefix("\ufeff")
+    except NotText as error:
+        raise DicecourtError(f"{path}: {error}") from None
     try:
         return tomllib.loads(re.sub(r"\r+\n?", "\n", text))
     except ValueError as error:

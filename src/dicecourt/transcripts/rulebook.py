@@ -78,6 +78,10 @@ class Rulebook:
         hint = suggestion(name, game.boards) or "; give its file with --board"
         raise DicecourtError(f"{game.name} has no board {quoted(name)}{hint}")
 
+    def default_game(self, game: type[Game]) -> Game:
+        """For a transcript that names no board and no options."""
+        return self.game(game, self.board(game, None), None)
+
     def game(self, game: type[Game], board: Any, options: Mapping[str, int | str] | None) -> Game:
         """`options` is None for a transcript that has no such header."""
         options = self._default_options[game] if options is None else options

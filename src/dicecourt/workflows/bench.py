@@ -21,7 +21,7 @@ from dicecourt.entrants.entry import Entry
 from dicecourt.entrants.roster import Roster
 from dicecourt.execution.game_runner import GameRunner
 from dicecourt.execution.jobs import Job, Plan
-from dicecourt.referee.verdicts import Hearing
+from dicecourt.referee.verdicts import JudgedGame
 from dicecourt.reports.text.tables import as_json
 from dicecourt.scheduling.batch import Batch
 from dicecourt.scheduling.schedule import Schedule
@@ -139,7 +139,7 @@ def _decisions(play: Callable[[], Batch]) -> int:
 
 
 def _events(passages: list[Passage], rulebook: Rulebook) -> int:
-    return sum(referee.events for passage in passages if (referee := Hearing(passage, rulebook).referee))
+    return sum(referee.events for passage in passages if (referee := JudgedGame(passage, rulebook).referee))
 
 
 def _clones(state: State) -> int:

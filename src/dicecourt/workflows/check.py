@@ -3,11 +3,11 @@
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any
 
-from dicecourt.referee.verdicts import Fault, Hearing
+from dicecourt.referee.results import CheckResult
+from dicecourt.referee.verdicts import JudgedGame
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.files import Paths, as_list
 from dicecourt.support.processes import cores, die_with_parent, start_context
@@ -17,26 +17,6 @@ from dicecourt.transcripts.read.passages import Passage
 from dicecourt.transcripts.rulebook import Rulebook
 
 _BUNDLE_CHARACTERS = 1 << 19
-
-
-@dataclass
-class CheckResult:
-    games: int = 0
-    legal: int = 0
-    illegal: int = 0
-    unfinished: int = 0  # of the legal games
-    seed_verified: int = 0  # likewise
-    events: int = 0
-    faults: list[Fault] = field(default_factory=list)
-    errors: list[str] = field(default_factory=list)  # files that could not be read whole, or hold no game
-
-    @property
-    def ok(self) -> bool:
-        return self.games > 0 and not self.illegal and not self.errors
-
-    def add(self, other: "CheckResult") -> None:
-        for name, value in vars(other).items():
-            vars(self)[name] += value
 
 
 def check_transcripts(
@@ -75,7 +55,7 @@ class Checker:
 
     def stream(self, paths: Sequence[str], jobs: int | None, on_read: OnRead = None) -> Iterator[CheckResult]:
         """The results, a part at a time."""
-        bundles = _bundles(passages_in(paths, on_read))
+        bundles = _bundles(passages_in(paths, self.rulebook, on_read))
         first = list(islice(bundles, 3))
         jobs = jobs or cores()
         if jobs == 1 or len(first) < 3:  # too little to repay starting workers
@@ -106,19 +86,19 @@ class Checker:
             if isinstance(passage, str):
                 result.errors.append(passage)
                 continue
-            hearing = Hearing(passage, self.rulebook)
-            fault = hearing.fault(self.explain)
+            judged = JudgedGame(passage, self.rulebook)
+            fault = judged.fault(self.explain)
             if fault and passage.cut and fault.rule in ("G2", "G5"):  # for want of the text that is lost
                 continue
             result.games += 1
-            result.events += hearing.referee.events if hearing.referee else 0
+            result.events += judged.referee.events if judged.referee else 0
             if fault:
                 result.illegal += 1
                 result.faults.append(fault)
-            elif hearing.referee:
+            elif judged.referee:
                 result.legal += 1
-                result.unfinished += hearing.referee.result() == "unfinished"
-                result.seed_verified += hearing.heading.seed is not None
+                result.unfinished += judged.referee.result() == "unfinished"
+                result.seed_verified += judged.heading.seed is not None
         return result
 
 

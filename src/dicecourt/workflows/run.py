@@ -18,7 +18,7 @@ from dicecourt.tournament.repeat_command import repeat_command
 from dicecourt.tournament.results.standings import Results, RunInfo, Skipped, Totals
 from dicecourt.tournament.settings import DEFAULT_GAMES, Settings
 from dicecourt.tournament.setup import Listener, Tournament, WarningListener
-from dicecourt.transcripts.read.files import form_of
+from dicecourt.transcripts.write.files import form_of
 
 if TYPE_CHECKING:
     from dicecourt.tournament.store import Store

@@ -4,11 +4,11 @@ import html
 
 from dicecourt.core.scene import Piece, Scene, seat_letter
 from dicecourt.core.state import State
-from dicecourt.referee.referee import body_end
 from dicecourt.referee.replaying import Replay
 from dicecourt.reports.pages.render import render
 from dicecourt.reports.text.replay import verdict_on
 from dicecourt.support.words import printable
+from dicecourt.transcripts.read.heading import body_end
 
 
 def replay_page(replay: Replay, turn: int | None) -> bytes:

@@ -5,10 +5,10 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 
+from dicecourt.referee.results import CheckResult
 from dicecourt.referee.verdicts import Explanation, Fault
 from dicecourt.reports.text.tables import as_json, csv_row, markdown_text, one_line
 from dicecourt.support.words import counted, listing, printable
-from dicecourt.workflows.check import CheckResult
 
 _COLUMNS = ("file", "game", "line", "rule", "message")
 

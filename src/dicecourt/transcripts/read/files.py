@@ -1,40 +1,30 @@
-"""From paths to text: folders, gzip, encodings and line ends."""
+"""From paths to text: folders, gzip and line ends."""
 
-import codecs
 import contextlib
 import gzip
 import io
-import itertools
 import os
+import re
 import sys
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
+from dicecourt.support.decoding import NotText, decode
 from dicecourt.support.errors import DicecourtError
 
 OnRead = Callable[[int], object] | None  # told of each so many bytes, for a progress bar
 STDIN = "-"
 CHUNK_BYTES = 1 << 18
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_WINDOWS_1252 = [bytes([byte]).decode("cp1252", "replace") for byte in range(256)]
 
 
 class UnreadableFile(DicecourtError):
     """A file that cannot be opened, or that breaks off."""
 
 
-def _as_windows_1252(error: Any) -> tuple[str, int]:
-    return "".join([_WINDOWS_1252[byte] for byte in error.object[error.start : error.end]]), error.end
-
-
-codecs.register_error("dicecourt-windows-1252", _as_windows_1252)
+class NoGame(UnreadableFile):
+    """A file that is no transcript."""
 
 
 def files_in(folder: Path, on_error: Callable[[OSError], None]) -> Iterator[str]:
@@ -65,25 +55,17 @@ class _Counted(io.RawIOBase):
 
 def read_text(path: str, on_read: OnRead = None) -> Iterator[str]:
     """The file in pieces, with `\\n` for every kind of line end."""
-    pieces = _read_bytes(path, on_read)
-    head = b""
-    while len(head) < 64 and (piece := next(pieces, b"")):
-        head += piece
-    encoding = next((name for mark, name in _MARKS if head.startswith(mark)), None) or _unmarked_encoding(head[:64])
-    errors = "dicecourt-windows-1252" if encoding == "utf-8-sig" else "replace"
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(errors), translate=True)
-    for piece in itertools.chain([head], pieces, [b""]):
-        text = decoder.decode(piece, final=not piece)
-        if not text.isascii():
-            text = text.replace("\x85", "\n").replace("\u2028", "\n").replace("\u2029", "\n").replace("\ufeff", "")
-        yield text
-
-
-def _unmarked_encoding(head: bytes) -> str:
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if abs(even - odd) > len(head) // 8:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return "utf-8-sig"
+    line_ends = io.IncrementalNewlineDecoder(None, translate=True)
+    try:
+        for piece in decode(_read_bytes(path, on_read)):
+            text = line_ends.decode(piece)
+            if not text.isascii():
+                text = text.replace("\x85", "\n").replace("\u2028", "\n").replace("\u2029", "\n").replace("\ufeff", "")
+            yield text
+    except NotText as error:
+        has_header = re.search(rb"(?i)(?:game|players)\W{0,9}[:,;|\t]", error.data.replace(b"\0", b""))
+        raise (UnreadableFile if has_header else NoGame)(str(error)) from None
+    yield line_ends.decode("", final=True)
 
 
 def _read_bytes(path: str, on_read: OnRead) -> Iterator[bytes]:
@@ -97,7 +79,3 @@ def _read_bytes(path: str, on_read: OnRead) -> Iterator[bytes]:
         raise UnreadableFile("the gzip data breaks off or is damaged") from None
     except OSError as error:
         raise UnreadableFile(error.strerror or str(error)) from None
-
-
-def form_of(path: str | Path) -> str:
-    return "jsonl" if str(path).lower().removesuffix(".gz").endswith(".jsonl") else "text"

@@ -9,13 +9,12 @@ from typing import NamedTuple, TypeVar
 from dicecourt.core.game import Game
 from dicecourt.support.errors import DicecourtError, RuleError
 from dicecourt.support.words import RESERVED_NAMES, fold, is_name, listing, quoted, suggestion
+from dicecourt.transcripts.limits import MAX_HEADERS, MAX_VALUE_CHARACTERS
+from dicecourt.transcripts.model import TRANSCRIPT_VERSION
 from dicecourt.transcripts.read import typed
 from dicecourt.transcripts.read.passages import Passage
 from dicecourt.transcripts.rulebook import Rulebook
 
-TRANSCRIPT_VERSION = 1
-MOST_HEADERS = 1000
-MOST_VALUE_CHARACTERS = 2000  # in a header that is checked
 Value = TypeVar("Value")
 
 
@@ -72,7 +71,7 @@ class Heading:
                 if header and header[0] == "players":
                     raise RuleError("G2", "the game header is missing; a game starts with a line such as 'game: NAME'")
                 if header and header[0] == "game":
-                    plain = self._start(Header("game", _bare(header[1]), self.line))
+                    plain = self._start(Header("game", without_full_stop(header[1]), self.line))
             elif header and not self._is_event(header[0], line, plain):
                 self._keep(Header(*header, self.line))
             elif line and typed.content(line):
@@ -92,7 +91,7 @@ class Heading:
         self._keep(header)
         game_class = self._value("game", self.rulebook.game_class)
         assert game_class is not None
-        return self.rulebook.game(game_class, self.rulebook.board(game_class, None), None)
+        return self.rulebook.default_game(game_class)
 
     def _is_event(self, key: str, line: str, game: Game) -> bool:
         if key in typed.KNOWN_HEADERS and key not in self.folded_names:
@@ -101,10 +100,10 @@ class Heading:
 
     def _keep(self, header: Header) -> None:
         self.headers.append(header)
-        if len(self.headers) > MOST_HEADERS:
-            raise RuleError("G2", f"the game is over the limit of {MOST_HEADERS:,} headers")
-        if header.key in typed.KNOWN_HEADERS and len(header.value) > MOST_VALUE_CHARACTERS:
-            raise RuleError("G2", f"the {header.key} header is over the limit of {MOST_VALUE_CHARACTERS:,} characters")
+        if len(self.headers) > MAX_HEADERS:
+            raise RuleError("G2", f"the game is over the limit of {MAX_HEADERS:,} headers")
+        if header.key in typed.KNOWN_HEADERS and len(header.value) > MAX_VALUE_CHARACTERS:
+            raise RuleError("G2", f"the {header.key} header is over the limit of {MAX_VALUE_CHARACTERS:,} characters")
         if header.key in self.known:
             raise RuleError("G2", f"the {header.key} header is repeated", header.key)
         if header.key in typed.KNOWN_HEADERS:
@@ -117,7 +116,7 @@ class Heading:
         if header is None:
             return None
         try:
-            return read(header.value if key in ("players", "result") else _bare(header.value))
+            return read(header.value if key in ("players", "result") else without_full_stop(header.value))
         except DicecourtError as error:
             self.line = header.line
             raise RuleError("G2", str(error), header.value) from None
@@ -133,14 +132,14 @@ class Heading:
 
     def _read_result(self, text: str) -> str:
         results = dict(zip(self.folded_names + RESERVED_NAMES, self.names + RESERVED_NAMES, strict=True))
-        for word in (fold(text), re.sub(r" ?- ?", "-", re.sub(r" (?:wins|won)$", "", fold(_bare(text))))):
+        for word in (fold(text), re.sub(r" ?- ?", "-", re.sub(r" (?:wins|won)$", "", fold(without_full_stop(text))))):
             if word in results:
                 return results[word]
         hint = suggestion(text, results.values()) or f"; it is one of {listing(results.values(), limit=15)}"
         raise DicecourtError(f"{quoted(text)} is no result of this game{hint}")
 
 
-def _bare(value: str) -> str:
+def without_full_stop(value: str) -> str:
     return value[:-1].rstrip() if value.endswith((".", ";")) else value
 
 
@@ -193,3 +192,18 @@ def _read_max_turns(text: str) -> int:
     if not re.fullmatch(r"[0-9]{1,9}", text) or int(text) == 0:
         raise DicecourtError(f"max-turns is a whole number from 1 to 999999999, not {quoted(text)}")
     return int(text)
+
+
+def body_end(heading: Heading) -> int:
+    """Where in the passage's text the events stop: before the next game's title, if it has one."""
+    text = heading.passage.text
+    end = len(text)
+    while heading.passage.followed and end > heading.body_start:
+        start = text.rfind("\n", 0, end - 1) + 1
+        line = text[start : end - 1]
+        if line.partition(" ")[0] in heading.names or len(line) > 1000:
+            break
+        if typed.content(line):
+            return start if typed.is_title(typed.content(line), heading.game, heading.folded_names) else len(text)
+        end = start
+    return len(text)

@@ -5,23 +5,12 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from dicecourt.transcripts.read.files import OnRead, UnreadableFile, read_text
-
-MAX_LINE_BYTES = 64 * 1024
-MAX_EVENTS = 1_000_000
-MAX_GAME_CHARACTERS = 48_000_000
-MAX_SKIPPED_CHARACTERS = 32_000_000  # past a limit, how far to look for the next game
+from dicecourt.transcripts.limits import MAX_EVENTS, MAX_GAME_CHARACTERS, MAX_LINE_BYTES, MAX_SKIPPED_CHARACTERS
+from dicecourt.transcripts.read.files import NoGame, UnreadableFile
 
 # Spelt without IGNORECASE, which would stop the search from leaping to each line end.
 _GAME_LINE = re.compile(r"\n[^\S\n]*[Gg][Aa][Mm][Ee][^\S\n]*:")
 _PLAYERS_LINE = re.compile(r"^[^\S\n]*players[^\S\n]*:", re.IGNORECASE | re.MULTILINE)
-_SPREADSHEET = re.compile(r"\.[ct]sv(\.gz)?$", re.IGNORECASE)
-# Not just any JSON file.
-_JSON_START = re.compile(r'\s*\{ ?".*"(?:players|turns)" ?:|\s*\{ ?"(?:players|turns)"', re.DOTALL)
-
-
-class NoGame(UnreadableFile):
-    """A file that is no transcript."""
 
 
 class Passage(NamedTuple):
@@ -35,27 +24,7 @@ class Passage(NamedTuple):
     cut: bool = False  # the file broke off here
 
 
-def read_passages(path: str, on_read: OnRead = None) -> Iterator[Passage]:
-    """Raises `UnreadableFile` after the games that could be read."""
-    pieces = read_text(path, on_read)
-    head = next(pieces)
-    text: Iterable[str] = itertools.chain([head], pieces)
-    if _JSON_START.match(head) or path.lower().removesuffix(".gz").endswith(".jsonl"):
-        passages = _json_passages(path, text)
-    else:
-        if _SPREADSHEET.search(path):
-            from dicecourt.transcripts.read.spreadsheet import rows_as_lines
-
-            text = rows_as_lines(_whole_lines(text, MAX_LINE_BYTES))
-        passages = text_passages(path, text)
-    first = next(passages, None)
-    if first is None:
-        raise NoGame("it holds no game: there is no 'game:' or 'players:' line")
-    yield first
-    yield from passages
-
-
-def _whole_lines(pieces: Iterable[str], limit: int) -> Iterator[str]:
+def whole_lines(pieces: Iterable[str], limit: int) -> Iterator[str]:
     """The same text in pieces that end with a line. Of a line over the limit, little more than that is kept."""
     tail: list[str] = []
     length = 0
@@ -73,7 +42,7 @@ def _whole_lines(pieces: Iterable[str], limit: int) -> Iterator[str]:
         yield "".join(tail) + "\n"
 
 
-class _Gathering:
+class _PassageBuffer:
     """The passage being read."""
 
     def __init__(self, line: int) -> None:
@@ -95,7 +64,7 @@ class _Gathering:
 
 
 def text_passages(file: str, pieces: Iterable[str]) -> Iterator[Passage]:
-    current, number, is_title = _Gathering(1), 0, True
+    current, number, is_title = _PassageBuffer(1), 0, True
 
     def finish(**how: bool) -> Iterator[Passage]:
         nonlocal number
@@ -108,7 +77,7 @@ def text_passages(file: str, pieces: Iterable[str]) -> Iterator[Passage]:
         number += 1
         yield Passage(file, number, current.line, text, too_long=current.skipped > 0, **how)
 
-    lines = _whole_lines(pieces, MAX_LINE_BYTES)
+    lines = whole_lines(pieces, MAX_LINE_BYTES)
     while True:
         try:
             piece = next(lines, None)
@@ -121,14 +90,14 @@ def text_passages(file: str, pieces: Iterable[str]) -> Iterator[Passage]:
             raise
         for start, end in itertools.pairwise([*starts, len(piece)]):
             yield from finish(followed=True)
-            current, is_title = _Gathering(current.line + current.lines), False
+            current, is_title = _PassageBuffer(current.line + current.lines), False
             current.add(piece[start:end])
     yield from finish()
 
 
-def _json_passages(file: str, pieces: Iterable[str]) -> Iterator[Passage]:
+def json_passages(file: str, pieces: Iterable[str]) -> Iterator[Passage]:
     games, first_line = itertools.count(1), 1
-    for piece in _whole_lines(pieces, MAX_GAME_CHARACTERS):
+    for piece in whole_lines(pieces, MAX_GAME_CHARACTERS):
         counted = 0
         for match in re.finditer(r"\S.*", piece):
             first_line += piece.count("\n", counted, match.start())

@@ -3,26 +3,28 @@
 import csv
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from dicecourt.support.errors import DicecourtError
+from dicecourt.core.game import Game
+from dicecourt.support.errors import DicecourtError, RuleError
 from dicecourt.support.words import fold
+from dicecourt.transcripts.limits import MAX_VALUE_CHARACTERS
 from dicecourt.transcripts.read.files import UnreadableFile
-from dicecourt.transcripts.read.heading import MOST_VALUE_CHARACTERS, read_names
-from dicecourt.transcripts.read.typed import KNOWN_HEADERS, header_key
+from dicecourt.transcripts.read.heading import read_names, without_full_stop
+from dicecourt.transcripts.read.typed import KNOWN_HEADERS, forfeit_reason, header_key, starts_with_verb
+from dicecourt.transcripts.rulebook import Rulebook
 
 _HEADER_ROW = re.compile(r'(?im)^[,;|\t "]*(?:game|players) *+:? *+"? *+([,;|\t])')
 _COLUMN_TITLE = re.compile(
     r"(?:player|name|who|header|key|field|column|turn|event|action|value|move)s?(?: ?[/_]? ?\w+){0,3}"
 )
-_EVENT = re.compile(r"(?:roll|towns?|ports?|pass|forfeit|move|block|enter)\w*(?: |$)")
 
 
-def rows_as_lines(pieces: Iterator[str]) -> Iterator[str]:
+def rows_as_lines(pieces: Iterator[str], rulebook: Rulebook) -> Iterator[str]:
     head = next(pieces, "")
     lines = (line + "\n" for piece in itertools.chain([head], pieces) for line in piece.split("\n")[:-1])
     reader = csv.reader(lines, delimiter=_separator(head), skipinitialspace=True)
-    sheet, done = _Sheet(), 0
+    sheet, done = _Sheet(rulebook), 0
     converted: list[str] = []
     try:
         for row in reader:
@@ -47,8 +49,10 @@ def _separator(head: str) -> str:
 
 
 class _Sheet:
-    def __init__(self) -> None:
-        self.players: Iterable[str] = ()
+    def __init__(self, rulebook: Rulebook) -> None:
+        self.rulebook = rulebook
+        self.game: Game | None = None
+        self.players: tuple[str, ...] = ()
         self.in_events = False
 
     def line(self, row: list[str]) -> str:
@@ -62,14 +66,14 @@ class _Sheet:
         key, colon, value = first.partition(":")
         if colon and header_key(key.strip()) in KNOWN_HEADERS:
             first, rest = key.strip(), [value.strip(), *rest]
-        is_event = bool(rest) and bool(_EVENT.match(fold(rest[0])))
+        is_event = bool(rest) and not self.in_events and self._is_event(fold(rest[0]))
         if (
             rest
             and all(len(cell) < 40 and _COLUMN_TITLE.fullmatch(fold(cell)) for cell in cells)
             and self._is_column_titles(first, rest)
         ):
             return ""
-        if header_key(first) in KNOWN_HEADERS and not (fold(first) in self.players and is_event):
+        if header_key(first) in KNOWN_HEADERS and not (fold(first) in self.players and self._starts_with_verb(rest)):
             return self._header(header_key(first), ", ".join(rest))
         if not rest:
             return first
@@ -78,6 +82,19 @@ class _Sheet:
             return f"{first}{';' if ' ' in first.lstrip('0123456789.) ') else ''} {'; '.join(rest)}"
         return f"{first}: {', '.join(rest)}"
 
+    def _starts_with_verb(self, cells: list[str]) -> bool:
+        return bool(cells) and self.game is not None and starts_with_verb(fold(cells[0]), self.game)
+
+    def _is_event(self, text: str) -> bool:
+        """Even a stranger's, but not a header's value such as `drawn by lot`."""
+        if self.game is None or not starts_with_verb(text, self.game):
+            return False
+        try:
+            self.game.read(text.partition(";")[0].removesuffix("."), self.players)
+        except RuleError as error:
+            return error.rule != "G1" or forfeit_reason(text, self.game) is not None
+        return True
+
     def _is_column_titles(self, first: str, rest: list[str]) -> bool:
         """And not a row such as `player1, move F7` or `players, player1, player2`."""
         return fold(first) not in self.players and (fold(first) != "players" or not fold(rest[0]).startswith("player"))
@@ -85,9 +102,15 @@ class _Sheet:
     def _header(self, key: str, value: str) -> str:
         if key == "game":
             self.players, self.in_events = (), False
+            try:
+                self.game = self.rulebook.default_game(
+                    self.rulebook.game_class(without_full_stop(value.partition("#")[0].strip()))
+                )
+            except DicecourtError:  # the referee will say so
+                self.game = None
         elif key == "players":
             try:
-                self.players = read_names(value[:MOST_VALUE_CHARACTERS])[1]
+                self.players = read_names(value[:MAX_VALUE_CHARACTERS])[1]
             except DicecourtError:  # the referee will say so
                 self.players = ()
         return f"{key}: {value}"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dicecourt.core.game import Game
 from dicecourt.support.errors import RuleError
 from dicecourt.support.words import fold, quoted, suggestion
-from dicecourt.transcripts.read.passages import MAX_LINE_BYTES
+from dicecourt.transcripts.limits import MAX_LINE_BYTES
 
 KNOWN_HEADERS = frozenset(
     ("game", "players", "board", "seed", "options", "max-turns", "result", "board-hash", "transcript-version")

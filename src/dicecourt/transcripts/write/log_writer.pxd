@@ -6,7 +6,7 @@ from dicecourt.core.engine.player cimport Recorder
 from dicecourt.core.state cimport State
 
 cdef class LogWriter(Recorder):
-    cdef ByteWriter pen
+    cdef ByteWriter buffer
     cdef list line_starts
     cdef int seat, turns
     @cython.locals(is_card=bint, starts_line=bint)

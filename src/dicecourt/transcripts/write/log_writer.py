@@ -4,14 +4,15 @@ from dicecourt.core.engine import codes
 from dicecourt.core.engine.player import Recorder
 from dicecourt.core.state import State
 from dicecourt.support.byte_writer import ByteWriter
-from dicecourt.transcripts.read.heading import TRANSCRIPT_VERSION
+from dicecourt.transcripts.model import TRANSCRIPT_VERSION
+from dicecourt.transcripts.write.jsonl import clean_text_as_json
 
 
 class LogWriter(Recorder):
     """One turn to a line. Each line starts with its line end."""
 
     def __init__(self, names: tuple[str, ...]) -> None:
-        self.pen = ByteWriter()
+        self.buffer = ByteWriter()
         self.line_starts = [f"\n{name}".encode() for name in names]
         self.seat = self.turns = codes.NOBODY
 
@@ -22,11 +23,11 @@ class LogWriter(Recorder):
         starts_line = not is_card and (state.setting_up or state.turns != self.turns or state.seat != self.seat)
         if starts_line:
             self.seat, self.turns = state.seat, codes.NOBODY if state.setting_up else state.turns
-            self.pen.put(self.line_starts[state.seat])
-        state.lexicon.write(self.pen, code, state.names, not starts_line)
+            self.buffer.put(self.line_starts[state.seat])
+        state.lexicon.write(self.buffer, code, state.names, not starts_line)
 
     def note_forfeit(self, seat: int, reason: str) -> None:
-        self.pen.put(self.line_starts[seat] + f" forfeit {reason}".encode())
+        self.buffer.put(self.line_starts[seat] + f" forfeit {reason}".encode())
 
     def transcript(self, state: State, number: int, seed: int, result: str, form: str) -> bytes:
         game = state.game
@@ -37,9 +38,7 @@ class LogWriter(Recorder):
             + (f"options: {options}\n" if options else "")
             + f"number: {number}\nseed: {seed}\nmax-turns: {state.max_turns}\nresult: {result}\n"
         )
-        text = b"".join([heading.encode(), self.pen.take(), b"\n\n"])
+        text = b"".join([heading.encode(), self.buffer.take(), b"\n\n"])
         if form == "jsonl":
-            from dicecourt.transcripts.read.jsonl import clean_text_as_json
-
             return clean_text_as_json(text.decode())
         return text

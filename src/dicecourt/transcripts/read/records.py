@@ -1,23 +1,16 @@
-"""Transcripts as data: read from any form, and written in a clean one. Their legality is not looked into."""
+"""Transcripts as data: read from any form, in their clean spelling. Their legality is not looked into."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
+from collections.abc import Iterator, Mapping
 
-import msgspec
-
-from dicecourt.referee.referee import body_end
-from dicecourt.support.documents import key_and_cause
 from dicecourt.support.errors import DicecourtError, RuleError
-from dicecourt.support.files import Paths, as_list, replacing
+from dicecourt.support.files import Paths, as_list
+from dicecourt.transcripts.model import Transcript, Turn
 from dicecourt.transcripts.read import typed
-from dicecourt.transcripts.read.files import form_of
-from dicecourt.transcripts.read.heading import Heading
+from dicecourt.transcripts.read.heading import Heading, body_end
 from dicecourt.transcripts.read.inputs import passages_in
-from dicecourt.transcripts.read.jsonl import Transcript, Turn, as_text_passage
+from dicecourt.transcripts.read.jsonl import as_text_passage
 from dicecourt.transcripts.read.passages import Passage
 from dicecourt.transcripts.rulebook import Rulebook
-
-__all__ = ["Transcript", "Turn", "encode", "read_transcripts", "transcript_of", "write_transcripts"]
 
 
 def read_transcripts(
@@ -25,23 +18,8 @@ def read_transcripts(
 ) -> Iterator[Transcript]:
     """Each game in these files and folders, in its clean spelling. Raises `DicecourtError` at an unreadable one."""
     rulebook = Rulebook(as_list(board), options, as_list(plugins))
-    for passage in passages_in(as_list(paths)):
+    for passage in passages_in(as_list(paths), rulebook):
         yield transcript_of(passage, rulebook)
-
-
-def write_transcripts(transcripts: Iterable[Transcript], path: str | Path) -> None:
-    """As text, or as JSON Lines if the name ends in `.jsonl`; `.gz` compresses either."""
-    with replacing(path) as write:
-        for number, transcript in enumerate(transcripts, 1):
-            try:
-                msgspec.convert(msgspec.to_builtins(transcript), Transcript)
-            except msgspec.ValidationError as error:
-                raise DicecourtError(f"game {number} cannot be written: {key_and_cause(error)}") from None
-            write(encode(transcript, form_of(path)))
-
-
-def encode(transcript: Transcript, form: str) -> bytes:
-    return transcript.json() if form == "jsonl" else transcript.text().encode()
 
 
 def transcript_of(source: Passage | str, rulebook: Rulebook) -> Transcript:

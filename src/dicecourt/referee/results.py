@@ -1,0 +1,25 @@
+"""The verdicts on many games, added up."""
+
+from dataclasses import dataclass, field
+
+from dicecourt.referee.verdicts import Fault
+
+
+@dataclass
+class CheckResult:
+    games: int = 0
+    legal: int = 0
+    illegal: int = 0
+    unfinished: int = 0  # of the legal games
+    seed_verified: int = 0  # likewise
+    events: int = 0
+    faults: list[Fault] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)  # files that could not be read whole, or hold no game
+
+    @property
+    def ok(self) -> bool:
+        return self.games > 0 and not self.illegal and not self.errors
+
+    def add(self, other: "CheckResult") -> None:
+        for name, value in vars(other).items():
+            vars(self)[name] += value

@@ -1,0 +1,41 @@
+"""A game as data. transcript.schema.json describes the same."""
+
+from typing import Annotated, Literal
+
+import msgspec
+
+TRANSCRIPT_VERSION = 1
+
+# Each must be able to stand in the text form and mean the same there.
+Word = Annotated[str, msgspec.Meta(pattern=r"^[^\s,;:#]+(?!\n)$")]
+Phrase = Annotated[str, msgspec.Meta(pattern=r"^[^\s;#][^\n\r;#]*(?!\n)$")]
+Key = Annotated[str, msgspec.Meta(pattern=r"^[^\s0-9:;#][^\n\r:;#]*(?!\n)$", max_length=80)]
+Value = Annotated[str, msgspec.Meta(pattern=r"^[^\n\r]*(?!\n)$")]
+
+
+class Turn(msgspec.Struct, forbid_unknown_fields=True):
+    """One line of events."""
+
+    player: Word
+    events: Annotated[list[Phrase], msgspec.Meta(min_length=1)]
+
+
+class Transcript(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
+    """One game. A header that is given more than once has a list of values."""
+
+    version: Literal[1] = 1
+    game: Phrase
+    players: list[Word]
+    headers: dict[Key, Value | list[Value]] = {}
+    turns: list[Turn] = []
+
+    def text(self) -> str:
+        """The text form, with the blank line that ends it."""
+        lines = [f"game: {self.game}", f"players: {', '.join(self.players)}"]
+        for key, values in self.headers.items():
+            lines += [f"{key}: {value}".rstrip() for value in ([values] if isinstance(values, str) else values)]
+        lines += ["", *[f"{turn.player} {'; '.join(turn.events)}" for turn in self.turns]]
+        return "\n".join(lines) + "\n\n"
+
+    def json(self) -> bytes:
+        return msgspec.json.encode(self) + b"\n"
