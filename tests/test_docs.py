@@ -46,8 +46,16 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
+def mentions(text, word):
+    return re.search(rf"{re.escape(word)}(?![\w-])", text) is not None
+
+
+def test_a_longer_name_does_not_document_a_shorter():
+    assert mentions("`--game N`", "--game") and not mentions("`--game-time`, `--games`", "--game")
+
+
 def test_every_flag_and_public_name_is_documented():
     text = "".join(page.read_text() for page in PAGES)
     flags = {flag for command in main.commands.values() for option in command.params for flag in option.opts}
-    assert [flag for flag in flags - {"--pairing"} if flag.startswith("--") and not re.search(rf"{flag}\b", text)] == []
-    assert [name for name in dicecourt.__all__ if f"`{name}" not in text or not getattr(dicecourt, name)] == []
+    assert [flag for flag in flags - {"--pairing"} if flag.startswith("--") and not mentions(text, flag)] == []
+    assert [name for name in dicecourt.__all__ if not mentions(text, f"`{name}") or not getattr(dicecourt, name)] == []

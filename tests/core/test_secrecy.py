@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from helpers import GAMES, PIG, ROOT, cli, cli_json, decisions, game_of, need, row_of, write_bot
+from secret_worlds import SECRETS, twin_decisions
 
 from dicecourt.entrants.entry import Entry
 from dicecourt.entrants.hosting.program import ProgramPlayer
@@ -27,14 +28,27 @@ with open(sys.argv[1], "a") as record:
 """
 
 
+@pytest.mark.parametrize("players", [2, 4])
+@pytest.mark.parametrize("secret", SECRETS)
+def test_games_that_differ_only_in_secrets_give_identical_views(secret, players):
+    compared = 0
+    for seed in range(12):
+        for one, other in twin_decisions(secret, players, seed):
+            assert one.dump() != other.dump()
+            assert one.view().as_dict() == other.view().as_dict()
+            assert pickle.dumps(one.view()) == pickle.dumps(other.view())
+            assert one.view().sample(random.Random(1)).dump() == other.view().sample(random.Random(1)).dump()
+            compared += 1
+    assert compared > 30
+
+
 @pytest.mark.parametrize("players", [2, 6])
-def test_games_that_differ_only_in_secrets_give_identical_views(players):
+def test_a_sample_has_other_secrets_and_the_same_view(players):
     rng, differed = random.Random(1), 0
     for state in decisions(game_of("ireland"), players, seed=1, max_turns=300):
         other = state.view().sample(rng)
-        differed += other.cards.hand != state.cards.hand
+        differed += other.estimate() != state.estimate()  # which reads every hand
         assert pickle.dumps(other.view()) == pickle.dumps(state.view())
-        assert not any(hand for seat, hand in enumerate(state.view()._state.cards.hand) if seat != state.seat)
     assert differed > 100
 
 

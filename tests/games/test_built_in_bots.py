@@ -1,7 +1,9 @@
 import random
+from pathlib import Path
 
 import pytest
 from helpers import GAMES, PIG, cli_json, decisions, game_of, rulebook
+from secret_worlds import SECRETS, twin_decisions
 
 import dicecourt
 
@@ -32,25 +34,43 @@ def test_search_beats_random(game, games, options):
     assert standing(game, "search", ["random"], games, options=options, plugins=[PIG]).score_low > 0.5
 
 
+def choice(name, state):
+    bot = rulebook().catalog.bot(name, state.game.name)
+    return (bot(playouts=20) if name == "search" else bot()).choose(state.view())
+
+
+@pytest.mark.parametrize("secret", SECRETS)
+@pytest.mark.parametrize("name", ["random", "greedy", "expert", "search"])
+def test_hidden_cards_cannot_change_a_choice(name, secret):
+    compared = 0
+    for seed in range(4):
+        for one, other in twin_decisions(secret, 3, seed):
+            if len(one.legal) > 1:
+                assert choice(name, one) == choice(name, other)
+                compared += 1
+    assert compared > 20
+
+
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("name", ["random", "greedy", "expert", "search"])
-def test_hidden_cards_and_future_dice_cannot_change_a_choice(game, name):
-    """Compiled bots are handed the true state here, as they are in a tournament."""
-    bot, rng, compared = rulebook().catalog.bot(name, game), random.Random(1), 0
-
-    def choice(state):
-        if name == "search":
-            return bot(playouts=20).choose(state.view())
-        player = bot().player()
-        player.begin(state, state.seat, 7)
-        return player.pick(state)
-
+def test_future_dice_cannot_change_a_choice(game, name):
+    rng, compared = random.Random(1), 0
     for state in decisions(game_of(game), 3, seed=6, max_turns=40):
         if len(state.legal) > 1:
             other = state.view().sample(rng)
-            assert other.dump() != state.dump() and choice(other) == choice(state)
+            assert other.dump() != state.dump() and choice(name, other) == choice(name, state)
             compared += 1
     assert compared > 25
+
+
+@pytest.mark.parametrize("name", ["greedy", "expert"])
+def test_a_tournament_shows_a_compiled_bot_no_more_than_its_view(name):
+    """There it is handed the true state, and here its subclass only a view."""
+    top = f"from dicecourt.catalog import Catalog\nclass Mine(Catalog().bot({name!r}, 'ireland')):\n"
+    Path("mine.py").write_text(top + "    def choose(self, view):\n        return super().choose(view)\n")
+    for bot, log in ((name, "direct"), ("mine.py", "viewed")):
+        cli_json("run", "ireland", f"me={bot}", "random", "--games", 20, "--seed", 1, "--jobs", 1, "--log", log)
+    assert Path("direct").read_text() == Path("viewed").read_text()
 
 
 @pytest.mark.parametrize("game", GAMES)

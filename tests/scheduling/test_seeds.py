@@ -2,7 +2,10 @@
 
 import hashlib
 import itertools
+import json
+import re
 import struct
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -103,3 +106,49 @@ def test_the_docs_are_enough_to_reproduce_a_game():
     page, luck = (ROOT / "docs" / "seeds.md").read_text(), SeededSource(seed)
     assert f"`{seed}`" in page and f"`{' '.join(f'{luck.word(1):08x}' for _ in range(3))}`" in page
     assert f"`{log.split(' towns ')[1].splitlines()[0]}`" in page
+
+
+def documented_vectors():
+    table = (ROOT / "docs" / "seeds.md").read_text().partition("## Test vectors")[2].partition("\n## ")[0]
+    return re.findall(r"^\| .* \| `(.*)` \|$", table, re.MULTILINE)
+
+
+def as_vectors(first_word, seed, bot_seeds, words, rolls, hand):
+    hexadecimal = " ".join(f"{word:08x}" for word in words)
+    return [f"{first_word:08x}", str(seed), ", ".join(map(str, bot_seeds)), hexadecimal, *map(", ".join, rolls), hand]
+
+
+def test_every_vector_follows_from_the_docs():
+    seed = int.from_bytes(hashlib.shake_128(b"dicecourt/1/game/7/0").digest(16), "little")
+    data = hashlib.shake_128(b"dicecourt/1/bots/7/0").digest(12)
+    bots = [int.from_bytes(part, "little") for part in (data[:6], data[6:])]
+    cards, *dice = [words_by_the_docs(seed, stream) for stream in range(3)]
+    rolls = [[f"{k // 6 + 1} {k % 6 + 1}" for k in [below(stream, 36) for _ in range(5)]] for stream in dice]
+    deck = [town.id for town in game_of("ireland").board.towns if not town.port]
+    hand = " ".join(deck.pop(below(cards, len(deck))) for _ in range(5))
+    words = itertools.islice(words_by_the_docs(seed, 1), 3)
+    assert documented_vectors() == as_vectors(next(words_by_the_docs(0, 0)), seed, bots, words, rolls, hand)
+
+
+SEED_RECORDER = """
+import json, sys
+for message in map(json.loads, sys.stdin):
+    if message["type"] == "start":
+        with open(f"start{message['seat']}", "w") as file:
+            json.dump(message, file)
+    elif message["type"] == "choose":
+        print(message["legal"][0], flush=True)
+"""
+
+
+def test_every_vector_is_what_a_run_plays():
+    Path("recorder.py").write_text(SEED_RECORDER)
+    programs = [f"{name}=exec:{sys.executable} recorder.py" for name in "ab"]
+    cli("run", "ireland", *programs, "--seed", 7, "--only", 1, "--max-turns", 30, "--log", "log")
+    log = Path("log").read_text()
+    seed = int(re.search(r"^seed: (.*)", log, re.MULTILINE)[1])
+    bots = [json.loads(Path(f"start{seat}").read_text())["seed"] for seat in range(2)]
+    rolls = [re.findall(rf"^{name} .*?roll (\d \d)", log, re.MULTILINE)[:5] for name in "ab"]
+    luck, hand = SeededSource(seed), re.search(r"^a towns (.*)", log, re.MULTILINE)[1]
+    words = [luck.word(1) for _ in range(3)]
+    assert documented_vectors() == as_vectors(SeededSource(0).word(0), seed, bots, words, rolls, hand)

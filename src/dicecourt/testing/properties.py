@@ -1,0 +1,221 @@
+"""What must hold of every game."""
+
+import copy
+import json
+import math
+import pickle
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from dicecourt.core.action import Action
+from dicecourt.core.engine import codes
+from dicecourt.core.game import Game
+from dicecourt.core.state import State
+from dicecourt.core.view import View
+from dicecourt.referee.verdicts import Hearing
+from dicecourt.testing.random_game import RandomGame, require
+from dicecourt.transcripts.read.passages import text_passages
+from dicecourt.transcripts.rulebook import Rulebook
+
+
+def _alike(one: State, other: State) -> bool:
+    if one.dump() == other.dump():
+        return True
+    # Equal sets and strings may pickle differently, so a plugin's own attributes are also compared by value.
+    return not _is_ours(one) and _values(one) == _values(other)
+
+
+def _is_ours(value: object) -> bool:
+    return type(value).__module__.startswith("dicecourt.")
+
+
+def _values(state: State) -> object:
+    own = {name: value for name, value in vars(state).items() if not _is_ours(value)}
+    return own, state.seat, state.previous_seat, state.chance, state.turns, state.over, state.winner
+
+
+def _shown(view: View) -> tuple[str, list[Action]]:
+    return json.dumps(view.as_dict(), allow_nan=False), list(view.legal)
+
+
+def _look_alike(one: State, other: State) -> bool:
+    return _shown(one.view()) == _shown(other.view()) and _alike(one.masked(), other.masked())
+
+
+def _require_scores(state: State) -> None:
+    scores = state.scores
+    fair = state.over and len(scores) == len(state.names) and min(scores) >= 0 and math.isclose(sum(scores), 1)
+    require(fair, f"the scores are {scores}")
+
+
+def _games_end(played: RandomGame) -> None:
+    _require_scores(played.play())
+
+
+def _events_round_trip(played: RandomGame) -> None:
+    game, seen = played.game, set()
+    for state in played.positions():
+        if state.over:
+            break
+        offered = [played.events[played.reached].code] if state.chance else state.legal_codes()
+        for code in offered:
+            dealing = played.reached + 1 < len(played.events) and played.events[played.reached + 1].is_card
+            if code not in seen and not (state.chance and (dealing or game.is_card(code))):  # the log covers deals
+                text = game.spell(code, state.names)
+                read = list(game.read(text, state.names))
+                require(read == [code], f"'{text}' is the text of code {code}, but is read as {read}")
+                seen.add(code)
+
+
+def _copies_are_independent(played: RandomGame) -> None:
+    for state in played.positions():
+        if not state.over:
+            before = state.dump()
+            state.clone().push(played.events[played.reached].code)
+            state.masked()
+            require(state.dump() == before, "playing or hiding in a copy changed the original")
+    for decision in played.decisions(every=25):
+        state = decision.view().sample(played.rng)
+        before = state.dump()
+        twins = [state.clone(), copy.copy(state), copy.deepcopy(state), pickle.loads(pickle.dumps(state))]
+        require(all(_alike(twin, state) for twin in twins), "a copy or pickle differs from the original")
+        require(all(list(twin.legal) == list(state.legal) for twin in twins), "a copy has other legal actions")
+        require(len({twin.playout() for twin in twins}) == 1, "copies with the same dice score differently")
+        require(all(_alike(twin, twins[0]) for twin in twins), "copies with the same dice end differently")
+        require(state.dump() == before, "playing a copy out changed the original")
+        for twin in twins:
+            _require_scores(twin)
+
+
+def _views_never_change(played: RandomGame) -> None:
+    kept = []
+    for state in played.decisions():
+        view = state.view()
+        kept.append((view, _shown(view)))
+    for view, shown in kept:
+        require(_shown(view) == shown, f"the view after {view.turns} turns has changed since")
+    for view, shown in kept[-1:]:
+        twin = pickle.loads(pickle.dumps(view))
+        require(_shown(twin) == shown, "a pickled view differs from the original")
+        try:
+            twin.seat = 1
+        except AttributeError:
+            continue
+        raise AssertionError("a view's seat can be assigned")
+
+
+def _cards_are_hidden(played: RandomGame) -> None:
+    """A sample cannot show this, since it is made from the view: so deal another card, and look again."""
+    for state in played.positions():
+        if state.over or not (card := played.events[played.reached]).is_card:
+            continue
+        others = sorted(set(state.legal_codes()) - {card.code})
+        dealt = _at_next_decision(played, state, card.code)
+        if dealt is None or dealt.seat == card.seat:
+            continue
+        for code in played.rng.sample(others, min(len(others), 4)):
+            if (other := _at_next_decision(played, state, code)) is not None and other.seat == dealt.seat:
+                cards = f"'{card.text}' or '{played.game.spell(code, played.names)}'"
+                leak = f"{played.names[dealt.seat]} can tell whether {played.names[card.seat]} is now dealt {cards}"
+                require(_look_alike(dealt, other), leak)
+
+
+def _at_next_decision(played: RandomGame, state: State, code: int) -> State | None:
+    """After this card and the game's later rolls and cards, if they can follow it."""
+    state = state.clone()
+    state.push(code)
+    for event in played.events[played.reached + 1 :]:
+        if state.over or not state.chance or state.seat != event.seat or not state.allows(event.code):
+            break
+        state.push(event.code)
+    return None if state.over or state.chance else state
+
+
+def _samples_agree(played: RandomGame) -> None:
+    for state in played.decisions():
+        view = state.view()
+        sample = view.sample(played.rng)
+        require(list(view.legal) == list(state.legal), "the view has other legal actions than the state")
+        require(list(sample.legal) == list(view.legal), "a sample has other legal actions than its view")
+        require(_look_alike(sample, state), "a sample's view differs from the view that it came from")
+
+
+def _offered_actions_apply(played: RandomGame) -> None:
+    for decision in played.decisions():
+        state = decision.view().sample(played.rng)  # for dice of its own
+        legal = list(state.legal)
+        require(legal == [state.legal[index] for index in range(len(state.legal))], "indexing gives other actions")
+        require(len(set(legal)) == len(legal) > 0, f"an action is offered twice, or none is, in {legal}")
+        for action in legal:
+            require(action.verb == str(action).split()[0], f"the verb of '{action}' is '{action.verb}'")
+            by_text, by_action = state.clone(), state.clone()
+            by_text.apply(str(action))
+            by_action.apply(action)
+            require(_alike(by_text, by_action), f"'{action}' plays differently as text")
+            require(by_action.dump() != state.dump(), f"'{action}' changes nothing")
+
+
+def _other_actions_are_refused(played: RandomGame) -> None:
+    every_code = [-1, -(2**31), *range(played.game.code_count() + 4096), 2**31 - 1]
+    for state in played.decisions(every=7):
+        wrong = set(filter(state.allows, every_code)) ^ {action.code for action in state.legal}
+        require(not wrong, f"allows and legal disagree on the codes {sorted(wrong)[:10]}")
+        before = state.dump()
+        answers: list[Any] = ["", "no such event", None, 0, Action(10**9, "no such event")]
+        answers += sorted({event.text for event in played.events[:20]} - {str(action) for action in state.legal})
+        for answer in answers:
+            try:
+                state.apply(answer)
+            except ValueError as error:
+                require("is not legal" in str(error), f"{answer!r} is not refused as illegal: {error}")
+            else:
+                raise AssertionError(f"{answer!r} is played, though it is not offered")
+        require(state.dump() == before, "a refused action changed the state")
+
+
+class _OneGame(Rulebook):
+    """Judges by this game, whether or not it is installed."""
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(require_seed=True, quiet=True)
+        self._game = game
+
+    def game_class(self, name: str) -> type[Game]:
+        return type(self._game)
+
+    def board(self, game: type[Game], name: str | None) -> Any:
+        return self._game.board
+
+    def game(self, game: type[Game], board: Any, options: Mapping[str, int | str] | None) -> Game:
+        return self._game
+
+
+def _log_is_legal(played: RandomGame) -> None:
+    *_, end = played.positions()
+    headers = {
+        "game": played.game.name,
+        "players": ", ".join(played.names),
+        "seed": played.seed,
+        "max-turns": played.max_turns,
+        "result": "draw" if end.winner == codes.NOBODY else played.names[end.winner],
+    }
+    lines = [*[f"{key}: {value}" for key, value in headers.items()], "", *played.lines(passes=False), ""]
+    (passage,) = text_passages("log", ["\n".join(lines)])
+    hearing = Hearing(passage, _OneGame(played.game))
+    if fault := hearing.fault():
+        raise AssertionError(f"at '{lines[fault.line - 1]}': {fault.rule} {fault.message}")
+    require(hearing.heading.seed == played.seed, "the seed was not verified")
+
+
+# The first plays the game. The rest are in the order that names a fault's cause before its effects.
+PROPERTIES: dict[str, Callable[[RandomGame], None]] = {
+    "games end, with scores that sum to 1": _games_end,
+    "events round-trip as text": _events_round_trip,
+    "copies are independent and alike": _copies_are_independent,
+    "views are JSON, and never change": _views_never_change,
+    "hidden cards do not reach the view": _cards_are_hidden,
+    "samples agree with their view": _samples_agree,
+    "offered actions apply": _offered_actions_apply,
+    "other actions are refused": _other_actions_are_refused,
+    "the log is legal and agrees with its seed": _log_is_legal,
+}

@@ -1,0 +1,60 @@
+"""Nothing public on a state, view, action or game can crash or hang the interpreter."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import GAMES, game_of
+
+import dicecourt
+
+MISUSE = """
+import random, resource, dicecourt
+resource.setrlimit(resource.RLIMIT_CPU, (5, 5))
+resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+rng = random.Random(1)
+state = dicecourt.load_game("ireland").start(["ann", "bob"], seed=1)
+while state.turns < 4 or state.seat != 1:
+    state.apply(rng.choice(state.legal))
+state = state.view().sample(rng)
+try:
+    {}
+except Exception:
+    print("refused")
+"""
+
+
+def python(*arguments):
+    return subprocess.run([sys.executable, *arguments], capture_output=True, text=True, timeout=300)
+
+
+@pytest.mark.parametrize("game", [*GAMES, "pig"])
+def test_misuse_ends_only_in_results_and_exceptions(game):
+    done = python(Path(__file__).with_name("safety_driver.py"), game, "1", "8")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert int(re.fullmatch(r"(\d+) members, 0 failures\n", done.stdout)[1]) > 50
+
+
+@pytest.mark.parametrize(
+    "misuse",
+    [
+        "state.seat += 1; state.playout()",
+        "state.seat = -1; state.playout()",
+        "state.push(10**6); state.playout()",
+        "state.copy_from(None)",
+        "state.draw(None)",
+        "state.end_turn(2**31 - 1); state.playout()",
+        "state.hide(); state.playout()",
+    ],
+)
+def test_a_misused_sample_raises(misuse):
+    done = python("-c", MISUSE.format(misuse))
+    assert (done.returncode, done.stdout) == (0, "refused\n"), done.stderr
+
+
+@pytest.mark.parametrize("game", [*GAMES, "pig"])
+def test_two_players_of_one_name_are_refused_at_once(game):
+    with pytest.raises((dicecourt.DicecourtError, ValueError), match=r"\bp\b"):
+        game_of(game).start(["p", "p"])
