@@ -41,14 +41,13 @@ def twin_decisions(secret, players, seed):
             return
         is_secret = secret != "exit" or entered
         if first.seat != holder and not first.chance and is_secret:
+            if secret == "towns" and any(state.view().returned[holder] for state in (first, second)):
+                return  # a Town card has been handed in
             yield first, second
         shared = [code for code in first.legal_codes() if second.allows(code)]
         if not shared:
             return
         code = rng.choice(shared)
-        stops = hands[-1] + towns[-5:] if secret == "towns" else []
-        if first.seat == holder and game.spell(code, first.names).removeprefix("move ") in stops:
-            return  # a Town card is handed in, in one game only
         first.push(code)
         second.push(code)
         entered = entered or entering
