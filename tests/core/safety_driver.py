@@ -13,6 +13,7 @@ import mmap
 import os
 import pickle
 import random
+import re
 import resource
 import signal
 import sys
@@ -91,6 +92,15 @@ def public_names(thing):
     return sorted(name for name in names - PIGS_OWN if not name.startswith("_"))
 
 
+def signatures_in_source():
+    """Each method's parameters, since a compiled one does not tell."""
+    found, package = {}, Path(dicecourt.__file__).parent
+    for path in sorted([*package.glob("core/**/*.py"), *package.glob("games/**/*.py")]):
+        for name, parameters in re.findall(r"def (\w+)\(\s*self\b([^)]*)\)", path.read_text()):
+            found.setdefault(name, []).append(re.findall(r"(\w+):", parameters))
+    return found
+
+
 def is_ours(thing):
     return any(cls.__module__.startswith("dicecourt.") for cls in type(thing).__mro__)
 
@@ -106,6 +116,7 @@ class Fuzzer:
             ]
             for kind in self.subjects
         }
+        self.signatures = signatures_in_source()
         self.journal = mmap.mmap(-1, 4096)  # shared with the forked processes
         self.rng, self.trail, self.results = random.Random(), [], []
 
@@ -156,7 +167,8 @@ class Fuzzer:
         try:
             parameters = [name for name in inspect.signature(function).parameters if name != "self"]
         except (TypeError, ValueError):
-            parameters = [""] * self.rng.randrange(4)
+            unknown = [[""] * self.rng.randrange(4)]
+            parameters = self.rng.choice(self.signatures.get(getattr(function, "__name__", ""), unknown))
         if self.rng.random() < 0.15:
             parameters = parameters[: self.rng.randrange(3)]
         return [self.argument(name) for name in parameters]

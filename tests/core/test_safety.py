@@ -32,7 +32,7 @@ def python(*arguments):
 
 @pytest.mark.parametrize("game", [*GAMES, "pig"])
 def test_misuse_ends_only_in_results_and_exceptions(game):
-    done = python(Path(__file__).with_name("safety_driver.py"), game, "1", "24")
+    done = python(Path(__file__).with_name("safety_driver.py"), game, "1", "16")
     assert done.returncode == 0, done.stdout + done.stderr
     assert int(re.fullmatch(r"(\d+) members, 0 failures\n", done.stdout)[1]) > 50
 

@@ -35,12 +35,15 @@ def test_search_beats_random(game, games, options):
 
 
 def choice(name, state):
+    if name == "sampler":  # turns on every card of a sample, so that it shows a leak which the others would ignore
+        view = state.view()
+        return random.Random(repr(view.sample(random.Random(1)).estimate())).choice(view.legal)
     bot = rulebook().catalog.bot(name, state.game.name)
     return (bot(playouts=20) if name == "search" else bot()).choose(state.view())
 
 
 @pytest.mark.parametrize("secret", SECRETS)
-@pytest.mark.parametrize("name", ["random", "greedy", "expert", "search"])
+@pytest.mark.parametrize("name", ["random", "greedy", "expert", "search", "sampler"])
 def test_hidden_cards_cannot_change_a_choice(name, secret):
     compared = 0
     for seed in range(4):
