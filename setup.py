@@ -4,8 +4,8 @@ DICECOURT_BUILD picks the build: `interpreted` skips the compiler, `compiled` fa
 `checked` stops at any index past the end of an array.
 """
 
+import ast
 import os
-import runpy
 import sys
 from pathlib import Path
 
@@ -18,24 +18,44 @@ BUILD = os.environ.get("DICECOURT_BUILD", "")
 CHECKED = BUILD == "checked"
 SOURCE = Path("src")
 GENERATED = Path("build", "checked" if CHECKED else "fast")
+# Modules of numbers, and of functions that are one expression. Cython drops the inline code of one of two modules
+# with the same last name, so no compiled module may see two of these that share one.
+INLINED = ("codes", "constants", "bitsets", "dice", "heartbeat")
+C_TYPES = {"int": "int", "bool": "bint", "Bits": "uint64_t"}
 CHECKED_FLAGS = ["-O0", "-fsanitize=bounds,shift,integer-divide-by-zero", "-fsanitize-undefined-trap-on-error"]
 
 
-def declare_constants(module: Path) -> None:
-    """Write a .pxd for a `codes.py`, so that its numbers are C constants and still stand only once."""
-    numbers = {name: value for name, value in runpy.run_path(str(module)).items() if type(value) is int}
-    text = "cdef enum:\n" + "".join(f"    {name} = {value}\n" for name, value in numbers.items())
+def declare_inline(module: Path) -> None:
+    """Write a .pxd in which a module's numbers are C constants and its functions inline, so that they stand once."""
+    numbers = [f"    {name} = {value}" for name, value in constants_in(module).items()]
+    lines = ["from libc.stdint cimport uint64_t", *["cdef enum:"] * bool(numbers), *numbers]
+    for node in ast.parse(module.read_text()).body:
+        if isinstance(node, ast.ImportFrom) and not node.names[0].name[0].isupper():
+            lines.insert(0, ast.unparse(node).replace(" import ", " cimport "))
+        elif isinstance(node, ast.FunctionDef):
+            arguments = ", ".join(f"{C_TYPES[ast.unparse(each.annotation)]} {each.arg}" for each in node.args.args)
+            lines.append(f"cdef inline {C_TYPES[ast.unparse(node.returns)]} {node.name}({arguments}) noexcept:")
+            lines.append(f"    {ast.unparse(node.body[-1])}")
+    text = "\n".join([*lines, ""])
     target = GENERATED / module.relative_to(SOURCE).with_suffix(".pxd")
     target.parent.mkdir(parents=True, exist_ok=True)
     if not target.exists() or target.read_text() != text:
         target.write_text(text)
 
 
+def constants_in(module: Path) -> dict[str, int]:
+    assignments = [node for node in ast.parse(module.read_text()).body if isinstance(node, ast.Assign)]
+    values: dict[str, object] = {}
+    exec(compile(ast.Module(assignments, []), module, "exec"), values)
+    return {name: value for name, value in values.items() if type(value) is int}
+
+
 def extensions() -> list[Extension]:
     if BUILD == "interpreted":
         return []
-    for module in [*SOURCE.rglob("codes.py"), *SOURCE.rglob("heartbeat.py")]:
-        declare_constants(module)
+    for module in SOURCE.rglob("*.py"):
+        if module.stem in INLINED:
+            declare_inline(module)
     # Fused multiply-adds would round differently from the interpreter, and so play other games.
     flags = ["-g0", "-ffp-contract=off", *(CHECKED_FLAGS if CHECKED else ["-O2"])]
     flags += ["-fno-plt"] if sys.platform == "linux" else []  # one jump fewer for each call into Python

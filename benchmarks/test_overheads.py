@@ -11,6 +11,7 @@ import pytest
 from commands import DICECOURT, GAMES, PYTHON_BOT, cost_of, run
 
 import dicecourt
+from dicecourt.core.authoring.state_rules import engine_state_of
 from dicecourt.entrants.entry import Entry
 from dicecourt.entrants.hosting.host import frame
 from dicecourt.entrants.hosting.settings import Limits
@@ -125,7 +126,7 @@ def test_isolation(compare, game):
         while not state.over:
             decisions += 1
             if len(state.legal) > 1:
-                dumped = state.masked().dump()
+                dumped = engine_state_of(state).masked().dump()
                 messages.append((frame(True, len(dumped)) + dumped).replace(b"\n", b" ") + b"\n")
             state.apply(rng.choice(state.legal))
 

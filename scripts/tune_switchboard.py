@@ -17,6 +17,7 @@ from pathlib import Path
 import numpy as np
 
 import dicecourt
+from dicecourt.core.authoring.state_rules import engine_state_of
 from dicecourt.games.switchboard.bots import evaluation
 from dicecourt.games.switchboard.bots.expert import ExpertPlayer
 from dicecourt.games.switchboard.bots.greedy import GreedyPlayer
@@ -35,7 +36,7 @@ def play(seed: int, weights: list[float]) -> tuple[np.ndarray, np.ndarray]:
         seats = rng.choice([2] * 8 + [3, 4])
         judge.features.favourite = favourite = codes.NOBODY if rng.random() < SELF_PLAY else rng.randrange(seats)
         players = [expert if favourite in (seat, codes.NOBODY) else greedy for seat in range(seats)]
-        state, guesses = game.start("abcd"[:seats], rng.getrandbits(64), max_turns=200), []
+        state, guesses = engine_state_of(game.start("abcd"[:seats], rng.getrandbits(64), max_turns=200)), []
         while not state.over:
             is_shift = state.step == codes.SHIFT
             explores = (rng.random() < EXPLORATION and state.step != codes.MOVE) or state.count_legal() == 1
@@ -44,7 +45,7 @@ def play(seed: int, weights: list[float]) -> tuple[np.ndarray, np.ndarray]:
                 inputs.append(judge.features.of(state) + [0.0] * codes.FEATURES * (4 - seats))
                 guesses.append(np.array(judge.chances(state)))
             state.settle()
-        target, backwards = np.array(state.scores), []
+        target, backwards = np.array(state.scores()), []
         for guess in reversed(guesses):
             backwards.append([*target, *[-1] * (4 - seats)])
             target = LAMBDA * target + (1 - LAMBDA) * guess

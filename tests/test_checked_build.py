@@ -17,10 +17,11 @@ def test_the_property_tests_pass_with_bounds_checks_on(tmp_path):
         return subprocess.run([sys.executable, *arguments], env=environment, capture_output=True, text=True)
 
     assert python("setup.py", "build_ext", "--inplace").returncode == 0
-    out_of_bounds = "import dicecourt; dicecourt.load_game('ireland').atlas.distance(-1, 0)"
+    out_of_bounds = "import dicecourt; dicecourt.load_game('ireland')._engine.atlas.distance(-1, 0)"
     assert python("-c", out_of_bounds).returncode < 0  # the checks are really on
     suites = [
-        ROOT / "tests" / f"{name}.py" for name in ("referee/test_fuzz", "core/test_random_play", "referee/test_cases")
+        ROOT / "tests" / f"{name}.py"
+        for name in ("referee/test_fuzz", "core/test_random_play", "core/test_safety", "referee/test_cases")
     ]
     done = python("-m", "pytest", "-q", "-p", "no:cacheprovider", *suites)
     assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]

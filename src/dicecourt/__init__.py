@@ -8,9 +8,10 @@ from dicecourt.support.version import __version__ as __version__
 if TYPE_CHECKING:
     from dicecourt.catalog import load_game
     from dicecourt.core.action import Action
+    from dicecourt.core.authoring.options import Option
     from dicecourt.core.bot import Bot
-    from dicecourt.core.engine.random_source import Luck
-    from dicecourt.core.game import Game, Option
+    from dicecourt.core.engine.random_source import Luck, RandomSource
+    from dicecourt.core.game import Game
     from dicecourt.core.hooks import hookimpl
     from dicecourt.core.state import State
     from dicecourt.core.view import View
@@ -37,9 +38,10 @@ _HOMES = {
     "core.action": ("Action",),
     "core.bot": ("Bot",),
     "support.errors": ("DicecourtError", "DicecourtWarning", "ForfeitError", "RuleError"),
-    "core.game": ("Game", "Option"),
+    "core.game": ("Game",),
+    "core.authoring.options": ("Option",),
     "core.hooks": ("hookimpl",),
-    "core.engine.random_source": ("Luck",),
+    "core.engine.random_source": ("Luck", "RandomSource"),
     "core.state": ("State",),
     "core.view": ("View",),
     "games.ireland.actions": ("IrelandAction",),
@@ -61,7 +63,7 @@ _HOMES = {
 
 __all__ = [
     "Action", "Bot", "CheckResult", "Comparison", "DicecourtError", "DicecourtWarning", "Fault", "ForfeitError",
-    "Game", "IrelandAction", "IrelandView", "Luck", "Option", "Results", "RuleError", "Standing", "State",
+    "Game", "IrelandAction", "IrelandView", "Luck", "Option", "RandomSource", "Results", "RuleError", "Standing", "State",
     "SwitchboardAction", "SwitchboardView", "Transcript", "Turn", "View", "check_transcripts", "compare_bots",
     "hookimpl", "load_game", "load_results", "read_transcripts", "run_tournament", "write_transcripts",
 ]  # fmt: skip

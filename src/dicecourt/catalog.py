@@ -13,9 +13,9 @@ import pluggy
 
 from dicecourt import bots, games
 from dicecourt.core import hooks
-from dicecourt.core.boards import BoardFile
+from dicecourt.core.authoring.boards import BoardFile
 from dicecourt.core.bot import Bot, games_of, plays
-from dicecourt.core.engine import codes
+from dicecourt.core.engine import constants
 from dicecourt.core.game import Game
 from dicecourt.core.modules import bots_in, load_plugin_file, place_and_cause
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
@@ -153,8 +153,8 @@ def _checked(cls: object, kind: type[Offered]) -> type[Offered]:
         raise DicecourtError(f"the name of {cls.__name__} must be one word of letters, digits, _, - and .")
     if issubclass(cls, Bot):
         games_of(cls)
-    elif not hasattr(cls, "state_class") or not 2 <= cls.seats[0] <= cls.seats[-1] <= codes.MAX_SEATS:
-        raise DicecourtError(f"{cls.__name__} needs a state_class, and seats within 2 to {codes.MAX_SEATS}")
+    elif not hasattr(cls, "state_class") or not 2 <= cls.seats[0] <= cls.seats[-1] <= constants.MAX_SEATS:
+        raise DicecourtError(f"{cls.__name__} needs a state_class, and seats within 2 to {constants.MAX_SEATS}")
     return cls
 
 

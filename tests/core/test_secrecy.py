@@ -8,14 +8,17 @@ import socket
 import sys
 from pathlib import Path
 
+import msgspec
 import pytest
 from helpers import GAMES, PIG, ROOT, cli, cli_json, decisions, game_of, need, row_of, write_bot
 from secret_worlds import SECRETS, twin_decisions
 
+from dicecourt.core.built_in_state import state_around
+from dicecourt.core.state import new_engine_state
+from dicecourt.core.view import as_message
 from dicecourt.entrants.entry import Entry
 from dicecourt.entrants.hosting.program import ProgramPlayer
 from dicecourt.entrants.hosting.settings import HostSettings
-from dicecourt.support.byte_writer import ByteWriter
 
 RECORDER = """
 import json, sys
@@ -55,12 +58,10 @@ def test_a_sample_has_other_secrets_and_the_same_view(players):
 @pytest.mark.parametrize(("players", "max_turns"), [(2, 1000), (4, 0)])
 @pytest.mark.parametrize("game", [*GAMES, "pig"])
 def test_a_program_is_shown_what_a_python_bot_is(game, players, max_turns):
-    pen = ByteWriter()
     for seed in range(4):
         for state in itertools.islice(decisions(game_of(game), players, seed, max_turns), 500):
             view = state.view()
-            view._write_json(pen)
-            assert json.loads(pen.take()[:-1]) == json.loads(json.dumps(view.as_dict()))
+            assert json.loads(msgspec.json.encode(as_message(view))) == json.loads(json.dumps(view.as_dict()))
 
 
 def test_games_that_differ_only_in_secrets_give_identical_messages():
@@ -70,7 +71,7 @@ def test_games_that_differ_only_in_secrets_give_identical_messages():
         command = sys.executable, "recorder.py", record
         player, state = (
             ProgramPlayer(HostSettings(game), Entry("", command=command)),
-            game.state_class(game, ["a", "b"], 9),
+            new_engine_state(game, ["a", "b"], 9),
         )
         player.load()
         player.deadline = 2**62
@@ -89,7 +90,9 @@ def test_games_that_differ_only_in_secrets_give_identical_messages():
                 code = events.pop(0) if events else state.legal_codes()[0]
             else:
                 rival = (
-                    game.read("enter Rosslare", ())[0] if state.view().decision == "enter" else state.legal_codes()[0]
+                    game.read("enter Rosslare", ())[0]
+                    if state_around(state).view().decision == "enter"
+                    else state.legal_codes()[0]
                 )
                 code = player.pick(state) if state.seat == 0 else rival
             player.recorder.note(state, code)

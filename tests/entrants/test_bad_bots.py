@@ -130,7 +130,7 @@ def test_meddling_with_a_view_changes_nothing(mode):
             except AttributeError: pass
             else: return None
         view.options.clear(); view.unseen_cards.clear(); view.as_dict().clear()
-        view._state.push(view.legal[0].code)
+        view.sample(__import__("random").Random(1)).playout()
         return choice
     """
     write_bot("a/mine.py", meddle)

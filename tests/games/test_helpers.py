@@ -8,6 +8,8 @@ from collections import Counter
 import pytest
 from helpers import decisions, game_of
 
+from dicecourt.core.authoring.state_rules import engine_state_of
+
 WAYS = {total: 6 - abs(total - 7) for total in range(2, 13)}
 
 
@@ -78,7 +80,7 @@ def test_reach_distance_and_winning_chance():
 def test_a_sample_is_a_deal_that_fits_all_that_was_seen(players, cards):
     rng, game = random.Random(1), game_of("ireland", **{"town-cards": cards})
     for state in decisions(game, players, seed=2, max_turns=500):
-        real, dealt = state.cards, state.view().sample(rng).cards
+        real, dealt = engine_state_of(state).cards, engine_state_of(state.view().sample(rng)).cards
         hands = dealt.hand[:players]
         assert [hand.bit_count() for hand in hands] == real.hand_size[:players] and hands[state.seat] == real.hand[
             state.seat
@@ -87,14 +89,15 @@ def test_a_sample_is_a_deal_that_fits_all_that_was_seen(players, cards):
         assert not any(
             hand & seen for held in (dealt, real) for hand, seen in zip(held.hand, real.visited, strict=True)
         )
-        assert max(Counter(dealt.port[: 2 * players]).values()) <= 2 and min(dealt.port[: 2 * players]) >= 0
-        shown = [2 * seat + 1 for seat in range(players) if not real.hand_size[seat]]
-        assert all(dealt.port[at] == real.port[at] for at in shown) and dealt.known_pile() == real.known_pile()
+        ports = dealt.entry[:players] + dealt.exit[:players]
+        assert max(Counter(ports).values()) <= 2 and min(ports) >= 0
+        shown = [seat for seat in range(players) if not real.hand_size[seat]]
+        assert all(dealt.exit[at] == real.exit[at] for at in shown) and dealt.known_pile() == real.known_pile()
 
 
 def test_samples_vary_and_are_even():
     view, rng = game_of("ireland").start(["a", "b"]).view(), random.Random(3)
-    hands = [view.sample(rng).cards.hand[1 - view.seat] for _ in range(4100)]
+    hands = [engine_state_of(view.sample(rng)).cards.hand[1 - view.seat] for _ in range(4100)]
     counts = [count for town in range(64) if (count := sum(hand >> town & 1 for hand in hands))]
     assert len(counts) == 41 and min(counts) > 420 and max(counts) < 580
 
@@ -102,10 +105,21 @@ def test_samples_vary_and_are_even():
 def test_a_town_that_a_token_must_have_passed_counts_as_visited():
     game = game_of("ireland")
     state = game.state_class(game, ["a", "b"], 0)
-    blocks = [f"block {name}" for name, square in game.squares.items() if square.colour == "red"][:8]
+    blocks = [f"block {name}" for name, square in game.start("ab").view().squares.items() if square.colour == "red"][:8]
     deal = ["towns 1 2 3 4 6", "towns 7 8 10 11 12", "ports Cork Cork", "ports Larne Larne", "roll 9", "roll 3"]
     for event in [*deal, *blocks, "enter Cork", "enter Larne", "roll 7", "move Clonmel-Youghal:3", "roll 2"]:
         for code in game.read(event, state.names):
             assert state.allows(code)
             state.push(code)
     assert state.view().visited == (("Youghal",), ())
+
+
+def test_a_roll_noted_as_its_total_has_no_dice():
+    state = game_of("ireland").start(["a", "b"])
+    while state.setting_up:
+        state.push(state.legal_codes()[0])
+    assert (state.view().dice, state.view().total) == (None, None)
+    for text, dice, total in (("roll 9", None, 9), ("roll 3", None, 3), ("roll 5 4", (5, 4), 9)):
+        twin = state.clone()
+        twin.push(*state.game.read(text, state.names))
+        assert (twin.view().dice, twin.view().total) == (dice, total)

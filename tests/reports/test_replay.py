@@ -82,3 +82,12 @@ def test_a_plugins_game_has_a_page_too(open_page):
     cli("replay", "game", "--html", "page.html", "--turn", 1, "--plugins", PIG)
     page = open_page("page.html")
     assert "banked: [5, 0]" in page.text_content("#board") and page.inner_text("#event") == "b forfeit </script><b>x"
+
+
+def test_a_roll_noted_as_its_total_is_not_drawn_as_a_die(open_page):
+    deal = "a towns 1 2 3 4 6\nb towns 40 41 42 43 44\na ports Larne Cork\nb ports Larne Cork\n"
+    Path("log").write_text(f"game: ireland\nplayers: a, b\nresult: unfinished\n{deal}a roll 3\n")
+    cli("replay", "log", "--html", "page.html")
+    page = open_page("page.html")
+    page.keyboard.press("End")
+    assert page.locator(".die").count() == 0 and page.locator("#dice").inner_text() == "3"

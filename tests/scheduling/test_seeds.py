@@ -13,6 +13,7 @@ import pytest
 from helpers import GAMES, ROOT, SAMPLES, cli, cli_json, game_of, write_bot
 from scipy.stats import chisquare
 
+from dicecourt.core.authoring.state_rules import engine_state_of
 from dicecourt.core.engine.player import RandomPlayer
 from dicecourt.core.engine.random_source import SeededSource
 
@@ -62,7 +63,7 @@ def test_the_digest_depends_on_nothing_but_the_settings(game, interpreted):
 def test_random_is_uniform_over_the_legal_actions():
     state, player = game_of("switchboard").start(["ann", "bob"], seed=2), RandomPlayer()
     state.apply(state.legal[0])
-    counts = Counter(player.pick(state) for _ in range(50_000))
+    counts = Counter(player.pick(engine_state_of(state)) for _ in range(50_000))
     assert set(counts) == {action.code for action in state.legal} and len(counts) > 10
     assert chisquare(list(counts.values())).pvalue > 0.01
 

@@ -8,7 +8,7 @@ class Action:
 
     def __init__(self, code: int, text: str) -> None:
         self._code = code
-        self._text = text
+        self._text = str.__str__(text)
 
     @property
     def code(self) -> int:
@@ -33,3 +33,8 @@ class Action:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._code, self._text)
+
+
+def code_in(action: Action) -> int:
+    """Whatever a subclass makes of `code`."""
+    return action._code

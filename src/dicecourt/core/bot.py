@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 from dicecourt.core.action import Action
 from dicecourt.core.engine.player import Player
+from dicecourt.core.view import View, masked_state_of
 
 
 class Bot:
@@ -38,13 +39,14 @@ class CompiledBot(Bot):
     def player(self) -> Player:
         raise NotImplementedError
 
-    def choose(self, view: Any) -> Action:
-        state = view._state
+    def choose(self, view: View) -> Action:
+        if not view.legal:
+            raise ValueError("this view has no decision to make")
+        state = masked_state_of(view)
         if self._player is None:
             self._player = self.player()
             self._player.begin(state, view.seat, self.rng.getrandbits(48))
-        action: Action = state.lexicon.action(self._player.pick(state), state.names)
-        return action
+        return state.lexicon.action(self._player.pick(state), state.names)
 
 
 def games_of(bot: type[Bot]) -> tuple[str, ...] | None:

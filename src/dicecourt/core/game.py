@@ -1,42 +1,27 @@
 """A game: fixed rules, a board and options. One position of it is a `State`."""
 
 import hashlib
+import operator
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
-from dicecourt.core.action import Action
-from dicecourt.core.engine import codes
-from dicecourt.core.engine.lexicon import Lexicon
+from dicecourt.core.authoring.boards import BoardFile
+from dicecourt.core.authoring.notation import GameNotation
+from dicecourt.core.authoring.options import Option
+from dicecourt.core.drawing import GameDrawing
+from dicecourt.core.engine.game_engine import EngineOwner
 from dicecourt.core.engine.random_source import QuickSource
-from dicecourt.core.scene import Scene
-from dicecourt.core.state import State
+from dicecourt.core.state import State, checked_table
 from dicecourt.core.view import View
 from dicecourt.support.errors import DicecourtError, RuleError
-from dicecourt.support.words import fold, listing, quoted, suggestion, unknown
+from dicecourt.support.words import fold, listing, quoted, suggestion
 
 
-@dataclass(frozen=True)
-class Option:
-    """One of a game's options. `values` are all that it takes."""
-
-    default: int | str
-    values: Sequence[int | str]
-
-    def read(self, key: str, given: int | str) -> int | str:
-        text = fold(str(given))
-        value = int(text) if re.fullmatch(r"[0-9]{1,9}", text) else text
-        if value not in self.values:
-            values = self.values
-            allowed = f"{values[0]} to {values[-1]}" if isinstance(values, range) else listing(values)
-            raise DicecourtError(f"option {key} takes {allowed}, not {quoted(str(given))}")
-        return value
-
-
-class Game:
+class Game(GameNotation, GameDrawing, EngineOwner):
     """Subclass this and `State` to add a game; docs/plugins.md shows how."""
 
     name: ClassVar[str]
@@ -44,8 +29,6 @@ class Game:
     seats: ClassVar[range] = range(2, 3)
     state_class: ClassVar[type[State]]
     view_class: ClassVar[type[View]] = View
-    action_class: ClassVar[type[Action]] = Action
-    events: ClassVar[Sequence[str]] = ("pass",)  # the text of each code; code 0 is always `pass`
     rules: ClassVar[Mapping[str, str]] = {}  # by number; the first is the one on whose turn it is
     known_options: ClassVar[Mapping[str, Option]] = {}
     boards: ClassVar[Mapping[str, Path]] = {}  # by name; the first is the standard one
@@ -53,12 +36,11 @@ class Game:
 
     def __init__(self, board: Any = None, options: Mapping[str, int | str] | None = None) -> None:
         if board is None and self.boards:
-            from dicecourt.core.boards import BoardFile
-
             board = BoardFile.read(next(iter(self.boards.values()))).parse(type(self))
         self.board = board
         self.stated_options = self.read_options(options or {})
         self.options = {key: option.default for key, option in self.known_options.items()} | self.stated_options
+        super().__init__()
 
     @classmethod
     def read_options(cls, options: Mapping[str, int | str]) -> dict[str, int | str]:
@@ -77,10 +59,6 @@ class Game:
         return {key: value for key, value in self.options.items() if value != self.known_options[key].default}
 
     @cached_property
-    def lexicon(self) -> Lexicon:
-        return Lexicon(self)
-
-    @cached_property
     def board_hash(self) -> str:
         """A fingerprint of all in the board that bears on play."""
         return hashlib.sha256(repr(self.board_essentials()).encode()).hexdigest()[:16]
@@ -88,40 +66,20 @@ class Game:
     def start(self, names: Sequence[str], seed: int = 0, max_turns: int = 1000) -> State:
         """A game at its first decision, for experiments. Its dice are a play-out's, not a tournament's."""
         self.check_players(len(names))
+        name, count = Counter(map(fold, checked_table(names, max_turns))).most_common(1)[0]
+        if not all(each and each == each.strip() for each in names):
+            raise DicecourtError("a player's name is not empty, and has no space at either end")
+        if count > 1:
+            raise DicecourtError(f"{count} players are called {quoted(name)}; letter case does not tell names apart")
         state = self.state_class(self, names, max_turns)
-        state.luck = QuickSource(seed % 2**64)
+        state.luck = QuickSource(operator.index(seed) % 2**64)
         state.settle()
         return state
-
-    def read(self, text: str, names: Sequence[str]) -> Sequence[int]:
-        """The codes of one typed event. Raises `RuleError` if it is no event of this game."""
-        word, _, rest = fold(text).partition(" ")
-        verb = self.verb_forms.get(word)
-        if verb is None:
-            raise unknown("event", word, self.verbs())
-        if verb == "forfeit":
-            raise RuleError("G1", "a forfeit is no action", word)
-        if verb != "pass":
-            return self.parse(verb, rest, names)
-        if rest:
-            raise RuleError("G1", f"nothing follows pass, but here {quoted(rest)} does", rest)
-        return (codes.PASS,)
-
-    @cached_property
-    def verb_forms(self) -> dict[str, str]:
-        """Each way to type a verb (`rolls`, `rolled`, `drew`), with the verb."""
-        verbs = [*self.verbs(), "pass", "forfeit"]
-        forms = {"drew": "draw", "drawn": "draw", "sent": "send", "held": "hold", "town": "towns", "port": "ports"}
-        forms = {form: verb for form, verb in forms.items() if verb in verbs}
-        for verb in verbs:
-            stem = verb.removesuffix("e")
-            forms |= dict.fromkeys([verb + ("es" if verb.endswith("s") else "s"), stem + "ed", stem + "ing"], verb)
-        return forms | {verb: verb for verb in verbs}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.board, self.stated_options)
 
-    # What a game may define. The defaults serve a game that lists its `events`.
+    # What a game may define, beside its notation and its drawing.
 
     def check_players(self, players: int) -> None:
         """Raise `DicecourtError` unless this many can play on this board with these options."""
@@ -129,35 +87,6 @@ class Game:
             fewest, most = self.seats[0], self.seats[-1]
             allowed = str(most) if fewest == most else f"{fewest} to {most}"
             raise DicecourtError(f"{self.name} takes {allowed} players, not {players}")
-
-    def code_count(self) -> int:
-        return len(self.events)
-
-    def verbs(self) -> Sequence[str]:
-        return list(dict.fromkeys(event.split()[0] for event in self.events))
-
-    def spell(self, code: int, names: Sequence[str]) -> str:
-        return self.events[code]
-
-    def parse(self, verb: str, rest: str, names: Sequence[str]) -> Sequence[int]:
-        """The code of an event, then those of any cards that it deals. `rest` is in lower case."""
-        text = f"{verb} {rest}".strip()
-        for code, event in enumerate(self.events):
-            if fold(event) == text:
-                return (code,)
-        raise unknown("event", text, self.events)
-
-    def names_player(self, code: int) -> bool:
-        """Does this code's text depend on the players' names?"""
-        return False
-
-    def is_card(self, code: int) -> bool:
-        """Is this a card dealt face down, written as one more word of the event before it?"""
-        return False
-
-    def agrees(self, written: int, drawn: int) -> bool:
-        """Is a written roll or card a true account of the one that the seed gives?"""
-        return written == drawn
 
     def explain(self, state: State, seat: int, code: int) -> RuleError:
         """Why this seat may not play this event now."""
@@ -175,11 +104,3 @@ class Game:
     def describe_board(self) -> Any:
         """What a program gets as `board`."""
         return self.board or {}
-
-    def draw_text(self, state: State) -> str:
-        """The position for a terminal."""
-        return "\n".join(f"{name}: {value}" for name, value in state._own_attributes().items())
-
-    def draw_scene(self, state: State) -> Scene | None:
-        """The position for a page. With None the page shows `draw_text`."""
-        return None

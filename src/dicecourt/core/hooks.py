@@ -1,13 +1,11 @@
 """The hooks through which games and bots arrive, the built-in ones too."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import pluggy
 
-if TYPE_CHECKING:
-    from dicecourt.core.bot import Bot
-    from dicecourt.core.game import Game
+from dicecourt.core.bot import Bot
+from dicecourt.core.game import Game
 
 PROJECT = "dicecourt"
 hookimpl = pluggy.HookimplMarker(PROJECT)
@@ -15,10 +13,10 @@ hookspec = pluggy.HookspecMarker(PROJECT)
 
 
 @hookspec
-def dicecourt_bots() -> "Iterable[type[Bot]]":  # type: ignore[empty-body]
+def dicecourt_bots() -> Iterable[type[Bot]]:  # type: ignore[empty-body]
     """Return the bot classes that this plugin adds."""
 
 
 @hookspec
-def dicecourt_games() -> "Iterable[type[Game]]":  # type: ignore[empty-body]
+def dicecourt_games() -> Iterable[type[Game]]:  # type: ignore[empty-body]
     """Return the game classes that this plugin adds."""

@@ -1,300 +1,179 @@
-"""A position in a game, and the sequence of its legal actions."""
+# cython: nonecheck=True
+"""A position in a game, as bots and other users hold it."""
 
+import hashlib
 import operator
-import pickle
 import random
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Self, cast
 
+from dicecourt.core import legal as legal_actions
 from dicecourt.core.action import Action
-from dicecourt.core.engine import codes
-from dicecourt.core.engine.lexicon import Lexicon
-from dicecourt.core.engine.random_source import QuickSource, RandomSource
-from dicecourt.core.engine.state_codec import StateCodec
-from dicecourt.support import native
+from dicecourt.core.authoring import state_rules
+from dicecourt.core.authoring.state_rules import PluginState, StateRules
+from dicecourt.core.engine import constants
+from dicecourt.core.engine.game_engine import engine_of
+from dicecourt.core.engine.random_source import QuickSource
+from dicecourt.core.engine.state import EngineState
 from dicecourt.support.words import listing, quoted
 
 if TYPE_CHECKING:
     from dicecourt.core.game import Game
     from dicecourt.core.view import View
 
-ENGINE = "compiled" if native.COMPILED else "interpreted"
+_CHECK_BYTES = 8
 
 
-class State:
-    """One position. Bots get one from `view.sample`; a game subclasses it to state its rules.
+class State(StateRules):
+    """One position. Bots get one from `view.sample`. Whatever it is given, it plays by the rules or raises.
 
-    The next event is `seat`'s: a roll or card if `chance` is set, else a decision. A state holds no dice
-    to come and no order of unseen cards: those are drawn from a `RandomSource` when they are needed.
+    A plugin subclasses it, and writes its rules in the methods of `StateRules`.
     """
 
     def __init__(self, game: "Game", names: Sequence[str], max_turns: int) -> None:
-        self.lexicon: Lexicon = game.lexicon
-        self.names = tuple(names)
-        self.players = len(names)
-        self.max_turns = max_turns  # 0 for no limit
-        self.seat = 0
-        self.previous_seat = codes.NOBODY
-        self.turns = 0
-        self.chance = False
-        self.setting_up = False
-        self.over = False
-        self.winner = codes.NOBODY
-        self.luck: QuickSource | None = None
-
-    # What bots use.
+        adapter = PluginState(engine_of(game).lexicon, checked_table(names, max_turns), max_turns)
+        adapter.rules = self
+        StateRules.__init__(self, adapter)
 
     @property
     def game(self) -> "Game":
-        return self.lexicon.game
+        return cast("Game", self._engine_state.lexicon.game)
 
     @property
-    def legal(self) -> Sequence[Action]:
-        """The actions open to `seat`, in a fixed order. It does not change when the state does."""
-        if self.over or self.chance:
-            return ()
-        self.count_legal()  # counted here, so that `apply` need not count again
-        return legal_in(self.clone())  # type: ignore[return-value]
+    def names(self) -> tuple[str, ...]:
+        """The players' names, in seat order."""
+        return self._engine_state.names
+
+    @property
+    def players(self) -> int:
+        return self._engine_state.players
+
+    @property
+    def turns(self) -> int:
+        """How many turns have ended."""
+        return self._engine_state.turns
+
+    @property
+    def max_turns(self) -> int:
+        """The game is drawn when this many turns have ended; 0 for no limit."""
+        return self._engine_state.max_turns
+
+    @property
+    def over(self) -> bool:
+        return self._engine_state.over
+
+    @property
+    def winner(self) -> int:
+        """A seat, or -1."""
+        return self._engine_state.winner
 
     @property
     def scores(self) -> tuple[float, ...]:
         """Each seat's points: all 0 until the game is over."""
-        if self.over and self.winner == codes.NOBODY:
-            return (1.0 / self.players,) * self.players
-        return tuple([float(seat == self.winner) for seat in range(self.players)])
+        return self._engine_state.scores()
+
+    @property
+    def legal(self) -> Sequence[Action]:
+        """The actions open to `seat`, in a fixed order. It does not change when the state does."""
+        state = self._engine_state
+        if state.over or state.chance:
+            return ()
+        state.count_legal()  # counted here, so that `apply` need not count again
+        return legal_actions.legal_in(state.clone())
 
     def apply(self, action: Action | str) -> None:
         """Play a legal action, then the rolls and cards up to the next decision."""
-        code = self.lexicon.code_of(action, self.names)
-        if self.over:
+        state = playable(self)
+        code = state.lexicon.code_of(action, state.names)
+        if state.over:
             raise ValueError("the game is over")
-        if code < 0 or self.chance or not self.allows(code):
+        if code < 0 or state.chance or not state.allows(code):
             raise ValueError(f"{quoted(str(action))} is not legal here; legal: {listing(self.legal)}")
-        self.push(code)
-        self.settle()
+        state.push(code)
+        state.settle()
 
     def playout(self, rng: random.Random | None = None) -> tuple[float, ...]:
         """Play this state to its end at random, and return the scores. `rng` gives it fresh dice."""
         if rng is not None:
-            self.luck = QuickSource(rng.getrandbits(64))
-        luck = self._own_luck()
-        while not self.over:
-            self.push(self.draw(luck) if self.chance else self.nth_legal(luck.below(0, self.count_legal())))
+            playable(self).source = QuickSource(rng.getrandbits(64))
+        playable(self).play_at_random()
         return self.scores
 
     def estimate(self) -> tuple[float, ...] | None:
         """A quick guess at each seat's points, or None if the game offers none."""
         return self.scores if self.over else self.game.estimate(self)
 
-    def clone(self) -> "State":
-        """An independent copy, with the same dice to come."""
-        twin = type(self).__new__(type(self))
-        twin.copy_from(self)
-        return twin
-
     def view(self) -> "View":
         """What `seat` may know."""
         return self.game.view_class(self)
 
-    def __copy__(self) -> "State":
+    def __copy__(self) -> Self:
         return self.clone()
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> "State":
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self.clone()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return restore, (self.game, self.names, self.dump())
+        return _unpickle, (self.game, self.names, self.dump())
 
-    # What a game must define.
-
-    def legal_codes(self) -> list[int]:
-        """The actions open to `seat` or, when `chance` is set, the equally likely outcomes."""
-        raise NotImplementedError
-
-    def push(self, code: int) -> None:
-        """Play one event, unchecked."""
-        raise NotImplementedError
-
-    # What a game calls.
-
-    def seat_after(self, seat: int) -> int:
-        return seat + 1 if seat + 1 < self.players else 0
-
-    def end_turn(self, next_seat: int) -> None:
-        self.previous_seat = self.seat
-        self.seat = next_seat
-        self.turns += 1
-        if self.turns == self.max_turns:
-            self.over = True
-
-    def win(self, seat: int) -> None:
-        self.turns += 1
-        self.winner = seat
-        self.over = True
-
-    # What a game may define: for hidden cards, for the referee, or for speed.
-
-    def hide(self) -> None:
-        """Forget all that `seat` may not know."""
-
-    def redeal(self, luck: RandomSource) -> None:
-        """Fill in what `hide` forgot, in a way that agrees with the rest."""
-
-    def count_legal(self) -> int:
-        return len(self.legal_codes())
-
-    def nth_legal(self, index: int) -> int:
-        return self.legal_codes()[index]
-
-    def allows(self, code: int) -> bool:
-        return code in self.legal_codes()
-
-    def draw(self, luck: RandomSource) -> int:
-        """The roll or card that comes next."""
-        outcomes = self.legal_codes()
-        return outcomes[luck.below(self.seat + 1, len(outcomes))]
-
-    def offers(self, code: int) -> bool:
-        """Does the pending decision offer this event's verb?"""
-        verb = self.lexicon.action(code, self.names).verb
-        return verb in [self.lexicon.action(legal, self.names).verb for legal in self.legal_codes()]
-
-    def owes_event(self) -> bool:
-        """Is a step owed that makes a stray `pass` a fault?"""
-        return not self.chance and not self.allows(codes.PASS)
-
-    def give_way(self, seat: int) -> bool:
-        """Let this seat act now, if the rules leave the order open."""
-        return False
-
-    def copy_from(self, other: "State") -> None:
-        self._copy_basics(other)
-        vars(self).update(pickle.loads(pickle.dumps(other._own_attributes(), pickle.HIGHEST_PROTOCOL)))
-
-    def _tape_position(self, tape: StateCodec) -> None:
-        vars(self).update(tape.rest(self._own_attributes()))
-
-    # The machinery behind these.
-
-    def _own_attributes(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in _BASICS}
+    # Release 1.0 showed these too.
 
     def settle(self) -> None:
-        """Play rolls and cards until a decision is due."""
-        while self.chance and not self.over:
-            self.push(self.draw(self._own_luck()))
+        playable(self).settle()
 
-    def _own_luck(self) -> QuickSource:
-        if self.luck is None:
-            raise ValueError("this state has no dice of its own; take one from view.sample(rng)")
-        return self.luck
-
-    def masked(self) -> "State":
-        """A copy that holds only what `seat` may know."""
+    def masked(self) -> Self:
         twin = self.clone()
         twin.luck = None
         twin.hide()
         return twin
 
-    def _copy_basics(self, other: "State") -> None:
-        self.lexicon, self.names, self.players = other.lexicon, other.names, other.players
-        self.max_turns, self.turns = other.max_turns, other.turns
-        self.seat, self.previous_seat = other.seat, other.previous_seat
-        self.chance, self.setting_up = other.chance, other.setting_up
-        self.over, self.winner = other.over, other.winner
-        self.luck = None if other.luck is None else other.luck.copy()
-
     def dump(self) -> bytes:
-        """The state without its game and names."""
-        tape = StateCodec()
-        self._tape(tape)
-        return tape.recorded()
+        """For `load` in this release, and no stored format."""
+        dumped = self._engine_state.dump()
+        return dumped + _check_bytes(self._engine_state, dumped)
 
     def load(self, dumped: bytes) -> None:
-        self._tape(StateCodec(dumped))
-
-    def _tape(self, tape: StateCodec) -> None:
-        self.max_turns, self.turns = tape.number(self.max_turns), tape.number(self.turns)
-        self.seat, self.previous_seat = tape.number(self.seat), tape.number(self.previous_seat)
-        self.chance, self.setting_up = tape.flag(self.chance), tape.flag(self.setting_up)
-        self.over, self.winner = tape.flag(self.over), tape.number(self.winner)
-        if tape.flag(self.luck is not None):
-            self.luck = self.luck or QuickSource(0)
-            self.luck.counter = tape.bits(self.luck.counter)
-        else:
-            self.luck = None
-        self._tape_position(tape)
+        body = bytes(memoryview(dumped))[:-_CHECK_BYTES]
+        if body + _check_bytes(self._engine_state, body) != dumped:
+            raise ValueError("this is no dump of a state of this game, with this board, options and number of players")
+        self._engine_state.load(body)
 
 
-# Interpreted, these are in `vars(state)` beside a subclass's own attributes; compiled, they are not.
-_BASICS = frozenset(
-    ("lexicon", "names", "players", "max_turns", "seat", "previous_seat", "turns", "chance", "setting_up", "over",
-     "winner", "luck")
-)  # fmt: skip
+def checked_table(names: Sequence[str], max_turns: int) -> tuple[str, ...]:
+    if not 0 <= operator.index(max_turns) < 2**31:
+        raise ValueError(f"max_turns is a whole number from 1, or 0 for no limit, not {max_turns}")
+    if not 2 <= len(names) <= constants.MAX_SEATS:
+        raise ValueError(f"a table has 2 to {constants.MAX_SEATS} seats, not {len(names)}")
+    table = tuple([names[seat] for seat in range(len(names))])
+    for name in table:
+        if not isinstance(name, str):
+            raise TypeError(f"a player's name is text, not a {type(name).__name__}")
+    return table
 
 
-def restore(game: "Game", names: Sequence[str], dumped: bytes) -> State:
-    state = game.state_class(game, names, 0)
-    state.load(dumped)
+def playable(state: State) -> EngineState:
+    engine_state = state_rules.engine_state_of(state)
+    if engine_state.is_masked:
+        raise ValueError("this state's hidden cards are forgotten; take one from view.sample(rng)")
+    return engine_state
+
+
+def new_engine_state(game: "Game", names: Sequence[str], max_turns: int) -> EngineState:
+    """A game before its first event, for the match loop and the referee."""
+    state = state_rules.engine_state_of(game.state_class(game, names, max_turns))
+    if not 0 <= state.seat < state.players:
+        raise ValueError(f"there is no seat {state.seat} at a table of {state.players}")
     return state
 
 
-class Legal:
-    """The legal actions of a state that no longer changes, each made when it is asked for."""
-
-    def __init__(self, state: State) -> None:
-        self._state = state
-        self._count = state.count_legal()
-
-    def __len__(self) -> int:
-        return self._count
-
-    def __getitem__(self, index: int | slice) -> Action | tuple[Action, ...]:
-        if isinstance(index, slice):
-            return tuple(self)[index]
-        return self._nth(operator.index(index) if type(index) is not int else index)
-
-    def _nth(self, index: int) -> Action:
-        if not -self._count <= index < self._count:
-            raise IndexError(f"there are {self._count} legal actions")
-        code = self._state.nth_legal(index + self._count if index < 0 else index)
-        return self._state.lexicon.action(code, self._state.names)
-
-    def __iter__(self) -> Iterator[Action]:
-        state = self._state
-        return iter([state.lexicon.action(code, state.names) for code in state.legal_codes()])
-
-    def __reversed__(self) -> Iterator[Action]:
-        return reversed(list(self))
-
-    def __contains__(self, action: object) -> bool:
-        code = self._state.lexicon.code_of(action, self._state.names)
-        return code >= 0 and self._state.allows(code)
-
-    def index(self, action: Action | str) -> int:
-        if action not in self:
-            raise ValueError(f"{quoted(str(action))} is not legal")
-        return self._state.legal_codes().index(self._state.lexicon.code_of(action, self._state.names))
-
-    def count(self, action: Action | str) -> int:
-        return int(action in self)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Legal | list | tuple) and list(self) == list(other)
-
-    def __repr__(self) -> str:
-        return repr(list(self))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return tuple, (list(self),)
+def _check_bytes(state: EngineState, dumped: bytes) -> bytes:
+    """The engine trusts what it loads, so a dump is tied to all that gives its numbers their meaning."""
+    rules = state.lexicon.game.name if isinstance(state, PluginState) else state.lexicon.fingerprint
+    table = f"{rules}/{type(state).__name__}/{state.players}/".encode()
+    return hashlib.blake2b(table + dumped, digest_size=_CHECK_BYTES).digest()
 
 
-Sequence.register(Legal)
-
-
-def legal_in(state: State) -> Legal:
-    """`Legal(state)`, without the cost of a call through Python."""
-    legal = Legal.__new__(Legal)
-    legal._state = state
-    legal._count = state.count_legal()
-    return legal
+def _unpickle(game: "Game", names: Sequence[str], dumped: bytes) -> State:
+    state = game.state_class(game, names, 0)
+    state.load(dumped)
+    return state

@@ -1,19 +1,23 @@
 cimport cython
 
-from dicecourt.support cimport native
-from dicecourt.core cimport state as states
+from dicecourt.core cimport built_in_state
+from dicecourt.core cimport legal as legal_actions
+from dicecourt.core.authoring cimport state_rules
 from dicecourt.core.engine.random_source cimport QuickSource
-from dicecourt.support.byte_writer cimport ByteWriter
-from dicecourt.core.state cimport Legal, State
+from dicecourt.core.engine.state cimport EngineState
+
+@cython.final
+cdef class ViewContext:
+    cdef readonly object game, view_class
 
 cdef class View:
-    cdef State _source
-    cdef bint _is_masked
+    cdef EngineState _masked
+    cdef ViewContext _context
     cdef object _legal
-    @cython.locals(legal=Legal)
-    cdef State _mask(self)
-    cpdef _write_json(self, ByteWriter pen)
-    cdef _open_json(self, ByteWriter pen)
+    cdef int _show(self, EngineState masked, ViewContext context) except -1
+    cdef object _as_message(self)
 
-@cython.locals(view=View, references=Py_ssize_t)
-cpdef ask(choose, view_class, State state)
+@cython.locals(view=View)
+cpdef View view_of(EngineState state, ViewContext context)
+cpdef EngineState masked_state_of(View view)
+cpdef object as_message(View view)

@@ -1,107 +1,118 @@
+# cython: nonecheck=True
 """What one player may know."""
 
+import inspect
 import random
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, Any
 
-from dicecourt.core import state as states
+from dicecourt.core import built_in_state
+from dicecourt.core import legal as legal_actions
 from dicecourt.core.action import Action
+from dicecourt.core.authoring import state_rules
 from dicecourt.core.engine.random_source import QuickSource
+from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import State
-from dicecourt.support import native
-from dicecourt.support.byte_writer import ByteWriter, as_json_item
+
+if TYPE_CHECKING:
+    from dicecourt.core.game import Game
+
+
+class ViewContext:
+    """What a view shows beside the position. Whoever hosts a bot makes one for each game."""
+
+    def __init__(self, game: "Game") -> None:
+        self.game = game
+        self.view_class = game.view_class
 
 
 class View:
     """A read-only picture of the game for the player who must choose.
 
-    It shows a copy of the state with the hidden cards wiped, so it never changes and can be kept or pickled.
+    It holds a copy of the state with the hidden cards wiped, so it never changes and can be kept or pickled.
     """
 
     def __init__(self, state: State) -> None:
-        self._source, self._is_masked = state.masked(), True
-        self._legal = () if state.over or state.chance else states.legal_in(self._source)
+        self._show(state_rules.engine_state_of(state).masked(), ViewContext(state.game))
 
-    def _mask(self) -> State:
-        if not self._is_masked:
-            self._source, self._is_masked = self._source.masked(), True
-            legal: Any = self._legal
-            legal._state = self._source
-        return self._source
+    def _show(self, masked: EngineState, context: ViewContext) -> None:
+        self._masked, self._context = masked, context
+        self._legal = () if masked.over or masked.chance else legal_actions.legal_in(masked)
 
     @property
     def _state(self) -> Any:
-        """For a game's own subclass to read."""
-        return self._mask()
+        """For a plugin's subclass to read its own `State` from."""
+        return built_in_state.state_around(self._masked)
 
     @property
     def legal(self) -> Sequence[Action]:
         """The legal actions, in a fixed order."""
-        return self._legal  # type: ignore[return-value]
+        return self._legal
 
     @property
     def game(self) -> str:
-        return self._source.game.name
+        return self._context.game.name
 
     @property
     def seat(self) -> int:
         """This player's seat, from 0."""
-        return self._source.seat
+        return self._masked.seat
 
     @property
     def players(self) -> tuple[str, ...]:
         """The players' names, in seat order."""
-        return self._source.names
+        return self._masked.names
 
     @property
     def turns(self) -> int:
         """How many turns have ended."""
-        return self._source.turns
+        return self._masked.turns
 
     @property
     def max_turns(self) -> int | None:
         """The game is drawn when this many turns have ended."""
-        return self._source.max_turns or None
+        return self._masked.max_turns or None
 
     @property
     def options(self) -> dict[str, int | str]:
         """The game's options, defaults included."""
-        return dict(self._source.game.options)
+        return dict(self._context.game.options)
 
     def sample(self, rng: random.Random) -> State:
         """A full state that agrees with this view, its hidden cards and future dice drawn from `rng`."""
-        state = self._mask().clone()
-        state.luck = QuickSource(rng.getrandbits(64))
-        state.redeal(state.luck)
-        return state
+        state = self._masked.clone()
+        state.source = QuickSource(rng.getrandbits(64))
+        state.redeal(state.source)
+        return built_in_state.state_around(state)
 
     def as_dict(self) -> dict[str, Any]:
         """The view as plain values: what a program gets as `view`."""
         return {"seat": self.seat, "turns": self.turns, "max_turns": self.max_turns}
 
-    def _write_json(self, pen: ByteWriter) -> None:
-        """`as_dict`, as a JSON value. A compiled game has a quicker way to the same."""
-        pen.put(as_json_item(self.as_dict()))
-
-    def _open_json(self, pen: ByteWriter) -> None:
-        pen.put(b'{"seat":')
-        pen.number(self._source.seat)
-        pen.put(b'"turns":')
-        pen.number(self._source.turns)
-        pen.put(b'"max_turns":')
-        pen.number(self._source.max_turns or -1)
+    def _as_message(self) -> object:
+        """`as_dict`, or anything quicker to make that gives the same JSON."""
+        return self.as_dict()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._mask(),)
+        return type(self), (self._state,)
 
 
-def ask(choose: Callable[[View], object], view_class: Any, state: State) -> object:
-    """Show a bot the live state, which is copied only if the bot reads more than the legal actions, or keeps them."""
-    view: View = view_class.__new__(view_class)
-    view._source, view._is_masked, view._legal = state, False, states.legal_in(state)
-    references = native.references(view) + native.references(view._legal)
-    try:
-        return choose(view)
-    finally:
-        if native.references(view) + native.references(view._legal) > references:
-            view._mask()
+def view_of(state: EngineState, context: ViewContext) -> View:
+    """How every host makes its bot's view."""
+    view: View = context.view_class.__new__(context.view_class)
+    view._show(state.masked(), context)
+    return view
+
+
+def masked_state_of(view: View) -> EngineState:
+    return view._masked
+
+
+def as_message(view: View) -> object:
+    return view._as_message()
+
+
+def fields_of(view_class: type[View], but: Collection[str] = ()) -> tuple[str, ...]:
+    """The public properties that this class itself adds, in order: a new one reaches programs by being written."""
+    own = [name for name, member in vars(view_class).items() if inspect.isdatadescriptor(member)]
+    return tuple([name for name in own if not name.startswith("_") and name not in but and name not in vars(View)])

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.core.engine.random_source import SeededSource
-from dicecourt.core.state import State
+from dicecourt.core.engine.state import EngineState
+from dicecourt.core.state import new_engine_state
 from dicecourt.entrants.roster import Roster
 from dicecourt.execution import heartbeat as slot
 from dicecourt.execution.jobs import Job, Plan, Ruling
@@ -33,7 +34,7 @@ class _Replayer(Player):
         self.choices: Iterator[int] = iter(ruling.choices)
         self.ruling = ruling
 
-    def pick(self, state: State) -> int:
+    def pick(self, state: EngineState) -> int:
         code = next(self.choices, None)
         if code is None:
             raise self.ruling.forfeit
@@ -108,7 +109,7 @@ class GameRunner:
     ) -> Incident | None:
         game, match = self.roster.game, self.match
         names = tuple([plan.labels[entrant] for entrant in table])
-        state, seed = game.state_class(game, names, plan.max_turns), plan.schedule.game_seed(number)
+        state, seed = new_engine_state(game, names, plan.max_turns), plan.schedule.game_seed(number)
         log_writer = LogWriter(names) if plan.log_form else None
         players: list[Player] = []
         incident = None
@@ -131,7 +132,7 @@ class GameRunner:
         packed += OUTCOME.pack(ending, state.turns, match.decisions)
         if log_writer:
             result = "forfeit" if incident else "draw" if ending == outcomes.DRAW else names[state.winner]
-            log += log_writer.transcript(state, number + 1, seed, result, plan.log_form)
+            log += log_writer.transcript(game, state, number + 1, seed, result, plan.log_form)
         return incident
 
     def _seat(self, plan: Plan, table: Table) -> list[Player]:

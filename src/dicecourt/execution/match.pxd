@@ -1,11 +1,11 @@
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
-from dicecourt.core.engine cimport codes as shared
+from dicecourt.core.engine cimport constants
 from dicecourt.support cimport native
 from dicecourt.core.engine.random_source cimport RandomSource
 from dicecourt.core.engine.player cimport Player, Recorder
-from dicecourt.core.state cimport State
+from dicecourt.core.engine.state cimport EngineState
 from dicecourt.execution cimport heartbeat as slot
 
 cdef int64_t _SLOW, _REMOTE_GRACE
@@ -17,20 +17,20 @@ cdef class Match:
     cdef int64_t move_time, game_time, load_time
     cdef readonly int64_t decisions
     cdef readonly int seat
-    cdef int64_t spent[shared.MAX_SEATS]
-    cdef int64_t longest[shared.MAX_SEATS]
-    cdef int64_t timed[shared.MAX_SEATS]
-    cdef int64_t asked[shared.MAX_SEATS]
-    cdef int64_t setting_up[shared.MAX_SEATS]
+    cdef int64_t spent[constants.MAX_SEATS]
+    cdef int64_t longest[constants.MAX_SEATS]
+    cdef int64_t timed[constants.MAX_SEATS]
+    cdef int64_t asked[constants.MAX_SEATS]
+    cdef int64_t setting_up[constants.MAX_SEATS]
 
     @cython.locals(seat=int)
     cpdef void reset(self, int64_t game) except *
     @cython.locals(seat=int, code=int, recorder=Recorder, recorders=list)
-    cpdef void play(self, State state, RandomSource random_source, list players, list seeds, Recorder log_writer) except *
+    cpdef void play(self, EngineState state, RandomSource random_source, list players, list seeds, Recorder log_writer) except *
     @cython.locals(start=int64_t)
-    cdef void _begin(self, Player player, State state, int seat, uint64_t seed) except *
+    cdef void _begin(self, Player player, EngineState state, int seat, uint64_t seed) except *
     @cython.locals(seat=int, code=int, start=int64_t, took=int64_t, count=int64_t)
-    cdef int _ask(self, Player player, State state) except -1
+    cdef int _ask(self, Player player, EngineState state) except -1
     @cython.locals(start=int64_t, left=int64_t)
     cdef int64_t _start_clock(self, Player player, int seat) noexcept
     @cython.locals(now=int64_t)

@@ -3,10 +3,10 @@
 import os
 from typing import TYPE_CHECKING
 
-from dicecourt.core.engine import codes as shared
+from dicecourt.core.engine import constants
 from dicecourt.core.engine.player import Forfeit, Player, Recorder
 from dicecourt.core.engine.random_source import RandomSource
-from dicecourt.core.state import State
+from dicecourt.core.engine.state import EngineState
 from dicecourt.entrants.hosting import blame
 from dicecourt.entrants.hosting.settings import SECOND, Limits
 from dicecourt.execution import heartbeat as slot
@@ -41,18 +41,18 @@ class Match:
         self.move_time, self.game_time, self.load_time = [int(min(each, _FOREVER) * SECOND) for each in seconds]
         self.decisions = self.seat = 0
         if not native.COMPILED:
-            self.spent = native.zeros(shared.MAX_SEATS)
-            self.longest = native.zeros(shared.MAX_SEATS)
-            self.timed = native.zeros(shared.MAX_SEATS)
-            self.asked = native.zeros(shared.MAX_SEATS)
-            self.setting_up = native.zeros(shared.MAX_SEATS)
+            self.spent = native.zeros(constants.MAX_SEATS)
+            self.longest = native.zeros(constants.MAX_SEATS)
+            self.timed = native.zeros(constants.MAX_SEATS)
+            self.asked = native.zeros(constants.MAX_SEATS)
+            self.setting_up = native.zeros(constants.MAX_SEATS)
 
     def reset(self, game: int) -> None:
         self.decisions = 0
         self.heartbeat[slot.GAME] = game
         self.heartbeat[slot.CHOICE_COUNT] = self.heartbeat[slot.DEADLINE] = 0
-        self.heartbeat[slot.SEAT] = shared.NOBODY
-        for seat in range(shared.MAX_SEATS):
+        self.heartbeat[slot.SEAT] = constants.NOBODY
+        for seat in range(constants.MAX_SEATS):
             self.spent[seat] = self.longest[seat] = self.timed[seat] = self.asked[seat] = self.setting_up[seat] = 0
 
     def start_loading(self, seat: int, remote: bool) -> None:
@@ -65,7 +65,7 @@ class Match:
 
     def play(
         self,
-        state: State,
+        state: EngineState,
         random_source: RandomSource,
         players: list[Player],
         seeds: list[int],
@@ -85,7 +85,7 @@ class Match:
                 recorder.note(state, code)
             state.push(code)
 
-    def _begin(self, player: Player, state: State, seat: int, seed: int) -> None:
+    def _begin(self, player: Player, state: EngineState, seat: int, seed: int) -> None:
         if player.instant:
             player.begin(state, seat, seed)
             return
@@ -96,7 +96,7 @@ class Match:
         player.begin(state, seat, seed)
         self.setting_up[seat] = self._time_since(player, start)
 
-    def _ask(self, player: Player, state: State) -> int:
+    def _ask(self, player: Player, state: EngineState) -> int:
         seat = state.seat
         self.asked[seat] += 1
         if player.instant and self.asked[seat] & 31 != 1:

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from dicecourt.core.engine import codes
+from dicecourt.core.built_in_state import state_around
+from dicecourt.core.engine import constants
 from dicecourt.core.engine.random_source import SeededSource
+from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game
-from dicecourt.core.state import State
+from dicecourt.core.state import new_engine_state
 from dicecourt.support.errors import RuleError
 from dicecourt.support.words import counted
 from dicecourt.transcripts.limits import MAX_EVENTS
@@ -21,13 +23,13 @@ class Referee:
         self, heading: Heading, game: Game, watch: Callable[["Referee", int, str], None] | None = None
     ) -> None:
         self.heading, self.game, self.watch = heading, game, watch
-        self.state: State = game.state_class(game, heading.names, heading.max_turns)
+        self.state: EngineState = new_engine_state(game, heading.names, heading.max_turns)
         self.random_source = None if heading.seed is None else SeededSource(heading.seed)
         self.seats = {name: seat for seat, name in enumerate(heading.names)}
         self.line = self.last_event_line = heading.known["game"].line
         self.events = 0
         self.turn = 0  # of the last event, from 1; 0 in the set-up
-        self.forfeiter = codes.NOBODY
+        self.forfeiter = constants.NOBODY
         self.refused: tuple[int, int] | None = None  # the seat and code of an event that the rules do not allow
 
     def follow(self) -> None:
@@ -42,9 +44,9 @@ class Referee:
         if self.heading.passage.too_long:
             self.line -= 1
             raise RuleError("G1", "the game's text is over the limit of 48 MB or 3,000,000 lines")
-        if self.forfeiter == codes.NOBODY:
+        if self.forfeiter == constants.NOBODY:
             while self._may_pass():
-                self.state.push(codes.PASS)
+                self.state.push(constants.PASS)
         self._check_result()
 
     def _read_line(self, line: str) -> None:
@@ -103,10 +105,10 @@ class Referee:
         state = self.state
         self._count_event()
         code = event if isinstance(event, int) else event[0]
-        if code == codes.PASS:
+        if code == constants.PASS:
             self._written_pass(seat)
             return
-        while not (seat == state.seat and not state.over and self.forfeiter == codes.NOBODY and state.allows(code)):
+        while not (seat == state.seat and not state.over and self.forfeiter == constants.NOBODY and state.allows(code)):
             self._make_way(seat, code)
         self.turn = 0 if state.setting_up else state.turns + 1
         if isinstance(event, int) or len(event) == 1:
@@ -121,31 +123,31 @@ class Referee:
     def _make_way(self, seat: int, code: int) -> None:
         """The event cannot be played as things stand: pass for the pending decision, or find the fault."""
         state = self.state
-        if state.over or self.forfeiter != codes.NOBODY:
+        if state.over or self.forfeiter != constants.NOBODY:
             self._refuse_if_over()
         if self._may_pass() and (seat != state.seat or not state.offers(code)):
-            state.push(codes.PASS)
+            state.push(constants.PASS)
         elif seat == state.seat or not state.give_way(seat):
             self.refused = seat, code
-            raise self.game.explain(state, seat, code)
+            raise self.game.explain(state_around(state), seat, code)
 
     def _may_pass(self) -> bool:
-        return not self.state.over and not self.state.chance and self.state.allows(codes.PASS)
+        return not self.state.over and not self.state.chance and self.state.allows(constants.PASS)
 
     def _written_pass(self, seat: int) -> None:
         state = self.state
-        if state.over or self.forfeiter != codes.NOBODY:
+        if state.over or self.forfeiter != constants.NOBODY:
             return
         if seat == state.seat and self._may_pass():
-            state.push(codes.PASS)
+            state.push(constants.PASS)
         elif state.owes_event() or (seat != state.seat and seat != state.previous_seat):
-            raise self.game.explain(state, seat, codes.PASS)
+            raise self.game.explain(state_around(state), seat, constants.PASS)
 
     def _deal(self, seat: int, event: Sequence[int]) -> None:
         dealt = self.state.clone()
         for code in event:
             if not dealt.allows(code):
-                raise self.game.explain(dealt, seat, code)
+                raise self.game.explain(state_around(dealt), seat, code)
             dealt.push(code)
         if self.random_source is not None:  # the cards of one deal may be written in any order
             seeded, drawn = self.state.clone(), [event[0]]
@@ -171,19 +173,19 @@ class Referee:
 
     def result(self) -> str:
         """What the `result` header should say."""
-        if self.forfeiter != codes.NOBODY:
+        if self.forfeiter != constants.NOBODY:
             return "forfeit"
         if not self.state.over:
             return "unfinished"
-        return "draw" if self.state.winner == codes.NOBODY else self.state.names[self.state.winner]
+        return "draw" if self.state.winner == constants.NOBODY else self.state.names[self.state.winner]
 
     def _story(self) -> str:
         state = self.state
-        if self.forfeiter != codes.NOBODY:
+        if self.forfeiter != constants.NOBODY:
             return f"{state.names[self.forfeiter]} has forfeited"
         if not state.over:
             return f"the game is unfinished after {counted(state.turns, 'turn')}"
-        if state.winner == codes.NOBODY:
+        if state.winner == constants.NOBODY:
             return f"the game was drawn after {counted(state.turns, 'turn')}"
         return f"{state.names[state.winner]} has won"
 

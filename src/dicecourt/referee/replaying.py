@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from dicecourt.core.engine.codes import NOBODY
+from dicecourt.core.built_in_state import state_around
+from dicecourt.core.engine.constants import NOBODY
 from dicecourt.core.state import State
 from dicecourt.referee.referee import Referee
 from dicecourt.referee.verdicts import Fault, JudgedGame
@@ -52,7 +53,7 @@ def replay(path: str, number: int, rulebook: Rulebook) -> Replay:
     def watch(referee: Referee, seat: int, event: str) -> None:
         if len(moments) == MAX_REPLAY_EVENTS:
             raise DicecourtError(f"{path}: game {number} has over {MAX_REPLAY_EVENTS:,} events, too many to replay")
-        moments.append(Moment(referee.state.clone(), referee.turn, referee.line, seat, event))
+        moments.append(Moment(state_around(referee.state.clone()), referee.turn, referee.line, seat, event))
 
     judged = JudgedGame(_find(path, number, rulebook), rulebook, watch)
     if judged.referee is None:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from dicecourt.core.state import restore
+from dicecourt.core.built_in_state import state_around
+from dicecourt.core.state import new_engine_state
 from dicecourt.referee.referee import Referee
 from dicecourt.support.errors import RuleError
 from dicecourt.support.words import quoted
@@ -88,7 +89,8 @@ class JudgedGame:
         for key, option in game.known_options.items():
             for value in () if isinstance(option.values, range) else option.values:
                 variant = self.heading.rulebook.game(type(game), game.board, game.stated_options | {key: value})
-                there = restore(variant, state.names, state.dump())
+                there = new_engine_state(variant, state.names, 0)
+                there.load(state.dump())
                 if (there.seat == seat or there.give_way(seat)) and there.allows(code):
                     return f" (legal with the option {key}={value})"
         return ""
@@ -100,6 +102,8 @@ class JudgedGame:
         state, game = self.referee.state, self.heading.game
         rule_text = COMMON_RULES.get(error.rule) or game.rules.get(error.rule, "")
         if self.referee.result() != "unfinished":
-            return Explanation(text, error.word, rule_text, "", (), game.draw_text(state))
+            return Explanation(text, error.word, rule_text, "", (), game.draw_text(state_around(state)))
         legal = tuple(dict.fromkeys(game.spell(code, state.names) for code in state.legal_codes()))
-        return Explanation(text, error.word, rule_text, state.names[state.seat], legal, game.draw_text(state))
+        return Explanation(
+            text, error.word, rule_text, state.names[state.seat], legal, game.draw_text(state_around(state))
+        )

@@ -5,7 +5,7 @@ import struct
 from functools import cache
 from typing import NamedTuple
 
-from dicecourt.core.engine.codes import NOBODY
+from dicecourt.core.engine.constants import NOBODY
 
 REASONS = ("crash", "illegal", "timeout")
 # One game: its ending, turns and decisions. An ending is 0 for a draw, 1 + the seat that won, or

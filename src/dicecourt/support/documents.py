@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from dicecourt.support.decoding import NotText, decode
+from dicecourt.support.decoding import decode
 from dicecourt.support.errors import DicecourtError
 
 MAX_TOML_BYTES = 1 << 20
@@ -21,10 +21,7 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise DicecourtError(f"{path}: {error.strerror}") from None
     if len(data) > MAX_TOML_BYTES:
         raise DicecourtError(f"{path}: the file is over the limit of 1 MiB")
-    try:
-        text = "".join(decode([data])).removeprefix("\ufeff")
-    except NotText as error:
-        raise DicecourtError(f"{path}: {error}") from None
+    text = "".join(decode([data]))
     try:
         return tomllib.loads(re.sub(r"\r+\n?", "\n", text))
     except ValueError as error:

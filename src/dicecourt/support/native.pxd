@@ -10,7 +10,7 @@ cdef enum:
     COMPILED = 1
 
 cdef extern from *:
-    Py_ssize_t Py_REFCNT(object thing) noexcept
+    int check_signals "PyErr_CheckSignals" () except -1
     int lowest_bit "__builtin_ctzll" (uint64_t word) noexcept
     int count_bits "__builtin_popcountll" (uint64_t word) noexcept
 
@@ -29,9 +29,6 @@ cdef inline uint32_t wrap32(uint64_t number) noexcept:
 
 cdef inline uint64_t wrap64(uint64_t number) noexcept:
     return number
-
-cdef inline Py_ssize_t references(thing) noexcept:
-    return Py_REFCNT(thing)
 
 cdef inline int64_t nanoseconds() noexcept:
     cdef timespec now

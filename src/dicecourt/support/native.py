@@ -2,7 +2,6 @@
 
 import os
 import select
-import sys
 import time
 from collections.abc import MutableSequence
 from typing import Any, cast
@@ -30,8 +29,9 @@ def wrap64(number: int) -> int:
     return number & 0xFFFFFFFFFFFFFFFF
 
 
-def references(thing: object) -> int:
-    return sys.getrefcount(thing)
+def check_signals() -> int:
+    """Let a compiled loop be interrupted. Returns 0."""
+    return 0
 
 
 def nanoseconds() -> int:

@@ -8,11 +8,11 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from dicecourt.core.action import Action
-from dicecourt.core.engine import codes
+from dicecourt.core.engine import constants
 from dicecourt.core.game import Game
 from dicecourt.core.state import State
 from dicecourt.core.view import View
-from dicecourt.referee.verdicts import Hearing
+from dicecourt.referee.verdicts import JudgedGame
 from dicecourt.testing.random_game import RandomGame, require
 from dicecourt.transcripts.read.passages import text_passages
 from dicecourt.transcripts.rulebook import Rulebook
@@ -197,14 +197,14 @@ def _log_is_legal(played: RandomGame) -> None:
         "players": ", ".join(played.names),
         "seed": played.seed,
         "max-turns": played.max_turns,
-        "result": "draw" if end.winner == codes.NOBODY else played.names[end.winner],
+        "result": "draw" if end.winner == constants.NOBODY else played.names[end.winner],
     }
     lines = [*[f"{key}: {value}" for key, value in headers.items()], "", *played.lines(passes=False), ""]
     (passage,) = text_passages("log", ["\n".join(lines)])
-    hearing = Hearing(passage, _OneGame(played.game))
-    if fault := hearing.fault():
+    judged = JudgedGame(passage, _OneGame(played.game))
+    if fault := judged.fault():
         raise AssertionError(f"at '{lines[fault.line - 1]}': {fault.rule} {fault.message}")
-    require(hearing.heading.seed == played.seed, "the seed was not verified")
+    require(judged.heading.seed == played.seed, "the seed was not verified")
 
 
 # The first plays the game. The rest are in the order that names a fault's cause before its effects.

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dicecourt.core.engine import codes
+from dicecourt.core.engine import constants
 from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.core.game import Game
 from dicecourt.core.state import State
@@ -75,7 +75,7 @@ class RandomGame:
         for event in self.events[: self.reached]:
             if event.is_card and lines:
                 lines[-1] += f" {event.text}"
-            elif passes or event.code != codes.PASS:
+            elif passes or event.code != constants.PASS:
                 lines.append(f"{self.names[event.seat]} {event.text}")
         return lines
 

@@ -3,7 +3,7 @@
 import msgspec
 from msgspec import field
 
-from dicecourt.core.state import ENGINE
+from dicecourt.core.engine.state import ENGINE
 from dicecourt.execution.jobs import Plan
 from dicecourt.scheduling.schedule import Schedule
 from dicecourt.tournament.results.standings import RunInfo

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from dicecourt.catalog import Catalog
 from dicecourt.core.engine.player import Forfeit
-from dicecourt.core.state import ENGINE
+from dicecourt.core.engine.state import ENGINE
 from dicecourt.entrants.entry import Entry, parse_entry
 from dicecourt.entrants.hosting.loading import is_compiled, load_here
 from dicecourt.entrants.hosting.settings import Limits

@@ -14,8 +14,9 @@ import msgspec
 from dicecourt.catalog import BUILT_IN
 from dicecourt.core.action import Action
 from dicecourt.core.bot import Bot
+from dicecourt.core.engine.state import ENGINE
 from dicecourt.core.game import Game
-from dicecourt.core.state import ENGINE, State
+from dicecourt.core.state import State
 from dicecourt.core.view import View
 from dicecourt.entrants.entry import Entry
 from dicecourt.entrants.roster import Roster

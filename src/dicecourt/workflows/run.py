@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dicecourt.core.bot import Bot
-from dicecourt.core.state import ENGINE
+from dicecourt.core.engine.state import ENGINE
 from dicecourt.execution.jobs import Executor, Job, Plan, play_deals, play_job
 from dicecourt.scheduling.batch import Batch
 from dicecourt.scheduling.schedule import rotated

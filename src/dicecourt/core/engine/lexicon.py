@@ -1,44 +1,63 @@
 """A game's events as objects and as text, made on demand and kept."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import ClassVar, Protocol
 
+from dicecourt.core import action as actions
 from dicecourt.core.action import Action
 from dicecourt.support.byte_writer import ByteWriter, as_json_item
 from dicecourt.support.errors import RuleError
 
-if TYPE_CHECKING:
-    from dicecourt.core.game import Game
+
+class Spelling(Protocol):
+    """What a lexicon needs of its game."""
+
+    name: ClassVar[str]
+    action_class: ClassVar[type[Action]]
+    options: dict[str, int | str]
+
+    @property
+    def board_hash(self) -> str: ...
+    def code_count(self) -> int: ...
+    def spell(self, code: int, names: Sequence[str]) -> str: ...
+    def read(self, text: str, names: Sequence[str]) -> Sequence[int]: ...
+    def names_player(self, code: int) -> bool: ...
+    def is_card(self, code: int) -> bool: ...
 
 
 class Lexicon:
     """Events that name a player are made afresh each time."""
 
-    def __init__(self, game: "Game") -> None:
+    def __init__(self, game: Spelling) -> None:
         self.game = game
+        self.fingerprint = f"{game.name}/{game.board_hash}/{sorted(game.options.items())}"
         self.actions: list[Action | None] = [None] * game.code_count()
         self.spelt: list[bytes | None] = []  # these grow as far as the codes that are asked for
         self.in_json: list[bytes | None] = []
         self.by_text: dict[str, int] = {}
 
     def action(self, code: int, names: tuple[str, ...]) -> Action:
+        if not 0 <= code < len(self.actions):
+            raise ValueError(f"{code} is the code of no event of {self.game.name}")
         action = self.actions[code]
         if action is None:
             action = self.game.action_class(code, self.game.spell(code, names))
+            if action is None:
+                raise TypeError("action_class made no action")
             if not self.game.names_player(code):
                 self.actions[code] = action
         return action
 
-    def write(self, pen: ByteWriter, code: int, names: tuple[str, ...], follows_event: bool) -> None:
+    def write(self, writer: ByteWriter, code: int, names: tuple[str, ...], follows_event: bool) -> None:
         """The event's text, after its separator from an event or from the player's name."""
-        pen.put(self._spelt(code, names), 0 if follows_event else 1)
+        writer.put(self._spelt(code, names), 0 if follows_event else 1)
 
-    def write_json(self, pen: ByteWriter, code: int, names: tuple[str, ...]) -> None:
+    def write_json(self, writer: ByteWriter, code: int, names: tuple[str, ...]) -> None:
         """The event's text as an item of a JSON array, but for the opening quote."""
         item = self.in_json[code] if code < len(self.in_json) else None
         if item is None:
             item = self._keep(self.in_json, code, as_json_item(self.game.spell(code, names))[1:])
-        pen.put(item)
+        writer.put(item)
 
     def is_card(self, code: int, names: tuple[str, ...]) -> bool:
         """The game's `is_card`, without a call into Python."""
@@ -61,9 +80,10 @@ class Lexicon:
         """The code of an action, or of its exact text; -1 for anything else."""
         if isinstance(answer, Action):
             action = answer
-            if 0 <= action._code < len(self.actions) and self.actions[action._code] is action:
-                return action._code
-            answer = action._text
+            code = actions.code_in(action)
+            if 0 <= code < len(self.actions) and self.actions[code] is action:
+                return code
+            answer = Action.__str__(action)
         if not isinstance(answer, str):
             return -1
         text = str.strip(answer)

@@ -1,7 +1,9 @@
 """A seat at a game as the engine sees it: states in, codes out. Every kind of bot is driven through one."""
 
+from typing import Any
+
 from dicecourt.core.engine.random_source import QuickSource
-from dicecourt.core.state import State
+from dicecourt.core.engine.state import EngineState
 
 
 class Forfeit(Exception):
@@ -17,7 +19,7 @@ class Forfeit(Exception):
 class Recorder:
     """Something that follows a game."""
 
-    def note(self, state: State, code: int) -> None:
+    def note(self, state: EngineState, code: int) -> None:
         """Called before each event is played."""
 
 
@@ -31,10 +33,10 @@ class Player:
     def prepare(self) -> None:
         """Called before each game, off the clock."""
 
-    def begin(self, state: State, seat: int, seed: int) -> None:
-        """A game starts."""
+    def begin(self, state: Any, seat: int, seed: int) -> None:
+        """A game starts. `state` is its game's own kind of `EngineState`, as `Strategy.decide`'s is."""
 
-    def pick(self, state: State) -> int:
+    def pick(self, state: EngineState) -> int:
         """The code of a legal action, where there are two or more. May raise `Forfeit`."""
         raise NotImplementedError
 
@@ -53,13 +55,13 @@ class RandomPlayer(Player):
     def __init__(self) -> None:
         Player.__init__(self)
         self.instant = True
-        self.luck = QuickSource(0)
+        self.source = QuickSource(0)
 
-    def begin(self, state: State, seat: int, seed: int) -> None:
-        self.luck.counter = seed
+    def begin(self, state: EngineState, seat: int, seed: int) -> None:
+        self.source.counter = seed
 
-    def pick(self, state: State) -> int:
-        return state.nth_legal(self.luck.below(0, state.count_legal()))
+    def pick(self, state: EngineState) -> int:
+        return state.nth_legal(self.source.below(0, state.count_legal()))
 
 
 class Strategy(Player):
@@ -67,15 +69,15 @@ class Strategy(Player):
 
     def __init__(self) -> None:
         Player.__init__(self)
-        self.scratch: State | None = None
+        self.scratch: EngineState | None = None
 
-    def pick(self, state: State) -> int:
+    def pick(self, state: EngineState) -> int:
         if self.scratch is None:
             self.scratch = state.clone()
         self.scratch.copy_from(state)
-        self.scratch.luck = None
+        self.scratch.source = None
         self.scratch.hide()
         return self.decide(self.scratch)
 
-    def decide(self, state: State) -> int:
+    def decide(self, masked: Any) -> int:
         raise NotImplementedError

@@ -1,17 +1,23 @@
 cimport cython
 from libc.stdint cimport uint32_t, uint64_t
 
-from dicecourt.core.engine cimport codes
+from dicecourt.core.engine cimport constants, dice
 from dicecourt.support cimport native
 
 cdef uint64_t _GOLDEN, _MIX_1, _MIX_2, _WORD_VALUES
+cdef int _MOST_TRIES
 
 cdef class RandomSource:
     cpdef uint32_t word(self, int stream) except? 0
-    @cython.locals(wide_bound=uint64_t, product=uint64_t, low=uint32_t)
+    @cython.locals(wide_bound=uint64_t, product=uint64_t, low=uint32_t, _=int)
     cpdef int below(self, int stream, int bound) except -1
     @cython.locals(outcome=int)
     cdef int two_dice(self, int seat) except -1
+
+cdef class CheckedSource(RandomSource):
+    cdef RandomSource source
+    @cython.locals(number=int)
+    cpdef int below(self, int stream, int bound) except -1
 
 cdef class QuickSource(RandomSource):
     cdef public uint64_t counter
@@ -22,8 +28,8 @@ cdef class QuickSource(RandomSource):
 
 cdef class SeededSource(RandomSource):
     cdef uint32_t key[4]
-    cdef uint64_t words_used[codes.STREAMS]
-    cdef uint32_t blocks[codes.STREAMS * 16]
+    cdef uint64_t words_used[constants.STREAMS]
+    cdef uint32_t blocks[constants.STREAMS * 16]
     cdef uint32_t start[16]
     cdef uint32_t mixed[16]
     @cython.locals(used=uint64_t)

@@ -2,13 +2,14 @@
 
 from collections.abc import MutableSequence
 
-from dicecourt.core.engine import codes
+from dicecourt.core.engine import constants, dice
 from dicecourt.support import native
 
 _GOLDEN = 0x9E3779B97F4A7C15
 _MIX_1 = 0xBF58476D1CE4E5B9
 _MIX_2 = 0x94D049BB133111EB
 _WORD_VALUES = 0x100000000
+_MOST_TRIES = 200  # a fair source fails so often less than once in 2^200
 
 
 class RandomSource:
@@ -20,20 +21,36 @@ class RandomSource:
 
     def below(self, stream: int, bound: int) -> int:
         """A number from 0 to `bound - 1`, exactly uniform. Stream 0 is for cards, and `seat + 1` for a seat's dice."""
-        if bound < 1 or not 0 <= stream < codes.STREAMS:
+        if bound < 1 or not 0 <= stream < constants.STREAMS:
             raise ValueError(f"cannot draw below {bound} from stream {stream}")
         wide_bound = bound
-        while True:
+        for _ in range(_MOST_TRIES):
             # Lemire's method: the top half of the product, unless the bottom half falls in the uneven rest.
             product = self.word(stream) * wide_bound
             low = native.wrap32(product)
             if low >= wide_bound or low >= _WORD_VALUES % wide_bound:
                 return product >> 32
+        raise ValueError("these words are not random")
 
     def two_dice(self, seat: int) -> int:
-        """As `first * 8 + second`."""
+        """A throw, as `dice` writes it."""
         outcome = self.below(seat + 1, 36)
-        return (outcome // 6 + 1) * 8 + outcome % 6 + 1
+        return dice.throw_of(outcome // 6 + 1, outcome % 6 + 1)
+
+
+class CheckedSource(RandomSource):
+    """Someone else's source, whose numbers the engine is about to use as indexes."""
+
+    def __init__(self, source: RandomSource) -> None:
+        if not isinstance(source, RandomSource):
+            raise TypeError(f"a RandomSource is needed, not a {type(source).__name__}")
+        self.source = source
+
+    def below(self, stream: int, bound: int) -> int:
+        number = self.source.below(stream, bound)
+        if not 0 <= number < bound:
+            raise ValueError(f"below({bound}) gave {number}")
+        return number
 
 
 class QuickSource(RandomSource):
@@ -60,14 +77,16 @@ class SeededSource(RandomSource):
     def __init__(self, seed: int) -> None:
         if not native.COMPILED:
             self.key = native.zeros(4)
-            self.words_used = native.zeros(codes.STREAMS)
-            self.blocks = native.zeros(codes.STREAMS * 16)
+            self.words_used = native.zeros(constants.STREAMS)
+            self.blocks = native.zeros(constants.STREAMS * 16)
             self.start = native.zeros(16)
             self.mixed = native.zeros(16)
         for index in range(4):
             self.key[index] = (seed >> (32 * index)) & 0xFFFFFFFF
 
     def word(self, stream: int) -> int:
+        if not 0 <= stream < constants.STREAMS:
+            raise ValueError(f"there is no stream {stream}")
         used = self.words_used[stream]
         self.words_used[stream] = used + 1
         if used & 15 == 0:

@@ -6,7 +6,7 @@ from dicecourt.support cimport native
 @cython.final
 cdef class StateCodec:
     cdef bytearray data
-    cdef bint is_playing
+    cdef bint is_reading
     cdef Py_ssize_t position
     @cython.locals(rest=uint64_t, index=Py_ssize_t)
     cdef uint64_t bits(self, uint64_t word) except? 1234567
@@ -14,4 +14,4 @@ cdef class StateCodec:
     cdef int number(self, int value) except -2
     cdef bint flag(self, bint value) except -1
     cdef rest(self, value)
-    cdef bytes recorded(self)
+    cdef bytes written(self)

@@ -7,19 +7,19 @@ from dicecourt.support import native
 
 
 class StateCodec:
-    """A blank tape records, and any other plays back. So `self.x = tape.number(self.x)` both saves and loads,
+    """A blank codec writes, and any other reads. So `self.x = codec.number(self.x)` both saves and loads,
     and a state lists its fields only once.
     """
 
-    def __init__(self, recorded: bytes = b"") -> None:
-        self.data = native.new_buffer(len(recorded) or 256)
-        native.copy_bytes(self.data, 0, recorded, 0)
-        self.is_playing = bool(recorded)
+    def __init__(self, written: bytes = b"") -> None:
+        self.data = native.new_buffer(len(written) or 256)
+        native.copy_bytes(self.data, 0, written, 0)
+        self.is_reading = bool(written)
         self.position = 0
 
     def bits(self, word: int) -> int:
         """Up to 64 of them: seven to a byte, whose top bit says that more follow."""
-        if not self.is_playing:
+        if not self.is_reading:
             if self.position + 10 > len(self.data):
                 self.data += bytes(256)
             rest = word
@@ -48,11 +48,11 @@ class StateCodec:
 
     def rest(self, value: Any) -> Any:
         """Anything that pickles, as the last item."""
-        if self.is_playing:
+        if self.is_reading:
             return pickle.loads(self.data[self.position :])
         self.data[self.position :] = pickle.dumps(value)
         self.position = len(self.data)
         return value
 
-    def recorded(self) -> bytes:
+    def written(self) -> bytes:
         return native.first_bytes(self.data, self.position)

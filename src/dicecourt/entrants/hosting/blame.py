@@ -7,7 +7,8 @@ import traceback
 
 from dicecourt.core.action import Action
 from dicecourt.core.engine.player import Forfeit
-from dicecourt.core.state import State
+from dicecourt.core.engine.state import EngineState
+from dicecourt.core.legal import Legal
 from dicecourt.support.errors import cause
 from dicecourt.support.processes import MEGABYTE
 from dicecourt.support.words import listing, quoted
@@ -26,12 +27,12 @@ def crash(error: BaseException) -> BaseException:
     return Forfeit("crash", cause(error), trace[-8000:] if frames else "")
 
 
-def illegal(answer: object, state: State) -> Forfeit:
+def illegal(answer: object, state: EngineState) -> Forfeit:
     try:
         shown = quoted(str(answer)) if isinstance(answer, str | Action) else reprlib.repr(answer)
     except BaseException:
         shown = f"a {type(answer).__name__}"
-    return Forfeit("illegal", f"it answered {shown}; legal: {listing(state.legal)}")
+    return Forfeit("illegal", f"it answered {shown}; legal: {listing(Legal(state))}")
 
 
 def timeout(option: str, seconds: float) -> Forfeit:

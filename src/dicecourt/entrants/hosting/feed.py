@@ -1,7 +1,7 @@
 """A game's events as one seat may know them."""
 
 from dicecourt.core.engine.player import Recorder
-from dicecourt.core.state import State
+from dicecourt.core.engine.state import EngineState
 from dicecourt.support.byte_writer import ByteWriter, as_json_item
 
 
@@ -13,7 +13,7 @@ class Feed(Recorder):
         self.writer = ByteWriter()
         self.openings = [as_json_item(f"{name} ").removesuffix(b'",') for name in names]
 
-    def note(self, state: State, code: int) -> None:
+    def note(self, state: EngineState, code: int) -> None:
         is_card = state.chance and state.lexicon.is_card(code, state.names)
         if is_card and self.writer.length:  # it joins its deal, whose closing quote and comma are taken back
             self.writer.length -= 2

@@ -3,9 +3,9 @@ cimport cython
 from dicecourt.support cimport native
 from dicecourt.support.byte_writer cimport ByteWriter
 from dicecourt.core.engine.player cimport Player
-from dicecourt.core.state cimport State
+from dicecourt.core.engine.state cimport EngineState
 
 @cython.locals(data=bytes, more=bytes)
 cdef tuple _receive(int requests)
-@cython.locals(player=Player, state=State, writer=ByteWriter)
+@cython.locals(player=Player, state=EngineState, writer=ByteWriter)
 cdef _serve(int requests, int replies)

@@ -9,6 +9,7 @@ import sys
 
 from dicecourt.core.engine.player import Forfeit
 from dicecourt.core.modules import load_plugin_file
+from dicecourt.core.state import new_engine_state
 from dicecourt.entrants.hosting.loading import load_here
 from dicecourt.support import native
 from dicecourt.support.byte_writer import ByteWriter
@@ -53,7 +54,7 @@ def _serve(requests: int, replies: int) -> None:
         try:
             if not is_state:
                 names, seat, seed = pickle.loads(request)
-                state = game.state_class(game, names, 0)
+                state = new_engine_state(game, names, 0)
                 player.begin(state, seat, seed)
                 _reply(replies, None)
             else:

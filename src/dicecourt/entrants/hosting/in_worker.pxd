@@ -2,11 +2,12 @@ cimport cython
 
 from dicecourt.core cimport view as views
 from dicecourt.core.engine.player cimport Player
-from dicecourt.core.state cimport State
+from dicecourt.core.engine.state cimport EngineState
 
 cdef class PythonPlayer(Player):
-    cdef object bot, choose, view_class
+    cdef object game, bot, choose
+    cdef views.ViewContext context
     cdef dict parameters
 
 @cython.locals(code=int)
-cpdef int checked_code(State state, answer) except -1
+cpdef int checked_code(EngineState state, answer) except -1

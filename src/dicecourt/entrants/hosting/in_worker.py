@@ -7,7 +7,8 @@ from typing import Any
 from dicecourt.core import view as views
 from dicecourt.core.bot import Bot
 from dicecourt.core.engine.player import Player
-from dicecourt.core.state import State
+from dicecourt.core.engine.state import EngineState
+from dicecourt.core.game import Game
 from dicecourt.entrants.hosting import blame
 
 
@@ -24,30 +25,31 @@ class BotRandom(random.Random):
 
 
 class PythonPlayer(Player):
-    def __init__(self, bot: type[Bot], parameters: Mapping[str, object]) -> None:
+    def __init__(self, game: Game, bot: type[Bot], parameters: Mapping[str, object]) -> None:
         Player.__init__(self)
         self.bot, self.parameters = bot, parameters
-        self.view_class = views.View
+        self.game = game
 
-    def begin(self, state: State, seat: int, seed: int) -> None:
-        self.view_class = state.game.view_class
+    def begin(self, state: EngineState, seat: int, seed: int) -> None:
+        self.context = views.ViewContext(self.game)
         try:
             instance = self.bot.__new__(self.bot)
             vars(instance)["rng"] = BotRandom(seed)
             instance.__init__(**self.parameters)  # type: ignore[misc]
-            self.choose: Callable[[Any], object] = instance.choose
+            self.choose: Callable[[views.View], object] = instance.choose
         except BaseException as error:
             raise blame.crash(error) from error
 
-    def pick(self, state: State) -> int:
+    def pick(self, state: EngineState) -> int:
+        view = views.view_of(state, self.context)
         try:
-            answer = views.ask(self.choose, self.view_class, state)
+            answer = self.choose(view)
         except BaseException as error:
             raise blame.crash(error) from error
         return checked_code(state, answer)
 
 
-def checked_code(state: State, answer: object) -> int:
+def checked_code(state: EngineState, answer: object) -> int:
     """The one door through which a bot's answer reaches the engine."""
     code = state.lexicon.code_of(answer, state.names)
     if code < 0 or not state.allows(code):

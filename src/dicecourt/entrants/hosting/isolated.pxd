@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t
 
-from dicecourt.core.state cimport State
+from dicecourt.core.engine.state cimport EngineState
 from dicecourt.entrants.hosting.remote cimport RemotePlayer
 
 cdef class IsolatedPlayer(RemotePlayer):

@@ -11,8 +11,8 @@ from pathlib import Path
 import msgspec
 
 from dicecourt.core.engine.player import Forfeit
+from dicecourt.core.engine.state import EngineState
 from dicecourt.core.modules import file_of
-from dicecourt.core.state import State
 from dicecourt.entrants.hosting.host import frame
 from dicecourt.entrants.hosting.remote import RemotePlayer
 from dicecourt.entrants.hosting.settings import SECOND
@@ -44,10 +44,10 @@ class IsolatedPlayer(RemotePlayer):
             raise
         return str(name)
 
-    def begin(self, state: State, seat: int, seed: int) -> None:
+    def begin(self, state: EngineState, seat: int, seed: int) -> None:
         self._ask((state.names, seat, seed), self.deadline)
 
-    def pick(self, state: State) -> int:
+    def pick(self, state: EngineState) -> int:
         code = self._exchange(True, state.masked().dump(), self.deadline)
         if type(code) is not int or not 0 <= code < 0x7FFFFFFF or not state.allows(code):
             raise self._out_of_step()

@@ -9,6 +9,7 @@ from dicecourt.core.bot import Bot, CompiledBot, games_of, plays
 from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.core.game import Game
 from dicecourt.core.modules import bots_in, load_module, place_and_cause
+from dicecourt.core.state import new_engine_state
 from dicecourt.entrants.entry import Entry
 from dicecourt.entrants.hosting import blame
 from dicecourt.entrants.hosting.in_worker import PythonPlayer
@@ -33,8 +34,8 @@ def load_here(entry: Entry, game: Game) -> tuple[Player, str]:
         _check_parameters(bot, entry)
         if is_compiled(bot) and issubclass(bot, CompiledBot):
             return bot(**entry.parameters).player(), bot.name
-        player = PythonPlayer(bot, entry.parameters)
-        player.begin(game.state_class(game, ["a"] * game.seats[0], 0), 0, 0)  # so that a bad __init__ shows now
+        player = PythonPlayer(game, bot, entry.parameters)
+        player.begin(new_engine_state(game, ["a"] * game.seats[0], 0), 0, 0)  # so that a bad __init__ shows now
         return player, str(bot.name)
     except BaseException as error:
         origin = error.__cause__ if isinstance(error, Forfeit) and error.__cause__ else error

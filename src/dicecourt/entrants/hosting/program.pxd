@@ -1,14 +1,15 @@
 cimport cython
 
 from dicecourt.support.byte_writer cimport ByteWriter
-from dicecourt.core.state cimport State
-from dicecourt.core.view cimport View
+from dicecourt.core.engine.state cimport EngineState
+from dicecourt.core cimport view as views
 from dicecourt.entrants.hosting.feed cimport Feed
 from dicecourt.entrants.hosting.remote cimport RemotePlayer
 
 cdef class ProgramPlayer(RemotePlayer):
     cdef object _board
     cdef Feed _feed
+    cdef views.ViewContext _context
     cdef ByteWriter _writer
-    @cython.locals(writer=ByteWriter, view=View, code=int)
-    cdef bytes _question(self, State state)
+    @cython.locals(writer=ByteWriter, code=int)
+    cdef bytes _question(self, EngineState state)

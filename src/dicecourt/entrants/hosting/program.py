@@ -6,8 +6,9 @@ from pathlib import Path
 import msgspec
 import psutil
 
+from dicecourt.core import view as views
 from dicecourt.core.engine.player import Forfeit
-from dicecourt.core.state import State
+from dicecourt.core.engine.state import EngineState
 from dicecourt.entrants.entry import Entry
 from dicecourt.entrants.hosting.feed import Feed
 from dicecourt.entrants.hosting.in_worker import checked_code
@@ -42,13 +43,14 @@ class ProgramPlayer(RemotePlayer):
             self.channel.check_memory()
         return ([Path(self.entry.command[0]), *self.entry.files()[:1]])[-1].stem
 
-    def begin(self, state: State, seat: int, seed: int) -> None:
+    def begin(self, state: EngineState, seat: int, seed: int) -> None:
         self._feed = self.recorder = Feed(seat, state.names)
-        game = state.game
+        game = self.settings.game
+        self._context = views.ViewContext(game)
         start = {"type": "start", "protocol": PROTOCOL, "game": game.name, "seat": seat, "players": state.names}
         self._tell(start | {"seed": seed, "options": game.options, "board": self._board})
 
-    def pick(self, state: State) -> int:
+    def pick(self, state: EngineState) -> int:
         answer = self.channel.ask(self._question(state), self.deadline)
         try:
             return checked_code(state, answer.decode("utf-8", "replace").removeprefix("\ufeff"))
@@ -56,9 +58,9 @@ class ProgramPlayer(RemotePlayer):
             self.channel.close()  # it may be out of step, and would answer the next game's question with this one's
             raise
 
-    def _question(self, state: State) -> bytes:
+    def _question(self, state: EngineState) -> bytes:
         assert self._feed is not None
-        writer, view = self._writer, state.view()
+        writer, view = self._writer, views.view_of(state, self._context)
         writer.put(b'{"type":"choose","legal":[')
         for code in state.legal_codes():
             writer.put(b'"')
@@ -66,7 +68,7 @@ class ProgramPlayer(RemotePlayer):
         writer.close(b'],"events":[')
         writer.put(self._feed.writer.take())
         writer.close(b'],"view":')
-        view._write_json(writer)
+        writer.put(msgspec.json.encode(views.as_message(view)))
         writer.close(b"}\n")
         return writer.take()
 

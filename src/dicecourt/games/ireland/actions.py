@@ -2,7 +2,6 @@
 
 from dicecourt.core.action import Action
 from dicecourt.games.ireland.rules import codes
-from dicecourt.games.ireland.rules.state import verb_of
 
 
 class IrelandAction(Action):
@@ -13,10 +12,10 @@ class IrelandAction(Action):
     @property
     def square(self) -> str | None:
         """The square of a `move`, `block`, `enter`, `lift` or `clear`."""
-        has_square = verb_of(self.code) in (codes.MOVE, codes.BLOCK, codes.ENTER, codes.LIFT, codes.CLEAR)
+        has_square = codes.verb_of(self.code) in (codes.MOVE, codes.BLOCK, codes.ENTER, codes.LIFT, codes.CLEAR)
         return str(self).partition(" ")[2] if has_square else None
 
     @property
     def seat(self) -> int | None:
         """The seat that a `send` names."""
-        return self.code - codes.SEND if verb_of(self.code) == codes.SEND else None
+        return self.code - codes.SEND if codes.verb_of(self.code) == codes.SEND else None

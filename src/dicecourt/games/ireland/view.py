@@ -1,19 +1,18 @@
 """What a Discovering Ireland bot reads."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from dicecourt.core.view import View
-from dicecourt.games.ireland import tours, wire
+from dicecourt.core.engine import dice as throws
+from dicecourt.core.engine.game_engine import engine_of
+from dicecourt.core.view import View, fields_of
+from dicecourt.games.ireland import tours
+from dicecourt.games.ireland.engine import IrelandEngine, Square
 from dicecourt.games.ireland.rules import codes
 from dicecourt.games.ireland.rules.board import Card
 from dicecourt.games.ireland.rules.state import IrelandState
-from dicecourt.support import native
-from dicecourt.support.byte_writer import ByteWriter
+from dicecourt.support import bitsets
 from dicecourt.support.words import fold
-
-if TYPE_CHECKING:
-    from dicecourt.games.ireland.game import Ireland
 
 _DECISIONS = {
     codes.FIRST_BLOCKS: "block",
@@ -28,12 +27,6 @@ _DECISIONS = {
 }
 
 
-class Square(NamedTuple):
-    colour: str  # `town`, `yellow`, `red` or `blue`
-    port: bool
-    neighbours: tuple[str, ...]
-
-
 class Tour(NamedTuple):
     steps: int
     stops: tuple[str, ...]  # the towns in order, then the exit
@@ -43,10 +36,10 @@ class IrelandView(View):
     """Squares, towns and cards go by the names that a transcript gives them. A plural has an item for each seat."""
 
     def _position(self) -> IrelandState:
-        return self._mask()  # type: ignore[return-value]
+        return self._masked  # type: ignore[return-value]
 
-    def _game(self) -> "Ireland":
-        return self._source.lexicon.game  # type: ignore[return-value]
+    def _engine(self) -> IrelandEngine:
+        return engine_of(self._context.game)  # type: ignore[return-value]
 
     def _name(self, square: int) -> str | None:
         return None if square == codes.NOWHERE else self._position().atlas.square_names[square]
@@ -54,22 +47,22 @@ class IrelandView(View):
     def _towns(self, towns: int) -> tuple[str, ...]:
         names, found = self._position().atlas.square_names, []
         while towns:
-            found.append(names[native.lowest_bit(towns)])
-            towns &= towns - 1
+            found.append(names[bitsets.first(towns)])
+            towns = bitsets.after_first(towns)
         return tuple(found)
 
     def _seats(self) -> int:
-        return self._source.players
+        return self._masked.players
 
     @property
     def squares(self) -> Mapping[str, Square]:
         """The board."""
-        return self._game().squares
+        return self._engine().squares
 
     @property
     def deck(self) -> tuple[Card, ...]:
         """The kinds of Chance card: each with its `id`, `effect`, `count`, `steps` and `town`."""
-        return self._game().board.chance
+        return self._engine().board.chance
 
     @property
     def decision(self) -> str:
@@ -78,9 +71,14 @@ class IrelandView(View):
 
     @property
     def dice(self) -> tuple[int, int] | None:
-        """This turn's dice, once they are thrown."""
-        roll = self._position().roll
-        return (roll >> 3 & 7, roll & 7) if roll else None
+        """This turn's dice, once they are thrown, unless a transcript noted only their total."""
+        throw = self._position().dice_thrown
+        return (throws.first_die(throw), throws.second_die(throw)) if throws.is_two_dice(throw) else None
+
+    @property
+    def total(self) -> int | None:
+        """Of this turn's dice, once they are thrown."""
+        return self._position().total or None
 
     @property
     def card(self) -> str | None:
@@ -98,25 +96,24 @@ class IrelandView(View):
     def ports(self) -> tuple[str | None, ...]:
         """This player's two Entry/Exit cards; once the token has entered, the entry comes first."""
         state = self._position()
-        return self._name(state.cards.port[state.seat * 2]), self._name(state.cards.port[state.seat * 2 + 1])
+        return self._name(state.cards.entry[state.seat]), self._name(state.cards.exit[state.seat])
 
     @property
     def tokens(self) -> tuple[str | None, ...]:
         """None until the token has entered."""
         return tuple([self._name(self._position().token[seat]) for seat in range(self._seats())])
 
-    def _known_port(self, seat: int, which: int) -> str | None:
-        state = self._position()
-        return None if state.token[seat] == codes.NOWHERE else self._name(state.cards.port[seat * 2 + which])
+    def _once_entered(self, seat: int, port: int) -> str | None:
+        return None if self._position().token[seat] == codes.NOWHERE else self._name(port)
 
     @property
     def entries(self) -> tuple[str | None, ...]:
-        return tuple([self._known_port(seat, 0) for seat in range(self._seats())])
+        return tuple([self._once_entered(seat, self._position().cards.entry[seat]) for seat in range(self._seats())])
 
     @property
     def exits(self) -> tuple[str | None, ...]:
         """This player's own, and those that have been shown."""
-        return tuple([self._known_port(seat, 1) for seat in range(self._seats())])
+        return tuple([self._once_entered(seat, self._position().cards.exit[seat]) for seat in range(self._seats())])
 
     @property
     def hand_sizes(self) -> tuple[int, ...]:
@@ -145,7 +142,7 @@ class IrelandView(View):
 
     @property
     def owing_turn(self) -> tuple[bool, ...]:
-        return tuple([self._position().owing >> seat & 1 == 1 for seat in range(self._seats())])
+        return tuple([bitsets.has(self._position().owing, seat) for seat in range(self._seats())])
 
     @property
     def again(self) -> bool:
@@ -174,7 +171,7 @@ class IrelandView(View):
         return tuple([state.atlas.card_names[kind] for kind in state.cards.known_pile()])
 
     def _square(self, name: str) -> int:
-        notation = self._game().notation
+        notation = self._engine().notation
         square = notation.square_numbers.get(name)
         return notation.read_square(fold(name)) if square is None else square
 
@@ -204,26 +201,21 @@ class IrelandView(View):
         Before the token has entered, the defaults are its two ports in order. None if `blocks` leave no way.
         """
         state = self._position()
+        if state.is_dealing():
+            raise ValueError("the cards are still being dealt")
         atlas, seat = state.atlas, state.seat
-        here = state.cards.port[seat * 2] if state.token[seat] == codes.NOWHERE else state.token[seat]
+        here = state.cards.entry[seat] if state.token[seat] == codes.NOWHERE else state.token[seat]
         first = here if start is None else self._square(start)
-        last = state.cards.port[seat * 2 + 1] if exit is None else self._square(exit)
+        last = state.cards.exit[seat] if exit is None else self._square(exit)
         stops = {self._square(town) for town in (self.hand if towns is None else towns)}
         if len(stops) > codes.MAX_TOUR or max(stops, default=0) >= atlas.towns:
             raise ValueError(f"a tour goes through towns only, and at most {codes.MAX_TOUR}")
-        hand = sum([native.bit(town) for town in stops])
+        hand = sum([bitsets.only(town) for town in stops])
         steps, order = tours.shortest_tour(atlas, first, hand, last, state.routes if blocks else None)
         return Tour(steps, tuple([atlas.square_names[stop] for stop in order])) if steps < codes.FAR else None
 
     def as_dict(self) -> dict[str, Any]:
-        return View.as_dict(self) | {key: getattr(self, key) for key in _JSON_KEYS}
-
-    def _write_json(self, pen: ByteWriter) -> None:
-        self._open_json(pen)
-        wire.write_view(pen, self._position(), self.decision)
+        return View.as_dict(self) | {key: getattr(self, key) for key in _FIELDS}
 
 
-_JSON_KEYS = (
-    "decision", "dice", "card", "hand", "ports", "tokens", "entries", "exits", "hand_sizes", "returned", "visited",
-    "blocks", "waits", "owing_turn", "again", "starter", "kept_cards", "unseen_cards", "known_pile",
-)  # fmt: skip
+_FIELDS = fields_of(IrelandView, but=["squares", "deck", "total"])  # a program has these from the board and the dice

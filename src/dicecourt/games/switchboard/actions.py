@@ -3,7 +3,6 @@
 from dicecourt.core.action import Action
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.rules.board import TILE_NAMES
-from dicecourt.games.switchboard.rules.state import shift_parts, step_of
 from dicecourt.games.switchboard.text.notation import row_and_column, spot_name
 
 
@@ -15,20 +14,20 @@ class SwitchboardAction(Action):
     @property
     def spot(self) -> str | None:
         """Where a `move` or `bump` ends, such as `2-1:C`."""
-        step = step_of(self.code)
+        step = codes.step_of(self.code)
         return spot_name(self.code - step) if step in (codes.MOVE, codes.BUMP) else None
 
     @property
     def tile(self) -> str | None:
         """The tile of a `shift`, such as `2-3`."""
-        return TILE_NAMES[shift_parts(self.code)[0]] if self.code >= codes.SHIFT else None
+        return TILE_NAMES[codes.tile_in(self.code)] if self.code >= codes.SHIFT else None
 
     @property
     def cell(self) -> tuple[int, int] | None:
         """The row and column to which a `shift` goes."""
-        return row_and_column(shift_parts(self.code)[1]) if self.code >= codes.SHIFT else None
+        return row_and_column(codes.cell_in(self.code)) if self.code >= codes.SHIFT else None
 
     @property
     def degrees(self) -> int | None:
         """How far a `turn` or `shift` turns its tile, clockwise."""
-        return (self.code & 3) * 90 if step_of(self.code) in (codes.TURN, codes.SHIFT) else None
+        return codes.quarters_in(self.code) * 90 if codes.step_of(self.code) in (codes.TURN, codes.SHIFT) else None

@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.rules.board import COLOUR_NAMES, SIDES, TILE_NAMES
-from dicecourt.games.switchboard.rules.layout import Layout, spot_of
-from dicecourt.games.switchboard.text.notation import row_and_column
+from dicecourt.games.switchboard.rules.layout import Layout
+
+_NAMES = TILE_NAMES
 
 
 class Tile(NamedTuple):
@@ -18,24 +19,35 @@ class Tile(NamedTuple):
     spots: Mapping[str, str]  # `yellow`, `green`, `red` or `finish`, by the side that the spot faces now
 
 
-class Faces:
-    """Each tile in each of its four turns, made once: as a view shows it, and as JSON up to its cell."""
+def as_plain(tile: Tile) -> dict[str, Any]:
+    return {"cell": tile.cell, "turned": tile.turned, "spots": tile.spots.copy()}  # type: ignore[attr-defined]
 
-    def __init__(self, opening: Layout) -> None:
-        self.spots: list[Mapping[str, str]] = []
-        self.json: list[bytes] = []
-        for tile, name in enumerate(TILE_NAMES):
-            for quarters in range(4):
-                sides = [(side - quarters) % 4 for side in range(4)] + [codes.CENTRE]
-                colours = [opening.colours[spot_of(tile, side)] for side in sides]
-                spots = {side: COLOUR_NAMES[colour] for side, colour in zip(SIDES, colours, strict=True) if colour}
-                self.spots.append(MappingProxyType(spots))
-                face = msgspec.json.encode({name: {"turned": quarters * 90, "spots": spots, "cell": 0}})
-                self.json.append(face.removeprefix(b"{").removesuffix(b"0}}"))
+
+class Faces:
+    """Each tile, in each way that it has lain: as a view shows it, and as JSON."""
+
+    def __init__(self) -> None:
+        self._made: dict[int, tuple[Tile, msgspec.Raw]] = {}  # by the code of the shift that would lay it so
 
     def tiles(self, layout: Layout) -> dict[str, Tile]:
-        placings = zip(TILE_NAMES, layout.cell, layout.quarters, range(0, 4 * codes.TILES, 4), strict=True)
-        return {name: Tile(_CELLS[cell], turns * 90, self.spots[at + turns]) for name, cell, turns, at in placings}
+        return {_NAMES[tile]: self._face(layout, tile)[0] for tile in range(codes.TILES)}
+
+    def json(self, layout: Layout) -> dict[str, msgspec.Raw]:
+        return {_NAMES[tile]: self._face(layout, tile)[1] for tile in range(codes.TILES)}
+
+    def _face(self, layout: Layout, tile: int) -> tuple[Tile, msgspec.Raw]:
+        key = codes.shift_code(tile, codes.placing_of(layout.cell[tile], layout.quarters[tile]))
+        face = self._made.get(key)
+        if face is None:
+            face = self._made[key] = _face_of(layout, tile)
+        return face
 
 
-_CELLS = [row_and_column(cell) for cell in range(codes.CELLS)]
+def _face_of(layout: Layout, tile: int) -> tuple[Tile, msgspec.Raw]:
+    spots = {}
+    for side in range(len(SIDES)):
+        if colour := layout.colour(codes.spot_of(tile, side)):
+            spots[SIDES[side]] = COLOUR_NAMES[colour]
+    cell = codes.row_of(layout.cell[tile]), codes.column_of(layout.cell[tile])
+    face = Tile(cell, layout.quarters[tile] * 90, MappingProxyType(spots))
+    return face, msgspec.Raw(msgspec.json.encode(as_plain(face)))

@@ -1,48 +1,36 @@
 """Switchboard's parts, put together as a `Game`."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import cast
 
+from dicecourt.core.built_in_state import BuiltInState, checked_refusal, unwrapped
+from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.game import Game
 from dicecourt.core.scene import Scene
+from dicecourt.core.state import State
 from dicecourt.games.switchboard.actions import SwitchboardAction
-from dicecourt.games.switchboard.bots.evaluation import Evaluation, trained_weights
-from dicecourt.games.switchboard.faces import Faces
+from dicecourt.games.switchboard.engine import SwitchboardEngine
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.rules.board import Board
-from dicecourt.games.switchboard.rules.layout import Layout
 from dicecourt.games.switchboard.rules.state import SwitchboardState
 from dicecourt.games.switchboard.text import faults, notation, picture
-from dicecourt.games.switchboard.text.lexicon import SwitchboardLexicon
 from dicecourt.games.switchboard.view import SwitchboardView
 from dicecourt.support.errors import RuleError
 
 
-class Switchboard(Game):
+class Switchboard(Game, engine=SwitchboardEngine):
     name = "switchboard"
     title = "Switchboard"
     seats = range(2, codes.MAX_PLAYERS + 1)
-    state_class = SwitchboardState
+    state_class = BuiltInState
     view_class = SwitchboardView
     action_class = SwitchboardAction
+    dice_in_roll = 2
     rules = faults.RULES
     boards = {"switchboard-standard": Path(__file__).with_name("switchboard-standard.toml")}
     board_class = Board
     board: Board
-
-    @cached_property
-    def opening(self) -> Layout:
-        return Layout(self.board.colours())
-
-    @cached_property
-    def lexicon(self) -> SwitchboardLexicon:
-        return SwitchboardLexicon(self)
-
-    @cached_property
-    def faces(self) -> Faces:
-        return Faces(self.opening)
 
     def code_count(self) -> int:
         return codes.CODE_COUNT
@@ -56,21 +44,18 @@ class Switchboard(Game):
     def parse(self, verb: str, rest: str, names: Sequence[str]) -> Sequence[int]:
         return (notation.parse(verb, rest),)
 
-    def explain(self, state: Any, seat: int, code: int) -> RuleError:
-        return faults.explain(state, seat, code)
+    def explain(self, state: State, seat: int, code: int) -> RuleError:
+        return faults.explain(unwrapped(state, SwitchboardState), *checked_refusal(state, seat, code))
 
-    @cached_property
-    def evaluation(self) -> Evaluation:
-        return Evaluation(trained_weights())
+    def estimate(self, state: State) -> tuple[float, ...]:
+        evaluation = cast(SwitchboardEngine, engine_of(self)).evaluation
+        return tuple(evaluation.chances(unwrapped(state, SwitchboardState)))
 
-    def estimate(self, state: Any) -> tuple[float, ...]:
-        return tuple(self.evaluation.chances(state))
+    def draw_text(self, state: State) -> str:
+        return picture.as_text(unwrapped(state, SwitchboardState))
 
-    def draw_text(self, state: Any) -> str:
-        return picture.as_text(state)
+    def draw_scene(self, state: State) -> Scene:
+        return picture.as_scene(unwrapped(state, SwitchboardState))
 
-    def draw_scene(self, state: Any) -> Scene:
-        return picture.as_scene(state)
-
-    def board_essentials(self) -> Any:
+    def board_essentials(self) -> object:
         return list(self.board.colours())

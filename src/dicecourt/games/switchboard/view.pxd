@@ -1,13 +1,14 @@
-from dicecourt.support.byte_writer cimport ByteWriter
 from dicecourt.core.view cimport View
-from dicecourt.games.switchboard.rules cimport codes
-from dicecourt.games.switchboard.rules cimport paths
-from dicecourt.games.switchboard cimport wire
+from dicecourt.games.switchboard.faces cimport Faces
+from dicecourt.games.switchboard.rules cimport codes, paths
 from dicecourt.games.switchboard.rules.state cimport SwitchboardState
+from dicecourt.support cimport bitsets
 
 cdef _spot_or_none(int spot)
 
 cdef class SwitchboardView(View):
     cdef inline SwitchboardState _position(self)
-    cdef inline _faces(self)
+    cdef inline Faces _faces(self)
     cdef inline int _token(self, seat) except -2
+    cdef object _as_message(self)
+    cdef inline dict _fields_with(self, tiles)

@@ -1,17 +1,17 @@
 """What a Switchboard bot reads."""
 
+import operator
 from typing import Any
 
-from dicecourt.core.view import View
-from dicecourt.games.switchboard import wire
-from dicecourt.games.switchboard.faces import Faces, Tile
+from dicecourt.core.engine.game_engine import engine_of
+from dicecourt.core.view import View, fields_of
+from dicecourt.games.switchboard.faces import Faces, Tile, as_plain
 from dicecourt.games.switchboard.rules import codes, paths
 from dicecourt.games.switchboard.rules.state import SwitchboardState
 from dicecourt.games.switchboard.text.notation import spot_name
-from dicecourt.support.byte_writer import ByteWriter
+from dicecourt.support import bitsets
 
 _DECISIONS = {codes.ROLL: "roll", codes.MOVE: "move", codes.BUMP: "bump", codes.TURN: "turn", codes.SHIFT: "shift"}
-_JSON_KEYS = ("decision", "dice", "tokens", "entry", "finish", "losing_turn", "again", "bumped")
 
 
 def _spot_or_none(spot: int) -> str | None:
@@ -20,10 +20,10 @@ def _spot_or_none(spot: int) -> str | None:
 
 class SwitchboardView(View):
     def _position(self) -> SwitchboardState:
-        return self._mask()  # type: ignore[return-value]
+        return self._masked  # type: ignore[return-value]
 
     def _faces(self) -> Faces:
-        return self._source.lexicon.game.faces  # type: ignore[attr-defined, no-any-return]
+        return engine_of(self._context.game).faces  # type: ignore[attr-defined, no-any-return]
 
     @property
     def decision(self) -> str:
@@ -36,13 +36,9 @@ class SwitchboardView(View):
         return self._position().low_die, self._position().high_die
 
     @property
-    def tiles(self) -> dict[str, Tile]:
-        return self._faces().tiles(self._position().layout)
-
-    @property
     def tokens(self) -> tuple[str | None, ...]:
         """Each seat's spot, or None while it is off the board."""
-        return tuple([_spot_or_none(self._position().token[seat]) for seat in range(self._source.players)])
+        return tuple([_spot_or_none(self._position().token[seat]) for seat in range(self._masked.players)])
 
     @property
     def entry(self) -> str | None:
@@ -56,7 +52,7 @@ class SwitchboardView(View):
     @property
     def losing_turn(self) -> tuple[bool, ...]:
         """For each seat, whether red has cost it its next turn."""
-        return tuple([self._position().losing_turn >> seat & 1 == 1 for seat in range(self._source.players)])
+        return tuple([bitsets.has(self._position().losing_turn, seat) for seat in range(self._masked.players)])
 
     @property
     def again(self) -> bool:
@@ -68,13 +64,19 @@ class SwitchboardView(View):
         """The seat landed on in this turn."""
         return None if self._position().bumped == codes.NOBODY else self._position().bumped
 
+    @property
+    def tiles(self) -> dict[str, Tile]:
+        return self._faces().tiles(self._position().layout)
+
     def _token(self, seat: int | None) -> int:
-        if seat is not None and not 0 <= seat < self._position().players:
+        index = self._masked.seat if seat is None else operator.index(seat)
+        if not 0 <= index < self._masked.players:
             raise ValueError(f"there is no seat {seat}")
-        return self._position().token[self.seat if seat is None else seat]
+        return self._position().token[index]
 
     def reach(self, total: int, seat: int | None = None) -> tuple[str, ...]:
         """The spots on which a token, by default this player's, could end a move of this total."""
+        total = operator.index(total)
         if not 2 <= total <= 12:
             raise ValueError(f"two dice total 2 to 12, not {total}")
         return tuple(map(spot_name, paths.moves_with(self._position().layout, self._token(seat), total)))
@@ -89,9 +91,13 @@ class SwitchboardView(View):
         return paths.winning_throws(self._position().layout, self._token(seat)) / 36.0
 
     def as_dict(self) -> dict[str, Any]:
-        tiles = {name: tile._asdict() | {"spots": dict(tile.spots)} for name, tile in self.tiles.items()}
-        return View.as_dict(self) | {key: getattr(self, key) for key in _JSON_KEYS} | {"tiles": tiles}
+        return self._fields_with({name: as_plain(tile) for name, tile in self.tiles.items()})
 
-    def _write_json(self, pen: ByteWriter) -> None:
-        self._open_json(pen)
-        wire.write_view(pen, self._position(), self.decision, self._faces().json)
+    def _as_message(self) -> object:
+        return self._fields_with(self._faces().json(self._position().layout))
+
+    def _fields_with(self, tiles: object) -> dict[str, Any]:
+        return View.as_dict(self) | {key: getattr(self, key) for key in _FIELDS} | {"tiles": tiles}
+
+
+_FIELDS = fields_of(SwitchboardView, but=["tiles"])

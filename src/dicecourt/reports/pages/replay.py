@@ -26,7 +26,7 @@ def replay_page(replay: Replay, turn: int | None) -> bytes:
         fault=replay.fault,
         fault_line=replay.fault_line if replay.fault else None,
         lines=[(number, line[:2000]) for number, line in enumerate(shown, first)],
-        data={"start": start, "names": heading.names, **_frames(replay)},
+        data={"start": start, "names": heading.names, "diceInRoll": heading.game.dice_in_roll, **_frames(replay)},
     )
 
 

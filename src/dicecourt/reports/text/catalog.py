@@ -4,7 +4,7 @@ from typing import Any
 
 from dicecourt.catalog import Catalog
 from dicecourt.core.bot import games_of
-from dicecourt.core.state import ENGINE
+from dicecourt.core.engine.state import ENGINE
 from dicecourt.reports.text.tables import as_json, as_table
 
 

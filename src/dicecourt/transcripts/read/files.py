@@ -4,14 +4,13 @@ import contextlib
 import gzip
 import io
 import os
-import re
 import sys
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO
 
-from dicecourt.support.decoding import NotText, decode
+from dicecourt.support.decoding import decode
 from dicecourt.support.errors import DicecourtError
 
 OnRead = Callable[[int], object] | None  # told of each so many bytes, for a progress bar
@@ -47,7 +46,8 @@ class _Counted(io.RawIOBase):
         self.head = stream.read(2)
 
     def read(self, size: int = -1) -> bytes:
-        data, self.head = (self.head[:size], self.head[size:]) if self.head else (self.stream.read(size), b"")
+        data, self.head = self.head[:size], self.head[size:]
+        data += self.stream.read(size - len(data))
         if self.on_read:
             self.on_read(len(data))
         return data
@@ -56,15 +56,11 @@ class _Counted(io.RawIOBase):
 def read_text(path: str, on_read: OnRead = None) -> Iterator[str]:
     """The file in pieces, with `\\n` for every kind of line end."""
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
-    try:
-        for piece in decode(_read_bytes(path, on_read)):
-            text = line_ends.decode(piece)
-            if not text.isascii():
-                text = text.replace("\x85", "\n").replace("\u2028", "\n").replace("\u2029", "\n").replace("\ufeff", "")
-            yield text
-    except NotText as error:
-        has_header = re.search(rb"(?i)(?:game|players)\W{0,9}[:,;|\t]", error.data.replace(b"\0", b""))
-        raise (UnreadableFile if has_header else NoGame)(str(error)) from None
+    for piece in decode(_read_bytes(path, on_read)):
+        text = line_ends.decode(piece)
+        if not text.isascii():
+            text = text.replace("\x85", "\n").replace("\u2028", "\n").replace("\u2029", "\n").replace("\ufeff", "")
+        yield text
     yield line_ends.decode("", final=True)
 
 

@@ -1,13 +1,13 @@
 cimport cython
 
-from dicecourt.core.engine cimport codes
+from dicecourt.core.engine cimport constants
 from dicecourt.support.byte_writer cimport ByteWriter
 from dicecourt.core.engine.player cimport Recorder
-from dicecourt.core.state cimport State
+from dicecourt.core.engine.state cimport EngineState
 
 cdef class LogWriter(Recorder):
     cdef ByteWriter buffer
     cdef list line_starts
     cdef int seat, turns
     @cython.locals(is_card=bint, starts_line=bint)
-    cpdef void note(self, State state, int code) except *
+    cpdef void note(self, EngineState state, int code) except *

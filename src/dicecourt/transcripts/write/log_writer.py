@@ -1,8 +1,9 @@
 """Writes a game's transcript as it is played."""
 
-from dicecourt.core.engine import codes
+from dicecourt.core.engine import constants
 from dicecourt.core.engine.player import Recorder
-from dicecourt.core.state import State
+from dicecourt.core.engine.state import EngineState
+from dicecourt.core.game import Game
 from dicecourt.support.byte_writer import ByteWriter
 from dicecourt.transcripts.model import TRANSCRIPT_VERSION
 from dicecourt.transcripts.write.jsonl import clean_text_as_json
@@ -14,23 +15,22 @@ class LogWriter(Recorder):
     def __init__(self, names: tuple[str, ...]) -> None:
         self.buffer = ByteWriter()
         self.line_starts = [f"\n{name}".encode() for name in names]
-        self.seat = self.turns = codes.NOBODY
+        self.seat = self.turns = constants.NOBODY
 
-    def note(self, state: State, code: int) -> None:
-        if code == codes.PASS:
+    def note(self, state: EngineState, code: int) -> None:
+        if code == constants.PASS:
             return
         is_card = state.chance and state.lexicon.is_card(code, state.names)
         starts_line = not is_card and (state.setting_up or state.turns != self.turns or state.seat != self.seat)
         if starts_line:
-            self.seat, self.turns = state.seat, codes.NOBODY if state.setting_up else state.turns
+            self.seat, self.turns = state.seat, constants.NOBODY if state.setting_up else state.turns
             self.buffer.put(self.line_starts[state.seat])
         state.lexicon.write(self.buffer, code, state.names, not starts_line)
 
     def note_forfeit(self, seat: int, reason: str) -> None:
         self.buffer.put(self.line_starts[seat] + f" forfeit {reason}".encode())
 
-    def transcript(self, state: State, number: int, seed: int, result: str, form: str) -> bytes:
-        game = state.game
+    def transcript(self, game: Game, state: EngineState, number: int, seed: int, result: str, form: str) -> bytes:
         options = ", ".join([f"{key}={value}" for key, value in game.changed_options.items()])
         heading = (
             f"game: {game.name}\nplayers: {', '.join(state.names)}\ntranscript-version: {TRANSCRIPT_VERSION}\n"

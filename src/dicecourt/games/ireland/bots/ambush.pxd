@@ -16,7 +16,7 @@ cdef class Ambush:
     cdef Atlas atlas
     cdef Ruler ruler
     cdef Tour tour
-    cdef QuickSource luck
+    cdef QuickSource source
     cdef list delays
     cdef double worth[codes.MAX_SQUARES]
     cdef double delay[codes.MAX_PLAYERS * codes.MAX_SQUARES]

@@ -19,7 +19,7 @@ class Ambush:
 
     def __init__(self, atlas: Atlas) -> None:
         self.atlas, self.ruler, self.tour = atlas, Ruler(atlas), Tour(5)
-        self.luck = QuickSource(0)
+        self.source = QuickSource(0)
         self.delays: list[bytearray | None] = [None] * atlas.towns
         if not native.COMPILED:
             self.worth = native.zero_floats(codes.MAX_SQUARES)  # of a block, in steps, by square
@@ -33,7 +33,7 @@ class Ambush:
             self.last_size = native.zeros(codes.MAX_PLAYERS)
 
     def begin(self, seed: int) -> None:
-        self.luck.counter = seed
+        self.source.counter = seed
         for seat in range(codes.MAX_PLAYERS):
             self.last_size[seat] = codes.NOBODY
 
@@ -57,7 +57,7 @@ class Ambush:
                 self.delay[seat * codes.MAX_SQUARES + red] = 0
         self._follow(state, me)
         for _ in range(_GUESSES // (state.players - 1)):
-            state.redeal(self.luck)
+            state.redeal(self.source)
             for seat in range(state.players):
                 if seat != me:
                     self._follow(state, seat)
@@ -81,8 +81,8 @@ class Ambush:
     def _follow(self, state: IrelandState, seat: int) -> None:
         """Add one seat's shortest tour, as this deal has it, to the sums."""
         atlas, tour, here = self.atlas, self.tour, state.token[seat]
-        here = state.cards.port[seat * 2] if here == codes.NOWHERE else here
-        tour.choose(atlas, state.cards.hand[seat], 5, here, state.cards.port[seat * 2 + 1])
+        here = state.cards.entry[seat] if here == codes.NOWHERE else here
+        tour.choose(atlas, state.cards.hand[seat], 5, here, state.cards.exit[seat])
         tour.solve_in_steps(atlas)
         left, weight = tour.everything(), 1.0
         steps, unplanned = tour.steps_from(atlas, here, left), 10 * (state.cards.hand_size[seat] - tour.count)

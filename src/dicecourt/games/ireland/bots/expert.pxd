@@ -1,11 +1,10 @@
 cimport cython
+from libc.stdint cimport uint64_t
 
-from dicecourt.support cimport floats
+from dicecourt.support cimport bitsets, floats
 from dicecourt.core.engine.player cimport Strategy
-from dicecourt.core.state cimport State
+from dicecourt.core.engine.state cimport EngineState
 from dicecourt.games.ireland.rules cimport codes
-from dicecourt.games.ireland.rules cimport state as engine
-from dicecourt.games.ireland.rules cimport routes as roads
 from dicecourt.games.ireland.bots.ambush cimport Ambush
 from dicecourt.games.ireland.rules.atlas cimport Atlas
 from dicecourt.games.ireland.rules.cards cimport Cards
@@ -20,8 +19,10 @@ cdef class ExpertPlayer(Strategy):
     cdef Ambush ambush
     cdef int surveyed_in
 
+    @cython.locals(opening=IrelandState)
+    cpdef void begin(self, EngineState state, int seat, uint64_t seed) except *
     @cython.locals(state=IrelandState, is_moving=bint)
-    cdef int decide(self, State view) except -1
+    cdef int decide(self, EngineState masked) except -1
     @cython.locals(one=int, other=int, from_other=int)
     cdef int _best_entry(self, IrelandState state) except -1
     @cython.locals(seat=int, here=int, best=int, best_chance=double, block=int, square=int, chance=double)

@@ -1,16 +1,12 @@
 """The strongest built-in bot: `Forecast` tells how far it has to go, and `Ambush` how far the others have."""
 
-from typing import Any
-
 from dicecourt.core.engine.player import Strategy
 from dicecourt.games.ireland.bots.ambush import Ambush
 from dicecourt.games.ireland.bots.forecast import Forecast
 from dicecourt.games.ireland.rules import codes
-from dicecourt.games.ireland.rules import routes as roads
-from dicecourt.games.ireland.rules import state as engine
 from dicecourt.games.ireland.rules.atlas import Atlas
 from dicecourt.games.ireland.rules.state import IrelandState
-from dicecourt.support import floats
+from dicecourt.support import bitsets, floats
 
 # What things are worth, in turns.
 _KEPT_CARD = 1.0
@@ -28,14 +24,15 @@ class ExpertPlayer(Strategy):
         self.atlas: Atlas | None = None
         self.surveyed_in = codes.NOBODY
 
-    def begin(self, state: Any, seat: int, seed: int) -> None:
-        if state.atlas is not self.atlas:
-            self.atlas, self.forecast, self.ambush = state.atlas, Forecast(state.atlas), Ambush(state.atlas)
+    def begin(self, state: IrelandState, seat: int, seed: int) -> None:
+        opening = state
+        if opening.atlas is not self.atlas:
+            self.atlas, self.forecast, self.ambush = opening.atlas, Forecast(opening.atlas), Ambush(opening.atlas)
         self.forecast.exit = self.surveyed_in = codes.NOBODY
         self.ambush.begin(seed)
 
-    def decide(self, view: Any) -> int:
-        state: IrelandState = view
+    def decide(self, masked: IrelandState) -> int:
+        state = masked
         if state.step == codes.ENTERING:
             return self._best_entry(state)
         if state.step == codes.BEFORE_THROW:
@@ -54,8 +51,8 @@ class ExpertPlayer(Strategy):
         return self._last_ditch(state) if state.step == codes.TURN_END else self._best_block(state)
 
     def _best_entry(self, state: IrelandState) -> int:
-        hand, one = state.cards.hand[state.seat], state.cards.port[state.seat * 2]
-        other = state.cards.port[state.seat * 2 + 1]
+        hand, one = state.cards.hand[state.seat], state.cards.entry[state.seat]
+        other = state.cards.exit[state.seat]
         self.forecast.update(state.routes, hand, other, one)
         from_other = self.forecast.turns_from(other, 0)
         self.forecast.update(state.routes, hand, one, other)
@@ -65,10 +62,10 @@ class ExpertPlayer(Strategy):
 
     def _best_move(self, state: IrelandState) -> int:
         seat, here = state.seat, state.token[state.seat]
-        self.forecast.update(state.routes, state.cards.hand[seat], here, state.cards.port[seat * 2 + 1])
+        self.forecast.update(state.routes, state.cards.hand[seat], here, state.cards.exit[seat])
         best = self._best_without_clearing(state)
         best_chance = self._chance_after(state, best, 0)
-        if state.step == codes.MOVING and state.cards.keeping[seat] and not roads.passes_blocks(state.total):
+        if state.step == codes.MOVING and state.cards.keeping[seat] and not codes.passes_blocks(state.total):
             for block in range(state.routes.block_count):
                 square = state.routes.block[block]
                 state.routes.take_block(square)
@@ -83,7 +80,7 @@ class ExpertPlayer(Strategy):
         state.choice_count = codes.STALE
         for index in range(state.count_legal()):
             code = state.choices[index]
-            if engine.verb_of(code) != codes.CLEAR:
+            if codes.verb_of(code) != codes.CLEAR:
                 chance = self._chance_after(state, code, 0)
                 if chance > best_chance:
                     best, best_chance = code, chance
@@ -94,13 +91,13 @@ class ExpertPlayer(Strategy):
 
     def _chance_after(self, state: IrelandState, code: int, cost: float) -> float:
         """Of winning, after a move, a wait or a pass that also costs so many turns."""
-        atlas, here, square = state.atlas, state.token[state.seat], code & codes.ARGUMENT
-        if engine.verb_of(code) != codes.MOVE:
+        atlas, here, square = state.atlas, state.token[state.seat], codes.argument_of(code)
+        if codes.verb_of(code) != codes.MOVE:
             waits = state.waited[state.seat] + 1 if code == codes.WAIT else 0
             return self._chance(state, self._turns_from(here, waits) + cost, codes.NOBODY)
         if not state.cards.hand[state.seat] and square == self.forecast.exit:
             return 2.0 - cost
-        if state.step == codes.MOVING and roads.passes_blocks(state.total):
+        if state.step == codes.MOVING and codes.passes_blocks(state.total):
             for block in range(state.routes.block_count):
                 at = state.routes.block[block]
                 if at != here and atlas.distance(here, at) + atlas.distance(at, square) == atlas.distance(here, square):
@@ -134,7 +131,7 @@ class ExpertPlayer(Strategy):
                 steps = self.ambush.steps_left[seat]
                 if seat == sent:
                     steps = self.ambush.steps_if_sent[seat * codes.MAX_KINDS + send_card]
-                theirs = steps * _STEP + _STOP * (state.cards.hand_size[seat] + 1) + (state.owing >> seat & 1)
+                theirs = steps * _STEP + _STOP * (state.cards.hand_size[seat] + 1) + bitsets.has(state.owing, seat)
                 scale = 0.7 + 0.06 * (theirs + self.ambush.steps_left[state.seat] * _STEP)
                 odds_against += floats.exponential((turns - theirs + 0.5) / scale)
         return 1 / (1 + odds_against)
@@ -152,7 +149,7 @@ class ExpertPlayer(Strategy):
     def _best_block(self, state: IrelandState) -> int:
         best, best_worth = codes.NOBODY, 0.0
         for index in range(state.count_legal()):
-            worth = self.ambush.worth[state.choices[index] & codes.ARGUMENT]
+            worth = self.ambush.worth[codes.argument_of(state.choices[index])]
             if best == codes.NOBODY or worth > best_worth:
                 best, best_worth = state.choices[index], worth
         return best

@@ -3,7 +3,6 @@ from libc.stdint cimport int16_t, uint64_t
 
 from dicecourt.support cimport native
 from dicecourt.games.ireland.rules cimport codes
-from dicecourt.games.ireland.rules cimport routes as roads
 from dicecourt.games.ireland.rules.atlas cimport Atlas
 from dicecourt.games.ireland.rules.routes cimport Routes
 from dicecourt.games.ireland.tours cimport Ruler, Tour

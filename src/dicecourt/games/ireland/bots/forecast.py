@@ -1,7 +1,6 @@
 """The expected number of turns to finish from each square, with the best play against the dice and the blocks."""
 
 from dicecourt.games.ireland.rules import codes
-from dicecourt.games.ireland.rules import routes as roads
 from dicecourt.games.ireland.rules.atlas import Atlas
 from dicecourt.games.ireland.rules.routes import Routes
 from dicecourt.games.ireland.tours import Ruler, Tour
@@ -59,7 +58,7 @@ class Forecast:
         for square in range(self.atlas.squares):
             for is_free in range(2 if routes.next_to_block(square) else 1):
                 for total in range(2, 13):
-                    routes.plan(square, total, 0, not roads.passes_blocks(total), is_free == 1)
+                    routes.plan(square, total, 0, not codes.passes_blocks(total), is_free == 1)
                     at = ((square * 2 + is_free) * 13 + total) * (codes.KEPT_ENDS + 1)
                     self.ends[at] = min(routes.list_ends(self.found, 0), codes.KEPT_ENDS)
                     for index in range(self.ends[at]):
@@ -91,7 +90,7 @@ class Forecast:
             clear_way = self._clear_way(square, is_free)
         plain_way, weighted = atlas.distances[town * codes.MAX_SQUARES + square], 0
         for total in range(2, 13):
-            passes = roads.passes_blocks(total)
+            passes = codes.passes_blocks(total)
             if total < (plain_way if passes else clear_way):
                 at = ((square * 2 + is_free) * 13 + total) * (codes.KEPT_ENDS + 1)
                 best = self.turns[row + square] + codes.TURN if passes or by_waiting > codes.FAR * 100 else by_waiting

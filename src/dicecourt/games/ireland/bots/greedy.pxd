@@ -3,10 +3,8 @@ from libc.stdint cimport uint64_t
 
 from dicecourt.support cimport native
 from dicecourt.core.engine.player cimport Strategy
-from dicecourt.core.state cimport State
+from dicecourt.core.engine.state cimport EngineState
 from dicecourt.games.ireland.rules cimport codes
-from dicecourt.games.ireland.rules cimport state as engine
-from dicecourt.games.ireland.rules cimport routes as roads
 from dicecourt.games.ireland.rules.atlas cimport Atlas
 from dicecourt.games.ireland.rules.state cimport IrelandState
 from dicecourt.games.ireland.rules.routes cimport Routes
@@ -23,7 +21,7 @@ cdef class GreedyPlayer(Strategy):
     cdef int way[10]
 
     @cython.locals(state=IrelandState, here=int)
-    cdef int decide(self, State view) except -1
+    cdef int decide(self, EngineState masked) except -1
     @cython.locals(tour=Tour, at=int)
     cdef void _plan(self, uint64_t hand, int here, int exit) noexcept
     cdef inline int _distance(self, int start, int end) noexcept

@@ -1,11 +1,7 @@
 """The baseline bot. Its play is fixed for good, so that results against it stay comparable."""
 
-from typing import Any
-
 from dicecourt.core.engine.player import Strategy
 from dicecourt.games.ireland.rules import codes
-from dicecourt.games.ireland.rules import routes as roads
-from dicecourt.games.ireland.rules import state as engine
 from dicecourt.games.ireland.rules.atlas import Atlas
 from dicecourt.games.ireland.rules.routes import Routes
 from dicecourt.games.ireland.rules.state import IrelandState
@@ -31,19 +27,19 @@ class GreedyPlayer(Strategy):
         if not native.COMPILED:
             self.way = native.zeros(_PLANNED + 2)
 
-    def begin(self, state: Any, seat: int, seed: int) -> None:
+    def begin(self, state: IrelandState, seat: int, seed: int) -> None:
         self.exit = codes.NOWHERE
 
-    def decide(self, view: Any) -> int:
-        state: IrelandState = view
+    def decide(self, masked: IrelandState) -> int:
+        state = masked
         self.atlas: Atlas = state.atlas
         self.routes: Routes = state.routes
         if state.step == codes.SENDING:
             return self._best_send(state)
         if state.step == codes.ENTERING:
             return self._best_entry(state)
-        here = state.token[state.seat] if not state.setting_up else state.cards.port[state.seat * 2]
-        self._plan(state.cards.hand[state.seat], here, state.cards.port[state.seat * 2 + 1])
+        here = state.token[state.seat] if not state.setting_up else state.cards.entry[state.seat]
+        self._plan(state.cards.hand[state.seat], here, state.cards.exit[state.seat])
         if state.step == codes.MOVING or state.step == codes.GOING_FORWARD:
             return self._best_move(state, here)
         if state.step == codes.BEFORE_THROW or state.step == codes.TURN_END:
@@ -103,7 +99,7 @@ class GreedyPlayer(Strategy):
         in_the_way = self._blocks_on_way(here, self.tour.stop[self.first])
         for index in range(state.count_legal()):
             code = state.nth_legal(index)
-            verb, square = engine.verb_of(code), code & codes.ARGUMENT
+            verb, square = codes.verb_of(code), codes.argument_of(code)
             if verb == codes.MOVE:
                 cost = self._cost_after_move(square)
             elif verb == codes.WAIT:
@@ -119,7 +115,7 @@ class GreedyPlayer(Strategy):
         return best
 
     def _bars_this_throw(self, state: IrelandState, in_the_way: int, square: int) -> bool:
-        if roads.passes_blocks(state.total) or self._distance(state.token[state.seat], square) > state.total:
+        if codes.passes_blocks(state.total) or self._distance(state.token[state.seat], square) > state.total:
             return False
         for block in range(self.routes.block_count):
             if self.routes.block[block] == square:
@@ -127,7 +123,7 @@ class GreedyPlayer(Strategy):
         return False
 
     def _best_entry(self, state: IrelandState) -> int:
-        one, other = state.cards.port[state.seat * 2], state.cards.port[state.seat * 2 + 1]
+        one, other = state.cards.entry[state.seat], state.cards.exit[state.seat]
         self._plan(state.cards.hand[state.seat], other, one)
         from_other = self._cost_from(other, self.left, BLOCK_STEPS)
         self._plan(state.cards.hand[state.seat], one, other)
@@ -150,7 +146,7 @@ class GreedyPlayer(Strategy):
             self.way[legs] = self.tour.stop[self.first]
         best, best_cost = codes.PASS, 4 * codes.FAR
         for index in range(state.count_legal()):
-            square = state.choices[index] & codes.ARGUMENT
+            square = codes.argument_of(state.choices[index])
             cost = 0 if state.setting_up else codes.FAR
             for seat in range(state.players):
                 if seat != state.seat and state.token[seat] != codes.NOWHERE and state.token[seat] != square:

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int16_t, uint8_t, uint64_t
 
-from dicecourt.support cimport native
+from dicecourt.support cimport bitsets, native
 from dicecourt.games.ireland.rules cimport codes
 
 @cython.final
@@ -10,7 +10,8 @@ cdef class Atlas:
     cdef readonly bint hand_size_stated, blocks_anywhere, free_setup
     cdef readonly uint64_t ports, town_cards
     cdef readonly tuple square_names, card_names
-    cdef list ways, squares_in_json, cards_in_json
+    cdef readonly str board_name
+    cdef list ways
     cdef uint8_t colour[codes.MAX_SQUARES]
     cdef uint8_t degree[codes.MAX_SQUARES]
     cdef int16_t neighbours[codes.MAX_SQUARES * codes.MAX_NEIGHBOURS]
@@ -24,4 +25,5 @@ cdef class Atlas:
 
     @cython.locals(row=int, square=int, reached=int, done=int, index=int, beyond=int)
     cdef void _measure_from(self, int start) noexcept
+    cpdef check_players(self, int players)
     cpdef int distance(self, int start, int end) noexcept

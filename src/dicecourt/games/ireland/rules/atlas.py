@@ -5,8 +5,8 @@ from typing import Any
 
 from dicecourt.games.ireland.rules import codes
 from dicecourt.games.ireland.rules.board import EFFECTS, Board
-from dicecourt.support import native
-from dicecourt.support.byte_writer import as_json_item
+from dicecourt.support import bitsets, native
+from dicecourt.support.errors import DicecourtError
 
 
 class Atlas:
@@ -22,6 +22,7 @@ class Atlas:
             self.card_count = native.zeros(codes.MAX_KINDS)
             self.card_effect = native.zeros(codes.MAX_KINDS)
             self.card_argument = native.zeros(codes.MAX_KINDS)
+        self.board_name = board.name
         self.hand_size: int = options["town-cards"]
         self.hand_size_stated = hand_size_stated
         self.waits: int = options["waits"]
@@ -31,8 +32,6 @@ class Atlas:
         self.towns, self.squares, self.reds, self.kinds = len(board.towns), len(board.squares), 0, len(board.chance)
         self.square_names = tuple([square.name for square in board.squares])
         self.card_names = tuple([card.id for card in board.chance])
-        self.squares_in_json = list(map(as_json_item, self.square_names))
-        self.cards_in_json = list(map(as_json_item, self.card_names))
         self.ports: int = sum([1 << index for index, town in enumerate(board.towns) if town.port])
         self.town_cards: int = sum([1 << index for index, town in enumerate(board.towns) if not town.port])
         for square, (_, colour, neighbours) in enumerate(board.squares):
@@ -64,6 +63,17 @@ class Atlas:
                     self.distances[row + beyond] = self.distances[row + square] + 1
                     self.queue[reached] = beyond
                     reached += 1
+
+    def check_players(self, players: int) -> None:
+        if players > codes.MAX_PLAYERS:
+            raise DicecourtError(f"ireland has at most {codes.MAX_PLAYERS} seats")
+        self._check_enough("Town cards", bitsets.size(self.town_cards), players * self.hand_size, players)
+        self._check_enough("Entry/Exit cards", bitsets.size(self.ports) * 2, players * 2, players)
+        self._check_enough("red squares", self.reds, players * codes.blocks_each(players), players)
+
+    def _check_enough(self, what: str, has: int, needs: int, players: int) -> None:
+        if has < needs:
+            raise DicecourtError(f"{players} players need {needs} {what}, and board {self.board_name} has {has}")
 
     def distance(self, start: int, end: int) -> int:
         """Steps by the shortest way, blocks aside. Quickest when `start` stays the same."""

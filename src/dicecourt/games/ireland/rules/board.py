@@ -2,13 +2,14 @@
 
 import itertools
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Annotated, Literal, NamedTuple
 
 import msgspec
 
-from dicecourt.core.boards import BoardError
+from dicecourt.core.authoring.boards import BoardError
 from dicecourt.games.ireland.rules import codes
 from dicecourt.support.words import fold, is_name, quoted, suggestion
 
@@ -51,7 +52,7 @@ class Card(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Square(NamedTuple):
     name: str
     colour: int
-    neighbours: list[int]
+    neighbours: tuple[int, ...]
 
 
 class Board(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True):
@@ -85,16 +86,16 @@ class Board(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True):
         ]
 
     @cached_property
-    def squares(self) -> list[Square]:
+    def squares(self) -> tuple[Square, ...]:
         """The towns, then the forks, then each road's squares: all in the file's order."""
-        squares = [Square(town.id, codes.TOWN, []) for town in self.towns]
-        squares += [Square(fork.id, COLOURS[fork.colour], []) for fork in self.forks]
+        squares = [(town.id, codes.TOWN) for town in self.towns] + [(f.id, COLOURS[f.colour]) for f in self.forks]
+        neighbours: defaultdict[int, list[int]] = defaultdict(list)
         for road, chain in zip(self.roads, self.road_squares, strict=True):
-            squares += [Square(f"{road.start}-{road.end}:{k}", COLOURS[c], []) for k, c in enumerate(road.squares, 1)]
+            squares += [(f"{road.start}-{road.end}:{k}", COLOURS[c]) for k, c in enumerate(road.squares, 1)]
             for one, other in itertools.pairwise(chain):
-                squares[one].neighbours.append(other)
-                squares[other].neighbours.append(one)
-        return squares
+                neighbours[one].append(other)
+                neighbours[other].append(one)
+        return tuple(Square(*square, tuple(neighbours[at])) for at, square in enumerate(squares))
 
     def spellings(self) -> Iterator[tuple[str, str, int]]:
         """Each way to name a town or fork: its key in the file, the folded text, and the square."""

@@ -1,8 +1,8 @@
 cimport cython
 from libc.stdint cimport int16_t, uint8_t, uint64_t
 
-from dicecourt.core.engine cimport codes as shared
-from dicecourt.support cimport native
+from dicecourt.core.engine cimport constants
+from dicecourt.support cimport bitsets, native
 from dicecourt.core.engine.random_source cimport RandomSource
 from dicecourt.core.engine.state_codec cimport StateCodec
 from dicecourt.games.ireland.rules cimport codes
@@ -21,23 +21,29 @@ cdef class Cards:
     cdef readonly uint64_t visited[codes.MAX_PLAYERS]
     cdef readonly int16_t hand_size[codes.MAX_PLAYERS]
     cdef readonly int16_t keeping[codes.MAX_PLAYERS]
-    cdef readonly int16_t port[codes.MAX_PLAYERS * 2]
+    cdef readonly int16_t entry[codes.MAX_PLAYERS]
+    cdef readonly int16_t exit[codes.MAX_PLAYERS]
     cdef readonly int16_t unseen[codes.MAX_KINDS]
     cdef uint8_t pile[codes.MAX_CARDS]
-    cdef int16_t kept[codes.MAX_CARDS]
+    cdef uint8_t kept[codes.MAX_CARDS]
+    cdef uint8_t keeper[codes.MAX_CARDS]
 
     cdef void _allocate(self) noexcept
     @cython.locals(towns=uint64_t, seat=int)
     cpdef uint64_t towns_in_deck(self) noexcept
-    @cython.locals(ports=uint64_t, deck=list, index=int)
+    @cython.locals(ports=uint64_t, deck=list, seat=int)
     cpdef list ports_in_deck(self)
-    cdef int pick_town(self, RandomSource luck, uint64_t towns) except -1
+    cdef int pick_town(self, RandomSource source, uint64_t towns) except -1
     @cython.locals(deck=list)
-    cdef int pick_port(self, RandomSource luck) except -1
+    cdef int pick_port(self, RandomSource source) except -1
+    cdef void deal_town(self, int seat, int town) noexcept
+    cdef void deal_port(self, int seat, int port) noexcept
+    cdef void hand_back(self, int seat, int town) noexcept
+    cdef void note_visits(self, int seat, uint64_t towns) noexcept
     cpdef uint64_t stops(self, int seat) noexcept
     cdef bint could_be_top(self, int kind) noexcept
     @cython.locals(index=int, kind=int)
-    cdef int pick_chance(self, RandomSource luck) except -1
+    cdef int pick_chance(self, RandomSource source) except -1
     cdef void take(self, int kind, int seat) noexcept
     @cython.locals(oldest=int, index=int)
     cdef void play_kept(self, int seat) noexcept
@@ -45,14 +51,14 @@ cdef class Cards:
     @cython.locals(index=int)
     cpdef list known_pile(self)
     @cython.locals(index=int)
-    cpdef list kept_cards(self)
+    cpdef list kept_by(self, int seat)
     cdef void hide(self, int seat, bint entered) noexcept
-    @cython.locals(index=int, seat=int, card=int, dealt=bint)
-    cdef void redeal(self, RandomSource luck) except *
-    @cython.locals(towns=uint64_t, other=int, taken=uint64_t)
-    cdef bint _deal_hidden(self, RandomSource luck, int seat) except -1
+    @cython.locals(seat=int, card=int, dealt=bint)
+    cdef void redeal(self, RandomSource source) except *
+    @cython.locals(towns=uint64_t, other=int, taken=int)
+    cdef bint _deal_hidden(self, RandomSource source, int seat) except -1
     @cython.locals(twin=Cards)
     cdef Cards copy(self)
     cdef void copy_from(self, Cards other) noexcept
     @cython.locals(seat=int, index=int)
-    cdef void tape(self, StateCodec tape) except *
+    cdef void transfer(self, StateCodec codec) except *

@@ -1,29 +1,30 @@
 """The cards: who holds which, what everyone knows of them, and the Chance pile."""
 
-from dicecourt.core.engine import codes as shared
+from dicecourt.core.engine import constants
 from dicecourt.core.engine.random_source import RandomSource
 from dicecourt.core.engine.state_codec import StateCodec
 from dicecourt.games.ireland.rules import codes
 from dicecourt.games.ireland.rules.atlas import Atlas
-from dicecourt.support import native
+from dicecourt.support import bitsets, native
 
 
 def nth_town(towns: int, index: int) -> int:
     for _ in range(index):
-        towns &= towns - 1
-    return native.lowest_bit(towns)
+        towns = bitsets.after_first(towns)
+    return bitsets.first(towns)
 
 
 class Cards:
-    """Sets of towns are words of bits. A seat's two ports are `port[seat * 2]` and the next; once its token
-    has entered, they are its entry and its exit. Only `hand` and `port` hold secrets.
+    """Until its token has entered, a seat's `entry` and `exit` are its two ports in the order dealt.
+
+    Only `hand`, `entry` and `exit` hold secrets.
     """
 
     def __init__(self, atlas: Atlas, players: int) -> None:
         self._allocate()
         self.atlas, self.players = atlas, players
         for seat in range(codes.MAX_PLAYERS):
-            self.port[seat * 2] = self.port[seat * 2 + 1] = codes.NOWHERE
+            self.entry[seat] = self.exit[seat] = codes.NOWHERE
         self.unseen[:] = self.atlas.card_count
         self.unseen_count = 0
         for kind in range(self.atlas.kinds):
@@ -37,10 +38,12 @@ class Cards:
             self.hand_size = native.zeros(codes.MAX_PLAYERS)
             self.returned = native.zeros(codes.MAX_PLAYERS)
             self.visited = native.zeros(codes.MAX_PLAYERS)  # towns that all can see the token has entered
-            self.port = native.zeros(codes.MAX_PLAYERS * 2)
+            self.entry = native.zeros(codes.MAX_PLAYERS)
+            self.exit = native.zeros(codes.MAX_PLAYERS)
             self.unseen = native.zeros(codes.MAX_KINDS)  # how many of each kind have never been drawn
             self.pile = native.zeros(codes.MAX_CARDS)  # a ring of the seen cards, which lie under the unseen ones
-            self.kept = native.zeros(codes.MAX_CARDS)  # `kind * 8 + holder`, oldest first
+            self.kept = native.zeros(codes.MAX_CARDS)  # the kinds of those kept, oldest first
+            self.keeper = native.zeros(codes.MAX_CARDS)  # and who holds each
             self.keeping = native.zeros(codes.MAX_PLAYERS)
 
     # Town and Entry/Exit cards.
@@ -48,30 +51,49 @@ class Cards:
     def towns_in_deck(self) -> int:
         towns = self.atlas.town_cards
         for seat in range(self.players):
-            towns &= ~(self.hand[seat] | self.returned[seat])
+            towns = bitsets.without(towns, bitsets.union(self.hand[seat], self.returned[seat]))
         return towns
 
     def ports_in_deck(self) -> list[int]:
         """The Entry/Exit cards that nobody holds: two for each port (I2)."""
         ports, deck = self.atlas.ports, []
         while ports:
-            deck += [native.lowest_bit(ports)] * 2
-            ports &= ports - 1
-        for index in range(self.players * 2):
-            if self.port[index] != codes.NOWHERE:
-                deck.remove(self.port[index])
+            deck += [bitsets.first(ports)] * 2
+            ports = bitsets.after_first(ports)
+        for seat in range(self.players):
+            for port in (self.entry[seat], self.exit[seat]):
+                if port != codes.NOWHERE:
+                    deck.remove(port)
         return deck
 
-    def pick_town(self, luck: RandomSource, towns: int) -> int:
-        return nth_town(towns, luck.below(shared.CARD_STREAM, native.count_bits(towns)))
+    def pick_town(self, source: RandomSource, towns: int) -> int:
+        return nth_town(towns, source.below(constants.CARD_STREAM, bitsets.size(towns)))
 
-    def pick_port(self, luck: RandomSource) -> int:
+    def pick_port(self, source: RandomSource) -> int:
         deck = self.ports_in_deck()
-        return deck[luck.below(shared.CARD_STREAM, len(deck))]
+        return deck[source.below(constants.CARD_STREAM, len(deck))]
+
+    def deal_town(self, seat: int, town: int) -> None:
+        self.hand[seat] = bitsets.plus(self.hand[seat], town)
+        self.hand_size[seat] += 1
+
+    def deal_port(self, seat: int, port: int) -> None:
+        if self.entry[seat] == codes.NOWHERE:
+            self.entry[seat] = port
+        else:
+            self.exit[seat] = port
+
+    def hand_back(self, seat: int, town: int) -> None:
+        self.hand[seat] = bitsets.minus(self.hand[seat], town)
+        self.hand_size[seat] -= 1
+        self.returned[seat] = bitsets.plus(self.returned[seat], town)
+
+    def note_visits(self, seat: int, towns: int) -> None:
+        self.visited[seat] = bitsets.union(self.visited[seat], bitsets.common(towns, self.atlas.town_cards))
 
     def stops(self, seat: int) -> int:
         """The towns that end this seat's move (I7a)."""
-        return self.hand[seat] if self.hand_size[seat] else native.bit(self.port[seat * 2 + 1])
+        return self.hand[seat] if self.hand_size[seat] else bitsets.only(self.exit[seat])
 
     # The Chance pile (I11, I13).
 
@@ -80,10 +102,10 @@ class Cards:
             return self.unseen[kind] > 0
         return self.pile_count > 0 and self.pile[self.pile_top] == kind
 
-    def pick_chance(self, luck: RandomSource) -> int:
+    def pick_chance(self, source: RandomSource) -> int:
         if not self.unseen_count:
             return self.pile[self.pile_top]
-        index, kind = luck.below(shared.CARD_STREAM, self.unseen_count), 0
+        index, kind = source.below(constants.CARD_STREAM, self.unseen_count), 0
         while index >= self.unseen[kind]:
             index -= self.unseen[kind]
             kind += 1
@@ -97,7 +119,7 @@ class Cards:
             self.pile_top = (self.pile_top + 1) % codes.MAX_CARDS
             self.pile_count -= 1
         if self.atlas.card_effect[kind] == codes.KEEP:
-            self.kept[self.kept_count] = kind * 8 + seat
+            self.kept[self.kept_count], self.keeper[self.kept_count] = kind, seat
             self.kept_count += 1
             self.keeping[seat] += 1
         else:
@@ -105,13 +127,13 @@ class Cards:
 
     def play_kept(self, seat: int) -> None:
         oldest = 0
-        while self.kept[oldest] & 7 != seat:
+        while self.keeper[oldest] != seat:
             oldest += 1
-        self._put_under(self.kept[oldest] >> 3)
+        self._put_under(self.kept[oldest])
         self.kept_count -= 1
         self.keeping[seat] -= 1
         for index in range(oldest, self.kept_count):
-            self.kept[index] = self.kept[index + 1]
+            self.kept[index], self.keeper[index] = self.kept[index + 1], self.keeper[index + 1]
 
     def _put_under(self, kind: int) -> None:
         self.pile[(self.pile_top + self.pile_count) % codes.MAX_CARDS] = kind
@@ -120,8 +142,8 @@ class Cards:
     def known_pile(self) -> list[int]:
         return [self.pile[(self.pile_top + index) % codes.MAX_CARDS] for index in range(self.pile_count)]
 
-    def kept_cards(self) -> list[int]:
-        return [self.kept[index] for index in range(self.kept_count)]
+    def kept_by(self, seat: int) -> list[int]:
+        return [self.kept[index] for index in range(self.kept_count) if self.keeper[index] == seat]
 
     # Secrets.
 
@@ -129,42 +151,44 @@ class Cards:
         """Forget one opponent's secrets."""
         self.hand[seat] = 0
         if not entered:
-            self.port[seat * 2] = codes.NOWHERE
+            self.entry[seat] = codes.NOWHERE
         if self.hand_size[seat]:  # I14: the exit is shown with the last card
-            self.port[seat * 2 + 1] = codes.NOWHERE
+            self.exit[seat] = codes.NOWHERE
 
-    def redeal(self, luck: RandomSource) -> None:
+    def redeal(self, source: RandomSource) -> None:
         """Deal the forgotten cards again, giving nobody a town that their token has entered."""
-        for index in range(self.players * 2):
-            if self.port[index] == codes.NOWHERE:
-                self.port[index] = self.pick_port(luck)
+        for seat in range(self.players):
+            if self.entry[seat] == codes.NOWHERE:
+                self.entry[seat] = self.pick_port(source)
+            if self.exit[seat] == codes.NOWHERE:
+                self.exit[seat] = self.pick_port(source)
         self.open_seats = 0
         for seat in range(self.players):
             if not self.hand[seat]:
-                self.open_seats |= 1 << seat
+                self.open_seats = bitsets.plus(self.open_seats, seat)
         for card in range(codes.MAX_TOWNS):  # a card each in turn, so that no seat has first pick of them all
             dealt = False
             for seat in range(self.players):
-                if self.open_seats >> seat & 1 and card < self.hand_size[seat]:
-                    self.asked = 1 << seat
-                    dealt = self._deal_hidden(luck, seat)
+                if bitsets.has(self.open_seats, seat) and card < self.hand_size[seat]:
+                    self.asked = bitsets.only(seat)
+                    dealt = self._deal_hidden(source, seat)
             if not dealt:
                 return
 
-    def _deal_hidden(self, luck: RandomSource, seat: int) -> bool:
-        towns = self.towns_in_deck() & ~self.visited[seat]
+    def _deal_hidden(self, source: RandomSource, seat: int) -> bool:
+        towns = bitsets.without(self.towns_in_deck(), self.visited[seat])
         if towns:
-            self.hand[seat] |= native.bit(self.pick_town(luck, towns))
+            self.hand[seat] = bitsets.plus(self.hand[seat], self.pick_town(source, towns))
             return True
         # Nothing left in the deck will do, so take a card from a seat that can be dealt another.
         for other in range(self.players):
-            towns = self.hand[other] & ~self.visited[seat]
-            if towns and (self.open_seats & ~self.asked) >> other & 1:
-                self.asked |= 1 << other
-                if self._deal_hidden(luck, other):
-                    taken = native.bit(self.pick_town(luck, towns & self.hand[other]))
-                    self.hand[other] ^= taken
-                    self.hand[seat] |= taken
+            towns = bitsets.without(self.hand[other], self.visited[seat])
+            if towns and bitsets.has(self.open_seats, other) and not bitsets.has(self.asked, other):
+                self.asked = bitsets.plus(self.asked, other)
+                if self._deal_hidden(source, other):
+                    taken = self.pick_town(source, bitsets.common(towns, self.hand[other]))
+                    self.hand[other] = bitsets.minus(self.hand[other], taken)
+                    self.hand[seat] = bitsets.plus(self.hand[seat], taken)
                     return True
         return False
 
@@ -184,24 +208,25 @@ class Cards:
         self.hand_size[:] = other.hand_size
         self.returned[:] = other.returned
         self.visited[:] = other.visited
-        self.port[:] = other.port
+        self.entry[:] = other.entry
+        self.exit[:] = other.exit
         self.unseen[:] = other.unseen
         self.pile[:] = other.pile
         self.kept[:] = other.kept
+        self.keeper[:] = other.keeper
         self.keeping[:] = other.keeping
 
-    def tape(self, tape: StateCodec) -> None:
+    def transfer(self, codec: StateCodec) -> None:
         for seat in range(self.players):
-            self.hand[seat], self.hand_size[seat] = tape.bits(self.hand[seat]), tape.number(self.hand_size[seat])
-            self.returned[seat], self.visited[seat] = tape.bits(self.returned[seat]), tape.bits(self.visited[seat])
-            self.keeping[seat] = tape.number(self.keeping[seat])
-        for index in range(self.players * 2):
-            self.port[index] = tape.number(self.port[index])
-        self.unseen_count, self.kept_count = tape.number(self.unseen_count), tape.number(self.kept_count)
-        self.pile_top, self.pile_count = tape.number(self.pile_top), tape.number(self.pile_count)
+            self.hand[seat], self.hand_size[seat] = codec.bits(self.hand[seat]), codec.number(self.hand_size[seat])
+            self.returned[seat], self.visited[seat] = codec.bits(self.returned[seat]), codec.bits(self.visited[seat])
+            self.keeping[seat] = codec.number(self.keeping[seat])
+            self.entry[seat], self.exit[seat] = codec.number(self.entry[seat]), codec.number(self.exit[seat])
+        self.unseen_count, self.kept_count = codec.number(self.unseen_count), codec.number(self.kept_count)
+        self.pile_top, self.pile_count = codec.number(self.pile_top), codec.number(self.pile_count)
         for index in range(self.atlas.kinds):
-            self.unseen[index] = tape.number(self.unseen[index])
+            self.unseen[index] = codec.number(self.unseen[index])
         for index in range(self.pile_top, self.pile_top + self.pile_count):
-            self.pile[index % codes.MAX_CARDS] = tape.number(self.pile[index % codes.MAX_CARDS])
+            self.pile[index % codes.MAX_CARDS] = codec.number(self.pile[index % codes.MAX_CARDS])
         for index in range(self.kept_count):
-            self.kept[index] = tape.number(self.kept[index])
+            self.kept[index], self.keeper[index] = codec.number(self.kept[index]), codec.number(self.keeper[index])

@@ -1,4 +1,6 @@
-"""How Discovering Ireland is written as numbers. The build turns them into C constants."""
+"""How Discovering Ireland is written as numbers. The build inlines these."""
+
+from dicecourt.support.bitsets import Bits
 
 NOBODY = -1
 NOWHERE = -1
@@ -26,7 +28,7 @@ PASS = 0
 TOWNS = 1 * 512  # + how many; a CARD follows for each
 PORTS = 2 * 512  # + how many; likewise
 CARD = 3 * 512
-ROLL = 4 * 512  # + first die * 8 + second die, or + TOTAL_ONLY + the total
+ROLL = 4 * 512  # + a throw
 BLOCK = 5 * 512
 ENTER = 6 * 512
 MOVE = 7 * 512
@@ -36,7 +38,6 @@ DRAW = 10 * 512  # + the kind of card
 SEND = 11 * 512  # + a seat
 CLEAR = 12 * 512
 CODE_COUNT = 13 * 512
-TOTAL_ONLY = 64
 
 # What the game is waiting for, in the order of play.
 (
@@ -70,3 +71,24 @@ MAX_STOPS = MAX_TOUR + 1
 PLANNED = 7  # towns of a hand that the expert plans for
 TURN = 1000  # its unit of time
 KEPT_ENDS = 10  # of one throw from one square
+
+
+def verb_of(code: int) -> int:
+    return code & ~ARGUMENT
+
+
+def argument_of(code: int) -> int:
+    return code & ARGUMENT
+
+
+def is_in(towns: Bits, square: int) -> bool:
+    """For any square, town or not, without a branch."""
+    return (square < MAX_TOWNS) & (towns >> (square & 63) & 1 == 1)
+
+
+def passes_blocks(total: int) -> bool:  # I8
+    return total == 6 or total == 8
+
+
+def blocks_each(players: int) -> int:  # I4
+    return 4 if players == 2 else 3 if players <= 4 else 2

@@ -7,8 +7,6 @@ from dicecourt.games.ireland.rules cimport codes
 from dicecourt.games.ireland.rules.atlas cimport Atlas
 from dicecourt.games.ireland.rules.ways cimport Ways
 
-cpdef bint passes_blocks(int total) noexcept
-cpdef bint is_in(uint64_t towns, int square) noexcept
 cdef uint64_t _towns_on(Ways ways, int way) noexcept
 cdef uint64_t _signs_on(Ways ways, int way) noexcept
 cdef int _last_of(Ways ways, int way) noexcept
@@ -53,4 +51,4 @@ cdef class Routes:
     cpdef Routes copy(self)
     cdef void copy_from(self, Routes other) noexcept
     @cython.locals(square=int, block=int)
-    cdef void tape(self, StateCodec tape) except *
+    cdef void transfer(self, StateCodec codec) except *

@@ -9,14 +9,6 @@ from dicecourt.games.ireland.rules.ways import Ways
 from dicecourt.support import native
 
 
-def passes_blocks(total: int) -> bool:  # I8
-    return total == 6 or total == 8
-
-
-def is_in(towns: int, square: int) -> bool:
-    return (square < codes.MAX_TOWNS) & (towns >> (square & 63) & 1 == 1)
-
-
 def _towns_on(ways: Ways, way: int) -> int:
     return ways.rows[way * codes.WAY_WORDS + codes.WAY_TOWNS]
 
@@ -100,7 +92,7 @@ class Routes:
             square = _square_on(self.ways, way, step)
             # With & and |, since the processor cannot guess these branches.
             is_barred = self.blocked[square] & self.blocks_bar & (square != let_through)  # I8
-            if is_barred | is_in(stops, square):
+            if is_barred | codes.is_in(stops, square):
                 return behind if is_barred else square  # I7 (c) and (a)
             behind = square
         return _last_of(self.ways, way)
@@ -164,12 +156,12 @@ class Routes:
         self.block_was[:] = other.block_was
         self.blocked[:] = other.blocked
 
-    def tape(self, tape: StateCodec) -> None:
-        self.block_count, self.block_signs = tape.number(self.block_count), 0
+    def transfer(self, codec: StateCodec) -> None:
+        self.block_count, self.block_signs = codec.number(self.block_count), 0
         for square in range(codes.MAX_SQUARES):
             self.blocked[square] = 0
         for block in range(self.block_count):
-            self.block[block] = tape.number(self.block[block])
-            self.block_was[block] = tape.number(self.block_was[block])
+            self.block[block] = codec.number(self.block[block])
+            self.block_was[block] = codec.number(self.block_was[block])
             if self.block[block] != codes.NOWHERE:
                 self.put_block(block, self.block[block])

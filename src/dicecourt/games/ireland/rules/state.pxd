@@ -1,21 +1,18 @@
 cimport cython
 from libc.stdint cimport int16_t, uint64_t
 
-from dicecourt.support cimport native
+from dicecourt.support cimport bitsets, native
+from dicecourt.core.engine cimport dice
 from dicecourt.core.engine.random_source cimport RandomSource
-from dicecourt.core.state cimport State
+from dicecourt.core.engine.state cimport EngineState
 from dicecourt.core.engine.state_codec cimport StateCodec
 from dicecourt.games.ireland.rules cimport codes
-from dicecourt.games.ireland.rules cimport routes as roads
 from dicecourt.games.ireland.rules.atlas cimport Atlas
 from dicecourt.games.ireland.rules.cards cimport Cards
 from dicecourt.games.ireland.rules.routes cimport Routes
 
-cpdef int verb_of(int code) noexcept
-cpdef int total_of(int roll) noexcept
-cpdef int blocks_each(int players) noexcept
 
-cdef class IrelandState(State):
+cdef class IrelandState(EngineState):
     cdef readonly Atlas atlas
     cdef readonly Cards cards
     cdef readonly Routes routes
@@ -23,7 +20,7 @@ cdef class IrelandState(State):
     cdef readonly int16_t waited[codes.MAX_PLAYERS]
     cdef readonly int16_t blocks_due[codes.MAX_PLAYERS]
     cdef readonly int cards_due, throwing, leading, best_throw, starter, owing
-    cdef readonly int step, roll, total, origin, card, lifted, liftable, block_in_hand, resume
+    cdef readonly int step, dice_thrown, total, origin, card, lifted, liftable, block_in_hand, resume
     cdef readonly bint returned_card, again
     cdef int choice_count
     cdef int16_t choices[codes.MAX_CHOICES]
@@ -61,7 +58,6 @@ cdef class IrelandState(State):
     cdef inline void _offer_clear(self, int step) noexcept
     @cython.locals(seat=int, thrown=bint, unvisited=uint64_t)
     cdef inline int _move(self, int end) except -1
-    @cython.locals(town=uint64_t)
     cdef inline void _arrive(self, int seat, int square) noexcept
     cdef inline void _offer_lift(self) noexcept
     cdef inline void _pick_up_block(self, int square) noexcept
@@ -79,13 +75,14 @@ cdef class IrelandState(State):
     cdef inline void _throw_for_start(self, int total) noexcept
     @cython.locals(_=int)
     cdef inline void _next_to_set_up(self) noexcept
+    cpdef bint is_dealing(self) noexcept
     @cython.locals(seat=int)
     cpdef void hide(self) except *
     @cython.locals(twin=IrelandState)
-    cpdef State clone(self)
-    @cython.locals(source=IrelandState)
-    cpdef void copy_from(self, State other) except *
+    cpdef EngineState clone(self)
+    @cython.locals(original=IrelandState)
+    cpdef void copy_from(self, EngineState other) except *
     @cython.locals(index=int)
     cdef inline int _copy_play(self, IrelandState other) except -1
     @cython.locals(seat=int)
-    cdef void _tape_position(self, StateCodec tape) except *
+    cdef void transfer(self, StateCodec codec) except *

@@ -1,48 +1,34 @@
 """The rules of Discovering Ireland, I1 to I14. The cards are in `cards`, and the ways between blocks in `routes`."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
 
+from dicecourt.core.engine import dice
+from dicecourt.core.engine.lexicon import Lexicon
 from dicecourt.core.engine.random_source import RandomSource
+from dicecourt.core.engine.state import EngineState
 from dicecourt.core.engine.state_codec import StateCodec
-from dicecourt.core.state import State
 from dicecourt.games.ireland.rules import codes
-from dicecourt.games.ireland.rules import routes as roads
 from dicecourt.games.ireland.rules.atlas import Atlas
 from dicecourt.games.ireland.rules.cards import Cards
 from dicecourt.games.ireland.rules.routes import Routes
-from dicecourt.support import native
-
-if TYPE_CHECKING:
-    from dicecourt.games.ireland.game import Ireland
+from dicecourt.support import bitsets, native
 
 
-def verb_of(code: int) -> int:
-    return code & ~codes.ARGUMENT
-
-
-def total_of(roll: int) -> int:
-    return roll & 63 if roll & codes.TOTAL_ONLY else (roll >> 3 & 7) + (roll & 7)
-
-
-def blocks_each(players: int) -> int:  # I4
-    return 4 if players == 2 else 3 if players <= 4 else 2
-
-
-class IrelandState(State):
-    def __init__(self, game: "Ireland", names: Sequence[str], max_turns: int) -> None:
-        State.__init__(self, game, names, max_turns)
+class IrelandState(EngineState):
+    def __init__(self, lexicon: Lexicon, atlas: Atlas, names: Sequence[str], max_turns: int) -> None:
+        EngineState.__init__(self, lexicon, names, max_turns)
+        atlas.check_players(self.players)
         self._allocate()
-        self.atlas: Atlas = game.atlas
+        self.atlas = atlas
         self.cards = Cards(self.atlas, self.players)
         self.routes = Routes(self.atlas)
         for seat in range(codes.MAX_PLAYERS):
             self.token[seat] = codes.NOWHERE
         self.setting_up = True
         self.cards_due = 0  # of the deal in hand
-        self.throwing = self.leading = self.best_throw = 0  # I3; the first two have a bit for each seat
+        self.throwing = self.leading = self.best_throw = 0  # I3; the first two are sets of seats
         self.starter = 0
-        self.owing = 0  # a bit for each seat that owes a turn
+        self.owing = 0  # the set of seats that owe a turn
         self.choice_count = 0
         self._forget_turn()
         self._begin(codes.DEAL_TOWNS)
@@ -55,10 +41,10 @@ class IrelandState(State):
             self.choices = native.zeros(codes.MAX_CHOICES)
 
     def _forget_turn(self) -> None:
-        self.roll = self.total = 0
+        self.dice_thrown = self.total = 0
         self.origin = codes.NOWHERE
         self.returned_card = self.again = False
-        self.lifted = self.liftable = 0  # a bit for each block
+        self.lifted = self.liftable = 0  # sets of blocks
         self.card = self.block_in_hand = codes.NOBODY
         self.resume = codes.THROW  # the step to go on with once the block in hand is put down
 
@@ -88,7 +74,7 @@ class IrelandState(State):
             self._append(codes.PASS)
         elif self.step == codes.LIFTING:
             for block in range(self.routes.block_count):
-                if self.liftable >> block & 1:
+                if bitsets.has(self.liftable, block):
                     self._insert(codes.LIFT + self.routes.block[block])
             self._append(codes.PASS)
         elif self.step == codes.SENDING:
@@ -96,14 +82,14 @@ class IrelandState(State):
                 if seat != self.seat:
                     self._append(codes.SEND + seat)
         elif self.step == codes.ENTERING:
-            self._insert(codes.ENTER + self.cards.port[self.seat * 2])
-            self._insert(codes.ENTER + self.cards.port[self.seat * 2 + 1])
+            self._insert(codes.ENTER + self.cards.entry[self.seat])
+            self._insert(codes.ENTER + self.cards.exit[self.seat])
         else:
             self._list_outcomes()
         return self.choice_count
 
     def may_wait(self) -> bool:  # I9
-        if roads.passes_blocks(self.total) or self.waited[self.seat] >= self.atlas.waits:
+        if codes.passes_blocks(self.total) or self.waited[self.seat] >= self.atlas.waits:
             return False
         return self.routes.next_to_block(self.token[self.seat])
 
@@ -113,7 +99,7 @@ class IrelandState(State):
 
     def _plan_move(self) -> None:
         thrown, seat = self.step == codes.MOVING, self.seat
-        blocks_bar = not (thrown and roads.passes_blocks(self.total))  # I8, I12
+        blocks_bar = not (thrown and codes.passes_blocks(self.total))  # I8, I12
         has_waited = self.waited[seat] >= self.atlas.waits  # I9
         self.routes.plan(self.token[seat], self.steps(), self.cards.stops(seat), blocks_bar, has_waited)
 
@@ -145,20 +131,20 @@ class IrelandState(State):
         elif self.step == codes.TOWN_CARD:
             towns = self.cards.towns_in_deck()
             while towns:
-                self._append(codes.CARD + native.lowest_bit(towns))
-                towns &= towns - 1
+                self._append(codes.CARD + bitsets.first(towns))
+                towns = bitsets.after_first(towns)
         elif self.step == codes.DEAL_PORTS:
             self._append(codes.PORTS + 2)
         elif self.step == codes.PORT_CARD:
             for index in self.cards.ports_in_deck():
                 self._insert(codes.CARD + index)
         else:
-            for index in range(codes.ROLL, codes.ROLL + codes.TOTAL_ONLY):
+            for index in range(codes.ROLL, codes.ROLL + dice.TOTAL_ONLY):
                 if self.allows(index):
                     self._append(index)
 
     def _may_be_dealt(self, size: int) -> bool:  # I1
-        in_deck, later_seats = native.count_bits(self.cards.towns_in_deck()), self.players - self.seat - 1
+        in_deck, later_seats = bitsets.size(self.cards.towns_in_deck()), self.players - self.seat - 1
         if self.atlas.free_setup:
             return size + later_seats * codes.FEWEST_TOWN_CARDS <= in_deck
         if self.seat > 0:
@@ -182,23 +168,21 @@ class IrelandState(State):
 
     def allows(self, code: int) -> bool:
         if self.step == codes.THROW or self.step == codes.START_THROW:
-            if code >> 6 == (codes.ROLL + codes.TOTAL_ONLY) >> 6:
-                return 2 <= total_of(code) <= 12
-            return code >> 6 == codes.ROLL >> 6 and 1 <= code >> 3 & 7 <= 6 and 1 <= code & 7 <= 6
+            return code >= codes.ROLL and (dice.is_two_dice(code - codes.ROLL) or dice.is_total(code - codes.ROLL))
         for index in range(self.count_legal()):
             if self.choices[index] == code:
                 return True
         return False
 
     def offers(self, code: int) -> bool:
-        verb = verb_of(code)
+        verb = codes.verb_of(code)
         if self.step == codes.MOVING:
             return (
                 verb == codes.MOVE or verb == codes.WAIT or (verb == codes.CLEAR and self.cards.keeping[self.seat] > 0)
             )
         if self.step == codes.GOING_FORWARD:
             return verb == codes.MOVE
-        return verb == verb_of(self.nth_legal(0))
+        return verb == codes.verb_of(self.nth_legal(0))
 
     def owes_event(self) -> bool:
         if self.step == codes.DRAWING:
@@ -217,25 +201,25 @@ class IrelandState(State):
             return self.blocks_due[seat] > 0
         return self.step == codes.ENTERING and self.token[seat] == codes.NOWHERE
 
-    def draw(self, luck: RandomSource) -> int:
+    def draw(self, source: RandomSource) -> int:
         if self.step == codes.THROW or self.step == codes.START_THROW:
-            return codes.ROLL + luck.two_dice(self.seat)
+            return codes.ROLL + source.two_dice(self.seat)
         if self.step == codes.DRAWING:
-            return codes.DRAW + self.cards.pick_chance(luck)
+            return codes.DRAW + self.cards.pick_chance(source)
         if self.step == codes.TOWN_CARD:
-            return codes.CARD + self.cards.pick_town(luck, self.cards.towns_in_deck())
+            return codes.CARD + self.cards.pick_town(source, self.cards.towns_in_deck())
         if self.step == codes.PORT_CARD:
-            return codes.CARD + self.cards.pick_port(luck)
+            return codes.CARD + self.cards.pick_port(source)
         return codes.TOWNS + self.atlas.hand_size if self.step == codes.DEAL_TOWNS else codes.PORTS + 2
 
     # What an event does.
 
     def push(self, code: int) -> None:
-        verb, argument = verb_of(code), code & codes.ARGUMENT
+        verb, argument = codes.verb_of(code), codes.argument_of(code)
         if self.setting_up:
             self._set_up(argument)
         elif verb == codes.ROLL:
-            self.roll, self.total = code, total_of(code)
+            self.dice_thrown, self.total = argument, dice.total_of(argument)
             self._begin(codes.MOVING)
         elif verb == codes.MOVE:
             self._move(argument)
@@ -274,12 +258,12 @@ class IrelandState(State):
     def _move(self, end: int) -> None:
         seat, thrown = self.seat, self.step == codes.MOVING
         self.origin = self.token[seat]
-        self.returned_card = roads.is_in(self.cards.hand[seat], end)
+        self.returned_card = codes.is_in(self.cards.hand[seat], end)
         self.routes.block_was[:] = self.routes.block
         self._plan_move()
-        unvisited = self.atlas.town_cards & ~self.cards.visited[seat]
-        self.routes.trace(end, roads.is_in(self.routes.stops, end), 0, unvisited)
-        self.cards.visited[seat] |= self.routes.sure_towns
+        unvisited = bitsets.without(self.atlas.town_cards, self.cards.visited[seat])
+        self.routes.trace(end, codes.is_in(self.routes.stops, end), 0, unvisited)
+        self.cards.note_visits(seat, self.routes.sure_towns)
         self._arrive(seat, end)
         if thrown and not self.over:
             self._offer_lift()
@@ -291,13 +275,10 @@ class IrelandState(State):
         self.waited[seat] = 0  # I9
         if square >= self.atlas.towns:
             return
-        town = native.bit(square)
-        self.cards.visited[seat] |= town & self.atlas.town_cards
-        if self.cards.hand[seat] & town:
-            self.cards.hand[seat] ^= town
-            self.cards.hand_size[seat] -= 1
-            self.cards.returned[seat] |= town
-        elif self.cards.hand_size[seat] == 0 and square == self.cards.port[seat * 2 + 1]:
+        self.cards.note_visits(seat, bitsets.only(square))
+        if bitsets.has(self.cards.hand[seat], square):
+            self.cards.hand_back(seat, square)
+        elif self.cards.hand_size[seat] == 0 and square == self.cards.exit[seat]:
             self.win(seat)
 
     def _offer_lift(self) -> None:  # I10, after `routes.trace`
@@ -310,7 +291,7 @@ class IrelandState(State):
     def _pick_up_block(self, square: int) -> None:
         self.block_in_hand, self.resume = self.routes.take_block(square), self.step
         if self.step == codes.LIFTING:
-            self.lifted |= 1 << self.block_in_hand
+            self.lifted = bitsets.plus(self.lifted, self.block_in_hand)
         else:
             self.cards.play_kept(self.seat)
         self._begin(codes.PUTTING_BLOCK)
@@ -343,7 +324,7 @@ class IrelandState(State):
             self._begin(codes.GOING_FORWARD if effect == codes.FORWARD else codes.SENDING)
             return
         if effect == codes.MISS:
-            self.owing |= 1 << self.seat
+            self.owing = bitsets.plus(self.owing, self.seat)
         elif effect == codes.AGAIN:
             self.again = True
         elif effect == codes.GO:
@@ -354,8 +335,8 @@ class IrelandState(State):
         seat = self.seat
         if not self.again:
             seat = self.seat_after(seat)
-            while self.owing >> seat & 1:
-                self.owing ^= 1 << seat
+            while bitsets.has(self.owing, seat):
+                self.owing = bitsets.minus(self.owing, seat)
                 seat = self.seat_after(seat)
         self._forget_turn()
         self.end_turn(seat)
@@ -369,22 +350,21 @@ class IrelandState(State):
             self.cards_due = argument
             self._begin(self.step + 1)
         elif self.step == codes.TOWN_CARD:  # I1
-            self.cards.hand[seat] |= native.bit(argument)
-            self.cards.hand_size[seat] += 1
+            self.cards.deal_town(seat, argument)
             self._count_card()
         elif self.step == codes.PORT_CARD:  # I2
-            self.cards.port[seat * 2 + 2 - self.cards_due] = argument
+            self.cards.deal_port(seat, argument)
             self._count_card()
         elif self.step == codes.START_THROW:
-            self._throw_for_start(total_of(argument))
+            self._throw_for_start(dice.total_of(argument))
         elif self.step == codes.FIRST_BLOCKS:  # I4
             self.routes.put_block(self.routes.block_count, argument)
             self.blocks_due[seat] -= 1
             self._next_to_set_up()
         else:  # I5
-            if argument != self.cards.port[seat * 2]:
-                self.cards.port[seat * 2 + 1] = self.cards.port[seat * 2]
-            self.token[seat] = self.cards.port[seat * 2] = argument
+            if argument != self.cards.entry[seat]:
+                self.cards.exit[seat] = self.cards.entry[seat]
+            self.token[seat] = self.cards.entry[seat] = argument
             self._next_to_set_up()
 
     def _count_card(self) -> None:
@@ -393,23 +373,23 @@ class IrelandState(State):
             self._begin(self.step)
             return
         self.seat = self.seat_after(self.seat)
-        self.throwing = (1 << self.players) - 1
+        self.throwing = bitsets.all_below(self.players)
         self._begin(self.step - 1 if self.seat else self.step + 1)
 
     def _throw_for_start(self, total: int) -> None:  # I3
         if total > self.best_throw:
             self.best_throw, self.leading = total, 0
         if total == self.best_throw:
-            self.leading |= 1 << self.seat
-        self.throwing ^= 1 << self.seat
-        if not self.throwing and native.count_bits(self.leading) > 1:
+            self.leading = bitsets.plus(self.leading, self.seat)
+        self.throwing = bitsets.minus(self.throwing, self.seat)
+        if not self.throwing and bitsets.size(self.leading) > 1:
             self.throwing, self.best_throw = self.leading, 0
         if self.throwing:
-            self.seat = native.lowest_bit(self.throwing)
+            self.seat = bitsets.first(self.throwing)
             return
-        self.seat = self.starter = native.lowest_bit(self.leading)
+        self.seat = self.starter = bitsets.first(self.leading)
         for seat in range(self.players):
-            self.blocks_due[seat] = blocks_each(self.players)
+            self.blocks_due[seat] = codes.blocks_each(self.players)
         self._begin(codes.FIRST_BLOCKS)
 
     def _next_to_set_up(self) -> None:
@@ -424,36 +404,45 @@ class IrelandState(State):
 
     # Secrets and copies.
 
+    def is_dealing(self) -> bool:
+        return self.step < codes.START_THROW
+
     def hide(self) -> None:
+        self.is_masked = True
+        if self.is_dealing():
+            self.choice_count = codes.STALE  # a list of the cards to come would tell of those dealt
         for seat in range(self.players):
             if seat != self.seat:
                 self.cards.hide(seat, self.token[seat] != codes.NOWHERE)
 
-    def redeal(self, luck: RandomSource) -> None:
-        self.cards.redeal(luck)
+    def redeal(self, source: RandomSource) -> None:
+        if self.is_dealing():
+            raise ValueError("the cards are still being dealt")
+        self.cards.redeal(source)
+        self.is_masked = False
 
-    def clone(self) -> State:
+    def clone(self) -> "IrelandState":
         twin = IrelandState.__new__(IrelandState)
         twin._allocate()
         twin.cards, twin.routes = self.cards.copy(), self.routes.copy()
         twin._copy_play(self)
         return twin
 
-    def copy_from(self, other: Any) -> None:
-        source = other
-        self.cards.copy_from(source.cards)
-        self.routes.copy_from(source.routes)
-        self._copy_play(source)
+    def copy_from(self, other: "IrelandState") -> None:
+        original = other
+        self.cards.copy_from(original.cards)
+        self.routes.copy_from(original.routes)
+        self._copy_play(original)
 
     def _copy_play(self, other: "IrelandState") -> None:
-        self._copy_basics(other)
+        self.copy_basics(other)
         self.atlas = other.atlas
         self.token[:] = other.token
         self.waited[:] = other.waited
         self.blocks_due[:] = other.blocks_due
         self.cards_due, self.throwing, self.leading = other.cards_due, other.throwing, other.leading
         self.best_throw, self.starter, self.owing = other.best_throw, other.starter, other.owing
-        self.step, self.roll, self.total, self.origin = other.step, other.roll, other.total, other.origin
+        self.step, self.dice_thrown, self.total, self.origin = other.step, other.dice_thrown, other.total, other.origin
         self.returned_card, self.again, self.card = other.returned_card, other.again, other.card
         self.lifted, self.liftable = other.lifted, other.liftable
         self.block_in_hand, self.resume = other.block_in_hand, other.resume
@@ -461,18 +450,18 @@ class IrelandState(State):
         for index in range(other.choice_count):
             self.choices[index] = other.choices[index]
 
-    def _tape_position(self, tape: StateCodec) -> None:
-        self.cards.tape(tape)
-        self.routes.tape(tape)
+    def transfer(self, codec: StateCodec) -> None:
+        self.cards.transfer(codec)
+        self.routes.transfer(codec)
         for seat in range(self.players):
-            self.token[seat], self.waited[seat] = tape.number(self.token[seat]), tape.number(self.waited[seat])
-            self.blocks_due[seat] = tape.number(self.blocks_due[seat])
-        self.cards_due, self.starter = tape.number(self.cards_due), tape.number(self.starter)
-        self.throwing, self.leading = tape.number(self.throwing), tape.number(self.leading)
-        self.best_throw, self.owing = tape.number(self.best_throw), tape.number(self.owing)
-        self.roll, self.total = tape.number(self.roll), tape.number(self.total)
-        self.origin, self.card = tape.number(self.origin), tape.number(self.card)
-        self.returned_card, self.again = tape.flag(self.returned_card), tape.flag(self.again)
-        self.lifted, self.liftable = tape.number(self.lifted), tape.number(self.liftable)
-        self.block_in_hand, self.resume = tape.number(self.block_in_hand), tape.number(self.resume)
-        self._begin(tape.number(self.step))
+            self.token[seat], self.waited[seat] = codec.number(self.token[seat]), codec.number(self.waited[seat])
+            self.blocks_due[seat] = codec.number(self.blocks_due[seat])
+        self.cards_due, self.starter = codec.number(self.cards_due), codec.number(self.starter)
+        self.throwing, self.leading = codec.number(self.throwing), codec.number(self.leading)
+        self.best_throw, self.owing = codec.number(self.best_throw), codec.number(self.owing)
+        self.dice_thrown, self.total = codec.number(self.dice_thrown), codec.number(self.total)
+        self.origin, self.card = codec.number(self.origin), codec.number(self.card)
+        self.returned_card, self.again = codec.flag(self.returned_card), codec.flag(self.again)
+        self.lifted, self.liftable = codec.number(self.lifted), codec.number(self.liftable)
+        self.block_in_hand, self.resume = codec.number(self.block_in_hand), codec.number(self.resume)
+        self._begin(codec.number(self.step))

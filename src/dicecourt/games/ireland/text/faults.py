@@ -2,8 +2,7 @@
 
 from dicecourt.games.ireland.rules import codes
 from dicecourt.games.ireland.rules.board import COLOUR_NAMES
-from dicecourt.games.ireland.rules.routes import is_in, passes_blocks
-from dicecourt.games.ireland.rules.state import IrelandState, verb_of
+from dicecourt.games.ireland.rules.state import IrelandState
 from dicecourt.games.ireland.text.notation import WORDS, Notation
 from dicecourt.support.errors import RuleError
 from dicecourt.support.words import counted, listing
@@ -67,7 +66,7 @@ class Inquiry:
 
     def __init__(self, state: IrelandState, notation: Notation, seat: int, code: int) -> None:
         self.state, self.notation, self.seat = state, notation, seat
-        self.verb, self.argument = verb_of(code), code & codes.ARGUMENT
+        self.verb, self.argument = codes.verb_of(code), codes.argument_of(code)
         self.name = state.names[seat]
 
     def fault(self) -> RuleError:
@@ -96,7 +95,7 @@ class Inquiry:
             return True
         if self.verb == codes.CLEAR:
             return state.cards.keeping[self.seat] > 0 and state.routes.has_block(self.argument)
-        if self.verb == codes.LIFT and not passes_blocks(state.total):
+        if self.verb == codes.LIFT and not codes.passes_blocks(state.total):
             return False
         step = state.resume if state.step == codes.PUTTING_BLOCK else state.step
         return self.seat == state.seat and _OWN[self.verb][1] >= step
@@ -121,7 +120,7 @@ class Inquiry:
         return self.notation.square_names[self.argument]
 
     def _legal(self, verb: int) -> list[int]:
-        return [code - verb for code in self.state.legal_codes() if verb_of(code) == verb]
+        return [code - verb for code in self.state.legal_codes() if codes.verb_of(code) == verb]
 
     def _legal_squares(self, verb: int) -> str:
         return listing(self.notation.square_names[square] for square in self._legal(verb))
@@ -142,7 +141,7 @@ class Inquiry:
         return RuleError("I2", f"each player gets two Entry/Exit cards, not {self.argument}")
 
     def _wrong_card(self) -> RuleError:
-        is_port = is_in(self.state.atlas.ports, self.argument)
+        is_port = codes.is_in(self.state.atlas.ports, self.argument)
         if self.state.step == codes.TOWN_CARD:
             problem = "is a port, and has no Town card" if is_port else "has one Town card, which is already dealt"
             return RuleError("I1", f"{self.square} {problem}", self.square)
@@ -166,7 +165,7 @@ class Inquiry:
 
     def _wrong_move(self) -> RuleError:
         state, stops = self.state, self.state.cards.stops(self.seat)
-        blocks_bar = state.step != codes.MOVING or not passes_blocks(state.total)
+        blocks_bar = state.step != codes.MOVING or not codes.passes_blocks(state.total)
         rule, problem = "I7", f"{self.name} cannot reach {self.square}"
         if state.waited[self.seat] and self._reaches(stops, blocks_bar, True):
             rule, problem = "I9", f"{self.name} has waited only once, so a block still bars the way to {self.square}"
@@ -178,7 +177,7 @@ class Inquiry:
 
     def _wrong_wait(self) -> RuleError:
         state = self.state
-        if passes_blocks(state.total):
+        if codes.passes_blocks(state.total):
             problem = f"a throw of {state.total} passes every block"
         elif state.routes.next_to_block(state.token[self.seat]):
             problem = f"after {counted(state.waited[self.seat], 'wait')} the block lets the token through"

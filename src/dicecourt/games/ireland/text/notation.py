@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from dicecourt.core.engine import dice
 from dicecourt.games.ireland.rules import codes
 from dicecourt.games.ireland.rules.board import Board
-from dicecourt.games.ireland.rules.state import total_of, verb_of
 from dicecourt.support.errors import RuleError
 from dicecourt.support.words import counted, fold, quoted, read_dice, unknown
 
@@ -44,11 +44,13 @@ class Notation:
         self.roads |= {(end, start): squares[::-1] for (start, end), squares in self.roads.items()}
 
     def spell(self, code: int, names: Sequence[str]) -> str:
-        verb, argument = verb_of(code), code & codes.ARGUMENT
+        verb, argument = codes.verb_of(code), codes.argument_of(code)
         if verb == codes.CARD:
             return self.square_names[argument]
         if verb == codes.ROLL:
-            return f"roll {total_of(code)}" if code & codes.TOTAL_ONLY else f"roll {argument >> 3} {argument & 7}"
+            if dice.is_total_only(argument):
+                return f"roll {dice.total_of(argument)}"
+            return f"roll {dice.first_die(argument)} {dice.second_die(argument)}"
         if verb == codes.DRAW:
             return f"draw {self.board.chance[argument].id}"
         if verb == codes.SEND:
@@ -63,8 +65,8 @@ class Notation:
             towns = self._read_towns(rest)
             return [verb + min(len(towns), codes.ARGUMENT), *[codes.CARD + town for town in towns]]
         if verb == codes.ROLL:
-            dice = read_dice(rest, total_will_do=True)
-            return (verb + (dice[0] * 8 + dice[1] if len(dice) == 2 else codes.TOTAL_ONLY + dice[0]),)
+            thrown = read_dice(rest, total_will_do=True)
+            return (verb + (dice.throw_of(*thrown) if len(thrown) == 2 else dice.TOTAL_ONLY + thrown[0]),)
         if verb == codes.WAIT:
             if rest:
                 raise RuleError("G1", f"nothing follows wait, but here {quoted(rest)} does", rest)
@@ -75,7 +77,7 @@ class Notation:
                 raise unknown("card", rest, self.cards)
             return (verb + kind,)
         if verb == codes.SEND:
-            folded = [fold(name) for name in names]
+            folded = [_tight(fold(name)) for name in names]
             if _tight(rest) not in folded:
                 raise unknown("player", rest, names)
             return (verb + folded.index(_tight(rest)),)

@@ -10,6 +10,7 @@ from dicecourt.core.scene import Piece, Scene, seat_letter, token_svg
 from dicecourt.games.ireland.rules import codes
 from dicecourt.games.ireland.rules.board import COLOUR_NAMES, Board, Point
 from dicecourt.games.ireland.rules.state import IrelandState
+from dicecourt.support import bitsets
 from dicecourt.support.words import counted
 
 _SIZE = 700  # the longer side of a map, whatever units its file uses
@@ -84,20 +85,20 @@ def _room_for_label(at: Point, half_width: float, taken: list[Point]) -> Point:
 
 
 def _towns(board: Board, towns: int) -> list[str]:
-    return [town.id for at, town in enumerate(board.towns) if towns >> at & 1]
+    return [town.id for at, town in enumerate(board.towns) if bitsets.has(towns, at)]
 
 
 def _holdings(board: Board, state: IrelandState, seat: int) -> list[tuple[str, str]]:
     cards, token = state.cards, state.token[seat]
-    ports = [board.towns[port].id for port in cards.port[seat * 2 : seat * 2 + 2] if port != codes.NOWHERE]
+    ports = [board.towns[port].id for port in (cards.entry[seat], cards.exit[seat]) if port != codes.NOWHERE]
     notes = [f"on {board.squares[token].name}"] if token != codes.NOWHERE else []
-    notes += [f"keeps {board.chance[kept >> 3].id}" for kept in cards.kept_cards() if kept & 7 == seat]
+    notes += [f"keeps {board.chance[kind].id}" for kind in cards.kept_by(seat)]
     notes += [counted(state.waited[seat], "wait")] if state.waited[seat] else []
-    notes += ["owes a turn"] if state.owing >> seat & 1 else []
+    notes += ["owes a turn"] if bitsets.has(state.owing, seat) else []
     return [
         *[(town, "card") for town in _towns(board, cards.hand[seat])],
         *[(town, "done") for town in _towns(board, cards.returned[seat])],
-        *[(port, "port") for port in (ports if token == codes.NOWHERE else [f"exit {ports[1]}"])],
+        *[(port, "port") for port in (ports if token == codes.NOWHERE else [f"exit {port}" for port in ports[1:]])],
         *[(note, "note") for note in notes],
     ]
 
@@ -146,7 +147,7 @@ def as_scene(chart: Map, state: IrelandState) -> Scene:
     pieces, tokens = {}, state.token[: state.players]
     for seat, hand in enumerate(state.cards.hand[: state.players]):
         for town in range(len(chart.board.towns)):
-            if hand >> town & 1:
+            if bitsets.has(hand, town):
                 pieces[f"goal{town}"] = Piece(*chart.at[town], 0, f'<circle class="goal seat{seat}" r="7.5"/>')
     for block, square in enumerate(state.routes.block[: state.routes.block_count]):
         if square != codes.NOWHERE:

@@ -1,7 +1,8 @@
 cimport cython
 
+from dicecourt.core.engine cimport dice
 from dicecourt.core.engine.player cimport Strategy
-from dicecourt.core.state cimport State
+from dicecourt.core.engine.state cimport EngineState
 from dicecourt.games.switchboard.rules cimport codes
 from dicecourt.games.switchboard.rules.state cimport SwitchboardState
 from dicecourt.games.switchboard.bots.evaluation cimport Evaluation
@@ -15,7 +16,7 @@ cdef class ExpertPlayer(Strategy):
 
     @cython.locals(state=SwitchboardState, ranked=list, best=int, best_chance=double, looked=int, last=double,
                    minus_chance=double, code=int, chance=double)
-    cdef int decide(self, State view) except -1
+    cdef int decide(self, EngineState masked) except -1
     cdef double _chance(self, SwitchboardState state, int seat) noexcept
     @cython.locals(trial=SwitchboardState)
     cdef double _first_look(self, SwitchboardState state, int code) except -1

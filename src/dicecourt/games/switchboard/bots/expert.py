@@ -1,8 +1,8 @@
 """The strongest built-in bot: a trained evaluation, and expectimax over the next player's 21 rolls."""
 
 from collections.abc import Sequence
-from typing import Any
 
+from dicecourt.core.engine import dice
 from dicecourt.core.engine.player import Strategy
 from dicecourt.games.switchboard.bots.evaluation import Evaluation
 from dicecourt.games.switchboard.bots.greedy import GreedyPlayer
@@ -19,14 +19,14 @@ class ExpertPlayer(Strategy):
         self.shifter = GreedyPlayer()  # stands in for the next player's shift, at a fiftieth of the cost
         self.seat = 0
 
-    def decide(self, view: Any) -> int:
-        state: SwitchboardState = view
+    def decide(self, masked: SwitchboardState) -> int:
+        state = masked
         self.seat = self.evaluation.features.favourite = state.seat
-        self.trial: Any = state.clone()
+        self.trial = state.clone()
         ranked = sorted([(-self._first_look(state, code), code) for code in state.legal_codes()])
         if self.width == 1 or ranked[0][0] == -1 or state.step != codes.SHIFT:
             return ranked[0][1]
-        self.reply: Any = state.clone()
+        self.reply = state.clone()
         best, best_chance, looked, last = codes.PASS, -1.0, 0, 1.0
         for minus_chance, code in ranked:
             if minus_chance != last and looked < self.width:  # actions that score alike are alike
@@ -54,7 +54,7 @@ class ExpertPlayer(Strategy):
 
     def _best_chance(self, state: SwitchboardState) -> float:
         """After the best of the pending decision's actions."""
-        after: Any = state.clone()
+        after = state.clone()
         best = 0.0
         for code in state.legal_codes():
             after.copy_from(state)
@@ -71,7 +71,7 @@ class ExpertPlayer(Strategy):
         for low in range(1, 7):
             for high in range(low, 7):
                 reply.copy_from(trial)
-                reply.push(codes.ROLL + low * 8 + high)
+                reply.push(codes.ROLL + dice.throw_of(low, high))
                 while reply.step != codes.ROLL and not reply.over:
                     reply.push(reply.nth_legal(0) if reply.count_legal() == 1 else self.shifter.decide(reply))
                 weighted += self._chance(reply, self.seat) * (1 if low == high else 2)

@@ -38,7 +38,7 @@ class Features:
     def measure(self, state: SwitchboardState) -> None:
         self._order_turns(state)
         self.to_finish.explore(state.layout, state.layout.finish, codes.MAX_STEPS)  # a path is as good backwards
-        self._spread(state.layout, 0, geometry.tile_of(state.layout.finish))
+        self._spread(state.layout, 0, codes.tile_of(state.layout.finish))
         for seat in range(state.players):
             self.filled = seat * codes.FEATURES
             self._add(self.turns_away[seat] == 0)
@@ -112,7 +112,7 @@ class Features:
         self._add(paths.ways_to_throw(bumping) / 6.0)
         self._add(paths.ways_to_throw(bumping_leader) / 6.0)
         self._add(token == codes.OFF_BOARD)
-        self._add(token != codes.OFF_BOARD and geometry.side_of(token) == codes.CENTRE)
+        self._add(token != codes.OFF_BOARD and codes.side_of(token) == codes.CENTRE)
 
     def _spread(self, layout: Layout, network: int, start: int) -> None:
         row, reached, done, loose = network * codes.TILES, 1, 0, 0
@@ -140,14 +140,14 @@ class Features:
     def _add_networks(self, state: SwitchboardState, seat: int) -> None:
         layout = state.layout
         spot = state.token[seat] if state.token[seat] != codes.OFF_BOARD else layout.entry()
-        hops = codes.FAR if spot == codes.OFF_BOARD else self.hops[geometry.tile_of(spot)]
+        hops = codes.FAR if spot == codes.OFF_BOARD else self.hops[codes.tile_of(spot)]
         self.size[1] = self.loose_count[1] = 0
         if spot != codes.OFF_BOARD:
-            self._spread(layout, 1, geometry.tile_of(spot))
+            self._spread(layout, 1, codes.tile_of(spot))
         company = 0
         for other in range(state.players):
             if other != seat and self.size[1] and state.token[other] != codes.OFF_BOARD:
-                company += self.hops[codes.TILES + geometry.tile_of(state.token[other])] != codes.FAR
+                company += self.hops[codes.TILES + codes.tile_of(state.token[other])] != codes.FAR
         self._add(hops != codes.FAR)
         self._add(min(hops, 12) / 6.0 * (hops != codes.FAR))
         self._add(hops == 0)
@@ -186,7 +186,7 @@ class Features:
             near = self.loose[codes.LOOSE_ARMS + mine]
             for theirs in range(self.loose_count[0]):
                 far = self.loose[theirs]
-                tiles = geometry.cells_apart(near >> 6, far >> 6) + 1
+                tiles = codes.cells_apart(near >> 6, far >> 6) + 1
                 rough_gap = min(rough_gap, tiles)
                 if tiles <= gap and layout.tile_at[near >> 6] == layout.tile_at[far >> 6] == codes.EMPTY:
                     way = min(self.hops[codes.TILES + (near & 63)] + self.hops[far & 63] + tiles + 1, 12)

@@ -2,9 +2,8 @@ cimport cython
 
 from dicecourt.support cimport native
 from dicecourt.core.engine.player cimport Strategy
-from dicecourt.core.state cimport State
+from dicecourt.core.engine.state cimport EngineState
 from dicecourt.games.switchboard.rules cimport codes
-from dicecourt.games.switchboard.rules cimport state as engine
 from dicecourt.games.switchboard.rules cimport layout as geometry
 from dicecourt.games.switchboard.rules.state cimport SwitchboardState
 from dicecourt.games.switchboard.rules.layout cimport Layout
@@ -19,7 +18,7 @@ cdef class GreedyPlayer(Strategy):
     cdef int queue[codes.TILES]
 
     @cython.locals(state=SwitchboardState, best=int, best_score=int, index=int, code=int, score=int)
-    cdef int decide(self, State view) except -1
+    cdef int decide(self, EngineState masked) except -1
     @cython.locals(seat=int, spot=int)
     cdef void _locate(self, SwitchboardState state) noexcept
     @cython.locals(finish=int, place=int, row=int, start=int, reached=int, gap=int, tile=int, done=int, side=int,

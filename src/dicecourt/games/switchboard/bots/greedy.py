@@ -1,11 +1,8 @@
 """The baseline bot. Its play is fixed for good, so that results against it stay comparable."""
 
-from typing import Any
-
 from dicecourt.core.engine.player import Strategy
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.rules import layout as geometry
-from dicecourt.games.switchboard.rules import state as engine
 from dicecourt.games.switchboard.rules.layout import Layout
 from dicecourt.games.switchboard.rules.state import SwitchboardState
 from dicecourt.support import native
@@ -34,8 +31,8 @@ class GreedyPlayer(Strategy):
             self.hops = native.zeros((codes.MAX_PLAYERS + 1) * codes.TILES)
             self.queue = native.zeros(codes.TILES)
 
-    def decide(self, view: Any) -> int:
-        state = view
+    def decide(self, masked: SwitchboardState) -> int:
+        state = masked
         self.seat, self.goal = state.seat, state.players
         self._locate(state)
         self._survey(state.layout, codes.NOBODY)
@@ -49,7 +46,7 @@ class GreedyPlayer(Strategy):
             elif state.step == codes.BUMP:
                 score = -self._worth_of_spot(state.layout, code - codes.BUMP)
             else:
-                score = self._score_turn(state, code & 3)
+                score = self._score_turn(state, codes.quarters_in(code))
             if score > best_score:
                 best, best_score = code, score
         return best
@@ -57,8 +54,8 @@ class GreedyPlayer(Strategy):
     def _locate(self, state: SwitchboardState) -> None:
         for seat in range(state.players):
             spot = state.token[seat] if state.token[seat] != codes.OFF_BOARD else state.layout.entry()
-            self.place[seat] = codes.NOBODY if spot == codes.OFF_BOARD else geometry.tile_of(spot)
-        self.place[self.goal] = geometry.tile_of(state.layout.finish)
+            self.place[seat] = codes.NOBODY if spot == codes.OFF_BOARD else codes.tile_of(spot)
+        self.place[self.goal] = codes.tile_of(state.layout.finish)
 
     def _survey(self, layout: Layout, lifted: int) -> None:
         """Count hops from each place, and how near each token's pathway comes to FINISH."""
@@ -73,7 +70,7 @@ class GreedyPlayer(Strategy):
             while done < reached:
                 tile = self.queue[done]
                 done += 1
-                gap = min(gap, geometry.cells_apart(layout.cell[tile], finish))
+                gap = min(gap, codes.cells_apart(layout.cell[tile], finish))
                 for side in range(4):
                     neighbour = layout.joined(tile, side)
                     if neighbour != codes.NOBODY and self.hops[row + neighbour] == codes.FAR:
@@ -93,8 +90,8 @@ class GreedyPlayer(Strategy):
         return score
 
     def _worth_of_spot(self, layout: Layout, spot: int) -> int:
-        tile = geometry.tile_of(spot)
-        gap = geometry.cells_apart(layout.cell[tile], layout.cell[self.place[self.goal]])
+        tile = codes.tile_of(spot)
+        gap = codes.cells_apart(layout.cell[tile], layout.cell[self.place[self.goal]])
         return _worth(self.hops[self.goal * codes.TILES + tile], gap)
 
     def _score_move(self, state: SwitchboardState, spot: int) -> int:
@@ -105,7 +102,7 @@ class GreedyPlayer(Strategy):
         return score + 10 * (state.seat_on(spot) != codes.NOBODY)
 
     def _score_turn(self, state: SwitchboardState, quarters: int) -> int:
-        tile = geometry.tile_of(state.token[state.bumped])
+        tile = codes.tile_of(state.token[state.bumped])
         state.place(tile, state.layout.cell[tile], quarters)
         self._survey(state.layout, codes.NOBODY)
         state.place(tile, state.layout.cell[tile], -quarters & 3)
@@ -124,11 +121,11 @@ class GreedyPlayer(Strategy):
                 while fits:
                     quarters = native.lowest_bit(fits)
                     fits &= fits - 1
-                    joins = geometry.turned(layout.arms[tile], quarters) & layout.facing[cell]
+                    joins = codes.arms_turned(layout.arms[tile], quarters) & layout.facing[cell]
                     if joins != scored:  # the same joins score the same
                         scored, score = joins, self._score_placing(layout, tile, cell, joins)
                         if score > best_score:
-                            best, best_score = engine.shift_code(tile, cell * 4 + quarters), score
+                            best, best_score = codes.shift_code(tile, codes.placing_of(cell, quarters)), score
                 cell = layout.next_open(cell + 1)
             layout.put(tile, layout.cell[tile], 0)
         return best
@@ -142,9 +139,9 @@ class GreedyPlayer(Strategy):
             to_token = self._hops_to_placed(layout, seat, tile, cell, joins)
             gap = self.gap[seat]
             if to_token < codes.FAR:
-                gap = min(gap, geometry.cells_apart(cell, finish_cell))
+                gap = min(gap, codes.cells_apart(cell, finish_cell))
             elif to_finish < codes.FAR and self.place[seat] != codes.NOBODY:
-                gap = min(gap, geometry.cells_apart(cell, layout.cell[self.place[seat]]))
+                gap = min(gap, codes.cells_apart(cell, layout.cell[self.place[seat]]))
             hops = min(self.hops[seat * codes.TILES + finish], to_token + to_finish)
             score += self._weight(seat) * _worth(hops, gap)
         return score

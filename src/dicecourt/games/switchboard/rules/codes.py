@@ -1,4 +1,4 @@
-"""How Switchboard is written as numbers. The build turns them into C constants."""
+"""How Switchboard is written as numbers. The build inlines these."""
 
 NOBODY = -1
 MAX_PLAYERS = 4
@@ -19,11 +19,11 @@ EMPTY, BORDER = 254, 255  # what a cell holds when it holds no tile
 
 # The steps of a turn. An event's code is its step's number plus its argument.
 PASS = 0
-ROLL = 64  # + first die * 8 + second die
+ROLL = 64  # + a throw of two dice
 TURN = 128  # + quarter turns
 MOVE = 512  # + spot
 BUMP = 1024  # + spot
-SHIFT = 4096  # + (tile * CELLS + cell) * 4 + quarter turns
+SHIFT = 4096  # + tile * CELLS * 4 + a placing, which is cell * 4 + quarter turns
 CODE_COUNT = SHIFT + TILES * CELLS * 4
 
 MAX_STEPS = 12
@@ -36,3 +36,77 @@ OWN_FEATURES = 40  # of one token
 FEATURES = 2 * OWN_FEATURES  # its own, and then the mean of its rivals'
 HIDDEN = 32  # units in the expert's evaluation
 LOOSE_ARMS = 2 * TILES + 2  # the most that one pathway can have
+
+
+def tile_at_start(row: int, column: int) -> int:
+    return (row - 1) * 6 + column - 1
+
+
+def spot_of(tile: int, side: int) -> int:
+    return tile * 8 + side
+
+
+def tile_of(spot: int) -> int:
+    return spot >> 3
+
+
+def side_of(spot: int) -> int:
+    return spot & 7
+
+
+def opposite(side: int) -> int:
+    return side ^ 2
+
+
+def side_turned(side: int, quarters: int) -> int:
+    return side if side == CENTRE else (side + quarters) & 3
+
+
+def arms_turned(arms: int, quarters: int) -> int:
+    return ((arms << quarters) | (arms >> (4 - quarters))) & 15
+
+
+def cell_of(row: int, column: int) -> int:
+    return (row + MARGIN) * WIDTH + column + MARGIN
+
+
+def row_of(cell: int) -> int:
+    return (cell >> 5) - MARGIN
+
+
+def column_of(cell: int) -> int:
+    return (cell & 31) - MARGIN
+
+
+def cells_apart(one: int, other: int) -> int:
+    return abs(row_of(one) - row_of(other)) + abs(column_of(one) - column_of(other))
+
+
+def placing_of(cell: int, quarters: int) -> int:
+    return cell * 4 + quarters
+
+
+def cell_in(code: int) -> int:
+    """Of a shift or a placing."""
+    return code >> 2 & (CELLS - 1)
+
+
+def quarters_in(code: int) -> int:
+    """Of a shift, a turn or a placing."""
+    return code & 3
+
+
+def tile_in(shift: int) -> int:
+    return (shift - SHIFT) >> 12
+
+
+def shift_code(tile: int, placing: int) -> int:
+    return SHIFT + tile * CELLS * 4 + placing
+
+
+def _step_before_move(code: int) -> int:
+    return TURN if code >= TURN else ROLL if code >= ROLL else PASS
+
+
+def step_of(code: int) -> int:
+    return (SHIFT if code >= SHIFT else BUMP if code >= BUMP else MOVE) if code >= MOVE else _step_before_move(code)

@@ -11,14 +11,7 @@ cdef uint8_t _FIT_COUNT[256]
 cdef uint8_t _BITS_IN[16]
 cdef uint8_t _BARE_TABLE[codes.CELLS]
 
-cpdef int spot_of(int tile, int side) noexcept
-cpdef int tile_of(int spot) noexcept
-cpdef int side_of(int spot) noexcept
-cpdef int opposite(int side) noexcept
-cpdef int cell_of(int row, int column) noexcept
 cpdef int beside(int cell, int side) noexcept
-cpdef int turned(int arms, int quarters) noexcept
-cpdef int cells_apart(int one, int other) noexcept
 
 @cython.final
 cdef class Layout:
@@ -37,7 +30,7 @@ cdef class Layout:
     cpdef Layout copy(self)
     cdef void copy_from(self, Layout other) noexcept
     @cython.locals(lifted=uint64_t, tile=int, placing=int)
-    cdef void tape(self, StateCodec tape) except *
+    cdef void transfer(self, StateCodec codec) except *
     @cython.locals(side=int, tile=int)
     cpdef int colour(self, int spot) noexcept
     @cython.locals(cell=int)

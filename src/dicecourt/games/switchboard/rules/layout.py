@@ -5,40 +5,12 @@ from dicecourt.games.switchboard.rules import codes
 from dicecourt.support import native
 
 
-def spot_of(tile: int, side: int) -> int:
-    return tile * 8 + side
-
-
-def tile_of(spot: int) -> int:
-    return spot >> 3
-
-
-def side_of(spot: int) -> int:
-    return spot & 7
-
-
-def opposite(side: int) -> int:
-    return side ^ 2
-
-
-def cell_of(row: int, column: int) -> int:
-    return (row + codes.MARGIN) * codes.WIDTH + column + codes.MARGIN
-
-
 def beside(cell: int, side: int) -> int:
     return cell + _STEP[side]
 
 
-def turned(arms: int, quarters: int) -> int:
-    return ((arms << quarters) | (arms >> (4 - quarters))) & 15
-
-
-def cells_apart(one: int, other: int) -> int:
-    return abs((one >> 5) - (other >> 5)) + abs((one & 31) - (other & 31))
-
-
 def _turns_that_join(arms: int, facing: int) -> int:
-    return sum([1 << quarters for quarters in range(4) if turned(arms, quarters) & facing])
+    return sum([1 << quarters for quarters in range(4) if codes.arms_turned(arms, quarters) & facing])
 
 
 _STEP = [-codes.WIDTH, 1, codes.WIDTH, -1]
@@ -71,9 +43,9 @@ class Layout:
             self.quarters[tile] = 0
             self.arms[tile] = 0
             for side in range(4):
-                if colours[spot_of(tile, side)] != codes.NO_SPOT:
+                if colours[codes.spot_of(tile, side)] != codes.NO_SPOT:
                     self.arms[tile] |= 1 << side
-            self.put(tile, cell_of(tile // 6 + 1, tile % 6 + 1), 0)
+            self.put(tile, codes.cell_of(tile // 6 + 1, tile % 6 + 1), 0)
 
     def _allocate(self) -> None:
         if not native.COMPILED:
@@ -101,14 +73,14 @@ class Layout:
         self.open_cells[:] = other.open_cells
         self.open_count[:] = other.open_count
 
-    def tape(self, tape: StateCodec) -> None:
+    def transfer(self, codec: StateCodec) -> None:
         """Only the tiles that lie otherwise are moved: all are lifted, and then put down."""
         lifted = 0
         for tile in range(codes.TILES):
-            placing = tape.number(self.cell[tile] * 4 + self.quarters[tile])
-            if placing != self.cell[tile] * 4 + self.quarters[tile]:
+            placing = codec.number(codes.placing_of(self.cell[tile], self.quarters[tile]))
+            if placing != codes.placing_of(self.cell[tile], self.quarters[tile]):
                 self.lift(tile)
-                self._place(tile, placing >> 2, (placing - self.quarters[tile]) & 3)
+                self._place(tile, codes.cell_in(placing), codes.quarters_in(placing - self.quarters[tile]))
                 lifted |= native.bit(tile)
         while lifted:
             tile = native.lowest_bit(lifted)
@@ -116,10 +88,10 @@ class Layout:
             self.put(tile, self.cell[tile], 0)
 
     def colour(self, spot: int) -> int:
-        side, tile = side_of(spot), tile_of(spot)
+        side, tile = codes.side_of(spot), codes.tile_of(spot)
         if side < codes.CENTRE:
-            side = (side - self.quarters[tile]) & 3
-        return self.colours[spot_of(tile, side)]
+            side = codes.side_turned(side, -self.quarters[tile])
+        return self.colours[codes.spot_of(tile, side)]
 
     def joined(self, tile: int, side: int) -> int:
         """The tile to which this side is joined, or NOBODY."""
@@ -130,20 +102,20 @@ class Layout:
 
     def neighbours(self, spot: int) -> int:
         """The spots one step away, packed: nine bits for each, which hold the spot plus 1."""
-        tile, side = tile_of(spot), side_of(spot)
+        tile, side = codes.tile_of(spot), codes.side_of(spot)
         if side == codes.CENTRE:
             packed, arms = 0, self.arms[tile]
             while arms:
-                packed = packed << 9 | spot_of(tile, native.lowest_bit(arms)) + 1
+                packed = packed << 9 | codes.spot_of(tile, native.lowest_bit(arms)) + 1
                 arms &= arms - 1
             return packed
-        packed, beyond = spot_of(tile, codes.CENTRE) + 1, self.joined(tile, side)
-        return packed if beyond == codes.NOBODY else packed << 9 | spot_of(beyond, opposite(side)) + 1
+        packed, beyond = codes.spot_of(tile, codes.CENTRE) + 1, self.joined(tile, side)
+        return packed if beyond == codes.NOBODY else packed << 9 | codes.spot_of(beyond, codes.opposite(side)) + 1
 
     def entry(self) -> int:
         """The entry spot (S4), or OFF_BOARD if nobody can enter."""
         for row in range(1, 7):
-            tile = self.tile_at[cell_of(row, 1)]
+            tile = self.tile_at[codes.cell_of(row, 1)]
             if tile != codes.EMPTY and self.arms[tile] >> codes.NORTH & 1:
                 return self._outer_end(tile)
         return codes.OFF_BOARD
@@ -153,13 +125,13 @@ class Layout:
         crossed = native.bit(first)
         while self.joined(tile, side) != codes.NOBODY:
             tile = self.joined(tile, side)
-            other_arms = self.arms[tile] & ~(1 << opposite(side))
+            other_arms = self.arms[tile] & ~(1 << codes.opposite(side))
             if not other_arms or crossed & native.bit(tile):
-                return spot_of(first, codes.NORTH)
+                return codes.spot_of(first, codes.NORTH)
             crossed |= native.bit(tile)
             if not other_arms >> side & 1:
                 side = native.lowest_bit(other_arms)
-        return spot_of(tile, side)
+        return codes.spot_of(tile, side)
 
     def lift(self, tile: int) -> None:
         """Take a tile off the table. Until it is put down, it must not be asked about."""
@@ -177,7 +149,7 @@ class Layout:
     def _place(self, tile: int, cell: int, quarters: int) -> None:
         self.cell[tile] = cell
         self.quarters[tile] = (self.quarters[tile] + quarters) & 3
-        self.arms[tile] = turned(self.arms[tile], quarters)
+        self.arms[tile] = codes.arms_turned(self.arms[tile], quarters)
 
     def _toggle_arms(self, cell: int, arms: int) -> None:
         while arms:
@@ -185,7 +157,7 @@ class Layout:
             arms &= arms - 1
             neighbour = beside(cell, side)
             self._count_open(neighbour, -1)
-            self.facing[neighbour] ^= 1 << opposite(side)
+            self.facing[neighbour] ^= 1 << codes.opposite(side)
             self._count_open(neighbour, 1)
 
     def _count_open(self, cell: int, change: int) -> None:
@@ -214,7 +186,7 @@ class Layout:
         for side in range(4):  # a tile cannot join its own arms
             neighbour = beside(home, side)
             facing = self.facing[neighbour]
-            lost = _FIT_COUNT[row + facing] - _FIT_COUNT[row + (facing & ~(1 << opposite(side)))]
+            lost = _FIT_COUNT[row + facing] - _FIT_COUNT[row + (facing & ~(1 << codes.opposite(side)))]
             count -= lost * (self.tile_at[neighbour] == codes.EMPTY)
         return count
 
@@ -234,7 +206,7 @@ class Layout:
         return _FITS[self.arms[tile] * 16 + self.facing[cell]] & ~(1 * (cell == self.cell[tile]))
 
     def nth_placing(self, tile: int, index: int) -> int:
-        """`cell * 4 + quarter turns`, counting by cell and then by turn."""
+        """Counting by cell and then by turn."""
         self.lift(tile)
         cell = self.next_open(0)
         fits = self.fits_lifted(tile, cell)
@@ -245,7 +217,7 @@ class Layout:
         self.put(tile, self.cell[tile], 0)
         for _ in range(index):
             fits &= fits - 1
-        return cell * 4 + native.lowest_bit(fits)
+        return codes.placing_of(cell, native.lowest_bit(fits))
 
     def placings(self, tile: int) -> list[int]:
         found = []
@@ -254,7 +226,7 @@ class Layout:
         while cell < codes.CELLS:
             for quarters in range(4):
                 if self.fits_lifted(tile, cell) >> quarters & 1:
-                    found.append(cell * 4 + quarters)
+                    found.append(codes.placing_of(cell, quarters))
             cell = self.next_open(cell + 1)
         self.put(tile, self.cell[tile], 0)
         return found

@@ -3,7 +3,6 @@ from libc.stdint cimport int16_t, uint8_t, uint64_t
 
 from dicecourt.support cimport native
 from dicecourt.games.switchboard.rules cimport codes
-from dicecourt.games.switchboard.rules cimport layout as geometry
 from dicecourt.games.switchboard.rules.layout cimport Layout
 
 cdef uint8_t _WAYS[2048]

@@ -1,7 +1,6 @@
 """Where a token can get to on the tiles as they lie (S2, S4)."""
 
 from dicecourt.games.switchboard.rules import codes
-from dicecourt.games.switchboard.rules import layout as geometry
 from dicecourt.games.switchboard.rules.layout import Layout
 from dicecourt.support import native
 
@@ -40,7 +39,7 @@ class Reach:
         entry = layout.entry()
         if entry != codes.OFF_BOARD:  # S4: one step onto the entry spot, and the next to that tile's centre
             self.used[entry] = 1
-            self._walk(layout, geometry.spot_of(geometry.tile_of(entry), codes.CENTRE), 2)
+            self._walk(layout, codes.spot_of(codes.tile_of(entry), codes.CENTRE), 2)
             self.used[entry] = 0
 
     def _walk(self, layout: Layout, spot: int, steps: int) -> None:
@@ -77,7 +76,7 @@ def steps_to_finish(layout: Layout, start: int) -> int:
         behind = layout.entry()
         if behind == codes.OFF_BOARD:
             return codes.FAR
-        start, steps = geometry.spot_of(geometry.tile_of(behind), codes.CENTRE), 2
+        start, steps = codes.spot_of(codes.tile_of(behind), codes.CENTRE), 2
     seen, edge = {start, behind}, [start]
     while edge and layout.finish not in edge:
         spots, edge, steps = edge, [], steps + 1

@@ -1,20 +1,17 @@
 cimport cython
 from libc.stdint cimport int16_t
 
-from dicecourt.support cimport native
+from dicecourt.support cimport bitsets, native
+from dicecourt.core.engine cimport dice
 from dicecourt.core.engine.random_source cimport RandomSource
-from dicecourt.core.state cimport State
+from dicecourt.core.engine.state cimport EngineState
 from dicecourt.core.engine.state_codec cimport StateCodec
 from dicecourt.games.switchboard.rules cimport codes
-from dicecourt.games.switchboard.rules cimport layout as geometry
 from dicecourt.games.switchboard.rules.layout cimport Layout
 from dicecourt.games.switchboard.rules.paths cimport Reach
 
-cpdef int step_of(int code) noexcept
-cpdef int shift_code(int tile, int placing) noexcept
-cpdef (int, int, int) shift_parts(int code) noexcept
 
-cdef class SwitchboardState(State):
+cdef class SwitchboardState(EngineState):
     cdef readonly Layout layout
     cdef readonly int token[codes.MAX_PLAYERS]
     cdef readonly int step, low_die, high_die, losing_turn, bumped
@@ -35,12 +32,12 @@ cdef class SwitchboardState(State):
     cpdef int nth_legal(self, int index) except -1
     @cython.locals(index=int, legal=list, tile=int, placing=int)
     cpdef list legal_codes(self)
-    @cython.locals(tile=int, cell=int, quarters=int, index=int)
+    @cython.locals(tile=int, index=int)
     cpdef bint allows(self, int code) except -1
     cdef inline void _append(self, int code) noexcept
     @cython.locals(total=int, index=int, spot=int)
     cdef inline int _list_moves(self) except -1
-    @cython.locals(tile=int, cell=int, quarters=int)
+    @cython.locals(tile=int, first=int, second=int)
     cpdef void push(self, int code) except *
     @cython.locals(colour=int)
     cdef inline int _land(self, int spot) except -1
@@ -49,10 +46,10 @@ cdef class SwitchboardState(State):
     @cython.locals(seat=int)
     cdef inline int _next_turn(self) except -1
     @cython.locals(twin=SwitchboardState)
-    cpdef State clone(self)
-    @cython.locals(source=SwitchboardState)
-    cpdef void copy_from(self, State other) except *
+    cpdef EngineState clone(self)
+    @cython.locals(original=SwitchboardState)
+    cpdef void copy_from(self, EngineState other) except *
     @cython.locals(index=int)
     cdef inline int _copy_play(self, SwitchboardState other) except -1
     @cython.locals(seat=int)
-    cdef void _tape_position(self, StateCodec tape) except *
+    cdef void transfer(self, StateCodec codec) except *

@@ -1,46 +1,28 @@
 """The rules of Switchboard, S1 to S9."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
 
+from dicecourt.core.engine import dice
+from dicecourt.core.engine.lexicon import Lexicon
 from dicecourt.core.engine.random_source import RandomSource
+from dicecourt.core.engine.state import EngineState
 from dicecourt.core.engine.state_codec import StateCodec
-from dicecourt.core.state import State
 from dicecourt.games.switchboard.rules import codes
-from dicecourt.games.switchboard.rules import layout as geometry
 from dicecourt.games.switchboard.rules.layout import Layout
 from dicecourt.games.switchboard.rules.paths import Reach
-from dicecourt.support import native
-
-if TYPE_CHECKING:
-    from dicecourt.games.switchboard.game import Switchboard
+from dicecourt.support import bitsets, native
 
 
-def step_of(code: int) -> int:
-    if code >= codes.BUMP:
-        return codes.SHIFT if code >= codes.SHIFT else codes.BUMP
-    if code >= codes.TURN:
-        return codes.MOVE if code >= codes.MOVE else codes.TURN
-    return codes.ROLL if code >= codes.ROLL else codes.PASS
-
-
-def shift_code(tile: int, placing: int) -> int:
-    return codes.SHIFT + tile * codes.CELLS * 4 + placing
-
-
-def shift_parts(code: int) -> tuple[int, int, int]:
-    """The tile, the cell and the quarter turns."""
-    return (code - codes.SHIFT) >> 12, code >> 2 & (codes.CELLS - 1), code & 3
-
-
-class SwitchboardState(State):
-    def __init__(self, game: "Switchboard", names: Sequence[str], max_turns: int) -> None:
-        State.__init__(self, game, names, max_turns)
+class SwitchboardState(EngineState):
+    def __init__(self, lexicon: Lexicon, opening: Layout, names: Sequence[str], max_turns: int) -> None:
+        EngineState.__init__(self, lexicon, names, max_turns)
+        if self.players > codes.MAX_PLAYERS:
+            raise ValueError(f"switchboard has at most {codes.MAX_PLAYERS} seats")
         self._allocate()
-        self.layout: Layout = game.opening.copy()
+        self.layout: Layout = opening.copy()
         for seat in range(codes.MAX_PLAYERS):
             self.token[seat] = codes.OFF_BOARD
-        self.losing_turn = 0  # a bit for each seat that landed on red
+        self.losing_turn = 0  # the set of seats that landed on red
         self.again = False
         self.low_die = self.high_die = 0
         self.bumped = codes.NOBODY
@@ -60,10 +42,10 @@ class SwitchboardState(State):
 
     def low_tile(self) -> int:
         """The first of the two tiles that the dice name (S7). On a double they are one."""
-        return (self.low_die - 1) * 6 + self.high_die - 1
+        return codes.tile_at_start(self.low_die, self.high_die)
 
     def high_tile(self) -> int:
-        return (self.high_die - 1) * 6 + self.low_die - 1
+        return codes.tile_at_start(self.high_die, self.low_die)
 
     def seat_on(self, spot: int) -> int:
         for seat in range(self.players):
@@ -111,7 +93,7 @@ class SwitchboardState(State):
         tile = self.low_tile()
         if index >= self.low_tile_placings:
             tile, index = self.high_tile(), index - self.low_tile_placings
-        return shift_code(tile, self.layout.nth_placing(tile, index))
+        return codes.shift_code(tile, self.layout.nth_placing(tile, index))
 
     def legal_codes(self) -> list[int]:
         if self.step != codes.SHIFT:
@@ -119,30 +101,30 @@ class SwitchboardState(State):
         legal = []
         for tile in sorted({self.low_tile(), self.high_tile()}):
             for placing in self.layout.placings(tile):
-                legal.append(shift_code(tile, placing))
+                legal.append(codes.shift_code(tile, placing))
         legal.append(codes.PASS)
         return legal
 
     def allows(self, code: int) -> bool:
         if self.step == codes.ROLL:
-            return step_of(code) == codes.ROLL and 1 <= code >> 3 & 7 <= 6 and 1 <= code & 7 <= 6
+            return code >= codes.ROLL and dice.is_two_dice(code - codes.ROLL)
         if self.step == codes.SHIFT:
             if code < codes.SHIFT:
                 return code == codes.PASS
-            tile, cell, quarters = shift_parts(code)
+            tile = codes.tile_in(code)
             if tile != self.low_tile() and tile != self.high_tile():  # S7
                 return False
-            return self.layout.fits(tile, cell) >> quarters & 1 == 1  # S8
+            return bitsets.has(self.layout.fits(tile, codes.cell_in(code)), codes.quarters_in(code))  # S8
         for index in range(self.count_legal()):
             if self.choices[index] == code:
                 return True
         return False
 
     def offers(self, code: int) -> bool:
-        return step_of(code) == self.step
+        return codes.step_of(code) == self.step
 
-    def draw(self, luck: RandomSource) -> int:
-        return codes.ROLL + luck.two_dice(self.seat)
+    def draw(self, source: RandomSource) -> int:
+        return codes.ROLL + source.two_dice(self.seat)
 
     def _append(self, code: int) -> None:
         self.choices[self.choice_count] = code
@@ -155,19 +137,19 @@ class SwitchboardState(State):
         self.reach.explore(self.layout, self.token[self.seat], total)
         for index in range(self.reach.count):
             spot = self.reach.spots[index]
-            if self.reach.totals[spot] >> total:
+            if bitsets.has(self.reach.totals[spot], total):  # S2
                 self.choice_count = native.insert(self.choices, self.choice_count, codes.MOVE + spot)
 
     # What an event does.
 
     def push(self, code: int) -> None:
         if self.step == codes.ROLL:
-            self.low_die, self.high_die = min(code >> 3 & 7, code & 7), max(code >> 3 & 7, code & 7)
+            first, second = dice.first_die(code - codes.ROLL), dice.second_die(code - codes.ROLL)
+            self.low_die, self.high_die = min(first, second), max(first, second)
             self._begin(codes.MOVE)
         elif self.step == codes.SHIFT:
             if code != codes.PASS:
-                tile, cell, quarters = shift_parts(code)
-                self.place(tile, cell, quarters)
+                self.place(codes.tile_in(code), codes.cell_in(code), codes.quarters_in(code))
             self._next_turn()
         elif code == codes.PASS:
             self._begin(codes.SHIFT)
@@ -177,7 +159,7 @@ class SwitchboardState(State):
             self.token[self.bumped] = code - codes.BUMP
             self._begin(codes.TURN)
         else:
-            tile = geometry.tile_of(self.token[self.bumped])
+            tile = codes.tile_of(self.token[self.bumped])
             self.place(tile, self.layout.cell[tile], code - codes.TURN)
             self._begin(codes.SHIFT)
 
@@ -191,7 +173,7 @@ class SwitchboardState(State):
         elif colour == codes.GREEN:  # S1
             self.again = True
         elif colour == codes.RED:
-            self.losing_turn |= 1 << self.seat
+            self.losing_turn = bitsets.plus(self.losing_turn, self.seat)
 
     def place(self, tile: int, cell: int, quarters: int) -> None:
         """Move and turn a tile, with the tokens on it."""
@@ -199,15 +181,15 @@ class SwitchboardState(State):
         self.layout.put(tile, cell, quarters)
         for seat in range(self.players):
             spot = self.token[seat]
-            if spot != codes.OFF_BOARD and geometry.tile_of(spot) == tile and geometry.side_of(spot) != codes.CENTRE:
-                self.token[seat] = geometry.spot_of(tile, (geometry.side_of(spot) + quarters) & 3)
+            if spot != codes.OFF_BOARD and codes.tile_of(spot) == tile:
+                self.token[seat] = codes.spot_of(tile, codes.side_turned(codes.side_of(spot), quarters))
 
     def _next_turn(self) -> None:  # S1
         seat = self.seat
         if not self.again:
             seat = self.seat_after(seat)
-            while self.losing_turn >> seat & 1:
-                self.losing_turn ^= 1 << seat
+            while bitsets.has(self.losing_turn, seat):
+                self.losing_turn = bitsets.minus(self.losing_turn, seat)
                 seat = self.seat_after(seat)
         self.again = False
         self.low_die = self.high_die = 0
@@ -217,20 +199,20 @@ class SwitchboardState(State):
 
     # Copies.
 
-    def clone(self) -> State:
+    def clone(self) -> "SwitchboardState":
         twin = SwitchboardState.__new__(SwitchboardState)
         twin._allocate()
         twin.layout = self.layout.copy()
         twin._copy_play(self)
         return twin
 
-    def copy_from(self, other: Any) -> None:
-        source = other
-        self.layout.copy_from(source.layout)
-        self._copy_play(source)
+    def copy_from(self, other: "SwitchboardState") -> None:
+        original = other
+        self.layout.copy_from(original.layout)
+        self._copy_play(original)
 
     def _copy_play(self, other: "SwitchboardState") -> None:
-        self._copy_basics(other)
+        self.copy_basics(other)
         self.token[:] = other.token
         self.step, self.low_die, self.high_die = other.step, other.low_die, other.high_die
         self.losing_turn, self.again, self.bumped = other.losing_turn, other.again, other.bumped
@@ -239,11 +221,11 @@ class SwitchboardState(State):
             for index in range(other.choice_count):
                 self.choices[index] = other.choices[index]
 
-    def _tape_position(self, tape: StateCodec) -> None:
-        self.layout.tape(tape)
+    def transfer(self, codec: StateCodec) -> None:
+        self.layout.transfer(codec)
         for seat in range(self.players):
-            self.token[seat] = tape.number(self.token[seat])
-        self.low_die, self.high_die = tape.number(self.low_die), tape.number(self.high_die)
-        self.losing_turn, self.bumped = tape.number(self.losing_turn), tape.number(self.bumped)
-        self.again = tape.flag(self.again)
-        self._begin(tape.number(self.step))
+            self.token[seat] = codec.number(self.token[seat])
+        self.low_die, self.high_die = codec.number(self.low_die), codec.number(self.high_die)
+        self.losing_turn, self.bumped = codec.number(self.losing_turn), codec.number(self.bumped)
+        self.again = codec.flag(self.again)
+        self._begin(codec.number(self.step))

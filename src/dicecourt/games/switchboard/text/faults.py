@@ -2,8 +2,7 @@
 
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.rules.board import COLOUR_NAMES, SIDES, TILE_NAMES
-from dicecourt.games.switchboard.rules.layout import side_of, tile_of
-from dicecourt.games.switchboard.rules.state import SwitchboardState, shift_parts, step_of
+from dicecourt.games.switchboard.rules.state import SwitchboardState
 from dicecourt.games.switchboard.text.notation import cell_name, spell, spot_name
 from dicecourt.support.errors import RuleError
 from dicecourt.support.words import listing
@@ -32,7 +31,7 @@ _OUT_OF_PLACE = {
 
 
 def explain(state: SwitchboardState, seat: int, code: int) -> RuleError:
-    step, own_turn = step_of(code), seat == state.seat
+    step, own_turn = codes.step_of(code), seat == state.seat
     if own_turn and step == codes.SHIFT and state.step != codes.ROLL:
         if fault := _wrong_shift(state, code):
             return fault
@@ -79,11 +78,11 @@ def _wrong_bump(state: SwitchboardState, spot: int) -> RuleError:
 def _missing_arm(state: SwitchboardState, spot: int) -> str:
     if state.layout.colour(spot) != codes.NO_SPOT:
         return ""
-    return f"tile {TILE_NAMES[tile_of(spot)]} has no {SIDES[side_of(spot)]} arm as it lies now"
+    return f"tile {TILE_NAMES[codes.tile_of(spot)]} has no {SIDES[codes.side_of(spot)]} arm as it lies now"
 
 
 def _wrong_shift(state: SwitchboardState, code: int) -> RuleError | None:
-    tile, cell, quarters = shift_parts(code)
+    tile, cell, quarters = codes.tile_in(code), codes.cell_in(code), codes.quarters_in(code)
     name, place, layout = TILE_NAMES[tile], cell_name(cell), state.layout
     named = sorted({TILE_NAMES[state.low_tile()], TILE_NAMES[state.high_tile()]})
     if name not in named:

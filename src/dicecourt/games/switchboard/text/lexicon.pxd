@@ -3,13 +3,12 @@ cimport cython
 from dicecourt.core.engine.lexicon cimport Lexicon
 from dicecourt.support.byte_writer cimport ByteWriter
 from dicecourt.games.switchboard.rules cimport codes
-from dicecourt.games.switchboard.rules cimport state as engine
 
 cdef list _TILES, _CELLS, _TURNS
 
 cdef class SwitchboardLexicon(Lexicon):
-    cdef int write(self, ByteWriter pen, int code, tuple names, bint follows_event) except -1
-    cdef int write_json(self, ByteWriter pen, int code, tuple names) except -1
+    cdef int write(self, ByteWriter writer, int code, tuple names, bint follows_event) except -1
+    cdef int write_json(self, ByteWriter writer, int code, tuple names) except -1
 
 @cython.locals(tile=int, cell=int, quarters=int)
-cdef int _write_shift(ByteWriter pen, int code) except -1
+cdef int _write_shift(ByteWriter writer, int code) except -1

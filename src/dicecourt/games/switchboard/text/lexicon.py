@@ -2,7 +2,6 @@
 
 from dicecourt.core.engine.lexicon import Lexicon
 from dicecourt.games.switchboard.rules import codes
-from dicecourt.games.switchboard.rules import state as engine
 from dicecourt.games.switchboard.text.notation import SHIFT_PARTS
 from dicecourt.support.byte_writer import ByteWriter
 
@@ -12,23 +11,23 @@ _TURNS = list(map(str.encode, SHIFT_PARTS[2]))
 
 
 class SwitchboardLexicon(Lexicon):
-    def write(self, pen: ByteWriter, code: int, names: tuple[str, ...], follows_event: bool) -> None:
+    def write(self, writer: ByteWriter, code: int, names: tuple[str, ...], follows_event: bool) -> None:
         if code < codes.SHIFT:
-            Lexicon.write(self, pen, code, names, follows_event)
+            Lexicon.write(self, writer, code, names, follows_event)
         else:
-            pen.put(b"; " if follows_event else b" ")
-            _write_shift(pen, code)
+            writer.put(b"; " if follows_event else b" ")
+            _write_shift(writer, code)
 
-    def write_json(self, pen: ByteWriter, code: int, names: tuple[str, ...]) -> None:
+    def write_json(self, writer: ByteWriter, code: int, names: tuple[str, ...]) -> None:
         if code < codes.SHIFT:
-            Lexicon.write_json(self, pen, code, names)
+            Lexicon.write_json(self, writer, code, names)
         else:
-            _write_shift(pen, code)
-            pen.put(b'",')
+            _write_shift(writer, code)
+            writer.put(b'",')
 
 
-def _write_shift(pen: ByteWriter, code: int) -> None:
-    tile, cell, quarters = engine.shift_parts(code)
-    pen.put(_TILES[tile])
-    pen.put(_CELLS[cell])
-    pen.put(_TURNS[quarters])
+def _write_shift(writer: ByteWriter, code: int) -> None:
+    tile, cell, quarters = codes.tile_in(code), codes.cell_in(code), codes.quarters_in(code)
+    writer.put(_TILES[tile])
+    writer.put(_CELLS[cell])
+    writer.put(_TURNS[quarters])

@@ -3,10 +3,9 @@
 import re
 from functools import cache
 
+from dicecourt.core.engine import dice
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.rules.board import SIDES, TILE_NAMES
-from dicecourt.games.switchboard.rules.layout import cell_of, side_of, spot_of, tile_of
-from dicecourt.games.switchboard.rules.state import shift_code, shift_parts, step_of
 from dicecourt.support.errors import RuleError
 from dicecourt.support.words import quoted, read_dice
 
@@ -21,11 +20,11 @@ _SHIFT = re.compile(rf"{_TILE} to ?{_NUMBER} ?, ?{_NUMBER}(?: turn(?:ed|s|ing)? 
 
 @cache
 def spot_name(spot: int) -> str:
-    return f"{TILE_NAMES[tile_of(spot)]}:{SIDES[side_of(spot)]}"
+    return f"{TILE_NAMES[codes.tile_of(spot)]}:{SIDES[codes.side_of(spot)]}"
 
 
 def row_and_column(cell: int) -> tuple[int, int]:
-    return cell // codes.WIDTH - codes.MARGIN, cell % codes.WIDTH - codes.MARGIN
+    return codes.row_of(cell), codes.column_of(cell)
 
 
 _CELL_NAMES = ["{},{}".format(*row_and_column(cell)) for cell in range(codes.CELLS)]
@@ -38,9 +37,9 @@ def cell_name(cell: int) -> str:
 
 
 def spell(code: int) -> str:
-    step = step_of(code)
+    step = codes.step_of(code)
     if step == codes.SHIFT:
-        tile, cell, quarters = shift_parts(code)
+        tile, cell, quarters = codes.tile_in(code), codes.cell_in(code), codes.quarters_in(code)
         return SHIFT_PARTS[0][tile] + SHIFT_PARTS[1][cell] + SHIFT_PARTS[2][quarters]
     if step == codes.MOVE:
         return f"move {spot_name(code - step)}"
@@ -48,7 +47,7 @@ def spell(code: int) -> str:
         return f"bump {spot_name(code - step)}"
     if step == codes.TURN:
         return f"turn {(code - step) * 90}"
-    return f"roll {code >> 3 & 7} {code & 7}" if step == codes.ROLL else "pass"
+    return f"roll {dice.first_die(code - step)} {dice.second_die(code - step)}" if step == codes.ROLL else "pass"
 
 
 def parse(verb: str, rest: str) -> int:
@@ -56,7 +55,7 @@ def parse(verb: str, rest: str) -> int:
         return _read_shift(rest)
     if verb == "roll":
         first, second = read_dice(rest)
-        return codes.ROLL + first * 8 + second
+        return codes.ROLL + dice.throw_of(first, second)
     if verb == "turn":
         degrees = _matched(_TURN, rest, "turn 90")[1]
         if degrees not in ("90", "180", "270"):
@@ -70,7 +69,7 @@ def read_spot(text: str, example: str = "2-1:C") -> int:
     tile = _read_tile(row, column)
     if side.upper() not in SIDES:
         raise RuleError("G1", f"there is no spot {quoted(text)}; a tile's spots are N, E, S, W and C", text)
-    return spot_of(tile, SIDES.index(side.upper()))
+    return codes.spot_of(tile, SIDES.index(side.upper()))
 
 
 def _read_shift(text: str) -> int:
@@ -84,13 +83,13 @@ def _read_shift(text: str) -> int:
         )
     if degrees not in ("0", "90", "180", "270"):
         raise RuleError("S8", f"a shifted tile turns by 0, 90, 180 or 270 degrees, not {degrees}", degrees)
-    return shift_code(tile, cell_of(row, column) * 4 + int(degrees) // 90)
+    return codes.shift_code(tile, codes.placing_of(codes.cell_of(row, column), int(degrees) // 90))
 
 
 def _read_tile(row: str, column: str) -> int:
     if not (1 <= int(row) <= 6 and 1 <= int(column) <= 6):
         raise RuleError("G1", f"there is no tile '{row}-{column}'; tiles are 1-1 to 6-6", f"{row}-{column}")
-    return (int(row) - 1) * 6 + int(column) - 1
+    return codes.tile_at_start(int(row), int(column))
 
 
 def _matched(pattern: re.Pattern[str], text: str, example: str) -> re.Match[str]:

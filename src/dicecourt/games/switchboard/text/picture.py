@@ -3,9 +3,9 @@
 from dicecourt.core.scene import Piece, Scene, seat_letter, token_svg
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.rules.board import COLOUR_NAMES, TILE_NAMES
-from dicecourt.games.switchboard.rules.layout import side_of, spot_of, tile_of
 from dicecourt.games.switchboard.rules.state import SwitchboardState
 from dicecourt.games.switchboard.text.notation import row_and_column, spot_name
+from dicecourt.support import bitsets
 
 _OUTWARD = ((0, -1), (1, 0), (0, 1), (-1, 0), (0, 0))  # x and y, by side
 _LETTERS = " oGRF"  # by colour
@@ -15,7 +15,7 @@ _TILE_SIZE, _ARM = 100, 33
 def _notes(state: SwitchboardState, seat: int) -> list[str]:
     spot = state.token[seat]
     place = "off the board" if spot == codes.OFF_BOARD else f"on {spot_name(spot)}"
-    return [place] + ["loses a turn"] * (state.losing_turn >> seat & 1)
+    return [place] + ["loses a turn"] * bitsets.has(state.losing_turn, seat)
 
 
 def as_text(state: SwitchboardState) -> str:
@@ -27,7 +27,7 @@ def as_text(state: SwitchboardState) -> str:
         y, x = 3 * (rows[tile] - top) + 1, 8 * (columns[tile] - left) + 4
         canvas[y - 1][x - 4 : x - 1] = name
         for side, (right, down) in enumerate(_OUTWARD):
-            colour, seat = layout.colour(spot_of(tile, side)), state.seat_on(spot_of(tile, side))
+            colour, seat = layout.colour(codes.spot_of(tile, side)), state.seat_on(codes.spot_of(tile, side))
             if colour and right:
                 canvas[y][x + right] = canvas[y][x + 2 * right] = "-"
                 canvas[y][x + 4 * right] = " " if layout.joined(tile, side) == codes.NOBODY else "="
@@ -45,7 +45,7 @@ def _tile_svg(colours: bytes, tile: int) -> str:
     """As it lies at the start. Green and red spots also have a sign, for those who cannot tell them apart."""
     paths, spots = [], []
     for side, (right, down) in enumerate(_OUTWARD):
-        if colour := colours[spot_of(tile, side)]:
+        if colour := colours[codes.spot_of(tile, side)]:
             paths.append(f"M0 0L{right * 50} {down * 50}")
             sign = {codes.GREEN: "+", codes.RED: "\u00d7", codes.FINISH: "\u2605"}.get(colour, "")
             radius = 17 if colour == codes.FINISH else 10
@@ -62,7 +62,7 @@ def as_scene(state: SwitchboardState) -> Scene:
     centres = [(column * _TILE_SIZE, row * _TILE_SIZE) for row, column in map(row_and_column, layout.cell)]
 
     def place(spot: int, reach: int) -> tuple[int, int]:
-        (x, y), (right, down) = centres[tile_of(spot)], _OUTWARD[side_of(spot)]
+        (x, y), (right, down) = centres[codes.tile_of(spot)], _OUTWARD[codes.side_of(spot)]
         return x + right * reach, y + down * reach
 
     pieces = {}
@@ -75,7 +75,7 @@ def as_scene(state: SwitchboardState) -> Scene:
     entry = layout.entry()
     if entry != codes.OFF_BOARD and codes.OFF_BOARD in state.token[: state.players]:
         arrow = '<path class="entry" d="M-10 -8H10L0 8Z"><title>entry</title></path>'
-        pieces["entry"] = Piece(*place(entry, 60), side_of(entry) * 90, arrow)
+        pieces["entry"] = Piece(*place(entry, 60), codes.side_of(entry) * 90, arrow)
     for seat, spot in enumerate(state.token[: state.players]):
         at = (left + 24, top + 100 + 40 * seat) if spot == codes.OFF_BOARD else place(spot, _ARM)
         pieces[f"token{seat}"] = Piece(at[0], at[1], 0, token_svg(seat, 16))

@@ -73,7 +73,7 @@ function show(index) {
   const { pieces, box, seats, dice, card } = positionAt(current);
   element("board").setAttribute("viewBox", box.join(" "));
   drawPieces(pieces);
-  const isTotal = dice.some((face) => !PIPS[face]?.length);
+  const isTotal = dice.length < game.diceInRoll || dice.some((face) => !PIPS[face]?.length);
   element("dice").replaceChildren(...dice.map((face) => (isTotal ? span("", face) : die(face))));
   element("card").textContent = card;
   element("turn").textContent = `${frame.turn ? `Turn ${frame.turn}` : "Set-up"} · event ${current} of ${last}`;

@@ -1,4 +1,4 @@
-"""Numbers that all games share. The build turns them into C constants."""
+"""Numbers that all games share. The build inlines these."""
 
 PASS = 0  # the code of `pass` in every game
 NOBODY = -1

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, ClassVar, Protocol
 
 import msgspec
 
@@ -10,14 +10,17 @@ from dicecourt.support.documents import key_and_cause, read_toml
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import fold, is_name, quoted
 
-if TYPE_CHECKING:
-    from dicecourt.core.game import Game
-
 BOARD_VERSION = 1
 
 
 class BoardError(Exception):
     """A board that is well formed but cannot be played on: its key, and the cause."""
+
+
+class BoardOwner(Protocol):
+    name: ClassVar[str]
+    title: ClassVar[str]
+    board_class: ClassVar[type | None]
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class BoardFile:
             raise DicecourtError(f"{path}: version: this release reads boards of version {BOARD_VERSION}")
         return cls(path, keys.pop("game"), name, keys)
 
-    def parse(self, game: "type[Game]") -> Any:
+    def parse(self, game: type[BoardOwner]) -> Any:
         if fold(self.game) not in (fold(game.name), fold(game.title)) or game.board_class is None:
             raise DicecourtError(f"{self.path}: game: this board is for {quoted(self.game)}, not {game.name}")
         try:

@@ -1,0 +1,21 @@
+"""A game's positions as pictures."""
+
+from typing import ClassVar
+
+from dicecourt.core.authoring.state_rules import own_attributes
+from dicecourt.core.scene import Scene
+from dicecourt.core.state import State
+
+
+class GameDrawing:
+    """A base of `Game`."""
+
+    dice_in_roll: ClassVar[int] = 1  # a roll that is written with fewer numbers is drawn as a total
+
+    def draw_text(self, state: State) -> str:
+        """The position for a terminal."""
+        return "\n".join(f"{name}: {value}" for name, value in own_attributes(state).items())
+
+    def draw_scene(self, state: State) -> Scene | None:
+        """The position for a page. With None the page shows `draw_text`."""
+        return None

@@ -1,0 +1,42 @@
+"""The tables that all the states of one game share, kept out of its users' reach."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, ClassVar
+
+from dicecourt.core.engine.lexicon import Lexicon, Spelling
+from dicecourt.core.engine.state import EngineState
+
+
+class GameEngine:
+    """A built-in game subclasses this. For a plugin's it holds only the lexicon."""
+
+    def __init__(self, game: Spelling) -> None:
+        self.lexicon = Lexicon(game)
+
+    def new_state(self, names: Sequence[str], max_turns: int) -> EngineState:
+        raise TypeError("only a built-in game has such a state")
+
+
+class EngineOwner:
+    """A base of `Game`. A built-in game names its engine: `class Ireland(Game, engine=IrelandEngine)`."""
+
+    _engine_class: ClassVar[Any] = GameEngine
+
+    def __init_subclass__(cls, engine: type[GameEngine] | None = None, **keywords: object) -> None:
+        super().__init_subclass__(**keywords)
+        cls._engine_class = engine or cls._engine_class
+
+    def __init__(self) -> None:
+        # Now, so that nothing assigned to the game later can reach the C tables. A plugin's game is not whole yet.
+        if self._engine_class is not GameEngine:
+            engine_of(self)
+
+    @cached_property
+    def _game_engine(self) -> GameEngine:
+        engine: GameEngine = self._engine_class(self)
+        return engine
+
+
+def engine_of(game: EngineOwner) -> GameEngine:
+    return game._game_engine

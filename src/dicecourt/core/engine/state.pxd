@@ -1,0 +1,45 @@
+cimport cython
+
+from dicecourt.core.engine cimport constants
+from dicecourt.core.engine.lexicon cimport Lexicon
+from dicecourt.core.engine.random_source cimport QuickSource, RandomSource
+from dicecourt.core.engine.state_codec cimport StateCodec
+from dicecourt.support cimport native
+
+cdef class EngineState:
+    cdef readonly Lexicon lexicon
+    cdef readonly tuple names
+    cdef readonly int players, max_turns, seat, previous_seat, turns, winner
+    cdef readonly bint over, chance, setting_up, is_masked
+    cdef public QuickSource source
+
+    cpdef list legal_codes(self)
+    cpdef int count_legal(self) except -1
+    cpdef int nth_legal(self, int index) except -1
+    cpdef bint allows(self, int code) except -1
+    cpdef bint offers(self, int code) except -1
+    cpdef int draw(self, RandomSource source) except -1
+    cpdef void push(self, int code) except *
+    cpdef EngineState clone(self)
+    cpdef void copy_from(self, EngineState other) except *
+    cdef void transfer(self, StateCodec codec) except *
+    cpdef bint owes_event(self) except -1
+    cpdef bint give_way(self, int seat) except -1
+    cpdef void hide(self) except *
+    cpdef void redeal(self, RandomSource source) except *
+    cdef int seat_after(self, int seat) noexcept
+    cdef void end_turn(self, int next_seat) noexcept
+    cdef void win(self, int seat) noexcept
+    cdef int copy_basics(self, EngineState other) except -1
+    @cython.locals(seat=int)
+    cpdef tuple scores(self)
+    cdef QuickSource own_source(self)
+    cpdef void settle(self) except *
+    @cython.locals(source=QuickSource, events=int)
+    cpdef void play_at_random(self) except *
+    @cython.locals(twin=EngineState)
+    cpdef EngineState masked(self)
+    @cython.locals(codec=StateCodec)
+    cpdef bytes dump(self)
+    cpdef void load(self, bytes dumped) except *
+    cdef void _transfer_all(self, StateCodec codec) except *

@@ -1,0 +1,168 @@
+"""A position as the engine plays it: codes in, codes out, and nothing checked."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from dicecourt.core.engine import constants
+from dicecourt.core.engine.lexicon import Lexicon
+from dicecourt.core.engine.random_source import QuickSource, RandomSource
+from dicecourt.core.engine.state_codec import StateCodec
+from dicecourt.support import native
+
+ENGINE = "compiled" if native.COMPILED else "interpreted"
+
+
+class EngineState:
+    """The next event is `seat`'s: a roll or card if `chance` is set, else a decision.
+
+    It holds no dice to come and no order of unseen cards: those are drawn from a `RandomSource` when they are needed.
+    A wrong argument here can crash the process, so users get a `State`, which wraps one of these.
+    """
+
+    def __init__(self, lexicon: Lexicon, names: Sequence[str], max_turns: int) -> None:
+        self.lexicon = lexicon
+        self.names = tuple(names)
+        self.players = len(names)
+        self.max_turns = max_turns  # 0 for no limit
+        self.seat = 0
+        self.previous_seat = constants.NOBODY
+        self.turns = 0
+        self.chance = False
+        self.setting_up = False
+        self.over = False
+        self.winner = constants.NOBODY
+        self.is_masked = False  # cards that the rules need are forgotten, so it cannot be played on
+        self.source: QuickSource | None = None  # the dice of a sample; a tournament's come from its seed
+
+    # What each game defines.
+
+    def legal_codes(self) -> list[int]:
+        """The actions open to `seat` or, when `chance` is set, the outcomes."""
+        raise NotImplementedError
+
+    def count_legal(self) -> int:
+        raise NotImplementedError
+
+    def nth_legal(self, index: int) -> int:
+        raise NotImplementedError
+
+    def allows(self, code: int) -> bool:
+        """Takes any number at all."""
+        raise NotImplementedError
+
+    def offers(self, code: int) -> bool:
+        """Does the pending decision offer this event's verb?"""
+        raise NotImplementedError
+
+    def draw(self, source: RandomSource) -> int:
+        """The roll or card that comes next."""
+        raise NotImplementedError
+
+    def push(self, code: int) -> None:
+        """Play one event that `allows` accepts."""
+        raise NotImplementedError
+
+    def clone(self) -> Self:
+        raise NotImplementedError
+
+    def copy_from(self, other: Self) -> None:
+        raise NotImplementedError
+
+    def transfer(self, codec: StateCodec) -> None:
+        """Pass each of the game's own fields through the codec."""
+        raise NotImplementedError
+
+    # What a game may define.
+
+    def owes_event(self) -> bool:
+        """Is a step owed that makes a stray `pass` a fault?"""
+        return not self.chance and not self.allows(constants.PASS)
+
+    def give_way(self, seat: int) -> bool:
+        """Let this seat act now, if the rules leave the order open."""
+        return False
+
+    def hide(self) -> None:
+        """Forget all that `seat` may not know."""
+
+    def redeal(self, source: RandomSource) -> None:
+        """Fill in what `hide` forgot, in a way that agrees with the rest."""
+
+    # What a game calls.
+
+    def seat_after(self, seat: int) -> int:
+        return seat + 1 if seat + 1 < self.players else 0
+
+    def end_turn(self, next_seat: int) -> None:
+        self.previous_seat = self.seat
+        self.seat = next_seat
+        self.turns += 1
+        if self.turns == self.max_turns:
+            self.over = True
+
+    def win(self, seat: int) -> None:
+        self.turns += 1
+        self.winner = seat
+        self.over = True
+
+    def copy_basics(self, other: "EngineState") -> None:
+        self.lexicon, self.names, self.players = other.lexicon, other.names, other.players
+        self.max_turns, self.turns = other.max_turns, other.turns
+        self.seat, self.previous_seat = other.seat, other.previous_seat
+        self.chance, self.setting_up = other.chance, other.setting_up
+        self.over, self.winner, self.is_masked = other.over, other.winner, other.is_masked
+        self.source = None if other.source is None else other.source.copy()
+
+    # The same for every game.
+
+    def scores(self) -> tuple[float, ...]:
+        if self.over and self.winner == constants.NOBODY:
+            return (1.0 / self.players,) * self.players
+        return tuple([float(seat == self.winner) for seat in range(self.players)])
+
+    def own_source(self) -> QuickSource:
+        if self.source is None:
+            raise ValueError("this state has no dice of its own; take one from view.sample(rng)")
+        return self.source
+
+    def settle(self) -> None:
+        """Play rolls and cards until a decision is due."""
+        while self.chance and not self.over:
+            self.push(self.draw(self.own_source()))
+
+    def play_at_random(self) -> None:
+        source, events = self.own_source(), 0
+        while not self.over:
+            self.push(self.draw(source) if self.chance else self.nth_legal(source.below(0, self.count_legal())))
+            events += 1
+            if events == 100_000:  # a game with no limit on its turns must still yield to Ctrl-C
+                events = native.check_signals()
+
+    def masked(self) -> Self:
+        """A copy that holds only what `seat` may know."""
+        twin = self.clone()
+        twin.source = None
+        twin.hide()
+        return twin
+
+    def dump(self) -> bytes:
+        """The state without its game and names."""
+        codec = StateCodec()
+        self._transfer_all(codec)
+        return codec.written()
+
+    def load(self, dumped: bytes) -> None:
+        self._transfer_all(StateCodec(dumped))
+
+    def _transfer_all(self, codec: StateCodec) -> None:
+        self.max_turns, self.turns = codec.number(self.max_turns), codec.number(self.turns)
+        self.seat, self.previous_seat = codec.number(self.seat), codec.number(self.previous_seat)
+        self.chance, self.setting_up = codec.flag(self.chance), codec.flag(self.setting_up)
+        self.over, self.winner = codec.flag(self.over), codec.number(self.winner)
+        self.is_masked = codec.flag(self.is_masked)
+        if codec.flag(self.source is not None):
+            self.source = self.source or QuickSource(0)
+            self.source.counter = codec.bits(self.source.counter)
+        else:
+            self.source = None
+        self.transfer(codec)

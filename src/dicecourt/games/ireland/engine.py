@@ -1,0 +1,49 @@
+"""The tables that all the states and views of one game of Discovering Ireland share."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from types import MappingProxyType
+from typing import NamedTuple, Protocol
+
+from dicecourt.core.engine.game_engine import GameEngine
+from dicecourt.core.engine.lexicon import Spelling
+from dicecourt.games.ireland.rules import codes
+from dicecourt.games.ireland.rules.atlas import Atlas
+from dicecourt.games.ireland.rules.board import COLOUR_NAMES, Board
+from dicecourt.games.ireland.rules.state import IrelandState
+from dicecourt.games.ireland.text.notation import Notation
+from dicecourt.games.ireland.text.picture import Map
+
+
+class Square(NamedTuple):
+    colour: str  # `town`, `yellow`, `red` or `blue`
+    port: bool
+    neighbours: tuple[str, ...]
+
+
+class _Game(Spelling, Protocol):
+    board: Board
+    stated_options: dict[str, int | str]
+
+
+class IrelandEngine(GameEngine):
+    def __init__(self, game: _Game) -> None:
+        super().__init__(game)
+        self.board = game.board
+        self.atlas = Atlas(game.board, game.options, "town-cards" in game.stated_options)
+        self.notation = Notation(game.board)
+
+    def new_state(self, names: Sequence[str], max_turns: int) -> IrelandState:
+        return IrelandState(self.lexicon, self.atlas, names, max_turns)
+
+    @cached_property
+    def map(self) -> Map:
+        return Map(self.board)
+
+    @cached_property
+    def squares(self) -> Mapping[str, Square]:
+        names, ports = self.atlas.square_names, self.atlas.ports
+        return MappingProxyType({
+            name: Square(COLOUR_NAMES[colour], codes.is_in(ports, index), tuple(names[beyond] for beyond in neighbours))
+            for index, (name, colour, neighbours) in enumerate(self.board.squares)
+        })  # fmt: skip

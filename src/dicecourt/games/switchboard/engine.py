@@ -1,0 +1,32 @@
+"""The tables that all the states and views of one game of Switchboard share."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Protocol
+
+from dicecourt.core.engine.game_engine import GameEngine
+from dicecourt.core.engine.lexicon import Spelling
+from dicecourt.games.switchboard.bots.evaluation import Evaluation, trained_weights
+from dicecourt.games.switchboard.faces import Faces
+from dicecourt.games.switchboard.rules.board import Board
+from dicecourt.games.switchboard.rules.layout import Layout
+from dicecourt.games.switchboard.rules.state import SwitchboardState
+from dicecourt.games.switchboard.text.lexicon import SwitchboardLexicon
+
+
+class _Game(Spelling, Protocol):
+    board: Board
+
+
+class SwitchboardEngine(GameEngine):
+    def __init__(self, game: _Game) -> None:
+        self.lexicon = SwitchboardLexicon(game)
+        self.opening = Layout(game.board.colours())
+        self.faces = Faces()
+
+    def new_state(self, names: Sequence[str], max_turns: int) -> SwitchboardState:
+        return SwitchboardState(self.lexicon, self.opening, names, max_turns)
+
+    @cached_property
+    def evaluation(self) -> Evaluation:
+        return Evaluation(trained_weights())
