@@ -7,9 +7,11 @@ DICECOURT_BUILD picks the build: `interpreted` skips the compiler, `compiled` fa
 import ast
 import os
 import sys
+import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
+from Cython.Compiler.Options import get_directive_defaults
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError, ExecError, PlatformError
@@ -21,6 +23,8 @@ GENERATED = Path("build", "checked" if CHECKED else "fast")
 # Modules of numbers, and of functions that are one expression. Cython drops the inline code of one of two modules
 # with the same last name, so no compiled module may see two of these that share one.
 INLINED = ("codes", "constants", "bitsets", "dice", "heartbeat")
+# The parts of a state: made for every copy, and in no cycle. A .pxd cannot say so, and a .py may not import Cython.
+RECYCLED = ("layout", "cards", "routes")
 C_TYPES = {"int": "int", "bool": "bint", "Bits": "uint64_t"}
 CHECKED_FLAGS = ["-O0", "-fsanitize=bounds,shift,integer-divide-by-zero", "-fsanitize-undefined-trap-on-error"]
 
@@ -59,9 +63,20 @@ def extensions() -> list[Extension]:
     # Fused multiply-adds would round differently from the interpreter, and so play other games.
     flags = ["-g0", "-ffp-contract=off", *(CHECKED_FLAGS if CHECKED else ["-O2"])]
     flags += ["-fno-plt"] if sys.platform == "linux" else []  # one jump fewer for each call into Python
+    if sysconfig.get_platform() == "linux-x86_64" and "gcc" in os.environ.get("CC", sysconfig.get_config_var("CC")):
+        flags.append("-mstringop-strategy=libcall")  # GCC's own `rep movs` takes a third of a state's copy
     sources = [path.with_suffix("") for path in sorted(SOURCE.rglob("*.pxd")) if path.stem != "native"]
+    modules = {path: Extension(".".join(path.parts[1:]), [f"{path}.py"], extra_compile_args=flags) for path in sources}
+    return [
+        *translated([module for path, module in modules.items() if path.name not in RECYCLED]),
+        *translated([module for path, module in modules.items() if path.name in RECYCLED], freelist=8, no_gc=True),
+    ]
+
+
+def translated(modules: list[Extension], **directives: object) -> list[Extension]:
+    get_directive_defaults().update(freelist=0, no_gc=False)  # only what has a default can be set for a module
     return cythonize(
-        [Extension(".".join(path.parts[1:]), [f"{path}.py"], extra_compile_args=flags) for path in sources],
+        modules,
         build_dir=str(GENERATED / "c"),
         include_path=[str(SOURCE), str(GENERATED)],
         quiet=True,
@@ -74,6 +89,7 @@ def extensions() -> list[Extension]:
             "boundscheck": CHECKED,
             "nonecheck": CHECKED,
             "cdivision": True,
+            **directives,
         },
     )
 

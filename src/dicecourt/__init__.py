@@ -63,8 +63,8 @@ _HOMES = {
 
 __all__ = [
     "Action", "Bot", "CheckResult", "Comparison", "DicecourtError", "DicecourtWarning", "Fault", "ForfeitError",
-    "Game", "IrelandAction", "IrelandView", "Luck", "Option", "RandomSource", "Results", "RuleError", "Standing", "State",
-    "SwitchboardAction", "SwitchboardView", "Transcript", "Turn", "View", "check_transcripts", "compare_bots",
+    "Game", "IrelandAction", "IrelandView", "Luck", "Option", "RandomSource", "Results", "RuleError", "Standing",
+    "State", "SwitchboardAction", "SwitchboardView", "Transcript", "Turn", "View", "check_transcripts", "compare_bots",
     "hookimpl", "load_game", "load_results", "read_transcripts", "run_tournament", "write_transcripts",
 ]  # fmt: skip
 

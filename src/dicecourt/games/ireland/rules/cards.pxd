@@ -59,6 +59,7 @@ cdef class Cards:
     cdef bint _deal_hidden(self, RandomSource source, int seat) except -1
     @cython.locals(twin=Cards)
     cdef Cards copy(self)
+    @cython.locals(index=int)
     cdef void copy_from(self, Cards other) noexcept
     @cython.locals(seat=int, index=int)
     cdef void transfer(self, StateCodec codec) except *

@@ -211,9 +211,10 @@ class Cards:
         self.entry[:] = other.entry
         self.exit[:] = other.exit
         self.unseen[:] = other.unseen
-        self.pile[:] = other.pile
-        self.kept[:] = other.kept
-        self.keeper[:] = other.keeper
+        if other.pile_count:
+            self.pile[:] = other.pile
+        for index in range(other.kept_count):
+            self.kept[index], self.keeper[index] = other.kept[index], other.keeper[index]
         self.keeping[:] = other.keeping
 
     def transfer(self, codec: StateCodec) -> None:

@@ -19,6 +19,7 @@ cdef class Routes:
     cdef readonly int block_count
     cdef readonly int16_t block[codes.MAX_BLOCKS]
     cdef int16_t block_was[codes.MAX_BLOCKS]
+    cdef int16_t room[codes.MAX_CHOICES]
     cdef uint8_t blocked[codes.MAX_SQUARES]
     cdef uint64_t block_signs, stops, sure_towns
     cdef int liftable

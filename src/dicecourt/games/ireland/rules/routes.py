@@ -38,6 +38,7 @@ class Routes:
             self.block = native.zeros(codes.MAX_BLOCKS)  # each block's square, or NOWHERE while it is in a hand
             self.block_was = native.zeros(codes.MAX_BLOCKS)  # the same when the last move was made (I10)
             self.blocked = native.zeros(codes.MAX_SQUARES)
+            self.room = native.zeros(codes.MAX_CHOICES)  # for a state's choices, so that the state itself stays small
             self.liftable = self.sure_towns = 0
 
     # The blocks.

@@ -23,7 +23,7 @@ cdef class IrelandState(EngineState):
     cdef readonly int step, dice_thrown, total, origin, card, lifted, liftable, block_in_hand, resume
     cdef readonly bint returned_card, again
     cdef int choice_count
-    cdef int16_t choices[codes.MAX_CHOICES]
+    cdef int16_t* choices
 
     cdef inline void _allocate(self) noexcept
     cdef inline void _forget_turn(self) noexcept

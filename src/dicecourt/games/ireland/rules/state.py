@@ -22,6 +22,7 @@ class IrelandState(EngineState):
         self.atlas = atlas
         self.cards = Cards(self.atlas, self.players)
         self.routes = Routes(self.atlas)
+        self.choices = self.routes.room
         for seat in range(codes.MAX_PLAYERS):
             self.token[seat] = codes.NOWHERE
         self.setting_up = True
@@ -38,7 +39,6 @@ class IrelandState(EngineState):
             self.token = native.zeros(codes.MAX_PLAYERS)
             self.waited = native.zeros(codes.MAX_PLAYERS)
             self.blocks_due = native.zeros(codes.MAX_PLAYERS)
-            self.choices = native.zeros(codes.MAX_CHOICES)
 
     def _forget_turn(self) -> None:
         self.dice_thrown = self.total = 0
@@ -425,6 +425,7 @@ class IrelandState(EngineState):
         twin = IrelandState.__new__(IrelandState)
         twin._allocate()
         twin.cards, twin.routes = self.cards.copy(), self.routes.copy()
+        twin.choices = twin.routes.room
         twin._copy_play(self)
         return twin
 
