@@ -15,7 +15,7 @@ cdef class RandomSource:
     cdef int two_dice(self, int seat) except -1
 
 cdef class CheckedSource(RandomSource):
-    cdef RandomSource source
+    cdef object source  # called through Python: in C, an answer of -1 would pass for an error with no exception
     @cython.locals(number=int)
     cpdef int below(self, int stream, int bound) except -1
 
