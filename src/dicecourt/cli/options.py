@@ -51,10 +51,16 @@ play = together(
     plugins,
     click.option("--move-time", default=10.0, metavar="SECONDS", show_default=True, help="Limit for one decision."),
     click.option("--game-time", default=120.0, metavar="SECONDS", show_default=True, help="Limit for a bot's game."),
+    click.option("--load-time", default=60.0, metavar="SECONDS", show_default=True, help="Limit for a bot to start."),
     click.option("--memory", default=1024, metavar="MB", show_default=True, help="Limit for each bot."),
     click.option("--isolate", is_flag=True, help="Give each bot a process of its own."),
     click.option("--sandbox", is_flag=True, help="Isolate each bot, and take away files and network."),
 )
 players = click.option("--players", type=int, metavar="K", help="Seats at a table.")
 pairing = click.option("--pairing/--no-pairing", default=True, help="Play each seed once for every rotation of seats.")
+on_forfeit = click.option(
+    "--on-forfeit",
+    type=click.Choice(["share", "play-on"]),
+    help="End the game and share its point, or let a built-in finish that seat. [default: share]",
+)
 html = click.option("--html", metavar="FILE", help="Also write the results as a page.")

@@ -19,6 +19,7 @@ from dicecourt.cli.terminal import Progress
 @click.option("--mirror", is_flag=True, help="Give the games of a deal the same bot seeds too.")
 @click.option("--gauntlet", is_flag=True, help="Play only the tables of the first entrant.")
 @click.option("--strict", is_flag=True, help="Stop at the first forfeit, with exit status 1.")
+@options.on_forfeit
 @click.option("--skip-broken", is_flag=True, help="Play on without the entrants that cannot be loaded.")
 @click.option("--out", metavar="DIR", help="Store the run. The same command again resumes it.")
 @click.option("--shard", metavar="I/N", help="Play every N-th deal, from the I-th.")

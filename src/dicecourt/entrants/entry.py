@@ -5,12 +5,13 @@ import os
 import re
 import shlex
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from dicecourt.catalog import Catalog
 from dicecourt.core.bot import Bot
 from dicecourt.core.modules import file_of
+from dicecourt.entrants.bundles.bundle import Bundle
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import RESERVED_NAMES, fold, is_name, quoted
 
@@ -33,6 +34,13 @@ class Entry:
     parameters: dict[str, Parameter] = field(default_factory=dict)
     command: tuple[str, ...] = ()
     folder: Path = Path()  # where the command runs
+    name: str = ""  # the label of a folder, an archive or a manifest, which depends on nothing else
+    bundle: Bundle = field(default_factory=lambda: Bundle(Path()))
+
+    @property
+    def digest(self) -> str:
+        """Its `entry_hash`."""
+        return self.fingerprint()
 
     def files(self) -> list[Path]:
         """The files that this entry names."""
@@ -78,6 +86,11 @@ class Entry:
 
 
 def parse_entry(given: str | type[Bot], game: str, catalog: Catalog, folder: Path) -> Entry:
+    entry = _parse_entry(given, game, catalog, folder)
+    return replace(entry, bundle=Bundle.in_place(entry.path.parent if entry.path else folder, entry.sources()))
+
+
+def _parse_entry(given: str | type[Bot], game: str, catalog: Catalog, folder: Path) -> Entry:
     if not isinstance(given, str):
         if not (isinstance(given, type) and issubclass(given, Bot)):
             raise DicecourtError("an entrant is a name, a file, a command or a subclass of Bot")

@@ -17,10 +17,11 @@ _TYPES: dict[str, Any] = {
     "seed": int | str,
     "set": dict[str, int | str] | list[str] | str,
     "plugins": list[str] | str,
+    "on-forfeit": Literal["share", "play-on"],
     "format": Literal["table", "json", "csv", "markdown"],
     **dict.fromkeys(("game", "board", "log", "out", "html", "folder", "shard", "scheduler"), str),
     **dict.fromkeys(("games", "players", "jobs", "max-turns", "only", "memory"), int),
-    **dict.fromkeys(("move-time", "game-time"), float),
+    **dict.fromkeys(("move-time", "game-time", "load-time"), float),
     **dict.fromkeys(
         ("pairing", "no-pairing", "mirror", "gauntlet", "strict", "skip-broken", "isolate", "sandbox"), bool
     ),

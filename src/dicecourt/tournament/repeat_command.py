@@ -5,7 +5,7 @@ from dataclasses import fields
 
 from dicecourt.tournament.settings import Settings, flag_of
 
-_VALUED = ("players", "board", "max_turns", "move_time", "game_time", "memory", "folder")
+_VALUED = ("players", "board", "max_turns", "move_time", "game_time", "load_time", "on_forfeit", "memory", "folder")
 _FLAGS = ("mirror", "gauntlet", "skip_broken", "isolate", "sandbox")
 
 

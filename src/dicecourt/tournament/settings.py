@@ -4,11 +4,13 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal, get_args
 
 from dicecourt.core.bot import Bot
 from dicecourt.support.errors import DicecourtError
 
 DEFAULT_GAMES = 1000
+OnForfeit = Literal["share", "play-on"]
 
 
 def flag_of(field_name: str) -> str:
@@ -33,6 +35,7 @@ class Settings:
     gauntlet: bool = False
     only: int | None = None
     strict: bool = False
+    on_forfeit: OnForfeit = "share"
     skip_broken: bool = False
     out: str | Path | None = None
     shard: tuple[int, int] | None = None
@@ -40,6 +43,7 @@ class Settings:
     html: str | Path | None = None
     move_time: float = 10.0
     game_time: float = 120.0
+    load_time: float = 60.0
     memory: int = 1024
     isolate: bool = False
     sandbox: bool = False
@@ -53,10 +57,12 @@ class Settings:
             value = getattr(self, name)
             if value is not None and not (isinstance(value, int) and 1 <= value <= limit):
                 raise DicecourtError(f"{flag_of(name)} takes a whole number from 1 to {limit:,}, not {value}")
-        for name in ("move_time", "game_time"):
+        for name in ("move_time", "game_time", "load_time"):
             if not 0 < getattr(self, name) < math.inf:
                 raise DicecourtError(f"{flag_of(name)} takes seconds above 0, not {getattr(self, name)}")
         if self.seed is not None and not (isinstance(self.seed, int) and abs(self.seed) < 2**512):
             raise DicecourtError("--seed takes an integer of up to 512 bits")
+        if self.on_forfeit not in get_args(OnForfeit):
+            raise DicecourtError(f"--on-forfeit takes share or play-on, not {self.on_forfeit}")
         if self.shard and not 1 <= self.shard[0] <= self.shard[1]:
             raise DicecourtError("--shard takes I/N, with I from 1 to N")

@@ -64,6 +64,7 @@ def compare_bots(
     pairing: bool = Settings.pairing,
     move_time: float = Settings.move_time,
     game_time: float = Settings.game_time,
+    load_time: float = Settings.load_time,
     memory: int = Settings.memory,
     isolate: bool = Settings.isolate,
     sandbox: bool = Settings.sandbox,
@@ -90,6 +91,7 @@ def compare_bots(
     :param pairing: Play each seed once for every rotation of the seats.
     :param move_time: Seconds for one decision.
     :param game_time: Seconds for all of a bot's decisions in a game.
+    :param load_time: Seconds for a bot to start.
     :param memory: Megabytes for each bot.
     :param isolate: Give each bot a process of its own.
     :param sandbox: Isolate each bot, and take away files and network.
@@ -109,6 +111,7 @@ def compare_bots(
         pairing=pairing,
         move_time=move_time,
         game_time=game_time,
+        load_time=load_time,
         memory=memory,
         isolate=isolate,
         sandbox=sandbox,

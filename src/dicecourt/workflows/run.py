@@ -16,7 +16,7 @@ from dicecourt.support.errors import DicecourtError, ForfeitError
 from dicecourt.support.files import Paths, as_list, check_writable, writing
 from dicecourt.tournament.repeat_command import repeat_command
 from dicecourt.tournament.results.standings import Results, RunInfo, Skipped, Totals
-from dicecourt.tournament.settings import DEFAULT_GAMES, Settings
+from dicecourt.tournament.settings import DEFAULT_GAMES, OnForfeit, Settings
 from dicecourt.tournament.setup import Listener, Tournament, WarningListener
 from dicecourt.transcripts.write.files import form_of
 
@@ -42,6 +42,7 @@ def run_tournament(
     gauntlet: bool = Settings.gauntlet,
     only: int | None = None,
     strict: bool = Settings.strict,
+    on_forfeit: OnForfeit = Settings.on_forfeit,
     skip_broken: bool = Settings.skip_broken,
     out: str | Path | None = None,
     shard: tuple[int, int] | None = None,
@@ -49,6 +50,7 @@ def run_tournament(
     html: str | Path | None = None,
     move_time: float = Settings.move_time,
     game_time: float = Settings.game_time,
+    load_time: float = Settings.load_time,
     memory: int = Settings.memory,
     isolate: bool = Settings.isolate,
     sandbox: bool = Settings.sandbox,
@@ -72,6 +74,7 @@ def run_tournament(
     :param gauntlet: Play only the tables of the first bot.
     :param only: Play this game alone, counting from 1. Needs `seed` or `out`.
     :param strict: Raise `ForfeitError` at the first forfeit.
+    :param on_forfeit: `share` ends the game; with `play-on` a built-in bot finishes that seat.
     :param skip_broken: Play on without the bots that cannot be loaded.
     :param out: A folder to store the run in. The same call again resumes it.
     :param shard: `(i, n)` plays every n-th deal, from the i-th.
@@ -79,6 +82,7 @@ def run_tournament(
     :param html: A file for the results as a page.
     :param move_time: Seconds for one decision.
     :param game_time: Seconds for all of a bot's decisions in a game.
+    :param load_time: Seconds for a bot to start.
     :param memory: Megabytes for each bot.
     :param isolate: Give each bot a process of its own.
     :param sandbox: Isolate each bot, and take away files and network.
@@ -101,6 +105,7 @@ def run_tournament(
         gauntlet=gauntlet,
         only=only,
         strict=strict,
+        on_forfeit=on_forfeit,
         skip_broken=skip_broken,
         out=out,
         shard=shard,
@@ -108,6 +113,7 @@ def run_tournament(
         html=html,
         move_time=move_time,
         game_time=game_time,
+        load_time=load_time,
         memory=memory,
         isolate=isolate,
         sandbox=sandbox,

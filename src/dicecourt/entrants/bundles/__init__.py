@@ -1,0 +1,1 @@
+"""From what was handed in to a frozen set of files with a digest."""

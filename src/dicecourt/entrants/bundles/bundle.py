@@ -1,0 +1,44 @@
+"""The files of one entry, as they were when the run began."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dicecourt.support.errors import DicecourtError
+
+
+class EntryChanged(DicecourtError):
+    """Stops the run: it is nobody's forfeit."""
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """A folder, an archive or a revision is copied, so that an edit has no effect. A lone file or a command runs
+    where it lies, beside its data, and an edit stops the run.
+    """
+
+    root: Path  # where the code runs from
+    files: Mapping[str, str] = field(default_factory=dict)  # each one's SHA-256, by its path from `root`
+    is_copy: bool = False  # all below `root` is this entry's own, with whatever its build made
+    origins: tuple[Path, ...] = ()  # the user's files and folders that it was read from
+
+    @classmethod
+    def in_place(cls, root: Path, paths: Iterable[Path]) -> "Bundle":
+        """A path outside `root` keeps its absolute name."""
+        origins = tuple(paths)
+        names = [path.relative_to(root) if path.is_relative_to(root) else path for path in origins]
+        return cls(root, {name.as_posix(): hash_of(root / name) for name in names}, False, origins)
+
+    def paths(self) -> list[Path]:
+        return [self.root / name for name in self.files]
+
+    def check_unchanged(self) -> None:
+        for name, digest in () if self.is_copy else self.files.items():
+            if not (self.root / name).is_file() or hash_of(self.root / name) != digest:
+                raise EntryChanged(f"{self.root / name} was changed during the run")
+
+
+def hash_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
