@@ -1,9 +1,9 @@
 """Plays the games of a job in this process."""
 
 import os
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from dicecourt.core.engine.constants import NOBODY
 from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.core.engine.state import EngineState
@@ -12,6 +12,7 @@ from dicecourt.entrants.roster import Roster
 from dicecourt.execution import heartbeat as slot
 from dicecourt.execution.jobs import Job, Plan, Ruling
 from dicecourt.execution.match import Match
+from dicecourt.execution.rulings import RuledPlayer, rulings_in
 from dicecourt.scheduling import outcomes
 from dicecourt.scheduling.batch import Batch
 from dicecourt.scheduling.outcomes import OUTCOME, Incident, Thinking
@@ -23,22 +24,6 @@ from dicecourt.transcripts.write.log_writer import LogWriter
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
-
-
-class _Replayer(Player):
-    """Stands in for every bot of a game that has been ruled on."""
-
-    def __init__(self, ruling: Ruling) -> None:
-        super().__init__()
-        self.instant = True
-        self.choices: Iterator[int] = iter(ruling.choices)
-        self.ruling = ruling
-
-    def pick(self, state: EngineState) -> int:
-        code = next(self.choices, None)
-        if code is None:
-            raise self.ruling.forfeit
-        return code
 
 
 class GameRunner:
@@ -87,7 +72,7 @@ class GameRunner:
             deal, rotation = divmod(game, schedule.seats)
             number, table = job.deals[deal] * schedule.seats + rotation, rotated(seatings[deal], rotation)
             self.match.reset(game)
-            if incident := self._play_game(plan, number, table, job.ruling, packed, log):
+            for incident in self._play_game(plan, number, table, job.ruling, packed, log):
                 batch.incidents += [] if incident.kind in kinds else [incident]
                 kinds.add(incident.kind)
             for seat, entrant in enumerate(() if job.ruling else table):
@@ -95,7 +80,7 @@ class GameRunner:
                 clock = clocks[entrant]
                 clock[:] = clock[0] + timed, clock[1] + spent, max(clock[2], longest)
         for entrant, (timed, spent, longest) in enumerate(clocks):
-            if timed:
+            if timed and plan.entrants[entrant] in self.players:
                 batch.thinking[entrant] = Thinking(
                     timed, spent, longest, self.players[plan.entrants[entrant]].peak_memory()
                 )
@@ -106,37 +91,60 @@ class GameRunner:
 
     def _play_game(
         self, plan: Plan, number: int, table: Table, ruling: Ruling | None, packed: bytearray, log: bytearray
-    ) -> Incident | None:
+    ) -> list[Incident]:
         game, match = self.roster.game, self.match
         names = tuple([plan.labels[entrant] for entrant in table])
         state, seed = new_engine_state(game, names, plan.max_turns), plan.schedule.game_seed(number)
+        source, bot_seeds = SeededSource(seed), plan.schedule.bot_seeds(number)
         log_writer = LogWriter(names) if plan.log_form else None
         players: list[Player] = []
-        incident = None
-        try:
-            players = [_Replayer(ruling)] * len(table) if ruling else self._seat(plan, table)
-            match.play(state, SeededSource(seed), players, plan.schedule.bot_seeds(number), log_writer)
-            ending = outcomes.win_by(state.winner)
-        except Forfeit as raised:
-            forfeit = self._in_words(raised)
-            match.stop_clock()
-            seat = ruling.seat if ruling else match.seat
-            ending = outcomes.forfeit_by(seat, forfeit.reason)
-            incident = Incident(number + 1, table[seat], forfeit.reason, forfeit.detail, forfeit.trace)
-            if log_writer:
-                log_writer.note_forfeit(seat, forfeit.reason)
+        forfeits: dict[int, Forfeit] = {}
+        last_forfeit = ""
+        while not state.over:
+            try:
+                self._seat(players, plan, table, ruling)
+                match.play(state, source, players, bot_seeds, log_writer)
+            except Forfeit as raised:
+                seat = next((each.seat for each in rulings_in(ruling) if each.forfeit is raised), match.seat)
+                forfeit = forfeits[seat] = self._in_words(raised)
+                match.stop_clock()
+                if log_writer:
+                    log_writer.note_forfeit(seat, forfeit.reason)
+                if plan.stand_in is None or len(forfeits) == len(table) - 1:  # the point is then decided
+                    last_forfeit = f"{names[seat]} forfeit {forfeit.reason}"
+                    break
+                players[seat : seat + 1] = [stand_in := plan.stand_in().player()]
+                stand_in.begin(state, seat, bot_seeds[seat])
+                match.note_forfeit(seat, forfeit.reason)
+        ending = _ending(state, forfeits) if forfeits else outcomes.win_by(state.winner)
         for player in players:
             if player.remote:
                 scores = [share / outcomes.point(len(table)) for share in outcomes.shares(ending, len(table))]
-                player.finish(scores, f"{plan.labels[incident.entrant]} forfeit {incident.reason}" if incident else "")
+                player.finish(scores, last_forfeit)
         packed += OUTCOME.pack(ending, state.turns, match.decisions)
         if log_writer:
-            result = "forfeit" if incident else "draw" if ending == outcomes.DRAW else names[state.winner]
-            log += log_writer.transcript(game, state, number + 1, seed, result, plan.log_form)
-        return incident
+            winner = outcomes.winner_in(ending)
+            result = (
+                names[winner] if winner != NOBODY else "draw" if outcomes.is_draw(ending, len(table)) else "forfeit"
+            )
+            plays_on = len(forfeits) > bool(last_forfeit)
+            log += log_writer.transcript(game, state, number + 1, seed, result, plan.log_form, plays_on)
+        return [Incident(number + 1, table[seat], *forfeit.args) for seat, forfeit in forfeits.items()]
 
-    def _seat(self, plan: Plan, table: Table) -> list[Player]:
-        for seat, entrant in enumerate(table):
-            if plan.entrants[entrant] not in self.players:
-                self.load(plan.entrants[entrant], seat)
-        return [self.players[plan.entrants[entrant]] for entrant in table]
+    def _seat(self, players: list[Player], plan: Plan, table: Table, ruling: Ruling | None) -> None:
+        """Fill the seats that are still empty. A ruling that ends the game is replayed with no bot at all."""
+        for seat in range(len(players), len(table)):
+            entry = plan.entrants[table[seat]]
+            if ruling and (ruled := [each for each in rulings_in(ruling) if each.seat == seat or not plan.stand_in]):
+                players.append(RuledPlayer(ruled[0], self.heartbeat))
+                continue
+            if entry not in self.players:
+                self.load(entry, seat)
+            players.append(self.players[entry])
+
+
+def _ending(state: EngineState, forfeits: dict[int, Forfeit]) -> int:
+    reasons = {seat: forfeit.reason for seat, forfeit in forfeits.items()}
+    if state.over or len(reasons) > 1:
+        return outcomes.played_on(state.winner, reasons)
+    return outcomes.forfeit_by(*reasons.popitem())

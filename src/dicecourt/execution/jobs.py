@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
+from dicecourt.core.bot import CompiledBot
 from dicecourt.core.engine.player import Forfeit
 from dicecourt.scheduling.batch import Batch
 from dicecourt.scheduling.schedule import Schedule, Table
@@ -24,6 +25,7 @@ class Plan:
     entrants: tuple[int, ...]  # for each label, its entry in the roster
     max_turns: int
     log_form: str = ""  # `text`, `jsonl`, or nothing for no log
+    stand_in: type[CompiledBot] | None = None  # finishes a forfeiter's seat; with None a forfeit ends the game
 
 
 class Ruling(NamedTuple):
@@ -32,6 +34,7 @@ class Ruling(NamedTuple):
     choices: list[int]
     seat: int
     forfeit: Forfeit
+    earlier: "Ruling | None" = None  # in a game that went on after one
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
 from dicecourt.core.engine cimport constants
-from dicecourt.support cimport native
+from dicecourt.support cimport bitsets, native
 from dicecourt.core.engine.random_source cimport RandomSource
 from dicecourt.core.engine.player cimport Player, Recorder
 from dicecourt.core.engine.state cimport EngineState
@@ -17,6 +17,8 @@ cdef class Match:
     cdef int64_t move_time, game_time, load_time
     cdef readonly int64_t decisions
     cdef readonly int seat
+    cdef int begun, stood_in
+    cdef list untold
     cdef int64_t spent[constants.MAX_SEATS]
     cdef int64_t longest[constants.MAX_SEATS]
     cdef int64_t timed[constants.MAX_SEATS]

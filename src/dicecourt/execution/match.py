@@ -10,7 +10,7 @@ from dicecourt.core.engine.state import EngineState
 from dicecourt.entrants.hosting import blame
 from dicecourt.entrants.hosting.settings import SECOND, Limits
 from dicecourt.execution import heartbeat as slot
-from dicecourt.support import native
+from dicecourt.support import bitsets, native
 from dicecourt.support.processes import peak_memory
 
 if TYPE_CHECKING:
@@ -48,7 +48,8 @@ class Match:
             self.setting_up = native.zeros(constants.MAX_SEATS)
 
     def reset(self, game: int) -> None:
-        self.decisions = 0
+        self.decisions = self.begun = self.stood_in = 0
+        self.untold: list[tuple[int, str]] = []
         self.heartbeat[slot.GAME] = game
         self.heartbeat[slot.CHOICE_COUNT] = self.heartbeat[slot.DEADLINE] = 0
         self.heartbeat[slot.SEAT] = constants.NOBODY
@@ -71,10 +72,15 @@ class Match:
         seeds: list[int],
         log_writer: Recorder | None,
     ) -> None:
-        """To the end of the game. If that raises `Forfeit`, `seat` is whose it is."""
-        for seat in range(state.players):
-            self._begin(players[seat], state, seat, seeds[seat])
+        """To the end of the game. If that raises `Forfeit`, `seat` is whose it is, and another call goes on."""
+        while self.begun < state.players:
+            self._begin(players[self.begun], state, self.begun, seeds[self.begun])
+            self.begun += 1
         recorders = [each for each in [log_writer, *[player.recorder for player in players]] if each is not None]
+        while self.untold:
+            seat, reason = self.untold.pop(0)
+            for recorder in recorders[log_writer is not None :]:
+                recorder.note_forfeit(seat, reason)
         while not state.over:
             if state.chance:
                 code = state.draw(random_source)
@@ -84,6 +90,11 @@ class Match:
             for recorder in recorders:
                 recorder.note(state, code)
             state.push(code)
+
+    def note_forfeit(self, seat: int, reason: str) -> None:
+        """A stand-in has taken this seat. The players are told once they have all begun."""
+        self.untold.append((seat, reason))
+        self.stood_in = bitsets.plus(self.stood_in, seat)
 
     def _begin(self, player: Player, state: EngineState, seat: int, seed: int) -> None:
         if player.instant:
@@ -99,7 +110,7 @@ class Match:
     def _ask(self, player: Player, state: EngineState) -> int:
         seat = state.seat
         self.asked[seat] += 1
-        if player.instant and self.asked[seat] & 31 != 1:
+        if player.instant and (self.asked[seat] & 31 != 1 or bitsets.has(self.stood_in, seat)):
             code = player.pick(state)
         else:
             start = self._start_clock(player, seat)

@@ -187,7 +187,7 @@ class WorkerPool:
         """The jobs that make up for one whose worker died. The game in hand is ruled on, or tried again alone."""
         heartbeat = worker.heartbeat
         game = heartbeat[slot.GAME]
-        has_suspect = game >= 0 and job.ruling is None and heartbeat[slot.SEAT] >= 0
+        has_suspect = game >= 0 and heartbeat[slot.SEAT] >= 0
         if not has_suspect:
             self._unexplained_deaths += 1
             if self._unexplained_deaths > _MOST_UNEXPLAINED_DEATHS:
@@ -196,9 +196,8 @@ class WorkerPool:
         alone = replace(job, games=range(game, game + 1), needs_fresh_worker=True)
         if death.is_certain or job.needs_fresh_worker:
             choices = list(heartbeat[slot.CHOICES : slot.CHOICES + heartbeat[slot.CHOICE_COUNT]])
-            alone = replace(
-                alone, ruling=Ruling(choices, heartbeat[slot.SEAT], death.forfeit), needs_fresh_worker=False
-            )
+            ruling = Ruling(choices, heartbeat[slot.SEAT], death.forfeit, job.ruling)
+            alone = replace(alone, ruling=ruling, needs_fresh_worker=False)
         others = range(game + 1, job.games.stop), range(job.games.start, game)
         return [*[replace(job, games=games) for games in others if games], alone]
 

@@ -13,6 +13,7 @@ cdef class Referee:
     cdef readonly EngineState state
     cdef SeededSource random_source
     cdef dict seats
+    cdef readonly list forfeiters
     cdef readonly Py_ssize_t line, last_event_line
     cdef readonly int events, turn, forfeiter
 

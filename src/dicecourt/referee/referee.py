@@ -29,7 +29,8 @@ class Referee:
         self.line = self.last_event_line = heading.known["game"].line
         self.events = 0
         self.turn = 0  # of the last event, from 1; 0 in the set-up
-        self.forfeiter = constants.NOBODY
+        self.forfeiter = constants.NOBODY  # whose forfeit ended the game
+        self.forfeiters: list[int] = []
         self.refused: tuple[int, int] | None = None  # the seat and code of an event that the rules do not allow
 
     def follow(self) -> None:
@@ -90,9 +91,16 @@ class Referee:
             else:
                 self._count_event()
                 self._refuse_if_over()
-                self.forfeiter = seat
+                self._forfeit(seat)
                 if self.watch is not None:
                     self.watch(self, seat, text)
+
+    def _forfeit(self, seat: int) -> None:
+        if seat in self.forfeiters:
+            raise RuleError("G4", f"{self.state.names[seat]} has forfeited already")
+        self.forfeiters.append(seat)
+        if not self.heading.plays_on or len(self.forfeiters) == self.state.players - 1:
+            self.forfeiter = seat
 
     def _count_event(self) -> None:
         self.events += 1
@@ -173,7 +181,7 @@ class Referee:
 
     def result(self) -> str:
         """What the `result` header should say."""
-        if self.forfeiter != constants.NOBODY:
+        if self.forfeiter != constants.NOBODY or self.state.winner in self.forfeiters:
             return "forfeit"
         if not self.state.over:
             return "unfinished"
@@ -187,6 +195,8 @@ class Referee:
             return f"the game is unfinished after {counted(state.turns, 'turn')}"
         if state.winner == constants.NOBODY:
             return f"the game was drawn after {counted(state.turns, 'turn')}"
+        if state.winner in self.forfeiters:
+            return f"{state.names[state.winner]}'s seat has won, after that player's forfeit"
         return f"{state.names[state.winner]} has won"
 
     def _check_result(self) -> None:

@@ -38,6 +38,7 @@ class Replay:
     result: str
     fault: Fault | None
     fault_line: int  # in `heading.passage`
+    forfeiters: list[str]
 
     def index_of_turn(self, turn: int | None) -> int:
         """Of the last moment in that turn, or in the game."""
@@ -61,7 +62,8 @@ def replay(path: str, number: int, rulebook: Rulebook) -> Replay:
     heading = judged.heading
     opening = heading.game.state_class(heading.game, heading.names, heading.max_turns)
     moments.insert(0, Moment(opening, 0, heading.known["game"].line, NOBODY, ""))
-    return Replay(heading, moments, judged.referee.result(), judged.fault(), judged.text_line)
+    forfeiters = [heading.names[seat] for seat in judged.referee.forfeiters]
+    return Replay(heading, moments, judged.referee.result(), judged.fault(), judged.text_line, forfeiters)
 
 
 def _find(path: str, number: int, rulebook: Rulebook) -> Passage:

@@ -2,16 +2,18 @@
 
 import math
 import struct
-from functools import cache
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
-from dicecourt.core.engine.constants import NOBODY
+from dicecourt.core.engine.constants import MAX_SEATS, NOBODY
 
 REASONS = ("crash", "illegal", "timeout")
 # One game: its ending, turns and decisions. An ending is 0 for a draw, 1 + the seat that won, or
-# 256 * (1 + the reason's index) + the seat that forfeited.
+# 256 * (1 + the reason's index) + the seat that forfeited. For a game that went on after a forfeit, see `played_on`.
 OUTCOME = struct.Struct("<III")
 DRAW = 0
+_PLAYED_ON = 1 << 31
 
 
 def win_by(seat: int) -> int:
@@ -22,27 +24,42 @@ def forfeit_by(seat: int, reason: str) -> int:
     return 256 * (1 + REASONS.index(reason)) + seat
 
 
+def played_on(winner: int, forfeits: Mapping[int, str]) -> int:
+    """`winner` is the seat that won on the board, or NOBODY."""
+    reasons = sum([(1 + REASONS.index(reason)) << 2 * seat for seat, reason in forfeits.items()])
+    return _PLAYED_ON | reasons << 4 | win_by(winner)
+
+
 def winner_in(ending: int) -> int:
-    return ending - 1 if ending < 256 else NOBODY
+    """The seat that takes the whole point by winning, or NOBODY."""
+    if ending < _PLAYED_ON:
+        return ending - 1 if ending < 256 else NOBODY
+    winner = ending % 16 - 1
+    return NOBODY if winner in forfeits_in(ending) else winner
 
 
-def forfeit_in(ending: int) -> tuple[int, str] | None:
-    return (ending % 256, REASONS[ending // 256 - 1]) if ending >= 256 else None
+def forfeits_in(ending: int) -> dict[int, str]:
+    """The reason of each seat that forfeited."""
+    if ending < _PLAYED_ON:
+        return {ending % 256: REASONS[ending // 256 - 1]} if ending >= 256 else {}
+    return {seat: REASONS[index - 1] for seat in range(MAX_SEATS) if (index := ending >> 4 + 2 * seat & 3)}
+
+
+def is_draw(ending: int, seats: int) -> bool:
+    return ending == DRAW or (ending >= _PLAYED_ON and ending % 16 == DRAW and len(forfeits_in(ending)) < seats - 1)
 
 
 def point(seats: int) -> int:
     """One point, in units that every way of sharing it leaves whole."""
-    return math.lcm(seats, seats - 1)
+    return math.lcm(*range(1, seats + 1))
 
 
-@cache
+@lru_cache(4096)
 def shares(ending: int, seats: int) -> tuple[int, ...]:
-    """Each seat's part of the `point`."""
-    if forfeit := forfeit_in(ending):
-        return tuple(0 if seat == forfeit[0] else point(seats) // (seats - 1) for seat in range(seats))
-    if ending == DRAW:
-        return (point(seats) // seats,) * seats
-    return tuple(point(seats) * (seat == winner_in(ending)) for seat in range(seats))
+    """Each seat's part of the `point`. With no winner, those who did not forfeit share it."""
+    winner, forfeits = winner_in(ending), forfeits_in(ending)
+    takers = [winner] if winner != NOBODY else [seat for seat in range(seats) if seat not in forfeits]
+    return tuple(point(seats) // len(takers) * (seat in takers) for seat in range(seats))
 
 
 class Incident(NamedTuple):

@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable
 
+from dicecourt.core.engine.constants import NOBODY
 from dicecourt.scheduling import outcomes
 from dicecourt.scheduling.outcomes import OUTCOME
 from dicecourt.scheduling.schedule import Table, rotated
@@ -49,11 +50,12 @@ class Tally:
                 if share:
                     points[table[seat]] += share
                     self.seat_points[seat] += share * count
-            if forfeit := outcomes.forfeit_in(ending):
-                self.endings[table[forfeit[0]], forfeit[1]] += count
-            elif ending == outcomes.DRAW:
-                self.endings.update({(entrant, "draw"): count for entrant in table})
-            else:
+            forfeits = outcomes.forfeits_in(ending)
+            for seat, reason in forfeits.items():
+                self.endings[table[seat], reason] += count
+            if outcomes.is_draw(ending, self.seats):
+                self.endings.update({(each, "draw"): count for seat, each in enumerate(table) if seat not in forfeits})
+            elif outcomes.winner_in(ending) != NOBODY:
                 self.endings[table[outcomes.winner_in(ending)], "win"] += count
         self.deals[tuple(points), tuple(points.values())] += count
 

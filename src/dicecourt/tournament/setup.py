@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Protocol
 
-from dicecourt.catalog import Catalog
+from dicecourt.catalog import BUILT_IN, Catalog
+from dicecourt.core.bot import CompiledBot, plays
 from dicecourt.core.engine.player import Forfeit
 from dicecourt.core.engine.state import ENGINE
 from dicecourt.entrants.entry import Entry, parse_entry
@@ -144,7 +145,14 @@ class Tournament:
             self.listener.notice("a sandboxed bot could guess a seed under 2^64; leave --seed out for a random one")
         pairing = settings.pairing and not settings.sandbox
         schedule = Schedule(entrants, seats, seed, settings.gauntlet, pairing, settings.mirror)
-        return Plan(schedule, tuple(self.labels), tuple(self.entrants), settings.max_turns, log_form)
+        return Plan(schedule, tuple(self.labels), tuple(self.entrants), settings.max_turns, log_form, self._stand_in())
+
+    def _stand_in(self) -> type[CompiledBot] | None:
+        if self.settings.on_forfeit == "share":
+            return None
+        offered = [bot for bot, origin in self.catalog.bots if origin == BUILT_IN and plays(bot, self.game.name)]
+        compiled = {bot.name: bot for bot in offered if issubclass(bot, CompiledBot)}
+        return compiled.get("greedy", compiled["random"])
 
     def can_seat(self, players: int) -> bool:
         try:
@@ -165,6 +173,11 @@ class Tournament:
     def show(self, incidents: Iterable[Incident], plan: Plan) -> None:
         """The first of each kind. A sandboxed run holds back the commands, which give its seed, until it ends."""
         for incident in incidents:
+            if not self._kinds_shown and plan.schedule.seats > 2 and not plan.stand_in and not self.settings.strict:
+                self.listener.notice(
+                    "warning: a forfeit shares the point out, which at three seats or more can rob a player who is "
+                    "about to win; --on-forfeit play-on prevents that"
+                )
             if incident.kind not in self._kinds_shown:
                 self._kinds_shown.add(incident.kind)
                 message, repeat = self.describe(incident, plan), self.command_for(incident, plan)

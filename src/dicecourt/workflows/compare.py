@@ -166,8 +166,7 @@ def _new_bots_deals(tournament: Tournament, plan: Plan, batches: Iterable[Batch]
             for rotation in range(seats):
                 ending, seat = next(played)[0], rotated(seating, rotation).index(0)
                 points += outcomes.shares(ending, seats)[seat]
-                forfeit = outcomes.forfeit_in(ending)
-                forfeits += forfeit is not None and forfeit[0] == seat
+                forfeits += seat in outcomes.forfeits_in(ending)
             tournament.show([each for each in batch.incidents if (each.game - 1) // seats == deal], plan)
             yield points / (outcomes.point(seats) * seats), forfeits
         tournament.listener.advance(len(batch.deals) * seats)

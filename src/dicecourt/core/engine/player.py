@@ -22,6 +22,9 @@ class Recorder:
     def note(self, state: EngineState, code: int) -> None:
         """Called before each event is played."""
 
+    def note_forfeit(self, seat: int, reason: str) -> None:
+        """Called for a forfeit."""
+
 
 class Player:
     def __init__(self) -> None:

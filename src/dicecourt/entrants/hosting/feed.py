@@ -22,3 +22,6 @@ class Feed(Recorder):
             self.writer.put(b'?",')
         else:
             state.lexicon.write_json(self.writer, code, state.names)
+
+    def note_forfeit(self, seat: int, reason: str) -> None:
+        self.writer.put(self.openings[seat] + f'forfeit {reason}",'.encode())

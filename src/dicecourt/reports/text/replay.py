@@ -2,7 +2,7 @@
 
 from dicecourt.referee.replaying import Replay
 from dicecourt.reports.text.tables import one_line
-from dicecourt.support.words import counted, printable
+from dicecourt.support.words import counted, listing, printable
 
 _OUTCOMES = {"draw": "Drawn", "forfeit": "Forfeited", "unfinished": "Unfinished"}
 
@@ -12,7 +12,7 @@ def verdict_on(replay: Replay) -> str:
         return one_line(replay.fault)
     last = replay.moments[-1]
     outcome = _OUTCOMES.get(replay.result, f"{replay.result} wins")
-    by = f" by {last.state.names[last.seat]}" if replay.result == "forfeit" else ""
+    by = f" by {listing(replay.forfeiters, 'and')}" if replay.result == "forfeit" else ""
     return f"{outcome}{by} after {counted(last.turn, 'turn')}"
 
 

@@ -38,6 +38,7 @@ class Heading:
         self.folded_names: tuple[str, ...] = ()
         self.seed: int | None = None
         self.max_turns = 0
+        self.plays_on = False  # after a forfeit
         self.result: str | None = None  # a player's name as `names` has it, or a reserved name
         self.body_start = 0  # where in the text the events begin
         self.body_line = passage.line
@@ -56,6 +57,7 @@ class Heading:
         self._value("board-hash", self._check_board_hash)
         self.seed = self._value("seed", _read_seed)
         self.max_turns = self._value("max-turns", _read_max_turns) or 0
+        self.plays_on = bool(self._value("on-forfeit", _read_on_forfeit))
         self.result = self._value("result", self._read_result)
         if rulebook.require_seed and self.seed is None:
             self._refuse("game", "the seed header is missing, so the dice cannot be verified")
@@ -186,6 +188,13 @@ def _read_seed(text: str) -> int:
     if not re.fullmatch(r"[0-9]{1,39}", text) or int(text) >> 128:
         raise DicecourtError(f"a game's seed is a whole number below 2^128, in full, not {quoted(text)}")
     return int(text)
+
+
+def _read_on_forfeit(text: str) -> bool:
+    word = re.sub(r" ?[-_] ?| ", "-", fold(text))
+    if word not in ("share", "play-on"):
+        raise DicecourtError(f"on-forfeit is share or play-on, not {quoted(text)}")
+    return word == "play-on"
 
 
 def _read_max_turns(text: str) -> int:

@@ -9,7 +9,18 @@ from dicecourt.support.words import fold, quoted, suggestion
 from dicecourt.transcripts.limits import MAX_LINE_BYTES
 
 KNOWN_HEADERS = frozenset(
-    ("game", "players", "board", "seed", "options", "max-turns", "result", "board-hash", "transcript-version")
+    (
+        "game",
+        "players",
+        "board",
+        "seed",
+        "options",
+        "max-turns",
+        "result",
+        "board-hash",
+        "transcript-version",
+        "on-forfeit",
+    )
 )
 _BLANK = re.compile(r"[-=\u2010-\u2015\u2212 ]+|(?:```|~~~).*|\x1a")
 _HEADER = re.compile(r"\s*([^\W\d][^:;#]{0,80}?)\s*:\s*(.*)")

@@ -29,13 +29,17 @@ class LogWriter(Recorder):
 
     def note_forfeit(self, seat: int, reason: str) -> None:
         self.buffer.put(self.line_starts[seat] + f" forfeit {reason}".encode())
+        self.seat = constants.NOBODY
 
-    def transcript(self, game: Game, state: EngineState, number: int, seed: int, result: str, form: str) -> bytes:
+    def transcript(
+        self, game: Game, state: EngineState, number: int, seed: int, result: str, form: str, plays_on: bool
+    ) -> bytes:
         options = ", ".join([f"{key}={value}" for key, value in game.changed_options.items()])
         heading = (
             f"game: {game.name}\nplayers: {', '.join(state.names)}\ntranscript-version: {TRANSCRIPT_VERSION}\n"
             + (f"board: {game.board.name}\nboard-hash: {game.board_hash}\n" if game.board else "")
             + (f"options: {options}\n" if options else "")
+            + ("on-forfeit: play-on\n" if plays_on else "")
             + f"number: {number}\nseed: {seed}\nmax-turns: {state.max_turns}\nresult: {result}\n"
         )
         text = b"".join([heading.encode(), self.buffer.take(), b"\n\n"])
