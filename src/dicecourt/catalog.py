@@ -48,6 +48,11 @@ class Catalog:
                 self._try(str(path), partial(load_plugin_file, path), path)
         self._report_clashes()
 
+    def files(self) -> list[Path]:
+        """The plugin files and named boards, which no output may replace."""
+        boards = [path for game, _ in self.games for path in game.boards.values()]
+        return boards + [path for folder in self.folders for path in plugin_files(folder)]
+
     def _try(self, origin: str, load: Callable[[], object], path: Path | None = None) -> None:
         try:
             with contextlib.redirect_stdout(sys.stderr):

@@ -118,7 +118,7 @@ def test_a_stored_sample_still_opens_and_extends():
 @pytest.mark.parametrize(
     ("statement", "message"),
     [
-        ("PRAGMA user_version = 2", "stored in format 2"),
+        ("PRAGMA user_version = 3", "stored in format 3"),
         ("UPDATE batches SET outcomes = zeroblob(length(outcomes))", "missing or altered"),
         ("UPDATE manifest SET json = '{}'", "damaged"),
     ],

@@ -15,6 +15,12 @@ from dicecourt.support.version import __version__
 
 
 class _Group(click.Group):
+    def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
+        if sys.stdout is None:
+            complain("error: standard output is closed; to discard it, send it to /dev/null")
+            context.exit(2)
+        return super().parse_args(context, args)
+
     def invoke(self, context: click.Context) -> object:
         """Turn whatever a user can cause into a message and an exit status."""
         for stream in (sys.stdout, sys.stderr):

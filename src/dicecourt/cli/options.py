@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from dicecourt.cli.terminal import prepare_output
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import read_pairs
 
@@ -27,9 +28,16 @@ def _read_pairs(context: click.Context, parameter: click.Parameter, items: tuple
         raise click.BadParameter(str(error)) from None
 
 
+def _read_format(context: click.Context, parameter: click.Parameter, form: str) -> str:
+    prepare_output(form)
+    return form
+
+
 def output_format(*more: str) -> Decorator:
     forms = click.Choice(["table", "json", "csv", "markdown", *more])
-    return click.option("--format", "form", type=forms, default="table", help="How to print the results.")
+    return click.option(
+        "--format", "form", type=forms, default="table", callback=_read_format, help="How to print the results."
+    )
 
 
 plugins = click.option("--plugins", multiple=True, metavar="DIR", help="Also load the plugins in this folder.")

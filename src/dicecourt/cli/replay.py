@@ -25,14 +25,16 @@ def command(
     """Show a game of FILE. An illegal game stops at its fault, and the exit status is then 1."""
     from dicecourt.referee.replaying import replay
     from dicecourt.reports.text.replay import replay_text, verdict_on
-    from dicecourt.support.files import check_writable, replacing
+    from dicecourt.support.files import replacing
+    from dicecourt.support.outputs import PAGE, check_outputs
     from dicecourt.transcripts.rulebook import Rulebook
 
-    game = replay(file, number, Rulebook(boards, options, plugins))
+    rulebook = Rulebook(boards, options, plugins)
+    check_outputs([(html, PAGE)], [file, *boards, *rulebook.catalog.files()])
+    game = replay(file, number, rulebook)
     if html:
         from dicecourt.reports.pages.replay import replay_page
 
-        check_writable(html, [file, *boards])
         with replacing(html) as write:
             write(replay_page(game, turn))
     print(verdict_on(game) if html else replay_text(game, turn))

@@ -4,7 +4,7 @@ import click
 from click.core import ParameterSource
 
 from dicecourt.cli import options
-from dicecourt.cli.terminal import Progress
+from dicecourt.cli.terminal import Progress, prepare_output
 
 
 @click.command("run", short_help="Play a tournament and print the standings.")
@@ -16,6 +16,7 @@ from dicecourt.cli.terminal import Progress
 @options.play
 @options.pairing
 @click.option("--only", type=int, metavar="N", help="Play game N alone, in this process, with no limits.")
+@click.option("--expect", metavar="HASH", help="Refuse if a bot, board or game has changed. Repeat commands give it.")
 @click.option("--mirror", is_flag=True, help="Give the games of a deal the same bot seeds too.")
 @click.option("--gauntlet", is_flag=True, help="Play only the tables of the first entrant.")
 @click.option("--strict", is_flag=True, help="Stop at the first forfeit, with exit status 1.")
@@ -28,7 +29,7 @@ from dicecourt.cli.terminal import Progress
 @click.option("--folder", metavar="DIR", help="Where the bots' files are, and where programs run. [default: here]")
 @options.html
 @options.output_format()
-def command(config: str | None, **values: Any) -> None:
+def command(config: str | None, expect: str | None, **values: Any) -> None:
     """Play a tournament of GAME, and print the standings.
 
     \b
@@ -46,11 +47,14 @@ def command(config: str | None, **values: Any) -> None:
     if "shard" in given:
         given["shard"] = read_shard(given["shard"])
     if config:
+        if "only" in given:  # the file's log and page are the whole run's
+            given = {"log": None, "html": None} | given
         given = with_config(config, given)
     if not given.get("game"):
         raise click.UsageError("name a GAME and its bots, or give --config")
     form = given.pop("form", "table")
+    prepare_output(form)
     settings = Settings(given.pop("game"), given.pop("bots", ()), **given)
     with Progress(show_seed=settings.seed is None and not settings.sandbox) as progress:
-        results = run(settings, progress)
+        results = run(settings, progress, config, expect)
     print(format_results(results, form))

@@ -1,5 +1,6 @@
 """Messages and the progress bar, on standard error."""
 
+import io
 import sys
 from typing import TYPE_CHECKING, NoReturn, Self
 
@@ -14,6 +15,12 @@ def complain(message: str) -> None:
         sys.modules["tqdm"].tqdm.write(printable(message), file=sys.stderr)  # above any bar
     else:
         print(printable(message), file=sys.stderr, flush=True)
+
+
+def prepare_output(form: str) -> None:
+    """JSON is UTF-8, whatever the terminal's encoding."""
+    if form == "json" and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 class Progress:

@@ -2,7 +2,7 @@
 
 import itertools
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -79,7 +79,9 @@ def play_job(executor: Executor, plan: Plan, job: Job) -> Batch:
     return batches[0]
 
 
-def play_deals(executor: Executor, plan: Plan, deals: range) -> Iterator[Batch]:
+def play_deals(
+    executor: Executor, plan: Plan, deals: range, on_wait: Callable[[], None] = lambda: None
+) -> Iterator[Batch]:
     """Batches in order. Jobs start at one deal and grow to fit, since a game may take microseconds or minutes."""
     schedule = plan.schedule
     drawn = schedule.seatings(deals) if schedule.is_drawn else None
@@ -100,6 +102,7 @@ def play_deals(executor: Executor, plan: Plan, deals: range) -> Iterator[Batch]:
 
     while delivered < len(deals):
         keep_busy()
+        on_wait()
         for batch in executor.collect():
             finished[batch.deals.start] = batch
             took = time.monotonic() - started.pop(batch.deals.start)

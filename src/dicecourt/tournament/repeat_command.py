@@ -1,18 +1,25 @@
-"""The command line that repeats a run, or one game of it."""
+"""The command line that repeats a run, or one game of it: it plays the same games, or refuses."""
 
+import hashlib
 import shlex
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
 
+from dicecourt.catalog import Catalog
+from dicecourt.core.game import Game
+from dicecourt.entrants.entry import Entry
+from dicecourt.support.errors import DicecourtError
 from dicecourt.tournament.settings import Settings, flag_of
 
 _VALUED = ("players", "board", "max_turns", "move_time", "game_time", "load_time", "on_forfeit", "memory", "folder")
-_FLAGS = ("mirror", "gauntlet", "skip_broken", "isolate", "sandbox")
+_FLAGS = ("mirror", "gauntlet", "isolate", "sandbox")
+_CLASS = "<class "
 
 
-def repeat_command(settings: Settings, **given: int) -> str:
+def repeat_command(settings: Settings, bots: Sequence[str], **given: int | str) -> str:
     """All that bears on what is played, and nothing about where it is played or stored."""
     defaults = {field.name: field.default for field in fields(Settings)}
-    words = ["dicecourt", "run", settings.game, *[bot if isinstance(bot, str) else bot.name for bot in settings.bots]]
+    words = ["dicecourt", "run", settings.game, *bots]
     changed = {name: getattr(settings, name) for name in _VALUED if getattr(settings, name) != defaults[name]}
     for name, value in (changed | given).items():
         words += [flag_of(name), str(value)]
@@ -22,3 +29,25 @@ def repeat_command(settings: Settings, **given: int) -> str:
         words += ["--plugins", str(folder)]
     words += [flag_of(name) for name in _FLAGS if getattr(settings, name)]
     return shlex.join(words + ["--no-pairing"] * (not settings.pairing))
+
+
+def entrant_word(entry: Entry, label: str, is_class: bool, catalog: Catalog) -> str:
+    """How the command names an entrant. A class that no name leads to gets a word that `check_nameable` refuses."""
+    source = entry.source
+    if is_class:
+        if entry.bot is None or entry.bot not in dict(catalog.bots):
+            return f"{_CLASS}{source}>"
+        source = entry.bot.name
+    return f"{label}={source}" if label else source
+
+
+def check_nameable(settings: Settings) -> None:
+    for bot in settings.bots:
+        if isinstance(bot, str) and bot.startswith(_CLASS):
+            raise DicecourtError(f"{bot} was entered from Python: repeat it there, or name it as FILE.py::Class")
+
+
+def code_hash(entries: Sequence[Entry], labels: Sequence[str], game: Game, game_files: Mapping[str, str]) -> str:
+    """What `--expect` holds a run to: all that the words of a command name and do not spell out."""
+    parts = [entry.digest for entry in entries], list(labels), game.board_hash, sorted(game_files.values())
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:12]

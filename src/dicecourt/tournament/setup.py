@@ -4,6 +4,7 @@ import contextlib
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
@@ -23,7 +24,8 @@ from dicecourt.scheduling.outcomes import Incident
 from dicecourt.scheduling.schedule import Schedule
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.processes import MEGABYTE, cores
-from dicecourt.tournament.repeat_command import repeat_command
+from dicecourt.tournament.game_source import game_source_hashes
+from dicecourt.tournament.repeat_command import code_hash, entrant_word, repeat_command
 from dicecourt.tournament.settings import Settings
 
 Loader = Callable[[int], str | Forfeit]
@@ -57,6 +59,7 @@ class Tournament:
         self.settings, self.listener = settings, listener
         self.catalog = catalog or Catalog(settings.plugins)
         self.game = self.catalog.load_game(settings.game, settings.board, settings.options)
+        self.game_files = game_source_hashes(self.game, self.catalog.folders)
         self.broken: dict[int, tuple[str, str]] = {}  # by place on the command line: the entrant, and the cause
         self.places: list[int] = []  # of each entry of the roster
         self.roster = self._build_roster()
@@ -168,7 +171,23 @@ class Tournament:
         return f"{heading}\n{incident.trace}" if incident.trace else heading
 
     def command_for(self, incident: Incident, plan: Plan) -> str:
-        return repeat_command(self.settings, seed=plan.schedule.seed, only=incident.game)
+        return self.command(plan, only=incident.game)
+
+    def command(self, plan: Plan, **extent: int | str) -> str:
+        """It names only those that played, and holds any code or board that can be edited to what it was."""
+        bots = []
+        for index, entry, label in zip(self.entrants, self.entries, self.labels, strict=True):
+            is_class = not isinstance(self.settings.bots[self.places[index]], str)
+            bots.append(entrant_word(entry, label if self.broken else entry.label, is_class, self.catalog))
+        built_in = {bot for bot, origin in self.catalog.bots if origin == BUILT_IN}
+        has_own_board = self.settings.board and str(self.settings.board) not in self.game.boards
+        if self.game_files or has_own_board or any(entry.bot not in built_in for entry in self.entries):
+            extent["expect"] = self.code_hash
+        return repeat_command(self.settings, bots, seed=plan.schedule.seed, **extent)
+
+    @cached_property
+    def code_hash(self) -> str:
+        return code_hash(self.entries, self.labels, self.game, self.game_files)
 
     def show(self, incidents: Iterable[Incident], plan: Plan) -> None:
         """The first of each kind. A sandboxed run holds back the commands, which give its seed, until it ends."""

@@ -4,56 +4,82 @@ import contextlib
 import fcntl
 import itertools
 import json
+import os
 import sqlite3
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import msgspec
 
 from dicecourt.scheduling.batch import Batch
-from dicecourt.scheduling.outcomes import OUTCOME, Incident, Thinking
+from dicecourt.scheduling.outcomes import OUTCOME
 from dicecourt.scheduling.tally import Tally
 from dicecourt.support.errors import DicecourtError
-from dicecourt.tournament.manifest import Manifest
+from dicecourt.support.outputs import STORE_FILE, STORE_LOCK
+from dicecourt.tournament.manifest import UNCHECKED_IN_VERSION_1, Manifest
+from dicecourt.tournament.store_format import (
+    STORE_VERSION,
+    Damage,
+    Notes,
+    Row,
+    checksum_of,
+    create_tables,
+    decode,
+    row_columns,
+    upgrade_tables,
+)
 
-STORE_VERSION = 1
-FILE_NAME = "run.sqlite"
 _COMMIT_SECONDS = 0.5
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE manifest (json TEXT NOT NULL);
-CREATE TABLE batches (
-    position INTEGER PRIMARY KEY,  -- of the batch's first deal, among this shard's
-    deals INTEGER NOT NULL,
-    outcomes BLOB NOT NULL,        -- three little-endian 32-bit numbers a game: ending, turns, decisions
-    notes TEXT NOT NULL,           -- JSON: seconds, thinking times, incidents
-    checksum INTEGER NOT NULL,     -- CRC-32 of the outcomes
-    log_form TEXT NOT NULL,
-    log BLOB NOT NULL              -- zlib
-);
-PRAGMA user_version = {STORE_VERSION};
-COMMIT;
-"""
-_notes = msgspec.json.Decoder(tuple[float, dict[int, Thinking], list[Incident]])
+_MOST_PENDING_BYTES = 4 << 20
+_ACCESS_ERRORS = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM)
+_MACHINE_ERRORS = (*_ACCESS_ERRORS, sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
 
 class Store:
+    """Batches wait in memory and are written in short transactions, so no lock is held while a bot thinks."""
+
     def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
         self.folder, self._database = folder, database
+        self._pending: list[tuple[Row, bytes]] = []
         self._committed_at = 0.0
-        version = database.execute("PRAGMA user_version").fetchone()[0]
+        self.manifest: Manifest | None = None
+        self._deals = 0
+        try:
+            database.execute("PRAGMA cache_size = -256")  # rows are written and read once, in order
+            with self._transaction():  # one moment of a live run
+                self._version: int = database.execute("PRAGMA user_version").fetchone()[0]
+                self._read_heading()
+        except (UnicodeDecodeError, MemoryError):  # SQLite quotes a damaged table's name, and trusts a damaged length
+            raise Damage("its tables cannot be read") from None
+
+    def _read_heading(self) -> None:
+        execute, version = self._database.execute, self._version
         if version > STORE_VERSION:
-            raise DicecourtError(f"{folder}: the run is stored in format {version}; this release reads {STORE_VERSION}")
-        row = database.execute("SELECT json FROM manifest").fetchone() if version else None
-        self.is_blank = version == 0
-        self.manifest = msgspec.json.decode(row[0], type=Manifest) if row else None
+            formats = f"format {version}; this release reads up to {STORE_VERSION}"
+            raise DicecourtError(f"{self.folder}: the run is stored in {formats}")
+        if version < 1:
+            if version or execute("SELECT 1 FROM sqlite_master").fetchone():
+                raise Damage(f"{STORE_FILE} holds tables of no known format")
+            return
+        row = execute("SELECT * FROM manifest").fetchone()
+        last = execute("SELECT position + deals FROM batches ORDER BY position DESC LIMIT 1").fetchone()
+        if version == 1 and not row and not last:  # stopped before it began
+            return
+        if not row or row[1:] != (() if version == 1 else (checksum_of(row[0]),)):
+            raise Damage("its settings are missing or altered")
+        self.manifest, self._deals = decode(row[0], Manifest), last[0] if last else 0
+        extent = [(self._deals, checksum_of(self._deals))]
+        if not (isinstance(self._deals, int) and 0 <= self._deals <= len(self.manifest.deals)) or (
+            version > 1 and execute("SELECT deals, checksum FROM extent").fetchall() != extent
+        ):
+            raise Damage("its last batch is missing or altered")
 
     @classmethod
     @contextlib.contextmanager
     def for_reading(cls, folder: str | Path) -> Iterator["Store"]:
-        if not Path(folder, FILE_NAME).is_file():
+        if not Path(folder, STORE_FILE).is_file():
             raise DicecourtError(f"{folder}: no run is stored here")
         with cls._opened(Path(folder)) as store:
             yield store
@@ -61,81 +87,146 @@ class Store:
     @classmethod
     @contextlib.contextmanager
     def for_writing(cls, folder: str | Path) -> Iterator["Store"]:
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        with Path(folder, "lock").open("a") as lock:
+        try:
+            Path(folder).mkdir(parents=True, exist_ok=True)
+            lock = Path(folder, STORE_LOCK).open("a")  # noqa: SIM115
+        except OSError as error:
+            cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
+            raise DicecourtError(f"{folder}: a run cannot be stored here: {cause}") from None
+        with lock:
             try:
                 # A record lock, which workers do not inherit and which ends with this process, however that ends.
                 fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except (BlockingIOError, PermissionError):
                 raise DicecourtError(f"{folder}: another run is using this folder") from None
             with cls._opened(Path(folder)) as store:
-                if store.is_blank:
-                    store._database.executescript(_SCHEMA)
                 try:
                     yield store
                 except BaseException:
                     with contextlib.suppress(sqlite3.Error):
-                        store._database.commit()
+                        store._commit()
                     raise
-                store._database.commit()
+                store._commit()
 
     @classmethod
     @contextlib.contextmanager
     def _opened(cls, folder: Path) -> Iterator["Store"]:
+        path = folder.absolute() / STORE_FILE  # SQLite may take a name that starts with `file:` as a URI
         try:
-            with contextlib.closing(sqlite3.connect(folder / FILE_NAME, timeout=60)) as database:
-                database.execute("PRAGMA cache_size = -256")  # rows are written and read once, in order
+            with contextlib.closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as database:
                 yield cls(folder, database)
-        except sqlite3.OperationalError as error:
-            raise DicecourtError(f"{folder}: {error}; what is stored is safe, and the same command resumes") from None
-        except (sqlite3.DatabaseError, msgspec.DecodeError, zlib.error) as error:
-            raise DicecourtError(f"{folder}: the stored run is damaged: {error}") from None
+        except sqlite3.DatabaseError as error:
+            raise DicecourtError(f"{folder}: {_cause_of(error, path)}") from None
 
-    def agree(self, manifest: Manifest) -> None:
-        """Record what is being run, unless the folder holds something else."""
+    @contextlib.contextmanager
+    def _transaction(self) -> Iterator[None]:
+        with self._database:
+            self._database.execute("BEGIN")
+            yield
+
+    def agree(self, manifest: Manifest, notice: Callable[[str], None]) -> None:
+        """Record what is being run, unless the folder holds something else. Version 1 becomes version 2."""
         stored = self.manifest or manifest
         differences = stored.differences(manifest)
         if manifest.shard != stored.shard:
             differences.append("--shard is {}/{}, not {}/{}".format(*manifest.shard, *stored.shard))
-        if not differences and len(manifest.deals) < self.count_deals():
+        if not differences and len(manifest.deals) < self._deals:
             differences.append(f"--games {manifest.games} is fewer than it has played, of {stored.games}")
         if differences:
             raise DicecourtError(f"{self.folder} holds another run: {'; '.join(differences)}")
-        self._database.execute("DELETE FROM manifest")
-        self._database.execute("INSERT INTO manifest VALUES (?)", [json.dumps(msgspec.to_builtins(manifest))])
-        self._database.commit()
-        self.manifest = manifest
+        is_upgrade = self._version == 1 and self.manifest is not None
+        if is_upgrade:
+            for _ in self.batches(self._deals, with_logs=True):  # damage must not be given a checksum
+                pass
+        text = json.dumps(msgspec.to_builtins(manifest))
+        with self._transaction():
+            if self._version < STORE_VERSION:
+                (upgrade_tables if self._version else create_tables)(self._database)
+            self._database.execute("DELETE FROM manifest")
+            self._database.execute("INSERT INTO manifest VALUES (?, ?)", [text, checksum_of(text)])
+            self._write_extent(self._deals)
+        self.manifest, self._version = manifest, STORE_VERSION
+        if is_upgrade:
+            notice(f"{self.folder} is now stored in format {STORE_VERSION}. {UNCHECKED_IN_VERSION_1}")
+
+    def _write_extent(self, deals: int) -> None:
+        self._database.execute("DELETE FROM extent")
+        self._database.execute("INSERT INTO extent VALUES (?, ?)", [deals, checksum_of(deals)])
 
     def count_deals(self, log_form: str = "") -> int:
         """Those stored or, with a form, those up to the first that lacks such a log."""
-        query = "SELECT min(position) FROM batches WHERE log_form != ?1 AND ?1 != ''"
-        lacking = self._database.execute(query, [log_form]).fetchone()[0]
-        last = self._database.execute("SELECT position + deals FROM batches ORDER BY position DESC LIMIT 1").fetchone()
-        return int(lacking if lacking is not None else last[0] if last else 0)
+        query = "SELECT min(position) FROM batches WHERE log_form != ?"
+        lacking = self._database.execute(query, [log_form]).fetchone()[0] if log_form else None
+        return self._deals if lacking is None else self._row_at(lacking).position
 
     def add(self, batch: Batch, log_form: str) -> None:
         assert self.manifest is not None
-        notes = json.dumps([batch.seconds, batch.thinking, batch.incidents])
-        position, checksum = self.manifest.deals.index(batch.deals.start), zlib.crc32(batch.outcomes)
-        row = position, len(batch.deals), batch.outcomes, notes, checksum, log_form, zlib.compress(batch.log, 1)
-        self._database.execute("INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-        if time.monotonic() - self._committed_at > _COMMIT_SECONDS:
-            self._database.commit()
-            self._committed_at = time.monotonic()
+        log = zlib.compress(batch.log, 1)
+        self._pending.append((Row.of(self.manifest.deals.index(batch.deals.start), batch, log_form, log), log))
+        self.commit_if_due()
+
+    def commit_if_due(self) -> None:
+        """Call this while waiting too, or a long game keeps those before it from being stored."""
+        is_large = sum(len(log) for _, log in self._pending) > _MOST_PENDING_BYTES
+        if is_large or time.monotonic() - self._committed_at > _COMMIT_SECONDS:
+            self._commit()
+
+    def _commit(self) -> None:
+        if not self._pending:
+            return
+        last = self._pending[-1][0]
+        # Ctrl-C just after a commit leaves its rows pending, and they are written again.
+        insert = f"INSERT OR REPLACE INTO batches ({row_columns(STORE_VERSION)}, log) VALUES ({'?, ' * len(last)}?)"
+        with self._transaction():
+            self._database.executemany(insert, [(*row, log) for row, log in self._pending])
+            self._write_extent(last.position + last.deals)
+        self._pending, self._deals, self._committed_at = [], last.position + last.deals, time.monotonic()
 
     def batches(self, deals: int, with_logs: bool = False) -> Iterator[Batch]:
         """The first so many deals."""
         assert self.manifest is not None
         schedule, all_deals, position = self.manifest.schedule, self.manifest.deals, 0
         seatings = schedule.seatings(all_deals)
-        # A query for each batch, so that a slow report does not keep a live run from committing.
-        log = "log" if with_logs else "NULL"
-        query = f"SELECT deals, outcomes, notes, checksum, {log} FROM batches WHERE position = ?"
         while position < min(deals, len(all_deals)):
-            row = self._database.execute(query, [position]).fetchone()
-            if not row or zlib.crc32(row[1]) != row[3] or not 0 < len(row[1]) == row[0] * schedule.seats * OUTCOME.size:
-                raise sqlite3.DatabaseError(f"the batch at deal {position + 1} is missing or altered")
-            part, (seconds, thinking, incidents) = all_deals[position : position + row[0]], _notes.decode(row[2])
-            tally = Tally.of(schedule.seats, part, itertools.islice(seatings, len(part)), row[1])
-            yield Batch(part, row[1], thinking, incidents, zlib.decompress(row[4]) if row[4] else b"", tally, seconds)
+            row = self._row_at(position)
+            part = all_deals[position : position + row.deals]
+            if not 0 < len(row.outcomes) == len(part) * schedule.seats * OUTCOME.size or len(part) != row.deals:
+                raise _altered(position)
+            seconds, thinking, incidents = decode(row.notes, Notes)
+            tally = Tally.of(schedule.seats, part, itertools.islice(seatings, len(part)), row.outcomes)
+            yield Batch(
+                part, row.outcomes, thinking, incidents, self._log_of(row) if with_logs else b"", tally, seconds
+            )
             position += len(part)
+
+    def _row_at(self, position: int) -> Row:
+        # A query for each batch, so that a slow report does not keep a live run from committing.
+        query = f"SELECT {row_columns(self._version)} FROM batches WHERE position = ?"
+        values = self._database.execute(query, [position]).fetchone()
+        if not values or values[0] != position or not Row(*values).is_intact(self._version):
+            raise _altered(position)
+        return Row(*values)
+
+    def _log_of(self, row: Row) -> bytes:
+        (log,) = self._database.execute("SELECT log FROM batches WHERE position = ?", [row.position]).fetchone()
+        if isinstance(log, bytes) and (self._version == 1 or zlib.crc32(log) == row.log_checksum):
+            with contextlib.suppress(zlib.error):
+                return zlib.decompress(log)
+        raise _altered(row.position)
+
+
+def _altered(position: int) -> Damage:
+    return Damage(f"the batch at deal {position + 1} is missing or altered")
+
+
+def _cause_of(error: sqlite3.DatabaseError, path: Path) -> str:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if code not in _MACHINE_ERRORS:
+        return f"the stored run is damaged: {error}"
+    if path.exists() and not os.access(path, os.R_OK):
+        return f"there is no permission to read {STORE_FILE}"
+    if code != sqlite3.SQLITE_BUSY and not (os.access(path.parent, os.W_OK) and os.access(path, os.W_OK)):
+        if os.path.exists(f"{path}-journal"):
+            return "the run was killed as it wrote, and cannot be mended while read-only; use a writable copy of it"
+        return "it is read-only; use a writable copy of it"
+    return f"{error}; what is stored is safe, and the same command resumes"

@@ -1,6 +1,7 @@
 """The product's own rates, scaled by a calibration loop so that they compare across moments and machines."""
 
 import gc
+import os
 import platform
 import statistics
 import time
@@ -28,7 +29,8 @@ from dicecourt.scheduling.batch import Batch
 from dicecourt.scheduling.schedule import Schedule
 from dicecourt.support.documents import key_and_cause
 from dicecourt.support.errors import DicecourtError
-from dicecourt.support.files import check_writable, replacing
+from dicecourt.support.files import replacing
+from dicecourt.support.outputs import BASELINE, check_outputs
 from dicecourt.tournament.results.benchmark import Benchmark, Rate
 from dicecourt.transcripts.read.passages import Passage, text_passages
 from dicecourt.transcripts.rulebook import Rulebook
@@ -47,13 +49,13 @@ class Baseline(msgspec.Struct):
 
 def bench(save: str | None, against: str | None, tolerance: float, notice: Callable[[str], None]) -> Benchmark:
     """Measure the rates, hold them to the baseline in `against`, and keep them as a baseline in `save`."""
-    if save:
-        check_writable(save)
+    check_outputs([(save, BASELINE)])
     baseline = read_baseline(against) if against else None
     found = measure(baseline, tolerance)
     if baseline and (baseline.engine, baseline.python.split(".")[:2]) != (found.engine, found.python.split(".")[:2]):
         notice(f"warning: the baseline is from Python {baseline.python} and the {baseline.engine} engine")
-    if save and (found.passed or save != against):  # a failed gate must not become its own baseline
+    is_own_baseline = save and against and os.path.exists(save) and os.path.samefile(save, against)
+    if save and (found.passed or not is_own_baseline):  # a failed gate must not become its own baseline
         scaled = {rate.name: rate.scaled for rate in found.rates}
         with replacing(save) as write:
             write(as_json(Baseline(1, found.engine, found.python, scaled)).encode() + b"\n")

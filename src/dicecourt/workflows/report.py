@@ -18,9 +18,9 @@ def load_results(folders: Paths) -> Results:
     _check_shards(names, manifests)
     longest = max(manifests, key=lambda manifest: manifest.games)
     totals = Totals(longest.schedule.seats)
-    for name in names:
+    for name, manifest in zip(names, manifests, strict=True):
         with Store.for_reading(name) as store:
-            for batch in store.batches(store.count_deals()):
+            for batch in store.batches(min(store.count_deals(), len(manifest.deals))):
                 totals.add(batch)
     if totals.tally.games < longest.games:
         message = f"the run is not complete: {totals.tally.games:,} of its {longest.games:,} games are stored"
@@ -39,10 +39,13 @@ def _check_shards(folders: Sequence[str], manifests: Sequence[Manifest]) -> None
     if not folders:
         raise DicecourtError("name the folder of a run")
     first, problems = manifests[0], []
+    newest = next((manifest for manifest in manifests if manifest.code), first)
     count = first.shard[1]
     holders: dict[int, list[str]] = {}
     for folder, manifest in zip(folders, manifests, strict=True):
         differences = first.differences(manifest)
+        if not differences and newest.code and manifest.code:  # version 1 cannot tell all that differs between these
+            differences = newest.differences(manifest)
         if manifest.shard[1] != count:
             differences.append(f"it is one of {manifest.shard[1]} shards, not of {count}")
         if differences:

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,15 +14,19 @@ from dicecourt.scheduling.schedule import rotated
 from dicecourt.scheduling.seeds import given_or_random
 from dicecourt.scheduling.tally import Tally
 from dicecourt.support.errors import DicecourtError, ForfeitError
-from dicecourt.support.files import Paths, as_list, check_writable, writing
-from dicecourt.tournament.repeat_command import repeat_command
+from dicecourt.support.files import Paths, as_list, writing
+from dicecourt.support.outputs import LOG, PAGE, STORE_FILE, check_outputs
+from dicecourt.tournament.repeat_command import check_nameable
 from dicecourt.tournament.results.standings import Results, RunInfo, Skipped, Totals
 from dicecourt.tournament.settings import DEFAULT_GAMES, OnForfeit, Settings
 from dicecourt.tournament.setup import Listener, Tournament, WarningListener
 from dicecourt.transcripts.write.files import form_of
 
 if TYPE_CHECKING:
+    from dicecourt.tournament.manifest import Manifest
     from dicecourt.tournament.store import Store
+
+_LIMITS = ("sandbox", "isolate", "move_time", "game_time", "load_time", "memory")  # `--only` may lift these
 
 
 def run_tournament(
@@ -122,13 +127,15 @@ def run_tournament(
     return run(settings, WarningListener())
 
 
-def run(settings: Settings, listener: Listener) -> Results:
+def run(settings: Settings, listener: Listener, config: str | None = None, expect: str | None = None) -> Results:
+    """`config` is the file that the settings came from, and `expect` the hash that a repeat command gives."""
+    check_nameable(settings)
+    outputs = (settings.log, LOG), (settings.html, PAGE)
     tournament = Tournament(settings, listener)
-    inputs = [file for entry in tournament.roster.entries for file in entry.files()] + [settings.board]
-    for path in filter(None, (settings.log, settings.html)):
-        check_writable(path, filter(None, inputs), settings.out)
+    origins = [path for entry in tournament.roster.entries for path in entry.bundle.origins]
+    check_outputs(outputs, [*origins, *tournament.catalog.files(), settings.board, config], settings.out)
     try:
-        results = _play_one(tournament, settings.only - 1) if settings.only else _play_all(tournament)
+        results = _play_one(tournament, settings.only - 1, expect) if settings.only else _play_all(tournament, expect)
     finally:
         tournament.show_held_commands()
     if settings.html:
@@ -138,7 +145,7 @@ def run(settings: Settings, listener: Listener) -> Results:
     return results
 
 
-def _play_all(tournament: Tournament) -> Results:
+def _play_all(tournament: Tournament, expect: str | None) -> Results:
     settings = tournament.settings
     with contextlib.ExitStack() as stack:
         store = None
@@ -148,7 +155,7 @@ def _play_all(tournament: Tournament) -> Results:
             store = stack.enter_context(Store.for_writing(settings.out))
         executor: Executor = stack.enter_context(tournament.worker_pool())
         stored = store.manifest if store else None
-        plan = _plan(tournament, stored.run_info.seed if stored else None)
+        plan = _plan(tournament, stored, expect)
         wanted = settings.games or (stored.games if stored else DEFAULT_GAMES)
         deals = range(plan.schedule.deals_for(wanted))
         games = len(deals) * plan.schedule.seats
@@ -159,13 +166,16 @@ def _play_all(tournament: Tournament) -> Results:
         if store:
             from dicecourt.tournament.manifest import Manifest
 
-            store.agree(Manifest.of(tournament, plan, run_info, games))
+            store.agree(Manifest.of(tournament, plan, run_info, games, stored), tournament.listener.notice)
         if settings.scheduler:
             from dicecourt.execution.cluster import Cluster
 
             executor = stack.enter_context(Cluster(tournament.roster, settings.scheduler, tournament.listener.notice))
         if settings.shard:
             deals = deals[settings.shard[0] - 1 :: settings.shard[1]]
+            if settings.shard[1] > 1:  # the stored command is the whole run's, since a report joins the shards
+                shard = "{}/{}".format(*settings.shard)
+                run_info = replace(run_info, command=tournament.command(plan, games=games, shard=shard))
         tournament.listener.begin(len(deals) * plan.schedule.seats, plan.schedule.seed)
         batches = _resume(executor, plan, deals, store) if store else play_deals(executor, plan, deals)
         return _gather(tournament, plan, run_info, batches)
@@ -185,14 +195,19 @@ def _resume(executor: Executor, plan: Plan, deals: range, store: "Store") -> Ite
                 raise DicecourtError(f"{store.folder}: its games were stored without this --log, and do not repeat")
             expected = expected[len(batch.outcomes) :]
             yield batch
-    for batch in play_deals(executor, plan, deals[stored:]):
+    for batch in play_deals(executor, plan, deals[stored:], store.commit_if_due):
         store.add(batch, plan.log_form)
         yield batch
 
 
-def _plan(tournament: Tournament, stored_seed: int | None = None) -> Plan:
+def _plan(tournament: Tournament, stored: "Manifest | None", expect: str | None) -> Plan:
     settings = tournament.settings
-    seed = given_or_random(stored_seed if settings.seed is None else settings.seed)
+    if expect is not None and expect != tournament.code_hash:
+        raise DicecourtError(
+            "a bot, the board or the game has changed since the run that this command repeats; "
+            "leave out --expect to play them as they are now"
+        )
+    seed = given_or_random(stored.run_info.seed if stored and settings.seed is None else settings.seed)
     return tournament.plan(seed, form_of(settings.log) if settings.log else "")
 
 
@@ -203,38 +218,57 @@ def _run_info(tournament: Tournament, plan: Plan, **extent: int) -> RunInfo:
         labels=list(plan.labels),
         sources=[entry.source for entry in tournament.entries],
         skipped=[Skipped(*broken) for _, broken in sorted(tournament.broken.items())],
-        command=repeat_command(tournament.settings, seed=plan.schedule.seed, **extent),
+        command=tournament.command(plan, **extent),
     )
 
 
 def _gather(tournament: Tournament, plan: Plan, run_info: RunInfo, batches: Iterable[Batch]) -> Results:
     settings, totals = tournament.settings, Totals(plan.schedule.seats)
+    forfeited = 0
     with writing(settings.log) if settings.log else contextlib.nullcontext(id) as write:
         for batch in batches:
             assert batch.tally is not None
             write(batch.log)
             tournament.show(batch.incidents[:1] if settings.strict else batch.incidents, plan)
             if settings.strict and batch.incidents:
-                raise ForfeitError(f"--strict ends the run at the forfeit in game {batch.incidents[0].game}")
+                forfeited = batch.incidents[0].game
+                break  # a verdict, not a failure: its log is kept
             totals.add(batch)
             tournament.listener.advance(batch.tally.games)
+    if forfeited:
+        raise ForfeitError(f"--strict ends the run at the forfeit in game {forfeited}")
     return totals.results(run_info, ENGINE)
 
 
-def _play_one(tournament: Tournament, game: int) -> Results:
+def _play_one(tournament: Tournament, game: int, expect: str | None) -> Results:
     settings = tournament.settings
     if settings.seed is None and not settings.out:
         raise DicecourtError("--only repeats a game of a run, so it needs that run's --seed or --out")
-    stored_seed = None
-    if settings.seed is None and settings.out:
+    stored = None
+    if settings.out and (settings.seed is None or Path(settings.out, STORE_FILE).exists()):
         from dicecourt.tournament.store import Store
 
         with Store.for_reading(settings.out) as store:
-            stored_seed = store.manifest.run_info.seed if store.manifest else None
+            stored = store.manifest
+        if stored is None and settings.seed is None:
+            raise DicecourtError(f"{settings.out}: no run is stored here")
     can_be_debugged = any(map(tournament.roster.shares_process, range(len(tournament.roster.entries))))
     with tournament.in_process() if can_be_debugged else tournament.worker_pool() as executor:
-        plan = _plan(tournament, stored_seed)
+        plan = _plan(tournament, stored, expect)
+        run_info = _run_info(tournament, plan, only=game + 1)
+        if stored:
+            _check_is_stored_game(tournament, plan, run_info, stored, game)
         job = Job.for_game(plan.schedule, game)
         batch = play_job(executor, plan, job)
     batch.tally = Tally.of_one(game, rotated(job.seatings(plan.schedule)[0], job.games.start), batch.outcomes)
-    return _gather(tournament, plan, _run_info(tournament, plan, only=game + 1), [batch])
+    return _gather(tournament, plan, run_info, [batch])
+
+
+def _check_is_stored_game(tournament: Tournament, plan: Plan, run_info: RunInfo, stored: "Manifest", game: int) -> None:
+    differences = stored.differences(stored.of(tournament, plan, run_info, stored.games, stored), _LIMITS)
+    if game >= stored.games:
+        differences.append(f"it has only {stored.games:,} games")
+    if differences:
+        raise DicecourtError(
+            f"game {game + 1} would not be that of {tournament.settings.out}: {'; '.join(differences)}"
+        )

@@ -9,7 +9,6 @@ from dicecourt.scheduling.batch import Batch
 from dicecourt.scheduling.outcomes import Thinking
 from dicecourt.scheduling.seeds import given_or_random
 from dicecourt.support.processes import MEGABYTE
-from dicecourt.tournament.repeat_command import repeat_command
 from dicecourt.tournament.results.examination import Examination, Finding
 from dicecourt.tournament.settings import Settings
 from dicecourt.tournament.setup import Listener, Tournament
@@ -100,7 +99,7 @@ def _try_table(tournament: Tournament, seed: int, games: int) -> list[_Trial]:
     with WorkerPool(tournament.roster, 1) as pool:
         sound = [game for game in reversed(range(len(played))) if not played[game].incidents]
         again = {game: _play(pool, plan, game, tournament.listener).log for game in sound}
-    commands = [repeat_command(tournament.settings, seed=seed, only=game + 1) for game in range(len(played))]
+    commands = [tournament.command(plan, only=game + 1) for game in range(len(played))]
     return [_Trial(batch, commands[game], again.get(game, batch.log) == batch.log) for game, batch in enumerate(played)]
 
 

@@ -8,11 +8,13 @@ import msgspec
 from dicecourt.support.documents import key_and_cause
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.files import replacing
+from dicecourt.support.outputs import TRANSCRIPTS, check_outputs
 from dicecourt.transcripts.model import Transcript
 
 
 def write_transcripts(transcripts: Iterable[Transcript], path: str | Path) -> None:
     """As text, or as JSON Lines if the name ends in `.jsonl`; `.gz` compresses either."""
+    check_outputs([(path, TRANSCRIPTS)])
     with replacing(path) as write:
         for number, transcript in enumerate(transcripts, 1):
             try:
