@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from helpers import PIG, SAMPLES, start, wait_until, write_bot
 
-from dicecourt import DicecourtError, DicecourtWarning, load_results, run_tournament
+from dicecourt import DicecourtError, DicecourtWarning, Option, load_game, load_results, run_tournament
 
 
 def sample_run(**more):
@@ -110,3 +110,12 @@ def test_finished_games_are_stored_while_a_bot_thinks():
     finally:
         process.kill()
         process.communicate()
+
+
+def test_a_changed_default_option_is_named(monkeypatch):
+    run = {"game": "ireland", "bots": ["random", "random"], "games": 2, "jobs": 1, "max_turns": 9, "out": "out"}
+    run_tournament(**run)
+    options = load_game("ireland").known_options
+    monkeypatch.setitem(options, "town-cards", Option(3, options["town-cards"].values))
+    with pytest.raises(DicecourtError, match="option town-cards is 3, not"):
+        run_tournament(**run)

@@ -22,7 +22,6 @@ from dicecourt.tournament.manifest import UNCHECKED_IN_VERSION_1, Manifest
 from dicecourt.tournament.store_format import (
     STORE_VERSION,
     Damage,
-    Notes,
     Row,
     checksum_of,
     create_tables,
@@ -192,7 +191,7 @@ class Store:
             part = all_deals[position : position + row.deals]
             if not 0 < len(row.outcomes) == len(part) * schedule.seats * OUTCOME.size or len(part) != row.deals:
                 raise _altered(position)
-            seconds, thinking, incidents = decode(row.notes, Notes)
+            seconds, thinking, incidents = row.read_notes()
             tally = Tally.of(schedule.seats, part, itertools.islice(seatings, len(part)), row.outcomes)
             yield Batch(
                 part, row.outcomes, thinking, incidents, self._log_of(row) if with_logs else b"", tally, seconds

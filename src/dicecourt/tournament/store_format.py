@@ -11,7 +11,6 @@ from dicecourt.scheduling.batch import Batch
 from dicecourt.scheduling.outcomes import Incident, Thinking
 
 STORE_VERSION = 2
-Notes = tuple[float, dict[int, Thinking], list[Incident]]
 Decoded = TypeVar("Decoded")
 
 _EXTENT = "CREATE TABLE extent (deals INTEGER NOT NULL, checksum INTEGER NOT NULL)"  # shows a lost last batch
@@ -52,6 +51,9 @@ class Row(NamedTuple):
     def of(cls, position: int, batch: Batch, log_form: str, log: bytes) -> "Row":
         notes = json.dumps([batch.seconds, batch.thinking, batch.incidents])
         return cls(position, len(batch.deals), batch.outcomes, notes, zlib.crc32(batch.outcomes), log_form).sealed(log)
+
+    def read_notes(self) -> tuple[float, dict[int, Thinking], list[Incident]]:
+        return decode(self.notes, tuple[float, dict[int, Thinking], list[Incident]])
 
     def sealed(self, log: bytes) -> "Row":
         row = self._replace(log_checksum=zlib.crc32(log))
