@@ -1,12 +1,12 @@
 """Elo ratings, all fitted together: at a table, a player wins with a chance in proportion to 10^(elo/400)."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from dicecourt.statistics.intervals import PRIOR_DEALS, Estimate, Z
+from dicecourt.statistics.matrices import Matrix, centred_variances, plus_diagonal, solve
 
 Deals = Sequence[tuple[Sequence[int], Sequence[float], int]]  # a table, its members' points in one deal, how often
-Matrix = list[list[float]]
 ELO = 400 / math.log(10)
 PRIOR_GAMES = 0.5  # each player is taken to have drawn this much of a game against a player rated 0
 
@@ -25,18 +25,16 @@ def fit_ratings(players: int, deals: Deals) -> list[Estimate]:
         prior = [1 / (1 + math.exp(-strength)) for strength in strengths]
         slope = [points[i] - expected[i] + PRIOR_GAMES * (0.5 - prior[i]) for i in range(players)]
         prior_curvature = [PRIOR_GAMES * chance * (1 - chance) for chance in prior]
-        inverse = _inverse(_plus_diagonal(curvature, prior_curvature))
-        step = [_dot(row, slope) for row in inverse]
+        full_curvature = plus_diagonal(curvature, prior_curvature)
+        step = solve(full_curvature, slope)
         longest = max(map(abs, step))
         if longest < 1e-7:
             break
         strengths = [strength + move / max(1, longest) for strength, move in zip(strengths, step, strict=True)]
-    scatter = _plus_diagonal(_scatter(strengths, deals, curvature), [PRIOR_GAMES / 4] * players)
-    mean, mean_row = sum(strengths) / players, [sum(column) / players for column in zip(*inverse, strict=True)]
-    ratings = []
-    for strength, row in zip(strengths, inverse, strict=True):
-        weights = [weight - common for weight, common in zip(row, mean_row, strict=True)]  # of rating less mean rating
-        margin = Z * math.sqrt(max(_dot(weights, [_dot(line, weights) for line in scatter]), 1e-18))
+    scatter = plus_diagonal(_scatter(strengths, deals, curvature), [PRIOR_GAMES / 4] * players)
+    mean, ratings = sum(strengths) / players, []
+    for strength, variance in zip(strengths, centred_variances(full_curvature, scatter), strict=True):
+        margin = Z * math.sqrt(max(variance, 1e-18))
         # Rounded, so that the last bits of one platform's exp() do not show.
         ratings.append(Estimate(*[round(ELO * (strength - mean + by), 6) + 0.0 for by in (0, -margin, margin)]))
     return ratings
@@ -83,21 +81,14 @@ def _scatter(strengths: list[float], deals: Deals, curvature: Matrix) -> Matrix:
     ]
 
 
-def _dot(one: Sequence[float], other: Sequence[float]) -> float:
-    return math.fsum([x * y for x, y in zip(one, other, strict=True)])
-
-
-def _plus_diagonal(matrix: Matrix, diagonal: Sequence[float]) -> Matrix:
-    return [[*row[:i], row[i] + diagonal[i], *row[i + 1 :]] for i, row in enumerate(matrix)]
-
-
-def _inverse(matrix: Matrix) -> Matrix:
-    """Gauss-Jordan. The matrix is positive definite, so it needs no pivoting; NumPy would cost more to import."""
-    size = len(matrix)
-    rows = [row + [float(i == j) for j in range(size)] for i, row in enumerate(matrix)]
-    for i in range(size):
-        rows[i] = pivot = [value / rows[i][i] for value in rows[i]]
-        for j, row in enumerate(rows):
-            if j != i and (factor := row[i]):
-                rows[j] = [value - factor * by for value, by in zip(row, pivot, strict=True)]
-    return [row[size:] for row in rows]
+def connected_groups(players: int, tables: Iterable[Sequence[int]]) -> int:
+    """How many groups the players fall into, where no game links one group to another."""
+    group_of = [{player} for player in range(players)]
+    for first, *others in tables:
+        for other in others:
+            if group_of[other] is not group_of[first]:
+                small, large = sorted((group_of[first], group_of[other]), key=len)
+                large |= small
+                for player in small:
+                    group_of[player] = large
+    return len(set(map(id, group_of)))

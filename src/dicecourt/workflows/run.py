@@ -168,7 +168,7 @@ def _play_all(tournament: Tournament, expect: str | None) -> Results:
 
             store.agree(Manifest.of(tournament, plan, run_info, games, stored), tournament.listener.notice)
         if settings.scheduler:
-            from dicecourt.execution.cluster import Cluster
+            from dicecourt.execution.cluster.client import Cluster
 
             executor = stack.enter_context(Cluster(tournament.roster, settings.scheduler, tournament.listener.notice))
         if settings.shard:

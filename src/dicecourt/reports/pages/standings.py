@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 
 from dicecourt.reports.pages.render import render
-from dicecourt.reports.text.standings import forfeits_text, shares_against
+from dicecourt.reports.text.standings import forfeits_text, matrix_note, matrix_rows, shares_against
 from dicecourt.reports.text.tables import duration
 from dicecourt.support.files import replacing
 from dicecourt.tournament.results.standings import Results
@@ -15,6 +15,8 @@ def write_page(results: Results, path: str | Path) -> None:
         "standings.html",
         results=results,
         shares=shares_against(results),
+        matrix_rows=matrix_rows(results),
+        matrix_note=matrix_note(results),
         axis=_rating_axis(results),
         lengths=_histogram(results.lengths),
         duration=duration,

@@ -1,11 +1,15 @@
 """A run's results in each format."""
 
+import warnings
+
 from dicecourt.reports.text.tables import Row, as_json, as_table, as_text, duration
 from dicecourt.scheduling.outcomes import REASONS
+from dicecourt.support.errors import DicecourtWarning
 from dicecourt.support.words import counted
 from dicecourt.tournament.results.standings import Results, Standing
 
 _WIDEST_MATRIX = 10
+_MOST_IN_FULL_MATRIX, _LEADERS = 200, 30
 _CSV_FIELDS = (
     "name", "games", "wins", "draws", "forfeits", "score", "score_low", "score_high", "elo", "elo_low", "elo_high",
     "mean_time", "longest_time", "source",
@@ -23,11 +27,12 @@ def format_results(results: Results, form: str) -> str:
         as_text(headline(results), form),
         as_table(headers, [_row(place, row) for place, row in enumerate(results.standings, 1)], form),
         _head_to_head(results, form),
+        as_text(matrix_note(results), form),
         as_table(["", *seats], [["points a game", *[f"{points:.3f}" for points in results.seats]]], form),
         *[as_text(f"skipped {each.source}: {each.cause}", form) for each in results.skipped],
         as_text(f"digest {results.digest}", form),
     ]
-    return "\n\n".join(sections)
+    return "\n\n".join(filter(None, sections))
 
 
 def headline(results: Results) -> str:
@@ -49,6 +54,17 @@ def shares_against(results: Results) -> dict[tuple[str, str], float]:
     return shares
 
 
+def matrix_rows(results: Results) -> list[Standing]:
+    """Those whom head to head shows, since it grows with the square of their number."""
+    return results.standings[: _LEADERS if len(results.standings) > _MOST_IN_FULL_MATRIX else None]
+
+
+def matrix_note(results: Results) -> str:
+    shown, entrants = len(matrix_rows(results)), len(results.standings)
+    note = f"head to head shows the first {shown} of {entrants:,} entrants; --format json has every pair"
+    return note if shown < entrants else ""
+
+
 def _row(place: int, row: Standing) -> Row:
     return (
         place,
@@ -65,7 +81,7 @@ def _row(place: int, row: Standing) -> Row:
 
 
 def _head_to_head(results: Results, form: str) -> str:
-    names, shares = [row.name for row in results.standings], shares_against(results)
+    names, shares = [row.name for row in matrix_rows(results)], shares_against(results)
     if len(names) <= _WIDEST_MATRIX:
         rows = [[name, *[f"{shares[name, b]:.3f}" if (name, b) in shares else "" for b in names]] for name in names]
         return as_table(["head to head", *names], rows, form)
@@ -75,7 +91,9 @@ def _head_to_head(results: Results, form: str) -> str:
 
 def _as_csv(results: Results) -> str:
     """One rectangle, so that a spreadsheet opens it: each seat's points are repeated on every row."""
-    names, shares = [row.name for row in results.standings], shares_against(results)
+    names, shares = [row.name for row in matrix_rows(results)], shares_against(results)
+    if note := matrix_note(results):
+        warnings.warn(note, DicecourtWarning, stacklevel=2)
     headers = [
         *_CSV_FIELDS,
         *[f"forfeits_{reason}" for reason in REASONS],

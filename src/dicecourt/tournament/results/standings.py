@@ -1,6 +1,7 @@
 """The results of a run, worked out from its tally. The fields are the keys of `--format json`."""
 
 import itertools
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,7 +10,8 @@ from dicecourt.scheduling.batch import Batch
 from dicecourt.scheduling.outcomes import REASONS, Thinking, add_thinking, point
 from dicecourt.scheduling.tally import Tally
 from dicecourt.statistics.intervals import score_interval
-from dicecourt.statistics.ratings import fit_ratings
+from dicecourt.statistics.ratings import connected_groups, fit_ratings
+from dicecourt.support.errors import DicecourtWarning
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,7 @@ class Totals:
 
     def results(self, run_info: RunInfo, engine: str) -> Results:
         tally, whole = self.tally, point(self.tally.seats)
+        _warn_if_unconnected(len(run_info.labels), tally)
         return Results(
             game=run_info.game,
             seed=str(run_info.seed),
@@ -106,6 +109,16 @@ class Totals:
             skipped=run_info.skipped,
             command=run_info.command,
         )
+
+
+def _warn_if_unconnected(entrants: int, tally: Tally) -> None:
+    groups = connected_groups(entrants, [table for table, _ in tally.deals])
+    if groups > 1 and tally.games > 1:  # one game by itself ranks nobody
+        message = (
+            f"the {entrants:,} entrants fall into {groups:,} groups that no game links, so ratings and places "
+            "cannot be compared between groups; play more games"
+        )
+        warnings.warn(message, DicecourtWarning, stacklevel=3)
 
 
 def _standings(run_info: RunInfo, tally: Tally, thinking: Mapping[int, Thinking]) -> list[Standing]:

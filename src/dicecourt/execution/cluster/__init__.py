@@ -1,0 +1,1 @@
+"""Plays jobs on a Dask cluster."""

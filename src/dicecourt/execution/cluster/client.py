@@ -1,0 +1,158 @@
+"""The run's side of a cluster: checks its workers, sends them the package and the jobs, and collects the batches."""
+
+import contextlib
+import logging
+import os
+import pickle
+import re
+import time
+import uuid
+from collections.abc import Callable
+from typing import Any, NamedTuple, Self
+
+from dicecourt.entrants.roster import Roster
+from dicecourt.execution.cluster.package import Package
+from dicecourt.execution.jobs import Job, Plan
+from dicecourt.scheduling.batch import Batch
+from dicecourt.support.errors import DicecourtError, cause
+from dicecourt.support.version import __version__
+
+_CONNECT_SECONDS = 10
+_SURVEY_SECONDS = 1
+_MOST_LOSSES = 20
+# Sent as text, which a scheduler or a worker can read whatever it has installed.
+_VERSION = "__import__('importlib').import_module('dicecourt.support.version').__version__"
+_PLAY = "__import__('importlib').import_module('dicecourt.execution.cluster.on_worker').play(order)"
+_MISSING_FILE = re.compile(r"No such file or directory: '(.+?)'|FileNotFoundError: (.+) not found")
+
+
+class _Sent(NamedTuple):
+    plan: Plan
+    job: Job
+    at: float
+
+
+class Cluster:
+    """An `Executor`."""
+
+    job_seconds = 1.0
+
+    def __init__(self, roster: Roster, address: str, notice: Callable[[str], None]) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise DicecourtError("--scheduler needs Dask: install dicecourt with its extra, dicecourt[dask]") from None
+        self._distributed, self._roster, self._address, self._notice = distributed, roster, address, notice
+        self._package = Package.of(roster)
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # it logs tracebacks of what we report
+        try:
+            self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except Exception as error:
+            raise DicecourtError(f"cannot reach a Dask scheduler at {address}: {cause(error)}") from None
+        self._key = f"dicecourt-{uuid.uuid4().hex}"
+        self._lease = self._client.submit(int, key=self._key)  # the workers clean up once this is forgotten
+        self._pending: dict[Any, _Sent] = {}
+        self._checked: set[str] = set()
+        self._supplied_at: dict[str, float] = {}
+        self._losses, self._threads, self._surveyed_at = 0, -1, 0.0
+
+    def __enter__(self) -> Self:
+        with contextlib.ExitStack() as stack:
+            stack.push(self)
+            self._survey()
+            stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with contextlib.suppress(Exception):  # the cluster may be gone, and the results do not depend on it
+            self._client.close()
+
+    def _survey(self) -> None:
+        try:
+            threads = self._client.nthreads()
+            new = [worker for worker in threads if worker not in self._checked]
+            versions = self._client.run(eval, _VERSION, {}, workers=new, on_error="return") if new else {}
+        except Exception as error:
+            raise DicecourtError(f"the scheduler at {self._address} is lost: {cause(error)}") from None
+        for worker, version in versions.items():
+            if version == __version__:
+                self._checked.add(worker)
+            elif not isinstance(version, OSError):  # a worker that has just died
+                has = f"has dicecourt {version}" if isinstance(version, str) else f"lacks dicecourt ({cause(version)})"
+                raise DicecourtError(
+                    f"the worker at {worker} {has}: install dicecourt[dask] {__version__} there, and restart it"
+                )
+        if self._threads and not threads:
+            self._notice(
+                f"the scheduler at {self._address} has no workers {'yet' if self._threads < 0 else 'left'}; waiting "
+                f"for one. Start one with `dask worker {self._address}`, or stop with Ctrl-C"
+            )
+        self._threads, self._surveyed_at = sum(threads.values()), time.monotonic()
+
+    @property
+    def size(self) -> int:
+        return 2 * max(self._threads, 1)
+
+    def submit(self, plan: Plan, job: Job) -> None:
+        names = {"order": pickle.dumps((self._key, plan, job))}
+        try:
+            future = self._client.submit(eval, _PLAY, names, key=f"play-{uuid.uuid4().hex}")
+        except Exception as error:
+            raise DicecourtError(f"the scheduler at {self._address} is lost: {cause(error)}") from None
+        self._pending[future] = _Sent(plan, job, time.monotonic())
+
+    def collect(self) -> list[Batch]:
+        if time.monotonic() - self._surveyed_at > _SURVEY_SECONDS:
+            self._survey()
+        done = [future for future in self._pending if future.done()]
+        if not done:
+            time.sleep(0.01)
+        return [batch for future in done if (batch := self._result(future))]
+
+    def _result(self, future: Any) -> Batch | None:
+        sent = self._pending.pop(future)
+        try:
+            # With no limit, it would wait in silence for a result that was lost with the last worker.
+            reply: Batch | str = pickle.loads(future.result(timeout=_CONNECT_SECONDS))
+        except TimeoutError:
+            self._pending[future] = sent
+            return None
+        except self._distributed.KilledWorker:  # Dask plays a lost job again, but gives up after a few losses
+            self._count_loss("see their logs")
+        except Exception as error:
+            self._survey()  # a worker that has only just joined may lack dicecourt
+            raise DicecourtError(f"a worker of {self._address} failed: {cause(error)}") from None
+        else:
+            if isinstance(reply, Batch):
+                self._refuse_unsent_data(sent.plan, reply)
+                return reply
+            if self._supplied_at.get(reply, 0) < sent.at:
+                self._supply(reply)
+        self.submit(sent.plan, sent.job)
+        return None
+
+    def _count_loss(self, detail: str) -> None:
+        self._losses += 1
+        if self._losses > _MOST_LOSSES:
+            raise DicecourtError(f"the cluster's workers keep dying: {detail}") from None
+
+    def _supply(self, worker: str) -> None:
+        from dicecourt.execution.cluster.on_worker import receive  # it imports Dask
+
+        self._survey()
+        try:
+            self._client.run(receive, self._key, pickle.dumps(self._package), workers=[worker])
+        except Exception as error:
+            self._count_loss(cause(error))
+        self._supplied_at[worker] = time.monotonic()
+
+    def _refuse_unsent_data(self, plan: Plan, batch: Batch) -> None:
+        """A file that is here and not there is no fault of the bot's. A sandbox would hide it here too."""
+        for incident in () if self._roster.sandbox else batch.incidents:
+            entry = self._roster.entries[plan.entrants[incident.entrant]]
+            missing = _MISSING_FILE.search(f"{incident.detail}\n{incident.trace}")
+            if missing and os.path.exists(path := entry.folder / (missing[1] or missing[2])):
+                raise DicecourtError(
+                    f"{entry.source} opens {path}, which was not sent to the cluster: "
+                    "put the bot and its data in a folder, and enter the folder"
+                )
