@@ -58,23 +58,26 @@ class Schedule:
     def _drawn_tables(self) -> Iterator[Table]:
         """Each seat goes to one who has played least and, among those, has met this table's others least."""
         random_source = SeededSource(seeds.draw_seed(self.seed))
-        met = [[0] * self.entrants for _ in range(self.entrants)]
+        met: list[dict[int, int]] = [{} for _ in range(self.entrants)]
         waiting: list[int] = []
         while True:
             table = [0] if self.gauntlet else []
             while len(table) < self.seats:
                 waiting = waiting or list(range(self.gauntlet, self.entrants))
-                free = [entrant for entrant in waiting if entrant not in table]
-                meetings = [0] * len(free)
-                for seated in table:
-                    row = met[seated]
-                    meetings = [total + row[entrant] ** 2 for total, entrant in zip(meetings, free, strict=True)]
-                fewest = min(meetings)
-                best = [entrant for entrant, total in zip(free, meetings, strict=True) if total == fewest]
+                known = set(table).union(*[met[seated] for seated in table])
+                best = [entrant for entrant in waiting if entrant not in known]
+                if not best:  # in a large field there is nearly always a stranger, which spares these sums
+                    free = [entrant for entrant in waiting if entrant not in table]
+                    meetings = [0] * len(free)
+                    for seated in table:
+                        row = met[seated]
+                        meetings = [total + row.get(one, 0) ** 2 for total, one in zip(meetings, free, strict=True)]
+                    fewest = min(meetings)
+                    best = [entrant for entrant, total in zip(free, meetings, strict=True) if total == fewest]
                 table.append(best[random_source.below(0, len(best))])
                 waiting.remove(table[-1])
             for one, other in itertools.permutations(table, 2):
-                met[one][other] += 1
+                met[one][other] = met[one].get(other, 0) + 1
             yield tuple(table.pop(random_source.below(0, left)) for left in range(self.seats, 0, -1))
 
     def game_seed(self, game: int) -> int:
