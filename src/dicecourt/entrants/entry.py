@@ -5,19 +5,16 @@ import os
 import re
 import shlex
 import sys
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from dicecourt.catalog import Catalog
 from dicecourt.core.bot import Bot
 from dicecourt.core.modules import file_of
 from dicecourt.entrants.bundles.bundle import Bundle
 from dicecourt.support.errors import DicecourtError
-from dicecourt.support.words import RESERVED_NAMES, fold, is_name, quoted
+from dicecourt.support.words import quoted
 
 Parameter = bool | int | float | str | None
-_LABEL = re.compile(r"([^=:/]+)=(.+)", re.DOTALL)
-_FILE = re.compile(r"(.+?\.py)(?:::(\w+))?(?::(.*))?", re.DOTALL)
 _IMPORT = re.compile(r"^[ \t]*(?:from|import) +([\w., ]{1,200}?)(?: +import\b| *[#;]| *$)", re.MULTILINE)
 _WORDS: dict[str, Parameter] = {"true": True, "false": False, "none": None}
 
@@ -36,16 +33,12 @@ class Entry:
     folder: Path = Path()  # where the command runs
     name: str = ""  # the label of a folder, an archive or a manifest, which depends on nothing else
     bundle: Bundle = field(default_factory=lambda: Bundle(Path()))
-
-    @property
-    def digest(self) -> str:
-        """Its `entry_hash`."""
-        return self.fingerprint()
+    digest: str = ""  # its `entry_hash`
 
     def files(self) -> list[Path]:
         """The files that this entry names."""
         if self.path:
-            return [self.path]
+            return [self.path] if self.path != self.bundle.root else []
         words = [split_flag(word)[1] for word in self.command]
         named = [word for word in words[1:] if os.path.isfile(self.folder / word)]
         if words and os.path.isfile(self.folder / words[0]) and not _is_runtime(words[0], bool(named)):
@@ -62,8 +55,8 @@ class Entry:
             words.append(flag + path if path in files else word)
         return words
 
-    def sources(self) -> list[Path]:
-        """Those, and the neighbours that a Python file imports."""
+    def _released_sources(self) -> list[Path]:
+        """Its files, and the neighbours that release 1.0 took them to import."""
         found = self.files()
         for file in found:
             text = file.read_text(errors="replace") if file.suffix == ".py" else ""
@@ -73,9 +66,11 @@ class Entry:
                 found += [path for path in paths if os.path.isfile(path) and path not in found]
         return found
 
-    def fingerprint(self) -> str:
-        """Changes when the bot's source or parameters do, and not when its files move."""
-        files, words = self.sources(), [self.class_name, repr(sorted(self.parameters.items()))]
+    def released_fingerprint(self) -> str:
+        """What release 1.0 stored in place of the digest. It must never change."""
+        if self.bundle.is_copy:  # that release had no such entry
+            return self.digest
+        files, words = self._released_sources(), [self.class_name, repr(sorted(self.parameters.items()))]
         if self.bot:
             module = None if self.bot.__module__.startswith("dicecourt.") else file_of(self.bot)
             files = [module] if module else []
@@ -83,35 +78,6 @@ class Entry:
         words += [os.path.basename(word) if os.path.isfile(self.folder / word) else word for word in self.command]
         words += [hashlib.sha256(file.read_bytes()).hexdigest() for file in files]
         return hashlib.sha256(repr(words).encode()).hexdigest()
-
-
-def parse_entry(given: str | type[Bot], game: str, catalog: Catalog, folder: Path) -> Entry:
-    entry = _parse_entry(given, game, catalog, folder)
-    return replace(entry, bundle=Bundle.in_place(entry.path.parent if entry.path else folder, entry.sources()))
-
-
-def _parse_entry(given: str | type[Bot], game: str, catalog: Catalog, folder: Path) -> Entry:
-    if not isinstance(given, str):
-        if not (isinstance(given, type) and issubclass(given, Bot)):
-            raise DicecourtError("an entrant is a name, a file, a command or a subclass of Bot")
-        return Entry(f"{given.__module__}.{given.__qualname__}", bot=given)
-    label, source = "", given
-    if (labelled := _LABEL.fullmatch(given)) and not os.path.isfile(folder / given):
-        label, source = labelled.groups()
-        if not is_name(label) or fold(label) in RESERVED_NAMES or label.endswith("."):
-            reserved = ", ".join(RESERVED_NAMES)
-            raise DicecourtError(f"a label is one word of letters, digits, _, - and . other than {reserved}")
-    if source.startswith("exec:"):
-        return Entry(source, label, command=_split_command(source.removeprefix("exec:")), folder=folder)
-    if file := _FILE.fullmatch(source):
-        path = Path(os.path.abspath(folder / os.path.expanduser(file[1])))
-        if not os.path.isfile(path):
-            raise DicecourtError(f"{path}: no such file")
-        return Entry(source, label, path=path, class_name=file[2] or "", parameters=_read_parameters(file[3] or ""))
-    name, _, parameters = source.partition(":")
-    if os.path.isdir(folder / name) and not any(bot.name == name for bot, _ in catalog.bots):
-        raise DicecourtError(f"that is a folder: name its files, as in {name.rstrip('/')}/*.py, or use --plugins")
-    return Entry(source, label, bot=catalog.bot(name, game), parameters=_read_parameters(parameters))
 
 
 def split_flag(word: str) -> tuple[str, str]:
@@ -126,7 +92,7 @@ def _is_runtime(program: str, runs_a_file: bool) -> bool:
     return os.sep not in program or (os.path.isabs(program) and (installed or runs_a_file))
 
 
-def _split_command(text: str) -> tuple[str, ...]:
+def split_command(text: str) -> tuple[str, ...]:
     try:
         words = shlex.split(text)
     except ValueError as error:
@@ -136,7 +102,7 @@ def _split_command(text: str) -> tuple[str, ...]:
     return tuple(words)
 
 
-def _read_parameters(text: str) -> dict[str, Parameter]:
+def read_parameters(text: str) -> dict[str, Parameter]:
     parameters = {}
     for item in filter(None, text.split(",")):
         key, equals, value = item.strip().partition("=")

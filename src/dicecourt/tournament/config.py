@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 import msgspec
 
+from dicecourt.entrants.bundles.members import is_junk
 from dicecourt.support.documents import key_and_cause, read_toml
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import quoted, read_pairs, suggestion
@@ -48,7 +49,7 @@ def with_config(path: str | Path, given: dict[str, Any]) -> dict[str, Any]:
             raise DicecourtError(f"{path}: {key}: {error}") from None
     if "bots" in found and "bots" not in given:
         found.setdefault("folder", str(folder))
-        found["bots"] = [bot for pattern in found["bots"] for bot in _matching(pattern, found["folder"])]
+        found["bots"] = [bot for pattern in found["bots"] for bot in _matching(pattern, found["folder"], path)]
     return found | given | {"options": found.get("options", {}) | given.get("options", {})}
 
 
@@ -77,7 +78,16 @@ def _setting(key: str, value: Any, folder: Path) -> dict[str, Any]:
     return {"form" if key == "format" else key.replace("-", "_"): value}
 
 
-def _matching(bot: str, folder: str) -> list[str]:
-    """A file has no shell to expand `entries/*.py` for it."""
-    is_pattern = "*" in bot and bot.endswith(".py") and "exec:" not in bot
-    return (sorted(glob.glob(bot, root_dir=folder)) if is_pattern else []) or [bot]
+def _matching(bot: str, folder: str, config: str | Path) -> list[str]:
+    """A file has no shell to expand `entries/*` for it. What follows a colon goes to each match."""
+    pattern, colon, rest = bot.partition(":")
+    if not re.search(r"[*?]|\[.+\]", pattern) or os.path.exists(Path(folder, pattern)):
+        return [bot]
+    label, _, labelled = pattern.partition("=")
+    if labelled and "/" not in label and os.path.exists(Path(folder, labelled)):
+        return [bot]
+    found = glob.glob(os.path.expanduser(pattern), root_dir=folder, recursive=True)
+    if not (found := sorted(name for name in found if not is_junk(os.path.basename(name.rstrip("/"))))):
+        raise DicecourtError(f"{config}: bots: {quoted(pattern)} matches nothing in {os.path.abspath(folder)}")
+    # A folder called `greedy` is not the built-in bot.
+    return [("" if "/" in name or name.endswith(".py") else "./") + name + colon + rest for name in found]

@@ -149,7 +149,7 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True):
         )
         sources = stored.sources if stored else {}  # kept, to compare with a shard that is still in version 1
         if stored and not stored.code:
-            sources = {label: entry.fingerprint() for label, entry in entries.items()}
+            sources = {label: entry.released_fingerprint() for label, entry in entries.items()}
         return cls(identity, sources, schedule, run_info, games, settings.shard or (1, 1), ENGINE, code)
 
     @property

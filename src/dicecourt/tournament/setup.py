@@ -12,10 +12,11 @@ from dicecourt.catalog import BUILT_IN, Catalog
 from dicecourt.core.bot import CompiledBot, plays
 from dicecourt.core.engine.player import Forfeit
 from dicecourt.core.engine.state import ENGINE
-from dicecourt.entrants.entry import Entry, parse_entry
+from dicecourt.entrants.entry import Entry
 from dicecourt.entrants.hosting.loading import is_compiled, load_here
 from dicecourt.entrants.hosting.settings import Limits
-from dicecourt.entrants.labels import choose_labels
+from dicecourt.entrants.labels import choose_labels, clashes
+from dicecourt.entrants.resolving import Resolver
 from dicecourt.entrants.roster import Roster
 from dicecourt.execution.in_process import InProcess
 from dicecourt.execution.jobs import Plan
@@ -74,15 +75,18 @@ class Tournament:
 
     def _build_roster(self) -> Roster:
         settings, entries = self.settings, []
+        private = tuple(Path(os.path.abspath(path)) for path in (settings.out, settings.log, settings.html) if path)
+        folder = Path(os.path.abspath(settings.folder))
+        # Kept, because the entries' copies are removed with it.
+        self._resolver = Resolver(self.game.name, self.catalog, folder, self.listener.notice, private, settings.sandbox)
         for place, given in enumerate(settings.bots):
             try:
-                entries.append(parse_entry(given, self.game.name, self.catalog, Path(settings.folder).absolute()))
+                entries.append(self._resolver.resolve(given))
                 self.places.append(place)
             except DicecourtError as error:
                 self.broken[place] = str(given), str(error)
         isolate = settings.isolate or settings.sandbox
         limits = Limits(settings.move_time, settings.game_time, settings.memory * MEGABYTE)
-        private = tuple(Path(os.path.abspath(path)) for path in (settings.out, settings.log, settings.html) if path)
         return Roster(
             self.game,
             tuple(entries),
@@ -127,6 +131,8 @@ class Tournament:
         for problem in problems:
             self.listener.notice(f"{problem}; playing on without it")
         self.labels = choose_labels(self.entries, names)
+        for clash in clashes(self.entries, self.labels):
+            self.listener.notice(clash)
 
     def _load_built_in(self, entry: Entry) -> str | Forfeit:
         try:

@@ -6,6 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import msgspec
+
 from dicecourt.core.bot import Bot
 from dicecourt.core.engine.state import ENGINE
 from dicecourt.execution.jobs import Executor, Job, Plan, play_deals, play_job
@@ -175,7 +177,7 @@ def _play_all(tournament: Tournament, expect: str | None) -> Results:
             deals = deals[settings.shard[0] - 1 :: settings.shard[1]]
             if settings.shard[1] > 1:  # the stored command is the whole run's, since a report joins the shards
                 shard = "{}/{}".format(*settings.shard)
-                run_info = replace(run_info, command=tournament.command(plan, games=games, shard=shard))
+                run_info = msgspec.structs.replace(run_info, command=tournament.command(plan, games=games, shard=shard))
         tournament.listener.begin(len(deals) * plan.schedule.seats, plan.schedule.seed)
         batches = _resume(executor, plan, deals, store) if store else play_deals(executor, plan, deals)
         return _gather(tournament, plan, run_info, batches)
@@ -219,6 +221,7 @@ def _run_info(tournament: Tournament, plan: Plan, **extent: int) -> RunInfo:
         sources=[entry.source for entry in tournament.entries],
         skipped=[Skipped(*broken) for _, broken in sorted(tournament.broken.items())],
         command=tournament.command(plan, **extent),
+        entry_hashes=[entry.digest for entry in tournament.entries],
     )
 
 

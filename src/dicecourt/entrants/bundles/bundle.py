@@ -1,6 +1,7 @@
 """The files of one entry, as they were when the run began."""
 
 import hashlib
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -34,9 +35,15 @@ class Bundle:
         return [self.root / name for name in self.files]
 
     def check_unchanged(self) -> None:
-        for name, digest in () if self.is_copy else self.files.items():
+        for name, digest in self.files.items():
+            if self.is_copy and not Path(name).is_absolute():
+                continue
             if not (self.root / name).is_file() or hash_of(self.root / name) != digest:
                 raise EntryChanged(f"{self.root / name} was changed during the run")
+
+
+def digest_of(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
 
 
 def hash_of(path: Path) -> str:

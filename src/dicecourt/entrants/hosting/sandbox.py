@@ -106,3 +106,16 @@ def _within(shown: Sequence[Path], secrets: Iterable[Path]) -> list[Path]:
     folders = [(folder, folder.resolve()) for folder in shown if folder.is_dir()]
     real = {secret.resolve() for secret in secrets}
     return _outermost(at / path.relative_to(to) for path in real for at, to in folders if path.is_relative_to(to))
+
+
+def confined_build(command: Sequence[str], folder: Path) -> tuple[list[str], dict[str, str]]:
+    """Like `confined`, for a build: it sees the compilers and their headers, and can write only to its folder."""
+    headers = [Path(prefix, "include") for prefix in ("/usr", "/usr/local", sys.base_prefix)]
+    compilers = [path for name in ("cc", "javac") for path in _runtime(Entry("", command=(name,)))]
+    bwrap = shutil.which("bwrap")
+    if bwrap is None:
+        raise DicecourtError("--sandbox needs bubblewrap (Linux) to build it")
+    words = [bwrap, *_CONFINED, "--proc", "/proc", "--dev", "/dev", "--size", str(1 << 30), "--tmpfs", "/tmp"]
+    words += [word for path in _outermost([*compilers, *headers]) for word in ("--ro-bind", str(path), str(path))]
+    words += ["--bind", str(folder), "/entry", "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/entry"]
+    return [*words, "--", *command], {"PATH": os.environ.get("PATH", os.defpath), "HOME": "/tmp", "LANG": "C.UTF-8"}

@@ -4,7 +4,7 @@ import itertools
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from dicecourt.scheduling.batch import Batch
 from dicecourt.scheduling.outcomes import REASONS, Thinking, add_thinking, point
@@ -31,6 +31,7 @@ class Standing:
     mean_time: float  # seconds a decision
     longest_time: float
     forfeit_reasons: dict[str, int]
+    entry_hash: str = ""  # empty in a run that release 1.0 stored
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class RunInfo:
     sources: list[str]
     skipped: list[Skipped]
     command: str
+    entry_hashes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -149,6 +151,7 @@ def _standings(run_info: RunInfo, tally: Tally, thinking: Mapping[int, Thinking]
                 times.nanoseconds / max(times.decisions, 1) / 1e9,
                 times.longest / 1e9,
                 reasons,
+                run_info.entry_hashes[entrant] if run_info.entry_hashes else "",
             )
         )
     return sorted(rows, key=lambda row: (not row.games, -row.elo, -row.score))
