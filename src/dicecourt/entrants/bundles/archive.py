@@ -1,6 +1,7 @@
 """Unpacks a `.zip`."""
 
 import contextlib
+import io
 import stat
 import zipfile
 import zlib
@@ -12,13 +13,23 @@ from dicecourt.support.errors import DicecourtError, cause
 from dicecourt.support.words import quoted
 
 _ENCRYPTED, _UTF8 = 0x1, 0x800
+_MAX_LISTING_BYTES = 16 << 20
+
+
+class _BoundedFile(io.FileIO):
+    """zipfile reads the whole list of members at once, before they can be counted."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if size and size > _MAX_LISTING_BYTES:
+            raise DicecourtError(f"its list of files is over the limit of {_MAX_LISTING_BYTES >> 20} MiB")
+        return super().read(size)
 
 
 def unpack(path: Path, root: Path) -> None:
     if path.stat().st_size > MAX_BYTES:
         raise DicecourtError(f"it is over the limit of {MAX_BYTES >> 20:,} MiB")
     try:
-        with zipfile.ZipFile(path) as archive:
+        with _BoundedFile(path) as file, zipfile.ZipFile(file) as archive:
             files = [(name, info) for info in archive.infolist() if not (name := _name_of(info)).endswith("/")]
             names = wanted(name for name, _ in files)
             members = checked(_member(archive, name, info) for name, info in files if name in names)

@@ -31,7 +31,8 @@ def build(command: str, source: Path, built: Path, digest: str, confine: Confine
         _copy(kept, built)
         return
     words = ["/bin/sh", "-c", command]
-    _run(*(confine(words, source) if confine else (words, None)), source)
+    words, environment = confine(words, source) if confine else (words, dict(os.environ))
+    _run(words, environment, source)
     _copy(source, built)
     with contextlib.suppress(OSError):  # another run got there first, or there is nowhere to keep it
         cache.mkdir(parents=True, exist_ok=True, mode=0o700)
@@ -44,7 +45,7 @@ def _copy(source: Path, target: Path) -> None:
     write(checked(folder_members(source, with_junk=True)), target)
 
 
-def _run(words: list[str], environment: dict[str, str] | None, folder: Path) -> None:
+def _run(words: list[str], environment: dict[str, str], folder: Path) -> None:
     output, deadline = b"", time.monotonic() + BUILD_SECONDS
     with subprocess.Popen(
         words,

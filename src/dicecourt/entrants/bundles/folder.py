@@ -1,5 +1,6 @@
 """The members of a folder."""
 
+import io
 import os
 import stat
 from collections.abc import Collection, Iterator
@@ -27,8 +28,8 @@ def folder_members(folder: Path, outputs: Collection[Path] = (), with_junk: bool
                 if path not in skipped or any(path.rglob("*.py")):  # a store that is kept among the code hides none
                     folders.append(path)
             elif stat.S_ISLNK(status.st_mode):
-                yield Member(name, 0, partial(open, path, "rb"), link=os.path.relpath(os.path.realpath(path), parent))
+                yield Member(name, 0, partial(io.FileIO, path), link=os.path.relpath(os.path.realpath(path), parent))
             elif not stat.S_ISREG(status.st_mode):
                 raise DicecourtError(f"{quoted(name)} is a pipe, a socket or a device, not a file")
             elif path not in skipped:
-                yield Member(name, status.st_size, partial(open, path, "rb"), bool(status.st_mode & stat.S_IXUSR))
+                yield Member(name, status.st_size, partial(io.FileIO, path), bool(status.st_mode & stat.S_IXUSR))

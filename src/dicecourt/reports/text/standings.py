@@ -99,6 +99,7 @@ def _as_csv(results: Results) -> str:
         *[f"forfeits_{reason}" for reason in REASONS],
         *[f"vs_{name}" for name in names],
         *[f"seat_{seat}" for seat in range(1, len(results.seats) + 1)],
+        "entry_hash",
     ]
     rows = [
         [
@@ -106,6 +107,7 @@ def _as_csv(results: Results) -> str:
             *[row.forfeit_reasons[reason] for reason in REASONS],
             *[shares.get((row.name, name)) for name in names],
             *results.seats,
+            row.entry_hash,
         ]
         for row in results.standings
     ]
