@@ -4,7 +4,9 @@ import itertools
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+
+import msgspec
 
 from dicecourt.scheduling.batch import Batch
 from dicecourt.scheduling.outcomes import REASONS, Thinking, add_thinking, point
@@ -49,8 +51,7 @@ class Skipped:
     cause: str
 
 
-@dataclass(frozen=True)
-class RunInfo:
+class RunInfo(msgspec.Struct, frozen=True, omit_defaults=True):
     """What a run was, as far as its results need to say."""
 
     game: str
@@ -59,7 +60,7 @@ class RunInfo:
     sources: list[str]
     skipped: list[Skipped]
     command: str
-    entry_hashes: list[str] = field(default_factory=list)
+    entry_hashes: list[str] = msgspec.field(default_factory=list)  # release 1.0 stored none
 
 
 @dataclass(frozen=True)
