@@ -92,5 +92,5 @@ def test_they_play_under_the_sandbox_and_the_python_ones_alike_at_every_level(tm
     rows = results["standings"]
     assert len(rows) == len({row["entry_hash"] for row in rows}) == 25 and all(row["games"] for row in rows)
     assert {"Zoë_Byrne", "Éabha", "Samantha", "project-main", "李明"} <= {row["name"] for row in rows}
-    assert {game for game in log.split("game: ")} & set(sandboxed_log.split("game: ")) == set(log.split("game: "))
+    assert set(log.split("game: ")) < set(sandboxed_log.split("game: "))
     assert "0 illegal" in cli("check", "log.txt").stdout

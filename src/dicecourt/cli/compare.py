@@ -21,6 +21,7 @@ from dicecourt.cli.terminal import Progress
 @options.players
 @options.play
 @options.pairing
+@options.on_forfeit
 @options.output_format()
 def command(game: str, new: str, old: str, players: int | None, form: str, **given: Any) -> None:
     """Play NEW against OLD until a sequential test can tell whether NEW is stronger.

@@ -69,6 +69,8 @@ pairing = click.option("--pairing/--no-pairing", default=True, help="Play each s
 on_forfeit = click.option(
     "--on-forfeit",
     type=click.Choice(["share", "play-on"]),
-    help="End the game and share its point, or let a built-in finish that seat. [default: share]",
+    help="End the game and share its point, or let a built-in finish that seat.",
+    default="share",
+    show_default=True,
 )
 html = click.option("--html", metavar="FILE", help="Also write the results as a page.")

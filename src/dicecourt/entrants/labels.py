@@ -1,6 +1,8 @@
 """The names under which entrants play."""
 
-from collections.abc import Sequence
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 
 from dicecourt.entrants.entry import Entry
 from dicecourt.support.words import RESERVED_NAMES, fold, is_name_letter
@@ -9,26 +11,29 @@ from dicecourt.support.words import RESERVED_NAMES, fold, is_name_letter
 def choose_labels(entries: Sequence[Entry], names: Sequence[str]) -> list[str]:
     """Unique in any letter case. `names` are what the bots call themselves."""
     wanted = [entry.label or as_name(entry.name or name) for entry, name in zip(entries, names, strict=True)]
+    unnamed: defaultdict[str, set[int]] = defaultdict(set)  # those that may be renamed, by what they want
+    for at, entry in enumerate(entries):
+        if not entry.label and not entry.name:
+            unnamed[fold(wanted[at])].add(at)
     for name in dict.fromkeys(wanted):
-        rivals = [at for at, entry in enumerate(entries) if fold(wanted[at]) == fold(name) and not entry.label]
-        rivals = [at for at in rivals if not entries[at].name]
+        rivals = list(unnamed[fold(name)])
         files = {at: entries[at].files()[-1] for at in rivals if entries[at].files()}
         if len({files.get(at) for at in rivals}) > 1:
-            stems = [file.stem for file in set(files.values())]
+            stems = Counter(file.stem for file in set(files.values()))
             for at, file in files.items():
-                wanted[at] = as_name(file.stem if stems.count(file.stem) == 1 else file.parent.name)
+                unnamed[fold(wanted[at])].remove(at)
+                wanted[at] = as_name(file.stem if stems[file.stem] == 1 else file.parent.name)
+                unnamed[fold(wanted[at])].add(at)
     labels, taken = [""] * len(wanted), set(RESERVED_NAMES)
     for at in sorted(range(len(wanted)), key=lambda at: (not entries[at].label, not entries[at].name)):
         if fold(wanted[at]) not in taken:
             labels[at] = wanted[at]
             taken.add(fold(wanted[at]))
+    numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: itertools.count(2))
     for at, name in enumerate(wanted):
-        number = 2
-        while not labels[at]:
-            if fold(f"{name}_{number}") not in taken:
-                labels[at] = f"{name}_{number}"
-                taken.add(fold(labels[at]))
-            number += 1
+        if not labels[at]:
+            labels[at] = next(label for number in numbers[name] if fold(label := f"{name}_{number}") not in taken)
+            taken.add(fold(labels[at]))
     return labels
 
 

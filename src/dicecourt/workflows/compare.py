@@ -16,7 +16,7 @@ from dicecourt.statistics.sequential import SequentialTest
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.files import Paths, as_list
 from dicecourt.tournament.results.comparison import Comparison
-from dicecourt.tournament.settings import Settings
+from dicecourt.tournament.settings import OnForfeit, Settings
 from dicecourt.tournament.setup import Listener, Tournament, WarningListener
 
 
@@ -62,6 +62,7 @@ def compare_bots(
     max_turns: int = Settings.max_turns,
     plugins: Paths = (),
     pairing: bool = Settings.pairing,
+    on_forfeit: OnForfeit = Settings.on_forfeit,
     move_time: float = Settings.move_time,
     game_time: float = Settings.game_time,
     load_time: float = Settings.load_time,
@@ -89,6 +90,7 @@ def compare_bots(
     :param max_turns: Turns after which a game is drawn.
     :param plugins: A folder of plugins, or several.
     :param pairing: Play each seed once for every rotation of the seats.
+    :param on_forfeit: `share` ends the game; with `play-on` a built-in bot finishes that seat.
     :param move_time: Seconds for one decision.
     :param game_time: Seconds for all of a bot's decisions in a game.
     :param load_time: Seconds for a bot to start.
@@ -109,6 +111,7 @@ def compare_bots(
         max_turns=max_turns,
         plugins=as_list(plugins or ()),
         pairing=pairing,
+        on_forfeit=on_forfeit,
         move_time=move_time,
         game_time=game_time,
         load_time=load_time,
