@@ -9,6 +9,7 @@ import warnings
 import click
 
 from dicecourt.cli import bench, check, compare, convert, list_, new_bot, replay, report, run, test_bot
+from dicecourt.cli.restart import restart_for_python_bots
 from dicecourt.cli.terminal import complain
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.version import __version__
@@ -50,6 +51,7 @@ class _Group(click.Group):
 @click.version_option(__version__, prog_name="dicecourt")
 def main() -> None:
     """Bot tournaments and a referee for Switchboard and Discovering Ireland."""
+    restart_for_python_bots()
     atexit.register(gc.freeze)  # collecting garbage on the way out would take a sixth of a short command's time
 
 

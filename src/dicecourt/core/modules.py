@@ -1,55 +1,96 @@
 """Loading a user's Python file as a module of its own."""
 
+import contextlib
 import hashlib
+import importlib.util
 import inspect
 import os
+import re
 import sys
 import traceback
 from pathlib import Path
 from types import ModuleType
 
 from dicecourt.core.bot import Bot
+from dicecourt.core.import_scope import ImportScope, may_be_neighbour
 from dicecourt.support.errors import cause
 
-
-def load_module(path: Path, name: str) -> ModuleType:
-    """The file may import its neighbours. They are then forgotten, so that another folder's `helper.py` is its own."""
-    module = ModuleType(name)
-    module.__file__ = str(path)
-    folder, known = str(path.parent), set(sys.modules)
-    sys.modules[name] = module
-    sys.path.insert(0, folder)
-    try:
-        # From source: a cached .pyc can outlive an edit made within the same second.
-        exec(compile(path.read_bytes(), str(path), "exec", dont_inherit=True), vars(module))
-    except BaseException:
-        del sys.modules[name]
-        raise
-    finally:
-        if folder in sys.path:
-            sys.path.remove(folder)
-        if folder not in sys.path:
-            sys.path.append(folder)
-        for new in set(sys.modules) - known - {name}:
-            if _lives_in(sys.modules[new], path.parent / new.partition(".")[0]):
-                del sys.modules[new]
-    return module
+SCRIPT = "dicecourt_script"
+_IMPORT = re.compile(r"^.*import.*$", re.MULTILINE)
 
 
 def load_plugin_file(path: Path) -> ModuleType:
+    """The file may import its neighbours, which are then its own."""
     # Named by content, so that a class pickled here is found again in a worker, wherever the file is there.
-    name = f"dicecourt_plugin_{hashlib.sha256(os.fsencode(path.name) + path.read_bytes()).hexdigest()[:16]}"
-    return sys.modules.get(name) or load_module(path, name)
+    name = f"dicecourt_plugin_{hashlib.sha256(os.fsencode(path.name) + _with_neighbours(path)).hexdigest()[:16]}"
+    if name in sys.modules:
+        return sys.modules[name]
+    names = [each for each in modules_in(path.parent) if each != path.stem]
+    names = [each for each in names if each not in sys.stdlib_module_names or shadows_python(path.parent, each)]
+    scope = ImportScope(f"{name}_folder", [path.parent], names)
+    scope.enter()
+    try:
+        return scope.run(path, name)
+    finally:
+        scope.leave()
+
+
+def load_callers_module(name: str, path: Path) -> None:
+    """So that the classes of another process can be unpickled: its script, say, or a module that pytest loaded."""
+    if name == "__main__":
+        module = sys.modules[name] = sys.modules[SCRIPT] = ModuleType(SCRIPT)
+    else:
+        with contextlib.suppress(ModuleNotFoundError):
+            if name in sys.modules or importlib.util.find_spec(name):
+                return
+        sys.modules.setdefault(top := name.partition(".")[0], ModuleType(top))
+        module = sys.modules[name] = ModuleType(name)
+    module.__file__ = str(path)
+    exec(compile(path.read_bytes(), str(path), "exec", dont_inherit=True), vars(module))
+
+
+def _with_neighbours(path: Path) -> bytes:
+    """A file and the neighbours that it imports, in which two equal files may differ."""
+    files, texts, unseen = [path], [], set(modules_in(path.parent)) - {path.stem}
+    for file in files:
+        texts.append(file.read_bytes())
+        for name in sorted(
+            unseen.intersection(re.findall(r"\w+", " ".join(_IMPORT.findall(texts[-1].decode("latin-1")))))
+        ):
+            unseen.remove(name)
+            module = path.with_name(f"{name}.py")
+            files += [module] if module.is_file() else sorted(path.with_name(name).rglob("*.py"))
+    return b"\0".join(texts)
+
+
+def modules_in(folder: Path) -> list[str]:
+    """The names that can be imported from a folder."""
+    names = []
+    for path in folder.iterdir():
+        name = inspect.getmodulename(path.name) or path.name
+        if not may_be_neighbour(name) or path.suffix == ".pyc":
+            continue
+        if path.is_dir():
+            is_namespace = name not in sys.stdlib_module_names and any(path.rglob("*.py"))
+            names += [name] * (is_namespace or (path / "__init__.py").is_file())
+        elif name != path.name:
+            names.append(name)
+    return names
+
+
+def shadows_python(folder: Path, name: str) -> bool:
+    """Is this neighbour, named like a module of Python's, a helper? A bot that happens to be `random.py` is not."""
+    file = folder / f"{name}.py"
+    if not may_be_neighbour(name):
+        return False
+    if file.is_file():
+        return not re.search(rb"class \w+\(.*Bot\)", file.read_bytes())
+    return (folder / name / "__init__.py").is_file()
 
 
 def file_of(cls: type) -> Path | None:
     file = getattr(sys.modules.get(cls.__module__), "__file__", None)
     return Path(file) if file and os.path.isfile(file) else None
-
-
-def _lives_in(module: ModuleType, stem: Path) -> bool:
-    file = getattr(module, "__dict__", {}).get("__file__")
-    return isinstance(file, str) and (file == f"{stem}.py" or Path(file).is_relative_to(stem))
 
 
 def bots_in(module: ModuleType) -> list[type[Bot]]:

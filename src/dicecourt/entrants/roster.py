@@ -1,15 +1,19 @@
 """The entrants of a run, and how each is to be hosted."""
 
 import pickle
-from dataclasses import dataclass
+import sys
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from dicecourt.catalog import Catalog
 from dicecourt.core.engine.player import Player
 from dicecourt.core.game import Game
+from dicecourt.core.modules import SCRIPT
 from dicecourt.entrants.entry import Entry
-from dicecourt.entrants.hosting.loading import is_compiled, load_here
+from dicecourt.entrants.hosting.loading import is_compiled, load_here, plugin_scope
 from dicecourt.entrants.hosting.settings import HostSettings, Limits
+from dicecourt.entrants.hosting.sources import needs_own_process
+from dicecourt.support.errors import DicecourtError
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,11 @@ class Roster:
     sandbox: bool = False
     plugins: tuple[Path, ...] = ()
     private: tuple[Path, ...] = ()  # the run's own files, which a sandbox must not show
+    _can_share: dict[int, bool] = field(default_factory=dict, compare=False, repr=False)  # as far as it was asked
+
+    def __post_init__(self) -> None:
+        if SCRIPT in sys.modules:
+            raise DicecourtError('its script starts a run when imported; put that under if __name__ == "__main__":')
 
     def __reduce__(self) -> tuple[object, ...]:
         return _unpickle, (self.plugins, pickle.dumps(vars(self)))
@@ -32,7 +41,28 @@ class Roster:
     def shares_process(self, entrant: int) -> bool:
         """Does code that is not ours run in the worker for this entrant?"""
         entry = self.entries[entrant]
-        return not (self.isolate or entry.command or is_compiled(entry.bot))
+        if self.isolate or entry.command or is_compiled(entry.bot):
+            return False
+        if entrant not in self._can_share:
+            self._can_share[entrant] = not (needs_own_process(entry) or self._shares_helpers(entry))
+        return self._can_share[entrant]
+
+    def _shares_helpers(self, entry: Entry) -> bool:
+        """A plugin's file is loaded once, however many entrants come from it."""
+        scope = plugin_scope(entry.bot) if entry.bot else None
+        if scope is None or not scope.names:
+            return False
+        return sum(other.bot is not None and plugin_scope(other.bot) is scope for other in self.entries) > 1
+
+    def needs_hash_seed(self) -> bool:
+        """Do Python bots run in the workers, all of which a new interpreter could load just as they are?"""
+        given_as_class = (
+            entry.bot
+            and not is_compiled(entry.bot)
+            and entry.source == f"{entry.bot.__module__}.{entry.bot.__qualname__}"
+            for entry in self.entries
+        )
+        return any(map(self.shares_process, range(len(self.entries)))) and not any(given_as_class)
 
     def load(self, entrant: int) -> tuple[Player, str]:
         """The player, and what the bot calls itself. Raises `Forfeit` if it cannot be loaded."""
@@ -46,7 +76,7 @@ class Roster:
         return player, player.load()
 
 
-def _unpickle(plugins: tuple[Path, ...], fields: bytes) -> Roster:
+def _unpickle(plugins: tuple[Path, ...], pickled: bytes) -> Roster:
     if plugins:
         Catalog(plugins, quiet=True)  # imports the modules in which the pickled classes live
-    return Roster(**pickle.loads(fields))
+    return Roster(**pickle.loads(pickled))

@@ -8,6 +8,7 @@ from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import new_engine_state
+from dicecourt.entrants.edit_watch import EditWatch
 from dicecourt.entrants.roster import Roster
 from dicecourt.execution import heartbeat as slot
 from dicecourt.execution.jobs import Job, Plan, Ruling
@@ -35,10 +36,12 @@ class GameRunner:
         self.match = Match(memory, roster.limits)
         self.heartbeat = native.integers(memory)
         self.players: dict[int, Player] = {}
+        self.edits = EditWatch(roster.entries)
 
     def load(self, entry: int, seat: int = 0) -> str:
         """Returns what the bot calls itself. Raises `Forfeit`."""
         roster, limits = self.roster, self.roster.limits
+        self.edits.check([entry])
         shared = roster.shares_process(entry)
         before = peak_memory(os.getpid()) if shared and limits else 0
         allowed = self.heartbeat[slot.MEMORY_ALLOWED]
@@ -52,6 +55,7 @@ class GameRunner:
             raise self._in_words(forfeit) from None
         finally:
             self.match.stop_clock()
+            self.edits.check([entry])
             if allowed and before:  # what one bot takes to load is not held against the others
                 self.heartbeat[slot.MEMORY_ALLOWED] = allowed + peak_memory(os.getpid()) - before
         return name
@@ -84,6 +88,7 @@ class GameRunner:
                 batch.thinking[entrant] = Thinking(
                     timed, spent, longest, self.players[plan.entrants[entrant]].peak_memory()
                 )
+        self.edits.check(plan.entrants[entrant] for entrant in set().union(*seatings))
         batch.outcomes, batch.log = bytes(packed), bytes(log)
         if len(job.games) == len(job.deals) * schedule.seats:
             batch.tally = Tally.of(schedule.seats, job.deals, seatings, batch.outcomes)

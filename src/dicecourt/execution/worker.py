@@ -13,6 +13,8 @@ from multiprocessing.connection import Connection
 from typing import TYPE_CHECKING, NamedTuple
 
 from dicecourt.core.engine.player import Forfeit
+from dicecourt.entrants.bundles.bundle import EntryChanged
+from dicecourt.entrants.hosting.entry_scope import CannotShare
 from dicecourt.entrants.roster import Roster
 from dicecourt.execution import heartbeat as slot
 from dicecourt.execution.game_runner import GameRunner
@@ -110,6 +112,8 @@ def _serve(runner: GameRunner, orders: Connection) -> None:
                 reply = runner.play(plan, order[1])
         except Forfeit as forfeit:
             reply = forfeit
+        except (EntryChanged, CannotShare) as error:
+            reply = error
         except Exception as error:
             reply = Failure(cause(error))
         for stream in streams:

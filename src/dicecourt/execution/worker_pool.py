@@ -17,7 +17,7 @@ from dicecourt.execution.jobs import Job, Plan, Ruling
 from dicecourt.execution.match import timeout_of
 from dicecourt.execution.worker import Failure, run_keeper
 from dicecourt.scheduling.batch import Batch
-from dicecourt.support import native
+from dicecourt.support import hash_seed, native
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.processes import describe_exit, peak_memory, start_context
 
@@ -62,9 +62,11 @@ class Worker:
         """The answer to the last order, a `Death`, or None while it is at work."""
         if is_readable:
             try:
-                reply: Reply | Failure = self.orders.recv()
+                reply: Reply | Failure | DicecourtError = self.orders.recv()
             except (EOFError, OSError):
                 return self._diagnose_death(False)
+            if isinstance(reply, DicecourtError):
+                raise reply
             if isinstance(reply, Failure):
                 raise DicecourtError(f"the game {self.roster.game.name} failed: {reply.cause}")
             self.is_busy = False
@@ -101,7 +103,8 @@ class WorkerPool:
     job_seconds = 0.15
 
     def __init__(self, roster: Roster, size: int, start_method: str | None = None) -> None:
-        self.roster, self.size, self._context = roster, size, start_context(start_method)
+        self._afresh = not hash_seed.is_settled() and roster.needs_hash_seed()  # a fork would inherit our seed
+        self.roster, self.size, self._context = roster, size, start_context("spawn" if self._afresh else start_method)
         self._output = BotOutput(roster.sandbox)
         self._workers: list[Worker] = []
         self._queue: deque[tuple[Plan, Job]] = deque()
@@ -169,7 +172,8 @@ class WorkerPool:
         # A Ctrl-C now would reach the keeper before it has left our session, and leave it off the list.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
-            self._workers.append(Worker(self.roster, self._output, self._context))
+            with hash_seed.settled_children(without_script=self._afresh):
+                self._workers.append(Worker(self.roster, self._output, self._context))
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         return self._workers[-1]

@@ -67,6 +67,8 @@ def peak_memory(pid: int) -> int:
 
 def describe_exit(status: int) -> str:
     """`status` is negative for a signal."""
+    if status - 128 in (signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGKILL):
+        status = 128 - status  # as bubblewrap and shells pass it on
     if status >= 0:
         return f"exited with status {status}"
     return f"was killed by signal {-status} ({signal.strsignal(-status)})"

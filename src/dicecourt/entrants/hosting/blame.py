@@ -23,6 +23,11 @@ def crash(error: BaseException) -> BaseException:
     frames = traceback.extract_tb(error.__traceback__, limit=-30)
     while frames and frames[0].filename.startswith((_OUR_FOLDER, "dicecourt/", "src/dicecourt/")):
         del frames[0]
+    frames[:] = [
+        each
+        for each in frames
+        if not each.filename.endswith("import_scope.py") and "<frozen importlib" not in each.filename
+    ]
     trace = "".join(["Traceback (most recent call last):\n", *traceback.format_list(frames), cause(error)])
     return Forfeit("crash", cause(error), trace[-8000:] if frames else "")
 

@@ -8,8 +8,9 @@ import struct
 import sys
 
 from dicecourt.core.engine.player import Forfeit
-from dicecourt.core.modules import load_plugin_file
+from dicecourt.core.modules import load_callers_module, load_plugin_file
 from dicecourt.core.state import new_engine_state
+from dicecourt.entrants.bundles.bundle import EntryChanged
 from dicecourt.entrants.hosting.loading import load_here
 from dicecourt.support import native
 from dicecourt.support.byte_writer import ByteWriter
@@ -38,12 +39,17 @@ def _send_forfeit(replies: int, forfeit: Forfeit) -> None:
 
 
 def _serve(requests: int, replies: int) -> None:
-    for path in pickle.loads(_receive(requests)[1]):
+    plugins, search_path, module = pickle.loads(_receive(requests)[1])
+    sys.path += [folder for folder in search_path if folder not in sys.path]
+    for path in plugins:
         load_plugin_file(path)
     _reply(replies, None)
     try:
-        entry, game = pickle.loads(_receive(requests)[1])
-        player, name = load_here(entry, game)
+        pickled = _receive(requests)[1]
+        if module:
+            load_callers_module(*module)
+        entry, game = pickle.loads(pickled)
+        player, name = load_here(entry, game, is_alone=True)
     except Exception as error:
         _send_forfeit(replies, error if isinstance(error, Forfeit) else Forfeit("crash", cause(error)))
         return
@@ -64,6 +70,8 @@ def _serve(requests: int, replies: int) -> None:
                 native.send(replies, writer.take())
         except Forfeit as forfeit:
             _send_forfeit(replies, forfeit)
+        except EntryChanged as error:  # the worker does not take a bot's word for it, and looks for itself
+            _send_forfeit(replies, Forfeit("crash", str(error)))
 
 
 def main() -> None:

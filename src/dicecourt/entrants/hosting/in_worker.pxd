@@ -5,7 +5,8 @@ from dicecourt.core.engine.player cimport Player
 from dicecourt.core.engine.state cimport EngineState
 
 cdef class PythonPlayer(Player):
-    cdef object game, bot, choose
+    cdef object game, bot, choose, entry, scope
+    cdef set neighbours
     cdef views.ViewContext context
     cdef dict parameters
 

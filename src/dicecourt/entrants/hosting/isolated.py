@@ -4,6 +4,7 @@ A request is a `frame` and then a pickle or a dumped state. Replies are JSON, si
 writes may be unpickled.
 """
 
+import os
 import pickle
 import sys
 from pathlib import Path
@@ -31,8 +32,11 @@ class IsolatedPlayer(RemotePlayer):
         plugins: list[Path] = [
             file for cls in classes if (file := file_of(cls)) and file.parent in self.settings.plugins
         ]
+        bot = self.entry.bot
+        search_path = [os.path.abspath(folder) for folder in sys.path] if bot else []
+        module = (bot.__module__, source) if bot and (source := file_of(bot)) else None
         try:
-            self._ask(plugins, native.nanoseconds() + _HOST_SECONDS * SECOND)
+            self._ask((plugins, search_path, module), native.nanoseconds() + _HOST_SECONDS * SECOND)
             self.channel.list_processes()
             name = self._ask((self.entry, self.settings.game), self.load_deadline())
             self.channel.check_memory()
@@ -62,7 +66,12 @@ class IsolatedPlayer(RemotePlayer):
         except (msgspec.DecodeError, UnicodeError):
             raise self._out_of_step() from None
         if isinstance(reply, tuple):
-            raise Forfeit("illegal" if reply[0] == "illegal" else "crash", *reply[1:])
+            _, detail, trace = reply
+            if self.settings.sandbox:
+                from dicecourt.entrants.hosting.sandbox import explain_hidden
+
+                detail += explain_hidden(detail, self.entry)
+            raise Forfeit("illegal" if reply[0] == "illegal" else "crash", detail, trace)
         return reply
 
     def _out_of_step(self) -> Forfeit:

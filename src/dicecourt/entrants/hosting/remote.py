@@ -1,12 +1,13 @@
 """What isolated Python bots and programs share: a process that lives for many games, and is restarted after a fault."""
 
+import os
 from collections.abc import Sequence
 
 from dicecourt.core.engine.player import Player
 from dicecourt.entrants.entry import Entry
 from dicecourt.entrants.hosting.channel import Channel
 from dicecourt.entrants.hosting.settings import SECOND, HostSettings
-from dicecourt.support import native
+from dicecourt.support import hash_seed, native
 
 
 class RemotePlayer(Player):
@@ -20,7 +21,9 @@ class RemotePlayer(Player):
         raise NotImplementedError
 
     def launch(self, command: Sequence[str]) -> None:
-        folder, environment = self.entry.folder if self.entry.command else None, None
+        if not self.entry.bot:
+            self.entry.bundle.check_unchanged()
+        folder, environment = self.entry.folder if self.entry.command else None, os.environ | hash_seed.variables()
         if self.settings.sandbox:
             from dicecourt.entrants.hosting.sandbox import confined
 
