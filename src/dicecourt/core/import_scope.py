@@ -72,7 +72,7 @@ class ImportScope:
             self._hidden = {name: modules.pop(name) for name in clashes}
         modules.update(self._aliases)
         if self._shadows:
-            self._import_elsewhere, builtins.__import__ = builtins.__import__, self._import_for_library  # type: ignore[assignment]
+            self._import_elsewhere, builtins.__import__ = builtins.__import__, self._import_for_library
 
     def leave(self) -> None:
         if ImportScope.entered is not self:
