@@ -7,7 +7,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from helpers import COMMAND, cli, cli_json, wait_until
+from helpers import COMMAND, ROOT, cli, cli_json, need, wait_until, write_bot
 
 from dicecourt.entrants.bundles.bundle import Bundle, EntryChanged
 from dicecourt.entrants.entry import Entry
@@ -95,3 +95,23 @@ def test_a_worker_without_this_version_is_named(cluster, monkeypatch, answer, me
     monkeypatch.setattr("dicecourt.execution.cluster.client._VERSION", answer)
     with pytest.raises(dicecourt.DicecourtError, match=message):
         dicecourt.run_tournament("ireland", ["random", "random"], games=2, scheduler=cluster[0])
+
+
+@pytest.mark.parametrize("mode", [[], ["--sandbox"]])
+def test_folders_programs_and_named_files_play_as_they_do_here(cluster, mode, tmp_path):
+    need("bwrap"), need("cc")
+    for name, step in (("one", 1), ("two", 2)):
+        Path(name, "lib").mkdir(parents=True)
+        Path(name, "lib/steps.py").write_text("STEP = int(open('step.txt').read())")
+        Path(name, "step.txt").write_text(str(step))
+        write_bot(f"{name}/bot.py", "from .lib.steps import STEP\nreturn view.legal[STEP % len(view.legal)]")
+    Path("weights").write_text("1")
+    write_bot(
+        "lone.py", "return view.legal[self.at]", members="def __init__(self, file): self.at = int(open(file).read())"
+    )
+    bots = "one", "two", "lone.py:file=weights", ROOT / "plugins" / "c"
+    run = "run", "ireland", *bots, "--games", 4, "--seed", 1, "--max-turns", 9, "--strict", *mode
+    cache = {"XDG_CACHE_HOME": tmp_path / "cache"}
+    cli(*run, "--log", "here", env=cache)
+    cli(*run, "--log", "there", "--scheduler", cluster[0], env=cache)
+    assert Path("here").read_text() == Path("there").read_text()
