@@ -120,7 +120,8 @@ def test_the_protocol(game):
         "--log",
         "log",
     )
-    launch, *messages = map(json.loads, Path("record").read_text().splitlines())
+    _, trial, question, launch, *messages = map(json.loads, Path("record").read_text().splitlines())
+    assert trial["trial"] is True and question["type"] == "choose" and not any("trial" in m for m in messages)
     assert [m["type"] for m in [launch, *messages] if m["type"] != "choose"] == ["launch"] + ["start", "end"] * 4
     assert {"protocol": 1, "game": game, "seat": 0, "players": ["me", "greedy"]}.items() <= messages[0].items()
     assert messages[-1]["scores"] == [1, 0] and all(len(m["legal"]) > 1 for m in messages if "legal" in m)

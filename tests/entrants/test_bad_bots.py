@@ -107,7 +107,7 @@ def test_imports_are_limited_and_every_failure_is_listed(mode):
     write_bot("swells.py", top=GROW)
     write_bot("raises.py", members="def __init__(self): 1 / 0")
     bots = "hangs.py", "dies.py", "swells.py", "raises.py"
-    errors = cli("run", "ireland", *bots, "--move-time", 0.1, "--memory", 100, *mode, status=2).stderr.splitlines()
+    errors = cli("run", "ireland", *bots, "--load-time", 2, "--memory", 100, *mode, status=2).stderr.splitlines()
     for line, cause in zip(
         errors, ("2 s to load", "status 4", "--memory 100", "raises.py:6: ZeroDivision"), strict=True
     ):
@@ -209,7 +209,8 @@ def test_a_bad_program_forfeits_and_is_restarted(kind, mode):
 
 def test_a_program_that_never_reads_cannot_block_the_run():
     write_bot("quits.py", "1 / 0")
-    results = cli_json(*RUN, "exec:sleep 600", "quits.py", "--games", 12, "--move-time", 0.2, "--jobs", 1)
+    Path("sleep.sh").write_text("test -e tried && exec sleep 600\ntouch tried; echo pass; exec sleep 600\n")
+    results = cli_json(*RUN, "exec:sh sleep.sh", "quits.py", "--games", 12, "--move-time", 0.2, "--jobs", 1)
     assert row_of(results, "sleep")["forfeit_reasons"]["timeout"] + row_of(results, "quits")["forfeits"] == 12
 
 

@@ -1,38 +1,88 @@
-"""What bots print: passed on to standard error, up to a limit."""
+"""What bots print: kept for each entry up to a limit, and passed on to standard error under its label."""
 
-import codecs
-import os
+import contextlib
 import sys
-from multiprocessing import Pipe
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import TextIO
 
+from dicecourt.entrants.entry import Entry
+from dicecourt.execution.jobs import Plan
 from dicecourt.support.words import printable
 
 MOST_BYTES = 64 * 1024
+UNKNOWN = -1  # for an entry: written straight to the descriptors of a process that bots share
+
+
+def labelled(label: str, text: str) -> str:
+    """Every line starts with the label, so none can pass for ours, or for a command to a CI system."""
+    prefix = printable(label).replace("\n", " ")
+    return "\n".join(f"[{prefix}] {line}" for line in printable(text).split("\n"))
+
+
+def with_later_lines_labelled(label: str, message: str) -> str:
+    """For a message of ours that goes on in a bot's words."""
+    first, _, rest = message.partition("\n")
+    return f"{printable(first)}\n{labelled(label, rest)}" if rest else printable(first)
 
 
 class BotOutput:
-    """Every worker's standard output and error are `sink`."""
+    def __init__(self, entries: Sequence[Entry], stream: TextIO | None = None) -> None:
+        self.printed: defaultdict[int, bytearray] = defaultdict(bytearray)  # by entry of the roster
+        self._labels = {index: entry.label or entry.name or entry.source for index, entry in enumerate(entries)}
+        self._stream = stream
+        self._plan: Plan | None = None
+        self._unfinished: dict[tuple[object, int], bytes] = {}  # the start of a line, by worker and entry
+        self._cut: set[int] = set()
+        self._mid_line = False
 
-    def __init__(self, is_sealed: bool) -> None:
-        # Through /proc, a bot could open a pipe's other end and read its rivals' output. It cannot a socket's.
-        self.source, self.sink = Pipe(duplex=is_sealed)
-        os.set_blocking(self.source.fileno(), False)
-        self._decoder = codecs.getincrementaldecoder("utf-8")("backslashreplace")
-        self._room = MOST_BYTES
+    def use_labels(self, plan: Plan) -> None:
+        if plan is not self._plan:
+            self._plan = plan
+            self._labels.update(zip(plan.entrants, plan.labels, strict=True))
 
-    def pass_on(self) -> None:
-        try:
-            data = os.read(self.source.fileno(), 1 << 16)
-        except BlockingIOError:
+    def take(self, entry: int, data: bytes, worker: object = None) -> None:
+        if entry in self._cut:
             return
-        if self._room >= 0:
-            sys.stderr.write(printable(self._decoder.decode(data[: self._room])))
-            self._room -= len(data)
-            if self._room < 0:
-                sys.stderr.write(f"\n[the bots' output is cut after {MOST_BYTES // 1024} KiB]\n")
-            sys.stderr.flush()
+        room = MOST_BYTES - len(self.printed[entry])
+        self.printed[entry] += data[:room]
+        lines, ended, rest = (self._unfinished.pop((worker, entry), b"") + data[:room]).rpartition(b"\n")
+        if ended:
+            self._show(entry, lines)
+        if rest:
+            self._unfinished[worker, entry] = rest
+        if len(data) > room:
+            self._cut.add(entry)
+            self._show(entry, self._unfinished.pop((worker, entry), b""))
+            self._show(entry, b"its output is cut after %d KiB" % (MOST_BYTES // 1024))
 
-    def close(self) -> None:
-        self.pass_on()
-        self.source.close()
-        self.sink.close()
+    def show_at_once(self, entry: int, data: bytes) -> None:
+        """With no limit, and no wait for the end of a line, which may be a debugger's prompt."""
+        *lines, rest = printable(data.decode(errors="backslashreplace")).split("\n")
+        for piece in filter(None, [*[f"{line}\n" for line in lines], rest]):
+            self._write(piece if self._mid_line else labelled(self._label(entry), "") + piece)
+            self._mid_line = not piece.endswith("\n")
+
+    def end_lines(self, worker: object = None) -> None:
+        for key in [key for key in self._unfinished if key[0] is worker]:
+            self._show(key[1], self._unfinished.pop(key))
+        self.end_shown_line()
+
+    def end_shown_line(self) -> None:
+        if self._mid_line:
+            self._mid_line = False
+            self._write("\n")
+
+    def _label(self, entry: int) -> str:
+        return self._labels.get(entry, "a bot")
+
+    def _show(self, entry: int, lines: bytes) -> None:
+        self.end_shown_line()
+        text = lines.decode(errors="backslashreplace").replace("\r\n", "\n").removesuffix("\r")
+        self._write(labelled(self._label(entry), text) + "\n")
+
+    def _write(self, text: str) -> None:
+        if stream := self._stream or sys.stderr:
+            with contextlib.suppress(OSError):  # a closed standard error must not cost a game
+                stream.write(text)
+                stream.flush()

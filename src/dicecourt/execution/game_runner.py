@@ -1,7 +1,8 @@
 """Plays the games of a job in this process."""
 
 import os
-from typing import TYPE_CHECKING
+from collections.abc import MutableSequence
+from typing import TYPE_CHECKING, cast
 
 from dicecourt.core.engine.constants import NOBODY
 from dicecourt.core.engine.player import Forfeit, Player
@@ -9,9 +10,11 @@ from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import new_engine_state
 from dicecourt.entrants.edit_watch import EditWatch
+from dicecourt.entrants.hosting.loading import is_compiled
 from dicecourt.entrants.roster import Roster
 from dicecourt.execution import heartbeat as slot
 from dicecourt.execution.jobs import Job, Plan, Ruling
+from dicecourt.execution.live_bots import LiveBots
 from dicecourt.execution.match import Match
 from dicecourt.execution.rulings import RuledPlayer, rulings_in
 from dicecourt.scheduling import outcomes
@@ -26,17 +29,53 @@ from dicecourt.transcripts.write.log_writer import LogWriter
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
+    from dicecourt.entrants.hosting.remote import RemotePlayer
+
 
 class GameRunner:
     """Holds the players that this process has loaded."""
 
-    def __init__(self, roster: Roster, memory: "WriteableBuffer | None" = None) -> None:
+    def __init__(
+        self, roster: Roster, memory: "WriteableBuffer | None" = None, start_times: MutableSequence[int] | None = None
+    ) -> None:
         self.roster = roster
         memory = bytearray(8 * slot.LENGTH) if memory is None else memory  # with no supervisor to read it
         self.match = Match(memory, roster.limits)
         self.heartbeat = native.integers(memory)
         self.players: dict[int, Player] = {}
         self.edits = EditWatch(roster.entries)
+        self._start_times = [0] * len(roster.entries) if start_times is None else start_times  # shared by a pool
+        self._remote = {
+            index
+            for index, entry in enumerate(roster.entries)
+            if not (roster.shares_process(index) or is_compiled(entry.bot))
+        }
+        self._live = LiveBots(self.players)
+        self._seated: list[int] = []  # entries
+
+    def speaker(self) -> int:
+        """The entry whose bot is being called, or was last."""
+        return self._seated[min(self.match.seat, len(self._seated) - 1)]
+
+    def admit(self, entry: int) -> str:
+        """Load a bot, and make sure that it can start. Returns what it calls itself. Raises `Forfeit`."""
+        self._take_seats([entry])
+        name = self.load(entry)
+        if self.players[entry].remote:
+            player = cast("RemotePlayer", self.players[entry])
+            self.match.start_loading(0, True)
+            try:
+                player.seen_to_need = self._start_times[entry] = player.try_out()
+            except Forfeit as forfeit:
+                raise self._in_words(forfeit) from None
+            finally:
+                self.match.stop_clock()
+        return name
+
+    def _take_seats(self, entries: list[int]) -> None:
+        self._seated = entries
+        if self._remote:
+            self._live.make_room([entry for entry in entries if entry in self._remote])
 
     def load(self, entry: int, seat: int = 0) -> str:
         """Returns what the bot calls itself. Raises `Forfeit`."""
@@ -50,6 +89,8 @@ class GameRunner:
         self.match.start_loading(seat, not shared)
         try:
             self.players[entry], name = roster.load(entry)
+            if self.players[entry].remote:
+                cast("RemotePlayer", self.players[entry]).seen_to_need = self._start_times[entry]
             self.match.check_memory()
         except Forfeit as forfeit:
             raise self._in_words(forfeit) from None
@@ -138,6 +179,7 @@ class GameRunner:
 
     def _seat(self, players: list[Player], plan: Plan, table: Table, ruling: Ruling | None) -> None:
         """Fill the seats that are still empty. A ruling that ends the game is replayed with no bot at all."""
+        self._take_seats([plan.entrants[entrant] for entrant in table])
         for seat in range(len(players), len(table)):
             entry = plan.entrants[table[seat]]
             if ruling and (ruled := [each for each in rulings_in(ruling) if each.seat == seat or not plan.stand_in]):

@@ -2,14 +2,20 @@
 
 import contextlib
 import os
+import socket
 import sys
+from collections.abc import Iterator
 from typing import Self
 
 from dicecourt.core.engine.player import Forfeit
+from dicecourt.entrants.hosting.prints import Outlet, text_stream
 from dicecourt.entrants.roster import Roster
+from dicecourt.execution.bot_output import BotOutput
 from dicecourt.execution.game_runner import GameRunner
 from dicecourt.execution.jobs import Job, Plan
+from dicecourt.execution.relay import Relay
 from dicecourt.scheduling.batch import Batch
+from dicecourt.support import clock
 
 
 class InProcess:
@@ -20,6 +26,8 @@ class InProcess:
     def __init__(self, roster: Roster) -> None:
         self._runner = GameRunner(roster)
         self._played: list[Batch] = []
+        self._output = BotOutput(roster.entries, sys.stderr)
+        self._streams = text_stream(1, self._show), text_stream(2, self._show)
 
     def __enter__(self) -> Self:
         with contextlib.ExitStack() as stack:
@@ -29,6 +37,12 @@ class InProcess:
             stack.callback(os.dup2, real_stdout, 1)
             os.dup2(2, 1)
             stack.enter_context(contextlib.redirect_stdout(sys.stderr))
+            stack.enter_context(self._relaying())
+            if limits := self._runner.roster.limits:
+                clock.follow(memory := bytearray(16))
+                witness = clock.Witness(memory, limits.move_time)
+                witness.start()
+                stack.callback(witness.stop)
             stack.callback(self._runner.close)
             self._stack = stack.pop_all()
         return self
@@ -36,14 +50,44 @@ class InProcess:
     def __exit__(self, *_: object) -> None:
         self._stack.close()
 
+    @contextlib.contextmanager
+    def _relaying(self) -> Iterator[None]:
+        """What bots print in processes of their own."""
+        ours, theirs = socket.socketpair()
+        relay = Relay(theirs, self._output.take)
+        relay.start()
+        Outlet.current = Outlet(ours, self._runner.speaker)
+        try:
+            yield
+        finally:
+            Outlet.current = None
+            ours.close()
+            relay.finish()
+            self._output.end_lines()
+
+    @contextlib.contextmanager
+    def _labelling(self) -> Iterator[None]:
+        """What they print in this one."""
+        try:
+            with contextlib.redirect_stdout(self._streams[0]), contextlib.redirect_stderr(self._streams[1]):
+                yield
+        finally:
+            self._output.end_shown_line()
+
+    def _show(self, data: bytes) -> None:
+        self._output.show_at_once(self._runner.speaker(), data)
+
     def load(self, entry: int) -> str | Forfeit:
         try:
-            return self._runner.load(entry)
+            with self._labelling():
+                return self._runner.admit(entry)
         except Forfeit as forfeit:
             return forfeit
 
     def submit(self, plan: Plan, job: Job) -> None:
-        self._played.append(self._runner.play(plan, job))
+        self._output.use_labels(plan)
+        with self._labelling():
+            self._played.append(self._runner.play(plan, job))
 
     def collect(self) -> list[Batch]:
         played, self._played = self._played, []

@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
 from dicecourt.core.engine cimport constants
-from dicecourt.support cimport bitsets, native
+from dicecourt.support cimport bitsets, clock, native
 from dicecourt.core.engine.random_source cimport RandomSource
 from dicecourt.core.engine.player cimport Player, Recorder
 from dicecourt.core.engine.state cimport EngineState
@@ -24,6 +24,7 @@ cdef class Match:
     cdef int64_t timed[constants.MAX_SEATS]
     cdef int64_t asked[constants.MAX_SEATS]
     cdef int64_t setting_up[constants.MAX_SEATS]
+    cdef int64_t starting[constants.MAX_SEATS]
 
     @cython.locals(seat=int)
     cpdef void reset(self, int64_t game) except *

@@ -1,7 +1,7 @@
 """Plays one game: the loop that every decision of a tournament goes through."""
 
 import os
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from dicecourt.core.engine import constants
 from dicecourt.core.engine.player import Forfeit, Player, Recorder
@@ -10,11 +10,13 @@ from dicecourt.core.engine.state import EngineState
 from dicecourt.entrants.hosting import blame
 from dicecourt.entrants.hosting.settings import SECOND, Limits
 from dicecourt.execution import heartbeat as slot
-from dicecourt.support import bitsets, native
+from dicecourt.support import bitsets, clock, native
 from dicecourt.support.processes import peak_memory
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
+
+    from dicecourt.entrants.hosting.remote import RemotePlayer
 
 
 _FOREVER = 1e9  # seconds, and still 64 bits as nanoseconds
@@ -24,7 +26,7 @@ _REMOTE_GRACE = 3_000_000_000  # a remote player keeps its own deadline; the sup
 
 def timeout_of(limit: int, limits: Limits) -> Forfeit:
     if limit == slot.LOAD_TIME:
-        return Forfeit("timeout", f"it took more than {limits.load_time:g} s to load; --move-time raises the limit")
+        return Forfeit("timeout", f"it took more than {limits.load_time:g} s to load; --load-time raises the limit")
     if limit == slot.GAME_TIME:
         return blame.timeout("--game-time", limits.game_time)
     return blame.timeout("--move-time", limits.move_time)
@@ -46,6 +48,7 @@ class Match:
             self.timed = native.zeros(constants.MAX_SEATS)
             self.asked = native.zeros(constants.MAX_SEATS)
             self.setting_up = native.zeros(constants.MAX_SEATS)
+            self.starting = native.zeros(constants.MAX_SEATS)
 
     def reset(self, game: int) -> None:
         self.decisions = self.begun = self.stood_in = 0
@@ -59,7 +62,7 @@ class Match:
     def start_loading(self, seat: int, remote: bool) -> None:
         self.seat = self.heartbeat[slot.SEAT] = seat
         self.heartbeat[slot.LIMIT] = slot.LOAD_TIME
-        self.heartbeat[slot.DEADLINE] = native.nanoseconds() + self.load_time + 10 * _REMOTE_GRACE * remote
+        self.heartbeat[slot.DEADLINE] = clock.now() + self.load_time + (self.move_time + 10 * _REMOTE_GRACE) * remote
 
     def stop_clock(self) -> None:
         self.heartbeat[slot.DEADLINE] = 0
@@ -97,6 +100,7 @@ class Match:
         self.stood_in = bitsets.plus(self.stood_in, seat)
 
     def _begin(self, player: Player, state: EngineState, seat: int, seed: int) -> None:
+        self.starting[seat] = 0
         if player.instant:
             player.begin(state, seat, seed)
             return
@@ -106,6 +110,8 @@ class Match:
         start = self._start_clock(player, seat)
         player.begin(state, seat, seed)
         self.setting_up[seat] = self._time_since(player, start)
+        if player.remote:
+            self.starting[seat] = cast("RemotePlayer", player).start_allowance()
 
     def _ask(self, player: Player, state: EngineState) -> int:
         seat = state.seat
@@ -116,9 +122,12 @@ class Match:
             start = self._start_clock(player, seat)
             code = player.pick(state)
             took = self._time_since(player, start)
-            self.timed[seat] += 1
-            self.spent[seat] += took
-            self.longest[seat] = max(self.longest[seat], took)
+            if self.starting[seat]:  # there is no telling its start from its thinking
+                self.starting[seat] = 0
+            else:
+                self.timed[seat] += 1
+                self.spent[seat] += took
+                self.longest[seat] = max(self.longest[seat], took)
         count = self.heartbeat[slot.CHOICE_COUNT]
         if slot.CHOICES + count < slot.LENGTH:
             self.heartbeat[slot.CHOICES + count] = code
@@ -126,16 +135,16 @@ class Match:
         return code
 
     def _start_clock(self, player: Player, seat: int) -> int:
-        start, left = native.nanoseconds(), self.game_time - self.spent[seat] - self.setting_up[seat]
+        start, left = clock.now(), self.game_time - self.spent[seat] - self.setting_up[seat]
         if not player.instant:
-            player.deadline = start + min(self.move_time, left)
+            player.deadline = start + min(self.move_time, left) + self.starting[seat]
             self.seat = self.heartbeat[slot.SEAT] = seat
             self.heartbeat[slot.LIMIT] = slot.GAME_TIME if left < self.move_time else slot.MOVE_TIME
             self.heartbeat[slot.DEADLINE] = player.deadline + _REMOTE_GRACE * player.remote
         return start
 
     def _time_since(self, player: Player, start: int) -> int:
-        now = native.nanoseconds()
+        now = clock.now()
         if not player.instant:
             if now - start > _SLOW and not player.remote:
                 self.check_memory()

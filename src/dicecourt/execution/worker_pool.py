@@ -17,9 +17,9 @@ from dicecourt.execution.jobs import Job, Plan, Ruling
 from dicecourt.execution.match import timeout_of
 from dicecourt.execution.worker import Failure, run_keeper
 from dicecourt.scheduling.batch import Batch
-from dicecourt.support import hash_seed, native
-from dicecourt.support.errors import DicecourtError
-from dicecourt.support.processes import describe_exit, peak_memory, start_context
+from dicecourt.support import clock, hash_seed, native
+from dicecourt.support.errors import DicecourtError, HostError
+from dicecourt.support.processes import describe_exit, peak_memory, shortage_as_host_error, start_context
 
 _WATCH_SECONDS = 0.05
 _GRACE_NANOSECONDS = 100_000_000  # a bot that is only just late is left to its worker, which then lives on
@@ -35,15 +35,17 @@ Reply = str | Forfeit | Batch | Death
 
 
 class Worker:
-    def __init__(self, roster: Roster, output: BotOutput, context: Any) -> None:
-        self.roster = roster
+    def __init__(self, roster: Roster, output: BotOutput, start_times: Any, context: Any) -> None:
+        self.roster, self.output = roster, output
         memory = context.RawArray("q", slot.LENGTH)
         self._memory, self.heartbeat = memory, native.integers(memory)
         self.orders, theirs = context.Pipe()
-        self.keeper = context.Process(target=run_keeper, args=(roster, memory, theirs, output.sink, os.getpid()))
+        self.prints, sink = context.Pipe(duplex=False)
+        self.keeper = context.Process(target=run_keeper, args=(roster, memory, start_times, theirs, sink, os.getpid()))
         self.keeper.daemon = True  # so that, whatever happens, our exit stops it and does not wait for it
         self.keeper.start()
         theirs.close()
+        sink.close()
         self.plan: Plan | None = None
         self.job: Job | None = None
         self.is_busy = False
@@ -71,7 +73,9 @@ class Worker:
                 raise DicecourtError(f"the game {self.roster.game.name} failed: {reply.cause}")
             self.is_busy = False
             return reply
-        now, heartbeat = native.nanoseconds(), self.heartbeat
+        if self.prints.closed:  # the keeper has gone, and without it the clock stands still
+            return self._diagnose_death(False)
+        now, heartbeat = clock.time_on(self._memory), self.heartbeat
         if 0 < heartbeat[slot.DEADLINE] < now - _GRACE_NANOSECONDS:
             return self._diagnose_death(True)
         if 0 < heartbeat[slot.MEMORY_ALLOWED] < peak_memory(heartbeat[slot.WORKER_PID]):
@@ -82,17 +86,33 @@ class Worker:
     def _diagnose_death(self, timed_out: bool) -> Death:
         self.stop()
         heartbeat, limits = self.heartbeat, self.roster.limits
+        if not heartbeat[slot.WORKER_PID]:
+            raise HostError("a worker ended as it began")
         status, was_called = heartbeat[slot.EXIT_STATUS], heartbeat[slot.DEADLINE] > 0
         if limits and timed_out:
-            return Death(timeout_of(heartbeat[slot.LIMIT], limits), 0 < heartbeat[slot.DEADLINE] < native.nanoseconds())
+            return Death(
+                timeout_of(heartbeat[slot.LIMIT], limits), 0 < heartbeat[slot.DEADLINE] < clock.time_on(self._memory)
+            )
         if limits and heartbeat[slot.OVER_MEMORY]:
             return Death(blame.out_of_memory(limits.memory), False)
         # SIGKILL usually comes from outside: an operator, or the system short of memory.
         return Death(Forfeit("crash", f"its process {describe_exit(status)}"), was_called and status != -signal.SIGKILL)
 
+    def pass_on_prints(self, patience: float | None = 0) -> None:
+        """With a patience of None, until the keeper has ended."""
+        while not self.prints.closed and self.prints.poll(patience):
+            try:
+                entry, data = self.prints.recv()
+            except (EOFError, OSError):
+                self.prints.close()
+                self.output.end_lines(self)
+            else:
+                self.output.take(entry, data, self)
+
     def stop(self) -> None:
         self.is_busy = False
         self.keeper.terminate()
+        self.pass_on_prints(None)
         self.keeper.join()
         self.orders.close()
 
@@ -105,7 +125,9 @@ class WorkerPool:
     def __init__(self, roster: Roster, size: int, start_method: str | None = None) -> None:
         self._afresh = not hash_seed.is_settled() and roster.needs_hash_seed()  # a fork would inherit our seed
         self.roster, self.size, self._context = roster, size, start_context("spawn" if self._afresh else start_method)
-        self._output = BotOutput(roster.sandbox)
+        self.output = BotOutput(roster.entries)
+        with shortage_as_host_error():
+            self._start_times = self._context.RawArray("q", len(roster.entries))
         self._workers: list[Worker] = []
         self._queue: deque[tuple[Plan, Job]] = deque()
         self._games_owed: dict[range, int] = {}  # by a job's deals
@@ -121,13 +143,12 @@ class WorkerPool:
             for worker in idle:
                 worker.send(None)
             for worker in idle:  # time for programs to read their last message and leave
-                worker.keeper.join(1)
+                worker.pass_on_prints(1)
         finally:
             for worker in self._workers:
                 worker.keeper.terminate()
             for worker in self._workers:
                 worker.stop()
-            self._output.close()
 
     def load(self, entry: int) -> str | Forfeit:
         """What a bot calls itself, or why it cannot be loaded."""
@@ -141,6 +162,7 @@ class WorkerPool:
         return reply.forfeit if isinstance(reply, Death) else reply
 
     def submit(self, plan: Plan, job: Job) -> None:
+        self.output.use_labels(plan)
         self._queue.append((plan, job))
         self._games_owed[job.deals], self._pieces[job.deals] = len(job.games), {}
         self._hand_out()
@@ -172,17 +194,19 @@ class WorkerPool:
         # A Ctrl-C now would reach the keeper before it has left our session, and leave it off the list.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
-            with hash_seed.settled_children(without_script=self._afresh):
-                self._workers.append(Worker(self.roster, self._output, self._context))
+            with shortage_as_host_error(), hash_seed.settled_children(without_script=self._afresh):
+                self._workers.append(Worker(self.roster, self.output, self._start_times, self._context))
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         return self._workers[-1]
 
     def _watch(self) -> list[tuple[Worker, Reply]]:
         busy = [worker for worker in self._workers if worker.is_busy]
-        ready = wait([self._output.source, *[worker.orders for worker in busy]], _WATCH_SECONDS)
-        if self._output.source in ready:
-            self._output.pass_on()
+        prints = [worker.prints for worker in self._workers if not worker.prints.closed]
+        ready = wait([*prints, *[worker.orders for worker in busy]], _WATCH_SECONDS)
+        for worker in self._workers:
+            if worker.prints in ready:
+                worker.pass_on_prints()
         replies = [(worker, worker.reply(worker.orders in ready)) for worker in busy]
         self._workers = [worker for worker in self._workers if not worker.orders.closed]
         return [(worker, reply) for worker, reply in replies if reply is not None]

@@ -26,6 +26,16 @@ class ForfeitError(DicecourtError):
     exit_status = 1
 
 
+class HostError(DicecourtError):
+    """The machine has run out of something, which is no bot's fault."""
+
+    def __str__(self) -> str:
+        return (
+            f"this machine cannot start another process: {self.args[0]}; "
+            "use fewer --jobs, or raise its limits on open files, processes or memory"
+        )
+
+
 class DicecourtWarning(UserWarning):
     """Something was skipped or adjusted, and the work goes on."""
 

@@ -1,18 +1,59 @@
 """What the package asks of the operating system about processes."""
 
 import contextlib
+import errno
 import os
 import signal
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
+from dicecourt.support.errors import HostError
+
 MEGABYTE = 1 << 20
+_SHORTAGES = errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN, errno.ENOBUFS, errno.ETOOMANYREFS
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """How many this process can keep busy."""
+    present = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return max(1, min([present, *cpu_quotas(Path("/proc/self/cgroup"), Path("/sys/fs/cgroup"))]))
+
+
+def cpu_quotas(membership: Path, mount: Path) -> Iterator[int]:
+    """In whole cores, of each control group that holds this process, in version 2 or 1."""
+    for line in os.fsdecode(membership.read_bytes()).splitlines() if os.access(membership, os.R_OK) else ():
+        _, controllers, group = line.split(":", 2)
+        if controllers and "cpu" not in controllers.split(","):
+            continue
+        names = ("cpu.cfs_quota_us", "cpu.cfs_period_us") if controllers else ("cpu.max",)
+        for level in (Path(group), *Path(group).parents):
+            folder = mount / ("cpu" if controllers else "") / level.relative_to("/")
+            with contextlib.suppress(OSError, ValueError):  # no such file, or a quota of "max"
+                quota, period = map(int, " ".join((folder / name).read_text() for name in names).split())
+                if quota > 0:
+                    yield quota // period
+
+
+def spare_files() -> int:
+    """How many more this process may open."""
+    import resource
+
+    limit = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    return sys.maxsize if limit == resource.RLIM_INFINITY else limit - len(os.listdir("/dev/fd"))
+
+
+@contextlib.contextmanager
+def shortage_as_host_error() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno in _SHORTAGES:
+            raise HostError(error.strerror) from None
+        raise
 
 
 def start_context(method: str | None = None) -> Any:
@@ -63,6 +104,17 @@ def peak_memory(pid: int) -> int:
             return psutil.Process(pid).memory_info().rss
         except psutil.Error:
             return 0
+
+
+def share_of_memory(pid: int) -> int:
+    """The bytes that a process has resident, with each page divided among those that share it."""
+    import psutil
+
+    try:
+        memory = psutil.Process(pid).memory_full_info()
+    except psutil.Error:
+        return peak_memory(pid)
+    return int(getattr(memory, "pss", memory.uss))
 
 
 def describe_exit(status: int) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from dicecourt.core.bot import Bot
+from dicecourt.entrants.hosting.settings import DEFAULT_LOAD_SECONDS
 from dicecourt.support.errors import DicecourtError
 
 DEFAULT_GAMES = 1000
@@ -43,11 +44,16 @@ class Settings:
     html: str | Path | None = None
     move_time: float = 10.0
     game_time: float = 120.0
-    load_time: float = 60.0
+    load_time: float = DEFAULT_LOAD_SECONDS
     memory: int = 1024
     isolate: bool = False
     sandbox: bool = False
     folder: str | Path = "."  # what the bots' paths are relative to, and where programs run
+
+    @property
+    def load_allowance(self) -> float:
+        """A long --move-time also covers a slow import, unless --load-time says otherwise."""
+        return max(self.load_time, self.move_time) if self.load_time == DEFAULT_LOAD_SECONDS else self.load_time
 
     def __post_init__(self) -> None:
         if isinstance(self.bots, str) or len(self.bots) < 2:

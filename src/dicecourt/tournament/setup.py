@@ -18,6 +18,7 @@ from dicecourt.entrants.hosting.settings import Limits
 from dicecourt.entrants.labels import choose_labels, clashes
 from dicecourt.entrants.resolving import Resolver
 from dicecourt.entrants.roster import Roster
+from dicecourt.execution.bot_output import with_later_lines_labelled
 from dicecourt.execution.in_process import InProcess
 from dicecourt.execution.jobs import Plan
 from dicecourt.execution.worker_pool import WorkerPool
@@ -86,7 +87,7 @@ class Tournament:
             except DicecourtError as error:
                 self.broken[place] = str(given), str(error)
         isolate = settings.isolate or settings.sandbox
-        limits = Limits(settings.move_time, settings.game_time, settings.memory * MEGABYTE)
+        limits = Limits(settings.move_time, settings.game_time, settings.memory * MEGABYTE, settings.load_allowance)
         return Roster(
             self.game,
             tuple(entries),
@@ -104,7 +105,10 @@ class Tournament:
             from dicecourt.entrants.hosting.sandbox import check_available
 
             check_available(self.roster.host_settings)
-        with WorkerPool(self.roster, self.settings.jobs or cores()) as pool:
+        jobs, available = self.settings.jobs, cores()
+        if jobs and jobs > available and not self.settings.scheduler:
+            self.listener.notice(f"--jobs {jobs} exceeds the cores here ({available}), so bots may run out of time")
+        with WorkerPool(self.roster, jobs or available) as pool:
             self._admit(pool.load)
             yield pool
 
@@ -124,7 +128,10 @@ class Tournament:
             else:
                 self.entrants.append(index)
                 names.append(name)
-        problems = [f"{source} cannot be loaded: {cause}" for _, (source, cause) in sorted(self.broken.items())]
+        problems = [
+            with_later_lines_labelled(source, f"{source} cannot be loaded: {cause}")
+            for _, (source, cause) in sorted(self.broken.items())
+        ]
         challenger_is_broken = self.settings.gauntlet and 0 in self.broken
         if problems and (not self.settings.skip_broken or len(names) < 2 or challenger_is_broken):
             raise DicecourtError("\n".join(problems))
@@ -174,7 +181,7 @@ class Tournament:
         heading = (
             f"game {incident.game}: {plan.labels[incident.entrant]} forfeits ({incident.reason}): {incident.detail}"
         )
-        return f"{heading}\n{incident.trace}" if incident.trace else heading
+        return with_later_lines_labelled(plan.labels[incident.entrant], f"{heading}\n{incident.trace}")
 
     def command_for(self, incident: Incident, plan: Plan) -> str:
         return self.command(plan, only=incident.game)

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int64_t
 
-from dicecourt.support cimport native
+from dicecourt.support cimport clock, native
 
 cdef int _WATCH_MILLISECONDS
 cdef int64_t _SLOW_NANOSECONDS, _MEASURE_NANOSECONDS, _RECOUNT_NANOSECONDS
@@ -10,11 +10,12 @@ cdef int64_t _SLOW_NANOSECONDS, _MEASURE_NANOSECONDS, _RECOUNT_NANOSECONDS
 cdef class Channel:
     cdef readonly object process, peak_memory
     cdef readonly bint is_open
+    cdef public double lingering
     cdef object _pipes, _news, _room, _memory
     cdef int _to, _from
     cdef bytes _unsent
     cdef list _processes
-    cdef int64_t _measured_at, _counted_at
+    cdef int64_t _measured_at, _counted_at, _weighed_at
 
     cpdef tell(self, bytes message)
     cpdef bytes ask(self, bytes message, int64_t deadline)

@@ -9,9 +9,16 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from dicecourt.core.engine.player import Forfeit
-from dicecourt.entrants.hosting import blame
-from dicecourt.support import native
-from dicecourt.support.processes import descendants, describe_exit, kill, peak_memory
+from dicecourt.entrants.hosting import blame, prints
+from dicecourt.support import clock, native
+from dicecourt.support.processes import (
+    descendants,
+    describe_exit,
+    kill,
+    peak_memory,
+    share_of_memory,
+    shortage_as_host_error,
+)
 
 MAX_ANSWER_BYTES = 64 * 1024
 _WATCH_MILLISECONDS = 20
@@ -24,18 +31,25 @@ class Channel:
     """Never blocks past a deadline. After any `Forfeit` from it, the process and its children are gone."""
 
     def __init__(
-        self, command: Sequence[str], folder: Path | None, environment: Mapping[str, str] | None, memory: int
+        self,
+        command: Sequence[str],
+        folder: Path | None,
+        environment: Mapping[str, str] | None,
+        memory: int,
+        is_sealed: bool,
     ) -> None:
         try:
-            self.process = subprocess.Popen(
-                command,
-                bufsize=0,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                cwd=folder,
-                env=environment,
-                process_group=0,
-            )
+            with shortage_as_host_error(), prints.own_pipe(is_sealed) as errors:
+                self.process = subprocess.Popen(
+                    command,
+                    bufsize=0,
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=errors,
+                    cwd=folder,
+                    env=environment,
+                    process_group=0,
+                )
         except (OSError, ValueError) as error:
             raise Forfeit("crash", f"cannot start {command[0]}: {getattr(error, 'strerror', error)}") from None
         assert self.process.stdin and self.process.stdout
@@ -48,9 +62,10 @@ class Channel:
         self._unsent = b""
         self._memory = memory  # 0 for no limit
         self._processes = [self.process.pid]
-        self._measured_at = self._counted_at = native.nanoseconds()
+        self._measured_at = self._counted_at = self._weighed_at = native.nanoseconds()
         self.peak_memory = 0
         self.is_open = True
+        self.lingering = 0.0  # seconds to wait after a garbled answer, in case it is the last words of a failed start
 
     def tell(self, message: bytes) -> None:
         """What the pipe has no room for is sent with the next question."""
@@ -61,9 +76,17 @@ class Channel:
         """One line in answer, without its end. A timeout has no detail: the caller knows which limit it was."""
         try:
             return self._ask(message, deadline)
-        except Forfeit:
+        except Forfeit as forfeit:
+            if forfeit.reason == "illegal":
+                self.require_alive()
             self.close()
             raise
+
+    def require_alive(self) -> None:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            if self.lingering and self.process.wait(self.lingering) is not None:
+                self.close()
+                raise self._why_silent()
 
     def _ask(self, message: bytes, deadline: int) -> bytes:
         start, heard = native.nanoseconds(), b""
@@ -93,7 +116,7 @@ class Channel:
         self.check_memory()
         if self.process.poll() is not None and not self._news.poll(0):  # a child of its own may hold the pipe open
             raise self._why_silent()
-        if native.nanoseconds() > deadline:
+        if clock.now() > deadline:
             raise Forfeit("timeout", "")
 
     def _why_silent(self) -> Forfeit:
@@ -110,7 +133,13 @@ class Channel:
         self._measured_at = native.nanoseconds()
         if self._measured_at - self._counted_at > _RECOUNT_NANOSECONDS:
             self.list_processes()
-        self.peak_memory = max(self.peak_memory, sum(map(peak_memory, self._processes)))
+        peaks = [peak_memory(pid) for pid in self._processes]
+        self.peak_memory = max(self.peak_memory, *peaks)
+        # Their sum counts a shared page many times. The true figure is slow to get, so it is got often only if needed.
+        interval = _MEASURE_NANOSECONDS if 0 < self._memory < sum(peaks) else _RECOUNT_NANOSECONDS
+        if sum(peaks) > self.peak_memory and self._measured_at - self._weighed_at > interval:
+            self.peak_memory = max(self.peak_memory, sum(map(share_of_memory, self._processes)))
+            self._weighed_at = native.nanoseconds()
         if 0 < self._memory < self.peak_memory:
             self.close()
             raise blame.out_of_memory(self._memory)

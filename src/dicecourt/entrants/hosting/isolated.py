@@ -17,7 +17,7 @@ from dicecourt.core.modules import file_of
 from dicecourt.entrants.hosting.host import frame
 from dicecourt.entrants.hosting.remote import RemotePlayer
 from dicecourt.entrants.hosting.settings import SECOND
-from dicecourt.support import native
+from dicecourt.support import clock
 
 _HOST = (sys.executable, "-P", "-c", "from dicecourt.entrants.hosting.host import main; main()")
 _HOST_SECONDS = 25  # for Python itself to start, which is not the bot's doing
@@ -36,7 +36,7 @@ class IsolatedPlayer(RemotePlayer):
         search_path = [os.path.abspath(folder) for folder in sys.path] if bot else []
         module = (bot.__module__, source) if bot and (source := file_of(bot)) else None
         try:
-            self._ask((plugins, search_path, module), native.nanoseconds() + _HOST_SECONDS * SECOND)
+            self._ask((plugins, search_path, module), clock.now() + _HOST_SECONDS * SECOND)
             self.channel.list_processes()
             name = self._ask((self.entry, self.settings.game), self.load_deadline())
             self.channel.check_memory()

@@ -8,6 +8,7 @@ from dicecourt.entrants.hosting.remote cimport RemotePlayer
 
 cdef class ProgramPlayer(RemotePlayer):
     cdef object _board
+    cdef bint _has_answered
     cdef Feed _feed
     cdef views.ViewContext _context
     cdef ByteWriter _writer

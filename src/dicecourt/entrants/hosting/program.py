@@ -1,26 +1,31 @@
 """A bot in any language, over the JSON Lines protocol of docs/protocol.md."""
 
-import time
 from pathlib import Path
 
 import msgspec
-import psutil
 
 from dicecourt.core import view as views
 from dicecourt.core.engine.player import Forfeit
+from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.core.engine.state import EngineState
+from dicecourt.core.state import new_engine_state
 from dicecourt.entrants.entry import Entry
 from dicecourt.entrants.hosting.feed import Feed
 from dicecourt.entrants.hosting.in_worker import checked_code
 from dicecourt.entrants.hosting.remote import RemotePlayer
-from dicecourt.entrants.hosting.settings import HostSettings
-from dicecourt.support import native
+from dicecourt.entrants.hosting.settings import SECOND, HostSettings
+from dicecourt.support import clock
 from dicecourt.support.byte_writer import ByteWriter, as_json_item
-from dicecourt.support.processes import describe_exit
 
 PROTOCOL = 1
-_STARTUP_NANOSECONDS = 2_000_000_000
-_IDLE_LOOKS = 4
+# A start may take this many times as long as the trial's did, and these nanoseconds more.
+_START_FACTOR, _START_MARGIN = 5, 2 * SECOND
+_TRIAL_TURNS, _TRIAL_DEALS = 1000, 100
+_LAST_WORDS_SECONDS = 0.5
+
+
+def _text_of(answer: bytes) -> str:
+    return answer.decode("utf-8", "replace").removeprefix("\ufeff")
 
 
 class ProgramPlayer(RemotePlayer):
@@ -29,31 +34,75 @@ class ProgramPlayer(RemotePlayer):
         self._board = msgspec.Raw(msgspec.json.encode(settings.game.describe_board()))
         self._feed: Feed | None = None
         self._writer = ByteWriter()
+        self._has_answered = False
 
     def load(self) -> str:
-        """The protocol has no greeting, so a program counts as started once it waits for input."""
+        """The protocol has no greeting, so only its first answer shows that a program has started."""
         self.launch(self.entry.command)
-        idle, deadline = 0, native.nanoseconds() + _STARTUP_NANOSECONDS
-        while idle < _IDLE_LOOKS and native.nanoseconds() < deadline:
-            time.sleep(0.005)
-            if (status := self.channel.process.poll()) is not None:
-                self.channel.close()
-                raise Forfeit("crash", f"it {describe_exit(status)} before it was asked anything")
-            idle = idle + 1 if all(map(_is_asleep, self.channel.list_processes())) else 0
-            self.channel.check_memory()
+        self._has_answered = False
         return ([Path(self.entry.command[0]), *self.entry.files()[:1]])[-1].stem
 
+    def try_out(self) -> int:
+        """It must answer one question, rightly or not. That process is then ended, so no real game is affected."""
+        limits, started = self.settings.limits, clock.now()
+        deadline = self.load_deadline() + (int(min(limits.move_time, 1e9) * SECOND) if limits else 0)
+        try:
+            if (state := self._start_trial()) is None:
+                return 0
+            self.channel.lingering = _LAST_WORDS_SECONDS
+            answer = self.channel.ask(self._question(state), deadline)
+            if state.lexicon.code_of(_text_of(answer), state.names) < 0:
+                self.channel.require_alive()
+        except Forfeit as forfeit:
+            if forfeit.reason == "crash":
+                raise Forfeit("crash", f"{forfeit.detail} before its first answer") from None
+            if forfeit.reason == "timeout":
+                raise
+        finally:
+            needed = clock.now() - started
+            self._feed = None
+            self.channel.close()
+        return max(needed, 1)
+
+    def _start_trial(self) -> EngineState | None:
+        """A made-up game at its first choice; None if the game seems to have no choices."""
+        game = self.settings.game
+        names = tuple([f"trial-{seat + 1}" for seat in range(game.seats[0])])
+        for deal in range(_TRIAL_DEALS):
+            state, source = new_engine_state(game, names, _TRIAL_TURNS), QuickSource(deal)
+            feeds = [Feed(seat, names) for seat in range(len(names))]
+            while not state.over and (state.chance or state.count_legal() == 1):
+                code = state.draw(source) if state.chance else state.nth_legal(0)
+                for feed in feeds:
+                    feed.note(state, code)
+                state.push(code)
+            if not state.over:
+                self._start(state, state.seat, 0, {"trial": True})
+                self._feed = feeds[state.seat]
+                return state
+        return None
+
+    def start_allowance(self) -> int:
+        if self._has_answered or self.settings.limits is None:
+            return 0
+        most = int(min(self.settings.limits.load_time, 1e9) * SECOND)
+        return min(most, _START_FACTOR * self.seen_to_need + _START_MARGIN) if self.seen_to_need else most
+
     def begin(self, state: EngineState, seat: int, seed: int) -> None:
+        self._start(state, seat, seed, {})
+
+    def _start(self, state: EngineState, seat: int, seed: int, more: dict[str, object]) -> None:
         self._feed = self.recorder = Feed(seat, state.names)
         game = self.settings.game
         self._context = views.ViewContext(game)
         start = {"type": "start", "protocol": PROTOCOL, "game": game.name, "seat": seat, "players": state.names}
-        self._tell(start | {"seed": seed, "options": game.options, "board": self._board})
+        self._tell(start | {"seed": seed, "options": game.options, "board": self._board} | more)
 
     def pick(self, state: EngineState) -> int:
         answer = self.channel.ask(self._question(state), self.deadline)
+        self._has_answered = True
         try:
-            return checked_code(state, answer.decode("utf-8", "replace").removeprefix("\ufeff"))
+            return checked_code(state, _text_of(answer))
         except Forfeit:
             self.channel.close()  # it may be out of step, and would answer the next game's question with this one's
             raise
@@ -81,10 +130,3 @@ class ProgramPlayer(RemotePlayer):
 
     def _tell(self, message: object) -> None:
         self.channel.tell(msgspec.json.encode(message) + b"\n")
-
-
-def _is_asleep(pid: int) -> bool:
-    try:
-        return bool(psutil.Process(pid).status() == psutil.STATUS_SLEEPING)
-    except psutil.Error:
-        return False

@@ -7,7 +7,7 @@ from dicecourt.core.engine.player import Player
 from dicecourt.entrants.entry import Entry
 from dicecourt.entrants.hosting.channel import Channel
 from dicecourt.entrants.hosting.settings import SECOND, HostSettings
-from dicecourt.support import hash_seed, native
+from dicecourt.support import clock, hash_seed
 
 
 class RemotePlayer(Player):
@@ -15,6 +15,7 @@ class RemotePlayer(Player):
         Player.__init__(self)
         self.remote = True
         self.settings, self.entry = settings, entry
+        self.seen_to_need = 0  # what `try_out` returned, in whichever worker; 0 if that is not known
 
     def load(self) -> str:
         """Start the process, and return what the bot calls itself. Raises `Forfeit`."""
@@ -28,11 +29,20 @@ class RemotePlayer(Player):
             from dicecourt.entrants.hosting.sandbox import confined
 
             command, environment = confined(command, self.entry, self.settings)
-        self.channel = Channel(command, folder, environment, self.settings.limits.memory if self.settings.limits else 0)
+        memory = self.settings.limits.memory if self.settings.limits else 0
+        self.channel = Channel(command, folder, environment, memory, self.settings.sandbox)
 
     def load_deadline(self) -> int:
         seconds = min(self.settings.limits.load_time, 1e9) if self.settings.limits else 1e9
-        return native.nanoseconds() + int(seconds * SECOND)
+        return clock.now() + int(seconds * SECOND)
+
+    def try_out(self) -> int:
+        """Once a run, after `load`. Returns the nanoseconds that it took to start, if `load` cannot tell."""
+        return 0
+
+    def start_allowance(self) -> int:
+        """Nanoseconds that its next answer may take on top of the limits, since it may still be starting."""
+        return 0
 
     def prepare(self) -> None:
         if self.channel.process.poll() is not None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from dicecourt.core.game import Game
 from dicecourt.entrants.entry import Entry
 
-LEAST_LOAD_SECONDS = 2.0
+DEFAULT_LOAD_SECONDS = 60.0
 SECOND = 1_000_000_000
 
 
@@ -15,10 +15,7 @@ class Limits:
     move_time: float
     game_time: float
     memory: int  # bytes
-
-    @property
-    def load_time(self) -> float:
-        return max(self.move_time, LEAST_LOAD_SECONDS)
+    load_time: float = DEFAULT_LOAD_SECONDS
 
 
 @dataclass(frozen=True)
