@@ -26,7 +26,7 @@ def program(name, top="", before_answer="pass"):
     Path(f"{name}.py").write_text(
         f"import json, sys, time\n{top}\nfor message in map(json.loads, sys.stdin):\n"
         "    if message['type'] == 'start': trial = 'trial' in message\n"
-        f"    if message['type'] == 'choose':\n        {before_answer}\n        print(message['legal'][0], flush=True)\n"
+        f"    if message['type'] == 'choose':\n        {before_answer}\n        print(message['legal'][0], flush=1)\n"
     )
     return f"{name}=exec:{sys.executable} {name}.py"
 
