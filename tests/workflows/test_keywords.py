@@ -29,7 +29,8 @@ CHANGED = {
     "max_turns": 8, "plugins": ["plugins"], "pairing": False, "mirror": True, "gauntlet": True, "only": 9,
     "strict": True, "skip_broken": True, "out": "out", "shard": (1, 2), "scheduler": "address", "html": "page",
     "move_time": 1.5, "game_time": 2.5, "memory": 10, "isolate": True, "sandbox": True, "folder": "folder",
-    "load_time": 3.5, "on_forfeit": "play-on", "elo0": 1.0, "elo1": 2.0, "alpha": 0.1, "beta": 0.2, "max_games": 11, "no_worse": True,
+    "load_time": 3.5, "on_forfeit": "play-on",
+    "elo0": 1.0, "elo1": 2.0, "alpha": 0.1, "beta": 0.2, "max_games": 11, "no_worse": True,
 }  # fmt: skip
 SETTINGS = {field.name for field in dataclasses.fields(Settings)} - {"game", "bots"}
 GATE = {field.name for field in dataclasses.fields(compare.Gate)}
