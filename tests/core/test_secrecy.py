@@ -219,7 +219,7 @@ def test_a_sandbox_takes_away_what_isolation_leaves(tmp_path):
         for mode in ("--sandbox", "--isolate"):
             run = "run", "ireland", "snoop.py", "rival.py", "--games", 2, "--seed", seed, "--jobs", 1, "--out", "out"
             errors = cli(*run, mode, env={"SEED": seed}).stderr
-            abilities[mode] = {line[4:] for line in errors.splitlines() if line.startswith("CAN ")}
+            abilities[mode] = {line.partition(" CAN ")[2] for line in errors.splitlines() if " CAN " in line}
             Path("out/run.sqlite").unlink()
             if mode == "--sandbox":
                 assert [seed in line for line in errors.splitlines()].index(True) == len(errors.splitlines()) - 1
@@ -232,6 +232,6 @@ def test_a_sandbox_warns_of_a_small_seed_and_refuses_where_it_cannot_confine(tmp
     assert "could guess a seed" in cli(*run, "--log", "log").stderr
     assert len({line for line in Path("log").read_text().splitlines() if line.startswith("seed")}) == 2
     assert "needs bubblewrap" in cli(*run, env={"PATH": tmp_path}, status=2).stderr
-    Path("bwrap").write_text("#!/bin/sh\necho no namespaces >&2; exit 1")
+    Path("bwrap").write_text("#!/bin/sh\n[ $1 = --version ] && echo bubblewrap 0.8.0 && exit\necho no namespaces >&2; exit 1")
     Path("bwrap").chmod(0o755)
     assert "cannot confine a bot on this system: no namespaces" in cli(*run, env={"PATH": tmp_path}, status=2).stderr

@@ -84,10 +84,11 @@ def test_they_play_under_the_sandbox_and_the_python_ones_alike_at_every_level(tm
     (shared, log), (isolated, isolated_log) = play(), play("--isolate", "--jobs", 1)
     assert log == isolated_log and shared["digest"] == isolated["digest"]
 
-    shutil.copytree(ROOT / "plugins" / "c", entries / "~c")
-    shutil.copytree(ROOT / "plugins" / "java", entries / "~java")
-    shutil.copytree(ROOT / "plugins" / "javascript", entries / "~javascript")
-    (entries / "~javascript" / "bot.toml").write_text('run = "node bot.js"\n')
+    # Named to come last, so that the others keep their games.
+    shutil.copytree(ROOT / "plugins" / "c", entries / "龠c")
+    shutil.copytree(ROOT / "plugins" / "java", entries / "龠java")
+    shutil.copytree(ROOT / "plugins" / "javascript", entries / "龠javascript")
+    (entries / "龠javascript" / "bot.toml").write_text('run = "node bot.js"\n')
     results, sandboxed_log = play("--sandbox", "--jobs", 1)
     rows = results["standings"]
     assert len(rows) == len({row["entry_hash"] for row in rows}) == 25 and all(row["games"] for row in rows)

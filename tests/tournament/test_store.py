@@ -111,7 +111,9 @@ def test_a_second_run_at_the_same_time_is_refused():
 def test_a_stored_sample_still_opens_and_extends():
     shutil.copytree(SAMPLES / "run-v1", "out")
     run = "run", "switchboard", "greedy", "random", "--seed", 7
-    assert without_times(cli_json("report", "out")) == without_times(cli_json(*run, "--games", 20))
+    fresh = without_times(cli_json(*run, "--games", 20))
+    fresh["standings"] = [row | {"entry_hash": ""} for row in fresh["standings"]]  # which version 1 did not keep
+    assert without_times(cli_json("report", "out")) == fresh
     assert cli_json(*run, "--games", 40, "--out", "out")["digest"] == cli_json(*run, "--games", 40)["digest"]
 
 
