@@ -232,6 +232,8 @@ def test_a_sandbox_warns_of_a_small_seed_and_refuses_where_it_cannot_confine(tmp
     assert "could guess a seed" in cli(*run, "--log", "log").stderr
     assert len({line for line in Path("log").read_text().splitlines() if line.startswith("seed")}) == 2
     assert "needs bubblewrap" in cli(*run, env={"PATH": tmp_path}, status=2).stderr
-    Path("bwrap").write_text("#!/bin/sh\n[ $1 = --version ] && echo bubblewrap 0.8.0 && exit\necho no namespaces >&2; exit 1")
+    Path("bwrap").write_text(
+        "#!/bin/sh\n[ $1 = --version ] && echo bubblewrap 0.8.0 && exit\necho no namespaces >&2; exit 1"
+    )
     Path("bwrap").chmod(0o755)
     assert "cannot confine a bot on this system: no namespaces" in cli(*run, env={"PATH": tmp_path}, status=2).stderr

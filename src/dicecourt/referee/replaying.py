@@ -6,10 +6,11 @@ from typing import NamedTuple
 from dicecourt.core.built_in_state import state_around
 from dicecourt.core.engine.constants import NOBODY
 from dicecourt.core.state import State
-from dicecourt.referee.referee import Referee
+from dicecourt.referee.replayer import Replayer, Visitor, opening_of
 from dicecourt.referee.verdicts import Fault, JudgedGame
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import counted
+from dicecourt.transcripts.gap_text import spell_event
 from dicecourt.transcripts.limits import MAX_REPLAY_EVENTS
 from dicecourt.transcripts.read.heading import Heading
 from dicecourt.transcripts.read.inputs import passages_in
@@ -48,22 +49,28 @@ class Replay:
         return max(index for index, moment in enumerate(self.moments) if turn is None or moment.turn <= turn)
 
 
+class _Film(Visitor):
+    def __init__(self, place: str) -> None:
+        self.place = place
+        self.moments: list[Moment] = []
+
+    def after(self, replayer: Replayer, index: int) -> None:
+        if len(self.moments) == MAX_REPLAY_EVENTS:
+            raise DicecourtError(f"{self.place} has over {MAX_REPLAY_EVENTS:,} events, too many to replay")
+        seat, codes, line, note = replayer.record.event_at(index)
+        text = str(note or spell_event(codes, replayer.record.game, replayer.record.names))
+        self.moments.append(Moment(state_around(replayer.state.clone()), replayer.turn, line, seat, text))
+
+
 def replay(path: str, number: int, rulebook: Rulebook) -> Replay:
-    moments: list[Moment] = []
-
-    def watch(referee: Referee, seat: int, event: str) -> None:
-        if len(moments) == MAX_REPLAY_EVENTS:
-            raise DicecourtError(f"{path}: game {number} has over {MAX_REPLAY_EVENTS:,} events, too many to replay")
-        moments.append(Moment(state_around(referee.state.clone()), referee.turn, referee.line, seat, event))
-
-    judged = JudgedGame(_find(path, number, rulebook), rulebook, watch)
-    if judged.referee is None:
+    film = _Film(f"{path}: game {number}")
+    judged = JudgedGame(_find(path, number, rulebook), rulebook, film)
+    if judged.replayer is None:
         raise IllegalGame(str(judged.fault()))
-    heading = judged.heading
-    opening = heading.game.state_class(heading.game, heading.names, heading.max_turns)
-    moments.insert(0, Moment(opening, 0, heading.known["game"].line, NOBODY, ""))
-    forfeiters = [heading.names[seat] for seat in judged.referee.forfeiters]
-    return Replay(heading, moments, judged.referee.result(), judged.fault(), judged.text_line, forfeiters)
+    heading, record = judged.heading, judged.replayer.record
+    moments = [Moment(state_around(opening_of(record)), 0, record.first_line, NOBODY, ""), *film.moments]
+    forfeiters = [heading.names[seat] for seat in judged.replayer.forfeiters]
+    return Replay(heading, moments, judged.replayer.result(), judged.fault(), judged.text_line, forfeiters)
 
 
 def _find(path: str, number: int, rulebook: Rulebook) -> Passage:

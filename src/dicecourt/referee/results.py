@@ -15,6 +15,7 @@ class CheckResult:
     events: int = 0
     faults: list[Fault] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)  # files that could not be read whole, or hold no game
+    incomplete: int = 0  # of the legal games, those with gaps
 
     @property
     def ok(self) -> bool:

@@ -1,20 +1,18 @@
 """The verdict on one game."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from dicecourt.core.built_in_state import state_around
 from dicecourt.core.state import new_engine_state
-from dicecourt.referee.referee import Referee
+from dicecourt.referee.replayer import Breach, Replayer, Visitor
 from dicecourt.support.errors import RuleError
 from dicecourt.support.words import quoted
+from dicecourt.transcripts.read.events import read_record
 from dicecourt.transcripts.read.heading import Heading
 from dicecourt.transcripts.read.jsonl import as_text_passage
 from dicecourt.transcripts.read.passages import Passage
 from dicecourt.transcripts.rulebook import COMMON_RULES, Rulebook
-
-Watcher = Callable[[Referee, int, str], None]  # told of each event once it is played, with its seat and text
 
 
 @dataclass(frozen=True)
@@ -41,51 +39,54 @@ class Fault:
 
 
 class JudgedGame:
-    """One game, judged. `referee` is None if the headers were at fault."""
+    """One game, judged. `replayer` is None if the headers were at fault."""
 
-    def __init__(self, passage: Passage, rulebook: Rulebook, watch: Watcher | None = None) -> None:
+    def __init__(self, passage: Passage, rulebook: Rulebook, visitor: Visitor | None = None) -> None:
         self.source = self.passage = passage
-        self.referee: Referee | None = None
-        self.error: RuleError | None = None
+        self.replayer: Replayer | None = None
+        self.header_error: RuleError | None = None
         self.heading = Heading(passage, rulebook)
         try:
             if passage.is_json:
                 self.passage = as_text_passage(passage)
                 self.heading = Heading(self.passage, rulebook)
             self.heading.read()
-            self.referee = Referee(self.heading, self.heading.game, watch)
-            self.referee.follow()
         except RuleError as error:
-            self.error = error.with_traceback(None)
+            self.header_error = error.with_traceback(None)
+            return
+        self.replayer = Replayer(read_record(self.heading), visitor)
+        self.replayer.run()
 
     @property
     def text_line(self) -> int:
-        """The fault's line in `passage`."""
-        return self.referee.line if self.referee else self.heading.line
+        """The first fault's line in `passage`."""
+        return self.replayer.breaches[0].line if self.replayer and self.replayer.breaches else self.heading.line
 
     def fault(self, explain: bool = False) -> Fault | None:
-        if self.error is None:
-            return None
-        source, message = self.source, self._as_typed(self.error) + self._option_hint()
-        line = source.line if source.is_json else self.text_line
-        explanation = self._explanation(self.error) if explain else None
-        return Fault(source.file, source.number, line, self.error.rule, message, explanation)
+        return next(iter(self.faults(explain)), None)
 
-    def _faulty_line(self) -> str:
-        index = self.text_line - self.passage.line
-        return [*self.passage.text.split("\n", index + 1), ""][index][:500]
+    def faults(self, explain: bool = False) -> list[Fault]:
+        if self.header_error:
+            return [self._fault(self.header_error, self.heading.line, None, explain)]
+        return (
+            [self._fault(each.error, each.line, each, explain) for each in self.replayer.breaches]
+            if self.replayer
+            else []
+        )
 
-    def _as_typed(self, error: RuleError) -> str:
-        """Words are read in lower case, but the message should quote one as the file has it."""
-        if not error.word or quoted(error.word) not in error.message:
-            return error.message
-        spellings = re.findall(rf"(?<!\w){re.escape(error.word)}(?!\w)", self._faulty_line(), re.IGNORECASE)
-        return error.message.replace(quoted(error.word), quoted(spellings[0]), 1) if spellings else error.message
+    def _fault(self, error: RuleError, line: int, breach: Breach | None, explain: bool) -> Fault:
+        index, source = line - self.passage.line, self.source
+        text = [*self.passage.text.split("\n", index + 1), ""][index][:500]
+        message = _as_typed(error, text) + (self._option_hint(breach) if breach else "")
+        explanation = self._explanation(error, text, breach) if explain else None
+        return Fault(
+            source.file, source.number, source.line if source.is_json else line, error.rule, message, explanation
+        )
 
-    def _option_hint(self) -> str:
-        if self.referee is None or self.referee.refused is None:
+    def _option_hint(self, breach: Breach) -> str:
+        if breach.refused is None:
             return ""
-        game, state, (seat, code) = self.heading.game, self.referee.state, self.referee.refused
+        game, state, (seat, code) = self.heading.game, breach.state, breach.refused
         for key, option in game.known_options.items():
             for value in () if isinstance(option.values, range) else option.values:
                 variant = self.heading.rulebook.game(type(game), game.board, game.stated_options | {key: value})
@@ -95,15 +96,21 @@ class JudgedGame:
                     return f" (legal with the option {key}={value})"
         return ""
 
-    def _explanation(self, error: RuleError) -> Explanation:
-        text = self._faulty_line()
-        if self.referee is None:
+    def _explanation(self, error: RuleError, text: str, breach: Breach | None) -> Explanation:
+        if breach is None:
             return Explanation(text, error.word, COMMON_RULES[error.rule], "", (), "")
-        state, game = self.referee.state, self.heading.game
+        state, game = breach.state, self.heading.game
         rule_text = COMMON_RULES.get(error.rule) or game.rules.get(error.rule, "")
-        if self.referee.result() != "unfinished":
-            return Explanation(text, error.word, rule_text, "", (), game.draw_text(state_around(state)))
+        position = game.draw_text(state_around(state))
+        if breach.is_over:
+            return Explanation(text, error.word, rule_text, "", (), position)
         legal = tuple(dict.fromkeys(game.spell(code, state.names) for code in state.legal_codes()))
-        return Explanation(
-            text, error.word, rule_text, state.names[state.seat], legal, game.draw_text(state_around(state))
-        )
+        return Explanation(text, error.word, rule_text, state.names[state.seat], legal, position)
+
+
+def _as_typed(error: RuleError, line: str) -> str:
+    """Words are read in lower case, but the message should quote one as the file has it."""
+    if not error.word or quoted(error.word) not in error.message:
+        return error.message
+    spellings = re.findall(rf"(?<!\w){re.escape(error.word)}(?!\w)", line, re.IGNORECASE)
+    return error.message.replace(quoted(error.word), quoted(spellings[0]), 1) if spellings else error.message

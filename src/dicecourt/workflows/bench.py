@@ -142,7 +142,7 @@ def _decisions(play: Callable[[], Batch]) -> int:
 
 
 def _events(passages: list[Passage], rulebook: Rulebook) -> int:
-    return sum(referee.events for passage in passages if (referee := JudgedGame(passage, rulebook).referee))
+    return sum(referee.events for passage in passages if (referee := JudgedGame(passage, rulebook).replayer))
 
 
 def _clones(state: State) -> int:

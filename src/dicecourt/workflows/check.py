@@ -91,13 +91,13 @@ class Checker:
             if fault and passage.cut and fault.rule in ("G2", "G5"):  # for want of the text that is lost
                 continue
             result.games += 1
-            result.events += judged.referee.events if judged.referee else 0
+            result.events += judged.replayer.events if judged.replayer else 0
             if fault:
                 result.illegal += 1
                 result.faults.append(fault)
-            elif judged.referee:
+            elif judged.replayer:
                 result.legal += 1
-                result.unfinished += judged.referee.result() == "unfinished"
+                result.unfinished += judged.replayer.result() == "unfinished"
                 result.seed_verified += judged.heading.seed is not None
         return result
 

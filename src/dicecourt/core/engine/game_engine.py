@@ -11,11 +11,18 @@ from dicecourt.core.engine.state import EngineState
 class GameEngine:
     """A built-in game subclasses this. For a plugin's it holds only the lexicon."""
 
+    total_is_a_gap: ClassVar[bool] = False  # a roll may be written as its total, though its dice matter
+    dealing_verbs: ClassVar[tuple[str, ...]] = ()  # whose cards may be written as `?`
+
     def __init__(self, game: Spelling) -> None:
         self.lexicon = Lexicon(game)
 
     def new_state(self, names: Sequence[str], max_turns: int) -> EngineState:
         raise TypeError("only a built-in game has such a state")
+
+    def deal_of(self, deal: int, cards: int) -> int:
+        """The code of the same deal, with this many cards."""
+        return deal
 
 
 class EngineOwner:

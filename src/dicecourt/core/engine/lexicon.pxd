@@ -7,7 +7,7 @@ from dicecourt.support.byte_writer cimport ByteWriter
 cdef class Lexicon:
     cdef readonly object game, fingerprint
     cdef list actions, spelt, in_json
-    cdef dict by_text
+    cdef readonly dict by_text
     @cython.locals(action=Action)
     cpdef Action action(self, int code, tuple names)
     cdef int write(self, ByteWriter writer, int code, tuple names, bint follows_event) except -1

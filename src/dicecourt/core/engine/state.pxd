@@ -25,6 +25,7 @@ cdef class EngineState:
     cdef void transfer(self, StateCodec codec) except *
     cpdef bint owes_event(self) except -1
     cpdef bint give_way(self, int seat) except -1
+    cpdef bint force(self, int seat, int code) except -1
     cpdef void hide(self) except *
     cpdef void redeal(self, RandomSource source) except *
     cdef int seat_after(self, int seat) noexcept

@@ -82,6 +82,10 @@ class EngineState:
         """Let this seat act now, if the rules leave the order open."""
         return False
 
+    def force(self, seat: int, code: int) -> bool:
+        """Play an event that is not allowed as it was written, if the game can go on from there."""
+        return False
+
     def hide(self) -> None:
         """Forget all that `seat` may not know."""
 

@@ -27,6 +27,8 @@ class _Game(Spelling, Protocol):
 
 
 class IrelandEngine(GameEngine):
+    dealing_verbs = ("towns", "ports")
+
     def __init__(self, game: _Game) -> None:
         super().__init__(game)
         self.board = game.board
@@ -35,6 +37,9 @@ class IrelandEngine(GameEngine):
 
     def new_state(self, names: Sequence[str], max_turns: int) -> IrelandState:
         return IrelandState(self.lexicon, self.atlas, names, max_turns)
+
+    def deal_of(self, deal: int, cards: int) -> int:
+        return codes.verb_of(deal) + min(cards, codes.ARGUMENT)
 
     @cached_property
     def map(self) -> Map:

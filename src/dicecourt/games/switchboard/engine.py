@@ -19,6 +19,8 @@ class _Game(Spelling, Protocol):
 
 
 class SwitchboardEngine(GameEngine):
+    total_is_a_gap = True
+
     def __init__(self, game: _Game) -> None:
         self.lexicon = SwitchboardLexicon(game)
         self.opening = Layout(game.board.colours())

@@ -37,6 +37,7 @@ def format_check(parts: Iterable[CheckResult], form: str, total: CheckResult) ->
 
 def summary(total: CheckResult) -> str:
     notes = [f"{total.unfinished:,} unfinished"] * bool(total.unfinished)
+    notes += [f"{total.incomplete:,} incomplete"] * bool(total.incomplete)
     notes += [f"{total.seed_verified:,} verified by seed"] * bool(total.seed_verified)
     legal = f"{total.legal:,} legal" + (f" ({', '.join(notes)})" if notes else "")
     unread = f"; {counted(len(total.errors), 'input')} could not be read" if total.errors else ""

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from dicecourt.support.errors import DicecourtError, RuleError
 from dicecourt.support.files import Paths, as_list
+from dicecourt.transcripts.gap_text import read_gap, spell_event
 from dicecourt.transcripts.model import Transcript, Turn
 from dicecourt.transcripts.read import typed
 from dicecourt.transcripts.read.heading import Heading, body_end
@@ -67,6 +68,6 @@ def _clean(event: str, as_typed: str, heading: Heading) -> str:
     if reason is not None:  # free text, which keeps its letter case
         return " ".join(["forfeit", *as_typed.split()[::-1][: len(reason.split())][::-1]])
     try:
-        return " ".join([game.spell(code, heading.names) for code in game.read(event, heading.names)])
+        return spell_event(read_gap(event, game, heading.names) or game.read(event, heading.names), game, heading.names)
     except RuleError:
         return event

@@ -1,0 +1,236 @@
+"""Follows one game's record on the engine that plays it, and tells a visitor of every event and fault."""
+
+from typing import NamedTuple
+
+from dicecourt.core.built_in_state import state_around
+from dicecourt.core.engine import constants
+from dicecourt.core.engine.random_source import SeededSource
+from dicecourt.core.engine.state import EngineState
+from dicecourt.core.state import new_engine_state
+from dicecourt.support.errors import RuleError
+from dicecourt.support.words import counted
+from dicecourt.transcripts.gap_text import spell_event
+from dicecourt.transcripts.record import GameRecord
+
+
+class Breach(NamedTuple):
+    error: RuleError
+    line: int
+    event: int  # how many were written before it
+    state: EngineState  # the position before it
+    is_over: bool
+    refused: tuple[int, int] | None  # the seat and code, if the engine refused them
+
+
+class Visitor:
+    """Checking, replaying, verifying and analysing are each one of these."""
+
+    def before(self, replayer: "Replayer", seat: int, code: int) -> None:
+        """Each code that is about to be played in `replayer.state`: cards and implied passes too."""
+
+    def after(self, replayer: "Replayer", index: int) -> None:
+        """Each written event but `pass`, once it is played, by its index in `replayer.record`."""
+
+    def goes_on(self, breach: Breach) -> bool:
+        """After a fault: look for more?"""
+        return False
+
+
+class Replayer:
+    """Call `run`. The record has no gaps: `completion` fills those first."""
+
+    def __init__(self, record: GameRecord, visitor: Visitor | None = None) -> None:
+        self.record, self.visitor = record, visitor
+        self.state = opening_of(record)
+        self.source = None if record.seed is None else SeededSource(record.seed)
+        self.line = record.first_line  # of the event in hand
+        self.events = 0
+        self.turn = 0  # of the event in hand, from 1; 0 in the set-up
+        self.forfeiters: list[int] = []
+        self.is_forfeited = False  # a forfeit has ended the game
+        self.breaches: list[Breach] = []
+        self.gave_up = False  # the visitor would have gone on after the last fault, but the game cannot
+
+    def run(self) -> None:
+        record, index = self.record, 0
+        while index < record.count:
+            end = record.end_of(index)
+            self.line = record.line_at(index)
+            if not self._follow(index, end):
+                return
+            index = end
+        while not self.is_forfeited and may_pass(self.state):
+            _push(self.state, constants.PASS, self)
+        self._check_result()
+
+    def _follow(self, index: int, end: int) -> bool:
+        """Each of these methods says whether to go on."""
+        state, seat, code = self.state, self.record.seat_at(index), self.record.code_at(index)
+        if code == constants.UNREADABLE:
+            error = self.record.notes[index]
+            assert isinstance(error, RuleError)
+            return self._fault(error, self.events, None) and self._give_up()
+        self.events += 1
+        if code == constants.PASS:
+            return self.is_forfeited or written_pass(state, seat, self) or self._refuse(seat, code)
+        if code == constants.FORFEIT:
+            return self._forfeit(index, seat)
+        is_allowed = not self.is_forfeited and make_way(state, seat, code, self)
+        self.turn = 0 if state.setting_up else state.turns + 1
+        if is_allowed:
+            if not self._play(index, end):
+                return False
+        elif self.is_forfeited or state.over:
+            return self._follows_the_end()
+        elif not self._refuse(seat, code) or not self._force(seat, code):
+            return False
+        if self.visitor is not None:
+            self.visitor.after(self, index)
+        return True
+
+    def _play(self, index: int, end: int) -> bool:
+        state, record = self.state, self.record
+        seeded = None  # the seed's own event, once it differs from the one written
+        for at in range(index, end):
+            code = record.code_at(at)
+            if at > index and not state.allows(code):
+                return self._refuse(record.seat_at(index), code) and self._give_up()
+            if state.chance and self.source is not None and seeded is None:
+                drawn = state.draw(self.source)
+                if drawn != code and not (at == index and record.game.agrees(code, drawn)):
+                    seeded = self._rest_of_deal(index, at, end, drawn)
+                    if not self._check_against_seed(index, seeded):
+                        return False
+            _push(state, code, self)
+        return True
+
+    def _rest_of_deal(self, index: int, at: int, end: int, drawn: int) -> list[int]:
+        assert self.source is not None
+        state, seeded = self.state.clone(), [*self.record.event_at(index).codes[: at - index], drawn]
+        for _ in range(at + 1, end):
+            state.push(seeded[len(seeded) - 1])
+            seeded.append(state.draw(self.source))
+        return seeded
+
+    def _check_against_seed(self, index: int, seeded: list[int]) -> bool:
+        """The cards of one deal may be written in any order. One that cannot be dealt at all is the graver fault."""
+        record, written = self.record, self.record.event_at(index).codes
+        if sorted(seeded) == sorted(written) or not _can_be_played(self.state, written, seeded):
+            return True
+        text, given = [spell_event(codes, record.game, record.names) for codes in (written, seeded)]
+        error = RuleError("G6", f"the seed gives '{given}' here, not '{text}'", text if len(written) == 1 else "")
+        return self._fault(error, self.events - 1, None)
+
+    def _force(self, seat: int, code: int) -> bool:
+        was_roll = self.record.game.spell(code, self.record.names).startswith("roll ")
+        if was_roll and self.source is not None:
+            self.source.two_dice(seat)  # so that this seat's later rolls still agree with the seed
+        return self.state.force(seat, code) or self._give_up()
+
+    def _forfeit(self, index: int, seat: int) -> bool:
+        if self.is_forfeited or self.state.over:
+            return self._follows_the_end()
+        if seat in self.forfeiters:
+            return self._fault(
+                RuleError("G4", f"{self.record.names[seat]} has forfeited already"), self.events - 1, None
+            )
+        self.forfeiters.append(seat)
+        self.is_forfeited = not self.record.plays_on or len(self.forfeiters) == self.state.players - 1
+        if self.visitor is not None:
+            self.visitor.after(self, index)
+        return True
+
+    def _refuse(self, seat: int, code: int) -> bool:
+        error = self.record.game.explain(state_around(self.state), seat, code)
+        return self._fault(error, self.events - 1, None if code == constants.PASS else (seat, code))
+
+    def _follows_the_end(self) -> bool:
+        error = RuleError("G4", f"no event may follow the end: {self._story()}")
+        return self._fault(error, self.events - 1, None) and self._give_up()
+
+    def _fault(self, error: RuleError, event: int, refused: tuple[int, int] | None) -> bool:
+        breach = Breach(error, self.line, event, self.state.clone(), self.is_forfeited or self.state.over, refused)
+        self.breaches.append(breach)
+        return self.visitor is not None and self.visitor.goes_on(breach)
+
+    def _give_up(self) -> bool:
+        self.gave_up = True
+        return False
+
+    def result(self) -> str:
+        """What the `result` header should say."""
+        if self.is_forfeited or self.state.winner in self.forfeiters:
+            return "forfeit"
+        if not self.state.over:
+            return "unfinished"
+        return "draw" if self.state.winner == constants.NOBODY else self.state.names[self.state.winner]
+
+    def _story(self) -> str:
+        state = self.state
+        if self.is_forfeited:
+            return f"{state.names[self.forfeiters[len(self.forfeiters) - 1]]} has forfeited"
+        if not state.over:
+            return f"the game is unfinished after {counted(state.turns, 'turn')}"
+        if state.winner == constants.NOBODY:
+            return f"the game was drawn after {counted(state.turns, 'turn')}"
+        if state.winner in self.forfeiters:
+            return f"{state.names[state.winner]}'s seat has won, after that player's forfeit"
+        return f"{state.names[state.winner]} has won"
+
+    def _check_result(self) -> None:
+        stated, actual = self.record.result, self.result()
+        if stated is None and actual == "unfinished":
+            message = "the game stops before its end; if that is so, add the header 'result: unfinished'"
+            self._fault(RuleError("G5", message), self.events, None)
+        elif stated is not None and stated != actual:
+            self.line = self.record.result_line
+            message = f"the result says {stated}, but {self._story()}; it should say {actual}"
+            self._fault(RuleError("G5", message, stated), self.events, None)
+
+
+def opening_of(record: GameRecord) -> EngineState:
+    if record.start is not None:
+        return record.start.clone()
+    return new_engine_state(record.game, record.names, record.max_turns)
+
+
+def may_pass(state: EngineState) -> bool:
+    return not state.over and not state.chance and state.allows(constants.PASS)
+
+
+def make_way(state: EngineState, seat: int, code: int, replayer: Replayer | None) -> bool:
+    """Pass for each pending decision that this event does not fit. Is it then allowed?"""
+    while not state.over:
+        if seat == state.seat and state.allows(code):
+            return True
+        if may_pass(state) and (seat != state.seat or not state.offers(code)):
+            _push(state, constants.PASS, replayer)
+        elif seat == state.seat or not state.give_way(seat):
+            break
+    return False
+
+
+def written_pass(state: EngineState, seat: int, replayer: Replayer | None) -> bool:
+    """Is it legal? It declines this seat's pending decision, and is harmless where nothing is owed."""
+    if seat == state.seat and may_pass(state):
+        _push(state, constants.PASS, replayer)
+        return True
+    return state.over or (not state.owes_event() and (seat == state.seat or seat == state.previous_seat))
+
+
+def _push(state: EngineState, code: int, replayer: Replayer | None) -> None:
+    if replayer is not None and replayer.visitor is not None:
+        replayer.visitor.before(replayer, state.seat, code)
+    state.push(code)
+
+
+def _can_be_played(state: EngineState, written: tuple[int, ...], seeded: list[int]) -> bool:
+    """The rest of the written deal, from where it first differs from the seed's."""
+    trial, differs = state.clone(), False
+    for code, drawn in zip(written, seeded, strict=True):
+        differs = differs or code != drawn
+        if differs and not trial.allows(code):
+            return False
+        if differs:
+            trial.push(code)
+    return True

@@ -1,0 +1,66 @@
+"""From a game's lines, however they are typed, to its record."""
+
+from collections.abc import Sequence
+
+from dicecourt.core.engine import constants
+from dicecourt.core.engine.game_engine import engine_of
+from dicecourt.support.errors import RuleError
+from dicecourt.transcripts.gap_text import read_gap
+from dicecourt.transcripts.limits import MAX_EVENTS
+from dicecourt.transcripts.read import typed
+from dicecourt.transcripts.read.heading import Heading, body_end
+from dicecourt.transcripts.record import GameRecord
+
+_MOST_UNREADABLE = 100
+
+
+def read_record(heading: Heading) -> GameRecord:
+    """`heading` has been read. What cannot be is left in the record, for the referee to report in its turn."""
+    record = GameRecord(heading.game, heading.names, heading.known["game"].line)
+    record.max_turns, record.seed, record.plays_on = heading.max_turns, heading.seed, heading.plays_on
+    if "result" in heading.known:
+        record.result, record.result_line = heading.result, heading.known["result"].line
+    text, at, end = heading.passage.text, heading.body_start, body_end(heading)
+    line, events, unreadable = heading.body_line, 0, 0
+    while at < end and events <= MAX_EVENTS and unreadable < _MOST_UNREADABLE:
+        stop = text.find("\n", at)
+        try:
+            for seat, event in _events_in(text[at:stop], heading):
+                events += 1
+                if events > MAX_EVENTS:
+                    raise RuleError("G1", f"the game is over the limit of {MAX_EVENTS:,} events")
+                codes = _codes_of(event, heading)
+                record.add_event(seat, codes, line, event if codes[0] == constants.FORFEIT else None)
+        except RuleError as error:
+            record.add_unreadable(line, error)
+            unreadable += 1
+        at, line = stop + 1, line + 1
+    if heading.passage.too_long:
+        record.add_unreadable(
+            line - 1, RuleError("G1", "the game's text is over the limit of 48 MB or 3,000,000 lines")
+        )
+    return record
+
+
+def _events_in(line: str, heading: Heading) -> list[tuple[int, str]]:
+    name, _, rest = line.partition(" ")
+    events, known = rest.split("; "), engine_of(heading.game).lexicon.by_text
+    if name in heading.names and len(line) < 4096 and all(event in known for event in events):
+        return [(heading.names.index(name), event) for event in events]
+    typed.check_length(line)
+    if not (content := typed.content(line)):
+        return []
+    seat, events = typed.split_events(content, heading.game, heading.names, heading.folded_names)
+    return [(seat, event) for event in events]
+
+
+def _codes_of(event: str, heading: Heading) -> Sequence[int]:
+    game, lexicon = heading.game, engine_of(heading.game).lexicon
+    if (code := lexicon.by_text.get(event)) is not None:
+        return (code,)
+    if typed.forfeit_reason(event, game) is not None:
+        return (constants.FORFEIT,)
+    codes = read_gap(event, game, heading.names) or game.read(event, heading.names)
+    if len(codes) == 1 and codes[0] >= 0:
+        lexicon.remember(game.spell(codes[0], heading.names), codes, heading.names)
+    return codes

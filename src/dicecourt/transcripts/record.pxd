@@ -1,0 +1,32 @@
+cimport cython
+from libc.stdint cimport int64_t
+
+from dicecourt.core.engine cimport constants
+from dicecourt.core.engine.state cimport EngineState
+from dicecourt.support cimport native
+
+cdef int _WORDS
+
+@cython.final
+cdef class GameRecord:
+    cdef public object game, seed, result
+    cdef public tuple names
+    cdef public int64_t first_line, result_line
+    cdef public int max_turns
+    cdef public bint plays_on
+    cdef public EngineState start
+    cdef readonly Py_ssize_t count
+    cdef readonly bint has_gaps
+    cdef readonly dict notes
+    cdef bytearray memory
+    cdef int64_t* entries
+
+    cpdef int clear(self) except -1
+    @cython.locals(at=Py_ssize_t)
+    cpdef int add(self, int seat, int code, int64_t line) except -1
+    cdef int seat_at(self, Py_ssize_t index) noexcept
+    cpdef int code_at(self, Py_ssize_t index) noexcept
+    cdef int64_t line_at(self, Py_ssize_t index) noexcept
+    cdef Py_ssize_t end_of(self, Py_ssize_t index) noexcept
+    @cython.locals(at=Py_ssize_t)
+    cpdef event_at(self, Py_ssize_t index)
