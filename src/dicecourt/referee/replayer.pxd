@@ -28,7 +28,6 @@ cdef class Replayer:
     cdef inline bint _follow(self, Py_ssize_t index, Py_ssize_t end) except -1
     @cython.locals(state=EngineState, record=GameRecord, at=Py_ssize_t, code=int, drawn=int)
     cdef inline bint _play(self, Py_ssize_t index, Py_ssize_t end) except -1
-    cdef bint _force(self, int seat, int code) except -1
     cpdef str result(self)
     cdef _check_result(self)
 
@@ -36,4 +35,5 @@ cpdef EngineState opening_of(GameRecord record)
 cpdef bint may_pass(EngineState state) except -1
 cpdef bint make_way(EngineState state, int seat, int code, Replayer replayer) except -1
 cpdef bint written_pass(EngineState state, int seat, Replayer replayer) except -1
+cpdef bint force(GameRecord record, EngineState state, SeededSource source, int seat, int code) except -1
 cdef int _push(EngineState state, int code, Replayer replayer) except -1

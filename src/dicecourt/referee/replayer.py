@@ -82,8 +82,10 @@ class Replayer:
                 return False
         elif self.is_forfeited or state.over:
             return self._follows_the_end()
-        elif not self._refuse(seat, code) or not self._force(seat, code):
+        elif not self._refuse(seat, code):
             return False
+        elif not force(self.record, state, self.source, seat, code):
+            return self._give_up()
         if self.visitor is not None:
             self.visitor.after(self, index)
         return True
@@ -120,12 +122,6 @@ class Replayer:
         text, given = [spell_event(codes, record.game, record.names) for codes in (written, seeded)]
         error = RuleError("G6", f"the seed gives '{given}' here, not '{text}'", text if len(written) == 1 else "")
         return self._fault(error, self.events - 1, None)
-
-    def _force(self, seat: int, code: int) -> bool:
-        was_roll = self.record.game.spell(code, self.record.names).startswith("roll ")
-        if was_roll and self.source is not None:
-            self.source.two_dice(seat)  # so that this seat's later rolls still agree with the seed
-        return self.state.force(seat, code) or self._give_up()
 
     def _forfeit(self, index: int, seat: int) -> bool:
         if self.is_forfeited or self.state.over:
@@ -216,6 +212,13 @@ def written_pass(state: EngineState, seat: int, replayer: Replayer | None) -> bo
         _push(state, constants.PASS, replayer)
         return True
     return state.over or (not state.owes_event() and (seat == state.seat or seat == state.previous_seat))
+
+
+def force(record: GameRecord, state: EngineState, source: SeededSource | None, seat: int, code: int) -> bool:
+    """Play an illegal event as it is written. Can the game go on?"""
+    if source is not None and record.game.spell(code, record.names).startswith("roll "):
+        source.two_dice(seat)  # so that this seat's later rolls still agree with the seed
+    return not state.over and state.force(seat, code)
 
 
 def _push(state: EngineState, code: int, replayer: Replayer | None) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from dicecourt.core.authoring.state_rules import engine_state_of
 from dicecourt.core.built_in_state import state_around
 from dicecourt.core.engine.constants import NOBODY
 from dicecourt.core.state import State
@@ -40,6 +41,7 @@ class Replay:
     fault: Fault | None
     fault_line: int  # in `heading.passage`
     forfeiters: list[str]
+    deduced: list[str]  # of its gaps
 
     def index_of_turn(self, turn: int | None) -> int:
         """Of the last moment in that turn, or in the game."""
@@ -69,8 +71,10 @@ def replay(path: str, number: int, rulebook: Rulebook) -> Replay:
         raise IllegalGame(str(judged.fault()))
     heading, record = judged.heading, judged.replayer.record
     moments = [Moment(state_around(opening_of(record)), 0, record.first_line, NOBODY, ""), *film.moments]
+    moments = [each._replace(state=state_around(judged.shown(engine_state_of(each.state)))) for each in moments]
+    deduced = judged.completion.deduced if judged.completion else []
     forfeiters = [heading.names[seat] for seat in judged.replayer.forfeiters]
-    return Replay(heading, moments, judged.replayer.result(), judged.fault(), judged.text_line, forfeiters)
+    return Replay(heading, moments, judged.replayer.result(), judged.fault(), judged.text_line, forfeiters, deduced)
 
 
 def _find(path: str, number: int, rulebook: Rulebook) -> Passage:

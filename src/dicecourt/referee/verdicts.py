@@ -1,13 +1,16 @@
 """The verdict on one game."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dicecourt.core.built_in_state import state_around
+from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import new_engine_state
+from dicecourt.referee.gaps.completion import Completion, complete
 from dicecourt.referee.replayer import Breach, Replayer, Visitor
 from dicecourt.support.errors import RuleError
 from dicecourt.support.words import quoted
+from dicecourt.transcripts.limits import MAX_FAULTS
 from dicecourt.transcripts.read.events import read_record
 from dicecourt.transcripts.read.heading import Heading
 from dicecourt.transcripts.read.jsonl import as_text_passage
@@ -23,6 +26,7 @@ class Explanation:
     to_act: str  # the player whose event was due
     legal: tuple[str, ...]  # what that player could have done
     position: str
+    deduced: tuple[str, ...] = ()  # what is certain of the gaps before it
 
 
 @dataclass(frozen=True)
@@ -38,12 +42,25 @@ class Fault:
         return f"{self.file}:{self.line}: {self.rule} {self.message}"
 
 
-class JudgedGame:
-    """One game, judged. `replayer` is None if the headers were at fault."""
+class _KeepGoing(Visitor):
+    def __init__(self) -> None:
+        self.faults = 0
 
-    def __init__(self, passage: Passage, rulebook: Rulebook, visitor: Visitor | None = None) -> None:
+    def goes_on(self, breach: Breach) -> bool:
+        self.faults += 1
+        return self.faults < MAX_FAULTS
+
+
+class JudgedGame:
+    """One game, judged. `replayer` is None if the headers were at fault. May raise `Undecided`."""
+
+    def __init__(
+        self, passage: Passage, rulebook: Rulebook, visitor: Visitor | None = None, keep_going: bool = False
+    ) -> None:
         self.source = self.passage = passage
         self.replayer: Replayer | None = None
+        self.completion: Completion | None = None  # for a game with gaps
+        self.keep_going = keep_going
         self.header_error: RuleError | None = None
         self.heading = Heading(passage, rulebook)
         try:
@@ -54,7 +71,11 @@ class JudgedGame:
         except RuleError as error:
             self.header_error = error.with_traceback(None)
             return
-        self.replayer = Replayer(read_record(self.heading), visitor)
+        record = read_record(self.heading)
+        self.completion = complete(record, keep_going)
+        self.replayer = Replayer(
+            self.completion.record if self.completion else record, _KeepGoing() if keep_going else visitor
+        )
         self.replayer.run()
 
     @property
@@ -66,13 +87,23 @@ class JudgedGame:
         return next(iter(self.faults(explain)), None)
 
     def faults(self, explain: bool = False) -> list[Fault]:
-        if self.header_error:
-            return [self._fault(self.header_error, self.heading.line, None, explain)]
-        return (
-            [self._fault(each.error, each.line, each, explain) for each in self.replayer.breaches]
-            if self.replayer
-            else []
-        )
+        if self.replayer is None:
+            assert self.header_error is not None
+            faults = [self._fault(self.header_error, self.heading.line, None, explain)]
+        else:
+            truer = self.completion.errors if self.completion else {}
+            faults = [
+                self._fault(truer.get(each.event, each.error) if each.refused else each.error, each.line, each, explain)
+                for each in self.replayer.breaches
+            ]
+        if self.keep_going and (self.replayer is None or self.replayer.gave_up or len(faults) >= MAX_FAULTS):
+            why = f"{MAX_FAULTS} faults are enough" if len(faults) >= MAX_FAULTS else "the game cannot go on from here"
+            faults[-1] = replace(faults[-1], message=f"{faults[-1].message} ({why}, so the rest is not judged)")
+        return faults
+
+    def shown(self, state: EngineState) -> EngineState:
+        """Without what was only guessed."""
+        return self.completion.shown(state) if self.completion else state
 
     def _fault(self, error: RuleError, line: int, breach: Breach | None, explain: bool) -> Fault:
         index, source = line - self.passage.line, self.source
@@ -84,7 +115,7 @@ class JudgedGame:
         )
 
     def _option_hint(self, breach: Breach) -> str:
-        if breach.refused is None:
+        if breach.refused is None or self.completion:
             return ""
         game, state, (seat, code) = self.heading.game, breach.state, breach.refused
         for key, option in game.known_options.items():
@@ -101,9 +132,10 @@ class JudgedGame:
             return Explanation(text, error.word, COMMON_RULES[error.rule], "", (), "")
         state, game = breach.state, self.heading.game
         rule_text = COMMON_RULES.get(error.rule) or game.rules.get(error.rule, "")
-        position = game.draw_text(state_around(state))
-        if breach.is_over:
-            return Explanation(text, error.word, rule_text, "", (), position)
+        position = game.draw_text(state_around(self.shown(state)))
+        if breach.is_over or self.completion:  # what was legal would depend on the guesses
+            deduced = tuple(self.completion.deduced) if self.completion else ()
+            return Explanation(text, error.word, rule_text, "", (), position, deduced)
         legal = tuple(dict.fromkeys(game.spell(code, state.names) for code in state.legal_codes()))
         return Explanation(text, error.word, rule_text, state.names[state.seat], legal, position)
 

@@ -1,5 +1,6 @@
 """How much of a transcript is read before it is refused."""
 
+MAX_FAULTS = 100  # that are reported of one game
 MAX_LINE_BYTES = 64 * 1024
 MAX_EVENTS = 1_000_000
 MAX_GAME_CHARACTERS = 48_000_000

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
+from dicecourt.core.engine.hidden_cards import Deals, HiddenCards
 from dicecourt.core.engine.lexicon import Lexicon, Spelling
 from dicecourt.core.engine.state import EngineState
 
@@ -23,6 +24,22 @@ class GameEngine:
     def deal_of(self, deal: int, cards: int) -> int:
         """The code of the same deal, with this many cards."""
         return deal
+
+    def missing_deal(self, players: int, first_event: int) -> list[tuple[int, tuple[int, ...]]]:
+        """Each seat and its unseen cards, if a game that starts with this event has left its deal out."""
+        return []
+
+    def hidden_cards(self, opening: Any, deals: Deals, sizes_are_known: bool) -> HiddenCards:
+        return HiddenCards()
+
+    def rolls(self, total: int | None) -> list[int]:
+        """The codes of the rolls with this total, or of all that can make a difference."""
+        game = self.lexicon.game
+        return [
+            code
+            for code in range(game.code_count())
+            if not game.names_player(code) and game.spell(code, ()).startswith("roll ")
+        ]
 
 
 class EngineOwner:

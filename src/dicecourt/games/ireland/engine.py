@@ -5,7 +5,9 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import NamedTuple, Protocol
 
+from dicecourt.core.engine import constants, dice
 from dicecourt.core.engine.game_engine import GameEngine
+from dicecourt.core.engine.hidden_cards import Deals, HiddenCards
 from dicecourt.core.engine.lexicon import Spelling
 from dicecourt.games.ireland.rules import codes
 from dicecourt.games.ireland.rules.atlas import Atlas
@@ -40,6 +42,20 @@ class IrelandEngine(GameEngine):
 
     def deal_of(self, deal: int, cards: int) -> int:
         return codes.verb_of(deal) + min(cards, codes.ARGUMENT)
+
+    def missing_deal(self, players: int, first_event: int) -> list[tuple[int, tuple[int, ...]]]:
+        if first_event != constants.UNKNOWN_ROLL and codes.verb_of(first_event) != codes.ROLL:
+            return []
+        deals = (codes.TOWNS, self.atlas.hand_size), (codes.PORTS, 2)
+        return [(seat, (verb + n, *[constants.UNKNOWN_CARD] * n)) for verb, n in deals for seat in range(players)]
+
+    def hidden_cards(self, opening: IrelandState, deals: Deals, sizes_are_known: bool) -> HiddenCards:
+        from dicecourt.games.ireland.gaps.hidden import IrelandHiddenCards
+
+        return IrelandHiddenCards(opening, deals, sizes_are_known)
+
+    def rolls(self, total: int | None) -> list[int]:
+        return [codes.ROLL + dice.TOTAL_ONLY + each for each in range(2, 13)]
 
     @cached_property
     def map(self) -> Map:

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Protocol
 
+from dicecourt.core.engine import dice
 from dicecourt.core.engine.game_engine import GameEngine
 from dicecourt.core.engine.lexicon import Spelling
 from dicecourt.games.switchboard.bots.evaluation import Evaluation, trained_weights
 from dicecourt.games.switchboard.faces import Faces
+from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.rules.board import Board
 from dicecourt.games.switchboard.rules.layout import Layout
 from dicecourt.games.switchboard.rules.state import SwitchboardState
@@ -28,6 +30,10 @@ class SwitchboardEngine(GameEngine):
 
     def new_state(self, names: Sequence[str], max_turns: int) -> SwitchboardState:
         return SwitchboardState(self.lexicon, self.opening, names, max_turns)
+
+    def rolls(self, total: int | None) -> list[int]:
+        throws = [(low, high) for low in range(1, 7) for high in range(low, 7) if total in (None, low + high)]
+        return [codes.ROLL + dice.throw_of(*throw) for throw in throws]
 
     @cached_property
     def evaluation(self) -> Evaluation:

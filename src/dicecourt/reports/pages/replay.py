@@ -22,6 +22,7 @@ def replay_page(replay: Replay, turn: int | None) -> bytes:
         "replay.html",
         title=heading.game.title or heading.game.name,
         players=[(seat_letter(seat), name) for seat, name in enumerate(heading.names)],
+        deduced=replay.deduced[: len(heading.names)],
         verdict=verdict_on(replay),
         fault=replay.fault,
         fault_line=replay.fault_line if replay.fault else None,

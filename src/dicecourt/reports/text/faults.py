@@ -57,6 +57,7 @@ def _explained(fault: Fault, explanation: Explanation) -> str:
     if explanation.legal:
         legal = listing([f"'{event}'" for event in explanation.legal], limit=12)
         parts.append(textwrap.fill(f"Legal for {explanation.to_act}: {legal}", 100, break_on_hyphens=False))
+    parts += [textwrap.fill(f"Deduced: {line}", 100) for line in explanation.deduced[:8]]
     if explanation.position:
         parts.append(f"\n{explanation.position}")
     return printable("\n".join(parts))

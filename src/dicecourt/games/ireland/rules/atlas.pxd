@@ -20,8 +20,8 @@ cdef class Atlas:
     cdef int16_t red_squares[codes.MAX_SQUARES]
     cdef int16_t queue[codes.MAX_SQUARES]
     cdef int16_t card_count[codes.MAX_KINDS]
-    cdef int16_t card_effect[codes.MAX_KINDS]
-    cdef int16_t card_argument[codes.MAX_KINDS]
+    cdef readonly int16_t card_effect[codes.MAX_KINDS]
+    cdef readonly int16_t card_argument[codes.MAX_KINDS]
 
     @cython.locals(row=int, square=int, reached=int, done=int, index=int, beyond=int)
     cdef void _measure_from(self, int start) noexcept

@@ -21,8 +21,8 @@ cdef class Routes:
     cdef int16_t block_was[codes.MAX_BLOCKS]
     cdef int16_t room[codes.MAX_CHOICES]
     cdef uint8_t blocked[codes.MAX_SQUARES]
-    cdef uint64_t block_signs, stops, sure_towns
-    cdef int liftable
+    cdef uint64_t block_signs, stops, sure_towns, passed
+    cdef int liftable, entered
     cdef bint blocks_bar, first_step_is_free
 
     cdef void _allocate(self) noexcept
@@ -47,7 +47,10 @@ cdef class Routes:
     @cython.locals(known_stops=uint64_t, way=int, may_lift=bint)
     cdef void trace(self, int end, bint is_stop, int lifted, uint64_t towns) noexcept
     @cython.locals(towns=uint64_t, entered=int, step=int, square=int, block=int)
-    cdef void _follow(self, int way, int end, int lifted) noexcept
+    cdef inline void _walk(self, int way, int end, int lifted) noexcept
+    cdef inline void _follow(self, int way, int end, int lifted) noexcept
+    @cython.locals(known_stops=uint64_t, way=int)
+    cdef list routes_to(self, int end, bint is_stop)
     @cython.locals(twin=Routes)
     cpdef Routes copy(self)
     cdef void copy_from(self, Routes other) noexcept

@@ -128,7 +128,22 @@ class Routes:
             if self._end_of(way, known_stops) == end:
                 self._follow(way, end, lifted)
 
+    def routes_to(self, end: int, is_stop: bool) -> list[tuple[int, int]]:
+        """For each way on which the planned move ends here: the towns that it passes, and the blocks that it enters."""
+        known_stops, found = native.bit(end) if is_stop else 0, []
+        for way in range(self.ways.count):
+            if self._end_of(way, known_stops) == end:
+                self._walk(way, end, 0)
+                found.append((self.passed, self.entered))
+        return found
+
     def _follow(self, way: int, end: int, lifted: int) -> None:
+        self._walk(way, end, lifted)
+        self.sure_towns &= self.passed
+        if not self.blocks_bar and not self.passed & self.stops and self.entered & lifted == lifted:
+            self.liftable |= self.entered & ~lifted
+
+    def _walk(self, way: int, end: int, lifted: int) -> None:
         towns = entered = 0
         for step in range(self.ways.steps):
             square = _square_on(self.ways, way, step)
@@ -138,9 +153,7 @@ class Routes:
             if square == end:
                 break
             towns |= native.bit(square & 63) * (square < self.atlas.towns)
-        self.sure_towns &= towns
-        if not self.blocks_bar and not towns & self.stops and entered & lifted == lifted:
-            self.liftable |= entered & ~lifted
+        self.passed, self.entered = towns, entered
 
     # Copies.
 

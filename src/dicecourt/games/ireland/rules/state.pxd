@@ -33,7 +33,7 @@ cdef class IrelandState(EngineState):
     cpdef bint may_wait(self) noexcept
     cpdef int steps(self) noexcept
     @cython.locals(thrown=bint, seat=int, blocks_bar=bint, has_waited=bint)
-    cdef inline int _plan_move(self) except -1
+    cdef int plan_move(self) except -1
     cdef inline int _list_moves(self) except -1
     @cython.locals(block=int)
     cdef inline void _list_clears(self) noexcept
@@ -54,11 +54,14 @@ cdef class IrelandState(EngineState):
     cdef inline bint _still_setting_up(self, int seat) noexcept
     @cython.locals(verb=int, argument=int)
     cpdef void push(self, int code) except *
+    @cython.locals(verb=int, argument=int, thrown=bint)
+    cpdef bint force(self, int seat, int code) except -1
     cdef inline void _decline(self) noexcept
     cdef inline void _offer_clear(self, int step) noexcept
     @cython.locals(seat=int, thrown=bint, unvisited=uint64_t)
     cdef inline int _move(self, int end) except -1
     cdef inline void _arrive(self, int seat, int square) noexcept
+    cdef inline void _after_move(self, bint thrown) noexcept
     cdef inline void _offer_lift(self) noexcept
     cdef inline void _pick_up_block(self, int square) noexcept
     @cython.locals(stops=uint64_t)

@@ -97,14 +97,14 @@ class IrelandState(EngineState):
         """How far the pending move goes."""
         return self.total if self.step == codes.MOVING else self.atlas.card_argument[self.card]
 
-    def _plan_move(self) -> None:
+    def plan_move(self) -> None:
         thrown, seat = self.step == codes.MOVING, self.seat
         blocks_bar = not (thrown and codes.passes_blocks(self.total))  # I8, I12
         has_waited = self.waited[seat] >= self.atlas.waits  # I9
         self.routes.plan(self.token[seat], self.steps(), self.cards.stops(seat), blocks_bar, has_waited)
 
     def _list_moves(self) -> None:
-        self._plan_move()
+        self.plan_move()
         self.choice_count = self.routes.list_ends(self.choices, codes.MOVE)
 
     def _list_clears(self) -> None:  # I13
@@ -260,11 +260,14 @@ class IrelandState(EngineState):
         self.origin = self.token[seat]
         self.returned_card = codes.is_in(self.cards.hand[seat], end)
         self.routes.block_was[:] = self.routes.block
-        self._plan_move()
+        self.plan_move()
         unvisited = bitsets.without(self.atlas.town_cards, self.cards.visited[seat])
         self.routes.trace(end, codes.is_in(self.routes.stops, end), 0, unvisited)
         self.cards.note_visits(seat, self.routes.sure_towns)
         self._arrive(seat, end)
+        self._after_move(thrown)
+
+    def _after_move(self, thrown: bool) -> None:
         if thrown and not self.over:
             self._offer_lift()
         else:
@@ -283,6 +286,8 @@ class IrelandState(EngineState):
 
     def _offer_lift(self) -> None:  # I10, after `routes.trace`
         self.liftable = self.routes.liftable
+        if self.origin == codes.NOWHERE and codes.passes_blocks(self.total):  # a forced move, whose route is unknown
+            self.liftable = bitsets.without(bitsets.all_below(self.routes.block_count), self.lifted)
         if self.liftable:
             self._begin(codes.LIFTING)
         else:
@@ -299,7 +304,9 @@ class IrelandState(EngineState):
     def _put_down_block(self, square: int) -> None:
         self.routes.put_block(self.block_in_hand, square)
         self.block_in_hand = codes.NOBODY
-        if self.resume == codes.LIFTING:
+        if self.resume == codes.LIFTING and self.origin == codes.NOWHERE:
+            self._offer_lift()
+        elif self.resume == codes.LIFTING:
             # Had the move just returned the last card, the exit was not yet one of its stops.
             stops = self.cards.hand[self.seat] if self.returned_card else self.cards.stops(self.seat)
             self.routes.plan(self.origin, self.total, stops, False, False)
@@ -341,6 +348,32 @@ class IrelandState(EngineState):
         self._forget_turn()
         self.end_turn(seat)
         self._offer_clear(codes.BEFORE_THROW)
+
+    def force(self, seat: int, code: int) -> bool:
+        verb, argument = codes.verb_of(code), codes.argument_of(code)
+        if verb == codes.ROLL and not self.setting_up and self.step != codes.PUTTING_BLOCK:
+            if self.step != codes.THROW:  # whatever was owed is left out
+                self._next_turn()
+            self.seat, self.owing = seat, bitsets.minus(self.owing, seat)
+            self._begin(codes.THROW)
+        elif seat != self.seat:
+            return False
+        elif verb == codes.MOVE and (self.step == codes.MOVING or self.step == codes.GOING_FORWARD):
+            thrown, self.origin, self.routes.liftable = self.step == codes.MOVING, codes.NOWHERE, 0
+            self._arrive(seat, argument)
+            self._after_move(thrown)
+            return True
+        elif verb == codes.BLOCK and (self.step == codes.FIRST_BLOCKS or self.step == codes.PUTTING_BLOCK):
+            if argument < self.atlas.towns or self.routes.has_block(argument):
+                return False
+        elif verb == codes.LIFT and self.step == codes.LIFTING:
+            if not self.routes.has_block(argument):
+                return False
+        elif not (verb == codes.WAIT and self.step == codes.MOVING):
+            return False
+        if not self.over:
+            self.push(code)
+        return True
 
     # Set-up.
 
@@ -388,6 +421,7 @@ class IrelandState(EngineState):
             self.seat = bitsets.first(self.throwing)
             return
         self.seat = self.starter = bitsets.first(self.leading)
+        self.leading = self.best_throw = 0
         for seat in range(self.players):
             self.blocks_due[seat] = codes.blocks_each(self.players)
         self._begin(codes.FIRST_BLOCKS)

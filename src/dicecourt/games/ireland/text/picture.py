@@ -90,13 +90,15 @@ def _towns(board: Board, towns: int) -> list[str]:
 
 def _holdings(board: Board, state: IrelandState, seat: int) -> list[tuple[str, str]]:
     cards, token = state.cards, state.token[seat]
-    ports = [board.towns[port].id for port in (cards.entry[seat], cards.exit[seat]) if port != codes.NOWHERE]
+    ports = [board.towns[port].id if port != codes.NOWHERE else "?" for port in (cards.entry[seat], cards.exit[seat])]
+    ports = [port for port in ports if port != "?"] if state.is_dealing() else ports
     notes = [f"on {board.squares[token].name}"] if token != codes.NOWHERE else []
     notes += [f"keeps {board.chance[kind].id}" for kind in cards.kept_by(seat)]
     notes += [counted(state.waited[seat], "wait")] if state.waited[seat] else []
     notes += ["owes a turn"] if bitsets.has(state.owing, seat) else []
     return [
         *[(town, "card") for town in _towns(board, cards.hand[seat])],
+        *[("?", "card")] * (cards.hand_size[seat] - bitsets.size(cards.hand[seat])),
         *[(town, "done") for town in _towns(board, cards.returned[seat])],
         *[(port, "port") for port in (ports if token == codes.NOWHERE else [f"exit {port}" for port in ports[1:]])],
         *[(note, "note") for note in notes],

@@ -39,6 +39,8 @@ cdef class SwitchboardState(EngineState):
     cdef inline int _list_moves(self) except -1
     @cython.locals(tile=int, first=int, second=int)
     cpdef void push(self, int code) except *
+    @cython.locals(step=int, holder=int)
+    cpdef bint force(self, int seat, int code) except -1
     @cython.locals(colour=int)
     cdef inline int _land(self, int spot) except -1
     @cython.locals(seat=int, spot=int)

@@ -197,6 +197,32 @@ class SwitchboardState(EngineState):
         self._begin(codes.ROLL)
         self.end_turn(seat)
 
+    def force(self, seat: int, code: int) -> bool:
+        step = codes.step_of(code)
+        if step == codes.ROLL and self.step != codes.BUMP:
+            if self.step != codes.ROLL:  # whatever was owed is left out
+                self._next_turn()
+            self.seat, self.losing_turn = seat, bitsets.minus(self.losing_turn, seat)
+        elif seat != self.seat or self.step == codes.ROLL:
+            return False
+        elif step == self.step and (step == codes.MOVE or step == codes.BUMP):
+            if self.layout.colour(code - step) == codes.NO_SPOT:
+                return False
+            if step == codes.MOVE:
+                self.token[seat] = codes.OFF_BOARD  # so that it does not land on itself
+            elif self.seat_on(code - step) != codes.NOBODY:
+                return False
+        elif step == codes.SHIFT and self.step != codes.BUMP:
+            holder = self.layout.tile_at[codes.cell_in(code)]
+            if holder != codes.EMPTY and holder != codes.tile_in(code):
+                return False
+            self._begin(codes.SHIFT)
+        else:
+            return False
+        if not self.over:
+            self.push(code)
+        return True
+
     # Copies.
 
     def clone(self) -> "SwitchboardState":

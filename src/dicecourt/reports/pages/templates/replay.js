@@ -15,7 +15,7 @@ function positionAt(index) {
     position.box = frame.box ?? position.box;
     position.seats = frame.seats ?? position.seats;
     const [verb, ...words] = frame.event.split(" ");
-    if (verb === "roll") Object.assign(position, { dice: words.map(Number), card: "" });
+    if (verb === "roll") Object.assign(position, { dice: words, card: "" });
     if (verb === "draw") position.card = words.join(" ");
   }
   return position;

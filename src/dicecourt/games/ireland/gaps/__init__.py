@@ -1,0 +1,1 @@
+"""Reasoning about the Town and Entry/Exit cards that a record does not show."""
