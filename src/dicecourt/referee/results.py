@@ -16,6 +16,7 @@ class CheckResult:
     faults: list[Fault] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)  # files that could not be read whole, or hold no game
     incomplete: int = 0  # of the legal games, those with gaps
+    warnings: list[tuple[str, str]] = field(default_factory=list)  # the first place of each kind, and its message
 
     @property
     def ok(self) -> bool:

@@ -12,8 +12,7 @@ from dicecourt.support.errors import RuleError
 from dicecourt.support.words import quoted
 from dicecourt.transcripts.limits import MAX_FAULTS
 from dicecourt.transcripts.read.events import read_record
-from dicecourt.transcripts.read.heading import Heading
-from dicecourt.transcripts.read.jsonl import as_text_passage
+from dicecourt.transcripts.read.jsonl import heading_of
 from dicecourt.transcripts.read.passages import Passage
 from dicecourt.transcripts.rulebook import COMMON_RULES, Rulebook
 
@@ -57,16 +56,13 @@ class JudgedGame:
     def __init__(
         self, passage: Passage, rulebook: Rulebook, visitor: Visitor | None = None, keep_going: bool = False
     ) -> None:
-        self.source = self.passage = passage
+        self.source = passage
         self.replayer: Replayer | None = None
         self.completion: Completion | None = None  # for a game with gaps
         self.keep_going = keep_going
         self.header_error: RuleError | None = None
-        self.heading = Heading(passage, rulebook)
+        self.heading = heading_of(passage, rulebook)
         try:
-            if passage.is_json:
-                self.passage = as_text_passage(passage)
-                self.heading = Heading(self.passage, rulebook)
             self.heading.read()
         except RuleError as error:
             self.header_error = error.with_traceback(None)
@@ -77,6 +73,16 @@ class JudgedGame:
             self.completion.record if self.completion else record, _KeepGoing() if keep_going else visitor
         )
         self.replayer.run()
+
+    @property
+    def passage(self) -> Passage:
+        """The game as text."""
+        return self.heading.passage
+
+    def warnings(self) -> list[tuple[str, str]]:
+        """Each with its place."""
+        source = self.source
+        return [(f"{source.file}:{source.line if source.is_json else at}", text) for at, text in self.heading.warnings]
 
     @property
     def text_line(self) -> int:

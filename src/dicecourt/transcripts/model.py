@@ -13,11 +13,21 @@ Key = Annotated[str, msgspec.Meta(pattern=r"^[^\s0-9:;#][^\n\r:;#]*(?!\n)$", max
 Value = Annotated[str, msgspec.Meta(pattern=r"^[^\n\r]*(?!\n)$")]
 
 
+def with_unicode_line_ends_as(replacement: str, text: str) -> str:
+    """These end a line of text, but are ordinary characters in JSON."""
+    for line_end in "" if text.isascii() else "\x85\u2028\u2029":
+        text = text.replace(line_end, replacement)
+    return text
+
+
 class Turn(msgspec.Struct, forbid_unknown_fields=True):
     """One line of events."""
 
     player: Word
     events: Annotated[list[Phrase], msgspec.Meta(min_length=1)]
+
+    def __str__(self) -> str:
+        return f"{self.player} {'; '.join(self.events)}"
 
 
 class Transcript(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
@@ -34,8 +44,8 @@ class Transcript(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
         lines = [f"game: {self.game}", f"players: {', '.join(self.players)}"]
         for key, values in self.headers.items():
             lines += [f"{key}: {value}".rstrip() for value in ([values] if isinstance(values, str) else values)]
-        lines += ["", *[f"{turn.player} {'; '.join(turn.events)}" for turn in self.turns]]
-        return "\n".join(lines) + "\n\n"
+        lines += ["", *map(str, self.turns)]
+        return with_unicode_line_ends_as(" ", "\n".join(lines)) + "\n\n"
 
     def json(self) -> bytes:
         return msgspec.json.encode(self) + b"\n"

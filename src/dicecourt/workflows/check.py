@@ -1,6 +1,7 @@
 """Judging many files, on many cores, with the faults in file order."""
 
 import os
+import warnings
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
@@ -8,7 +9,7 @@ from typing import Any
 
 from dicecourt.referee.results import CheckResult
 from dicecourt.referee.verdicts import JudgedGame
-from dicecourt.support.errors import DicecourtError
+from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import Paths, as_list
 from dicecourt.support.processes import cores, die_with_parent, start_context
 from dicecourt.transcripts.read.files import OnRead
@@ -17,6 +18,7 @@ from dicecourt.transcripts.read.passages import Passage
 from dicecourt.transcripts.rulebook import Rulebook
 
 _BUNDLE_CHARACTERS = 1 << 19
+_MOST_WARNINGS = 100
 
 
 def check_transcripts(
@@ -59,8 +61,8 @@ class Checker:
         first = list(islice(bundles, 3))
         jobs = jobs or cores()
         if jobs == 1 or len(first) < 3:  # too little to repay starting workers
-            return map(self.judge, chain(first, bundles))
-        return self._judge_in_workers(chain(first, bundles), jobs)
+            return _warn_once(map(self.judge, chain(first, bundles)))
+        return _warn_once(self._judge_in_workers(chain(first, bundles), jobs))
 
     def _judge_in_workers(self, bundles: Iterable[list[Passage | str]], jobs: int) -> Iterator[CheckResult]:
         from concurrent.futures import Future, ProcessPoolExecutor
@@ -90,6 +92,7 @@ class Checker:
             fault = judged.fault(self.explain)
             if fault and passage.cut and fault.rule in ("G2", "G5"):  # for want of the text that is lost
                 continue
+            result.warnings += judged.warnings()
             result.games += 1
             result.events += judged.replayer.events if judged.replayer else 0
             if fault:
@@ -100,6 +103,19 @@ class Checker:
                 result.unfinished += judged.replayer.result() == "unfinished"
                 result.seed_verified += judged.heading.seed is not None
         return result
+
+
+def _warn_once(parts: Iterable[CheckResult]) -> Iterator[CheckResult]:
+    """Workers cannot warn the user, so their warnings come with their results."""
+    seen: set[str] = set()
+    for part in parts:
+        found, part.warnings = part.warnings, []
+        for place, message in found:
+            if message not in seen and len(seen) < _MOST_WARNINGS:
+                seen.add(message)
+                part.warnings.append((place, message))
+                warnings.warn(f"{place}: {message}", DicecourtWarning, stacklevel=2)
+        yield part
 
 
 def _bundles(passages: Iterable[Passage | str]) -> Iterator[list[Passage | str]]:

@@ -29,7 +29,7 @@ def format_check(parts: Iterable[CheckResult], form: str, total: CheckResult) ->
         part.faults = []
         total.add(part)
     if form == "json":
-        counts = {key: value for key, value in asdict(total).items() if key != "faults"}
+        counts = {key: value for key, value in asdict(total).items() if key not in ("faults", "warnings")}
         yield ("]," if is_first else "\n  ],") + as_json(counts)[1:] + "\n"
     elif form != "csv":
         yield "\n" * (form == "markdown" and not is_first) + summary(total) + "\n"
@@ -92,7 +92,8 @@ def _for_github(text: str) -> str:
 def _github(fault: Fault, is_first: bool) -> str:
     file = _for_github(fault.file).replace(":", "%3A").replace(",", "%2C")
     more = f"\n{_explained(fault, fault.explanation)}" if fault.explanation else ""
-    message = _for_github(f"{fault.rule} {fault.message}{more}")
+    # GitHub shows ten annotations; the others are only in its log, which has the message alone.
+    message = _for_github(f"{fault.rule} {fault.message} ({fault.file}:{fault.line}){more}")
     return f"::error file={file},line={fault.line},title={fault.rule}::{message}\n"
 
 

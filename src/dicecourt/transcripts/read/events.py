@@ -7,8 +7,9 @@ from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.support.errors import RuleError
 from dicecourt.transcripts.gap_text import read_gap
 from dicecourt.transcripts.limits import MAX_EVENTS
+from dicecourt.transcripts.model import Turn
 from dicecourt.transcripts.read import typed
-from dicecourt.transcripts.read.heading import Heading, body_end
+from dicecourt.transcripts.read.heading import Heading
 from dicecourt.transcripts.record import GameRecord
 
 _MOST_UNREADABLE = 100
@@ -20,12 +21,12 @@ def read_record(heading: Heading) -> GameRecord:
     record.max_turns, record.seed, record.plays_on = heading.max_turns, heading.seed, heading.plays_on
     if "result" in heading.known:
         record.result, record.result_line = heading.result, heading.known["result"].line
-    text, at, end = heading.passage.text, heading.body_start, body_end(heading)
     line, events, unreadable = heading.body_line, 0, 0
-    while at < end and events <= MAX_EVENTS and unreadable < _MOST_UNREADABLE:
-        stop = text.find("\n", at)
+    for written in heading.body():
+        if events > MAX_EVENTS or unreadable >= _MOST_UNREADABLE:
+            break
         try:
-            for seat, event in _events_in(text[at:stop], heading):
+            for seat, event in events_in(written, heading):
                 events += 1
                 if events > MAX_EVENTS:
                     raise RuleError("G1", f"the game is over the limit of {MAX_EVENTS:,} events")
@@ -34,19 +35,25 @@ def read_record(heading: Heading) -> GameRecord:
         except RuleError as error:
             record.add_unreadable(line, error)
             unreadable += 1
-        at, line = stop + 1, line + 1
-    if heading.passage.too_long:
+        line += 1
+    if heading.source.too_long:
         record.add_unreadable(
             line - 1, RuleError("G1", "the game's text is over the limit of 48 MB or 3,000,000 lines")
         )
     return record
 
 
-def _events_in(line: str, heading: Heading) -> list[tuple[int, str]]:
-    name, _, rest = line.partition(" ")
-    events, known = rest.split("; "), engine_of(heading.game).lexicon.by_text
-    if name in heading.names and len(line) < 4096 and all(event in known for event in events):
+def events_in(written: str | Turn, heading: Heading) -> list[tuple[int, str]]:
+    """Each event of a line, with its seat."""
+    if isinstance(written, Turn):
+        name, events = written.player, written.events
+    else:
+        name, _, rest = written.partition(" ")
+        events = rest.split("; ")
+    known = engine_of(heading.game).lexicon.by_text
+    if name in heading.names and len(events) < 100 and all(event in known for event in events):
         return [(heading.names.index(name), event) for event in events]
+    line = str(written)
     typed.check_length(line)
     if not (content := typed.content(line)):
         return []
@@ -60,6 +67,7 @@ def _codes_of(event: str, heading: Heading) -> Sequence[int]:
         return (code,)
     if typed.forfeit_reason(event, game) is not None:
         return (constants.FORFEIT,)
+    typed.check_not_lost_turn(event, game)
     codes = read_gap(event, game, heading.names) or game.read(event, heading.names)
     if len(codes) == 1 and codes[0] >= 0:
         lexicon.remember(game.spell(codes[0], heading.names), codes, heading.names)

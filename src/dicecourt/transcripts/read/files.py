@@ -54,13 +54,10 @@ class _Counted(io.RawIOBase):
 
 
 def read_text(path: str, on_read: OnRead = None) -> Iterator[str]:
-    """The file in pieces, with `\\n` for every kind of line end."""
+    """The file in pieces, with `\\n` for `\\r` and `\\r\\n`."""
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
     for piece in decode(_read_bytes(path, on_read)):
-        text = line_ends.decode(piece)
-        if not text.isascii():
-            text = text.replace("\x85", "\n").replace("\u2028", "\n").replace("\u2029", "\n").replace("\ufeff", "")
-        yield text
+        yield line_ends.decode(piece).replace("\ufeff", "")
     yield line_ends.decode("", final=True)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
@@ -10,8 +10,8 @@ from dicecourt.core.game import Game
 from dicecourt.support.errors import DicecourtError, RuleError
 from dicecourt.support.words import RESERVED_NAMES, fold, is_name, listing, quoted, suggestion
 from dicecourt.transcripts.limits import MAX_HEADERS, MAX_VALUE_CHARACTERS
-from dicecourt.transcripts.model import TRANSCRIPT_VERSION
-from dicecourt.transcripts.read import typed
+from dicecourt.transcripts.model import TRANSCRIPT_VERSION, Turn
+from dicecourt.transcripts.read import lookalikes, typed
 from dicecourt.transcripts.read.passages import Passage
 from dicecourt.transcripts.rulebook import Rulebook
 
@@ -30,7 +30,7 @@ class Heading:
     game: Game
 
     def __init__(self, passage: Passage, rulebook: Rulebook) -> None:
-        self.passage, self.rulebook = passage, rulebook
+        self.source, self.rulebook = passage, rulebook
         self.line = passage.line
         self.headers: list[Header] = []
         self.known: dict[str, Header] = {}
@@ -42,9 +42,25 @@ class Heading:
         self.result: str | None = None  # a player's name as `names` has it, or a reserved name
         self.body_start = 0  # where in the text the events begin
         self.body_line = passage.line
+        self.warnings: list[tuple[int, str]] = []  # each with its line; those of one kind have the same words
+
+    @property
+    def passage(self) -> Passage:
+        """The game as text."""
+        return self.source
+
+    def body(self) -> Iterator[str | Turn]:
+        """Each line from `body_line` to the last event."""
+        text, at, end = self.passage.text, self.body_start, body_end(self)
+        while at < end:
+            stop = text.index("\n", at)
+            yield text[at:stop]
+            at = stop + 1
+        if end < len(text):  # the next game's title
+            self._warn_of_slip(text[end : text.index("\n", end)], self.passage.line + text.count("\n", 0, end))
 
     def read(self) -> None:
-        self._gather()
+        self.gather()
         rulebook = self.rulebook
         self._value("transcript-version", _check_version)
         game_class = rulebook.game_class(self.known["game"].value)
@@ -62,8 +78,9 @@ class Heading:
         if rulebook.require_seed and self.seed is None:
             self._refuse("game", "the seed header is missing, so the dice cannot be verified")
 
-    def _gather(self) -> None:
+    def gather(self) -> None:
         text, at, plain = self.passage.text, 0, None
+        title_end = 0
         while at < len(text):
             end = text.index("\n", at)
             line = text[at:end]
@@ -71,15 +88,18 @@ class Heading:
             header = typed.split_header(line)
             if plain is None:
                 if header and header[0] == "players":
+                    self._check_title(text[:at], None)
                     raise RuleError("G2", "the game header is missing; a game starts with a line such as 'game: NAME'")
                 if header and header[0] == "game":
-                    plain = self._start(Header("game", without_full_stop(header[1]), self.line))
-            elif header and not self._is_event(header[0], line, plain):
-                self._keep(Header(*header, self.line))
+                    title_end = at
+                    plain = self.start(Header("game", without_full_stop(header[1]), self.line))
+            elif header and not self.is_event(header[0], line, plain):
+                self.keep(Header(*header, self.line))
             elif line and typed.content(line):
                 break
             at = end + 1
             self.line += 1
+        self._check_title(text[:title_end] if plain else text, plain)
         if plain is None:
             raise RuleError("G2", "the game header cannot be read")
         self.body_start, self.body_line = at, self.line
@@ -88,19 +108,52 @@ class Heading:
             if not any(word in plain.verb_forms for word in first.split()):
                 raise RuleError("G1", f"cannot read {quoted(first)}; a header is written 'key: value'", first)
 
-    def _start(self, header: Header) -> Game:
+    def _check_title(self, title: str, game: Game | None) -> None:
+        for number, line in enumerate(title.split("\n"), self.passage.line):
+            if line and (content := typed.content(line)):
+                try:
+                    lookalikes.check_title(content, game, self.names)
+                except RuleError:
+                    self.line = number
+                    raise
+                self._warn_of_slip(line, number)
+
+    def _warn_of_slip(self, line: str, number: int) -> None:
+        if len(self.warnings) < MAX_HEADERS and (header := typed.split_header(line)):
+            self._warn_of_key(Header(*header, number))
+
+    def _warn_of_key(self, header: Header) -> None:
+        likely = lookalikes.likely_header(header.key)
+        if likely is None and ":" in header.value and not lookalikes.is_note(header.key):
+            likely = lookalikes.header_in(fold(header.value), None)
+        if likely is not None:
+            self.warnings.append(
+                (header.line, f"the header {quoted(header.key)} is not checked; did you mean {likely}?")
+            )
+
+    def start(self, header: Header) -> Game:
         """The game with its default rules: enough to tell an event from a header."""
-        self._keep(header)
+        self.keep(header)
         game_class = self._value("game", self.rulebook.game_class)
         assert game_class is not None
         return self.rulebook.default_game(game_class)
 
-    def _is_event(self, key: str, line: str, game: Game) -> bool:
+    def is_event(self, key: str, line: str, game: Game) -> bool:
         if key in typed.KNOWN_HEADERS and key not in self.folded_names:
             return False
-        return typed.is_event_line(typed.content(line), game, self.names, self.folded_names)
+        content = typed.content(line)
+        if typed.is_event_line(content, game, self.names, self.folded_names):
+            return True
+        if key in typed.KNOWN_HEADERS or not lookalikes.holds_event(content, game, self.names):
+            return False
+        if not lookalikes.is_note(key):
+            return True
+        self.warnings.append(
+            (self.line, f"the header {quoted(key)} holds what looks like an event, which is not judged")
+        )
+        return False
 
-    def _keep(self, header: Header) -> None:
+    def keep(self, header: Header) -> None:
         self.headers.append(header)
         if len(self.headers) > MAX_HEADERS:
             raise RuleError("G2", f"the game is over the limit of {MAX_HEADERS:,} headers")
@@ -110,6 +163,8 @@ class Heading:
             raise RuleError("G2", f"the {header.key} header is repeated", header.key)
         if header.key in typed.KNOWN_HEADERS:
             self.known[header.key] = header
+        else:
+            self._warn_of_key(header)
         if header.key == "players":
             self.names, self.folded_names = self._value("players", read_names) or ((), ())
 
@@ -156,6 +211,9 @@ def read_names(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     names = re.split(separators, text, flags=re.I) if re.search(separators, text, re.I) else text.split()
     folded = [fold(name) for name in names]
     for name, folded_name in zip(names, folded, strict=True):
+        if " " in name and all(map(is_name, name.split())):
+            cure = f"write {quoted(name.split()[0])} or {quoted(name.replace(' ', '-'))}, here and before each event"
+            raise DicecourtError(f"{quoted(name)} is no name: a name is one word, so {cure}")
         if not is_name(name):
             raise DicecourtError(f"{quoted(name)} is no name: a name is one word of letters, digits, _, - and .")
         if folded_name in RESERVED_NAMES:
@@ -213,6 +271,6 @@ def body_end(heading: Heading) -> int:
         if line.partition(" ")[0] in heading.names or len(line) > 1000:
             break
         if typed.content(line):
-            return start if typed.is_title(typed.content(line), heading.game, heading.folded_names) else len(text)
+            return start if lookalikes.is_title(typed.content(line), heading.game, heading.folded_names) else len(text)
         end = start
     return len(text)

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from dicecourt.support.errors import DicecourtWarning
 from dicecourt.transcripts.limits import MAX_LINE_BYTES
+from dicecourt.transcripts.model import with_unicode_line_ends_as
 from dicecourt.transcripts.read.files import STDIN, NoGame, OnRead, UnreadableFile, files_in, read_text
 from dicecourt.transcripts.read.passages import Passage, json_passages, text_passages, whole_lines
-from dicecourt.transcripts.read.spreadsheet import rows_as_lines
+from dicecourt.transcripts.read.spreadsheet import looks_like_sheet, rows_as_lines
 from dicecourt.transcripts.rulebook import Rulebook
 
 _SPREADSHEET = re.compile(r"\.[ct]sv(\.gz)?$", re.IGNORECASE)
@@ -49,7 +50,8 @@ def read_passages(path: str, rulebook: Rulebook, on_read: OnRead = None) -> Iter
     if _JSON_START.match(head) or path.lower().removesuffix(".gz").endswith(".jsonl"):
         passages = json_passages(path, text)
     else:
-        if _SPREADSHEET.search(path):
+        text = (with_unicode_line_ends_as("\n", piece) for piece in text)
+        if _SPREADSHEET.search(path) or looks_like_sheet(head):
             text = rows_as_lines(whole_lines(text, MAX_LINE_BYTES), rulebook)
         passages = text_passages(path, text)
     first = next(passages, None)

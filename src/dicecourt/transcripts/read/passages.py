@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from dicecourt.transcripts.limits import MAX_EVENTS, MAX_GAME_CHARACTERS, MAX_LINE_BYTES, MAX_SKIPPED_CHARACTERS
 from dicecourt.transcripts.read.files import NoGame, UnreadableFile
+from dicecourt.transcripts.read.lookalikes import LINE_OF_A_GAME
 
 # Spelt without IGNORECASE, which would stop the search from leaping to each line end.
 _GAME_LINE = re.compile(r"\n[^\S\n]*[Gg][Aa][Mm][Ee][^\S\n]*:")
 _PLAYERS_LINE = re.compile(r"^[^\S\n]*players[^\S\n]*:", re.IGNORECASE | re.MULTILINE)
+_TITLE_LINE = re.compile(r"^[^\S\n]*+[^\s#]", re.MULTILINE)
 
 
 class Passage(NamedTuple):
@@ -65,17 +67,24 @@ class _PassageBuffer:
 
 def text_passages(file: str, pieces: Iterable[str]) -> Iterator[Passage]:
     current, number, is_title = _PassageBuffer(1), 0, True
+    title = ""  # it goes with the first game, whose verbs show whether it is only a title
 
     def finish(**how: bool) -> Iterator[Passage]:
-        nonlocal number
+        nonlocal number, title
         text = "".join(current.parts)
         if is_title and not _PLAYERS_LINE.search(text):
             if long_line := re.search(rf"(?m)^.{{{MAX_LINE_BYTES + 1}}}", text):
                 line = text.count("\n", 0, long_line.start()) + 1
                 raise (UnreadableFile if "followed" in how else NoGame)(f"line {line} is over the limit of 64 KiB")
-            return
+            if "followed" in how and current.skipped:
+                raise UnreadableFile("the text above the first game is over the limit for a game")
+            if "followed" in how:
+                title = text if _TITLE_LINE.search(text) else ""
+            if "followed" in how or not LINE_OF_A_GAME.search(text):
+                return
         number += 1
-        yield Passage(file, number, current.line, text, too_long=current.skipped > 0, **how)
+        yield Passage(file, number, 1 if title else current.line, title + text, too_long=current.skipped > 0, **how)
+        title = ""
 
     lines = whole_lines(pieces, MAX_LINE_BYTES)
     while True:

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping
 
 from dicecourt.support.errors import DicecourtError, RuleError
 from dicecourt.support.files import Paths, as_list
+from dicecourt.support.words import fold
 from dicecourt.transcripts.gap_text import read_gap, spell_event
 from dicecourt.transcripts.model import Transcript, Turn
 from dicecourt.transcripts.read import typed
-from dicecourt.transcripts.read.heading import Heading, body_end
+from dicecourt.transcripts.read.events import events_in
+from dicecourt.transcripts.read.heading import Heading
 from dicecourt.transcripts.read.inputs import passages_in
-from dicecourt.transcripts.read.jsonl import as_text_passage
+from dicecourt.transcripts.read.jsonl import heading_of
 from dicecourt.transcripts.read.passages import Passage
 from dicecourt.transcripts.rulebook import Rulebook
 
@@ -28,14 +30,12 @@ def transcript_of(source: Passage | str, rulebook: Rulebook) -> Transcript:
         raise DicecourtError(source)
     if source.cut or source.too_long:
         raise DicecourtError(f"{source.file}:{source.line}: this game could not be read whole")
-    heading = Heading(source, rulebook)
+    heading = heading_of(source, rulebook)
     try:
-        if source.is_json:
-            heading = Heading(as_text_passage(source), rulebook)
         heading.read()
         heading.line = heading.body_line
         turns = []
-        for line in heading.passage.text[heading.body_start : body_end(heading)].split("\n"):
+        for line in heading.body():
             turns += _turn_in(line, heading)
             heading.line += 1
     except RuleError as error:
@@ -51,22 +51,21 @@ def _headers(heading: Heading) -> dict[str, str | list[str]]:
     return {key: given[0] if len(given) == 1 else given for key, given in values.items()}
 
 
-def _turn_in(line: str, heading: Heading) -> list[Turn]:
-    typed.check_length(line)
-    content = typed.content(line)
-    if not content:
+def _turn_in(line: str | Turn, heading: Heading) -> list[Turn]:
+    events = events_in(line, heading)
+    if not events:
         return []
-    seat, events = typed.split_events(content, heading.game, heading.names, heading.folded_names)
-    as_typed = [event.strip() for event in line.partition("#")[0].split(";")]
-    return [Turn(heading.names[seat], [_clean(*pair, heading) for pair in zip(events, as_typed, strict=False)])]
+    as_typed = [part.strip() for part in str(line).partition("#")[0].split(";")]
+    return [Turn(heading.names[events[0][0]], [_clean(event, as_typed, heading) for _, event in events])]
 
 
-def _clean(event: str, as_typed: str, heading: Heading) -> str:
+def _clean(event: str, as_typed: list[str], heading: Heading) -> str:
     """An event that cannot be read is kept, so that the referee finds the same fault in either form."""
     game = heading.game
     reason = typed.forfeit_reason(event, game)
     if reason is not None:  # free text, which keeps its letter case
-        return " ".join(["forfeit", *as_typed.split()[::-1][: len(reason.split())][::-1]])
+        words = next((part for part in as_typed if event in fold(part)), event).split()
+        return " ".join(["forfeit", *words[::-1][: len(reason.split())][::-1]])
     try:
         return spell_event(read_gap(event, game, heading.names) or game.read(event, heading.names), game, heading.names)
     except RuleError:

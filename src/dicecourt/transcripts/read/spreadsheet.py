@@ -11,25 +11,51 @@ from dicecourt.support.words import fold
 from dicecourt.transcripts.limits import MAX_VALUE_CHARACTERS
 from dicecourt.transcripts.read.files import UnreadableFile
 from dicecourt.transcripts.read.heading import read_names, without_full_stop
+from dicecourt.transcripts.read.lookalikes import LINE_OF_A_GAME, header_in, holds_event
 from dicecourt.transcripts.read.typed import KNOWN_HEADERS, forfeit_reason, header_key, starts_with_verb
 from dicecourt.transcripts.rulebook import Rulebook
 
 _HEADER_ROW = re.compile(r'(?im)^[,;|\t "]*(?:game|players) *+:? *+"? *+([,;|\t])')
 _COLUMN_TITLE = re.compile(
-    r"(?:player|name|who|header|key|field|column|turn|event|action|value|move)s?(?: ?[/_]? ?\w+){0,3}"
+    r"(?:remark|comment|note|player|name|who|header|key|field|column|turn|event|action|value|move)s?(?: ?[/_]? ?\w+){0,3}"
 )
+_REMARKS = re.compile(r"(?:remark|comment|note)s?:?")
+_TURN_CELL = re.compile(r"(?:turn ?)?#?[0-9]+[.):]?")
+_TABBED_EVENTS = re.compile(r"(?im)^\t*\w+\troll [0-9 ]+\t+[a-z]")
+
+
+def looks_like_sheet(head: str) -> bool:
+    """For a file that is not named as one."""
+    head = head[:8192]
+    if re.search(r"(?im)^[^\S\n]*game[^\S\n]*:", head):
+        return bool(_TABBED_EVENTS.search(head)) and ";" not in head
+    return all(re.search(rf'(?im)^[,;\t"]*{key}(?:"?[,;\t]|:)', head) for key in ("game", "players"))
 
 
 def rows_as_lines(pieces: Iterator[str], rulebook: Rulebook) -> Iterator[str]:
     head = next(pieces, "")
-    lines = (line + "\n" for piece in itertools.chain([head], pieces) for line in piece.split("\n")[:-1])
-    reader = csv.reader(lines, delimiter=_separator(head), skipinitialspace=True)
+    spanned: list[str] = []  # the lines of the row in hand: a quoted cell may take several
+
+    def lines() -> Iterator[str]:
+        for piece in itertools.chain([head], pieces):
+            for line in piece.split("\n")[:-1]:
+                spanned.append(line)
+                yield line + "\n"
+
+    separator = _separator(head)
+    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True)
     sheet, done = _Sheet(rulebook), 0
     converted: list[str] = []
     try:
         for row in reader:
-            converted.append(sheet.line(row) + "\n" * (reader.line_num - done))  # a quoted cell may span lines
+            rows = [row, *[[]] * (len(spanned) - 1)]
+            if len(spanned) > 1:
+                alone = [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in spanned]
+                if any(map(sheet.is_row_of_game, alone[1:])):  # a quote was left open
+                    rows = alone
+            converted.append("".join([sheet.line(each) + "\n" for each in rows]))
             done = reader.line_num
+            spanned.clear()
             if len(converted) == 500 or len(converted[-1]) > 1000:
                 yield "".join(converted)
                 converted = []
@@ -44,8 +70,12 @@ def _separator(head: str) -> str:
         return row[1]
     if declared := re.match(r"sep=([,;|\t])\n", head):
         return declared[1]
-    # The headers are each in one cell. A comma or a semicolon is then a separator only if rows end with it.
-    return next((mark for mark in ",;|" if re.search(rf"(?im)^\"?game *:.*[{mark}]$", head)), "\t")
+    # The headers are each in one cell. A mark is then a separator only where no text would have it.
+    for mark in ",;|":
+        after_game = rf'^"?game *:.*(?:[{mark}]$|"[{mark}])'
+        if re.search(rf'(?im){after_game}|^(?:"")?[{mark}][{mark}"]*game *:|^"?\w+"?[{mark}]"?roll ', head):
+            return mark
+    return "\t"
 
 
 class _Sheet:
@@ -54,12 +84,48 @@ class _Sheet:
         self.game: Game | None = None
         self.players: tuple[str, ...] = ()
         self.in_events = False
+        self.remarks: int | None = None  # the column that is titled so
+
+    def is_row_of_game(self, row: list[str]) -> bool:
+        cells = [fold(cell) for cell in row if cell.strip()]
+        text = " ".join(cells)
+        if len(cells) > 1 and (header_key(cells[0]) in KNOWN_HEADERS or cells[0] in self.players):
+            return True
+        return bool(header_in(text, self.game) or LINE_OF_A_GAME.match(text)) or any(
+            map(self._holds_event, [text, *cells])
+        )
+
+    def _holds_event(self, text: str) -> bool:
+        return self.game is not None and holds_event(fold(text), self.game, self.players)
+
+    def _without_remarks(self, row: list[str]) -> list[str]:
+        filled = [at for at, cell in enumerate(row) if cell]
+        if len(filled) > 1 and _REMARKS.fullmatch(fold(row[filled[-1]])):
+            first = fold(row[filled[0]])
+            is_titles = all(row[at] == "#" or _COLUMN_TITLE.fullmatch(fold(row[at])) for at in filled)
+            if first.partition(":")[0].strip() == "game" or (is_titles and first not in (*self.players, "players")):
+                self.remarks = filled[-1]
+        at = self.remarks
+        if at is None or at not in filled[1:] or self._is_event(fold(row[at])):
+            return row
+        # A header's own values may run into the column.
+        key = header_key(row[filled[0]].removesuffix(":"))
+        runs_on = (key == "players" and row[at - 1] and " " not in row[at]) or (key == "options" and "=" in row[at])
+        return row if runs_on or (key in KNOWN_HEADERS and at == filled[1]) else row[:at] + row[at + 1 :]
+
+    def _cells(self, row: list[str]) -> list[str]:
+        """Without empty cells, remarks, comments and a turn's number."""
+        cells = [cell for cell in self._without_remarks([" ".join(cell.split()) for cell in row]) if cell]
+        if len(cells) > 1 and _TURN_CELL.fullmatch(fold(cells[0])) and fold(cells[0]) not in self.players:
+            is_bare = len(cells) > 2 and cells[0][0].isdigit()
+            if is_bare or fold(cells[1]).partition(" ")[0].removesuffix(":") in self.players:
+                del cells[0]
+        comment = next((at for at, cell in enumerate(cells) if "#" in cell[:1]), len(cells))
+        after = [cell for cell in cells[comment + 1 :] if comment and self._is_event(fold(cell))]
+        return cells[:comment] + after
 
     def line(self, row: list[str]) -> str:
-        cells = [cell for cell in (" ".join(cell.split()) for cell in row) if cell]
-        cells = list(itertools.takewhile(lambda cell: not cell.startswith("#"), cells))
-        if len(cells) > 2 and re.fullmatch(r"[0-9]+[.)]?", cells[0]) and fold(cells[0]) not in self.players:
-            del cells[0]  # a column of turn numbers
+        cells = self._cells(row)
         if not cells:
             return ""
         first, rest = cells[0].removesuffix(":").strip(), cells[1:]
@@ -97,6 +163,8 @@ class _Sheet:
 
     def _is_column_titles(self, first: str, rest: list[str]) -> bool:
         """And not a row such as `player1, move F7` or `players, player1, player2`."""
+        if any(map(self._holds_event, rest)) or _REMARKS.fullmatch(fold(first)):
+            return False
         return fold(first) not in self.players and (fold(first) != "players" or not fold(rest[0]).startswith("player"))
 
     def _header(self, key: str, value: str) -> str:

@@ -22,9 +22,12 @@ KNOWN_HEADERS = frozenset(
         "on-forfeit",
     )
 )
-_BLANK = re.compile(r"[-=\u2010-\u2015\u2212 ]+|(?:```|~~~).*|\x1a")
+_BLANK = re.compile(r"[-=\u2010-\u2015\u2212 ]+|(?:```|~~~)[`~ ]*+[^ :]*+(?: \S+=\S+)*+|\x1a")
 _HEADER = re.compile(r"\s*([^\W\d][^:;#]{0,80}?)\s*:\s*(.*)")
-_TURN_NUMBER = re.compile(r"[0-9]+ ?[.)] ?")
+_TURN_NUMBER = re.compile(r"[0-9]+ ?[.):] ?|turn ?[0-9]+(?: ?[.):,-] ?| )(?=\w)")
+_LOST_TURN = re.compile(r"(?:miss|los[et]|skip)\w* (?:\w+ ){0,2}(?:turn|go)")
+_JOINT = re.compile(r"(?: ?, ?(?:and )?(?:then )?| and (?:then )?| then )(?=([^\W\d]+))")
+_MOST_JOINTS = 20
 _FIRST_WORD = re.compile(r"([^ :]*) ?:? ?(.*)")
 
 
@@ -65,7 +68,7 @@ def split_player(text: str, folded_names: Sequence[str]) -> tuple[str, str]:
     if name not in folded_names and "-" in text:  # `mary - ann`, for `mary-ann`
         for known in folded_names:
             spaced = re.escape(known).replace(r"\-", " ?- ?")
-            if "-" in known and (match := re.fullmatch(rf"(?:[0-9]+ ?[.)] ?)?{spaced}(?: ?: ?| )(.*)", text)):
+            if "-" in known and (match := re.fullmatch(rf"(?:{_TURN_NUMBER.pattern})?{spaced}(?: ?: ?| )(.*)", text)):
                 return known, match[1]
     return name, rest
 
@@ -79,7 +82,7 @@ def split_events(text: str, game: Game, names: Sequence[str], folded_names: Sequ
     if name not in folded_names:
         if name in game.verb_forms:
             raise RuleError("G1", f"the line must start with a player's name, not with {quoted(name)}", name)
-        if header and header[0] == name and not starts_with_verb(rest, game):
+        if header and header[0] == name and not suggestion(name, names) and not starts_with_verb(rest, game):
             raise RuleError("G2", f"the header {quoted(name)} must come before the first event of its game", name)
         raise RuleError("G1", f"there is no player {quoted(name)} in this game{suggestion(name, names)}", name)
     events = [event.strip() for event in rest.split(";")]
@@ -89,7 +92,39 @@ def split_events(text: str, game: Game, names: Sequence[str], folded_names: Sequ
         events[-1] = events[-1].removesuffix(".").rstrip()
     if not events or not all(events):
         raise RuleError("G1", f"an event is missing after {quoted(name)} or between semicolons", name)
-    return folded_names.index(name), events
+    return folded_names.index(name), [part for event in events for part in _split_at_joints(event, game, names)]
+
+
+def _split_at_joints(event: str, game: Game, names: Sequence[str]) -> list[str]:
+    """`rolled 8, moved to longford` is two events, but `shift 2-3 to 0,1, turned 90` is one."""
+    joints = [joint for joint in _JOINT.finditer(event) if joint[1] in game.verb_forms][:_MOST_JOINTS]
+    if not joints or _is_readable(event, game, names):
+        return [event]
+    starts, ends = [0, *[joint.end() for joint in joints]], [*[joint.start() for joint in joints], len(event)]
+    parts: list[str] = []
+    for start, end in zip(starts, ends, strict=True):
+        part = event[start:end]
+        if forfeit_reason(part, game) is not None:  # its reason is free text
+            return [*parts, event[start:]]
+        if parts and _is_readable(f"{parts[-1]} {part}", game, names):
+            parts[-1] += f" {part}"
+        else:
+            parts.append(part)
+    return parts
+
+
+def _is_readable(event: str, game: Game, names: Sequence[str]) -> bool:
+    try:
+        game.read(event, names)
+    except RuleError:
+        return False
+    return True
+
+
+def check_not_lost_turn(event: str, game: Game) -> None:
+    if _LOST_TURN.fullmatch(event) and not starts_with_verb(event, game):
+        cure = "the referee counts lost turns itself, so leave it out or put a # before it"
+        raise RuleError("G1", f"{quoted(event)} is no event: {cure}", event)
 
 
 def _ends_with_name(event: str, folded_names: Sequence[str]) -> bool:
@@ -113,16 +148,5 @@ def is_event_line(text: str, game: Game, names: Sequence[str], folded_names: Seq
         return header_key(name) not in KNOWN_HEADERS or starts_with_verb(rest, game)
     if not starts_with_verb(rest, game) or header_key(name) in KNOWN_HEADERS:
         return False
-    try:
-        game.read(rest.partition(";")[0].removesuffix("."), names)
-    except RuleError:
-        return False
-    return True
-
-
-def is_title(text: str, game: Game, folded_names: Sequence[str]) -> bool:
-    """Can this content, the last above a `game:` line, be that game's title?"""
-    header = split_header(text)
-    if split_player(text, folded_names)[0] in folded_names or (header and header[0] in KNOWN_HEADERS):
-        return False
-    return not any(word in game.verb_forms for word in re.split("[ ;:]", text))
+    is_near_name = name not in ("date", "name", "note") and bool(suggestion(name, names))
+    return is_near_name or _is_readable(rest.partition(";")[0].removesuffix("."), game, names)

@@ -5,6 +5,8 @@ from dicecourt.core.engine.player import Recorder
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game
 from dicecourt.support.byte_writer import ByteWriter
+from dicecourt.support.errors import DicecourtError
+from dicecourt.transcripts.limits import MAX_EVENTS, MAX_GAME_CHARACTERS
 from dicecourt.transcripts.model import TRANSCRIPT_VERSION
 from dicecourt.transcripts.write.jsonl import clean_text_as_json
 
@@ -42,7 +44,20 @@ class LogWriter(Recorder):
             + ("on-forfeit: play-on\n" if plays_on else "")
             + f"number: {number}\nseed: {seed}\nmax-turns: {state.max_turns}\nresult: {result}\n"
         )
-        text = b"".join([heading.encode(), self.buffer.take(), b"\n\n"])
+        body = self.buffer.take()
+        text = b"".join([heading.encode(), body, b"\n\n"])
         if form == "jsonl":
-            return clean_text_as_json(text.decode())
+            text = clean_text_as_json(text.decode())
+        if len(text) > MAX_EVENTS:  # a shorter one is within both limits
+            _check_size(number, state.turns, body.count(b"\n") + body.count(b";"), len(text))
         return text
+
+
+def _check_size(number: int, turns: int, events: int, size: int) -> None:
+    """No log is written that `check` would refuse."""
+    if events > MAX_EVENTS or size > MAX_GAME_CHARACTERS:
+        fitting = int(0.9 * turns * min(MAX_EVENTS / events, MAX_GAME_CHARACTERS / size))
+        raise DicecourtError(
+            f"game {number} took {turns:,} turns, and a transcript holds at most {MAX_EVENTS:,} events and 48 MB; "
+            f"lower --max-turns to about {fitting}, or leave out --log"
+        )

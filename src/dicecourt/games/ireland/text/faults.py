@@ -150,9 +150,15 @@ class Inquiry:
 
     def _wrong_block(self) -> RuleError:
         colour = COLOUR_NAMES[self.notation.board.squares[self.argument].colour]
-        problem = "has a block already" if self.state.routes.has_block(self.argument) else f"is a {colour} square"
+        problem = (
+            "has a block already"
+            if self.state.routes.has_block(self.argument)
+            else f"is {_with_article(colour)} square"
+        )
         where = "road" if self.state.atlas.blocks_anywhere and not self.state.setting_up else "red"
-        return RuleError("I4", f"{self.square} {problem}; a block goes on a {where} square that has none", self.square)
+        return RuleError(
+            "I4", f"{self.square} {problem}; a block goes on {_with_article(where)} square that has none", self.square
+        )
 
     def _wrong_entry(self) -> RuleError:
         ports = self._legal_squares(codes.ENTER)
@@ -206,3 +212,7 @@ class Inquiry:
             return RuleError("I13", f"{self.name} holds no kept card")
         legal = self._legal_squares(codes.CLEAR)
         return RuleError("I13", f"{self.square} has no block; {self.name} may clear {legal}", self.square)
+
+
+def _with_article(words: str) -> str:
+    return f"an {words}" if words.startswith(tuple("aeiou")) else f"a {words}"

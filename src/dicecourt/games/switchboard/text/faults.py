@@ -53,7 +53,8 @@ def _ends(state: SwitchboardState) -> str:
     total = state.low_die + state.high_die
     if state.allows(codes.PASS):
         return f"no path is {total} steps long, so the token stays put"
-    return f"a {total} ends on {listing(spot_name(code - codes.MOVE) for code in state.legal_codes())}"
+    article = "an" if total in (8, 11) else "a"
+    return f"{article} {total} ends on {listing(spot_name(code - codes.MOVE) for code in state.legal_codes())}"
 
 
 def _wrong_move(state: SwitchboardState, spot: int) -> RuleError:
