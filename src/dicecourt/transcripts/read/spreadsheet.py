@@ -17,7 +17,8 @@ from dicecourt.transcripts.rulebook import Rulebook
 
 _HEADER_ROW = re.compile(r'(?im)^[,;|\t "]*(?:game|players) *+:? *+"? *+([,;|\t])')
 _COLUMN_TITLE = re.compile(
-    r"(?:remark|comment|note|player|name|who|header|key|field|column|turn|event|action|value|move)s?(?: ?[/_]? ?\w+){0,3}"
+    r"(?:remark|comment|note|player|name|who|header|key|field|column|turn|event|action|value|move)s?"
+    r"(?: ?[/_]? ?\w+){0,3}"
 )
 _REMARKS = re.compile(r"(?:remark|comment|note)s?:?")
 _TURN_CELL = re.compile(r"(?:turn ?)?#?[0-9]+[.):]?")
