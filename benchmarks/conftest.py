@@ -41,7 +41,7 @@ def pytest_terminal_summary(terminalreporter):
         ]
         for work, found in rows.items()
     ]
-    peers = ", ".join(f"{name} {version(name)}" for name in ("open-spiel", "chess"))
+    peers = ", ".join(f"{name} {version(name)}" for name in ("open-spiel", "chess", "rust-pgn-reader-python-binding"))
     terminalreporter.write_line("")
     terminalreporter.write_line(
         tabulate(table, ["Ratio", "Target", "Switchboard", "Ireland"], "github", disable_numparse=True)

@@ -2,10 +2,16 @@
 
 import io
 import random
+import shutil
+import tempfile
 import time
+from functools import cache
+from pathlib import Path
 
 import chess.pgn
 import pyspiel
+from commands import cost_of
+from rust_pgn_reader_python_binding import parse_games_from_strings
 
 SECONDS = 0.7
 
@@ -61,17 +67,48 @@ def backgammon_clones():
     return clones(state)
 
 
-def pgn_moves():
+@cache
+def chess_games():
+    """Random games as PGN, and their number of moves."""
     rng, texts, moves = random.Random(0), [], 0
-    for _ in range(20):
+    for _ in range(100):
         board = chess.Board()
         while board.ply() < 120 and not board.is_game_over():
             board.push(rng.choice([*board.legal_moves]))
         texts.append(str(chess.pgn.Game.from_board(board)))
         moves += board.ply()
+    return texts, moves
+
+
+def pgn_moves():
+    texts, moves = chess_games()
 
     def read_all():
         assert not any(chess.pgn.read_game(io.StringIO(text)).errors for text in texts)
         return lambda: moves
+
+    return best_rate(read_all)
+
+
+def pgn_extract_moves():
+    """With `-r` it only looks for errors, and logs them."""
+    (texts, moves), copies = chess_games(), 50
+    with tempfile.TemporaryDirectory() as folder:
+        games, log = Path(folder, "games.pgn"), Path(folder, "log")
+        games.write_text("".join(f"{text}\n\n" for text in texts) * copies)
+        program = shutil.which("pgn-extract") or "/usr/games/pgn-extract"
+        cost = cost_of(program, "-r", "-s", "--quiet", f"-l{log}", games)
+        assert not log.read_text()
+    return copies * moves / cost.cpu
+
+
+def shakmaty_moves():
+    """Its binding also stores every position, and is timed with no start-up and no file."""
+    texts, moves = chess_games()
+
+    def read_all():
+        parsed = parse_games_from_strings(texts * 10, num_threads=1)
+        assert parsed.num_moves == 10 * moves
+        return lambda: 10 * moves
 
     return best_rate(read_all)

@@ -23,7 +23,7 @@ from dicecourt.entrants.entry import Entry
 from dicecourt.entrants.roster import Roster
 from dicecourt.execution.game_runner import GameRunner
 from dicecourt.execution.jobs import Job, Plan
-from dicecourt.referee.verdicts import JudgedGame
+from dicecourt.referee.stream import GameStream
 from dicecourt.reports.text.tables import as_json
 from dicecourt.scheduling.batch import Batch
 from dicecourt.scheduling.schedule import Schedule
@@ -132,7 +132,7 @@ def _works(game: Game, rulebook: Rulebook) -> Iterator[tuple[str, str, Work]]:
     yield "greedy", "decisions", partial(_decisions, games(greedy, 25))
     yield "python bot", "decisions", partial(_decisions, games(_PythonRandom, 3))
     log = games(random, 3, "text")().log.decode()
-    yield "check", "events", partial(_events, list(text_passages("", [log])), rulebook)
+    yield "check", "events", partial(_events, list(text_passages("", [log])), GameStream(rulebook))
     yield "clone", "clones", partial(_clones, game.start(("a", "b")))
 
 
@@ -141,8 +141,8 @@ def _decisions(play: Callable[[], Batch]) -> int:
     return tally.decisions if tally else 0
 
 
-def _events(passages: list[Passage], rulebook: Rulebook) -> int:
-    return sum(referee.events for passage in passages if (referee := JudgedGame(passage, rulebook).replayer))
+def _events(passages: list[Passage], stream: GameStream) -> int:
+    return sum(game.replayer.events for passage in passages for game in stream.in_passage(passage) if game.replayer)
 
 
 def _clones(state: State) -> int:

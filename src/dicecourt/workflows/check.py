@@ -7,7 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any
 
+from dicecourt.referee.repeats import Mark, RepeatFinder, digest_of
 from dicecourt.referee.results import CheckResult
+from dicecourt.referee.stream import GameStream
 from dicecourt.referee.verdicts import JudgedGame
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import Paths, as_list
@@ -19,6 +21,7 @@ from dicecourt.transcripts.rulebook import Rulebook
 
 _BUNDLE_CHARACTERS = 1 << 19
 _MOST_WARNINGS = 100
+_Part = tuple[CheckResult, list[Mark]]
 
 
 def check_transcripts(
@@ -50,6 +53,7 @@ class Checker:
     ) -> None:
         self.arguments = boards, options, plugins, require_seed, explain
         self.rulebook = Rulebook(boards, options, plugins, require_seed, quiet)
+        self.games = GameStream(self.rulebook)
         self.explain = explain
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -57,19 +61,26 @@ class Checker:
 
     def stream(self, paths: Sequence[str], jobs: int | None, on_read: OnRead = None) -> Iterator[CheckResult]:
         """The results, a part at a time."""
-        bundles = _bundles(passages_in(paths, self.rulebook, on_read))
+        repeats = RepeatFinder()
+        for result, marks in self._parts(paths, jobs, on_read):
+            repeats.note(marks)
+            yield result
+        repeats.finish()
+
+    def _parts(self, paths: Sequence[str], jobs: int | None, on_read: OnRead) -> Iterator[_Part]:
+        bundles = _bundles(passages_in(paths, self.rulebook, on_read, in_blocks=True))
         first = list(islice(bundles, 3))
         jobs = jobs or cores()
         if jobs == 1 or len(first) < 3:  # too little to repay starting workers
-            return _warn_once(map(self.judge, chain(first, bundles)))
-        return _warn_once(self._judge_in_workers(chain(first, bundles), jobs))
+            return map(self.judge, chain(first, bundles))
+        return self._judge_in_workers(chain(first, bundles), jobs)
 
-    def _judge_in_workers(self, bundles: Iterable[list[Passage | str]], jobs: int) -> Iterator[CheckResult]:
+    def _judge_in_workers(self, bundles: Iterable[list[Passage | str]], jobs: int) -> Iterator[_Part]:
         from concurrent.futures import Future, ProcessPoolExecutor
         from concurrent.futures.process import BrokenProcessPool
 
         pool = ProcessPoolExecutor(jobs, start_context(), _start_worker, (self, os.getpid()))
-        pending: deque[Future[CheckResult]] = deque()
+        pending: deque[Future[_Part]] = deque()
         try:
             for bundle in bundles:
                 pending.append(pool.submit(_judge_in_worker, bundle))
@@ -82,27 +93,40 @@ class Checker:
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def judge(self, bundle: list[Passage | str]) -> CheckResult:
+    def judge(self, bundle: list[Passage | str]) -> _Part:
         result = CheckResult()
+        marks: list[Mark] = []
         for passage in bundle:
             if isinstance(passage, str):
                 result.errors.append(passage)
                 continue
-            judged = JudgedGame(passage, self.rulebook)
-            fault = judged.fault(self.explain)
-            if fault and passage.cut and fault.rule in ("G2", "G5"):  # for want of the text that is lost
-                continue
-            result.warnings += judged.warnings()
-            result.games += 1
-            result.events += judged.replayer.events if judged.replayer else 0
-            if fault:
-                result.illegal += 1
-                result.faults.append(fault)
-            elif judged.replayer:
-                result.legal += 1
-                result.unfinished += judged.replayer.result() == "unfinished"
-                result.seed_verified += judged.heading.seed is not None
-        return result
+            for game in self.games.in_passage(passage):
+                replayer = game.replayer
+                if game.judged:
+                    self._count(game.judged, result)
+                elif replayer:
+                    result.games += 1
+                    result.legal += 1
+                    result.events += replayer.events
+                    result.unfinished += replayer.record.result == "unfinished"
+                    result.seed_verified += replayer.record.seed is not None
+                if replayer and replayer.record.seed is not None:
+                    marks.append((digest_of(replayer.record), game.file, game.line))
+        return result, marks
+
+    def _count(self, judged: JudgedGame, result: CheckResult) -> None:
+        fault = judged.fault(self.explain)
+        if fault and judged.source.cut and fault.rule in ("G2", "G5"):  # for want of the text that is lost
+            return
+        result.games += 1
+        result.events += judged.replayer.events if judged.replayer else 0
+        if fault:
+            result.illegal += 1
+            result.faults.append(fault)
+        elif judged.replayer:
+            result.legal += 1
+            result.unfinished += judged.replayer.result() == "unfinished"
+            result.seed_verified += judged.heading.seed is not None
 
 
 def _warn_once(parts: Iterable[CheckResult]) -> Iterator[CheckResult]:
@@ -140,5 +164,5 @@ def _start_worker(checker: Checker, parent: int) -> None:
     die_with_parent(parent)
 
 
-def _judge_in_worker(bundle: list[Passage | str]) -> CheckResult:
+def _judge_in_worker(bundle: list[Passage | str]) -> _Part:
     return _worker_checker.judge(bundle)

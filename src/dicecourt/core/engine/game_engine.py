@@ -41,6 +41,10 @@ class GameEngine:
             if not game.names_player(code) and game.spell(code, ()).startswith("roll ")
         ]
 
+    def cards_read_singly(self) -> bool:
+        """In a clean deal, does each word mean the same card whatever stands beside it?"""
+        return False
+
 
 class EngineOwner:
     """A base of `Game`. A built-in game names its engine: `class Ireland(Game, engine=IrelandEngine)`."""

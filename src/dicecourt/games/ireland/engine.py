@@ -57,6 +57,9 @@ class IrelandEngine(GameEngine):
     def rolls(self, total: int | None) -> list[int]:
         return [codes.ROLL + dice.TOTAL_ONLY + each for each in range(2, 13)]
 
+    def cards_read_singly(self) -> bool:
+        return self.notation.towns_read_singly()
+
     @cached_property
     def map(self) -> Map:
         return Map(self.board)

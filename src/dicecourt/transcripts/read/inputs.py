@@ -20,7 +20,9 @@ _SPREADSHEET = re.compile(r"\.[ct]sv(\.gz)?$", re.IGNORECASE)
 _JSON_START = re.compile(r'\s*\{ ?".*"(?:players|turns)" ?:|\s*\{ ?"(?:players|turns)"', re.DOTALL)
 
 
-def passages_in(paths: Sequence[str], rulebook: Rulebook, on_read: OnRead = None) -> Iterator[Passage | str]:
+def passages_in(
+    paths: Sequence[str], rulebook: Rulebook, on_read: OnRead = None, in_blocks: bool = False
+) -> Iterator[Passage | str]:
     """Every game, and a message in the place of what cannot be read."""
     for path in paths:
         is_folder = path != STDIN and os.path.isdir(path)
@@ -29,7 +31,7 @@ def passages_in(paths: Sequence[str], rulebook: Rulebook, on_read: OnRead = None
         for file in files_in(Path(path), unlisted.append) if is_folder else [path]:
             games = 0
             try:
-                for passage in read_passages(file, rulebook, on_read):
+                for passage in read_passages(file, rulebook, on_read, in_blocks):
                     found, games = True, games + 1
                     yield passage
             except UnreadableFile as error:
@@ -42,7 +44,7 @@ def passages_in(paths: Sequence[str], rulebook: Rulebook, on_read: OnRead = None
             yield f"{path}: no file in this folder holds a game"
 
 
-def read_passages(path: str, rulebook: Rulebook, on_read: OnRead = None) -> Iterator[Passage]:
+def read_passages(path: str, rulebook: Rulebook, on_read: OnRead = None, in_blocks: bool = False) -> Iterator[Passage]:
     """Raises `UnreadableFile` after the games that could be read."""
     pieces = read_text(path, on_read)
     head = next(pieces)
@@ -53,7 +55,7 @@ def read_passages(path: str, rulebook: Rulebook, on_read: OnRead = None) -> Iter
         text = (with_unicode_line_ends_as("\n", piece) for piece in text)
         if _SPREADSHEET.search(path) or looks_like_sheet(head):
             text = rows_as_lines(whole_lines(text, MAX_LINE_BYTES), rulebook)
-        passages = text_passages(path, text)
+        passages = text_passages(path, text, in_blocks)
     first = next(passages, None)
     if first is None:
         raise NoGame("it holds no game: there is no 'game:' or 'players:' line")

@@ -24,6 +24,7 @@ class Passage(NamedTuple):
     followed: bool = False  # by another game, whose title may be this one's last line
     too_long: bool = False  # `text` is only the start of it
     cut: bool = False  # the file broke off here
+    is_block: bool = False  # many whole games, of which `number` is the first; only for those who ask
 
 
 def whole_lines(pieces: Iterable[str], limit: int) -> Iterator[str]:
@@ -65,7 +66,7 @@ class _PassageBuffer:
             )
 
 
-def text_passages(file: str, pieces: Iterable[str]) -> Iterator[Passage]:
+def text_passages(file: str, pieces: Iterable[str], in_blocks: bool = False) -> Iterator[Passage]:
     current, number, is_title = _PassageBuffer(1), 0, True
     title = ""  # it goes with the first game, whose verbs show whether it is only a title
 
@@ -97,6 +98,14 @@ def text_passages(file: str, pieces: Iterable[str]) -> Iterator[Passage]:
         except UnreadableFile:
             yield from finish(cut=True)
             raise
+        if in_blocks and len(starts) > 2:
+            yield from finish(followed=True)
+            block, line = piece[starts[0] : starts[-2]], current.line + current.lines
+            yield Passage(file, number + 1, line, block, followed=True, is_block=True)
+            number += len(starts) - 2
+            current, is_title = _PassageBuffer(line + block.count("\n")), False
+            current.add(piece[starts[-2] : starts[-1]])
+            starts = starts[-1:]
         for start, end in itertools.pairwise([*starts, len(piece)]):
             yield from finish(followed=True)
             current, is_title = _PassageBuffer(current.line + current.lines), False

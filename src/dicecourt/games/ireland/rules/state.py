@@ -169,6 +169,12 @@ class IrelandState(EngineState):
     def allows(self, code: int) -> bool:
         if self.step == codes.THROW or self.step == codes.START_THROW:
             return code >= codes.ROLL and (dice.is_two_dice(code - codes.ROLL) or dice.is_total(code - codes.ROLL))
+        if self.step == codes.TOWN_CARD:
+            index = code - codes.CARD
+            return 0 <= index < codes.MAX_TOWNS and bitsets.has(self.cards.towns_in_deck(), index)
+        if self.step == codes.DEAL_TOWNS:
+            index = code - codes.TOWNS
+            return codes.FEWEST_TOWN_CARDS <= index < codes.MAX_TOWNS and self._may_be_dealt(index)
         for index in range(self.count_legal()):
             if self.choices[index] == code:
                 return True

@@ -104,6 +104,11 @@ class Notation:
             return squares[int(position) - 1]
         raise unknown("square", folded, self.square_names)
 
+    def towns_read_singly(self) -> bool:
+        """Not if some towns' names, side by side, spell another place."""
+        towns = {fold(name) for name in self.square_names[: len(self.board.towns)]}
+        return not any(" " in text and towns.issuperset(text.split()) for text in self.places)
+
     def _read_towns(self, text: str) -> list[int]:
         words, towns, at = _tight(text).replace(",", " ").split(), [], 0
         while at < len(words):

@@ -1,0 +1,101 @@
+"""The compiled readers against the Python ones, and repeated games."""
+
+import gzip
+import random
+import subprocess
+import warnings
+from pathlib import Path
+
+import pytest
+from helpers import COMMAND, GAMES, PIG
+
+import dicecourt
+from dicecourt.referee.repeats import RepeatFinder
+from dicecourt.referee.stream import GameStream
+from dicecourt.support.errors import DicecourtWarning
+from dicecourt.transcripts.read.inputs import passages_in
+from dicecourt.transcripts.rulebook import Rulebook
+
+PLUGINS = [str(PIG)]
+SCRAPS = [*' \n;:#"\\,.?0719é{}[]', "; ", "\n\n", "\nRound 2\n", "\nGame: pig\n", "\nseed: 1\n", "; pass", "\r", ""]
+
+
+def log_of(game, name, games=12):
+    arguments = ["run", game, "random", "random", "--games", games, "--seed", 1, "--max-turns", 40, "--log", name]
+    subprocess.run([*COMMAND, *map(str, arguments), "--plugins", *PLUGINS], check=True, capture_output=True)
+    return Path(name).read_text()
+
+
+def facts(game):
+    if isinstance(game, str):
+        return game
+    found = [game.place, game.line, game.headers, game.judged.faults(True) if game.judged else []]
+    if replayer := game.replayer:
+        record = replayer.record
+        found += [repr(record.events()), record.names, record.seed, record.result, record.max_turns, replayer.events]
+        found += [record.first_line, record.result and record.result_line]
+    return found
+
+
+def quickly_read(stream, name):
+    """How many games took the quick way. Both ways must agree on all."""
+    quick = list(stream.in_files([name]))
+    full = [
+        each if isinstance(each, str) else stream.judge_fully(each) for each in passages_in([name], stream.rulebook)
+    ]
+    assert list(map(facts, quick)) == list(map(facts, full))
+    return sum(not isinstance(game, str) and game.judged is None for game in quick)
+
+
+def mutated(text, rng):
+    for _ in range(6):
+        at = rng.randrange(len(text))
+        if rng.random() < 0.4:  # near a game's start or end
+            at = max(text.find(rng.choice(["game", "seed", "result"]), at) + rng.randrange(-20, 20), 0)
+        source = rng.randrange(len(text))
+        scrap = rng.choice(SCRAPS) if rng.random() < 0.8 else text[source : source + rng.randrange(30)]
+        text = text[:at] + scrap + text[at + rng.choice([0, 0, 1, 1, 5]) :]
+    return text
+
+
+@pytest.mark.filterwarnings("ignore::dicecourt.support.errors.DicecourtWarning")
+@pytest.mark.parametrize("name", ["log.txt", "log.jsonl"])
+@pytest.mark.parametrize("game", [*GAMES, "pig"])
+def test_both_readers_agree(game, name):
+    text, rng = log_of(game, name).replace("random_2", "Zoë"), random.Random(1)
+    stream = GameStream(Rulebook(plugins=PLUGINS))
+    Path(f"{name}.gz").write_bytes(gzip.compress(text.replace("\n", "\r\n").encode()))
+    assert quickly_read(stream, f"{name}.gz") == 12
+    for _ in range(60):
+        Path(name).write_text(mutated(text, rng), encoding="utf-8")
+        quickly_read(stream, name)
+
+
+def test_repeats_are_named_across_forms_and_paired_games_are_not():
+    log_of("ireland", "a.txt"), log_of("ireland", "b.jsonl")
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        assert dicecourt.check_transcripts("a.txt").ok
+    Path("a.txt").write_text(Path("a.txt").read_text().replace("roll", "Roll", 1))
+    with pytest.warns(DicecourtWarning) as caught:
+        assert dicecourt.check_transcripts(["a.txt", "b.jsonl"]).ok
+    assert len(caught) == 11
+    assert str(caught[0].message).startswith("b.jsonl:1: this game repeats a.txt:1,")
+    assert str(caught[10].message).startswith("12 games in all")
+
+
+def test_other_events_under_one_seed_are_no_repeat():
+    game = log_of("switchboard", "a.txt", 2).split("\n\n")
+    heading = game[0].rpartition("\n")[0] + "\nresult: unfinished\n\n"
+    Path("a.txt").write_text("".join(heading + "\n".join(game[1].split("\n")[:turns]) + "\n\n" for turns in (1, 2)))
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        assert dicecourt.check_transcripts("a.txt").legal == 2
+
+
+def test_the_limit_on_repeats_is_stated():
+    finder = RepeatFinder(most_games=2)
+    with pytest.warns(DicecourtWarning, match="f:4: this game repeats f:0"):
+        finder.note([(digest, "f", line) for line, digest in enumerate([1, 2, 3, 4, 1])])
+    with pytest.warns(DicecourtWarning, match="first 2 seeded games"):
+        finder.finish()
