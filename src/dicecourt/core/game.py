@@ -12,9 +12,12 @@ from typing import Any, ClassVar
 from dicecourt.core.authoring.boards import BoardFile
 from dicecourt.core.authoring.notation import GameNotation
 from dicecourt.core.authoring.options import Option
+from dicecourt.core.authoring.state_rules import engine_state_of
 from dicecourt.core.drawing import GameDrawing
 from dicecourt.core.engine.game_engine import EngineOwner
+from dicecourt.core.engine.position_fields import require
 from dicecourt.core.engine.random_source import QuickSource
+from dicecourt.core.positions import text as positions
 from dicecourt.core.state import State, checked_table
 from dicecourt.core.view import View
 from dicecourt.support.errors import DicecourtError, RuleError
@@ -65,15 +68,22 @@ class Game(GameNotation, GameDrawing, EngineOwner):
 
     def start(self, names: Sequence[str], seed: int = 0, max_turns: int = 1000) -> State:
         """A game at its first decision, for experiments. Its dice are a play-out's, not a tournament's."""
-        self.check_players(len(names))
-        name, count = Counter(map(fold, checked_table(names, max_turns))).most_common(1)[0]
-        if not all(each and each == each.strip() for each in names):
-            raise DicecourtError("a player's name is not empty, and has no space at either end")
-        if count > 1:
-            raise DicecourtError(f"{count} players are called {quoted(name)}; letter case does not tell names apart")
+        _check_table(self, names, max_turns)
         state = self.state_class(self, names, max_turns)
         state.luck = QuickSource(operator.index(seed) % 2**64)
         state.settle()
+        return state
+
+    def from_position(
+        self, text: str, *, names: Sequence[str] | None = None, seed: int = 0, max_turns: int | None = None
+    ) -> State:
+        """The state that `state.position()` described, with dice of its own. Raises `DicecourtError` if it cannot be.
+
+        A roll or card that is due is drawn when a decision is first asked for: by `legal`, `view` or `apply`.
+        """
+        state = state_at(self, text, names, max_turns)
+        state.luck = QuickSource(operator.index(seed) % 2**64)
+        engine_state_of(state).settles_on_demand = state.chance and not state.over
         return state
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -104,3 +114,26 @@ class Game(GameNotation, GameDrawing, EngineOwner):
     def describe_board(self) -> Any:
         """What a program gets as `board`."""
         return self.board or {}
+
+
+def state_at(game: Game, position: str, names: Sequence[str] | None, max_turns: int | None) -> State:
+    """With no dice. The default limit is 1000 turns, or 1000 more for a position that is past that."""
+    fields = positions.fields_in(position, game)
+    turns = positions.turns_in(fields)
+    names = positions.default_names(fields.players) if names is None else names
+    if max_turns is None:
+        max_turns = 1000 if turns < 1000 else turns + 1000
+    require(len(names) == fields.players, f"it has {fields.players} players, not {len(names)}")
+    _check_table(game, names, max_turns)
+    state = game.state_class(game, names, max_turns)
+    positions.arrange(engine_state_of(state), fields, turns)
+    return state
+
+
+def _check_table(game: Game, names: Sequence[str], max_turns: int) -> None:
+    game.check_players(len(names))
+    name, count = Counter(map(fold, checked_table(names, max_turns))).most_common(1)[0]
+    if not all(each and each == each.strip() for each in names):
+        raise DicecourtError("a player's name is not empty, and has no space at either end")
+    if count > 1:
+        raise DicecourtError(f"{count} players are called {quoted(name)}; letter case does not tell names apart")

@@ -10,6 +10,7 @@ from dicecourt.core.engine.state cimport EngineState
 cdef class State(StateRules):
     pass
 
+cdef int _settle_on_demand(EngineState state) except -1
 cpdef tuple checked_table(names, max_turns)
 @cython.locals(engine_state=EngineState)
 cpdef EngineState playable(State state)

@@ -15,6 +15,7 @@ from dicecourt.core.engine import constants
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.core.engine.state import EngineState
+from dicecourt.core.positions.text import position_of
 from dicecourt.support.words import listing, quoted
 
 if TYPE_CHECKING:
@@ -76,6 +77,7 @@ class State(StateRules):
     def legal(self) -> Sequence[Action]:
         """The actions open to `seat`, in a fixed order. It does not change when the state does."""
         state = self._engine_state
+        _settle_on_demand(state)
         if state.over or state.chance:
             return ()
         state.count_legal()  # counted here, so that `apply` need not count again
@@ -84,6 +86,7 @@ class State(StateRules):
     def apply(self, action: Action | str) -> None:
         """Play a legal action, then the rolls and cards up to the next decision."""
         state = playable(self)
+        _settle_on_demand(state)
         code = state.lexicon.code_of(action, state.names)
         if state.over:
             raise ValueError("the game is over")
@@ -105,7 +108,12 @@ class State(StateRules):
 
     def view(self) -> "View":
         """What `seat` may know."""
+        _settle_on_demand(self._engine_state)
         return self.game.view_class(self)
+
+    def position(self) -> str:
+        """One line of text, hidden cards included, from which `game.from_position` makes this position again."""
+        return position_of(self._engine_state)
 
     def __copy__(self) -> Self:
         return self.clone()
@@ -125,6 +133,8 @@ class State(StateRules):
         twin = self.clone()
         twin.luck = None
         twin.hide()
+        hidden = state_rules.engine_state_of(twin)
+        hidden.settles_on_demand, hidden.was_hidden = False, isinstance(hidden, PluginState)
         return twin
 
     def dump(self) -> bytes:
@@ -149,6 +159,11 @@ def checked_table(names: Sequence[str], max_turns: int) -> tuple[str, ...]:
         if not isinstance(name, str):
             raise TypeError(f"a player's name is text, not a {type(name).__name__}")
     return table
+
+
+def _settle_on_demand(state: EngineState) -> None:
+    if state.settles_on_demand:
+        state.settle()
 
 
 def playable(state: State) -> EngineState:

@@ -45,7 +45,7 @@ class Replayer:
         self.source = None if record.seed is None else SeededSource(record.seed)
         self.line = record.first_line  # of the event in hand
         self.events = 0
-        self.turn = 0  # of the event in hand, from 1; 0 in the set-up
+        self.turn = self.state.turns  # of the event in hand, from 1; 0 in the set-up
         self.forfeiters: list[int] = []
         self.is_forfeited = False  # a forfeit has ended the game
         self.breaches: list[Breach] = []

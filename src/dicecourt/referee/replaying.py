@@ -45,7 +45,9 @@ class Replay:
 
     def index_of_turn(self, turn: int | None) -> int:
         """Of the last moment in that turn, or in the game."""
-        last = self.moments[-1].turn
+        first, last = self.moments[0].turn, self.moments[-1].turn
+        if turn is not None and turn < first:
+            raise DicecourtError(f"there is no turn {turn}: the game starts from a position after turn {first}")
         if turn is not None and turn > last and not self.fault:
             raise DicecourtError(f"there is no turn {turn}: the game has {counted(last, 'turn')}")
         return max(index for index, moment in enumerate(self.moments) if turn is None or moment.turn <= turn)
@@ -70,7 +72,8 @@ def replay(path: str, number: int, rulebook: Rulebook) -> Replay:
     if judged.replayer is None:
         raise IllegalGame(str(judged.fault()))
     heading, record = judged.heading, judged.replayer.record
-    moments = [Moment(state_around(opening_of(record)), 0, record.first_line, NOBODY, ""), *film.moments]
+    opening = opening_of(record)
+    moments = [Moment(state_around(opening), opening.turns, record.first_line, NOBODY, ""), *film.moments]
     moments = [each._replace(state=state_around(judged.shown(engine_state_of(each.state)))) for each in moments]
     deduced = judged.completion.deduced if judged.completion else []
     forfeiters = [heading.names[seat] for seat in judged.replayer.forfeiters]

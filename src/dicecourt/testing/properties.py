@@ -8,8 +8,11 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from dicecourt.core.action import Action
+from dicecourt.core.authoring.state_rules import engine_state_of
 from dicecourt.core.engine import constants
-from dicecourt.core.game import Game
+from dicecourt.core.game import Game, state_at
+from dicecourt.core.positions.plugin import NoPositions
+from dicecourt.core.positions.text import position_of
 from dicecourt.core.state import State
 from dicecourt.core.view import View
 from dicecourt.referee.verdicts import JudgedGame
@@ -173,6 +176,26 @@ def _other_actions_are_refused(played: RandomGame) -> None:
         require(state.dump() == before, "a refused action changed the state")
 
 
+def _positions_round_trip(played: RandomGame) -> None:
+    """Not by `state.position()`, since a plugin may have its own use for that name."""
+    expected = None
+    for state in played.positions():
+        try:
+            text = position_of(engine_state_of(state))
+        except NoPositions:  # a game need not have them
+            return
+        require(expected in (None, text), f"read from its text, the last position leads to {expected}, not {text}")
+        twin = state_at(played.game, text, played.names, played.max_turns)
+        require(position_of(engine_state_of(twin)) == text, f"{text} is read as another position")
+        if not state.over:
+            require(list(twin.legal_codes()) == list(state.legal_codes()), f"read back, {text} has other legal events")
+            twin.push(played.events[played.reached].code)
+            try:
+                expected = position_of(engine_state_of(twin))
+            except NoPositions:
+                return
+
+
 class _OneGame(Rulebook):
     """Judges by this game, whether or not it is installed."""
 
@@ -218,4 +241,5 @@ PROPERTIES: dict[str, Callable[[RandomGame], None]] = {
     "offered actions apply": _offered_actions_apply,
     "other actions are refused": _other_actions_are_refused,
     "the log is legal and agrees with its seed": _log_is_legal,
+    "positions round-trip as text": _positions_round_trip,
 }

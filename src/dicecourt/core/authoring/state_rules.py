@@ -205,9 +205,11 @@ class PluginState(EngineState):
 
     def hide(self) -> None:
         self.rules.hide()
+        self.was_hidden = True
 
     def redeal(self, source: RandomSource) -> None:
         self.rules.redeal(source)
+        self.was_hidden = False
 
     def clone(self) -> "PluginState":
         return _adapter_of(self.rules.clone())

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from dicecourt.core.engine.hidden_cards import Deals, HiddenCards
 from dicecourt.core.engine.lexicon import Lexicon, Spelling
+from dicecourt.core.engine.position_fields import Fields
 from dicecourt.core.engine.state import EngineState
 
 
@@ -19,6 +20,14 @@ class GameEngine:
         self.lexicon = Lexicon(game)
 
     def new_state(self, names: Sequence[str], max_turns: int) -> EngineState:
+        raise TypeError("only a built-in game has such a state")
+
+    def position_fields(self, state: Any) -> dict[str, object]:
+        """The game's own part of a position's text. A field whose value is false is left out."""
+        raise TypeError("only a built-in game has such a state")
+
+    def arrange(self, state: Any, fields: Fields) -> None:
+        """Put a new state, whose seat, turns and winner are set, into this position; or raise `PositionError`."""
         raise TypeError("only a built-in game has such a state")
 
     def deal_of(self, deal: int, cards: int) -> int:

@@ -12,6 +12,7 @@ cdef class EngineState:
     cdef readonly int players, max_turns, seat, previous_seat, turns, winner
     cdef readonly bint over, chance, setting_up, is_masked
     cdef public QuickSource source
+    cdef public bint settles_on_demand, was_hidden
 
     cpdef list legal_codes(self)
     cpdef int count_legal(self) except -1
@@ -31,6 +32,7 @@ cdef class EngineState:
     cdef int seat_after(self, int seat) noexcept
     cdef void end_turn(self, int next_seat) noexcept
     cdef void win(self, int seat) noexcept
+    cpdef void set_progress(self, int seat, int previous_seat, int turns, bint over, int winner) noexcept
     cdef int copy_basics(self, EngineState other) except -1
     @cython.locals(seat=int)
     cpdef tuple scores(self)

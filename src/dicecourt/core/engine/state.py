@@ -33,6 +33,8 @@ class EngineState:
         self.winner = constants.NOBODY
         self.is_masked = False  # cards that the rules need are forgotten, so it cannot be played on
         self.source: QuickSource | None = None  # the dice of a sample; a tournament's come from its seed
+        self.settles_on_demand = False  # it was read from a position, and has not yet been asked for a decision
+        self.was_hidden = False  # a plugin's `hide` has run; unlike `is_masked`, this does not stop play
 
     # What each game defines.
 
@@ -109,6 +111,9 @@ class EngineState:
         self.winner = seat
         self.over = True
 
+    def set_progress(self, seat: int, previous_seat: int, turns: int, over: bool, winner: int) -> None:
+        self.seat, self.previous_seat, self.turns, self.over, self.winner = seat, previous_seat, turns, over, winner
+
     def copy_basics(self, other: "EngineState") -> None:
         self.lexicon, self.names, self.players = other.lexicon, other.names, other.players
         self.max_turns, self.turns = other.max_turns, other.turns
@@ -116,6 +121,7 @@ class EngineState:
         self.chance, self.setting_up = other.chance, other.setting_up
         self.over, self.winner, self.is_masked = other.over, other.winner, other.is_masked
         self.source = None if other.source is None else other.source.copy()
+        self.settles_on_demand, self.was_hidden = other.settles_on_demand, other.was_hidden
 
     # The same for every game.
 
@@ -131,6 +137,7 @@ class EngineState:
 
     def settle(self) -> None:
         """Play rolls and cards until a decision is due."""
+        self.settles_on_demand = False
         while self.chance and not self.over:
             self.push(self.draw(self.own_source()))
 
@@ -145,7 +152,7 @@ class EngineState:
     def masked(self) -> Self:
         """A copy that holds only what `seat` may know."""
         twin = self.clone()
-        twin.source = None
+        twin.source, twin.settles_on_demand = None, False
         twin.hide()
         return twin
 
@@ -164,6 +171,7 @@ class EngineState:
         self.chance, self.setting_up = codec.flag(self.chance), codec.flag(self.setting_up)
         self.over, self.winner = codec.flag(self.over), codec.number(self.winner)
         self.is_masked = codec.flag(self.is_masked)
+        self.settles_on_demand, self.was_hidden = codec.flag(self.settles_on_demand), codec.flag(self.was_hidden)
         if codec.flag(self.source is not None):
             self.source = self.source or QuickSource(0)
             self.source.counter = codec.bits(self.source.counter)

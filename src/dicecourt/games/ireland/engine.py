@@ -9,12 +9,15 @@ from dicecourt.core.engine import constants, dice
 from dicecourt.core.engine.game_engine import GameEngine
 from dicecourt.core.engine.hidden_cards import Deals, HiddenCards
 from dicecourt.core.engine.lexicon import Spelling
+from dicecourt.core.engine.position_fields import Fields
 from dicecourt.games.ireland.rules import codes
 from dicecourt.games.ireland.rules.atlas import Atlas
 from dicecourt.games.ireland.rules.board import COLOUR_NAMES, Board
 from dicecourt.games.ireland.rules.state import IrelandState
 from dicecourt.games.ireland.text.notation import Notation
 from dicecourt.games.ireland.text.picture import Map
+from dicecourt.games.ireland.text.position.reading import PositionReader
+from dicecourt.games.ireland.text.position.writing import fields_of
 
 
 class Square(NamedTuple):
@@ -39,6 +42,12 @@ class IrelandEngine(GameEngine):
 
     def new_state(self, names: Sequence[str], max_turns: int) -> IrelandState:
         return IrelandState(self.lexicon, self.atlas, names, max_turns)
+
+    def position_fields(self, state: IrelandState) -> dict[str, object]:
+        return fields_of(state)
+
+    def arrange(self, state: IrelandState, fields: Fields) -> None:
+        PositionReader(state, self.notation, fields).arrange()
 
     def deal_of(self, deal: int, cards: int) -> int:
         return codes.verb_of(deal) + min(cards, codes.ARGUMENT)

@@ -7,12 +7,14 @@ from typing import Protocol
 from dicecourt.core.engine import dice
 from dicecourt.core.engine.game_engine import GameEngine
 from dicecourt.core.engine.lexicon import Spelling
+from dicecourt.core.engine.position_fields import Fields
 from dicecourt.games.switchboard.bots.evaluation import Evaluation, trained_weights
 from dicecourt.games.switchboard.faces import Faces
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.rules.board import Board
 from dicecourt.games.switchboard.rules.layout import Layout
 from dicecourt.games.switchboard.rules.state import SwitchboardState
+from dicecourt.games.switchboard.text import position
 from dicecourt.games.switchboard.text.lexicon import SwitchboardLexicon
 
 
@@ -34,6 +36,12 @@ class SwitchboardEngine(GameEngine):
     def rolls(self, total: int | None) -> list[int]:
         throws = [(low, high) for low in range(1, 7) for high in range(low, 7) if total in (None, low + high)]
         return [codes.ROLL + dice.throw_of(*throw) for throw in throws]
+
+    def position_fields(self, state: SwitchboardState) -> dict[str, object]:
+        return position.fields_of(state)
+
+    def arrange(self, state: SwitchboardState, fields: Fields) -> None:
+        position.arrange(state, fields)
 
     @cached_property
     def evaluation(self) -> Evaluation:

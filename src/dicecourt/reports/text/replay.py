@@ -19,7 +19,8 @@ def verdict_on(replay: Replay) -> str:
 def replay_text(replay: Replay, turn: int | None) -> str:
     heading, moment = replay.heading, replay.moments[replay.index_of_turn(turn)]
     events = [each.event for each in replay.moments if each.turn == moment.turn > 0 and each.seat == moment.seat]
-    when = f"after turn {moment.turn}: {heading.names[moment.seat]} {'; '.join(events)}" if events else "before turn 1"
+    when = f"after turn {moment.turn}: {heading.names[moment.seat]} {'; '.join(events)}"
+    when = when if events else f"before turn {moment.turn + 1}"
     deduced = "".join(f"Deduced: {line}\n" for line in replay.deduced)
     title = f"{heading.game.title or heading.game.name}, {' v '.join(heading.names)}, {when}"
     return printable(f"{title}\n\n{heading.game.draw_text(moment.state)}\n\n{deduced}{verdict_on(replay)}")

@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
-from dicecourt.core.game import Game
+from dicecourt.core.authoring.state_rules import engine_state_of
+from dicecourt.core.engine.state import EngineState
+from dicecourt.core.game import Game, state_at
 from dicecourt.support.errors import DicecourtError, RuleError
 from dicecourt.support.words import RESERVED_NAMES, fold, is_name, listing, quoted, suggestion
 from dicecourt.transcripts.limits import MAX_HEADERS, MAX_VALUE_CHARACTERS
@@ -40,6 +42,7 @@ class Heading:
         self.max_turns = 0
         self.plays_on = False  # after a forfeit
         self.result: str | None = None  # a player's name as `names` has it, or a reserved name
+        self.start: EngineState | None = None  # the position that it starts from, if not the opening
         self.body_start = 0  # where in the text the events begin
         self.body_line = passage.line
         self.warnings: list[tuple[int, str]] = []  # each with its line; those of one kind have the same words
@@ -73,6 +76,7 @@ class Heading:
         self._value("board-hash", self._check_board_hash)
         self.seed = self._value("seed", _read_seed)
         self.max_turns = self._value("max-turns", _read_max_turns) or 0
+        self.start = self._value("from-position", self._read_position)
         self.plays_on = bool(self._value("on-forfeit", _read_on_forfeit))
         self.result = self._value("result", self._read_result)
         if rulebook.require_seed and self.seed is None:
@@ -157,7 +161,7 @@ class Heading:
         self.headers.append(header)
         if len(self.headers) > MAX_HEADERS:
             raise RuleError("G2", f"the game is over the limit of {MAX_HEADERS:,} headers")
-        if header.key in typed.KNOWN_HEADERS and len(header.value) > MAX_VALUE_CHARACTERS:
+        if len(header.value) > MAX_VALUE_CHARACTERS and header.key in typed.KNOWN_HEADERS - {"from-position"}:
             raise RuleError("G2", f"the {header.key} header is over the limit of {MAX_VALUE_CHARACTERS:,} characters")
         if header.key in self.known:
             raise RuleError("G2", f"the {header.key} header is repeated", header.key)
@@ -186,6 +190,9 @@ class Heading:
         if stated.lower() != self.game.board_hash:
             hashes = f"its hash is {quoted(stated)}, and this board's is {self.game.board_hash}"
             raise DicecourtError(f"the game was played on a different board: {hashes}; give its file with --board")
+
+    def _read_position(self, text: str) -> EngineState:
+        return engine_state_of(state_at(self.game, text, self.names, self.max_turns))
 
     def _read_result(self, text: str) -> str:
         results = dict(zip(self.folded_names + RESERVED_NAMES, self.names + RESERVED_NAMES, strict=True))

@@ -20,6 +20,7 @@ KNOWN_HEADERS = frozenset(
         "board-hash",
         "transcript-version",
         "on-forfeit",
+        "from-position",
     )
 )
 _BLANK = re.compile(r"[-=\u2010-\u2015\u2212 ]+|(?:```|~~~)[`~ ]*+[^ :]*+(?: \S+=\S+)*+|\x1a")

@@ -1,0 +1,1 @@
+"""A Discovering Ireland position as fields of text, and back."""
