@@ -19,7 +19,7 @@ def read_record(heading: Heading) -> GameRecord:
     """`heading` has been read. What cannot be is left in the record, for the referee to report in its turn."""
     record = GameRecord(heading.game, heading.names, heading.known["game"].line)
     record.max_turns, record.seed, record.plays_on = heading.max_turns, heading.seed, heading.plays_on
-    record.start = heading.start
+    record.start = heading.opening
     if "result" in heading.known:
         record.result, record.result_line = heading.result, heading.known["result"].line
     line, events, unreadable = heading.body_line, 0, 0

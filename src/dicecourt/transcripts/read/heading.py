@@ -42,7 +42,7 @@ class Heading:
         self.max_turns = 0
         self.plays_on = False  # after a forfeit
         self.result: str | None = None  # a player's name as `names` has it, or a reserved name
-        self.start: EngineState | None = None  # the position that it starts from, if not the opening
+        self.opening: EngineState | None = None  # the position that it starts from, if not the opening
         self.body_start = 0  # where in the text the events begin
         self.body_line = passage.line
         self.warnings: list[tuple[int, str]] = []  # each with its line; those of one kind have the same words
@@ -76,7 +76,7 @@ class Heading:
         self._value("board-hash", self._check_board_hash)
         self.seed = self._value("seed", _read_seed)
         self.max_turns = self._value("max-turns", _read_max_turns) or 0
-        self.start = self._value("from-position", self._read_position)
+        self.opening = self._value("from-position", self._read_position)
         self.plays_on = bool(self._value("on-forfeit", _read_on_forfeit))
         self.result = self._value("result", self._read_result)
         if rulebook.require_seed and self.seed is None:
