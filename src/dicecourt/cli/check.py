@@ -10,6 +10,7 @@ from dicecourt.cli.terminal import Progress, complain
 @click.command("check", short_help="Judge transcripts, naming each fault's line and rule.")
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 @click.option("--explain", is_flag=True, help="Show the line, the rule, what was legal and the position.")
+@click.option("--keep-going", is_flag=True, help="Report every fault of a game, playing on as it is written.")
 @click.option("--require-seed", is_flag=True, help="Make a game with no seed header a fault.")
 @shared.rulebook
 @shared.jobs
@@ -17,6 +18,7 @@ from dicecourt.cli.terminal import Progress, complain
 def command(
     paths: tuple[str, ...],
     explain: bool,
+    keep_going: bool,
     require_seed: bool,
     boards: tuple[str, ...],
     options: dict[str, str],
@@ -32,7 +34,7 @@ def command(
     from dicecourt.reports.text.faults import format_check
     from dicecourt.workflows.check import Checker
 
-    checker, total = Checker(boards, options, plugins, require_seed, explain), CheckResult()
+    checker, total = Checker(boards, options, plugins, require_seed, explain, keep_going), CheckResult()
     with Progress() as progress:
         progress.start(sum(map(os.path.getsize, paths)) if all(map(os.path.isfile, paths)) else None, "B")
         for text in format_check(checker.stream(paths, jobs, progress.advance), form, total):

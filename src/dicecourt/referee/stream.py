@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from dicecourt.core.engine.hidden_cards import Undecided
 from dicecourt.referee.replayer import Replayer, Visitor
 from dicecourt.referee.verdicts import JudgedGame
 from dicecourt.transcripts.clean.reader import CleanReader
@@ -47,9 +48,10 @@ class StreamedGame:
 class GameStream:
     """`judge_fully` is the reference: the quick way must never differ from it."""
 
-    def __init__(self, rulebook: Rulebook, new_visitor: NewVisitor = None) -> None:
+    def __init__(self, rulebook: Rulebook, new_visitor: NewVisitor = None, keep_going: bool = False) -> None:
         """A game with a fault may be followed twice, each time with a new visitor. The last is the one to keep."""
         self.rulebook, self.new_visitor = rulebook, new_visitor
+        self.keep_going = keep_going
         self.reader = CleanReader(rulebook)
 
     def in_files(self, paths: Sequence[str], on_read: OnRead = None) -> Iterator[StreamedGame | str]:
@@ -57,7 +59,7 @@ class GameStream:
         for passage in passages_in(paths, self.rulebook, on_read, in_blocks=True):
             yield from [passage] if isinstance(passage, str) else self.in_passage(passage)
 
-    def in_passage(self, passage: Passage) -> Iterator[StreamedGame]:
+    def in_passage(self, passage: Passage) -> Iterator[StreamedGame | str]:
         """Take all its games before asking for another's."""
         if passage.cut or passage.too_long or len(passage.text) > _MOST_CHARACTERS:
             yield self.judge_fully(passage)
@@ -84,7 +86,12 @@ class GameStream:
                 place += 1
             at, line = end, line + stretch.count("\n")
 
-    def judge_fully(self, passage: Passage) -> StreamedGame:
-        judged = JudgedGame(passage, self.rulebook, self.new_visitor() if self.new_visitor else None)
+    def judge_fully(self, passage: Passage) -> StreamedGame | str:
+        try:
+            judged = JudgedGame(
+                passage, self.rulebook, self.new_visitor() if self.new_visitor else None, self.keep_going
+            )
+        except Undecided as error:
+            return f"{passage.file}:{passage.line}: game {passage.number} has no verdict, since {error}; fill some gaps"
         headers = {header.key: header.value for header in judged.heading.headers}
         return StreamedGame(passage.file, passage.number, passage.line, judged.replayer, headers, judged=judged)

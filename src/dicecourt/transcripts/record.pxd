@@ -5,7 +5,8 @@ from dicecourt.core.engine cimport constants
 from dicecourt.core.engine.state cimport EngineState
 from dicecourt.support cimport native
 
-cdef int _WORDS
+cdef int _LINE_SHIFT, _SEAT_SHIFT, _LOWEST_CODE
+cdef int64_t _LINE_UNIT
 
 @cython.final
 cdef class GameRecord:
@@ -22,7 +23,7 @@ cdef class GameRecord:
     cdef int64_t* entries
 
     cpdef int clear(self) except -1
-    @cython.locals(at=Py_ssize_t)
+    @cython.locals(offset=int64_t, holder=int64_t)
     cpdef int add(self, int seat, int code, int64_t line) except -1
     cdef int seat_at(self, Py_ssize_t index) noexcept
     cpdef int code_at(self, Py_ssize_t index) noexcept

@@ -9,7 +9,9 @@ from dicecourt.core.game import Game
 from dicecourt.support import native
 from dicecourt.support.errors import RuleError
 
-_WORDS = 3  # of an entry: seat, code, line
+# An entry is one word: its line, counted from the game's first, then its seat and its code, each made positive.
+_LINE_SHIFT, _SEAT_SHIFT, _LOWEST_CODE = 40, 32, -64
+_LINE_UNIT = 2**40
 
 
 class Event(NamedTuple):
@@ -30,7 +32,7 @@ class GameRecord:
         self.plays_on = False  # after a forfeit
         self.result: str | None = None  # a player's name, or a reserved name
         self.start: EngineState | None = None  # the position that it starts from, if not the opening
-        self.memory = bytearray(8 * _WORDS * 128)
+        self.memory = native.new_buffer(8 * 256)
         self.entries = native.integers(self.memory)
         self.clear()
 
@@ -40,11 +42,11 @@ class GameRecord:
         self.notes: dict[int, str | RuleError] = {}
 
     def add(self, seat: int, code: int, line: int) -> None:
-        at = self.count * _WORDS
-        if 8 * at == len(self.memory):
+        if 8 * self.count == len(self.memory):
             self.memory = self.memory * 2
             self.entries = native.integers(self.memory)
-        self.entries[at], self.entries[at + 1], self.entries[at + 2] = seat, code, line
+        offset, holder = line - self.first_line, seat + 1
+        self.entries[self.count] = offset * _LINE_UNIT + (holder << _SEAT_SHIFT) + (code - _LOWEST_CODE)
         self.count += 1
         self.has_gaps |= code <= constants.UNKNOWN_CARD
 
@@ -60,13 +62,13 @@ class GameRecord:
         self.add_event(0, (constants.UNREADABLE,), line, error.with_traceback(None))
 
     def seat_at(self, index: int) -> int:
-        return self.entries[index * _WORDS]
+        return (self.entries[index] >> _SEAT_SHIFT & 255) - 1
 
     def code_at(self, index: int) -> int:
-        return self.entries[index * _WORDS + 1]
+        return (self.entries[index] & 0x7FFFFFFF) + _LOWEST_CODE
 
     def line_at(self, index: int) -> int:
-        return self.entries[index * _WORDS + 2]
+        return (self.entries[index] >> _LINE_SHIFT) + self.first_line
 
     def end_of(self, index: int) -> int:
         """The index after this event's last card."""

@@ -33,10 +33,12 @@ def check_transcripts(
     require_seed: bool = False,
     explain: bool = False,
     jobs: int | None = 1,
+    keep_going: bool = False,
 ) -> CheckResult:
     """Judge every game in these files and folders. `jobs=None` uses all cores."""
     total = CheckResult()
-    for part in Checker(as_list(board), options, as_list(plugins), require_seed, explain).stream(as_list(paths), jobs):
+    checker = Checker(as_list(board), options, as_list(plugins), require_seed, explain, keep_going)
+    for part in checker.stream(as_list(paths), jobs):
         total.add(part)
     return total
 
@@ -49,11 +51,12 @@ class Checker:
         plugins: Sequence[str],
         require_seed: bool,
         explain: bool,
+        keep_going: bool = False,
         quiet: bool = False,
     ) -> None:
-        self.arguments = boards, options, plugins, require_seed, explain
+        self.arguments = boards, options, plugins, require_seed, explain, keep_going
         self.rulebook = Rulebook(boards, options, plugins, require_seed, quiet)
-        self.games = GameStream(self.rulebook)
+        self.games = GameStream(self.rulebook, keep_going=keep_going)
         self.explain = explain
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -61,9 +64,10 @@ class Checker:
 
     def stream(self, paths: Sequence[str], jobs: int | None, on_read: OnRead = None) -> Iterator[CheckResult]:
         """The results, a part at a time."""
-        repeats = RepeatFinder()
+        repeats, warned = RepeatFinder(), set[str]()
         for result, marks in self._parts(paths, jobs, on_read):
             repeats.note(marks)
+            _warn_once(result, warned)
             yield result
         repeats.finish()
 
@@ -101,6 +105,9 @@ class Checker:
                 result.errors.append(passage)
                 continue
             for game in self.games.in_passage(passage):
+                if isinstance(game, str):
+                    result.errors.append(game)
+                    continue
                 replayer = game.replayer
                 if game.judged:
                     self._count(game.judged, result)
@@ -115,31 +122,30 @@ class Checker:
         return result, marks
 
     def _count(self, judged: JudgedGame, result: CheckResult) -> None:
-        fault = judged.fault(self.explain)
-        if fault and judged.source.cut and fault.rule in ("G2", "G5"):  # for want of the text that is lost
+        faults = judged.faults(self.explain)
+        if faults and judged.source.cut and faults[0].rule in ("G2", "G5"):  # for want of the text that is lost
             return
+        result.warnings += judged.warnings()
         result.games += 1
         result.events += judged.replayer.events if judged.replayer else 0
-        if fault:
+        if faults:
             result.illegal += 1
-            result.faults.append(fault)
+            result.faults += faults
         elif judged.replayer:
             result.legal += 1
             result.unfinished += judged.replayer.result() == "unfinished"
+            result.incomplete += judged.completion is not None
             result.seed_verified += judged.heading.seed is not None
 
 
-def _warn_once(parts: Iterable[CheckResult]) -> Iterator[CheckResult]:
+def _warn_once(part: CheckResult, warned: set[str]) -> None:
     """Workers cannot warn the user, so their warnings come with their results."""
-    seen: set[str] = set()
-    for part in parts:
-        found, part.warnings = part.warnings, []
-        for place, message in found:
-            if message not in seen and len(seen) < _MOST_WARNINGS:
-                seen.add(message)
-                part.warnings.append((place, message))
-                warnings.warn(f"{place}: {message}", DicecourtWarning, stacklevel=2)
-        yield part
+    found, part.warnings = part.warnings, []
+    for place, message in found:
+        if message not in warned and len(warned) < _MOST_WARNINGS:
+            warned.add(message)
+            part.warnings.append((place, message))
+            warnings.warn(f"{place}: {message}", DicecourtWarning, stacklevel=2)
 
 
 def _bundles(passages: Iterable[Passage | str]) -> Iterator[list[Passage | str]]:

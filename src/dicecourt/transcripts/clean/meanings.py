@@ -8,8 +8,7 @@ from dicecourt.support.errors import RuleError
 from dicecourt.support.words import fold
 from dicecourt.transcripts.gap_text import read_gap
 from dicecourt.transcripts.read.events import read_record
-from dicecourt.transcripts.read.heading import Heading
-from dicecourt.transcripts.read.jsonl import as_text_passage
+from dicecourt.transcripts.read.jsonl import heading_of
 from dicecourt.transcripts.read.passages import Passage
 from dicecourt.transcripts.record import GameRecord
 from dicecourt.transcripts.rulebook import Rulebook
@@ -31,13 +30,14 @@ def read_heading(text: str, is_json: bool, rulebook: Rulebook) -> tuple[GameReco
     if not (_JSON_HEADING if is_json else _TEXT_HEADING).fullmatch(text):
         return None
     try:
-        passage = as_text_passage(Passage("", 1, 1, text + "]}", True)) if is_json else Passage("", 1, 1, text)
-        heading = Heading(passage, rulebook)
+        heading = heading_of(Passage("", 1, 1, text + "]}" * is_json, is_json), rulebook)
         heading.read()
     except RuleError:
         return None
     record, headers = read_record(heading), {header.key: header.value for header in heading.headers}
-    is_all_headers = len(headers) == passage.text.rstrip("\n").count("\n") + 1 and not record.count
+    is_all_headers = (
+        len(headers) == heading.passage.text.rstrip("\n").count("\n") + 1 and not record.count and not heading.warnings
+    )
     has_plain_names = all(
         _NAME.fullmatch(name) and not re.fullmatch(f"game|{_KEY}", fold(name)) for name in record.names
     )
