@@ -142,7 +142,8 @@ def _decisions(play: Callable[[], Batch]) -> int:
 
 
 def _events(passages: list[Passage], stream: GameStream) -> int:
-    return sum(game.replayer.events for passage in passages for game in stream.in_passage(passage) if game.replayer)
+    games = (game for passage in passages for game in stream.in_passage(passage))
+    return sum(game.replayer.events for game in games if not isinstance(game, str) and game.replayer)
 
 
 def _clones(state: State) -> int:
