@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from dicecourt.core.built_in_state import state_around
 from dicecourt.core.engine.state import EngineState
@@ -113,7 +114,8 @@ class JudgedGame:
 
     def _fault(self, error: RuleError, line: int, breach: Breach | None, explain: bool) -> Fault:
         index, source = line - self.passage.line, self.source
-        text = [*self.passage.text.split("\n", index + 1), ""][index][:500]
+        found = next(islice(re.finditer(r"(?m)^.{0,500}", self.passage.text), index, None), None)
+        text = found[0] if found else ""
         message = _as_typed(error, text) + (self._option_hint(breach) if breach else "")
         explanation = self._explanation(error, text, breach) if explain else None
         return Fault(

@@ -72,7 +72,7 @@ def text_passages(file: str, pieces: Iterable[str], in_blocks: bool = False) -> 
 
     def finish(**how: bool) -> Iterator[Passage]:
         nonlocal number, title
-        text = "".join(current.parts)
+        text, current.parts = "".join(current.parts), []
         if is_title and not _PLAYERS_LINE.search(text):
             if long_line := re.search(rf"(?m)^.{{{MAX_LINE_BYTES + 1}}}", text):
                 line = text.count("\n", 0, long_line.start()) + 1
@@ -98,12 +98,17 @@ def text_passages(file: str, pieces: Iterable[str], in_blocks: bool = False) -> 
         except UnreadableFile:
             yield from finish(cut=True)
             raise
-        if in_blocks and len(starts) > 2:
+        if in_blocks and len(starts) > 3:
+            yield from finish(followed=True)
+            # The first game goes by itself, since a title above it has to be judged with it.
+            current, is_title = _PassageBuffer(current.line + current.lines), False
+            current.add(piece[starts[0] : starts[1]])
+            starts = starts[1:]
             yield from finish(followed=True)
             block, line = piece[starts[0] : starts[-2]], current.line + current.lines
             yield Passage(file, number + 1, line, block, followed=True, is_block=True)
             number += len(starts) - 2
-            current, is_title = _PassageBuffer(line + block.count("\n")), False
+            current = _PassageBuffer(line + block.count("\n"))
             current.add(piece[starts[-2] : starts[-1]])
             starts = starts[-1:]
         for start, end in itertools.pairwise([*starts, len(piece)]):
