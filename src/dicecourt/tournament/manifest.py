@@ -8,7 +8,8 @@ from msgspec import field
 from dicecourt.core.engine.state import ENGINE
 from dicecourt.execution.jobs import Plan
 from dicecourt.scheduling.schedule import Schedule
-from dicecourt.support.words import listing
+from dicecourt.support.words import listing, read_pairs
+from dicecourt.tournament.results.run_setup import RunSetup
 from dicecourt.tournament.results.standings import RunInfo
 from dicecourt.tournament.settings import flag_of
 from dicecourt.tournament.setup import Tournament
@@ -151,6 +152,32 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True):
         if stored and not stored.code:
             sources = {label: entry.released_fingerprint() for label, entry in entries.items()}
         return cls(identity, sources, schedule, run_info, games, settings.shard or (1, 1), ENGINE, code)
+
+    @property
+    def setup(self) -> RunSetup:
+        """Of all the shards together."""
+        identity, schedule = self.identity, self.schedule
+        return RunSetup(
+            kind="run",
+            labels=self.run_info.labels,
+            seats=schedule.seats,
+            games=self.games,
+            pairing=bool(schedule.pairing),
+            mirror=bool(schedule.mirror),
+            gauntlet=bool(schedule.gauntlet),
+            shard=(1, 1),
+            only=None,
+            max_turns=identity.max_turns,
+            on_forfeit="share" if identity.on_forfeit == "share" else "play-on",
+            board_hash=identity.board_hash,
+            options={} if identity.options == "nothing" else read_pairs(identity.options.split(", ")),
+            game_files=self.code.game_files if self.code else {},
+            move_time=identity.move_time,
+            game_time=identity.game_time,
+            load_time=identity.load_time,
+            memory=identity.memory,
+            isolate=bool(identity.isolate),
+        )
 
     @property
     def deals(self) -> range:

@@ -25,7 +25,7 @@ def load_results(folders: Paths) -> Results:
     if totals.tally.games < longest.games:
         message = f"the run is not complete: {totals.tally.games:,} of its {longest.games:,} games are stored"
         warnings.warn(message, DicecourtWarning, stacklevel=2)
-    return totals.results(longest.run_info, longest.engine)
+    return totals.results(longest.run_info, longest.engine, longest.setup)
 
 
 def _manifest_in(folder: str) -> Manifest:

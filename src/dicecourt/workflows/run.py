@@ -18,6 +18,7 @@ from dicecourt.support.errors import DicecourtError, ForfeitError
 from dicecourt.support.files import Paths, as_list, writing
 from dicecourt.support.outputs import LOG, PAGE, STORE_FILE, check_outputs
 from dicecourt.tournament.repeat_command import check_nameable
+from dicecourt.tournament.results.run_setup import RunSetup
 from dicecourt.tournament.results.standings import Results, RunInfo, Skipped, Totals
 from dicecourt.tournament.settings import DEFAULT_GAMES, OnForfeit, Settings
 from dicecourt.tournament.setup import Listener, Tournament, WarningListener
@@ -179,7 +180,7 @@ def _play_all(tournament: Tournament, expect: str | None) -> Results:
                 run_info = msgspec.structs.replace(run_info, command=tournament.command(plan, games=games, shard=shard))
         tournament.listener.begin(len(deals) * plan.schedule.seats, plan.schedule.seed)
         batches = _resume(executor, plan, deals, store) if store else play_deals(executor, plan, deals)
-        return _gather(tournament, plan, run_info, batches)
+        return _gather(tournament, plan, run_info, batches, games)
 
 
 def _resume(executor: Executor, plan: Plan, deals: range, store: "Store") -> Iterator[Batch]:
@@ -224,7 +225,7 @@ def _run_info(tournament: Tournament, plan: Plan, **extent: int) -> RunInfo:
     )
 
 
-def _gather(tournament: Tournament, plan: Plan, run_info: RunInfo, batches: Iterable[Batch]) -> Results:
+def _gather(tournament: Tournament, plan: Plan, run_info: RunInfo, batches: Iterable[Batch], games: int) -> Results:
     settings, totals = tournament.settings, Totals(plan.schedule.seats)
     forfeited = 0
     with writing(settings.log) if settings.log else contextlib.nullcontext(id) as write:
@@ -239,7 +240,7 @@ def _gather(tournament: Tournament, plan: Plan, run_info: RunInfo, batches: Iter
             tournament.listener.advance(batch.tally.games)
     if forfeited:
         raise ForfeitError(f"--strict ends the run at the forfeit in game {forfeited}")
-    return totals.results(run_info, ENGINE)
+    return totals.results(run_info, ENGINE, RunSetup.of(tournament, plan, games))
 
 
 def _play_one(tournament: Tournament, game: int, expect: str | None) -> Results:
@@ -263,7 +264,7 @@ def _play_one(tournament: Tournament, game: int, expect: str | None) -> Results:
         job = Job.for_game(plan.schedule, game)
         batch = play_job(executor, plan, job)
     batch.tally = Tally.of_one(game, rotated(job.seatings(plan.schedule)[0], job.games.start), batch.outcomes)
-    return _gather(tournament, plan, run_info, [batch])
+    return _gather(tournament, plan, run_info, [batch], 1)
 
 
 def _check_is_stored_game(tournament: Tournament, plan: Plan, run_info: RunInfo, stored: "Manifest", game: int) -> None:

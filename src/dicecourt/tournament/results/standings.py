@@ -10,10 +10,12 @@ import msgspec
 
 from dicecourt.scheduling.batch import Batch
 from dicecourt.scheduling.outcomes import REASONS, Thinking, add_thinking, point
+from dicecourt.scheduling.schedule import Schedule
 from dicecourt.scheduling.tally import Tally
 from dicecourt.statistics.intervals import score_interval
 from dicecourt.statistics.ratings import connected_groups, fit_ratings
-from dicecourt.support.errors import DicecourtWarning
+from dicecourt.support.errors import DicecourtError, DicecourtWarning
+from dicecourt.tournament.results.run_setup import RunSetup
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,13 @@ class Results:
     lengths: dict[int, int]  # games, by their number of turns
     skipped: list[Skipped]
     command: str  # repeats the run
+    setup: RunSetup | None = None  # None where there was no schedule, as in a report of transcripts
+
+
+def schedule_of(results: Results) -> Schedule:
+    if results.setup is None:
+        raise DicecourtError("these results do not say how their games were scheduled")
+    return results.setup.schedule(int(results.seed))
 
 
 class Totals:
@@ -94,7 +103,7 @@ class Totals:
         add_thinking(self.thinking, batch.thinking)
         self.seconds += batch.seconds
 
-    def results(self, run_info: RunInfo, engine: str) -> Results:
+    def results(self, run_info: RunInfo, engine: str, setup: RunSetup | None = None) -> Results:
         tally, whole = self.tally, point(self.tally.seats)
         _warn_if_unconnected(len(run_info.labels), tally)
         return Results(
@@ -111,6 +120,7 @@ class Totals:
             lengths=dict(sorted(tally.lengths.items())),
             skipped=run_info.skipped,
             command=run_info.command,
+            setup=setup,
         )
 
 
