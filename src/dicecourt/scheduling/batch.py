@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from dicecourt.scheduling.outcomes import Incident, Thinking, add_thinking
 from dicecourt.scheduling.tally import Tally
 
+MOST_PRINTED = 64 * 1024  # bytes for each bot. One more is kept, to show that there was more
+
 
 @dataclass
 class Batch:
@@ -17,6 +19,7 @@ class Batch:
     log: bytes = b""
     tally: Tally | None = None
     seconds: float = 0.0  # that the run waited for it
+    prints: dict[int, bytes] = field(default_factory=dict)  # by entrant
 
     def extend(self, later: "Batch") -> None:
         self.outcomes += later.outcomes

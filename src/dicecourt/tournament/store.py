@@ -13,13 +13,14 @@ from pathlib import Path
 
 import msgspec
 
-from dicecourt.scheduling.batch import Batch
+from dicecourt.scheduling.batch import MOST_PRINTED, Batch
 from dicecourt.scheduling.outcomes import OUTCOME
 from dicecourt.scheduling.tally import Tally
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.outputs import STORE_FILE, STORE_LOCK
 from dicecourt.tournament.manifest import UNCHECKED_IN_VERSION_1, Manifest
 from dicecourt.tournament.store_format import (
+    PRINTS,
     STORE_VERSION,
     Damage,
     Row,
@@ -42,6 +43,8 @@ class Store:
     def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
         self.folder, self._database = folder, database
         self._pending: list[tuple[Row, bytes]] = []
+        self._pending_prints: list[tuple[int, int, bytes, int]] = []
+        self._printed: dict[int, int] = {}  # bytes, by entrant
         self._committed_at = 0.0
         self.manifest: Manifest | None = None
         self._deals = 0
@@ -141,6 +144,8 @@ class Store:
         with self._transaction():
             if self._version < STORE_VERSION:
                 (upgrade_tables if self._version else create_tables)(self._database)
+            self._database.execute(PRINTS)
+            self._printed = dict(self._database.execute("SELECT entrant, sum(length(data)) FROM prints GROUP BY 1"))
             self._database.execute("DELETE FROM manifest")
             self._database.execute("INSERT INTO manifest VALUES (?, ?)", [text, checksum_of(text)])
             self._write_extent(self._deals)
@@ -161,7 +166,12 @@ class Store:
     def add(self, batch: Batch, log_form: str) -> None:
         assert self.manifest is not None
         log = zlib.compress(batch.log, 1)
-        self._pending.append((Row.of(self.manifest.deals.index(batch.deals.start), batch, log_form, log), log))
+        position = self.manifest.deals.index(batch.deals.start)
+        self._pending.append((Row.of(position, batch, log_form, log), log))
+        for entrant, printed in batch.prints.items():
+            if data := printed[: max(0, MOST_PRINTED + 1 - self._printed.get(entrant, 0))]:
+                self._printed[entrant] = self._printed.get(entrant, 0) + len(data)
+                self._pending_prints.append((entrant, position, data, checksum_of(entrant, position, data)))
         self.commit_if_due()
 
     def commit_if_due(self) -> None:
@@ -178,7 +188,9 @@ class Store:
         insert = f"INSERT OR REPLACE INTO batches ({row_columns(STORE_VERSION)}, log) VALUES ({'?, ' * len(last)}?)"
         with self._transaction():
             self._database.executemany(insert, [(*row, log) for row, log in self._pending])
+            self._database.executemany("INSERT OR REPLACE INTO prints VALUES (?, ?, ?, ?)", self._pending_prints)
             self._write_extent(last.position + last.deals)
+        self._pending_prints = []
         self._pending, self._deals, self._committed_at = [], last.position + last.deals, time.monotonic()
 
     def batches(self, deals: int, with_logs: bool = False) -> Iterator[Batch]:
@@ -197,6 +209,23 @@ class Store:
                 part, row.outcomes, thinking, incidents, self._log_of(row) if with_logs else b"", tally, seconds
             )
             position += len(part)
+
+    def log_of(self, batch: Batch) -> bytes:
+        """Of one of `batches`, in whichever form it was stored."""
+        assert self.manifest is not None
+        try:
+            return self._log_of(self._row_at(self.manifest.deals.index(batch.deals.start)))
+        except sqlite3.DatabaseError as error:  # the caller may be outside `for_reading`
+            raise DicecourtError(f"{self.folder}: {_cause_of(error, self.folder / STORE_FILE)}") from None
+
+    def prints(self, entrant: int) -> bytes | None:
+        """None if this store has never kept any."""
+        if not self._database.execute("SELECT 1 FROM sqlite_master WHERE name = 'prints'").fetchone():
+            return None
+        rows = self._database.execute("SELECT * FROM prints WHERE entrant = ? ORDER BY position", [entrant]).fetchall()
+        if any(row[3:] != (checksum_of(*row[:3]),) for row in rows):
+            raise Damage("a bot's prints are altered")
+        return b"".join(row[2] for row in rows)
 
     def _row_at(self, position: int) -> Row:
         # A query for each batch, so that a slow report does not keep a live run from committing.

@@ -14,6 +14,14 @@ STORE_VERSION = 2
 Decoded = TypeVar("Decoded")
 
 _EXTENT = "CREATE TABLE extent (deals INTEGER NOT NULL, checksum INTEGER NOT NULL)"  # shows a lost last batch
+# Added when a run is started or resumed. No result depends on it, so a store may lack it.
+PRINTS = """CREATE TABLE IF NOT EXISTS prints (
+    entrant INTEGER NOT NULL,
+    position INTEGER NOT NULL,  -- of the batch that they came with
+    data BLOB NOT NULL,
+    checksum INTEGER NOT NULL,  -- of all the above
+    PRIMARY KEY (entrant, position)
+)"""
 _TABLES = (
     "CREATE TABLE manifest (json TEXT NOT NULL, checksum INTEGER NOT NULL)",
     """CREATE TABLE batches (
