@@ -30,6 +30,11 @@ class Schedule:
     def is_drawn(self) -> bool:
         return self.table_count * self.seats > MOST_GAMES_A_ROUND
 
+    @property
+    def shares_deals(self) -> bool:
+        """Whether several tables play from one game seed."""
+        return False
+
     def deals_for(self, games: int) -> int:
         """Whole rounds, or whole deals where the tables are drawn."""
         unit = 1 if self.is_drawn else self.table_count

@@ -25,3 +25,12 @@ def bot_seeds(run_seed: int, index: int, seats: int) -> list[int]:
 
 def draw_seed(run_seed: int) -> int:
     return int.from_bytes(_hashed("tables", run_seed, 0, 16), "little")
+
+
+def league_round_seed(run_seed: int, round_number: int) -> int:
+    return int.from_bytes(_hashed("league-round", run_seed, round_number, 16), "little")
+
+
+def league_table_seed(run_seed: int, round_number: int, labels: list[str]) -> int:
+    """Stands in for the run's seed at one table in one round. No label holds a comma."""
+    return int.from_bytes(_hashed(f"league-table/{','.join(labels)}", run_seed, round_number, 16), "little")

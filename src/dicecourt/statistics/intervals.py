@@ -14,7 +14,7 @@ class Estimate(NamedTuple):
     high: float
 
 
-def score_interval(deals: Mapping[float, int]) -> Estimate:
+def score_interval(deals: Mapping[float, int], most_flips: float = math.inf) -> Estimate:
     """`deals` counts the deals by their points a game.
 
     Wilson's interval, on as many coin flips as would give the mean the variance that the deals show.
@@ -26,7 +26,7 @@ def score_interval(deals: Mapping[float, int]) -> Estimate:
     spread = _spread(deals, mean)
     coin = mean * (1 - mean)
     share_of_coin = (spread / coin + PRIOR_DEALS) / (count - 1 + PRIOR_DEALS) if coin > 0 else 1
-    flips = count / min(share_of_coin, 1)
+    flips = min(count / min(share_of_coin, 1), most_flips)
     centre = (mean + Z**2 / (2 * flips)) / (1 + Z**2 / flips)
     half = Z * math.sqrt(coin / flips + (Z / (2 * flips)) ** 2) / (1 + Z**2 / flips)
     return Estimate(mean, max(0.0, min(mean, centre - half)), min(1.0, max(mean, centre + half)))

@@ -5,14 +5,20 @@ from collections.abc import Iterable, Sequence
 
 from dicecourt.statistics.intervals import PRIOR_DEALS, Estimate, Z
 from dicecourt.statistics.matrices import Matrix, centred_variances, plus_diagonal, solve
+from dicecourt.statistics.rounds import round_scatter
 
 Deals = Sequence[tuple[Sequence[int], Sequence[float], int]]  # a table, its members' points in one deal, how often
 ELO = 400 / math.log(10)
 PRIOR_GAMES = 0.5  # each player is taken to have drawn this much of a game against a player rated 0
 
 
-def fit_ratings(players: int, deals: Deals) -> list[Estimate]:
-    """Maximum likelihood by Newton's method, with a sandwich variance that treats each deal as one observation."""
+def fit_ratings(
+    players: int, deals: Deals, anchor: int | None = None, rounds: Sequence[Sequence[float]] = ()
+) -> list[Estimate]:
+    """Maximum likelihood by Newton's method, with a sandwich variance that treats each deal as one observation.
+
+    `anchor` is rated 0, in place of the mean. `rounds` has everyone's points in each round, if its tables share a deal.
+    """
     games: dict[tuple[int, ...], float] = {}
     points = [0.0] * players
     for table, scored, count in deals:
@@ -32,12 +38,30 @@ def fit_ratings(players: int, deals: Deals) -> list[Estimate]:
             break
         strengths = [strength + move / max(1, longest) for strength, move in zip(strengths, step, strict=True)]
     scatter = plus_diagonal(_scatter(strengths, deals, curvature), [PRIOR_GAMES / 4] * players)
-    mean, ratings = sum(strengths) / players, []
-    for strength, variance in zip(strengths, centred_variances(full_curvature, scatter), strict=True):
-        margin = Z * math.sqrt(max(variance, 1e-18))
+    variances = _variances(full_curvature, scatter, anchor)
+    if rounds:
+        # At worst, all of a player's tables in a round say the same thing. One round cannot show otherwise.
+        tables_each = sum(map(len, games)) / players
+        worst = [variance * tables_each for variance in variances]
+        seen = _variances(full_curvature, round_scatter(rounds), anchor) if len(rounds) > 1 else worst
+        variances = [sorted(three)[1] for three in zip(variances, seen, worst, strict=True)]
+    zero, ratings = sum(strengths) / players if anchor is None else strengths[anchor], []
+    for player, (strength, variance) in enumerate(zip(strengths, variances, strict=True)):
+        margin = 0 if player == anchor else Z * math.sqrt(max(variance, 1e-18))
         # Rounded, so that the last bits of one platform's exp() do not show.
-        ratings.append(Estimate(*[round(ELO * (strength - mean + by), 6) + 0.0 for by in (0, -margin, margin)]))
+        ratings.append(Estimate(*[round(ELO * (strength - zero + by), 6) + 0.0 for by in (0, -margin, margin)]))
     return ratings
+
+
+def _variances(curvature: Matrix, scatter: Matrix, anchor: int | None) -> list[float]:
+    """Of each strength less the mean, or less the anchor's."""
+    centred, players = centred_variances(curvature, scatter), len(curvature)
+    if anchor is None:
+        return centred
+    pull = solve(curvature, [(player == anchor) - 1 / players for player in range(players)])
+    with_anchor = solve(curvature, [sum([a * b for a, b in zip(row, pull, strict=True)]) for row in scatter])
+    mean = sum(with_anchor) / players
+    return [own + centred[anchor] - 2 * (shared - mean) for own, shared in zip(centred, with_anchor, strict=True)]
 
 
 def _chances(weights: list[float], table: Sequence[int]) -> list[float]:

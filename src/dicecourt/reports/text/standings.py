@@ -1,6 +1,7 @@
 """A run's results in each format."""
 
 import warnings
+from collections import Counter
 
 from dicecourt.reports.text.tables import Row, as_json, as_table, as_text, duration
 from dicecourt.scheduling.outcomes import REASONS
@@ -25,7 +26,7 @@ def format_results(results: Results, form: str) -> str:
     seats = [f"seat {seat}" for seat in range(1, len(results.seats) + 1)]
     sections = [
         as_text(headline(results), form),
-        as_table(headers, [_row(place, row) for place, row in enumerate(results.standings, 1)], form),
+        as_table(headers, list(map(_row, places(results), results.standings)), form),
         _head_to_head(results, form),
         as_text(matrix_note(results), form),
         as_table(["", *seats], [["points a game", *[f"{points:.3f}" for points in results.seats]]], form),
@@ -38,6 +39,13 @@ def format_results(results: Results, form: str) -> str:
 def headline(results: Results) -> str:
     work = f"{counted(results.games, 'game')}, {counted(results.decisions, 'decision')} in {duration(results.seconds)}"
     return f"{results.game}: {work} ({results.engine} engine), seed {results.seed}"
+
+
+def places(results: Results) -> list[int | str]:
+    """Each row's rank, with `=` after one that is shared."""
+    ranks = [row.rank or place for place, row in enumerate(results.standings, 1)]
+    holders = Counter(ranks)
+    return [f"{rank}=" if holders[rank] > 1 else rank for rank in ranks]
 
 
 def forfeits_text(row: Standing) -> str:
@@ -65,7 +73,7 @@ def matrix_note(results: Results) -> str:
     return note if shown < entrants else ""
 
 
-def _row(place: int, row: Standing) -> Row:
+def _row(place: int | str, row: Standing) -> Row:
     return (
         place,
         row.name,
@@ -100,6 +108,7 @@ def _as_csv(results: Results) -> str:
         *[f"vs_{name}" for name in names],
         *[f"seat_{seat}" for seat in range(1, len(results.seats) + 1)],
         "entry_hash",
+        "rank",
     ]
     rows = [
         [
@@ -108,6 +117,7 @@ def _as_csv(results: Results) -> str:
             *[shares.get((row.name, name)) for name in names],
             *results.seats,
             row.entry_hash,
+            row.rank,
         ]
         for row in results.standings
     ]

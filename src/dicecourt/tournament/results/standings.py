@@ -1,15 +1,17 @@
 """The results of a run, worked out from its tally. The fields are the keys of `--format json`."""
 
 import itertools
+import math
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import msgspec
 
 from dicecourt.scheduling.batch import Batch
-from dicecourt.scheduling.outcomes import REASONS, Thinking, add_thinking, point
+from dicecourt.scheduling.outcomes import OUTCOME, REASONS, Thinking, add_thinking, point, shares
+from dicecourt.scheduling.schedule import Schedule, rotated
 from dicecourt.scheduling.schedule import Schedule
 from dicecourt.scheduling.tally import Tally
 from dicecourt.statistics.intervals import score_interval
@@ -36,6 +38,7 @@ class Standing:
     longest_time: float
     forfeit_reasons: dict[str, int]
     entry_hash: str = ""  # empty in a run that release 1.0 stored
+    rank: int = 0  # from 1; those who tie share one, and the next is skipped
 
 
 @dataclass(frozen=True)
@@ -92,19 +95,40 @@ def schedule_of(results: Results) -> Schedule:
 class Totals:
     """Batches, added up."""
 
-    def __init__(self, seats: int) -> None:
-        self.tally = Tally(seats)
+    def __init__(self, seats: int, anchor: str | None = None) -> None:
+        self.tally, self.anchor = Tally(seats), anchor
+        self._shared: Schedule | None = None  # only if its tables share deals
+        self._rounds: dict[int, list[int]] = {}  # then, each entrant's points by round
         self.thinking: dict[int, Thinking] = {}
         self.seconds = 0.0
+
+    @classmethod
+    def for_schedule(cls, schedule: Schedule, anchor: str | None = None) -> "Totals":
+        """With intervals that allow for the deals that its tables share."""
+        totals = cls(schedule.seats, anchor)
+        totals._shared = schedule if schedule.shares_deals else None
+        return totals
+
+    def _add_to_rounds(self, schedule: Schedule, batch: Batch) -> None:
+        outcomes = OUTCOME.iter_unpack(batch.outcomes)
+        for deal, seating in zip(batch.deals, schedule.seatings(batch.deals), strict=True):
+            points = self._rounds.setdefault(deal // schedule.table_count, [0] * schedule.entrants)
+            for rotation, (ending, _, _) in enumerate(itertools.islice(outcomes, schedule.seats)):
+                for entrant, share in zip(rotated(seating, rotation), shares(ending, schedule.seats), strict=True):
+                    points[entrant] += share
 
     def add(self, batch: Batch) -> None:
         assert batch.tally is not None
         self.tally.add(batch.tally)
         add_thinking(self.thinking, batch.thinking)
         self.seconds += batch.seconds
+        if self._shared:
+            self._add_to_rounds(self._shared, batch)
 
     def results(self, run_info: RunInfo, engine: str, setup: RunSetup | None = None) -> Results:
         tally, whole = self.tally, point(self.tally.seats)
+        anchor = find_anchor(self.anchor, run_info.labels)
+        rounds = [[each / whole for each in points] for _, points in sorted(self._rounds.items())]
         _warn_if_unconnected(len(run_info.labels), tally)
         return Results(
             game=run_info.game,
@@ -114,7 +138,7 @@ class Totals:
             seconds=round(self.seconds, 6),
             engine=engine,
             digest=tally.digest,
-            standings=_standings(run_info, tally, self.thinking),
+            standings=_standings(run_info, tally, self.thinking, anchor, rounds),
             pairs=_pairs(run_info.labels, tally),
             seats=[tally.seat_points[seat] / whole / max(tally.games, 1) for seat in range(tally.seats)],
             lengths=dict(sorted(tally.lengths.items())),
@@ -122,6 +146,23 @@ class Totals:
             command=run_info.command,
             setup=setup,
         )
+
+
+def find_anchor(anchor: str | None, labels: Sequence[str]) -> int | None:
+    if anchor is not None and anchor not in labels:
+        raise DicecourtError(f"--anchor: no entrant is labelled {quoted(anchor)}{suggestion(anchor, labels)}")
+    return None if anchor is None else labels.index(anchor)
+
+
+def ranked(rows: list[Standing]) -> list[Standing]:
+    """Best first. Ratings tie if they differ only by the fit's own error, and the scores are equal too."""
+    found: list[Standing] = []
+    for place, row in enumerate(sorted(rows, key=lambda row: (not row.games, -row.elo, -row.score)), 1):
+        last = found[-1] if found else None
+        if last and abs(last.elo - row.elo) < 1e-4 and math.isclose(last.score, row.score):
+            place = last.rank if bool(last.games) == bool(row.games) else place
+        found.append(replace(row, rank=place))
+    return found
 
 
 def _warn_if_unconnected(entrants: int, tally: Tally) -> None:
@@ -134,7 +175,9 @@ def _warn_if_unconnected(entrants: int, tally: Tally) -> None:
         warnings.warn(message, DicecourtWarning, stacklevel=3)
 
 
-def _standings(run_info: RunInfo, tally: Tally, thinking: Mapping[int, Thinking]) -> list[Standing]:
+def _standings(
+    run_info: RunInfo, tally: Tally, thinking: Mapping[int, Thinking], anchor: int | None, rounds: list[list[float]]
+) -> list[Standing]:
     whole, deals = point(tally.seats), sorted(tally.deals.items())
     points_a_deal: list[Counter[int]] = [Counter() for _ in run_info.labels]
     for (table, points), count in deals:
@@ -142,18 +185,20 @@ def _standings(run_info: RunInfo, tally: Tally, thinking: Mapping[int, Thinking]
             points_a_deal[entrant][scored] += count
     games_a_deal = sum(deals[0][0][1]) // whole if deals else 1  # 1 under --only
     ratings = fit_ratings(
-        len(run_info.labels), [(table, [p / whole for p in points], n) for (table, points), n in deals]
+        len(run_info.labels), [(table, [p / whole for p in points], n) for (table, points), n in deals], anchor, rounds
     )
     rows = []
     for entrant, label in enumerate(run_info.labels):
         counts, times = points_a_deal[entrant], thinking.get(entrant, Thinking())
         reasons = {reason: tally.endings[entrant, reason] for reason in REASONS}
-        score = score_interval({points / (whole * games_a_deal): count for points, count in counts.items()})
+        games = counts.total() * games_a_deal
+        flips = flips_worth([each[entrant] * len(rounds) / games for each in rounds]) if rounds and games else math.inf
+        score = score_interval({points / (whole * games_a_deal): count for points, count in counts.items()}, flips)
         rows.append(
             Standing(
                 label,
                 run_info.sources[entrant],
-                counts.total() * games_a_deal,
+                games,
                 tally.endings[entrant, "win"],
                 tally.endings[entrant, "draw"],
                 sum(reasons.values()),
@@ -165,7 +210,7 @@ def _standings(run_info: RunInfo, tally: Tally, thinking: Mapping[int, Thinking]
                 run_info.entry_hashes[entrant] if run_info.entry_hashes else "",
             )
         )
-    return sorted(rows, key=lambda row: (not row.games, -row.elo, -row.score))
+    return ranked(rows)
 
 
 def _pairs(labels: list[str], tally: Tally) -> list[Pair]:
