@@ -12,11 +12,12 @@ import msgspec
 from dicecourt.scheduling.batch import Batch
 from dicecourt.scheduling.outcomes import OUTCOME, REASONS, Thinking, add_thinking, point, shares
 from dicecourt.scheduling.schedule import Schedule, rotated
-from dicecourt.scheduling.schedule import Schedule
 from dicecourt.scheduling.tally import Tally
 from dicecourt.statistics.intervals import score_interval
 from dicecourt.statistics.ratings import connected_groups, fit_ratings
+from dicecourt.statistics.rounds import flips_worth
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
+from dicecourt.support.words import quoted, suggestion
 from dicecourt.tournament.results.run_setup import RunSetup
 
 
