@@ -38,6 +38,11 @@ class Roster:
     def host_settings(self) -> HostSettings:
         return HostSettings(self.game, self.limits, self.sandbox, self.plugins, self.entries, self.private)
 
+    @property
+    def can_print(self) -> bool:
+        """Is any entrant other than a compiled bot of ours?"""
+        return not all(is_compiled(entry.bot) for entry in self.entries)
+
     def shares_process(self, entrant: int) -> bool:
         """Does code that is not ours run in the worker for this entrant?"""
         entry = self.entries[entrant]

@@ -2,15 +2,16 @@
 
 import contextlib
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import TextIO
 
 from dicecourt.entrants.entry import Entry
-from dicecourt.execution.jobs import Plan
+from dicecourt.execution.jobs import Job, Plan
+from dicecourt.scheduling.batch import MOST_PRINTED
 from dicecourt.support.words import printable
 
-MOST_BYTES = 64 * 1024
+MOST_BYTES = MOST_PRINTED
 UNKNOWN = -1  # for an entry: written straight to the descriptors of a process that bots share
 
 
@@ -24,6 +25,24 @@ def with_later_lines_labelled(label: str, message: str) -> str:
     """For a message of ours that goes on in a bot's words."""
     first, _, rest = message.partition("\n")
     return f"{printable(first)}\n{labelled(label, rest)}" if rest else printable(first)
+
+
+class UnclaimedPrints:
+    """Prints that wait for a batch of their entry's to travel with."""
+
+    def __init__(self) -> None:
+        self._waiting: defaultdict[int, bytearray] = defaultdict(bytearray)  # by entry of the roster
+        self._taken: Counter[int] = Counter()
+
+    def take(self, entry: int, data: bytes) -> None:
+        if entry != UNKNOWN and (data := data[: MOST_BYTES + 1 - self._taken[entry]]):
+            self._taken[entry] += len(data)
+            self._waiting[entry] += data
+
+    def claim(self, plan: Plan, job: Job) -> dict[int, bytes]:
+        """By entrant, of those who sit at the job's tables."""
+        seated = set().union(*job.seatings(plan.schedule)) if self._waiting else ()
+        return {at: bytes(self._waiting.pop(plan.entrants[at])) for at in seated if plan.entrants[at] in self._waiting}
 
 
 class BotOutput:

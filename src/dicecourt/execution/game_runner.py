@@ -23,6 +23,7 @@ from dicecourt.scheduling.outcomes import OUTCOME, Incident, Thinking
 from dicecourt.scheduling.schedule import Table, rotated
 from dicecourt.scheduling.tally import Tally
 from dicecourt.support import native
+from dicecourt.support.errors import DicecourtError
 from dicecourt.support.processes import peak_memory
 from dicecourt.transcripts.write.log_writer import LogWriter
 
@@ -174,7 +175,11 @@ class GameRunner:
                 names[winner] if winner != NOBODY else "draw" if outcomes.is_draw(ending, len(table)) else "forfeit"
             )
             plays_on = len(forfeits) > bool(last_forfeit)
-            log += log_writer.transcript(game, state, number + 1, seed, result, plan.log_form, plays_on)
+            try:
+                log += log_writer.transcript(game, state, number + 1, seed, result, plan.log_form, plays_on)
+            except DicecourtError:
+                if not plan.log_is_optional:
+                    raise
         return [Incident(number + 1, table[seat], *forfeit.args) for seat, forfeit in forfeits.items()]
 
     def _seat(self, players: list[Player], plan: Plan, table: Table, ruling: Ruling | None) -> None:

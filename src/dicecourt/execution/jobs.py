@@ -26,6 +26,7 @@ class Plan:
     max_turns: int
     log_form: str = ""  # `text`, `jsonl`, or nothing for no log
     stand_in: type[CompiledBot] | None = None  # finishes a forfeiter's seat; with None a forfeit ends the game
+    log_is_optional: bool = False  # a game too long for a transcript is then left out, and is no error
 
 
 class Ruling(NamedTuple):

@@ -8,7 +8,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable
 
-from dicecourt.entrants.hosting.prints import HEADER
+from dicecourt.entrants.hosting.prints import CAUGHT_UP, HEADER
 from dicecourt.execution.bot_output import MOST_BYTES, UNKNOWN
 
 _MOST_LAST_ROUNDS = 10_000  # a process that has escaped may print for ever
@@ -59,7 +59,7 @@ class Relay:
                 for key in others:
                     if key.data is None:
                         self._read_line()
-                    else:
+                    elif key.fd in self._sources.get_map():  # catching up may have closed it
                         self._read_pipe(key.fd, key.data)
         finally:
             self._waiting.put(None)
@@ -72,12 +72,17 @@ class Relay:
         entry, length = HEADER.unpack(header)
         for pipe in pipes:
             self.add(pipe, entry)
-        if length:
+        if entry == CAUGHT_UP:
+            for key, _ in self._sources.select(0):
+                if key.data is not None:
+                    self._read_pipe(key.fd, key.data)
+            self._waiting.put((CAUGHT_UP, b""))
+        elif length:
             self._take(entry, self._line.recv(length, socket.MSG_WAITALL))
 
     def _read_pipe(self, pipe: int, entry: int) -> None:
         try:
-            data = os.read(pipe, 1 << 16)
+            data = os.read(pipe, MOST_BYTES + 1)
         except BlockingIOError:
             return
         except ConnectionError:

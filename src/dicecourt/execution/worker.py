@@ -155,5 +155,7 @@ def _serve(runner: GameRunner, orders: Connection) -> None:
             reply = error
         except Exception as error:
             reply = Failure(cause(error))
+        if Outlet.current and runner.roster.can_print:
+            Outlet.current.mark()
         orders.send(reply)
     runner.close()

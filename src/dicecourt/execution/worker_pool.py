@@ -10,9 +10,10 @@ from typing import Any, NamedTuple, Self
 
 from dicecourt.core.engine.player import Forfeit
 from dicecourt.entrants.hosting import blame
+from dicecourt.entrants.hosting.prints import CAUGHT_UP
 from dicecourt.entrants.roster import Roster
 from dicecourt.execution import heartbeat as slot
-from dicecourt.execution.bot_output import BotOutput
+from dicecourt.execution.bot_output import BotOutput, UnclaimedPrints
 from dicecourt.execution.jobs import Job, Plan, Ruling
 from dicecourt.execution.match import timeout_of
 from dicecourt.execution.worker import Failure, run_keeper
@@ -23,6 +24,7 @@ from dicecourt.support.processes import describe_exit, peak_memory, shortage_as_
 
 _WATCH_SECONDS = 0.05
 _GRACE_NANOSECONDS = 100_000_000  # a bot that is only just late is left to its worker, which then lives on
+_CATCH_UP_SECONDS = 2
 _MOST_UNEXPLAINED_DEATHS = 20
 
 
@@ -49,6 +51,8 @@ class Worker:
         self.plan: Plan | None = None
         self.job: Job | None = None
         self.is_busy = False
+        self.heard: list[tuple[int, bytes]] = []  # since its last reply; held so that workers' lines do not mingle
+        self._is_marked, self._marks_owed = roster.can_print, 0
 
     def send(self, order: object) -> None:
         self.is_busy = order is not None
@@ -72,6 +76,7 @@ class Worker:
             if isinstance(reply, Failure):
                 raise DicecourtError(f"the game {self.roster.game.name} failed: {reply.cause}")
             self.is_busy = False
+            self._catch_up()
             return reply
         if self.prints.closed:  # the keeper has gone, and without it the clock stands still
             return self._diagnose_death(False)
@@ -82,6 +87,13 @@ class Worker:
             heartbeat[slot.OVER_MEMORY] = 1
             return self._diagnose_death(False)
         return None
+
+    def _catch_up(self) -> None:
+        """Prints come by way of the keeper, so a reply may overtake them."""
+        self._marks_owed += 1
+        while self._is_marked and self._marks_owed > 0 and not self.prints.closed:
+            self._is_marked = self.prints.poll(_CATCH_UP_SECONDS)
+            self.pass_on_prints()
 
     def _diagnose_death(self, timed_out: bool) -> Death:
         self.stop()
@@ -107,7 +119,11 @@ class Worker:
                 self.prints.close()
                 self.output.end_lines(self)
             else:
-                self.output.take(entry, data, self)
+                if entry == CAUGHT_UP:
+                    self._marks_owed -= 1
+                else:
+                    self.output.take(entry, data, self)
+                    self.heard.append((entry, data))
 
     def stop(self) -> None:
         self.is_busy = False
@@ -125,7 +141,7 @@ class WorkerPool:
     def __init__(self, roster: Roster, size: int, start_method: str | None = None) -> None:
         self._afresh = not hash_seed.is_settled() and roster.needs_hash_seed()  # a fork would inherit our seed
         self.roster, self.size, self._context = roster, size, start_context("spawn" if self._afresh else start_method)
-        self.output = BotOutput(roster.entries)
+        self.output, self._unclaimed = BotOutput(roster.entries), UnclaimedPrints()
         with shortage_as_host_error():
             self._start_times = self._context.RawArray("q", len(roster.entries))
         self._workers: list[Worker] = []
@@ -209,7 +225,12 @@ class WorkerPool:
                 worker.pass_on_prints()
         replies = [(worker, worker.reply(worker.orders in ready)) for worker in busy]
         self._workers = [worker for worker in self._workers if not worker.orders.closed]
-        return [(worker, reply) for worker, reply in replies if reply is not None]
+        answered = [(worker, reply) for worker, reply in replies if reply is not None]
+        for worker, _ in answered:
+            for entry, data in worker.heard:
+                self._unclaimed.take(entry, data)
+            worker.heard.clear()
+        return answered
 
     def _split(self, worker: Worker, job: Job, death: Death) -> list[Job]:
         """The jobs that make up for one whose worker died. The game in hand is ruled on, or tried again alone."""
@@ -242,4 +263,5 @@ class WorkerPool:
             whole.extend(piece)
         if rest:
             whole.tally = job.tally(plan.schedule, whole.outcomes)
+        whole.prints = self._unclaimed.claim(plan, job)
         return whole

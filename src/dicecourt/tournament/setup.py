@@ -4,6 +4,7 @@ import contextlib
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Protocol
@@ -169,6 +170,13 @@ class Tournament:
         offered = [bot for bot, origin in self.catalog.bots if origin == BUILT_IN and plays(bot, self.game.name)]
         compiled = {bot.name: bot for bot in offered if issubclass(bot, CompiledBot)}
         return compiled.get("greedy", compiled["random"])
+
+    def storing(self, plan: Plan) -> Plan:
+        """The plan for games that go into a store: it keeps the transcripts that could not be played again."""
+        is_usual_game = not (self.game_files or self.settings.board)
+        if plan.log_form or (is_usual_game and not self.roster.can_print):
+            return plan
+        return replace(plan, log_form="text", log_is_optional=True)
 
     def can_seat(self, players: int) -> bool:
         try:

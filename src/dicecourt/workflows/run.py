@@ -179,11 +179,15 @@ def _play_all(tournament: Tournament, expect: str | None) -> Results:
                 shard = "{}/{}".format(*settings.shard)
                 run_info = msgspec.structs.replace(run_info, command=tournament.command(plan, games=games, shard=shard))
         tournament.listener.begin(len(deals) * plan.schedule.seats, plan.schedule.seed)
-        batches = _resume(executor, plan, deals, store) if store else play_deals(executor, plan, deals)
+        batches = (
+            _resume(executor, plan, tournament.storing(plan), deals, store)
+            if store
+            else play_deals(executor, plan, deals)
+        )
         return _gather(tournament, plan, run_info, batches, games)
 
 
-def _resume(executor: Executor, plan: Plan, deals: range, store: "Store") -> Iterator[Batch]:
+def _resume(executor: Executor, plan: Plan, storing: Plan, deals: range, store: "Store") -> Iterator[Batch]:
     """The batches that are stored, then the rest as they are played."""
     stored, logged = store.count_deals(), store.count_deals(plan.log_form)
     yield from store.batches(logged, with_logs=bool(plan.log_form))
@@ -197,8 +201,9 @@ def _resume(executor: Executor, plan: Plan, deals: range, store: "Store") -> Ite
                 raise DicecourtError(f"{store.folder}: its games were stored without this --log, and do not repeat")
             expected = expected[len(batch.outcomes) :]
             yield batch
-    for batch in play_deals(executor, plan, deals[stored:], store.commit_if_due):
-        store.add(batch, plan.log_form)
+    for batch in play_deals(executor, storing, deals[stored:], store.commit_if_due):
+        has_gaps = storing.log_is_optional and batch.log.count(b"\nresult: ") < len(batch.deals) * plan.schedule.seats
+        store.add(batch, "" if has_gaps else storing.log_form)
         yield batch
 
 

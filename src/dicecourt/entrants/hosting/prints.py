@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
 HEADER = struct.Struct("<ii")  # an entry, and how many of its bytes follow; with none, a pipe of its own is attached
+CAUGHT_UP = -2  # for an entry: all that was printed before this has been passed on
 _PIECE = 2048  # sent whole, so that threads and forked helpers cannot tear a message
 
 
@@ -25,6 +26,10 @@ class Outlet:
         for start in range(0, len(data), _PIECE):
             piece = data[start : start + _PIECE]
             self.line.sendall(HEADER.pack(self.speaker(), len(piece)) + piece)
+
+    def mark(self) -> None:
+        with contextlib.suppress(OSError):  # a bot may have closed the line
+            self.line.sendall(HEADER.pack(CAUGHT_UP, 0))
 
 
 @contextlib.contextmanager

@@ -46,9 +46,9 @@ def games_in(
         text = log().decode()
         return text.split("\n")[:-1] if text.startswith("{") else re.split(r"(?<=\n\n)(?=game: )", text)
 
-    def transcript(index: int) -> str | None:
-        if len(texts()) * OUTCOME.size != len(batch.outcomes):
-            return None
+    def transcript(index: int, number: int) -> str | None:
+        if len(texts()) * OUTCOME.size != len(batch.outcomes):  # a game too long for a transcript is left out
+            return next((text for text in texts() if f"\nnumber: {number}\n" in text), None)
         text = texts()[index]
         return msgspec.json.decode(text, type=Transcript).text() if text.startswith("{") else text
 
@@ -58,4 +58,4 @@ def games_in(
             index, (ending, turns, decisions) = next(outcomes)
             names = tuple(labels[entrant] for entrant in rotated(seating, rotation))
             number = deal * len(seating) + rotation + 1
-            yield StoredGame(number, names, ending, turns, decisions, partial(transcript, index))
+            yield StoredGame(number, names, ending, turns, decisions, partial(transcript, index, number))

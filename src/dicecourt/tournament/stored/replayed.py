@@ -24,12 +24,12 @@ class Rematch:
         self._runner: GameRunner | None = None
         if tournament := _tournament(identity, run_info):
             entrants = tuple(range(len(run_info.labels)))
-            self._plan = Plan(schedule, tuple(run_info.labels), entrants, identity.max_turns, "text")
+            self._plan = Plan(schedule, tuple(run_info.labels), entrants, identity.max_turns, "text", None, True)
             self._runner = GameRunner(replace(tournament.roster, limits=None))
 
     def log_of(self, batch: Batch, seatings: list[Table]) -> bytes:
         """Nothing, if its games cannot be played again."""
-        if self._runner is None:
+        if self._runner is None or batch.incidents:  # a timeout would not come again
             return b""
         games = range(len(batch.deals) * self._plan.schedule.seats)
         again = self._runner.play(self._plan, Job(batch.deals, games, seatings))

@@ -44,7 +44,7 @@ class StoredShards:
         if totals.tally.games < manifest.games:
             message = f"the run is not complete: {totals.tally.games:,} of its {manifest.games:,} games are stored"
             warnings.warn(message, DicecourtWarning, stacklevel=3)
-        return totals.results(manifest.run_info, manifest.engine)
+        return totals.results(manifest.run_info, manifest.engine, manifest.setup)
 
     def games(self) -> Iterator[StoredGame]:
         with contextlib.ExitStack() as stack:
