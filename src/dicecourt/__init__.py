@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from dicecourt.support.errors import DicecourtError, DicecourtWarning, ForfeitError, RuleError
     from dicecourt.tournament.results.comparison import Comparison
     from dicecourt.tournament.results.standings import Results, Standing
+    from dicecourt.tournament.sealing import make_seal
     from dicecourt.transcripts.model import Transcript, Turn
     from dicecourt.transcripts.read.records import read_transcripts
     from dicecourt.transcripts.write.files import write_transcripts
@@ -52,6 +53,7 @@ _HOMES = {
     "tournament.results.comparison": ("Comparison",),
     "workflows.report": ("load_results",),
     "tournament.results.standings": ("Results", "Standing"),
+    "tournament.sealing": ("make_seal",),
     "workflows.run": ("run_tournament",),
     "workflows.check": ("check_transcripts",),
     "referee.results": ("CheckResult",),
@@ -66,6 +68,7 @@ __all__ = [
     "Game", "IrelandAction", "IrelandView", "Luck", "Option", "RandomSource", "Results", "RuleError", "Standing",
     "State", "SwitchboardAction", "SwitchboardView", "Transcript", "Turn", "View", "check_transcripts", "compare_bots",
     "hookimpl", "load_game", "load_results", "read_transcripts", "run_tournament", "write_transcripts",
+    "make_seal",
 ]  # fmt: skip
 
 

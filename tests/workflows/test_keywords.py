@@ -11,6 +11,8 @@ from dicecourt.tournament.settings import Settings
 from dicecourt.workflows import compare, run
 
 ONLY_FOR_RUN = {
+    "sealed",
+    "beacon",
     "games",
     "log",
     "mirror",
@@ -30,6 +32,7 @@ CHANGED = {
     "strict": True, "skip_broken": True, "out": "out", "shard": (1, 2), "scheduler": "address", "html": "page",
     "move_time": 1.5, "game_time": 2.5, "memory": 10, "isolate": True, "sandbox": True, "folder": "folder",
     "load_time": 3.5, "on_forfeit": "play-on",
+    "sealed": "seal", "beacon": "public",
     "elo0": 1.0, "elo1": 2.0, "alpha": 0.1, "beta": 0.2, "max_games": 11, "no_worse": True,
 }  # fmt: skip
 SETTINGS = {field.name for field in dataclasses.fields(Settings)} - {"game", "bots"}
@@ -52,7 +55,7 @@ def test_each_keyword_reaches_its_field_and_the_rest_keep_their_defaults(monkeyp
     monkeypatch.setattr(compare, "compare", lambda settings, gate, listener: (settings, gate))
     plain = Settings("g", ["a", "b"], plugins=[])
     for name in SETTINGS:
-        given = {name: CHANGED[name]}
+        given = {name: CHANGED[name]} | ({"sealed": "seal"} if name == "beacon" else {})
         expected = dataclasses.replace(plain, **given)
         assert dicecourt.run_tournament("g", ["a", "b"], **given) == expected
         if name not in ONLY_FOR_RUN:

@@ -17,6 +17,8 @@ from dicecourt.cli.terminal import Progress, prepare_output
 @options.pairing
 @click.option("--only", type=int, metavar="N", help="Play game N alone, in this process, with no limits.")
 @click.option("--expect", metavar="HASH", help="Refuse if a bot, board or game has changed. Repeat commands give it.")
+@click.option("--sealed", metavar="FILE", help="Derive the seed from this seal, the entries' hashes and the beacon.")
+@click.option("--beacon", metavar="TEXT", help="With --sealed: a public value that nobody knew when entries closed.")
 @click.option("--mirror", is_flag=True, help="Give the games of a deal the same bot seeds too.")
 @click.option("--gauntlet", is_flag=True, help="Play only the tables of the first entrant.")
 @click.option("--strict", is_flag=True, help="Stop at the first forfeit, with exit status 1.")
@@ -55,6 +57,6 @@ def command(config: str | None, expect: str | None, **values: Any) -> None:
     form = given.pop("form", "table")
     prepare_output(form)
     settings = Settings(given.pop("game"), given.pop("bots", ()), **given)
-    with Progress(show_seed=settings.seed is None and not settings.sandbox) as progress:
+    with Progress(show_seed=settings.seed is None and not (settings.sandbox or settings.sealed)) as progress:
         results = run(settings, progress, config, expect)
     print(format_results(results, form))

@@ -20,7 +20,7 @@ _TYPES: dict[str, Any] = {
     "plugins": list[str] | str,
     "on-forfeit": Literal["share", "play-on"],
     "format": Literal["table", "json", "csv", "markdown"],
-    **dict.fromkeys(("game", "board", "log", "out", "html", "folder", "shard", "scheduler"), str),
+    **dict.fromkeys(("game", "board", "log", "out", "html", "folder", "shard", "scheduler", "sealed", "beacon"), str),
     **dict.fromkeys(("games", "players", "jobs", "max-turns", "only", "memory"), int),
     **dict.fromkeys(("move-time", "game-time", "load-time"), float),
     **dict.fromkeys(
@@ -58,7 +58,7 @@ def _setting(key: str, value: Any, folder: Path) -> dict[str, Any]:
         raise DicecourtError(f"there is no such option{suggestion(key, _TYPES)}")
     value = msgspec.convert(value, _TYPES[key])
     items = [value] if isinstance(value, str) else value
-    if key in ("log", "out", "html", "folder") or (key == "board" and (os.path.exists(folder / value) or "." in value)):
+    if key in ("log", "out", "html", "folder", "sealed") or (key == "board" and (os.path.exists(folder / value) or "." in value)):
         return {key: str(folder / value)}
     match key:
         case "plugins":

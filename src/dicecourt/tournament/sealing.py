@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from collections.abc import Iterable
 from pathlib import Path
 
 from dicecourt.scheduling.seals import HEX_256, SEAL_VERSION, Seal, commitment_to
@@ -42,6 +43,13 @@ def read_seal(file: str | Path, beacon: str = "") -> Seal:
     if not HEX_256.fullmatch(secret) or commitment_to(secret) != found.get("commitment"):
         raise DicecourtError(f"{file}: is damaged: its secret does not match its commitment")
     return Seal.of(secret, beacon)
+
+
+def check_apart(file: str | Path, entry_paths: Iterable[str | Path]) -> None:
+    """Even a sandbox shows an entry its own files."""
+    for path in entry_paths:
+        if Path(os.path.realpath(file)).is_relative_to(os.path.realpath(path)):
+            raise DicecourtError(f"{file}: is among an entry's files ({path}), which could read it; move it elsewhere")
 
 
 def check_same_seal(given: Seal, stored: Seal | None, folder: str | Path | None) -> None:

@@ -8,6 +8,7 @@ from typing import Literal, get_args
 
 from dicecourt.core.bot import Bot
 from dicecourt.entrants.hosting.settings import DEFAULT_LOAD_SECONDS
+from dicecourt.scheduling.seals import MAX_BEACON_LENGTH
 from dicecourt.support.errors import DicecourtError
 
 DEFAULT_GAMES = 1000
@@ -49,6 +50,8 @@ class Settings:
     isolate: bool = False
     sandbox: bool = False
     folder: str | Path = "."  # what the bots' paths are relative to, and where programs run
+    sealed: str | Path | None = None
+    beacon: str | None = None
 
     @property
     def load_allowance(self) -> float:
@@ -72,3 +75,20 @@ class Settings:
             raise DicecourtError(f"--on-forfeit takes share or play-on, not {self.on_forfeit}")
         if self.shard and not 1 <= self.shard[0] <= self.shard[1]:
             raise DicecourtError("--shard takes I/N, with I from 1 to N")
+        self._check_seal()
+
+    def _check_seal(self) -> None:
+        """An empty value, as an unset shell variable gives, must not pass for none."""
+        if self.sealed == "":
+            raise DicecourtError("--sealed takes the file that `dicecourt seal` wrote")
+        if self.sealed and self.seed is not None:
+            raise DicecourtError("--sealed derives the seed, so leave --seed out")
+        if self.beacon is None:
+            return
+        if not self.sealed:
+            raise DicecourtError("--beacon goes with --sealed")
+        beacon = self.beacon
+        if not (isinstance(beacon, str) and 0 < len(beacon) <= MAX_BEACON_LENGTH and beacon.isprintable()):
+            raise DicecourtError(f"--beacon takes one line of 1 to {MAX_BEACON_LENGTH:,} printable characters")
+        if beacon != beacon.strip():
+            raise DicecourtError("--beacon begins or ends with a space, which would change the seed unseen")

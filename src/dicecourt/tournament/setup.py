@@ -29,6 +29,7 @@ from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.processes import MEGABYTE, cores
 from dicecourt.tournament.game_source import game_source_hashes
 from dicecourt.tournament.repeat_command import code_hash, entrant_word, repeat_command
+from dicecourt.tournament.sealing import read_seal
 from dicecourt.tournament.settings import Settings
 
 Loader = Callable[[int], str | Forfeit]
@@ -60,6 +61,7 @@ class WarningListener:
 class Tournament:
     def __init__(self, settings: Settings, listener: Listener, catalog: Catalog | None = None) -> None:
         self.settings, self.listener = settings, listener
+        self.seal = read_seal(settings.sealed, settings.beacon or "") if settings.sealed else None
         self.catalog = catalog or Catalog(settings.plugins)
         self.game = self.catalog.load_game(settings.game, settings.board, settings.options)
         self.game_files = game_source_hashes(self.game, self.catalog.folders)
@@ -77,7 +79,8 @@ class Tournament:
 
     def _build_roster(self) -> Roster:
         settings, entries = self.settings, []
-        private = tuple(Path(os.path.abspath(path)) for path in (settings.out, settings.log, settings.html) if path)
+        own_files = settings.out, settings.log, settings.html, settings.sealed
+        private = tuple(Path(os.path.abspath(path)) for path in own_files if path)
         folder = Path(os.path.abspath(settings.folder))
         # Kept, because the entries' copies are removed with it.
         self._resolver = Resolver(self.game.name, self.catalog, folder, self.listener.notice, private, settings.sandbox)
@@ -211,7 +214,7 @@ class Tournament:
         return code_hash(self.entries, self.labels, self.game, self.game_files)
 
     def show(self, incidents: Iterable[Incident], plan: Plan) -> None:
-        """The first of each kind. A sandboxed run holds back the commands, which give its seed, until it ends."""
+        """The first of each kind. A sandboxed or sealed run holds back the commands, which give its seed."""
         for incident in incidents:
             if not self._kinds_shown and plan.schedule.seats > 2 and not plan.stand_in and not self.settings.strict:
                 self.listener.notice(
@@ -221,7 +224,7 @@ class Tournament:
             if incident.kind not in self._kinds_shown:
                 self._kinds_shown.add(incident.kind)
                 message, repeat = self.describe(incident, plan), self.command_for(incident, plan)
-                if self.settings.sandbox:
+                if self.settings.sandbox or self.seal:
                     self._held_commands.append(f"repeat game {incident.game} with: {repeat}")
                     self.listener.notice(message)
                 else:

@@ -20,6 +20,7 @@ from dicecourt.support.outputs import LOG, PAGE, STORE_FILE, check_outputs
 from dicecourt.tournament.repeat_command import check_nameable
 from dicecourt.tournament.results.run_setup import RunSetup
 from dicecourt.tournament.results.standings import Results, RunInfo, Skipped, Totals
+from dicecourt.tournament.sealing import check_apart, check_same_seal
 from dicecourt.tournament.settings import DEFAULT_GAMES, OnForfeit, Settings
 from dicecourt.tournament.setup import Listener, Tournament, WarningListener
 from dicecourt.transcripts.write.files import form_of
@@ -62,6 +63,8 @@ def run_tournament(
     isolate: bool = Settings.isolate,
     sandbox: bool = Settings.sandbox,
     folder: str | Path = Settings.folder,
+    sealed: str | Path | None = None,
+    beacon: str | None = None,
 ) -> Results:
     """Play a tournament, as `dicecourt run` does.
 
@@ -94,6 +97,8 @@ def run_tournament(
     :param isolate: Give each bot a process of its own.
     :param sandbox: Isolate each bot, and take away files and network.
     :param folder: What the bots' paths are relative to, and where programs run.
+    :param sealed: A file from `make_seal`. The seed is derived from it, the entries' hashes and `beacon`.
+    :param beacon: With `sealed`, a public value that nobody knew when entries closed.
     """
     settings = Settings(
         game,
@@ -125,6 +130,8 @@ def run_tournament(
         isolate=isolate,
         sandbox=sandbox,
         folder=folder,
+        sealed=sealed,
+        beacon=beacon,
     )
     return run(settings, WarningListener())
 
@@ -135,7 +142,9 @@ def run(settings: Settings, listener: Listener, config: str | None = None, expec
     outputs = (settings.log, LOG), (settings.html, PAGE)
     tournament = Tournament(settings, listener)
     origins = [path for entry in tournament.roster.entries for path in entry.bundle.origins]
-    check_outputs(outputs, [*origins, *tournament.catalog.files(), settings.board, config], settings.out)
+    if settings.sealed:
+        check_apart(settings.sealed, origins)
+    check_outputs(outputs, [*origins, *tournament.catalog.files(), settings.board, settings.sealed, config], settings.out)
     try:
         results = _play_one(tournament, settings.only - 1, expect) if settings.only else _play_all(tournament, expect)
     finally:
@@ -215,6 +224,12 @@ def _plan(tournament: Tournament, stored: "Manifest | None", expect: str | None)
             "leave out --expect to play them as they are now"
         )
     seed = given_or_random(stored.run_info.seed if stored and settings.seed is None else settings.seed)
+    if stored:  # it keeps its seed and its seal; the manifest then refuses any entry that has changed
+        if tournament.seal:
+            check_same_seal(tournament.seal, stored.run_info.seal, settings.out)
+        tournament.seal = stored.run_info.seal
+    elif tournament.seal:
+        seed = tournament.seal.seed([entry.digest for entry in tournament.entries])
     return tournament.plan(seed, form_of(settings.log) if settings.log else "")
 
 
@@ -227,6 +242,7 @@ def _run_info(tournament: Tournament, plan: Plan, **extent: int) -> RunInfo:
         skipped=[Skipped(*broken) for _, broken in sorted(tournament.broken.items())],
         command=tournament.command(plan, **extent),
         entry_hashes=[entry.digest for entry in tournament.entries],
+        seal=tournament.seal,
     )
 
 
@@ -250,7 +266,7 @@ def _gather(tournament: Tournament, plan: Plan, run_info: RunInfo, batches: Iter
 
 def _play_one(tournament: Tournament, game: int, expect: str | None) -> Results:
     settings = tournament.settings
-    if settings.seed is None and not settings.out:
+    if settings.seed is None and not settings.out and not settings.sealed:
         raise DicecourtError("--only repeats a game of a run, so it needs that run's --seed or --out")
     stored = None
     if settings.out and (settings.seed is None or Path(settings.out, STORE_FILE).exists()):

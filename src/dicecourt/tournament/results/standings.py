@@ -12,6 +12,7 @@ import msgspec
 from dicecourt.scheduling.batch import Batch
 from dicecourt.scheduling.outcomes import OUTCOME, REASONS, Thinking, add_thinking, point, shares
 from dicecourt.scheduling.schedule import Schedule, rotated
+from dicecourt.scheduling.seals import Seal
 from dicecourt.scheduling.tally import Tally
 from dicecourt.statistics.intervals import score_interval
 from dicecourt.statistics.ratings import connected_groups, fit_ratings
@@ -67,6 +68,7 @@ class RunInfo(msgspec.Struct, frozen=True, omit_defaults=True):
     skipped: list[Skipped]
     command: str
     entry_hashes: list[str] = msgspec.field(default_factory=list)  # release 1.0 stored none
+    seal: Seal | None = None
 
 
 @dataclass(frozen=True)
