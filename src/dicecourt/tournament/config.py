@@ -58,7 +58,9 @@ def _setting(key: str, value: Any, folder: Path) -> dict[str, Any]:
         raise DicecourtError(f"there is no such option{suggestion(key, _TYPES)}")
     value = msgspec.convert(value, _TYPES[key])
     items = [value] if isinstance(value, str) else value
-    if key in ("log", "out", "html", "folder", "sealed") or (key == "board" and (os.path.exists(folder / value) or "." in value)):
+    if key in ("log", "out", "html", "folder", "sealed") or (
+        key == "board" and (os.path.exists(folder / value) or "." in value)
+    ):
         return {key: str(folder / value)}
     match key:
         case "plugins":

@@ -177,6 +177,7 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True):
             load_time=identity.load_time,
             memory=identity.memory,
             isolate=bool(identity.isolate),
+            seal=self.run_info.seal,
         )
 
     @property

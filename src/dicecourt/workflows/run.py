@@ -144,7 +144,9 @@ def run(settings: Settings, listener: Listener, config: str | None = None, expec
     origins = [path for entry in tournament.roster.entries for path in entry.bundle.origins]
     if settings.sealed:
         check_apart(settings.sealed, origins)
-    check_outputs(outputs, [*origins, *tournament.catalog.files(), settings.board, settings.sealed, config], settings.out)
+    check_outputs(
+        outputs, [*origins, *tournament.catalog.files(), settings.board, settings.sealed, config], settings.out
+    )
     try:
         results = _play_one(tournament, settings.only - 1, expect) if settings.only else _play_all(tournament, expect)
     finally:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from dicecourt.execution.jobs import Plan
 from dicecourt.scheduling.schedule import Schedule
+from dicecourt.scheduling.seals import Seal
 from dicecourt.tournament.setup import Tournament
 
 SETUP_VERSION = 1
@@ -36,6 +37,7 @@ class RunSetup:
     memory: int
     isolate: bool
     anchor: str | None = None
+    seal: Seal | None = None
 
     @classmethod
     def of(cls, tournament: Tournament, plan: Plan, games: int, kind: Kind = "run") -> "RunSetup":
@@ -60,6 +62,7 @@ class RunSetup:
             load_time=settings.load_time,
             memory=settings.memory,
             isolate=bool(tournament.roster.isolate),
+            seal=tournament.seal,
         )
 
     def schedule(self, seed: int) -> Schedule:
