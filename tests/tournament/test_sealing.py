@@ -48,7 +48,7 @@ def test_a_seal_is_private_new_and_never_replaced():
     assert os.stat("new").st_mode & 0o777 == 0o600 and commitment != make_seal("other")
     assert "never replaces" in cli("seal", "new", status=2).stderr and Path("new").read_text() == text
     assert play(sealed="new").setup.seal.commitment == commitment
-    with pytest.raises(DicecourtError, match="no earlier log|also an input"):
+    with pytest.raises(DicecourtError, match="also an input"):
         play(sealed="new", log="new")
 
 
