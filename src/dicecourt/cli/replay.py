@@ -1,9 +1,13 @@
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
 from dicecourt.cli import options as shared
 from dicecourt.cli.terminal import complain
+
+if TYPE_CHECKING:
+    from dicecourt.transcripts.rulebook import Rulebook
 
 
 @click.command("replay", short_help="Show a game, in the terminal or as a page.")
@@ -14,6 +18,8 @@ from dicecourt.cli.terminal import complain
 )
 @click.option("--html", metavar="OUT", help="Write a page that steps through the game.")
 @click.option("--position", is_flag=True, help="Print only the position, as one line of text.")
+@click.option("--bot", metavar="LABEL=ENTRY", help="Run this bot through the game in LABEL's seat, in this process.")
+@click.option("--results", metavar="RESULTS", help="With --bot: the run's JSON or folder, which gives the bot's seed.")
 @shared.rulebook
 def command(
     file: str,
@@ -21,6 +27,8 @@ def command(
     turn: int | None,
     html: str | None,
     position: bool,
+    bot: str | None,
+    results: str | None,
     boards: tuple[str, ...],
     options: dict[str, str],
     plugins: tuple[str, ...],
@@ -36,6 +44,12 @@ def command(
     if html and position:
         raise click.UsageError("give --html or --position, not both")
     rulebook = Rulebook(boards, options, plugins)
+    if bot is not None:
+        if html or position or turn is not None:
+            raise click.UsageError("--bot follows the whole game, so it takes no --turn, --html or --position")
+        sys.exit(_run_bot(file, number, bot, results, rulebook))
+    if results:
+        raise click.UsageError("--results goes with --bot")
     check_outputs([(html, PAGE)], [file, *boards, *rulebook.catalog.files()])
     game = replay(file, number, rulebook)
     if html:
@@ -51,3 +65,22 @@ def command(
         print(verdict_on(game) if html else replay_text(game, turn))
     sys.stdout.flush()
     sys.exit(1 if game.fault else 0)
+
+
+def _run_bot(file: str, number: int, bot: str, results: str | None, rulebook: "Rulebook") -> int:
+    from dicecourt.support.words import counted
+    from dicecourt.workflows.replay_bot import replay_bot
+
+    label, _, entry = bot.partition("=")
+    if not (label and entry):
+        raise click.UsageError("--bot takes LABEL=ENTRY, such as ann=mine.py")
+    found = replay_bot(file, number, label, entry, results, rulebook)
+    for each in found.differences:
+        print(f"turn {each.turn}: the log has '{each.logged}'; the bot gives '{each.chosen}'")
+    if found.forfeit:
+        complain(found.forfeit)
+    verdict = f"{len(found.differences):,} not as logged" if found.differences else "all as logged"
+    print(f"{label}: {counted(found.choices, 'choice')}, {verdict}", flush=True)
+    if found.differences and not found.is_seeded:
+        complain("note: a log lacks the bots' seeds, so a bot that uses chance will differ unless you give --results")
+    return 1 if found.differences else 0

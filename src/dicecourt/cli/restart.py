@@ -11,7 +11,11 @@ def restart_for_python_bots() -> None:
     words = sys.argv[1:]
     launcher = sys.orig_argv[1 : len(sys.orig_argv) - len(words)]
     is_the_program = launcher == ["-m", "dicecourt"] or list(map(os.path.basename, launcher)) == ["dicecourt"]
-    if not is_the_program or words[:1] not in (["run"], ["compare"]) or {"--isolate", "--sandbox"} & set(words):
+    if (
+        not is_the_program
+        or words[:1] not in (["run"], ["replay"], ["compare"])
+        or {"--isolate", "--sandbox"} & set(words)
+    ):
         return
     marks = ".py", ".zip", "git:", "--only", "--plugins"
     if any(mark in word for word in words for mark in marks) or any(map(os.path.isdir, words)):

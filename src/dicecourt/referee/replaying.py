@@ -68,7 +68,7 @@ class _Film(Visitor):
 
 def replay(path: str, number: int, rulebook: Rulebook) -> Replay:
     film = _Film(f"{path}: game {number}")
-    judged = JudgedGame(_find(path, number, rulebook), rulebook, film)
+    judged = JudgedGame(find_game(path, number, rulebook), rulebook, film)
     if judged.replayer is None:
         raise IllegalGame(str(judged.fault()))
     heading, record = judged.heading, judged.replayer.record
@@ -80,7 +80,7 @@ def replay(path: str, number: int, rulebook: Rulebook) -> Replay:
     return Replay(heading, moments, judged.replayer.result(), judged.fault(), judged.text_line, forfeiters, deduced)
 
 
-def _find(path: str, number: int, rulebook: Rulebook) -> Passage:
+def find_game(path: str, number: int, rulebook: Rulebook) -> Passage:
     games = 0
     for passage in passages_in([path], rulebook):
         if isinstance(passage, str):

@@ -1,0 +1,102 @@
+"""Runs one's own bot through a logged game, in this process."""
+
+import contextlib
+import os
+import re
+import sys
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from dicecourt.core.engine.player import Forfeit, Player
+from dicecourt.entrants.hosting.loading import load_here
+from dicecourt.entrants.resolving import Resolver
+from dicecourt.entrants.roster import Roster
+from dicecourt.execution.rehearsal import Difference, Rehearsal
+from dicecourt.referee.replayer import Replayer, opening_of
+from dicecourt.referee.replaying import IllegalGame, find_game
+from dicecourt.referee.verdicts import JudgedGame
+from dicecourt.support.documents import key_and_cause
+from dicecourt.support.errors import DicecourtError, DicecourtWarning
+from dicecourt.support.words import listing, quoted
+from dicecourt.tournament.results.standings import Results, schedule_of
+from dicecourt.transcripts.read.heading import Heading
+from dicecourt.transcripts.rulebook import Rulebook
+from dicecourt.workflows.report import load_results
+
+MAX_RESULTS_BYTES = 1 << 28
+
+
+@dataclass(frozen=True)
+class BotReplay:
+    label: str
+    choices: int  # that it was asked for
+    differences: list[Difference]
+    forfeit: str  # how it forfeited just now, with any traceback; or empty
+    is_seeded: bool  # it had the seed that it had in the run
+
+
+def replay_bot(
+    file: str | Path, game: int, label: str, entry: str, results: str | Path | None, rulebook: Rulebook
+) -> BotReplay:
+    judged = JudgedGame(find_game(str(file), game, rulebook), rulebook)
+    if judged.replayer is None or judged.fault():
+        raise IllegalGame(str(judged.fault()))
+    heading, record, place = judged.heading, judged.replayer.record, f"{file}: game {game}"
+    if judged.completion:
+        raise DicecourtError(f"{place} has gaps, so what a bot saw in it is not known")
+    if label not in heading.names:
+        raise DicecourtError(f"{place} has no player {quoted(label)}; it has {listing(heading.names, 'and')}")
+    seat = heading.names.index(label)
+    run = _read_results(results) if results else None
+    seed = _bot_seed(run, heading, seat, place) if run else 0
+    resolver = Resolver(heading.game.name, rulebook.catalog, Path.cwd(), _warn)
+    roster = Roster(heading.game, (resolver.resolve(entry),), plugins=rulebook.catalog.folders)
+    if roster.entries[0].command and record.start is not None:
+        raise DicecourtError(f"{place} starts from a position, and a program can only follow a whole game")
+    if run and {row.name: row.entry_hash for row in run.standings}.get(label) not in ("", roster.entries[0].digest):
+        _warn(f"{entry} is not the entry that played as {label}: its hash differs")
+    with contextlib.redirect_stdout(sys.stderr), contextlib.closing(_load(roster)) as player:
+        rehearsal = Rehearsal(player, heading.game, seat)
+        rehearsal.begin(opening_of(record), seed)
+        Replayer(record, rehearsal).run()
+    forfeit = rehearsal.forfeit
+    story = (
+        f"turn {rehearsal.turn}: it forfeits ({forfeit.reason}): {forfeit.detail}\n{forfeit.trace}" if forfeit else ""
+    )
+    return BotReplay(label, rehearsal.choices, rehearsal.differences, story.rstrip(), run is not None)
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, DicecourtWarning, stacklevel=2)
+
+
+def _load(roster: Roster) -> Player:
+    """With no rival here, even a Python bot that a run gives a process of its own can have this one."""
+    (entry,) = roster.entries
+    try:
+        return (roster.load(0) if entry.command else load_here(entry, roster.game, not roster.shares_process(0)))[0]
+    except Forfeit as forfeit:
+        raise DicecourtError(f"{entry.source} cannot be loaded: {forfeit.detail}") from None
+
+
+def _read_results(path: str | Path) -> Results:
+    if os.path.isdir(path):
+        return load_results(path)
+    with open(path, "rb") as file:
+        data = file.read(MAX_RESULTS_BYTES)
+    try:
+        return msgspec.json.decode(data, type=Results)
+    except msgspec.DecodeError as error:
+        cause = key_and_cause(error) if isinstance(error, msgspec.ValidationError) else error
+        raise DicecourtError(f"{path}: is not the JSON of a run: {cause}") from None
+
+
+def _bot_seed(run: Results, heading: Heading, seat: int, place: str) -> int:
+    number = next((header.value for header in heading.headers if header.key == "number"), "")
+    schedule, index = schedule_of(run), int(number) - 1 if re.fullmatch(r"[1-9][0-9]{0,12}", number) else None
+    if index is None or schedule.game_seed(index) != heading.seed or schedule.seats != len(heading.names):
+        raise DicecourtError(f"{place} is not a game of those results: its number and seed do not fit them")
+    return schedule.bot_seeds(index)[seat]

@@ -1,0 +1,67 @@
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import cli, write_bot
+
+import dicecourt
+from dicecourt.transcripts.rulebook import Rulebook
+from dicecourt.workflows.replay_bot import replay_bot
+
+pytestmark = pytest.mark.filterwarnings("ignore::dicecourt.DicecourtWarning")
+CRASHES = "if self.rng.random() < 0.1:\n    raise ValueError('oops')\nreturn self.rng.choice(view.legal)"
+
+
+def play(game, *bots, **keywords):
+    keywords = {"games": 12, "seed": 1, "jobs": 1, "log": "log", "out": "out", "max_turns": 60} | keywords
+    return dicecourt.run_tournament(game, bots, **keywords)
+
+
+def again(number, entry="mine.py", results="out"):
+    return replay_bot("log", number, "ann", entry, results, Rulebook())
+
+
+@pytest.mark.parametrize("game", ["switchboard", "ireland"])
+@pytest.mark.parametrize("on_forfeit", ["share", "play-on"])
+def test_every_choice_and_crash_comes_again_with_no_rival(game, on_forfeit):
+    write_bot("mine.py", CRASHES), write_bot("rival.py", CRASHES)
+    results = play(game, "ann=mine.py", "rival.py", "random", on_forfeit=on_forfeit, players=3)
+    os.remove("rival.py")
+    found = [again(number) for number in range(1, 13)]
+    assert [each.differences for each in found] == [[]] * 12
+    (ann,) = [row for row in results.standings if row.name == "ann"]
+    assert sum("ValueError: oops" in each.forfeit for each in found) == ann.forfeits > 0
+
+
+def test_another_bot_differs_and_runs_in_this_process():
+    write_bot("mine.py")
+    play("ireland", "ann=mine.py", "greedy", games=2)
+    assert again(1, results=None).differences
+    write_bot("mine.py", "open('pid', 'w').write(str(os.getpid()))\nreturn view.legal[0]")
+    with pytest.warns(dicecourt.DicecourtWarning, match="hash differs"):
+        assert again(1).differences
+    assert Path("pid").read_text() == str(os.getpid())
+
+
+def test_a_program_follows_a_game():
+    Path("first.py").write_text(
+        "import json, sys\nfor line in sys.stdin:\n    legal = json.loads(line).get('legal')\n"
+        "    if legal:\n        print(legal[0], flush=True)\n"
+    )
+    entry = f"exec:{sys.executable} first.py"
+    play("ireland", f"ann={entry}", "greedy", games=2)
+    found = again(2, entry)
+    assert found.choices > 3 and not found.differences and not found.forfeit
+
+
+def test_the_command():
+    run = ["run", "ireland", "ann=random", "greedy", "--games", 2, "--jobs", 1, "--format", "json"]
+    Path("other.json").write_text(cli(*run, "--seed", 2).stdout)
+    Path("run.json").write_text(cli(*run, "--seed", 1, "--log", "log").stdout)
+    replay = ["replay", "log", "--game", 2, "--bot"]
+    assert "all as logged" in cli(*replay, "ann=random", "--results", "run.json").stdout
+    assert "unless you give --results" in cli(*replay, "ann=random", status=1).stderr
+    assert "not a game of those" in cli(*replay, "ann=random", "--results", "other.json", status=2).stderr
+    assert "not the JSON" in cli(*replay, "ann=random", "--results", "log", status=2).stderr
+    assert "no player" in cli(*replay, "bob=random", status=2).stderr
