@@ -10,7 +10,7 @@ from dicecourt.cli.terminal import complain
 @click.option("--save", metavar="FILE", help="Keep the rates as a baseline.")
 @click.option("--against", metavar="FILE", help="Exit 1 if a rate has fallen below this baseline.")
 @click.option("--tolerance", default=15.0, show_default=True, metavar="PCT", help="The fall that still passes.")
-@options.output_format()
+@options.output_format("junit", "github")
 def command(save: str | None, against: str | None, tolerance: float, form: str) -> None:
     """Measure this installation's rates, in a few seconds on one core."""
     from dicecourt.reports.text.rates import format_benchmark

@@ -14,7 +14,7 @@ from dicecourt.cli.terminal import Progress, complain
 @click.option("--require-seed", is_flag=True, help="Make a game with no seed header a fault.")
 @shared.rulebook
 @shared.jobs
-@shared.output_format("github")
+@shared.output_format("junit", "github")
 def command(
     paths: tuple[str, ...],
     explain: bool,

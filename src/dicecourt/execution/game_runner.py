@@ -13,6 +13,7 @@ from dicecourt.entrants.edit_watch import EditWatch
 from dicecourt.entrants.hosting.loading import is_compiled
 from dicecourt.entrants.roster import Roster
 from dicecourt.execution import heartbeat as slot
+from dicecourt.execution.cpu_meter import CpuMeter
 from dicecourt.execution.jobs import Job, Plan, Ruling
 from dicecourt.execution.live_bots import LiveBots
 from dicecourt.execution.match import Match
@@ -53,6 +54,7 @@ class GameRunner:
         }
         self._live = LiveBots(self.players)
         self._seated: list[int] = []  # entries
+        self._meter: CpuMeter | None = None  # of this game
 
     def speaker(self) -> int:
         """The entry whose bot is being called, or was last."""
@@ -118,11 +120,14 @@ class GameRunner:
             deal, rotation = divmod(game, schedule.seats)
             number, table = job.deals[deal] * schedule.seats + rotation, rotated(seatings[deal], rotation)
             self.match.reset(game)
+            self._meter = None
             for incident in self._play_game(plan, number, table, job.ruling, packed, log):
                 batch.incidents += [] if incident.kind in kinds else [incident]
                 kinds.add(incident.kind)
             for seat, entrant in enumerate(() if job.ruling else table):
                 timed, spent, longest = self.match.thinking(seat)
+                if self._meter:
+                    batch.cpu.append((entrant, self._meter.used(seat), timed))
                 clock = clocks[entrant]
                 clock[:] = clock[0] + timed, clock[1] + spent, max(clock[2], longest)
         for entrant, (timed, spent, longest) in enumerate(clocks):
@@ -150,6 +155,8 @@ class GameRunner:
         while not state.over:
             try:
                 self._seat(players, plan, table, ruling)
+                if plan.meters_cpu and not forfeits:
+                    self._meter = CpuMeter(players)
                 match.play(state, source, players, bot_seeds, log_writer)
             except Forfeit as raised:
                 seat = next((each.seat for each in rulings_in(ruling) if each.forfeit is raised), match.seat)

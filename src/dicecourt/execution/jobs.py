@@ -27,6 +27,7 @@ class Plan:
     log_form: str = ""  # `text`, `jsonl`, or nothing for no log
     stand_in: type[CompiledBot] | None = None  # finishes a forfeiter's seat; with None a forfeit ends the game
     log_is_optional: bool = False  # a game too long for a transcript is then left out, and is no error
+    meters_cpu: bool = False  # fills `Batch.cpu`, at a cost
 
 
 class Ruling(NamedTuple):

@@ -20,9 +20,11 @@ class Batch:
     tally: Tally | None = None
     seconds: float = 0.0  # that the run waited for it
     prints: dict[int, bytes] = field(default_factory=dict)  # by entrant
+    cpu: list[tuple[int, int, int]] = field(default_factory=list)  # for each seat: entrant, nanoseconds, decisions
 
     def extend(self, later: "Batch") -> None:
         self.outcomes += later.outcomes
         self.log += later.log
+        self.cpu += later.cpu
         self.incidents += later.incidents
         add_thinking(self.thinking, later.thinking)

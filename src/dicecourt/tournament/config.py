@@ -3,6 +3,7 @@
 import glob
 import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
 
@@ -36,13 +37,13 @@ def read_shard(text: str) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
-def with_config(path: str | Path, given: dict[str, Any]) -> dict[str, Any]:
-    """The file's settings, as fields of `Settings` and `form`, overridden by those given."""
+def with_config(path: str | Path, given: dict[str, Any], own_keys: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    """The file's settings, as fields of `Settings` and `form`, overridden by those given. `own_keys` adds types."""
     found: dict[str, Any] = {}
     folder = Path(path).parent
     for key, value in read_toml(Path(path)).items():
         try:
-            found |= _setting(key.replace("_", "-"), value, folder)
+            found |= _setting(key.replace("_", "-"), value, folder, _TYPES | dict(own_keys or {}))
         except msgspec.ValidationError as error:
             raise DicecourtError(f"{path}: {key}: {key_and_cause(error)}") from None
         except DicecourtError as error:
@@ -53,10 +54,10 @@ def with_config(path: str | Path, given: dict[str, Any]) -> dict[str, Any]:
     return found | given | {"options": found.get("options", {}) | given.get("options", {})}
 
 
-def _setting(key: str, value: Any, folder: Path) -> dict[str, Any]:
-    if key not in _TYPES:
-        raise DicecourtError(f"there is no such option{suggestion(key, _TYPES)}")
-    value = msgspec.convert(value, _TYPES[key])
+def _setting(key: str, value: Any, folder: Path, types: Mapping[str, Any]) -> dict[str, Any]:
+    if key not in types:
+        raise DicecourtError(f"there is no such option{suggestion(key, types)}")
+    value = msgspec.convert(value, types[key])
     items = [value] if isinstance(value, str) else value
     if key in ("log", "out", "html", "folder", "sealed") or (
         key == "board" and (os.path.exists(folder / value) or "." in value)

@@ -1,16 +1,21 @@
 """Is a new bot stronger than an old one? Plays only until a sequential test can tell."""
 
+import math
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dicecourt.core.bot import Bot
-from dicecourt.execution.jobs import Plan, play_deals
+from dicecourt.execution.jobs import Plan
 from dicecourt.scheduling import outcomes
 from dicecourt.scheduling.batch import Batch
-from dicecourt.scheduling.outcomes import OUTCOME
+from dicecourt.scheduling.outcomes import OUTCOME, Thinking, add_thinking
 from dicecourt.scheduling.schedule import rotated
-from dicecourt.scheduling.seeds import given_or_random
+from dicecourt.entrants.hosting.settings import SECOND
+from dicecourt.scheduling.tally import Tally
+from dicecourt.tournament.slowdown import Timing, time_bots
+from dicecourt.workflows.run import run
 from dicecourt.statistics.intervals import elo_interval, score_interval
 from dicecourt.statistics.sequential import SequentialTest
 from dicecourt.support.errors import DicecourtError
@@ -28,6 +33,7 @@ class Gate:
     beta: float = 0.05
     max_games: int = 100_000
     no_worse: bool = False
+    max_slowdown: float | None = None  # percent
 
     @property
     def bounds(self) -> tuple[float, float]:
@@ -41,6 +47,8 @@ class Gate:
             raise DicecourtError("--alpha and --beta lie between 0 and 0.5")
         if not 1 <= self.max_games <= 10**12:
             raise DicecourtError(f"--max-games takes a whole number from 1, not {self.max_games}")
+        if self.max_slowdown is not None and not 0 <= self.max_slowdown < math.inf:
+            raise DicecourtError(f"--max-slowdown takes a percentage from 0, not {self.max_slowdown:g}")
 
 
 def compare_bots(
@@ -54,6 +62,10 @@ def compare_bots(
     alpha: float = Gate.alpha,
     beta: float = Gate.beta,
     max_games: int = Gate.max_games,
+    max_slowdown: float | None = None,
+    log: str | Path | None = None,
+    html: str | Path | None = None,
+    out: str | Path | None = None,
     seed: int | None = None,
     players: int | None = None,
     jobs: int | None = None,
@@ -82,7 +94,11 @@ def compare_bots(
     :param alpha: The chance of passing at `elo0`.
     :param beta: The chance of failing at `elo1`.
     :param max_games: Give up, undecided, after this many.
-    :param seed: Makes the comparison repeatable. Default: 128 random bits.
+    :param max_slowdown: Also fail if `new` takes over this many percent more CPU time for a decision.
+    :param log: A file for every transcript; `.gz` compresses, and `.jsonl` picks that form.
+    :param html: A file for the standings as a page.
+    :param out: A folder to store the games in. The same call again resumes.
+    :param seed: Makes the comparison repeatable. Default: as stored in `out`, else 128 random bits.
     :param players: Seats at the table, of which `old` takes all but one. Default: 2.
     :param jobs: Worker processes. Default: one for each core.
     :param board: A board's name or file.
@@ -99,11 +115,14 @@ def compare_bots(
     :param sandbox: Isolate each bot, and take away files and network.
     :param folder: What the bots' paths are relative to, and where programs run.
     """
-    gate = Gate(elo0=elo0, elo1=elo1, no_worse=no_worse, alpha=alpha, beta=beta, max_games=max_games)
+    gate = Gate(elo0=elo0, elo1=elo1, no_worse=no_worse, alpha=alpha, beta=beta, max_games=max_games, max_slowdown=max_slowdown)
     settings = Settings(
         game,
         [new, old],
         seed=seed,
+        log=log,
+        html=html,
+        out=out,
         players=players or None,
         jobs=jobs,
         board=board,
@@ -123,32 +142,29 @@ def compare_bots(
     return compare(settings, gate, WarningListener())
 
 
-def compare(settings: Settings, gate: Gate, listener: Listener) -> Comparison:
-    """The settings' two bots are the new and the old."""
+def compare(settings: Settings, gate: Gate, listener: Listener, config: str | None = None) -> Comparison:
+    """The settings' two bots are the new and the old. It is a run that the sequential test ends."""
     (new, old), seats = settings.bots, settings.players or 2
-    bots = [new, *[old] * max(seats - 1, 1)]
-    tournament = Tournament(replace(settings, bots=bots, players=seats, mirror=True), listener)
-    test, seed = SequentialTest(*gate.bounds, gate.alpha, gate.beta, seats), tournament.settings.seed
-    passed, forfeits = None, 0
-    with tournament.worker_pool() as pool:
-        plan = tournament.plan(given_or_random(seed))
-        deals = range(max(1, gate.max_games // seats))
-        listener.begin(len(deals) * seats, plan.schedule.seed)
-        for score, forfeits in _new_bots_deals(tournament, plan, play_deals(pool, plan, deals)):
-            passed = test.add(score)
-            if forfeits or passed is not None:
-                passed = False if forfeits else passed
-                break
-    tournament.show_held_commands()
+    bots, games = [new, *[old] * max(seats - 1, 1)], max(1, gate.max_games // seats) * seats
+    settings = replace(settings, bots=bots, players=seats, mirror=True, games=games)
+    trial = _Trial(gate, seats)
+    results = run(settings, listener, config, until=trial.until_verdict)
+    test, timing = trial.test, trial.timing
+    forfeits = trial.forfeits or int(bool(timing and timing.new_forfeited))
+    passed = False if forfeits else trial.passed
     verdicts = {True: "no worse", False: "worse"} if gate.no_worse else {True: "stronger", False: "not stronger"}
+    verdict = "undecided" if passed is None else verdicts[passed]
+    if timing and passed is not False and not timing.passed:
+        passed, verdict = timing.passed, "undecided" if timing.passed is None else "too slow"
+    cpu = timing.times if timing else None
     return Comparison(
-        "undecided" if passed is None else verdicts[passed],
+        verdict,
         passed,
-        tournament.game.name,
-        plan.labels[0],
-        plan.labels[1],
-        str(plan.schedule.seed),
-        test.deals.total() * seats,
+        results.game,
+        trial.labels[0],
+        trial.labels[1],
+        results.seed,
+        results.games,
         forfeits,
         score_interval(test.deals).value,
         *elo_interval(test.deals, seats),
@@ -156,20 +172,73 @@ def compare(settings: Settings, gate: Gate, listener: Listener) -> Comparison:
         test.llr,
         test.lower,
         test.upper,
+        old_forfeits=trial.old_forfeits,
+        new_mean_time=_mean_time([each for entrant, each in trial.thinking.items() if entrant == 0]),
+        old_mean_time=_mean_time([each for entrant, each in trial.thinking.items() if entrant != 0]),
+        max_slowdown=gate.max_slowdown,
+        new_cpu_time=cpu[0] if cpu else None,
+        old_cpu_time=cpu[1] if cpu else None,
+        slowdown=100 * (cpu[0] / cpu[1] - 1) if cpu else None,
+        fast_enough=timing.passed if timing else None,
     )
 
 
-def _new_bots_deals(tournament: Tournament, plan: Plan, batches: Iterable[Batch]) -> Iterator[tuple[float, int]]:
-    """Its points a game and its forfeits, deal by deal in order."""
-    seats = plan.schedule.seats
-    for batch in batches:
-        played = OUTCOME.iter_unpack(batch.outcomes)
+def _mean_time(clocks: list[Thinking]) -> float:
+    return sum(each.nanoseconds for each in clocks) / max(1, sum(each.decisions for each in clocks)) / SECOND
+
+
+class _Trial:
+    """Reads the deals in order, so the verdict does not depend on how they were batched or stored."""
+
+    def __init__(self, gate: Gate, seats: int) -> None:
+        self.gate, self.seats = gate, seats
+        self.test = SequentialTest(*gate.bounds, gate.alpha, gate.beta, seats)
+        self.passed: bool | None = None
+        self.forfeits = self.old_forfeits = 0
+        self.thinking: dict[int, Thinking] = {}
+        self.timing: Timing | None = None
+        self.labels: tuple[str, ...] = ()
+
+    def until_verdict(self, tournament: Tournament, plan: Plan, batches: Iterable[Batch]) -> Iterator[Batch]:
+        self.labels, most_deals = plan.labels, max(1, self.gate.max_games // self.seats)
+        for batch in batches:
+            add_thinking(self.thinking, batch.thinking)
+            last = next((deal for deal in self._judge(plan, batch) if self._is_over or deal + 1 == most_deals), None)
+            yield batch if last is None else _up_to(batch, last, plan)
+            if last is not None:
+                break
+        if self.gate.max_slowdown is not None and not self.forfeits:
+            self.timing = time_bots(tournament, plan, self.gate.max_slowdown, most_deals)
+
+    @property
+    def _is_over(self) -> bool:
+        return self.forfeits > 0 or self.passed is not None
+
+    def _judge(self, plan: Plan, batch: Batch) -> Iterator[int]:
+        """Each deal, once it has been counted."""
+        played, seats = OUTCOME.iter_unpack(batch.outcomes), self.seats
         for deal in batch.deals:
-            seating, points, forfeits = plan.schedule.seating(deal), 0, 0
+            seating, points = plan.schedule.seating(deal), 0
             for rotation in range(seats):
                 ending, seat = next(played)[0], rotated(seating, rotation).index(0)
                 points += outcomes.shares(ending, seats)[seat]
-                forfeits += seat in outcomes.forfeits_in(ending)
-            tournament.show([each for each in batch.incidents if (each.game - 1) // seats == deal], plan)
-            yield points / (outcomes.point(seats) * seats), forfeits
-        tournament.listener.advance(len(batch.deals) * seats)
+                forfeiters = outcomes.forfeits_in(ending)
+                self.forfeits += seat in forfeiters
+                self.old_forfeits += len(forfeiters) - (seat in forfeiters)
+            self.passed = self.test.add(points / (outcomes.point(seats) * seats))
+            yield deal
+
+
+def _up_to(batch: Batch, last: int, plan: Plan) -> Batch:
+    """Without the deals after `last`."""
+    deals, seats = range(batch.deals.start, last + 1), plan.schedule.seats
+    packed = batch.outcomes[: len(deals) * seats * OUTCOME.size]
+    starts = [found.start() for found in re.finditer(rb"(?m)^(game: |\{)", batch.log)]
+    return replace(
+        batch,
+        deals=deals,
+        outcomes=packed,
+        log=batch.log[: starts[len(deals) * seats]] if len(starts) > len(deals) * seats else batch.log,
+        incidents=[each for each in batch.incidents if each.game <= deals.stop * seats],
+        tally=Tally.of(seats, deals, plan.schedule.seatings(deals), packed),
+    )

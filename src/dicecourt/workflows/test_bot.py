@@ -1,5 +1,6 @@
 """Is a bot fit to enter? It plays at every table size, isolated, and then the same games again."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,6 +9,7 @@ from dicecourt.execution.worker_pool import WorkerPool
 from dicecourt.scheduling.batch import Batch
 from dicecourt.scheduling.outcomes import Thinking
 from dicecourt.scheduling.seeds import given_or_random
+from dicecourt.support.errors import DicecourtError, HostError
 from dicecourt.support.processes import MEGABYTE
 from dicecourt.tournament.results.examination import Examination, Finding
 from dicecourt.tournament.settings import Settings
@@ -29,13 +31,32 @@ class _Trial:
         return next((incident.reason for incident in self.batch.incidents if incident.entrant == 0), "")
 
 
+def examine_all(game: str, bots: Sequence[str], games: int, listener: Listener, **given: Any) -> list[Examination]:
+    """With one seed. An entry that cannot be loaded is unfit, and does not stop the others."""
+    given["seed"] = seed = given_or_random(given.get("seed"))
+    # What is wrong with the settings must not be blamed on each entry.
+    control = Tournament(Settings(game, ["random", "random"], games, **given), listener)
+    with control.worker_pool():
+        pass
+    found = []
+    for bot in bots:
+        try:
+            found.append(examine(game, bot, games, listener, **given))
+        except HostError:
+            raise
+        except DicecourtError as error:
+            findings = [Finding("loading", False, str(error), "")]
+            found.append(Examination(bot, control.game.name, str(seed), False, [], 0, 0, 0, 0, 0, 0, False, findings))
+    return found
+
+
 def examine(game: str, bot: str, games: int, listener: Listener, **given: Any) -> Examination:
-    seed = given_or_random(given.pop("seed", None))
+    seed, players = given_or_random(given.pop("seed", None)), given.pop("players", None)
     first = Tournament(replace(Settings(game, [bot, "random"], games, **given), isolate=True), listener)
     offered = [offer.cls.name for offer in first.catalog.bots if first.game.name in (offer.cls.games or ())]
     opponents = ["greedy" if "greedy" in offered else "random", "random"] * first.game.seats[-1]
-    first.game.check_players(first.game.seats[0])
-    sizes = [size for size in first.game.seats if first.can_seat(size)]
+    first.game.check_players(first.game.seats[0] if players is None else players)
+    sizes = [players] if players else [size for size in first.game.seats if first.can_seat(size)]
     listener.begin(2 * games * len(sizes), seed)
     trials: list[_Trial] = []
     for size in sizes:

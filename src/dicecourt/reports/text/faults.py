@@ -7,14 +7,19 @@ from dataclasses import asdict
 
 from dicecourt.referee.results import CheckResult
 from dicecourt.referee.verdicts import Explanation, Fault
+from dicecourt.reports.ci.cases import Case, format_cases, github_property, github_text, passed_if
 from dicecourt.reports.text.tables import as_json, csv_row, markdown_text, one_line
 from dicecourt.support.words import counted, listing, printable
 
 _COLUMNS = ("file", "game", "line", "rule", "message")
+_MOST_CASES = 1000
 
 
 def format_check(parts: Iterable[CheckResult], form: str, total: CheckResult) -> Iterator[str]:
     """The text to print, a piece at a time. The counts, without the faults, are added to `total`."""
+    if form == "junit":
+        yield _junit(parts, total) + "\n"
+        return
     if form == "json":
         yield '{\n  "faults": ['
     elif form == "csv":
@@ -25,7 +30,7 @@ def format_check(parts: Iterable[CheckResult], form: str, total: CheckResult) ->
             yield _WRITERS[form](fault, is_first)
             is_first = False
         if form == "github":
-            yield from (f"::error::{_for_github(error)}\n" for error in part.errors)
+            yield from (f"::error::{github_text(error)}\n" for error in part.errors)
         part.faults = []
         total.add(part)
     if form == "json":
@@ -85,15 +90,25 @@ def _markdown(fault: Fault, is_first: bool) -> str:
     return f"{heading}| {' | '.join(markdown_text(getattr(fault, column)) for column in _COLUMNS)} |\n"
 
 
-def _for_github(text: str) -> str:
-    return printable(text).replace("%", "%25").replace("\n", "%0A")
+def _junit(parts: Iterable[CheckResult], total: CheckResult) -> str:
+    """The counts come first in XML, so it cannot be streamed: only the first faults are kept."""
+    cases: list[Case] = []
+    for part in parts:
+        for fault in part.faults[: _MOST_CASES - len(cases)]:
+            detail = _explained(fault, fault.explanation) if fault.explanation else ""
+            name = f"game {fault.game}, line {fault.line}"
+            cases.append(Case(name, "failure", str(fault), detail, fault.file, fault.line, fault.file))
+        part.faults = []
+        total.add(part)
+    cases += [Case(f"unreadable input {number}", "error", error) for number, error in enumerate(total.errors, 1)]
+    return format_cases("check", [*cases, Case("all games", passed_if(total.ok), summary(total))], "junit")
 
 
 def _github(fault: Fault, is_first: bool) -> str:
-    file = _for_github(fault.file).replace(":", "%3A").replace(",", "%2C")
+    file = github_property(fault.file)
     more = f"\n{_explained(fault, fault.explanation)}" if fault.explanation else ""
     # GitHub shows ten annotations; the others are only in its log, which has the message alone.
-    message = _for_github(f"{fault.rule} {fault.message} ({fault.file}:{fault.line}){more}")
+    message = github_text(f"{fault.rule} {fault.message} ({fault.file}:{fault.line}){more}")
     return f"::error file={file},line={fault.line},title={fault.rule}::{message}\n"
 
 
