@@ -14,16 +14,13 @@ ONLY_FOR_RUN = {
     "sealed",
     "beacon",
     "games",
-    "log",
     "mirror",
     "gauntlet",
     "only",
     "strict",
     "skip_broken",
-    "out",
     "shard",
     "scheduler",
-    "html",
 }
 PIG = Path(__file__).parents[2] / "plugins" / "pig"
 CHANGED = {
@@ -33,7 +30,7 @@ CHANGED = {
     "move_time": 1.5, "game_time": 2.5, "memory": 10, "isolate": True, "sandbox": True, "folder": "folder",
     "load_time": 3.5, "on_forfeit": "play-on",
     "sealed": "seal", "beacon": "public",
-    "elo0": 1.0, "elo1": 2.0, "alpha": 0.1, "beta": 0.2, "max_games": 11, "no_worse": True,
+    "elo0": 1.0, "elo1": 2.0, "alpha": 0.1, "beta": 0.2, "max_games": 11, "no_worse": True, "max_slowdown": 12.0,
 }  # fmt: skip
 SETTINGS = {field.name for field in dataclasses.fields(Settings)} - {"game", "bots"}
 GATE = {field.name for field in dataclasses.fields(compare.Gate)}

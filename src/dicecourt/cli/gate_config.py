@@ -10,10 +10,8 @@ from dicecourt.cli.terminal import prepare_output
 config = click.option("--config", metavar="FILE.toml", help="Read options from this file. The command line wins.")
 
 
-def gather(
-    words: tuple[str, ...], path: str | None, values: dict[str, Any], bots: int = 0
-) -> dict[str, Any]:
-    """`values`, `game`, `bots` and perhaps `folder`. `words` are GAME and the bots, of which `bots` are due if not 0."""
+def gather(words: tuple[str, ...], path: str | None, values: dict[str, Any], bots: int = 0) -> dict[str, Any]:
+    """`values`, `game`, `bots` and perhaps `folder`. `words` are GAME and the bots; `bots` is how many are due."""
     if not path:
         return values | {"game": words[0] if words else None, "bots": words[1:]}
     from dicecourt.tournament.config import with_config

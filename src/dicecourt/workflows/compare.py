@@ -7,15 +7,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dicecourt.core.bot import Bot
+from dicecourt.entrants.hosting.settings import SECOND
 from dicecourt.execution.jobs import Plan
 from dicecourt.scheduling import outcomes
 from dicecourt.scheduling.batch import Batch
 from dicecourt.scheduling.outcomes import OUTCOME, Thinking, add_thinking
 from dicecourt.scheduling.schedule import rotated
-from dicecourt.entrants.hosting.settings import SECOND
 from dicecourt.scheduling.tally import Tally
-from dicecourt.tournament.slowdown import Timing, time_bots
-from dicecourt.workflows.run import run
 from dicecourt.statistics.intervals import elo_interval, score_interval
 from dicecourt.statistics.sequential import SequentialTest
 from dicecourt.support.errors import DicecourtError
@@ -23,6 +21,8 @@ from dicecourt.support.files import Paths, as_list
 from dicecourt.tournament.results.comparison import Comparison
 from dicecourt.tournament.settings import OnForfeit, Settings
 from dicecourt.tournament.setup import Listener, Tournament, WarningListener
+from dicecourt.tournament.slowdown import Timing, time_bots
+from dicecourt.workflows.run import run
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,9 @@ def compare_bots(
     :param sandbox: Isolate each bot, and take away files and network.
     :param folder: What the bots' paths are relative to, and where programs run.
     """
-    gate = Gate(elo0=elo0, elo1=elo1, no_worse=no_worse, alpha=alpha, beta=beta, max_games=max_games, max_slowdown=max_slowdown)
+    gate = Gate(
+        elo0=elo0, elo1=elo1, no_worse=no_worse, alpha=alpha, beta=beta, max_games=max_games, max_slowdown=max_slowdown
+    )
     settings = Settings(
         game,
         [new, old],

@@ -1,7 +1,8 @@
 """Runs a tournament from its settings to its results."""
 
 import contextlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from dicecourt.tournament.store import Store
 
 _LIMITS = ("sandbox", "isolate", "move_time", "game_time", "load_time", "memory")  # `--only` may lift these
+Until = Callable[[Tournament, Plan, Iterable[Batch]], Iterable[Batch]]  # passes batches on, and may end the run early
 
 
 def run_tournament(
@@ -136,7 +138,13 @@ def run_tournament(
     return run(settings, WarningListener())
 
 
-def run(settings: Settings, listener: Listener, config: str | None = None, expect: str | None = None) -> Results:
+def run(
+    settings: Settings,
+    listener: Listener,
+    config: str | None = None,
+    expect: str | None = None,
+    until: Until | None = None,
+) -> Results:
     """`config` is the file that the settings came from, and `expect` the hash that a repeat command gives."""
     check_nameable(settings)
     outputs = (settings.log, LOG), (settings.html, PAGE)
@@ -148,7 +156,9 @@ def run(settings: Settings, listener: Listener, config: str | None = None, expec
         outputs, [*origins, *tournament.catalog.files(), settings.board, settings.sealed, config], settings.out
     )
     try:
-        results = _play_one(tournament, settings.only - 1, expect) if settings.only else _play_all(tournament, expect)
+        results = (
+            _play_one(tournament, settings.only - 1, expect) if settings.only else _play_all(tournament, expect, until)
+        )
     finally:
         tournament.show_held_commands()
     if settings.html:
@@ -158,7 +168,7 @@ def run(settings: Settings, listener: Listener, config: str | None = None, expec
     return results
 
 
-def _play_all(tournament: Tournament, expect: str | None) -> Results:
+def _play_all(tournament: Tournament, expect: str | None, until: Until | None) -> Results:
     settings = tournament.settings
     with contextlib.ExitStack() as stack:
         store = None
@@ -195,6 +205,9 @@ def _play_all(tournament: Tournament, expect: str | None) -> Results:
             if store
             else play_deals(executor, plan, deals)
         )
+        if until:
+            results = _gather(tournament, plan, run_info, until(tournament, plan, batches), games)
+            return replace(results, command=tournament.command(plan, games=results.games))
         return _gather(tournament, plan, run_info, batches, games)
 
 

@@ -51,7 +51,8 @@ def _junit(command: str, cases: Sequence[Case]) -> str:
         else:
             add(element, "system-out", text)
     ElementTree.indent(root)
-    return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, "us-ascii").decode()
+    document: bytes = ElementTree.tostring(root, "us-ascii")  # safe whatever the terminal's encoding
+    return '<?xml version="1.0" encoding="UTF-8"?>\n' + document.decode()
 
 
 def github_text(text: str) -> str:
