@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from dicecourt.transcripts.write.files import write_transcripts
     from dicecourt.workflows.check import check_transcripts
     from dicecourt.workflows.compare import compare_bots
+    from dicecourt.workflows.feedback.writing import write_feedback
     from dicecourt.workflows.report import load_results
     from dicecourt.workflows.run import run_tournament
 
@@ -55,6 +56,7 @@ _HOMES = {
     "tournament.results.standings": ("Results", "Standing"),
     "tournament.sealing": ("make_seal",),
     "workflows.run": ("run_tournament",),
+    "workflows.feedback.writing": ("write_feedback",),
     "workflows.check": ("check_transcripts",),
     "referee.results": ("CheckResult",),
     "transcripts.model": ("Transcript", "Turn"),
@@ -96,6 +98,7 @@ __all__ = [
     "read_transcripts",
     "run_tournament",
     "write_transcripts",
+    "write_feedback",
 ]  # fmt: skip
 
 
