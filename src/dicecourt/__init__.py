@@ -97,8 +97,8 @@ __all__ = [
     "make_seal",
     "read_transcripts",
     "run_tournament",
-    "write_transcripts",
     "write_feedback",
+    "write_transcripts",
 ]  # fmt: skip
 
 

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, cli, row_of, write_bot
+from helpers import ROOT, cli, write_bot
 
 from dicecourt import DicecourtError, DicecourtWarning, check_transcripts, run_tournament, write_feedback
 from dicecourt.scheduling.batch import MOST_PRINTED
@@ -20,6 +20,10 @@ PLAY = "return self.rng.choice(view.legal)"
 
 def run(*bots, **more):
     return run_tournament("ireland", bots, **{"seed": 2**100 + 7, "games": 6, "players": 2, "out": "out"} | more)
+
+
+def row_of(results, name):
+    return next(row for row in results.standings if row.name == name)
 
 
 def everything_in(folder):

@@ -30,6 +30,7 @@ def summary(row: Standing, rank: str, game: str, seats: int, files: EntrantFiles
         lines += [
             "To take your bot through one, under a debugger if you like:",
             f"  dicecourt replay games.txt --game {min(files.losses, default=1)} --bot {row.name}=YOUR_ENTRY",
+            "Add --results with the run's JSON, once that is published, to give your bot the seed that it had.",
         ]
     if files.missing:
         lines.append(f"The run kept no transcript of {counted(files.missing, 'game')} of yours.")
