@@ -71,6 +71,13 @@ def test_a_helper_is_sent_and_data_that_is_not_is_named(cluster):
     assert "data, which was not sent" in cli(*RUN, "--scheduler", cluster[0], status=2).stderr
 
 
+def test_prints_on_a_cluster_reach_the_feedback(cluster):
+    Path("mine.py").write_text(BOT.format("print('far away'); raise ValueError"))
+    cli("run", "ireland", "mine=mine.py", *RUN[3:], "--scheduler", cluster[0], "--out", "out")
+    cli("report", "out", "--feedback", "fb")
+    assert Path("fb/mine/prints.txt").read_text() == "far away\n" * 4
+
+
 def test_a_killed_run_leaves_nothing_on_the_worker(cluster, tmp_path):
     address, folder, worker = cluster
     Path("mine.py").write_text(BOT.format(f"open({json.dumps(str(tmp_path / 'busy'))}, 'w'); time.sleep(500)"))

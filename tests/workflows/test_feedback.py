@@ -1,6 +1,7 @@
 """Each entrant gets all that is its own, and nothing of a rival's."""
 
 import csv
+import re
 import shutil
 import sqlite3
 import sys
@@ -11,7 +12,9 @@ from helpers import ROOT, cli, write_bot
 
 from dicecourt import DicecourtError, DicecourtWarning, check_transcripts, run_tournament, write_feedback
 from dicecourt.scheduling.batch import MOST_PRINTED
+from dicecourt.tournament.setup import Tournament
 from dicecourt.tournament.stored import open_stored
+from dicecourt.transcripts.write.log_writer import LogWriter
 from dicecourt.workflows.feedback.folder import folder_names
 
 pytestmark = pytest.mark.filterwarnings("ignore::dicecourt.DicecourtWarning")
@@ -137,10 +140,20 @@ def test_a_plugins_game_has_pages_only_with_its_plugin():
     assert list(Path("fb/a").glob("loss-*.html"))
 
 
-def test_missing_transcripts_do_not_pass_in_silence(monkeypatch):
-    monkeypatch.setattr("dicecourt.tournament.stored.shards.Store.log_of", lambda *_: b"")
+def test_a_game_too_long_for_a_transcript_does_not_stop_a_stored_run(monkeypatch):
+    class Writer(LogWriter):
+        def transcript(self, game, state, number, *more):
+            if number == 3:
+                raise DicecourtError("too long")
+            return super().transcript(game, state, number, *more)
+
+    monkeypatch.setattr("dicecourt.execution.game_runner.LogWriter", Writer)
+    monkeypatch.setattr(Tournament, "worker_pool", Tournament.in_process)  # where the patch is sure to hold
     write_bot(Path("mine.py"))
     run("mine.py", "greedy")
-    with pytest.warns(DicecourtWarning, match="lacks 6 transcripts"):
+    with pytest.warns(DicecourtWarning, match="lacks 1 transcript:"):
         write_feedback("out", "fb")
-    assert "no transcript of 6 games" in Path("fb/mine/summary.txt").read_text()
+    assert "no transcript of 1 game " in Path("fb/mine/summary.txt").read_text()
+    assert re.findall(r"number: (.)", Path("fb/mine/games.txt").read_text()) == list("12456")
+    with pytest.raises(DicecourtError, match="too long"):  # and a log never has a hole
+        run("mine.py", "greedy", log="log.txt")
