@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from dicecourt.support.errors import DicecourtError, DicecourtWarning, ForfeitError, RuleError
     from dicecourt.tournament.results.comparison import Comparison
     from dicecourt.tournament.results.standings import Results, Standing
+    from dicecourt.tournament.results.verification import Verification
     from dicecourt.tournament.sealing import make_seal
     from dicecourt.transcripts.model import Transcript, Turn
     from dicecourt.transcripts.read.records import read_transcripts
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from dicecourt.workflows.feedback.writing import write_feedback
     from dicecourt.workflows.report import load_results
     from dicecourt.workflows.run import run_tournament
+    from dicecourt.workflows.verify.log import verify_log
 
 # Each name is imported when first used, so that the command starts quickly.
 _HOMES = {
@@ -58,6 +60,8 @@ _HOMES = {
     "workflows.run": ("run_tournament",),
     "workflows.feedback.writing": ("write_feedback",),
     "workflows.check": ("check_transcripts",),
+    "workflows.verify.log": ("verify_log",),
+    "tournament.results.verification": ("Verification",),
     "referee.results": ("CheckResult",),
     "transcripts.model": ("Transcript", "Turn"),
     "transcripts.read.records": ("read_transcripts",),
@@ -88,6 +92,7 @@ __all__ = [
     "SwitchboardView",
     "Transcript",
     "Turn",
+    "Verification",
     "View",
     "check_transcripts",
     "compare_bots",
@@ -97,6 +102,7 @@ __all__ = [
     "make_seal",
     "read_transcripts",
     "run_tournament",
+    "verify_log",
     "write_feedback",
     "write_transcripts",
 ]  # fmt: skip

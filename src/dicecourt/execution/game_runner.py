@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, cast
 from dicecourt.core.engine.constants import NOBODY
 from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.core.engine.random_source import SeededSource
-from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import new_engine_state
 from dicecourt.entrants.edit_watch import EditWatch
 from dicecourt.entrants.hosting.loading import is_compiled
@@ -170,7 +169,7 @@ class GameRunner:
                 players[seat : seat + 1] = [stand_in := plan.stand_in().player()]
                 stand_in.begin(state, seat, bot_seeds[seat])
                 match.note_forfeit(seat, forfeit.reason)
-        ending = _ending(state, forfeits) if forfeits else outcomes.win_by(state.winner)
+        ending = outcomes.ending_of(state.over, state.winner, {seat: each.reason for seat, each in forfeits.items()})
         for player in players:
             if player.remote:
                 scores = [share / outcomes.point(len(table)) for share in outcomes.shares(ending, len(table))]
@@ -200,10 +199,3 @@ class GameRunner:
             if entry not in self.players:
                 self.load(entry, seat)
             players.append(self.players[entry])
-
-
-def _ending(state: EngineState, forfeits: dict[int, Forfeit]) -> int:
-    reasons = {seat: forfeit.reason for seat, forfeit in forfeits.items()}
-    if state.over or len(reasons) > 1:
-        return outcomes.played_on(state.winner, reasons)
-    return outcomes.forfeit_by(*reasons.popitem())

@@ -29,6 +29,10 @@ class InProcess:
         self._output = BotOutput(roster.entries, sys.stderr)
         self._streams = text_stream(1, self._show), text_stream(2, self._show)
 
+    @property
+    def runner(self) -> GameRunner:
+        return self._runner
+
     def __enter__(self) -> Self:
         with contextlib.ExitStack() as stack:
             sys.stdout.flush()

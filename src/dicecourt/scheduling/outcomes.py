@@ -30,6 +30,13 @@ def played_on(winner: int, forfeits: Mapping[int, str]) -> int:
     return _PLAYED_ON | reasons << 4 | win_by(winner)
 
 
+def ending_of(is_over: bool, winner: int, forfeits: Mapping[int, str]) -> int:
+    """`is_over` and `winner` are as on the board, whoever has forfeited."""
+    if not forfeits:
+        return win_by(winner)
+    return played_on(winner, forfeits) if is_over or len(forfeits) > 1 else forfeit_by(*next(iter(forfeits.items())))
+
+
 def winner_in(ending: int) -> int:
     """The seat that takes the whole point by winning, or NOBODY."""
     if ending < _PLAYED_ON:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from dicecourt.execution.jobs import Plan
+from dicecourt.scheduling.league import LeagueSchedule
 from dicecourt.scheduling.schedule import Schedule
 from dicecourt.scheduling.seals import Seal
 from dicecourt.tournament.setup import Tournament
@@ -66,4 +67,8 @@ class RunSetup:
         )
 
     def schedule(self, seed: int) -> Schedule:
+        if self.kind == "league":
+            return LeagueSchedule(
+                len(self.labels), self.seats, seed, False, self.pairing, self.mirror, tuple(self.labels)
+            )
         return Schedule(len(self.labels), self.seats, seed, self.gauntlet, self.pairing, self.mirror)

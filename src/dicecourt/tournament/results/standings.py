@@ -5,12 +5,12 @@ import math
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import msgspec
 
 from dicecourt.scheduling.batch import Batch
-from dicecourt.scheduling.outcomes import OUTCOME, REASONS, Thinking, add_thinking, point, shares
+from dicecourt.scheduling.outcomes import OUTCOME, REASONS, Thinking, add_thinking, forfeits_in, point, shares
 from dicecourt.scheduling.schedule import Schedule, rotated
 from dicecourt.scheduling.seals import Seal
 from dicecourt.scheduling.tally import Tally
@@ -87,6 +87,8 @@ class Results:
     skipped: list[Skipped]
     command: str  # repeats the run
     setup: RunSetup | None = None  # None where there was no schedule, as in a report of transcripts
+    # The decisions of each game with a forfeit, by its number. A log lacks the passes just before a forfeit.
+    forfeited: dict[int, int] = field(default_factory=dict)
 
 
 def schedule_of(results: Results) -> Schedule:
@@ -104,6 +106,7 @@ class Totals:
         self._rounds: dict[int, list[int]] = {}  # then, each entrant's points by round
         self.thinking: dict[int, Thinking] = {}
         self.seconds = 0.0
+        self._forfeited: dict[int, int] = {}
 
     @classmethod
     def for_schedule(cls, schedule: Schedule, anchor: str | None = None) -> "Totals":
@@ -120,11 +123,19 @@ class Totals:
                 for entrant, share in zip(rotated(seating, rotation), shares(ending, schedule.seats), strict=True):
                     points[entrant] += share
 
+    def _note_forfeits(self, batch: Batch) -> None:
+        seats = self.tally.seats
+        for index, (ending, _, decisions) in enumerate(OUTCOME.iter_unpack(batch.outcomes)):
+            if forfeits_in(ending):
+                self._forfeited[batch.deals[index // seats] * seats + index % seats + 1] = decisions
+
     def add(self, batch: Batch) -> None:
         assert batch.tally is not None
         self.tally.add(batch.tally)
         add_thinking(self.thinking, batch.thinking)
         self.seconds += batch.seconds
+        if any(ending in REASONS for _, ending in batch.tally.endings):
+            self._note_forfeits(batch)
         if self._shared:
             self._add_to_rounds(self._shared, batch)
 
@@ -148,6 +159,7 @@ class Totals:
             skipped=run_info.skipped,
             command=run_info.command,
             setup=setup,
+            forfeited={(setup and setup.only) or number: count for number, count in sorted(self._forfeited.items())},
         )
 
 

@@ -1,0 +1,1 @@
+"""Holds a log to the results that were published with it."""

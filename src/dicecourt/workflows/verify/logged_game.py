@@ -1,0 +1,106 @@
+"""One game of a log, held to the game that the schedule has in its place."""
+
+from typing import NamedTuple
+
+from dicecourt.core.engine import constants
+from dicecourt.core.game import Game
+from dicecourt.referee.replayer import Replayer, Visitor, may_pass
+from dicecourt.referee.stream import StreamedGame
+from dicecourt.scheduling import outcomes
+from dicecourt.support.words import quoted
+from dicecourt.tournament.results.run_setup import RunSetup
+from dicecourt.tournament.results.verification import Mismatch
+from dicecourt.transcripts.read.typed import forfeit_reason
+
+
+class DecisionCounter(Visitor):
+    def __init__(self) -> None:
+        self.decisions = 0
+
+    def before(self, replayer: Replayer, seat: int, code: int) -> None:
+        if not replayer.state.chance:
+            self.decisions += 1
+
+
+class LoggedGame(NamedTuple):
+    number: int
+    replayer: Replayer
+    forfeits: dict[int, str]  # each seat's reason
+    ending: int
+    decisions: int
+
+
+def hold_to_schedule(
+    streamed: StreamedGame, number: int, names: tuple[str, ...], seed: int, game: Game, setup: RunSetup
+) -> Replayer:
+    """It must be legal and whole, and have these players, this seed and the run's rules."""
+    replayer, judged = streamed.replayer, streamed.judged
+    if replayer and replayer.record.names != names:
+        seated, due = ", ".join(replayer.record.names), ", ".join(names)
+        raise Mismatch("reseated", f"game {number} is reseated: it has {seated}, and the schedule has {due}", number)
+    if replayer:
+        record = replayer.record
+        headers = {
+            "game": (record.game.name, game.name),
+            "board-hash": (record.game.board_hash, game.board_hash),
+            "options": (record.game.changed_options, game.changed_options),
+            "max-turns": (record.max_turns, setup.max_turns),
+            "seed": (record.seed, seed),
+        }
+        for key, (found, wanted) in headers.items():
+            if found != wanted:
+                raise _altered(number, f"it has {key} {found or 'none'}, and the run has {wanted or 'none'}")
+    if judged and (fault := judged.fault()):
+        raise Mismatch("illegal", f"game {number} is altered: {fault.rule} {fault.message}", number, fault.line)
+    assert replayer is not None
+    if replayer.record.start is not None:
+        raise _altered(number, "it starts from a position")
+    if judged and judged.completion:
+        raise _altered(number, "it has gaps")
+    if not (replayer.state.over or replayer.is_forfeited):
+        raise _altered(number, "it stops before its end")
+    return replayer
+
+
+def outcome_of(replayer: Replayer, number: int, setup: RunSetup, stated_decisions: int | None) -> LoggedGame:
+    """`stated_decisions` is what the results hold for a game with a forfeit, and None for any other."""
+    state, forfeits = replayer.state, _forfeits_in(replayer, number)
+    if forfeits and stated_decisions is None:
+        raise _altered(number, f"{state.names[replayer.forfeiters[0]]} forfeits, but in the results nobody does")
+    if stated_decisions is not None and not forfeits:
+        raise _altered(number, "the results have a forfeit in it, and the log has none")
+    is_cut_short = replayer.is_forfeited and len(forfeits) < setup.seats - 1
+    went_on = len(forfeits) > replayer.is_forfeited
+    if went_on if setup.on_forfeit == "share" else is_cut_short:
+        raise _altered(number, f"its forfeit is not dealt with as --on-forfeit {setup.on_forfeit} does")
+    assert isinstance(replayer.visitor, DecisionCounter)
+    decisions = replayer.visitor.decisions
+    if stated_decisions is not None:
+        if not decisions <= stated_decisions <= decisions + _unwritten_passes(replayer):
+            raise _altered(number, f"it has {decisions:,} decisions, and the results have {stated_decisions:,}")
+        decisions = stated_decisions
+    return LoggedGame(number, replayer, forfeits, outcomes.ending_of(state.over, state.winner, forfeits), decisions)
+
+
+def _forfeits_in(replayer: Replayer, number: int) -> dict[int, str]:
+    record, forfeits = replayer.record, {}
+    for event in record.events() if replayer.forfeiters else ():
+        if event.codes[0] == constants.FORFEIT:
+            reason = forfeit_reason(str(event.note), record.game) or ""
+            if reason not in outcomes.REASONS:
+                raise _altered(number, f"no run gives {quoted(reason)} as the reason for a forfeit")
+            forfeits[event.seat] = reason
+    return forfeits
+
+
+def _unwritten_passes(replayer: Replayer) -> int:
+    """The most that there can have been between the last event and a forfeit that ended the game."""
+    state, passes = replayer.state.clone(), 0
+    while may_pass(state):
+        state.push(constants.PASS)
+        passes += 1
+    return passes
+
+
+def _altered(number: int, how: str) -> Mismatch:
+    return Mismatch("altered", f"game {number} is altered: {how}", number)
