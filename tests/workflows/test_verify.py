@@ -65,7 +65,7 @@ def test_an_honest_run_is_verified(settings):
 @pytest.mark.parametrize("on_forfeit", ["share", "play-on"])
 def test_honest_forfeits_are_verified(game, on_forfeit):
     write_bot("flaky.py", FLAKY)
-    write_bot("shy.py", members="def __init__(self):\n    assert self.rng.random() < 0.7")
+    write_bot("shy.py", members="def __init__(self):\n    assert self.rng.random() > 0.3")
     results = play(game, ["flaky.py", "b=flaky.py", "shy.py"], games=30, on_forfeit=on_forfeit, out="run")
     assert len(results.forfeited) > 10
     assert verify_log("log.txt", "run", bot="shy=shy.py").discrepancy is None
@@ -160,12 +160,13 @@ def test_a_bot_exposes_a_forgery_that_agrees_with_itself(choose, words):
 
 def test_a_real_timeout_is_confirmed_and_a_near_one_is_noted():
     write_bot("slow.py", "time.sleep(0.5)\nreturn view.legal[0]")
-    play(bots=["slow.py", "greedy"], move_time=0.2, only=1)
-    assert verify_log("log.txt", "results.json", bot="slow=slow.py").notes == ["these results are of game 1 alone"]
+    play(bots=["slow.py", "greedy"], move_time=0.2, games=2)
+    found = verify_log("log.txt", "results.json", bot="slow=slow.py")
+    assert (found.discrepancy, found.notes) == (None, [])
     edit_results(lambda results: results["setup"].update(move_time=3))
     found = verify_log("log.txt", "results.json", bot="slow=slow.py")
     assert found.ok
-    assert "1 timeout did not happen here" in found.notes[1]
+    assert "2 timeouts did not happen here" in found.notes[0]
 
 
 def test_a_folder_names_a_game_that_is_legal_but_not_the_one_played():

@@ -181,7 +181,8 @@ def replaying(
     if load_time == DEFAULT_LOAD_SECONDS:
         load_time = max(load_time, setup.move_time)
     limits = Limits(setup.move_time, setup.game_time, setup.memory * MEGABYTE, load_time)
-    roster = Roster(game, (entry,), limits, True, sandbox, catalog.folders)
+    had_limits = setup.isolate or not setup.only
+    roster = Roster(game, (entry,), limits if had_limits else None, True, sandbox, catalog.folders)
     if sandbox:
         from dicecourt.entrants.hosting.sandbox import check_available
 
