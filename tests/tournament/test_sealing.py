@@ -118,6 +118,21 @@ def test_a_seal_inside_an_entry_is_refused():
         play(["./team", "random"], sealed="team/seal")
 
 
+def test_verify_holds_the_seed_to_the_published_commitment():
+    def verify(results, commitment=COMMITMENT):
+        return dicecourt.verify_log("log", results, commitment=commitment)
+
+    sealed = play(sealed="seal", beacon="x", log="log", out="out")
+    assert verify(sealed).ok and verify("out").ok and "beacon 'x'" in verify(sealed).notes[0]
+    assert "proves nothing" in verify(sealed, None).notes[0]
+    assert "sealed with" in cli("verify", "log", "out", "--commitment", "0" * 64, status=1).stdout
+    assert "64 hexadecimal" in cli("verify", "log", "out", "--commitment", "", status=2).stderr
+    chosen = play(seed=5, log="log")
+    assert verify(chosen, None).ok and verify(chosen).discrepancy.kind == "seal"
+    dressed_up = dataclasses.replace(chosen, setup=sealed.setup)
+    assert verify(dressed_up).discrepancy.kind == verify(dressed_up, None).discrepancy.kind == "seal"
+
+
 def test_each_forgery_is_named():
     seal, seed = Seal.of(SECRET), VECTORS[""]
     assert seal_fault(seal, seed, HASHES, f" {COMMITMENT.upper()}\n") == seal_fault(None, seed, HASHES) == ""

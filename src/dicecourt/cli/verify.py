@@ -11,6 +11,7 @@ from dicecourt.cli.terminal import Progress
 @click.argument("log")
 @click.argument("results")
 @click.option("--bot", "bots", multiple=True, metavar="LABEL=ENTRY", help="Also confirm its hash and every choice.")
+@click.option("--commitment", metavar="HASH", help="Also confirm that the seed comes from this published seal.")
 @click.option("--sandbox", is_flag=True, help="Take away that bot's files and network.")
 @click.option("--board", "boards", multiple=True, metavar="NAME_OR_FILE", help="The board that was played on.")
 @shared.plugins
@@ -19,6 +20,7 @@ def command(
     log: str,
     results: str,
     bots: tuple[str, ...],
+    commitment: str | None,
     sandbox: bool,
     boards: tuple[str, ...],
     plugins: tuple[str, ...],
@@ -39,6 +41,7 @@ def command(
             log,
             results,
             bot=bots[0] if bots else None,
+            commitment=commitment,
             board=boards,
             plugins=plugins,
             sandbox=sandbox,

@@ -11,6 +11,7 @@ from dicecourt.referee.stream import GameStream, StreamedGame
 from dicecourt.scheduling.batch import Batch
 from dicecourt.scheduling.outcomes import OUTCOME
 from dicecourt.scheduling.schedule import Table, rotated
+from dicecourt.scheduling.seals import Seal, seal_fault
 from dicecourt.scheduling.tally import Tally
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import Paths, as_list
@@ -32,6 +33,7 @@ def verify_log(
     results: str | Path | Results,
     *,
     bot: str | None = None,
+    commitment: str | None = None,
     board: Paths = (),
     plugins: Paths = (),
     sandbox: bool = False,
@@ -42,6 +44,7 @@ def verify_log(
     :param log: The file that `--log` wrote.
     :param results: The run's `Results`, a file of its JSON, or its folder.
     :param bot: `LABEL=ENTRY`: also confirm this entrant's hash and every choice.
+    :param commitment: What `seal` printed: also confirm that the seed comes from its secret.
     :param board: The board's file, if it is not one of the game's own.
     :param plugins: A folder of plugins, or several.
     :param sandbox: Take away the files and network of `bot`.
@@ -66,6 +69,10 @@ def verify_log(
     walk = _Walk(published, setup, game, streamed, stored.games() if stored else None, found)
     try:
         run_info = run_info_of(published, setup.labels)
+        if fault := seal_fault(setup.seal, run_info.seed, run_info.entry_hashes, commitment):
+            raise Mismatch("seal", fault)
+        if setup.seal:
+            found.notes.append(_note_on(setup.seal, commitment))
         with contextlib.ExitStack() as stack:
             if label is not None:
                 entry_hash = run_info.entry_hashes[setup.labels.index(label)]
@@ -96,6 +103,14 @@ def _label_and_entry(bot: str, labels: list[str]) -> tuple[str, str]:
         hint = suggestion(label, labels) or f"; there are {listing(labels, 'and')}"
         raise DicecourtError(f"--bot: no entrant is labelled {quoted(label)}{hint}")
     return label, entry
+
+
+def _note_on(seal: Seal, commitment: str | None) -> str:
+    if commitment is None:
+        return "the run is sealed, which proves nothing until you give the published --commitment"
+    if not seal.beacon:
+        return "the seed comes from the commitment, but with no beacon the organiser could steer it through an entry"
+    return f"the seed comes from the commitment and the beacon {seal.beacon!r}; compare that with its source"
 
 
 def _limits_of(setup: RunSetup, bot: BotReplay | None) -> Iterator[str]:
