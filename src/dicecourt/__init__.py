@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from dicecourt.referee.verdicts import Fault
     from dicecourt.support.errors import DicecourtError, DicecourtWarning, ForfeitError, RuleError
     from dicecourt.tournament.results.comparison import Comparison
+    from dicecourt.tournament.results.league import LeagueCall, LeagueResults
     from dicecourt.tournament.results.standings import Results, Standing
     from dicecourt.tournament.results.verification import Verification
     from dicecourt.tournament.sealing import make_seal
@@ -32,6 +33,8 @@ if TYPE_CHECKING:
     from dicecourt.workflows.check import check_transcripts
     from dicecourt.workflows.compare import compare_bots
     from dicecourt.workflows.feedback.writing import write_feedback
+    from dicecourt.workflows.league import league_history, run_league
+    from dicecourt.workflows.rate import rate_transcripts
     from dicecourt.workflows.report import load_results
     from dicecourt.workflows.run import run_tournament
     from dicecourt.workflows.verify.log import verify_log
@@ -57,6 +60,9 @@ _HOMES = {
     "workflows.report": ("load_results",),
     "tournament.results.standings": ("Results", "Standing"),
     "tournament.sealing": ("make_seal",),
+    "workflows.league": ("league_history", "run_league"),
+    "tournament.results.league": ("LeagueCall", "LeagueResults"),
+    "workflows.rate": ("rate_transcripts",),
     "workflows.run": ("run_tournament",),
     "workflows.feedback.writing": ("write_feedback",),
     "workflows.check": ("check_transcripts",),
@@ -81,6 +87,8 @@ __all__ = [
     "Game",
     "IrelandAction",
     "IrelandView",
+    "LeagueCall",
+    "LeagueResults",
     "Luck",
     "Option",
     "RandomSource",
@@ -97,10 +105,13 @@ __all__ = [
     "check_transcripts",
     "compare_bots",
     "hookimpl",
+    "league_history",
     "load_game",
     "load_results",
     "make_seal",
+    "rate_transcripts",
     "read_transcripts",
+    "run_league",
     "run_tournament",
     "verify_log",
     "write_feedback",

@@ -28,6 +28,7 @@ CHANGED = {
     "max_turns": 8, "plugins": ["plugins"], "pairing": False, "mirror": True, "gauntlet": True, "only": 9,
     "strict": True, "skip_broken": True, "out": "out", "shard": (1, 2), "scheduler": "address", "html": "page",
     "move_time": 1.5, "game_time": 2.5, "memory": 10, "isolate": True, "sandbox": True, "folder": "folder",
+    "anchor": "a", "top": 2, "from_": "heats",
     "load_time": 3.5, "on_forfeit": "play-on",
     "sealed": "seal", "beacon": "public",
     "elo0": 1.0, "elo1": 2.0, "alpha": 0.1, "beta": 0.2, "max_games": 11, "no_worse": True, "max_slowdown": 12.0,

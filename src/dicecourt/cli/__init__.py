@@ -8,7 +8,21 @@ import warnings
 
 import click
 
-from dicecourt.cli import bench, check, compare, convert, list_, new_bot, replay, report, run, seal, test_bot, verify
+from dicecourt.cli import (
+    bench,
+    check,
+    compare,
+    convert,
+    league,
+    list_,
+    new_bot,
+    replay,
+    report,
+    run,
+    seal,
+    test_bot,
+    verify,
+)
 from dicecourt.cli.restart import restart_for_python_bots
 from dicecourt.cli.terminal import complain
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
@@ -55,5 +69,5 @@ def main() -> None:
     atexit.register(gc.freeze)  # collecting garbage on the way out would take a sixth of a short command's time
 
 
-for _module in (run, seal, check, verify, list_, replay, convert, compare, report, new_bot, test_bot, bench):
+for _module in (run, league, seal, check, verify, list_, replay, convert, compare, report, new_bot, test_bot, bench):
     main.add_command(_module.command)

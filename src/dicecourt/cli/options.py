@@ -74,3 +74,4 @@ on_forfeit = click.option(
     show_default=True,
 )
 html = click.option("--html", metavar="FILE", help="Also write the results as a page.")
+anchor = click.option("--anchor", metavar="LABEL", help="Rate this entrant 0. [default: the mean is 0]")

@@ -13,7 +13,7 @@ def restart_for_python_bots() -> None:
     is_the_program = launcher == ["-m", "dicecourt"] or list(map(os.path.basename, launcher)) == ["dicecourt"]
     if (
         not is_the_program
-        or words[:1] not in (["run"], ["replay"], ["compare"])
+        or words[:1] not in (["run"], ["league"], ["replay"], ["compare"])
         or {"--isolate", "--sandbox"} & set(words)
     ):
         return

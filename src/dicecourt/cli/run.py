@@ -29,6 +29,9 @@ from dicecourt.cli.terminal import Progress, prepare_output
 @click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
 @click.option("--config", metavar="FILE.toml", help="Read options from this file. The command line wins.")
 @click.option("--folder", metavar="DIR", help="Where the bots' files are, and where programs run. [default: here]")
+@click.option("--top", type=int, metavar="N", help="Play a final among the N best of --from.")
+@click.option("--from", "from_", metavar="DIR", help="The stored run or league whose best play the final.")
+@options.anchor
 @options.html
 @options.output_format()
 def command(config: str | None, expect: str | None, **values: Any) -> None:
@@ -52,7 +55,11 @@ def command(config: str | None, expect: str | None, **values: Any) -> None:
         if "only" in given:  # the file's log and page are the whole run's
             given = {"log": None, "html": None} | given
         given = with_config(config, given)
-    if not given.get("game"):
+    if "rounds" in given:
+        raise click.UsageError(f"{config}: rounds is for league; run takes games")
+    if "top" in given or "from_" in given:
+        given.setdefault("game", "")  # the stored run's
+    elif not given.get("game"):
         raise click.UsageError("name a GAME and its bots, or give --config")
     form = given.pop("form", "table")
     prepare_output(form)

@@ -107,12 +107,39 @@ def play_deals(
         on_wait()
         for batch in executor.collect():
             finished[batch.deals.start] = batch
-            took = time.monotonic() - started.pop(batch.deals.start)
-            growth = min(4, executor.job_seconds / max(took, 1e-6), _MOST_LOG_BYTES / max(len(batch.log), 1))
-            size = max(1, min(_MOST_DEALS, round(len(batch.deals) * growth)))
+            size = _next_size(executor, batch, time.monotonic() - started.pop(batch.deals.start))
         keep_busy()
         while delivered < len(deals) and deals[delivered] in finished:
             batch = finished.pop(deals[delivered])
             delivered += len(batch.deals)
             batch.seconds, waiting_since = time.monotonic() - waiting_since, time.monotonic()
             yield batch
+
+
+def play_stretches(
+    executor: Executor, plan: Plan, stretches: list[range], on_wait: Callable[[], None]
+) -> Iterator[Batch]:
+    """Batches as they finish, each from within one stretch. Jobs grow afresh in each, since its bots are others."""
+    waiting = stretches[::-1]
+    sizes: dict[int, int] = {}  # by the stretch's last deal
+    started: dict[int, tuple[float, int]] = {}  # by first deal: when, and its stretch's last deal
+    waiting_since = time.monotonic()
+    while waiting or started:
+        while waiting and len(started) < executor.size:
+            stretch = waiting.pop()
+            size = sizes.get(stretch[-1], 1)
+            part = stretch[:size]
+            waiting += [stretch[size:]] if stretch[size:] else []
+            executor.submit(plan, Job(part, range(len(part) * plan.schedule.seats)))
+            started[part.start] = time.monotonic(), stretch[-1]
+        on_wait()
+        for batch in executor.collect():
+            since, last = started.pop(batch.deals.start)
+            sizes[last] = _next_size(executor, batch, time.monotonic() - since)
+            batch.seconds, waiting_since = time.monotonic() - waiting_since, time.monotonic()
+            yield batch
+
+
+def _next_size(executor: Executor, batch: Batch, took: float) -> int:
+    growth = min(4, executor.job_seconds / max(took, 1e-6), _MOST_LOG_BYTES / max(len(batch.log), 1))
+    return max(1, min(_MOST_DEALS, round(len(batch.deals) * growth)))

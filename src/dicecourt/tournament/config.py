@@ -17,6 +17,10 @@ from dicecourt.support.words import quoted, read_pairs, suggestion
 _TYPES: dict[str, Any] = {
     "bots": list[str],
     "seed": int | str,
+    "anchor": str,
+    "rounds": int,
+    "top": int,
+    "from": str,
     "set": dict[str, int | str] | list[str] | str,
     "plugins": list[str] | str,
     "on-forfeit": Literal["share", "play-on"],
@@ -64,6 +68,8 @@ def _setting(key: str, value: Any, folder: Path, types: Mapping[str, Any]) -> di
     ):
         return {key: str(folder / value)}
     match key:
+        case "from":
+            return {"from_": str(folder / value)}
         case "plugins":
             return {key: [str(folder / item) for item in items]}
         case "set" if isinstance(value, dict):

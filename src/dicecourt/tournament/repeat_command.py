@@ -23,6 +23,7 @@ def repeat_command(settings: Settings, bots: Sequence[str], **given: int | str) 
     changed = {name: getattr(settings, name) for name in _VALUED if getattr(settings, name) != defaults[name]}
     for name, value in (changed | given).items():
         words += [flag_of(name), str(value)]
+    words += ["--anchor", settings.anchor] if settings.anchor else []
     for key, value in settings.options.items():
         words += ["--set", f"{key}={value}"]
     for folder in settings.plugins:

@@ -52,6 +52,9 @@ class Settings:
     folder: str | Path = "."  # what the bots' paths are relative to, and where programs run
     sealed: str | Path | None = None
     beacon: str | None = None
+    anchor: str | None = None
+    top: int | None = None
+    from_: str | Path | None = None
 
     @property
     def load_allowance(self) -> float:
@@ -59,7 +62,11 @@ class Settings:
         return max(self.load_time, self.move_time) if self.load_time == DEFAULT_LOAD_SECONDS else self.load_time
 
     def __post_init__(self) -> None:
-        if isinstance(self.bots, str) or len(self.bots) < 2:
+        if (self.top is None) != (self.from_ is None):
+            raise DicecourtError("--top N and --from DIR go together")
+        if self.top is not None and not (isinstance(self.top, int) and self.top >= 2):
+            raise DicecourtError(f"--top takes a whole number from 2, not {self.top}")
+        if isinstance(self.bots, str) or (len(self.bots) < 2 and (self.bots or not self.top)):
             raise DicecourtError("a tournament needs at least two bots")
         most = {"games": 10**12, "only": 10**12, "players": 99, "jobs": 4096, "max_turns": 10**8, "memory": 10**9}
         for name, limit in most.items():

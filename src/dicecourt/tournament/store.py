@@ -1,10 +1,8 @@
 """A run's folder: one SQLite file, to which batches are added in order."""
 
 import contextlib
-import fcntl
 import itertools
 import json
-import os
 import sqlite3
 import time
 import zlib
@@ -17,7 +15,8 @@ from dicecourt.scheduling.batch import MOST_PRINTED, Batch
 from dicecourt.scheduling.outcomes import OUTCOME
 from dicecourt.scheduling.tally import Tally
 from dicecourt.support.errors import DicecourtError
-from dicecourt.support.outputs import STORE_FILE, STORE_LOCK
+from dicecourt.support.outputs import STORE_FILE
+from dicecourt.tournament.database import LEAGUE_ID, cause_of, connected, locked
 from dicecourt.tournament.manifest import UNCHECKED_IN_VERSION_1, Manifest
 from dicecourt.tournament.store_format import (
     PRINTS,
@@ -33,8 +32,6 @@ from dicecourt.tournament.store_format import (
 
 _COMMIT_SECONDS = 0.5
 _MOST_PENDING_BYTES = 4 << 20
-_ACCESS_ERRORS = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM)
-_MACHINE_ERRORS = (*_ACCESS_ERRORS, sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
 
 class Store:
@@ -58,6 +55,8 @@ class Store:
 
     def _read_heading(self) -> None:
         execute, version = self._database.execute, self._version
+        if execute("PRAGMA application_id").fetchone()[0] == LEAGUE_ID:
+            raise DicecourtError(f"{self.folder} holds a league, not a run")
         if version > STORE_VERSION:
             formats = f"format {version}; this release reads up to {STORE_VERSION}"
             raise DicecourtError(f"{self.folder}: the run is stored in {formats}")
@@ -89,36 +88,20 @@ class Store:
     @classmethod
     @contextlib.contextmanager
     def for_writing(cls, folder: str | Path) -> Iterator["Store"]:
-        try:
-            Path(folder).mkdir(parents=True, exist_ok=True)
-            lock = Path(folder, STORE_LOCK).open("a")  # noqa: SIM115
-        except OSError as error:
-            cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
-            raise DicecourtError(f"{folder}: a run cannot be stored here: {cause}") from None
-        with lock:
+        with locked(folder), cls._opened(Path(folder)) as store:
             try:
-                # A record lock, which workers do not inherit and which ends with this process, however that ends.
-                fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except (BlockingIOError, PermissionError):
-                raise DicecourtError(f"{folder}: another run is using this folder") from None
-            with cls._opened(Path(folder)) as store:
-                try:
-                    yield store
-                except BaseException:
-                    with contextlib.suppress(sqlite3.Error):
-                        store._commit()
-                    raise
-                store._commit()
+                yield store
+            except BaseException:
+                with contextlib.suppress(sqlite3.Error):
+                    store._commit()
+                raise
+            store._commit()
 
     @classmethod
     @contextlib.contextmanager
     def _opened(cls, folder: Path) -> Iterator["Store"]:
-        path = folder.absolute() / STORE_FILE  # SQLite may take a name that starts with `file:` as a URI
-        try:
-            with contextlib.closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as database:
-                yield cls(folder, database)
-        except sqlite3.DatabaseError as error:
-            raise DicecourtError(f"{folder}: {_cause_of(error, path)}") from None
+        with connected(folder) as database:
+            yield cls(folder, database)
 
     @contextlib.contextmanager
     def _transaction(self) -> Iterator[None]:
@@ -216,7 +199,7 @@ class Store:
         try:
             return self._log_of(self._row_at(self.manifest.deals.index(batch.deals.start)))
         except sqlite3.DatabaseError as error:  # the caller may be outside `for_reading`
-            raise DicecourtError(f"{self.folder}: {_cause_of(error, self.folder / STORE_FILE)}") from None
+            raise DicecourtError(f"{self.folder}: {cause_of(error, self.folder / STORE_FILE)}") from None
 
     def prints(self, entrant: int) -> bytes | None:
         """None if this store has never kept any."""
@@ -245,16 +228,3 @@ class Store:
 
 def _altered(position: int) -> Damage:
     return Damage(f"the batch at deal {position + 1} is missing or altered")
-
-
-def _cause_of(error: sqlite3.DatabaseError, path: Path) -> str:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    if code not in _MACHINE_ERRORS:
-        return f"the stored run is damaged: {error}"
-    if path.exists() and not os.access(path, os.R_OK):
-        return f"there is no permission to read {STORE_FILE}"
-    if code != sqlite3.SQLITE_BUSY and not (os.access(path.parent, os.W_OK) and os.access(path, os.W_OK)):
-        if os.path.exists(f"{path}-journal"):
-            return "the run was killed as it wrote, and cannot be mended while read-only; use a writable copy of it"
-        return "it is read-only; use a writable copy of it"
-    return f"{error}; what is stored is safe, and the same command resumes"

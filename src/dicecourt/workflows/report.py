@@ -5,6 +5,6 @@ from dicecourt.tournament.results.standings import Results
 from dicecourt.tournament.stored import open_stored
 
 
-def load_results(folders: Paths) -> Results:
+def load_results(folders: Paths, *, anchor: str | None = None) -> Results:
     """The results stored by `out`. Give every shard of a sharded run."""
-    return open_stored(folders).results()
+    return open_stored(folders).results(anchor)

@@ -20,7 +20,7 @@ from dicecourt.support.files import Paths, as_list, writing
 from dicecourt.support.outputs import LOG, PAGE, STORE_FILE, check_outputs
 from dicecourt.tournament.repeat_command import check_nameable
 from dicecourt.tournament.results.run_setup import RunSetup
-from dicecourt.tournament.results.standings import Results, RunInfo, Skipped, Totals
+from dicecourt.tournament.results.standings import Results, RunInfo, Skipped, Totals, find_anchor
 from dicecourt.tournament.sealing import check_apart, check_same_seal
 from dicecourt.tournament.settings import DEFAULT_GAMES, OnForfeit, Settings
 from dicecourt.tournament.setup import Listener, Tournament, WarningListener
@@ -67,6 +67,9 @@ def run_tournament(
     folder: str | Path = Settings.folder,
     sealed: str | Path | None = None,
     beacon: str | None = None,
+    anchor: str | None = None,
+    top: int | None = None,
+    from_: str | Path | None = None,
 ) -> Results:
     """Play a tournament, as `dicecourt run` does.
 
@@ -101,6 +104,9 @@ def run_tournament(
     :param folder: What the bots' paths are relative to, and where programs run.
     :param sealed: A file from `make_seal`. The seed is derived from it, the entries' hashes and `beacon`.
     :param beacon: With `sealed`, a public value that nobody knew when entries closed.
+    :param anchor: The label of the entrant to rate 0.
+    :param top: Play a final among this many of the best in `from_`. `bots` may then be empty.
+    :param from_: The folder of a stored run or league.
     """
     settings = Settings(
         game,
@@ -132,6 +138,9 @@ def run_tournament(
         isolate=isolate,
         sandbox=sandbox,
         folder=folder,
+        anchor=anchor,
+        top=top,
+        from_=from_,
         sealed=sealed,
         beacon=beacon,
     )
@@ -148,7 +157,12 @@ def run(
     """`config` is the file that the settings came from, and `expect` the hash that a repeat command gives."""
     check_nameable(settings)
     outputs = (settings.log, LOG), (settings.html, PAGE)
-    tournament = Tournament(settings, listener)
+    if settings.top:
+        from dicecourt.tournament.final import final_of
+
+        tournament = final_of(settings, listener)
+    else:
+        tournament = Tournament(settings, listener)
     origins = [path for entry in tournament.roster.entries for path in entry.bundle.origins]
     if settings.sealed:
         check_apart(settings.sealed, origins)
@@ -185,7 +199,7 @@ def _play_all(tournament: Tournament, expect: str | None, until: Until | None) -
         if games != wanted:
             unit = "deals" if plan.schedule.is_drawn else "rounds"
             tournament.listener.notice(f"--games {wanted} is rounded up to {games}, for whole {unit}")
-        run_info = _run_info(tournament, plan, games=games)
+        run_info = run_info_of(tournament, plan, games=games)
         if store:
             from dicecourt.tournament.manifest import Manifest
 
@@ -231,13 +245,18 @@ def _resume(executor: Executor, plan: Plan, storing: Plan, deals: range, store: 
         yield batch
 
 
-def _plan(tournament: Tournament, stored: "Manifest | None", expect: str | None) -> Plan:
-    settings = tournament.settings
+def check_expected(tournament: Tournament, expect: str | None) -> None:
     if expect is not None and expect != tournament.code_hash:
         raise DicecourtError(
             "a bot, the board or the game has changed since the run that this command repeats; "
             "leave out --expect to play them as they are now"
         )
+
+
+def _plan(tournament: Tournament, stored: "Manifest | None", expect: str | None) -> Plan:
+    settings = tournament.settings
+    check_expected(tournament, expect)
+    find_anchor(settings.anchor, tournament.labels)
     seed = given_or_random(stored.run_info.seed if stored and settings.seed is None else settings.seed)
     if stored:  # it keeps its seed and its seal; the manifest then refuses any entry that has changed
         if tournament.seal:
@@ -248,7 +267,7 @@ def _plan(tournament: Tournament, stored: "Manifest | None", expect: str | None)
     return tournament.plan(seed, form_of(settings.log) if settings.log else "")
 
 
-def _run_info(tournament: Tournament, plan: Plan, **extent: int) -> RunInfo:
+def run_info_of(tournament: Tournament, plan: Plan, **extent: int) -> RunInfo:
     return RunInfo(
         game=tournament.game.name,
         seed=plan.schedule.seed,
@@ -262,7 +281,7 @@ def _run_info(tournament: Tournament, plan: Plan, **extent: int) -> RunInfo:
 
 
 def _gather(tournament: Tournament, plan: Plan, run_info: RunInfo, batches: Iterable[Batch], games: int) -> Results:
-    settings, totals = tournament.settings, Totals(plan.schedule.seats)
+    settings, totals = tournament.settings, Totals.for_schedule(plan.schedule, tournament.settings.anchor)
     forfeited = 0
     with writing(settings.log) if settings.log else contextlib.nullcontext(id) as write:
         for batch in batches:
@@ -294,7 +313,7 @@ def _play_one(tournament: Tournament, game: int, expect: str | None) -> Results:
     can_be_debugged = any(map(tournament.roster.shares_process, range(len(tournament.roster.entries))))
     with tournament.in_process() if can_be_debugged else tournament.worker_pool() as executor:
         plan = _plan(tournament, stored, expect)
-        run_info = _run_info(tournament, plan, only=game + 1)
+        run_info = run_info_of(tournament, plan, only=game + 1)
         if stored:
             _check_is_stored_game(tournament, plan, run_info, stored, game)
         job = Job.for_game(plan.schedule, game)

@@ -1,19 +1,26 @@
 """A run's results as one page."""
 
 import math
+from collections.abc import Sequence
 from pathlib import Path
 
+from dicecourt.reports.pages.history import MOST_CALLS, lines_of
 from dicecourt.reports.pages.render import render
-from dicecourt.reports.text.standings import forfeits_text, matrix_note, matrix_rows, shares_against
+from dicecourt.reports.text.standings import forfeits_text, matrix_note, matrix_rows, places, shares_against
 from dicecourt.reports.text.tables import duration
 from dicecourt.support.files import replacing
+from dicecourt.tournament.results.league import LeagueCall
 from dicecourt.tournament.results.standings import Results
 
 
-def write_page(results: Results, path: str | Path) -> None:
+def write_page(results: Results, path: str | Path, history: Sequence[LeagueCall] = ()) -> None:
+    calls = history[-MOST_CALLS:]
     page = render(
         "standings.html",
         results=results,
+        places=places(results),
+        calls=calls,
+        lines=lines_of(calls) if calls else [],
         shares=shares_against(results),
         matrix_rows=matrix_rows(results),
         matrix_note=matrix_note(results),

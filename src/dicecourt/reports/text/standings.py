@@ -7,6 +7,7 @@ from dicecourt.reports.text.tables import Row, as_json, as_table, as_text, durat
 from dicecourt.scheduling.outcomes import REASONS
 from dicecourt.support.errors import DicecourtWarning
 from dicecourt.support.words import counted
+from dicecourt.tournament.results.league import LeagueResults
 from dicecourt.tournament.results.standings import Results, Standing
 
 _WIDEST_MATRIX = 10
@@ -37,7 +38,11 @@ def format_results(results: Results, form: str) -> str:
 
 
 def headline(results: Results) -> str:
+    if not results.seed:
+        return f"{results.game}: {counted(results.games, 'game')}, from transcripts"
     work = f"{counted(results.games, 'game')}, {counted(results.decisions, 'decision')} in {duration(results.seconds)}"
+    if isinstance(results, LeagueResults):
+        work += f", {results.played:,} played by this call"
     return f"{results.game}: {work} ({results.engine} engine), seed {results.seed}"
 
 

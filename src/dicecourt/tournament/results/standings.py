@@ -143,7 +143,8 @@ class Totals:
         tally, whole = self.tally, point(self.tally.seats)
         anchor = find_anchor(self.anchor, run_info.labels)
         rounds = [[each / whole for each in points] for _, points in sorted(self._rounds.items())]
-        _warn_if_unconnected(len(run_info.labels), tally)
+        if tally.games > 1:  # one game by itself ranks nobody
+            warn_if_unconnected(len(run_info.labels), [table for table, _ in tally.deals])
         return Results(
             game=run_info.game,
             seed=str(run_info.seed),
@@ -158,7 +159,7 @@ class Totals:
             lengths=dict(sorted(tally.lengths.items())),
             skipped=run_info.skipped,
             command=run_info.command,
-            setup=setup,
+            setup=setup and replace(setup, anchor=self.anchor),
             forfeited={(setup and setup.only) or number: count for number, count in sorted(self._forfeited.items())},
         )
 
@@ -180,9 +181,9 @@ def ranked(rows: list[Standing]) -> list[Standing]:
     return found
 
 
-def _warn_if_unconnected(entrants: int, tally: Tally) -> None:
-    groups = connected_groups(entrants, [table for table, _ in tally.deals])
-    if groups > 1 and tally.games > 1:  # one game by itself ranks nobody
+def warn_if_unconnected(entrants: int, tables: Sequence[Sequence[int]]) -> None:
+    groups = connected_groups(entrants, tables)
+    if groups > 1:
         message = (
             f"the {entrants:,} entrants fall into {groups:,} groups that no game links, so ratings and places "
             "cannot be compared between groups; play more games"

@@ -2,6 +2,7 @@
 
 from dicecourt.support.files import Paths, as_list
 from dicecourt.tournament.stored.interface import StoredGame, StoredRun
+from dicecourt.tournament.stored.league import StoredLeague, holds_league
 from dicecourt.tournament.stored.shards import StoredShards
 
 __all__ = ["StoredGame", "StoredRun", "open_stored"]
@@ -9,4 +10,5 @@ __all__ = ["StoredGame", "StoredRun", "open_stored"]
 
 def open_stored(folders: Paths) -> StoredRun:
     """Give every shard of a sharded run."""
-    return StoredShards(as_list(folders))
+    names = as_list(folders)
+    return StoredLeague(names[0]) if len(names) == 1 and holds_league(names[0]) else StoredShards(names)

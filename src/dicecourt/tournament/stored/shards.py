@@ -38,7 +38,7 @@ class StoredShards:
 
     def results(self, anchor: str | None = None) -> Results:
         manifest = self.manifest
-        totals = Totals(manifest.schedule.seats)
+        totals = Totals.for_schedule(manifest.schedule, anchor)
         for batch in self._batches():
             totals.add(batch)
         if totals.tally.games < manifest.games:

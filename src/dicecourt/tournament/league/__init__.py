@@ -1,0 +1,1 @@
+"""A league: its field, its store, and the games that the store lacks."""

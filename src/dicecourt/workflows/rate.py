@@ -1,0 +1,81 @@
+"""Ratings from any transcripts, once the referee has judged them."""
+
+import warnings
+from collections.abc import Mapping
+
+from dicecourt.core.engine.constants import FORFEIT, NOBODY, PASS
+from dicecourt.referee.replayer import Replayer
+from dicecourt.referee.stream import GameStream, StreamedGame
+from dicecourt.support.errors import DicecourtError, DicecourtWarning
+from dicecourt.support.files import Paths, as_list
+from dicecourt.support.words import counted, fold, listing
+from dicecourt.tournament.results.played_games import PlayedGame, PlayedGames
+from dicecourt.tournament.results.standings import Results
+from dicecourt.transcripts.rulebook import Rulebook
+
+_FEWEST_TELLING_EVENTS = 12  # two shorter games with no seed may be alike by chance
+
+
+class IllegalGameError(DicecourtError):
+    exit_status = 1
+
+
+def rate_transcripts(
+    paths: Paths,
+    *,
+    anchor: str | None = None,
+    board: Paths = (),
+    options: Mapping[str, int | str] | None = None,
+    plugins: Paths = (),
+) -> Results:
+    """Rate the players of these games. An illegal game is refused; an unfinished or repeated one is left out."""
+    played, seen, rules = PlayedGames(), set[int](), set[object]()
+    left_out: dict[str, list[str]] = {"unfinished": [], "repeated": []}
+    name = ""
+    for game in GameStream(Rulebook(as_list(board), options, as_list(plugins), False, False)).in_files(as_list(paths)):
+        if isinstance(game, str):
+            raise DicecourtError(game)
+        replayer, place = _legal(game), f"{game.file}:{game.line}"
+        record = replayer.record
+        name = name or record.game.name
+        if record.game.name != name:
+            raise DicecourtError(f"{place}: a game of {record.game.name} among games of {name}; rate each apart")
+        codes = tuple(code for index in range(record.count) if (code := record.code_at(index)) != PASS)
+        mark = hash((tuple(map(fold, record.names)), record.seed, codes))
+        if replayer.result() == "unfinished":
+            left_out["unfinished"].append(place)
+        elif mark in seen and (record.seed is not None or len(codes) >= _FEWEST_TELLING_EVENTS):
+            left_out["repeated"].append(place)
+        else:
+            seen.add(mark)
+            rules.add((record.game.board_hash, *sorted(record.game.changed_options.items())))
+            played.add(_outcome(replayer))
+    notes = [
+        f"left out {counted(len(at), f'{why} game')}: {listing(at, 'and', 5)}" for why, at in left_out.items() if at
+    ]
+    if len(rules) > 1:
+        notes.append("games on different boards or with different options are rated together")
+    if played.shares_deals:
+        notes.append("different tables share a seed, so the intervals may be too narrow; report on a league's folder")
+    for note in notes:
+        warnings.warn(note, DicecourtWarning, stacklevel=2)
+    if not played.games:
+        raise DicecourtError("there is no finished game to rate")
+    return played.results(name, anchor)
+
+
+def _legal(game: StreamedGame) -> Replayer:
+    faults = game.judged.faults(False) if game.judged else []
+    if faults or game.replayer is None:
+        rule = f" breaks {faults[0].rule}" if faults else " cannot be followed"
+        raise IllegalGameError(f"{game.file}:{game.line}: game {game.place}{rule}, so nothing is rated; check says why")
+    return game.replayer
+
+
+def _outcome(replayer: Replayer) -> PlayedGame:
+    record, state = replayer.record, replayer.state
+    indexes = range(record.count if replayer.forfeiters else 0)
+    notes = [str(record.event_at(index).note) for index in indexes if record.code_at(index) == FORFEIT]
+    forfeits = {seat: note.split()[-1].lower() for seat, note in zip(replayer.forfeiters, notes, strict=True)}
+    winner = None if state.winner == NOBODY or state.winner in forfeits else state.winner
+    return PlayedGame(record.names, winner, replayer.result() == "draw", forfeits, state.turns, record.seed)
