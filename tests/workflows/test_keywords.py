@@ -21,6 +21,9 @@ ONLY_FOR_RUN = {
     "skip_broken",
     "shard",
     "scheduler",
+    "anchor",
+    "top",
+    "from_",
 }
 PIG = Path(__file__).parents[2] / "plugins" / "pig"
 CHANGED = {
@@ -54,6 +57,7 @@ def test_each_keyword_reaches_its_field_and_the_rest_keep_their_defaults(monkeyp
     plain = Settings("g", ["a", "b"], plugins=[])
     for name in SETTINGS:
         given = {name: CHANGED[name]} | ({"sealed": "seal"} if name == "beacon" else {})
+        given |= {"top": 2, "from_": "heats"} if name in ("top", "from_") else {}
         expected = dataclasses.replace(plain, **given)
         assert dicecourt.run_tournament("g", ["a", "b"], **given) == expected
         if name not in ONLY_FOR_RUN:

@@ -3,33 +3,47 @@ import click
 from dicecourt.cli import options
 
 
-@click.command("report", short_help="Print the standings of a stored run, or of its shards together.")
+@click.command("report", short_help="Print the standings of a stored run or league, or of any transcripts.")
 @click.argument("folders", nargs=-1, required=True, metavar="DIR...")
 @click.option("--feedback", metavar="OUT", help="Write a folder OUT/LABEL for each entrant, with only what is its own.")
-@click.option("--board", "boards", multiple=True, metavar="NAME_OR_FILE", help="The board that was played on.")
-@options.plugins
+@options.anchor
+@options.rulebook
 @options.html
 @options.output_format()
 def command(
     folders: tuple[str, ...],
     feedback: str | None,
+    anchor: str | None,
+    options: dict[str, str],
     boards: tuple[str, ...],
     plugins: tuple[str, ...],
     html: str | None,
     form: str,
 ) -> None:
-    """Print the standings of the run that --out stored in DIR. Give every shard of a sharded run."""
+    """Print the standings of the run that --out stored in DIR. Give every shard of a sharded run.
+
+    Given files or folders of transcripts instead, referee them and rate their players.
+    """
     from dicecourt.reports.text.standings import format_results
     from dicecourt.support.outputs import PAGE, check_outputs
-    from dicecourt.workflows.report import load_results
+    from dicecourt.workflows.report import are_transcripts, load_results
 
     check_outputs([(html, PAGE)])
-    if feedback is None:
-        results = load_results(folders)
+    if feedback is None and are_transcripts(folders):
+        from dicecourt.workflows.rate import rate_transcripts
+
+        check_outputs([(html, PAGE)], folders)
+        results = rate_transcripts(folders, anchor=anchor, board=boards, options=options, plugins=plugins)
+    elif options:
+        raise click.UsageError("--set is for transcripts; a stored run knows its options")
+    elif feedback is None:
+        results = load_results(folders, anchor=anchor)
     else:
         from dicecourt.workflows.feedback.writing import write_feedback
 
-        results = write_feedback(folders, feedback, board=boards, plugins=plugins)
+        anchored = None if anchor is None else load_results(folders, anchor=anchor)  # a wrong label writes nothing
+        written = write_feedback(folders, feedback, board=boards, plugins=plugins)
+        results = anchored or written
     if html:
         from dicecourt.reports.pages.standings import write_page
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -78,7 +79,7 @@ def run_league(
 
     `rounds`, `seed` and `players` default to the last call's. The other keywords are those of `run_tournament`.
     """
-    given = locals() | {"options": options or {}, "plugins": as_list(plugins or ())}
+    given: dict[str, Any] = locals() | {"options": options or {}, "plugins": as_list(plugins or ())}
     del given["rounds"]
     return league(Settings(**given), rounds, WarningListener())
 

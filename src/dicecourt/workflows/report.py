@@ -1,8 +1,24 @@
 """The results of a stored run, or of its shards together."""
 
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
 from dicecourt.support.files import Paths
+from dicecourt.support.outputs import STORE_FILE, STORE_LOCK
 from dicecourt.tournament.results.standings import Results
 from dicecourt.tournament.stored import open_stored
+
+
+def are_transcripts(paths: Sequence[str]) -> bool:
+    """Some are there to be read, and none is a run's folder or its store."""
+    if any(
+        Path(path).name == STORE_FILE or os.path.exists(Path(path, name))
+        for path in paths
+        for name in (STORE_FILE, STORE_LOCK)
+    ):
+        return False
+    return any(os.listdir(path) if os.path.isdir(path) else path == "-" or os.path.exists(path) for path in paths)
 
 
 def load_results(folders: Paths, *, anchor: str | None = None) -> Results:
