@@ -72,6 +72,19 @@ def test_honest_forfeits_are_verified(game, on_forfeit):
     assert verify_log("log.txt", "results.json", bot="b=flaky.py").discrepancy is None
 
 
+@pytest.mark.parametrize("log", ["log.txt", "log.jsonl"])
+def test_a_card_used_as_a_second_turn_in_a_row_starts_is_not_taken_for_the_end_of_the_first(log):
+    results = play(seed=254014253310824758120396748213315417286, only=711, log=log)
+    assert results.decisions == 76
+    assert verify_log(log, "results.json", bot="random=random").discrepancy is None
+
+
+def test_passes_just_before_a_forfeit_are_counted():
+    write_bot("wary.py", "assert self.rng.random() > 0.02\nreturn view.legal[-1]")
+    play(bots=["wary.py", "b=wary.py"], games=200)
+    assert verify_log("log.txt", "results.json").discrepancy is None
+
+
 def swapped_names(game):
     return re.sub("greedy|random", lambda name: "greedy" if name[0] == "random" else "random", game)
 
@@ -229,3 +242,11 @@ def test_the_command():
     assert "game 1" in ElementTree.fromstring(format_verification(found, "junit")).find(".//failure").get("message")
     assert format_verification(found, "github").startswith("::error file=log.txt,line=1")
     assert json.loads(format_verification(found, "json"))["discrepancy"]["kind"] == "missing"
+
+
+def test_a_league_is_verified_from_its_json_and_its_folder():
+    field = "ireland random greedy b=random --players 2 --out league --rounds 3 --anchor b --jobs 1 --log log.txt"
+    Path("results.json").write_text(cli("league", *field.split(), "--format", "json").stdout)
+    assert verify_log("log.txt", "results.json", bot="b=random").discrepancy is None
+    assert verify_log("log.txt", "league").discrepancy is None
+    assert discrepancy(games_in()[1:], "league").kind == "missing"

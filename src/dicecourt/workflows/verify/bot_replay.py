@@ -23,6 +23,7 @@ from dicecourt.support.processes import MEGABYTE
 from dicecourt.tournament.results.run_setup import RunSetup
 from dicecourt.tournament.results.verification import Mismatch, Verification
 from dicecourt.tournament.setup import WarningListener
+from dicecourt.workflows.verify.cursor import Cursor
 from dicecourt.workflows.verify.logged_game import LoggedGame
 
 _SLOWER_MACHINE = 10  # a timeout is believed if a machine this many times slower would have had it
@@ -33,35 +34,27 @@ class _Departure(Exception):
 
 
 class _Script(Recorder):
-    """The place in the log. A log has no passes: they are whatever its next event does not fit."""
+    """Holds each event, as it is played, to the log."""
 
     def __init__(self, logged: LoggedGame, seat: int) -> None:
-        self.record, self.seat = logged.replayer.record, seat
-        self.waiting = [
-            (event.seat, code, event.line)
-            for event in self.record.events()
-            for code in event.codes
-            if code != constants.PASS
-        ][::-1]
+        self.cursor, self.seat = Cursor(logged.replayer.record), seat
         self.choices = 0
         self.noted_at = time.monotonic()
 
-    def next_event(self) -> tuple[int, int]:
-        return self.waiting[-1][:2] if self.waiting else (constants.NOBODY, constants.PASS)
-
     def is_forfeit_of(self, seat: int) -> bool:
-        return self.next_event() == (seat, constants.FORFEIT)
-
-    def code_for(self, state: EngineState) -> int:
-        seat, code = self.next_event()
-        return code if seat == state.seat and code != constants.FORFEIT and state.allows(code) else constants.PASS
+        return self.cursor.next_event() == (seat, constants.FORFEIT)
 
     def note(self, state: EngineState, code: int) -> None:
-        if self.next_event()[1] == constants.FORFEIT if state.chance else code != self.code_for(state):
+        cursor = self.cursor
+        if (
+            cursor.next_event()[1] in (constants.FORFEIT, constants.PASS)
+            if state.chance
+            else code != cursor.code_for(state)
+        ):
             raise _Departure(code)
         self.choices += not state.chance and state.seat == self.seat and state.count_legal() > 1
         if code != constants.PASS:
-            self.waiting.pop()
+            cursor.advance(state)
         self.noted_at = time.monotonic()
 
 
@@ -77,7 +70,7 @@ class _LoggedPlayer(Player):
 
     def pick(self, state: EngineState) -> int:
         self.begin(state, self._seat, 0)
-        code = self._script.code_for(state)
+        code = self._script.cursor.code_for(state)
         if not state.allows(code):
             raise _Departure(code)
         return code
@@ -107,8 +100,8 @@ class BotReplay:
                 match.play(state, source, players, bot_seeds, script)
                 break
             except _LoggedForfeit as forfeit:
-                script.waiting.pop()
-                if logged.replayer.is_forfeited and not script.waiting:
+                script.cursor.advance(state)
+                if logged.replayer.is_forfeited and not script.cursor.waiting:
                     break
                 match.note_forfeit(forfeit.args[0], logged.forfeits[forfeit.args[0]])
             except Forfeit as forfeit:
@@ -138,7 +131,9 @@ class BotReplay:
 
     def _check_departure(self, logged: LoggedGame, script: _Script, state: EngineState, code: int) -> None:
         is_choice = not state.chance and state.seat == script.seat and state.count_legal() > 1
-        did = f"chooses '{script.record.game.spell(code, state.names)}'" if is_choice else "has no choice to make"
+        did = (
+            f"chooses '{script.cursor.record.game.spell(code, state.names)}'" if is_choice else "has no choice to make"
+        )
         if is_choice and script.is_forfeit_of(script.seat) and logged.forfeits[script.seat] == "timeout":
             took, spent = time.monotonic() - script.noted_at, self._runner.match.thinking(script.seat)[1] / SECOND
             if max(took / self._setup.move_time, spent / self._setup.game_time) * _SLOWER_MACHINE >= 1:
@@ -148,9 +143,9 @@ class BotReplay:
         raise self._mismatch(logged, script, state, did)
 
     def _mismatch(self, logged: LoggedGame, script: _Script, state: EngineState, did: str) -> Mismatch:
-        (seat, code), record = script.next_event(), script.record
+        (seat, code), record = script.cursor.next_event(), script.cursor.record
         written = "no more"
-        if script.waiting:
+        if script.cursor.waiting:
             event = (
                 f"forfeit {logged.forfeits[seat]}"
                 if code == constants.FORFEIT
@@ -158,7 +153,9 @@ class BotReplay:
             )
             written = f"'{state.names[seat]} {event}'"
         message = f"game {logged.number}, turn {state.turns + 1}: the log has {written}, but {self._label} {did}"
-        return Mismatch("choice", message, logged.number, script.waiting[-1][2] if script.waiting else None)
+        return Mismatch(
+            "choice", message, logged.number, script.cursor.waiting[-1][2] if script.cursor.waiting else None
+        )
 
 
 @contextlib.contextmanager

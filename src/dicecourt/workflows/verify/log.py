@@ -24,7 +24,7 @@ from dicecourt.transcripts.read.files import OnRead
 from dicecourt.transcripts.rulebook import Rulebook
 from dicecourt.workflows.verify.bot_replay import BotReplay, replaying
 from dicecourt.workflows.verify.figures import hold_to_log, run_info_of
-from dicecourt.workflows.verify.logged_game import DecisionCounter, hold_to_schedule, outcome_of
+from dicecourt.workflows.verify.logged_game import hold_to_schedule, outcome_of
 from dicecourt.workflows.verify.published import checked_setup, game_played, read_results
 
 
@@ -65,7 +65,7 @@ def verify_log(
     rulebook = Rulebook(as_list(board), None, as_list(plugins))
     game = game_played(published, setup, rulebook.catalog, as_list(board))
     found = Verification(bot=label)
-    streamed = GameStream(rulebook, DecisionCounter).in_files([str(log)], on_read)
+    streamed = GameStream(rulebook).in_files([str(log)], on_read)
     walk = _Walk(published, setup, game, streamed, stored.games() if stored else None, found)
     try:
         run_info = run_info_of(published, setup.labels)
@@ -192,7 +192,7 @@ class _Walk:
         logged = outcome_of(replayer, number, setup, self._published.forfeited.get(number))
         if self.bot:
             self.bot.follow(logged, schedule.bot_seeds(number - 1))
-        outcome = logged.ending, replayer.state.turns, logged.decisions
+        outcome = logged.ending, logged.turns, logged.decisions
         if self._stored is not None:
             kept = next(self._stored, None)
             if kept is None or kept.number != number:

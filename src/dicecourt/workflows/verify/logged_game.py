@@ -3,23 +3,16 @@
 from typing import NamedTuple
 
 from dicecourt.core.engine import constants
+from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game
-from dicecourt.referee.replayer import Replayer, Visitor, may_pass
+from dicecourt.referee.replayer import Replayer, may_pass, opening_of
 from dicecourt.referee.stream import StreamedGame
 from dicecourt.scheduling import outcomes
 from dicecourt.support.words import quoted
 from dicecourt.tournament.results.run_setup import RunSetup
 from dicecourt.tournament.results.verification import Mismatch
 from dicecourt.transcripts.read.typed import forfeit_reason
-
-
-class DecisionCounter(Visitor):
-    def __init__(self) -> None:
-        self.decisions = 0
-
-    def before(self, replayer: Replayer, seat: int, code: int) -> None:
-        if not replayer.state.chance:
-            self.decisions += 1
+from dicecourt.workflows.verify.cursor import Cursor
 
 
 class LoggedGame(NamedTuple):
@@ -27,6 +20,7 @@ class LoggedGame(NamedTuple):
     replayer: Replayer
     forfeits: dict[int, str]  # each seat's reason
     ending: int
+    turns: int
     decisions: int
 
 
@@ -73,13 +67,11 @@ def outcome_of(replayer: Replayer, number: int, setup: RunSetup, stated_decision
     went_on = len(forfeits) > replayer.is_forfeited
     if went_on if setup.on_forfeit == "share" else is_cut_short:
         raise _altered(number, f"its forfeit is not dealt with as --on-forfeit {setup.on_forfeit} does")
-    assert isinstance(replayer.visitor, DecisionCounter)
-    decisions = replayer.visitor.decisions
-    if stated_decisions is not None:
-        if not decisions <= stated_decisions <= decisions + _unwritten_passes(replayer):
-            raise _altered(number, f"it has {decisions:,} decisions, and the results have {stated_decisions:,}")
-        decisions = stated_decisions
-    return LoggedGame(number, replayer, forfeits, outcomes.ending_of(state.over, state.winner, forfeits), decisions)
+    state, decisions = _retrace(replayer, number, stated_decisions)
+    if stated_decisions not in (None, decisions):
+        raise _altered(number, f"it has {decisions:,} decisions, and the results have {stated_decisions:,}")
+    ending = outcomes.ending_of(state.over, state.winner, forfeits)
+    return LoggedGame(number, replayer, forfeits, ending, state.turns, decisions)
 
 
 def _forfeits_in(replayer: Replayer, number: int) -> dict[int, str]:
@@ -93,13 +85,29 @@ def _forfeits_in(replayer: Replayer, number: int) -> dict[int, str]:
     return forfeits
 
 
-def _unwritten_passes(replayer: Replayer) -> int:
-    """The most that there can have been between the last event and a forfeit that ended the game."""
-    state, passes = replayer.state.clone(), 0
-    while may_pass(state):
+def _retrace(replayer: Replayer, number: int, stated_decisions: int | None) -> tuple[EngineState, int]:
+    """The last state, and the decisions with their passes."""
+    cursor, state, decisions = Cursor(replayer.record), opening_of(replayer.record), 0
+    while cursor.waiting:
+        code = cursor.waiting[-1][1]
+        if code == constants.FORFEIT:
+            cursor.advance(state)
+            continue
+        if not state.chance:
+            code = cursor.code_for(state)
+            decisions += 1
+        if state.over or not state.allows(code):
+            raise _altered(number, f"turn {state.turns + 1} is not written as a run writes it, in order on one line")
+        if code != constants.PASS:
+            cursor.advance(state)
+        state.push(code)
+    # Only the results can say how many passes came before a forfeit that ended the game.
+    while may_pass(state) and (not replayer.is_forfeited or decisions < (stated_decisions or 0)):
         state.push(constants.PASS)
-        passes += 1
-    return passes
+        decisions += 1
+    if state.over != replayer.state.over:
+        raise _altered(number, "its last turn does not end as the results say")
+    return state, decisions
 
 
 def _altered(number: int, how: str) -> Mismatch:
