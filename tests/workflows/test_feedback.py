@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from helpers import ROOT, cli, write_bot
 
-from dicecourt import DicecourtError, DicecourtWarning, check_transcripts, run_tournament, write_feedback
+from dicecourt import DicecourtError, DicecourtWarning, check_transcripts, run_league, run_tournament, write_feedback
 from dicecourt.scheduling.batch import MOST_PRINTED
 from dicecourt.tournament.setup import Tournament
 from dicecourt.tournament.stored import open_stored
@@ -157,3 +157,15 @@ def test_a_game_too_long_for_a_transcript_does_not_stop_a_stored_run(monkeypatch
     assert re.findall(r"number: (.)", Path("fb/mine/games.txt").read_text()) == list("12456")
     with pytest.raises(DicecourtError, match="too long"):  # and a log never has a hole
         run("mine.py", "greedy", log="log.txt")
+
+
+def test_a_leagues_feedback_is_of_todays_entries():
+    write_bot(Path("a.py"), "print('OLD')\nraise ValueError('FIRST')")
+    write_bot(Path("b.py"), "print('BEE')\nraise ValueError('STILL')")
+    run_league("ireland", ["a.py", "b.py", "gone=random"], out="out", rounds=1, seed=1)
+    write_bot(Path("a.py"), f"print('NEWER')\n{PLAY}")
+    run_league("ireland", ["greedy", "b.py", "a.py"], out="out", log="log.txt")
+    write_feedback("out", "fb")
+    assert set(Path("fb/a/prints.txt").read_text().split()) == {"NEWER"} and not Path("fb/a/forfeits.txt").exists()
+    assert Path("fb/b/prints.txt").read_text() == "BEE\n" * 4 and "STILL" in Path("fb/b/forfeits.txt").read_text()
+    assert Path("fb/greedy/games.txt").read_text() == games_of("log.txt", "greedy") and not Path("fb/gone").exists()
