@@ -41,9 +41,8 @@ def command(
     else:
         from dicecourt.workflows.feedback.writing import write_feedback
 
-        anchored = None if anchor is None else load_results(folders, anchor=anchor)  # a wrong label writes nothing
-        written = write_feedback(folders, feedback, board=boards, plugins=plugins)
-        results = anchored or written
+        check_outputs([(html, PAGE)], [feedback])
+        results = write_feedback(folders, feedback, anchor=anchor, board=boards, plugins=plugins)
     if html:
         from dicecourt.reports.pages.standings import write_page
 
