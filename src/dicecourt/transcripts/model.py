@@ -26,8 +26,9 @@ class Turn(msgspec.Struct, forbid_unknown_fields=True):
     player: Word
     events: Annotated[list[Phrase], msgspec.Meta(min_length=1)]
 
-    def __str__(self) -> str:
-        return f"{self.player} {'; '.join(self.events)}"
+
+def line_of(turn: Turn | str) -> str:
+    return turn if isinstance(turn, str) else f"{turn.player} {'; '.join(turn.events)}"
 
 
 class Transcript(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
@@ -44,7 +45,7 @@ class Transcript(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
         lines = [f"game: {self.game}", f"players: {', '.join(self.players)}"]
         for key, values in self.headers.items():
             lines += [f"{key}: {value}".rstrip() for value in ([values] if isinstance(values, str) else values)]
-        lines += ["", *map(str, self.turns)]
+        lines += ["", *map(line_of, self.turns)]
         return with_unicode_line_ends_as(" ", "\n".join(lines)) + "\n\n"
 
     def json(self) -> bytes:

@@ -7,7 +7,7 @@ from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.support.errors import RuleError
 from dicecourt.transcripts.gap_text import read_gap
 from dicecourt.transcripts.limits import MAX_EVENTS
-from dicecourt.transcripts.model import Turn
+from dicecourt.transcripts.model import Turn, line_of
 from dicecourt.transcripts.read import typed
 from dicecourt.transcripts.read.heading import Heading
 from dicecourt.transcripts.record import GameRecord
@@ -54,7 +54,7 @@ def events_in(written: str | Turn, heading: Heading) -> list[tuple[int, str]]:
     known = engine_of(heading.game).lexicon.by_text
     if name in heading.names and len(events) < 100 and all(event in known for event in events):
         return [(heading.names.index(name), event) for event in events]
-    line = str(written)
+    line = line_of(written)
     typed.check_length(line)
     if not (content := typed.content(line)):
         return []

@@ -6,7 +6,7 @@ from dicecourt.support.errors import DicecourtError, RuleError
 from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import fold
 from dicecourt.transcripts.gap_text import read_gap, spell_event
-from dicecourt.transcripts.model import Transcript, Turn
+from dicecourt.transcripts.model import Transcript, Turn, line_of
 from dicecourt.transcripts.read import typed
 from dicecourt.transcripts.read.events import events_in
 from dicecourt.transcripts.read.heading import Heading
@@ -55,7 +55,7 @@ def _turn_in(line: str | Turn, heading: Heading) -> list[Turn]:
     events = events_in(line, heading)
     if not events:
         return []
-    as_typed = [part.strip() for part in str(line).partition("#")[0].split(";")]
+    as_typed = [part.strip() for part in line_of(line).partition("#")[0].split(";")]
     return [Turn(heading.names[events[0][0]], [_clean(event, as_typed, heading) for _, event in events])]
 
 
