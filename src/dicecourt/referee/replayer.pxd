@@ -37,3 +37,5 @@ cpdef bint make_way(EngineState state, int seat, int code, Replayer replayer) ex
 cpdef bint written_pass(EngineState state, int seat, Replayer replayer) except -1
 cpdef bint force(GameRecord record, EngineState state, SeededSource source, int seat, int code) except -1
 cdef int _push(EngineState state, int code, Replayer replayer) except -1
+@cython.locals(seat=int, line=Py_ssize_t, trial=EngineState)
+cdef bint _opens_next_turn(GameRecord record, Py_ssize_t index, EngineState state) except -1

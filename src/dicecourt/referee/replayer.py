@@ -75,6 +75,8 @@ class Replayer:
             return self.is_forfeited or written_pass(state, seat, self) or self._refuse(seat, code)
         if code == constants.FORFEIT:
             return self._forfeit(index, seat)
+        if self.visitor is not None and not self.is_forfeited and _opens_next_turn(self.record, index, state):
+            _push(state, constants.PASS, self)
         is_allowed = not self.is_forfeited and make_way(state, seat, code, self)
         self.turn = 0 if state.setting_up else state.turns + 1
         if is_allowed:
@@ -203,6 +205,31 @@ def make_way(state: EngineState, seat: int, code: int, replayer: Replayer | None
             _push(state, constants.PASS, replayer)
         elif seat == state.seat or not state.give_way(seat):
             break
+    return False
+
+
+def _opens_next_turn(record: GameRecord, index: int, state: EngineState) -> bool:
+    """A card may fit both the end of a turn and the start of the same player's next. Its line tells which it was.
+
+    The verdict is the same either way, so only a visitor needs to know.
+    """
+    seat, line = record.seat_at(index), record.line_at(index)
+    if not index or record.line_at(index - 1) == line or seat != state.seat or not may_pass(state):
+        return False
+    if not state.allows(record.code_at(index)):
+        return False
+    trial = state.clone()
+    trial.push(constants.PASS)
+    if trial.over or trial.turns == state.turns or trial.seat != seat or not trial.allows(record.code_at(index)):
+        return False
+    trial = state.clone()
+    while index < record.count and record.line_at(index) == line and record.code_at(index) > constants.PASS:
+        if not make_way(trial, seat, record.code_at(index), None):
+            return False
+        if trial.turns != state.turns:
+            return True
+        trial.push(record.code_at(index))
+        index += 1
     return False
 
 
