@@ -25,6 +25,8 @@ GENERATED = Path("build", "checked" if CHECKED else "fast")
 INLINED = ("codes", "constants", "bitsets", "dice", "heartbeat")
 # The parts of a state: made for every copy, and in no cycle. A .pxd cannot say so, and a .py may not import Cython.
 RECYCLED = ("layout", "cards", "routes")
+# Modules whose .pxd is all inline code, which compiled modules use in place of the .py.
+TWINS = ("native", "buffers")
 C_TYPES = {"int": "int", "bool": "bint", "Bits": "uint64_t"}
 CHECKED_FLAGS = ["-O0", "-fsanitize=bounds,shift,integer-divide-by-zero", "-fsanitize-undefined-trap-on-error"]
 
@@ -65,7 +67,7 @@ def extensions() -> list[Extension]:
     flags += ["-fno-plt"] if sys.platform == "linux" else []  # one jump fewer for each call into Python
     if sysconfig.get_platform() == "linux-x86_64" and "gcc" in os.environ.get("CC", sysconfig.get_config_var("CC")):
         flags.append("-mstringop-strategy=libcall")  # GCC's own `rep movs` takes a third of a state's copy
-    sources = [path.with_suffix("") for path in sorted(SOURCE.rglob("*.pxd")) if path.stem != "native"]
+    sources = [path.with_suffix("") for path in sorted(SOURCE.rglob("*.pxd")) if path.stem not in TWINS]
     modules = {path: Extension(".".join(path.parts[1:]), [f"{path}.py"], extra_compile_args=flags) for path in sources}
     return [
         *translated([module for path, module in modules.items() if path.name not in RECYCLED]),

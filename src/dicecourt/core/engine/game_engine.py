@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
+from dicecourt.core.engine.encoder import Encoder
 from dicecourt.core.engine.hidden_cards import Deals, HiddenCards
 from dicecourt.core.engine.lexicon import Lexicon, Spelling
 from dicecourt.core.engine.position_fields import Fields
 from dicecourt.core.engine.state import EngineState
+from dicecourt.support.errors import DicecourtError
 
 
 class GameEngine:
@@ -29,6 +31,19 @@ class GameEngine:
     def arrange(self, state: Any, fields: Fields) -> None:
         """Put a new state, whose seat, turns and winner are set, into this position; or raise `PositionError`."""
         raise TypeError("only a built-in game has such a state")
+
+    def new_encoder(self, players: int) -> Encoder:
+        """Raises `DicecourtError` if this game, board or these options have no encoding."""
+        raise DicecourtError("only the built-in games have an observation and an action index")
+
+    def encoder(self, players: int) -> Encoder:
+        if players not in self._encoders:
+            self._encoders[players] = self.new_encoder(players)
+        return self._encoders[players]
+
+    @cached_property
+    def _encoders(self) -> dict[int, Encoder]:
+        return {}
 
     def deal_of(self, deal: int, cards: int) -> int:
         """The code of the same deal, with this many cards."""
