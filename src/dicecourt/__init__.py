@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from dicecourt.workflows.feedback.writing import write_feedback
     from dicecourt.workflows.league import league_history, run_league
     from dicecourt.workflows.rate import rate_transcripts
+    from dicecourt.workflows.read_games import read_games
     from dicecourt.workflows.report import load_results
     from dicecourt.workflows.run import run_tournament
     from dicecourt.workflows.verify.log import verify_log
@@ -63,6 +64,7 @@ _HOMES = {
     "workflows.league": ("league_history", "run_league"),
     "tournament.results.league": ("LeagueCall", "LeagueResults"),
     "workflows.rate": ("rate_transcripts",),
+    "workflows.read_games": ("read_games",),
     "workflows.run": ("run_tournament",),
     "workflows.feedback.writing": ("write_feedback",),
     "workflows.check": ("check_transcripts",),
@@ -110,6 +112,7 @@ __all__ = [
     "load_results",
     "make_seal",
     "rate_transcripts",
+    "read_games",
     "read_transcripts",
     "run_league",
     "run_tournament",

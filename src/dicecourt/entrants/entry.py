@@ -14,7 +14,7 @@ from dicecourt.entrants.bundles.bundle import Bundle
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import quoted
 
-Parameter = bool | int | float | str | None
+Parameter = bool | int | float | str | None | tuple[float, ...]
 _IMPORT = re.compile(r"^[ \t]*(?:from|import) +([\w., ]{1,200}?)(?: +import\b| *[#;]| *$)", re.MULTILINE)
 _WORDS: dict[str, Parameter] = {"true": True, "false": False, "none": None}
 

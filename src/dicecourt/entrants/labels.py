@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from dicecourt.entrants.entry import Entry
 from dicecourt.support.words import RESERVED_NAMES, fold, is_name_letter
 
+LONGEST_LABEL = 60
+
 
 def choose_labels(entries: Sequence[Entry], names: Sequence[str]) -> list[str]:
     """Unique in any letter case. `names` are what the bots call themselves."""
@@ -49,4 +51,4 @@ def clashes(entries: Sequence[Entry], labels: Sequence[str]) -> list[str]:
 
 
 def as_name(text: str) -> str:
-    return "".join(letter if is_name_letter(letter) else "_" for letter in text[:60]).rstrip(".") or "bot"
+    return "".join(letter if is_name_letter(letter) else "_" for letter in text[:LONGEST_LABEL]).rstrip(".") or "bot"

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from dicecourt.catalog import Catalog
-from dicecourt.core.bot import Bot
 from dicecourt.core.modules import file_of
 from dicecourt.entrants.bundles.bot_toml import read_bot_toml
 from dicecourt.entrants.bundles.bundle import Bundle, digest_of, hash_of
@@ -18,6 +17,7 @@ from dicecourt.entrants.bundles.imports import with_imports
 from dicecourt.entrants.bundles.members import checked, wrapping, write
 from dicecourt.entrants.bundles.scratch import Scratch
 from dicecourt.entrants.entry import Entry, read_parameters, split_command, split_flag
+from dicecourt.entrants.given import Entrant, entry_of_class
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import RESERVED_NAMES, fold, is_name, listing, quoted
 
@@ -37,21 +37,19 @@ class Resolver:
     outputs: Sequence[Path] = ()
     sandbox: bool = False
     _scratch: Scratch = field(default_factory=Scratch)
-    _known: dict[str | type[Bot], Entry] = field(default_factory=dict)
+    _known: dict[object, Entry] = field(default_factory=dict)
 
-    def resolve(self, given: str | type[Bot]) -> Entry:
-        if not (isinstance(given, str) or (isinstance(given, type) and issubclass(given, Bot))):
-            raise DicecourtError("an entrant is a name, a file, a command or a subclass of Bot")
-        if given not in self._known:
+    def resolve(self, given: Entrant) -> Entry:
+        named = given if isinstance(given, str) else entry_of_class(given)
+        key = named if isinstance(named, str) else (named.bot, repr(named.parameters))
+        if key not in self._known:
             try:
-                self._known[given] = self._sealed(self._read(given))
+                self._known[key] = self._sealed(self._read(named) if isinstance(named, str) else self._of_class(named))
             except OSError as error:
                 raise DicecourtError(f"{error.filename or given}: {error.strerror or error}") from None
-        return self._known[given]
+        return self._known[key]
 
-    def _read(self, given: str | type[Bot]) -> Entry:
-        if not isinstance(given, str):
-            return self._of_class(Entry(f"{given.__module__}.{given.__qualname__}", bot=given))
+    def _read(self, given: str) -> Entry:
         label, source = "", given
         if (labelled := _LABEL.fullmatch(given)) and not os.path.exists(self.folder / given):
             label, source = labelled.groups()

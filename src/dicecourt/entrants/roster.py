@@ -64,7 +64,7 @@ class Roster:
         given_as_class = (
             entry.bot
             and not is_compiled(entry.bot)
-            and entry.source == f"{entry.bot.__module__}.{entry.bot.__qualname__}"
+            and entry.source.partition(":")[0] == f"{entry.bot.__module__}.{entry.bot.__qualname__}"
             for entry in self.entries
         )
         return any(map(self.shares_process, range(len(self.entries)))) and not any(given_as_class)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from dicecourt.core.bot import Bot
+from dicecourt.entrants.given import Entrant
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import listing
 from dicecourt.tournament.results.standings import Standing
@@ -29,7 +29,7 @@ def final_of(settings: Settings, listener: Listener) -> Tournament:
     if lost := [f"{row.name} ({row.source})" for row in best if row.entry_hash not in entries]:
         causes = "".join(f"\n{source}: {cause}" for source, cause in offered.broken.values())
         raise DicecourtError(f"changed or missing since {folder} was played: {listing(lost, 'and', 10)}{causes}")
-    bots: list[str | type[Bot]] = []
+    bots: list[Entrant] = []
     for row in best:
         entry, place = entries[row.entry_hash]
         bots.append(f"{row.name}={entry.source}" if isinstance(named[place], str) else named[place])

@@ -7,7 +7,7 @@ from dataclasses import fields
 
 from dicecourt.catalog import Catalog
 from dicecourt.core.game import Game
-from dicecourt.entrants.entry import Entry
+from dicecourt.entrants.entry import Entry, read_parameters
 from dicecourt.support.errors import DicecourtError
 from dicecourt.tournament.settings import Settings, flag_of
 
@@ -36,10 +36,18 @@ def entrant_word(entry: Entry, label: str, is_class: bool, catalog: Catalog) -> 
     """How the command names an entrant. A class that no name leads to gets a word that `check_nameable` refuses."""
     source = entry.source
     if is_class:
-        if entry.bot is None or entry.bot not in dict(catalog.bots):
+        if entry.bot is None or entry.bot not in dict(catalog.bots) or not _can_be_typed(entry):
             return f"{_CLASS}{source}>"
-        source = entry.bot.name
+        source = entry.bot.name + "".join(source.partition(":")[1:])
     return f"{label}={source}" if label else source
+
+
+def _can_be_typed(entry: Entry) -> bool:
+    """Would the command line read its parameters as the very same values?"""
+    try:
+        return repr(read_parameters(entry.source.partition(":")[2])) == repr(entry.parameters)
+    except DicecourtError:
+        return False
 
 
 def check_nameable(settings: Settings) -> None:

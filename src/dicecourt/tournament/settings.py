@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, get_args
 
-from dicecourt.core.bot import Bot
+from dicecourt.entrants.given import Entrant
 from dicecourt.entrants.hosting.settings import DEFAULT_LOAD_SECONDS
 from dicecourt.scheduling.seals import MAX_BEACON_LENGTH
 from dicecourt.support.errors import DicecourtError
@@ -22,7 +22,7 @@ def flag_of(field_name: str) -> str:
 @dataclass(frozen=True)
 class Settings:
     game: str
-    bots: Sequence[str | type[Bot]]
+    bots: Sequence[Entrant]
     games: int | None = None  # default: as stored in `out`, else 1,000
     seed: int | None = None  # default: as stored in `out`, else 128 random bits
     players: int | None = None

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from dicecourt.core.bot import Bot
+from dicecourt.entrants.given import Entrant
 from dicecourt.entrants.hosting.settings import SECOND
 from dicecourt.execution.jobs import Plan
 from dicecourt.scheduling import outcomes
@@ -53,8 +53,8 @@ class Gate:
 
 def compare_bots(
     game: str,
-    new: str | type[Bot],
-    old: str | type[Bot],
+    new: Entrant,
+    old: Entrant,
     *,
     elo0: float | None = None,
     elo1: float | None = None,
@@ -86,7 +86,7 @@ def compare_bots(
     """Play two bots until it is clear whether the new one is stronger, as `dicecourt compare` does.
 
     :param game: The game's name.
-    :param new: The bot on trial, named as on the command line or a subclass of `Bot`.
+    :param new: The bot on trial, named as on the command line, a subclass of `Bot`, or `(class, {parameters})`.
     :param old: The bot to beat, likewise.
     :param elo0: `new` fails if it is no better than this. Default: 0, or -10 with `no_worse`.
     :param elo1: `new` passes if it is at least this much better. Default: 10, or 0 with `no_worse`.

@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from dicecourt.core.bot import Bot
+from dicecourt.entrants.given import Entrant
 from dicecourt.execution.jobs import Executor, Plan, play_stretches
 from dicecourt.scheduling.seeds import given_or_random
 from dicecourt.support.errors import DicecourtError, ForfeitError
@@ -47,7 +47,7 @@ NOT_FOR_A_LEAGUE = {
 
 def run_league(
     game: str,
-    bots: Sequence[str | type[Bot]],
+    bots: Sequence[Entrant],
     *,
     out: str | Path,
     rounds: int | None = None,

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from dicecourt.core.bot import Bot
 from dicecourt.core.engine.state import ENGINE
+from dicecourt.entrants.given import Entrant
 from dicecourt.execution.jobs import Executor, Job, Plan, play_deals, play_job
 from dicecourt.scheduling.batch import Batch
 from dicecourt.scheduling.schedule import rotated
@@ -36,7 +36,7 @@ Until = Callable[[Tournament, Plan, Iterable[Batch]], Iterable[Batch]]  # passes
 
 def run_tournament(
     game: str,
-    bots: Sequence[str | type[Bot]],
+    bots: Sequence[Entrant],
     *,
     games: int | None = None,
     seed: int | None = None,
@@ -74,7 +74,7 @@ def run_tournament(
     """Play a tournament, as `dicecourt run` does.
 
     :param game: The game's name.
-    :param bots: Two or more, each named as on the command line or a subclass of `Bot`.
+    :param bots: Two or more, each named as on the command line, a subclass of `Bot`, or `(class, {parameters})`.
     :param games: Games in all, rounded up to whole rounds. Default: as stored in `out`, else 1,000.
     :param seed: Makes the run repeatable. Default: as stored in `out`, else 128 random bits.
     :param players: Seats at a table. Default: all the bots if the game can seat them, else its fewest.

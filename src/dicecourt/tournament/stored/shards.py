@@ -41,10 +41,13 @@ class StoredShards:
         totals = Totals.for_schedule(manifest.schedule, anchor)
         for batch in self._batches():
             totals.add(batch)
-        if totals.tally.games < manifest.games:
-            message = f"the run is not complete: {totals.tally.games:,} of its {manifest.games:,} games are stored"
-            warnings.warn(message, DicecourtWarning, stacklevel=3)
+        self.warn_if_incomplete(totals.tally.games)
         return totals.results(manifest.run_info, manifest.engine, manifest.setup)
+
+    def warn_if_incomplete(self, games: int) -> None:
+        if games < self.manifest.games:
+            message = f"the run is not complete: {games:,} of its {self.manifest.games:,} games are stored"
+            warnings.warn(message, DicecourtWarning, stacklevel=4)
 
     def games(self) -> Iterator[StoredGame]:
         with contextlib.ExitStack() as stack:

@@ -1,0 +1,44 @@
+"""A stored run as a table, with a row for each game."""
+
+from collections.abc import Iterator
+
+from dicecourt.core.engine.constants import NOBODY
+from dicecourt.scheduling.outcomes import forfeits_in, is_draw, point, shares, winner_in
+from dicecourt.support.files import Paths
+from dicecourt.tournament.stored import StoredGame, StoredRun, open_stored
+from dicecourt.tournament.stored.shards import StoredShards
+
+Row = dict[str, bool | int | float | str | None]
+
+
+def read_games(folders: Paths, *, transcripts: bool = False) -> Iterator[Row]:
+    """A flat dict for each game stored by `out`, in order of number: `pandas.DataFrame(read_games("run"))`.
+
+    :param folders: A run, all the shards of one, or a league.
+    :param transcripts: Add each game's text, which is much slower.
+    """
+    return _rows(open_stored(folders), transcripts)  # opened here, so that a wrong folder is refused at once
+
+
+def _rows(stored: StoredRun, transcripts: bool) -> Iterator[Row]:
+    count = 0
+    for game in stored.games():
+        count += 1
+        yield _row(game) | {"transcript": game.transcript()} if transcripts else _row(game)
+    if isinstance(stored, StoredShards):
+        stored.warn_if_incomplete(count)
+
+
+def _row(game: StoredGame) -> Row:
+    seats, winner, forfeits = len(game.labels), winner_in(game.ending), forfeits_in(game.ending)
+    row: Row = {
+        "number": game.number,
+        "deal": (game.number - 1) // seats + 1,
+        "winner": None if winner == NOBODY else game.labels[winner],
+        "draw": is_draw(game.ending, seats),
+        "turns": game.turns,
+        "decisions": game.decisions,
+    }
+    for seat, (label, share) in enumerate(zip(game.labels, shares(game.ending, seats), strict=True)):
+        row |= {f"player_{seat}": label, f"score_{seat}": share / point(seats), f"forfeit_{seat}": forfeits.get(seat)}
+    return row
