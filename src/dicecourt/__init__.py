@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 from dicecourt.support.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from dicecourt.catalog import load_game
     from dicecourt.core.action import Action
     from dicecourt.core.authoring.options import Option
     from dicecourt.core.bot import Bot
@@ -16,9 +15,7 @@ if TYPE_CHECKING:
     from dicecourt.core.state import State
     from dicecourt.core.view import View
     from dicecourt.games.ireland.actions import IrelandAction
-    from dicecourt.games.ireland.view import IrelandView
     from dicecourt.games.switchboard.actions import SwitchboardAction
-    from dicecourt.games.switchboard.view import SwitchboardView
     from dicecourt.referee.results import CheckResult
     from dicecourt.referee.verdicts import Fault
     from dicecourt.support.errors import DicecourtError, DicecourtWarning, ForfeitError, RuleError
@@ -30,6 +27,7 @@ if TYPE_CHECKING:
     from dicecourt.transcripts.model import Transcript, Turn
     from dicecourt.transcripts.read.records import read_transcripts
     from dicecourt.transcripts.write.files import write_transcripts
+    from dicecourt.typed import IrelandState, IrelandView, SwitchboardState, SwitchboardView, load_game
     from dicecourt.workflows.check import check_transcripts
     from dicecourt.workflows.compare import compare_bots
     from dicecourt.workflows.feedback.writing import write_feedback
@@ -56,6 +54,7 @@ _HOMES = {
     "games.ireland.view": ("IrelandView",),
     "games.switchboard.actions": ("SwitchboardAction",),
     "games.switchboard.view": ("SwitchboardView",),
+    "typed": ("IrelandState", "SwitchboardState"),
     "workflows.compare": ("compare_bots",),
     "tournament.results.comparison": ("Comparison",),
     "workflows.report": ("load_results",),
@@ -88,6 +87,7 @@ __all__ = [
     "ForfeitError",
     "Game",
     "IrelandAction",
+    "IrelandState",
     "IrelandView",
     "LeagueCall",
     "LeagueResults",
@@ -99,6 +99,7 @@ __all__ = [
     "Standing",
     "State",
     "SwitchboardAction",
+    "SwitchboardState",
     "SwitchboardView",
     "Transcript",
     "Turn",

@@ -1,6 +1,11 @@
 """Events are integer codes inside the engine. This is their printable face."""
 
+import warnings
 from typing import Any
+
+from dicecourt.support.errors import DicecourtWarning
+
+_CALLER = 2 if __file__.endswith(".py") else 1  # compiled code has no frame of its own
 
 
 class Action:
@@ -26,7 +31,27 @@ class Action:
         return f"<{self._text}>"
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Action) and self._code == other.code and self._text == str(other)
+        if isinstance(other, Action):
+            return self._code == other.code and self._text == str(other)
+        if isinstance(other, str) and self._text == other:
+            # Equal things must hash alike, and True would change what existing bots play.
+            message = "an action never equals its text: compare str(action), or ask `text in view.legal`"
+            warnings.warn(message, DicecourtWarning, stacklevel=_CALLER)
+        return False
+
+    # Ordered, so that `max` can settle a tie between (score, action) pairs.
+
+    def __lt__(self, other: "Action") -> bool:
+        return (self._code, self._text) < (other.code, str(other)) if isinstance(other, Action) else NotImplemented
+
+    def __le__(self, other: "Action") -> bool:
+        return (self._code, self._text) <= (other.code, str(other)) if isinstance(other, Action) else NotImplemented
+
+    def __gt__(self, other: "Action") -> bool:
+        return (self._code, self._text) > (other.code, str(other)) if isinstance(other, Action) else NotImplemented
+
+    def __ge__(self, other: "Action") -> bool:
+        return (self._code, self._text) >= (other.code, str(other)) if isinstance(other, Action) else NotImplemented
 
     def __hash__(self) -> int:
         return self._code  # not the text's, so that a set of actions has one order whatever PYTHONHASHSEED is

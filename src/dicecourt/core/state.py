@@ -3,10 +3,10 @@
 
 import hashlib
 import operator
-import random
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Self, cast
 
+from dicecourt.core import display
 from dicecourt.core import legal as legal_actions
 from dicecourt.core.action import Action
 from dicecourt.core.authoring import state_rules
@@ -14,9 +14,10 @@ from dicecourt.core.authoring.state_rules import PluginState, StateRules
 from dicecourt.core.engine import constants
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.random_source import QuickSource
+from dicecourt.core.engine.seeding import Rng, seed_from
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.positions.text import position_of
-from dicecourt.support.words import listing, quoted
+from dicecourt.support.words import listing, printable, quoted
 
 if TYPE_CHECKING:
     from dicecourt.core.game import Game
@@ -95,10 +96,10 @@ class State(StateRules):
         state.push(code)
         state.settle()
 
-    def playout(self, rng: random.Random | None = None) -> tuple[float, ...]:
+    def playout(self, rng: Rng | None = None) -> tuple[float, ...]:
         """Play this state to its end at random, and return the scores. `rng` gives it fresh dice."""
         if rng is not None:
-            playable(self).source = QuickSource(rng.getrandbits(64))
+            playable(self).source = QuickSource(seed_from(rng))
         playable(self).play_at_random()
         return self.scores
 
@@ -114,6 +115,18 @@ class State(StateRules):
     def position(self) -> str:
         """One line of text, hidden cards included, from which `game.from_position` makes this position again."""
         return position_of(self._engine_state)
+
+    def __repr__(self) -> str:
+        return f"<State: {display.status(self._engine_state)}>"
+
+    def __str__(self) -> str:
+        if type(self).__repr__ is not State.__repr__:  # a plugin's own way to print
+            return repr(self)
+        return f"{display.status(self._engine_state)}\n{printable(self.game.draw_text(self))}"
+
+    def _repr_svg_(self) -> str:
+        scene = self.game.draw_scene(self) or display.text_scene(self.game.draw_text(self), self._engine_state.players)
+        return display.as_svg(scene, display.status(self._engine_state), self._engine_state.names)
 
     def __copy__(self) -> Self:
         return self.clone()

@@ -2,17 +2,18 @@
 """What one player may know."""
 
 import inspect
-import random
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any
 
-from dicecourt.core import built_in_state
+from dicecourt.core import built_in_state, display
 from dicecourt.core import legal as legal_actions
 from dicecourt.core.action import Action
 from dicecourt.core.authoring import state_rules
 from dicecourt.core.engine.random_source import QuickSource
+from dicecourt.core.engine.seeding import Rng, seed_from
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import State
+from dicecourt.support.words import listing, printable
 
 if TYPE_CHECKING:
     from dicecourt.core.game import Game
@@ -78,16 +79,29 @@ class View:
         """The game's options, defaults included."""
         return dict(self._context.game.options)
 
-    def sample(self, rng: random.Random) -> State:
+    def sample(self, rng: Rng) -> State:
         """A full state that agrees with this view, its hidden cards and future dice drawn from `rng`."""
         state = self._masked.clone()
-        state.source = QuickSource(rng.getrandbits(64))
+        state.source = QuickSource(seed_from(rng))
         state.redeal(state.source)
         return built_in_state.state_around(state)
 
     def as_dict(self) -> dict[str, Any]:
         """The view as plain values: what a program gets as `view`."""
         return {"seat": self.seat, "turns": self.turns, "max_turns": self.max_turns}
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {display.status(self._masked)}>"
+
+    def __str__(self) -> str:
+        if type(self).__repr__ is not View.__repr__:  # a plugin's own way to print
+            return repr(self)
+        return printable(f"{display.status(self._masked)}\n{_as_text(self)}\nlegal: {listing(self._legal)}")
+
+    def _repr_svg_(self) -> str:
+        scene = None if _shows_fields(self) else self._context.game.draw_scene(self._state)
+        scene = scene or display.text_scene(_as_text(self), self._masked.players)
+        return display.as_svg(scene, display.status(self._masked), self._masked.names)
 
     def _as_message(self) -> object:
         """`as_dict`, or anything quicker to make that gives the same JSON."""
@@ -102,6 +116,17 @@ def view_of(state: EngineState, context: ViewContext) -> View:
     view: View = context.view_class.__new__(context.view_class)
     view._show(state.masked(), context)
     return view
+
+
+def _shows_fields(view: View) -> bool:
+    """A plugin's drawing is written for whole states, and may not cope with one whose cards are wiped."""
+    return type(view) is not View and not isinstance(view._state, built_in_state.BuiltInState)
+
+
+def _as_text(view: View) -> str:
+    if _shows_fields(view):
+        return "\n".join([f"{key}: {value}" for key, value in view.as_dict().items()])
+    return str(view._state.game.draw_text(view._state))
 
 
 def masked_state_of(view: View) -> EngineState:

@@ -3,10 +3,12 @@
 from dataclasses import dataclass, field
 
 from dicecourt.referee.verdicts import Fault
+from dicecourt.support.summary import Summarised, Summary
+from dicecourt.support.words import counted
 
 
 @dataclass
-class CheckResult:
+class CheckResult(Summarised):
     games: int = 0
     legal: int = 0
     illegal: int = 0
@@ -25,3 +27,8 @@ class CheckResult:
     def add(self, other: "CheckResult") -> None:
         for name, value in vars(other).items():
             vars(self)[name] += value
+
+    def _summary(self) -> Summary:
+        legal = f"{self.legal:,} legal ({self.unfinished:,} unfinished, {self.incomplete:,} with gaps)"
+        notes = [*self.errors, *map(str, self.faults), *[f"{place}: {message}" for place, message in self.warnings]]
+        return Summary(f"{counted(self.games, 'game')}: {legal}, {self.illegal:,} illegal", (), notes)

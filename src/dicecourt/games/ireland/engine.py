@@ -39,6 +39,7 @@ class IrelandEngine(GameEngine):
         self.board = game.board
         self.atlas = Atlas(game.board, game.options, "town-cards" in game.stated_options)
         self.notation = Notation(game.board)
+        self.open_distances: dict[int, dict[str, int]] = {}  # from each square asked about, blocks aside
 
     def new_state(self, names: Sequence[str], max_turns: int) -> IrelandState:
         return IrelandState(self.lexicon, self.atlas, names, max_turns)

@@ -171,6 +171,9 @@ class IrelandView(View):
         return tuple([state.atlas.card_names[kind] for kind in state.cards.known_pile()])
 
     def _square(self, name: str) -> int:
+        if not isinstance(name, str):
+            given = "None, as for a token not yet entered or a hidden exit" if name is None else type(name).__name__
+            raise TypeError(f"a square is given by its name, not {given}")
         notation = self._engine().notation
         square = notation.square_numbers.get(name)
         return notation.read_square(fold(name)) if square is None else square
@@ -185,9 +188,12 @@ class IrelandView(View):
 
     def distances(self, start: str, blocks: bool = False) -> dict[str, int]:
         """`distance` to every square that can be reached."""
-        state = self._position()
-        steps = tours.steps_from(state.atlas, self._square(start), state.routes if blocks else None)
-        return {name: n for name, n in zip(state.atlas.square_names, steps, strict=True) if n != codes.FAR}
+        state, square = self._position(), self._square(start)
+        kept = {} if blocks else self._engine().open_distances
+        if square not in kept:
+            steps = tours.steps_from(state.atlas, square, state.routes if blocks else None)
+            kept[square] = {name: n for name, n in zip(state.atlas.square_names, steps, strict=True) if n != codes.FAR}
+        return kept[square].copy()  # the caller may change it
 
     def tour(
         self,
@@ -207,6 +213,7 @@ class IrelandView(View):
         here = state.cards.entry[seat] if state.token[seat] == codes.NOWHERE else state.token[seat]
         first = here if start is None else self._square(start)
         last = state.cards.exit[seat] if exit is None else self._square(exit)
+        towns = [towns] if isinstance(towns, str) else towns
         stops = {self._square(town) for town in (self.hand if towns is None else towns)}
         if len(stops) > codes.MAX_TOUR or max(stops, default=0) >= atlas.towns:
             raise ValueError(f"a tour goes through towns only, and at most {codes.MAX_TOUR}")

@@ -2,14 +2,16 @@ cimport cython
 
 from dicecourt.games.switchboard.rules cimport codes
 from dicecourt.games.switchboard.rules.layout cimport Layout
+from dicecourt.games.switchboard.rules.state cimport SwitchboardState
 
 cdef tuple _NAMES
 
 @cython.final
 cdef class Faces:
     cdef dict _made
-    @cython.locals(tile=int)
-    cpdef dict tiles(self, Layout layout)
+    cdef tuple _last
+    @cython.locals(tile=int, tiles=dict)
+    cpdef dict tiles_of(self, SwitchboardState state)
     @cython.locals(tile=int)
     cpdef dict json(self, Layout layout)
     @cython.locals(face=tuple)

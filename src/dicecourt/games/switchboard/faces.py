@@ -9,6 +9,7 @@ import msgspec
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.rules.board import COLOUR_NAMES, SIDES, TILE_NAMES
 from dicecourt.games.switchboard.rules.layout import Layout
+from dicecourt.games.switchboard.rules.state import SwitchboardState
 
 _NAMES = TILE_NAMES
 
@@ -28,9 +29,15 @@ class Faces:
 
     def __init__(self) -> None:
         self._made: dict[int, tuple[Tile, msgspec.Raw]] = {}  # by the code of the shift that would lay it so
+        self._last: tuple[SwitchboardState | None, dict[str, Tile]] = None, {}
 
-    def tiles(self, layout: Layout) -> dict[str, Tile]:
-        return {_NAMES[tile]: self._face(layout, tile)[0] for tile in range(codes.TILES)}
+    def tiles_of(self, state: SwitchboardState) -> dict[str, Tile]:
+        """For a view's state, which never changes. The last answer is kept, and each caller gets a copy."""
+        asked, tiles = self._last
+        if asked is not state:
+            tiles = {_NAMES[tile]: self._face(state.layout, tile)[0] for tile in range(codes.TILES)}
+            self._last = state, tiles
+        return tiles.copy()
 
     def json(self, layout: Layout) -> dict[str, msgspec.Raw]:
         return {_NAMES[tile]: self._face(layout, tile)[1] for tile in range(codes.TILES)}

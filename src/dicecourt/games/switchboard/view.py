@@ -66,7 +66,7 @@ class SwitchboardView(View):
 
     @property
     def tiles(self) -> dict[str, Tile]:
-        return self._faces().tiles(self._position().layout)
+        return self._faces().tiles_of(self._position())
 
     def _token(self, seat: int | None) -> int:
         index = self._masked.seat if seat is None else operator.index(seat)

@@ -1,8 +1,7 @@
 """A replayed game, as a page that steps through it."""
 
-import html
-
-from dicecourt.core.scene import Piece, Scene, seat_letter
+from dicecourt.core.display import scene_css, text_scene
+from dicecourt.core.scene import Scene, seat_letter
 from dicecourt.core.state import State
 from dicecourt.referee.replaying import Replay
 from dicecourt.reports.pages.render import render
@@ -20,6 +19,7 @@ def replay_page(replay: Replay, turn: int | None) -> bytes:
     start = replay.index_of_turn(turn) if turn is not None or replay.fault else 0
     return render(
         "replay.html",
+        scene_css=scene_css(),
         title=heading.game.title or heading.game.name,
         players=[(seat_letter(seat), name) for seat, name in enumerate(heading.names)],
         deduced=replay.deduced[: len(heading.names)],
@@ -32,12 +32,7 @@ def replay_page(replay: Replay, turn: int | None) -> bytes:
 
 
 def _scene(state: State) -> Scene:
-    if scene := state.game.draw_scene(state):
-        return scene
-    lines = printable(state.game.draw_text(state)).split("\n")
-    svg = "".join(f'<text class="plain" y="{24 * row}">{html.escape(line)}</text>' for row, line in enumerate(lines))
-    box = -30, -40, max(420, 60 + 10 * max(map(len, lines))), 80 + 24 * len(lines)
-    return Scene(box, "", {"text": Piece(0, 0, 0, svg)}, [[] for _ in state.names])
+    return state.game.draw_scene(state) or text_scene(state.game.draw_text(state), state.players)
 
 
 def _frames(replay: Replay) -> dict[str, object]:

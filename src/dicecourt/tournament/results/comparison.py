@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from dicecourt.support.summary import Summarised, Summary
+from dicecourt.support.words import counted
+
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Summarised):
     """The fields are the keys of `--format json`."""
 
     verdict: str
@@ -33,3 +36,13 @@ class Comparison:
     old_cpu_time: float | None = field(default=None, compare=False)
     slowdown: float | None = field(default=None, compare=False)  # percent
     fast_enough: bool | None = None
+
+    def _summary(self) -> Summary:
+        gate = {True: "passed", False: "failed", None: "undecided"}[self.passed]
+        elo = f"{self.elo:+.0f}", f"{self.elo_low:+.0f} to {self.elo_high:+.0f}"
+        row = [self.verdict, f"{self.score:.3f}", *elo, f"{self.forfeits:,}", f"{self.old_forfeits:,}"]
+        return Summary(
+            f"{self.game}: {self.new} against {self.old}, {counted(self.games, 'game')}, seed {self.seed}: {gate}",
+            [["verdict", "score", "elo", "95%", "forfeits", "old's forfeits"], row],
+            [] if self.slowdown is None else [f"CPU time {self.slowdown:+.0f}%, with {self.max_slowdown:g}% allowed"],
+        )

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from dicecourt.tournament.results.standings import Results, Standing
+from dicecourt.support.summary import Summarised, Summary
+from dicecourt.support.words import counted
+from dicecourt.tournament.results.standings import Results, Standing, summary_rows
 
 
 @dataclass(frozen=True)
@@ -11,7 +13,7 @@ class LeagueResults(Results):
 
 
 @dataclass(frozen=True)
-class LeagueCall:
+class LeagueCall(Summarised):
     """How a league stood when one call of it had finished."""
 
     time: str  # ISO 8601, in UTC
@@ -19,3 +21,7 @@ class LeagueCall:
     played: int
     digest: str
     standings: list[Standing]
+
+    def _summary(self) -> Summary:
+        headline = f"{self.time}: {counted(self.rounds, 'round')}, {counted(self.played, 'game')} played by this call"
+        return Summary(headline, summary_rows(self.standings))

@@ -18,7 +18,8 @@ from dicecourt.statistics.intervals import score_interval
 from dicecourt.statistics.ratings import connected_groups, fit_ratings
 from dicecourt.statistics.rounds import flips_worth
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
-from dicecourt.support.words import quoted, suggestion
+from dicecourt.support.summary import Summarised, Summary
+from dicecourt.support.words import counted, quoted, suggestion
 from dicecourt.tournament.results.run_setup import RunSetup
 
 
@@ -72,7 +73,7 @@ class RunInfo(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 @dataclass(frozen=True)
-class Results:
+class Results(Summarised):
     game: str
     seed: str  # in decimal, since JSON's numbers cannot hold 128 bits
     games: int
@@ -89,6 +90,21 @@ class Results:
     setup: RunSetup | None = None  # None where there was no schedule, as in a report of transcripts
     # The decisions of each game with a forfeit, by its number. A log lacks the passes just before a forfeit.
     forfeited: dict[int, int] = field(default_factory=dict)
+
+    def _summary(self) -> Summary:
+        source = f"seed {self.seed}" if self.seed else "from transcripts"
+        notes = [f"skipped {each.source}: {each.cause}" for each in self.skipped]
+        return Summary(f"{self.game}: {counted(self.games, 'game')}, {source}", summary_rows(self.standings), notes)
+
+
+def summary_rows(standings: Sequence[Standing]) -> list[list[str]]:
+    rows = [["#", "bot", "games", "wins", "draws", "forfeits", "score", "95%", "elo", "95%"]]
+    for place, row in enumerate(standings, 1):
+        counts = [f"{count:,}" for count in (row.games, row.wins, row.draws, row.forfeits)]
+        score = f"{row.score:.3f}", f"{row.score_low:.3f} to {row.score_high:.3f}"
+        elo = f"{row.elo:+.0f}", f"{row.elo_low:+.0f} to {row.elo_high:+.0f}"
+        rows.append([str(row.rank or place), row.name, *counts, *score, *elo])
+    return rows
 
 
 def schedule_of(results: Results) -> Schedule:
