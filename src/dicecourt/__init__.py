@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from dicecourt.core.view import View
     from dicecourt.games.ireland.actions import IrelandAction
     from dicecourt.games.switchboard.actions import SwitchboardAction
+    from dicecourt.referee.decisions import Transcript, read_transcripts
     from dicecourt.referee.results import CheckResult
     from dicecourt.referee.verdicts import Fault
     from dicecourt.support.errors import DicecourtError, DicecourtWarning, ForfeitError, RuleError
@@ -24,14 +25,14 @@ if TYPE_CHECKING:
     from dicecourt.tournament.results.standings import Results, Standing
     from dicecourt.tournament.results.verification import Verification
     from dicecourt.tournament.sealing import make_seal
-    from dicecourt.transcripts.model import Transcript, Turn
-    from dicecourt.transcripts.read.records import read_transcripts
+    from dicecourt.transcripts.model import Turn
     from dicecourt.transcripts.write.files import write_transcripts
     from dicecourt.typed import IrelandState, IrelandView, SwitchboardState, SwitchboardView, load_game
     from dicecourt.workflows.check import check_transcripts
     from dicecourt.workflows.compare import compare_bots
     from dicecourt.workflows.feedback.writing import write_feedback
     from dicecourt.workflows.league import league_history, run_league
+    from dicecourt.workflows.load_bot import load_bot
     from dicecourt.workflows.rate import rate_transcripts
     from dicecourt.workflows.read_games import read_games
     from dicecourt.workflows.report import load_results
@@ -70,8 +71,9 @@ _HOMES = {
     "workflows.verify.log": ("verify_log",),
     "tournament.results.verification": ("Verification",),
     "referee.results": ("CheckResult",),
-    "transcripts.model": ("Transcript", "Turn"),
-    "transcripts.read.records": ("read_transcripts",),
+    "transcripts.model": ("Turn",),
+    "referee.decisions": ("Transcript", "read_transcripts"),
+    "workflows.load_bot": ("load_bot",),
     "transcripts.write.files": ("write_transcripts",),
     "referee.verdicts": ("Fault",),
 }
@@ -109,6 +111,7 @@ __all__ = [
     "compare_bots",
     "hookimpl",
     "league_history",
+    "load_bot",
     "load_game",
     "load_results",
     "make_seal",

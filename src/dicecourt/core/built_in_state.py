@@ -14,7 +14,7 @@ from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import State
 
 Kind = TypeVar("Kind", bound=EngineState)
-_NOT_FOR_BOTS = {*dir(StateRules), "settle", "masked", "dump", "load"} - {*dir(object), "seat", "clone"}
+_NOT_FOR_BOTS = {*dir(StateRules), "settle", "masked", "dump", "load"} - {*dir(object), "seat", "clone", "chance"}
 
 
 class BuiltInState(State):

@@ -16,7 +16,8 @@ from dicecourt.core.authoring.state_rules import engine_state_of
 from dicecourt.core.drawing import GameDrawing
 from dicecourt.core.engine.game_engine import EngineOwner
 from dicecourt.core.engine.position_fields import require
-from dicecourt.core.engine.random_source import QuickSource
+from dicecourt.core.engine.random_source import QuickSource, SeededSource
+from dicecourt.core.engine.stream_source import StreamSource
 from dicecourt.core.positions import text as positions
 from dicecourt.core.state import State, checked_table
 from dicecourt.core.view import View
@@ -66,11 +67,17 @@ class Game(GameNotation, GameDrawing, EngineOwner):
         """A fingerprint of all in the board that bears on play."""
         return hashlib.sha256(repr(self.board_essentials()).encode()).hexdigest()[:16]
 
-    def start(self, names: Sequence[str], seed: int = 0, max_turns: int = 1000) -> State:
-        """A game at its first decision, for experiments. Its dice are a play-out's, not a tournament's."""
+    def start(self, names: Sequence[str], seed: int = 0, max_turns: int = 1000, *, as_logged: bool = False) -> State:
+        """A game at its first decision, for experiments.
+
+        Its dice are a play-out's; with `as_logged`, those of the logged game whose `seed` header this is.
+        """
+        if as_logged and not 0 <= operator.index(seed) < 2**128:
+            raise DicecourtError("a logged game's seed is a whole number from 0 to 2^128 - 1")
         _check_table(self, names, max_turns)
         state = self.state_class(self, names, max_turns)
-        state.luck = QuickSource(operator.index(seed) % 2**64)
+        seed = operator.index(seed)
+        state.luck = StreamSource(SeededSource(seed)) if as_logged else QuickSource(seed % 2**64)
         state.settle()
         return state
 

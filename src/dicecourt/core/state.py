@@ -3,7 +3,7 @@
 
 import hashlib
 import operator
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any, Self, cast
 
 from dicecourt.core import display
@@ -12,10 +12,13 @@ from dicecourt.core.action import Action
 from dicecourt.core.authoring import state_rules
 from dicecourt.core.authoring.state_rules import PluginState, StateRules
 from dicecourt.core.engine import constants
+from dicecourt.core.engine.chance import weighted_outcomes
 from dicecourt.core.engine.game_engine import engine_of
+from dicecourt.core.engine.playout import play_out
 from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.core.engine.seeding import Rng, seed_from
 from dicecourt.core.engine.state import EngineState
+from dicecourt.core.positions.key import key_of
 from dicecourt.core.positions.text import position_of
 from dicecourt.support.words import listing, printable, quoted
 
@@ -24,6 +27,7 @@ if TYPE_CHECKING:
     from dicecourt.core.view import View
 
 _CHECK_BYTES = 8
+_LAST_TURN = 2**31 - 1
 
 
 class State(StateRules):
@@ -84,33 +88,63 @@ class State(StateRules):
         state.count_legal()  # counted here, so that `apply` need not count again
         return legal_actions.legal_in(state.clone())
 
-    def apply(self, action: Action | str) -> None:
-        """Play a legal action, then the rolls and cards up to the next decision."""
+    def outcomes(self) -> list[tuple[Action, float]]:
+        """Each roll or card that can come next, with its probability; none where a decision is due."""
         state = playable(self)
-        _settle_on_demand(state)
+        weighted = weighted_outcomes(state)
+        total = sum([weight for _, weight in weighted])
+        return [(state.lexicon.action(code, state.names), weight / total) for code, weight in weighted]
+
+    def apply(self, action: Action | str, settle: bool = True) -> None:
+        """Play a legal action or one of `outcomes()`; then, with `settle`, the rolls and cards up to a decision."""
+        state = playable(self)
         code = state.lexicon.code_of(action, state.names)
+        if state.chance and not state.over:
+            code = code if code >= 0 and state.allows(code) else _outcome_named(state, action, code)
+            if code < 0 or not state.allows(code):
+                _settle_on_demand(state)
         if state.over:
             raise ValueError("the game is over")
-        if code < 0 or state.chance or not state.allows(code):
-            raise ValueError(f"{quoted(str(action))} is not legal here; legal: {listing(self.legal)}")
+        if code < 0 or not state.allows(code):
+            due = [event for event, _ in State.outcomes(self)] if state.chance else self.legal
+            raise ValueError(f"{quoted(str(action))} is not legal here; legal: {listing(due)}")
         state.push(code)
-        state.settle()
+        state.settles_on_demand = False
+        if settle:
+            state.settle()
 
-    def playout(self, rng: Rng | None = None) -> tuple[float, ...]:
-        """Play this state to its end at random, and return the scores. `rng` gives it fresh dice."""
+    def playout(self, rng: Rng | None = None, *, policy: str = "random", turns: int | None = None) -> tuple[float, ...]:
+        """Play this state to its end, or for `turns` more turns, and return the scores. `rng` gives it fresh dice.
+
+        `policy` names the compiled bot that takes every seat.
+        """
+        state = playable(self)
+        new_player = None if policy == "random" else engine_of(self.game).policy(policy)
+        if turns is not None and operator.index(turns) < 0:
+            raise ValueError(f"turns is a whole number from 0, not {turns}")
         if rng is not None:
-            playable(self).source = QuickSource(seed_from(rng))
-        playable(self).play_at_random()
+            state.source = QuickSource(seed_from(rng))
+        if new_player is None and turns is None:
+            state.play_at_random()
+        else:
+            play_out(state, new_player, _LAST_TURN if turns is None else min(state.turns + int(turns), _LAST_TURN))
         return self.scores
+
+    def key(self) -> Hashable:
+        """Equal for equal positions, hidden cards and turns included, whatever the names and the dice to come."""
+        return key_of(playable(self))
 
     def estimate(self) -> tuple[float, ...] | None:
         """A quick guess at each seat's points, or None if the game offers none."""
         return self.scores if self.over else self.game.estimate(self)
 
-    def view(self) -> "View":
-        """What `seat` may know."""
+    def view(self, seat: int | None = None) -> "View":
+        """What a seat may know: by default, the one to choose. Any other's view has no legal actions."""
         _settle_on_demand(self._engine_state)
-        return self.game.view_class(self)
+        if seat is None or operator.index(seat) == self._engine_state.seat:
+            return self.game.view_class(self)
+        playable(self)
+        return self.game.view_class(self, seat)
 
     def position(self) -> str:
         """One line of text, hidden cards included, from which `game.from_position` makes this position again."""
@@ -177,6 +211,12 @@ def checked_table(names: Sequence[str], max_turns: int) -> tuple[str, ...]:
 def _settle_on_demand(state: EngineState) -> None:
     if state.settles_on_demand:
         state.settle()
+
+
+def _outcome_named(state: EngineState, event: object, otherwise: int) -> int:
+    """One card of a deal is no event of a transcript, so the notation cannot read it."""
+    named = [code for code in state.legal_codes() if str(state.lexicon.action(code, state.names)) == str(event)]
+    return next((code for code, _ in weighted_outcomes(state) if code in named), otherwise) if named else otherwise
 
 
 def playable(state: State) -> EngineState:

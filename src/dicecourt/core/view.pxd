@@ -21,3 +21,7 @@ cdef class View:
 cpdef View view_of(EngineState state, ViewContext context)
 cpdef EngineState masked_state_of(View view)
 cpdef object as_message(View view)
+@cython.locals(original=EngineState, masked=EngineState)
+cdef int _show_to_onlooker(View view, state, seat) except -1
+@cython.locals(state=EngineState)
+cdef EngineState _with_mover(View view)

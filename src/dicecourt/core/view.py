@@ -2,6 +2,7 @@
 """What one player may know."""
 
 import inspect
+import operator
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -9,14 +10,21 @@ from dicecourt.core import built_in_state, display
 from dicecourt.core import legal as legal_actions
 from dicecourt.core.action import Action
 from dicecourt.core.authoring import state_rules
-from dicecourt.core.engine.random_source import QuickSource
+from dicecourt.core.engine.random_source import QuickSource, SeededSource
 from dicecourt.core.engine.seeding import Rng, seed_from
 from dicecourt.core.engine.state import EngineState
+from dicecourt.core.engine.stream_source import StreamSource
 from dicecourt.core.state import State
 from dicecourt.support.words import listing, printable
 
 if TYPE_CHECKING:
     from dicecourt.core.game import Game
+
+
+class _Waiting(tuple):  # type: ignore[type-arg]
+    """The legal actions of a player who waits for `mover`: none."""
+
+    mover: int
 
 
 class ViewContext:
@@ -33,7 +41,10 @@ class View:
     It holds a copy of the state with the hidden cards wiped, so it never changes and can be kept or pickled.
     """
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, seat: int | None = None) -> None:
+        if seat is not None:
+            _show_to_onlooker(self, state, operator.index(seat))
+            return
         self._show(state_rules.engine_state_of(state).masked(), ViewContext(state.game))
 
     def _show(self, masked: EngineState, context: ViewContext) -> None:
@@ -79,10 +90,14 @@ class View:
         """The game's options, defaults included."""
         return dict(self._context.game.options)
 
-    def sample(self, rng: Rng) -> State:
-        """A full state that agrees with this view, its hidden cards and future dice drawn from `rng`."""
-        state = self._masked.clone()
-        state.source = QuickSource(seed_from(rng))
+    def sample(self, rng: Rng, *, seat_dice: bool = False) -> State:
+        """A full state that agrees with this view, its hidden cards and future dice drawn from `rng`.
+
+        With `seat_dice`, no choice changes the rolls that a seat will get.
+        """
+        state = _with_mover(self)
+        seed = seed_from(rng)
+        state.source = StreamSource(SeededSource(seed)) if seat_dice else QuickSource(seed)
         state.redeal(state.source)
         return built_in_state.state_around(state)
 
@@ -108,6 +123,8 @@ class View:
         return self.as_dict()
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if isinstance(self._legal, _Waiting):
+            return type(self), (built_in_state.state_around(_with_mover(self)), self.seat)
         return type(self), (self._state,)
 
 
@@ -127,6 +144,26 @@ def _as_text(view: View) -> str:
     if _shows_fields(view):
         return "\n".join([f"{key}: {value}" for key, value in view.as_dict().items()])
     return str(view._state.game.draw_text(view._state))
+
+
+def _show_to_onlooker(view: View, state: State, seat: int) -> None:
+    original = state_rules.engine_state_of(state)
+    if not 0 <= seat < original.players:
+        raise ValueError(f"there is no seat {seat} at a table of {original.players}")
+    masked = original.clone()
+    masked.load(masked.dump())  # forgets the list of the mover's actions, which would tell of that hand
+    masked.set_progress(seat, masked.previous_seat, masked.turns, masked.over, masked.winner)
+    waiting = _Waiting()
+    waiting.mover = original.seat
+    view._masked, view._context, view._legal = masked.masked(), ViewContext(state.game), waiting
+
+
+def _with_mover(view: View) -> EngineState:
+    """A copy of the view's state, in which `seat` is the player to act."""
+    state = view._masked.clone()
+    if isinstance(view._legal, _Waiting):
+        state.set_progress(view._legal.mover, state.previous_seat, state.turns, state.over, state.winner)
+    return state
 
 
 def masked_state_of(view: View) -> EngineState:

@@ -12,6 +12,7 @@ import msgspec
 
 from dicecourt.entrants.given import Entrant
 from dicecourt.execution.jobs import Executor, Plan, play_stretches
+from dicecourt.referee.decisions import read_transcripts
 from dicecourt.scheduling.seeds import given_or_random
 from dicecourt.support.errors import DicecourtError, ForfeitError
 from dicecourt.support.files import Paths, as_list, writing
@@ -27,7 +28,6 @@ from dicecourt.tournament.results.standings import find_anchor
 from dicecourt.tournament.settings import OnForfeit, Settings, flag_of
 from dicecourt.tournament.setup import Listener, WarningListener
 from dicecourt.tournament.stored.league import StoredLeague, results_of
-from dicecourt.transcripts.read.records import read_transcripts
 from dicecourt.transcripts.write.files import form_of, write_transcripts
 from dicecourt.workflows.run import check_expected, run_info_of
 

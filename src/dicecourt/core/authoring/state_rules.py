@@ -8,6 +8,7 @@ from dicecourt.core.engine import constants
 from dicecourt.core.engine.random_source import QuickSource, RandomSource
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.engine.state_codec import StateCodec
+from dicecourt.core.engine.stream_source import StreamSource
 
 
 class StateRules:
@@ -134,7 +135,7 @@ class StateRules:
 
     @luck.setter
     def luck(self, luck: QuickSource | None) -> None:
-        if luck is not None and type(luck) is not QuickSource:
+        if luck is not None and type(luck) not in (QuickSource, StreamSource):
             raise TypeError("only another state's luck can be given; playout(rng) takes fresh dice")
         self._engine_state.source = luck
 

@@ -1,15 +1,17 @@
 """The tables that all the states of one game share, kept out of its users' reach."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
 from dicecourt.core.engine.encoder import Encoder
 from dicecourt.core.engine.hidden_cards import Deals, HiddenCards
 from dicecourt.core.engine.lexicon import Lexicon, Spelling
+from dicecourt.core.engine.player import Player
 from dicecourt.core.engine.position_fields import Fields
 from dicecourt.core.engine.state import EngineState
 from dicecourt.support.errors import DicecourtError
+from dicecourt.support.words import listing, quoted
 
 
 class GameEngine:
@@ -17,9 +19,16 @@ class GameEngine:
 
     total_is_a_gap: ClassVar[bool] = False  # a roll may be written as its total, though its dice matter
     dealing_verbs: ClassVar[tuple[str, ...]] = ()  # whose cards may be written as `?`
+    policies: ClassVar[Mapping[str, Callable[[], Player]]] = {}  # for play-outs, beside `random`
 
     def __init__(self, game: Spelling) -> None:
         self.lexicon = Lexicon(game)
+
+    def policy(self, name: str) -> Callable[[], Player]:
+        if name not in self.policies:
+            known = listing(["random", *self.policies])
+            raise ValueError(f"a play-out's policy in {self.lexicon.game.name} is {known}, not {quoted(str(name))}")
+        return self.policies[name]
 
     def new_state(self, names: Sequence[str], max_turns: int) -> EngineState:
         raise TypeError("only a built-in game has such a state")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Self
 
-from dicecourt.core.engine import constants
+from dicecourt.core.engine import constants, stream_source
 from dicecourt.core.engine.lexicon import Lexicon
 from dicecourt.core.engine.random_source import QuickSource, RandomSource
 from dicecourt.core.engine.state_codec import StateCodec
@@ -144,7 +144,10 @@ class EngineState:
     def play_at_random(self) -> None:
         source, events = self.own_source(), 0
         while not self.over:
-            self.push(self.draw(source) if self.chance else self.nth_legal(source.below(0, self.count_legal())))
+            if self.chance:
+                self.push(self.draw(source))
+            else:  # from a spare stream, so that choices use up no cards
+                self.push(self.nth_legal(source.below(constants.STREAMS - 1, self.count_legal())))
             events += 1
             if events == 100_000:  # a game with no limit on its turns must still yield to Ctrl-C
                 events = native.check_signals()
@@ -172,9 +175,10 @@ class EngineState:
         self.over, self.winner = codec.flag(self.over), codec.number(self.winner)
         self.is_masked = codec.flag(self.is_masked)
         self.settles_on_demand, self.was_hidden = codec.flag(self.settles_on_demand), codec.flag(self.was_hidden)
-        if codec.flag(self.source is not None):
-            self.source = self.source or QuickSource(0)
-            self.source.counter = codec.bits(self.source.counter)
-        else:
+        if not codec.flag(self.source is not None):
             self.source = None
+        elif codec.flag(type(self.source) is QuickSource):
+            self.source = QuickSource(codec.bits(0 if self.source is None else self.source.counter))
+        else:
+            self.source = stream_source.transferred(self.source, codec)
         self.transfer(codec)

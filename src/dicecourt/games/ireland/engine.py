@@ -10,6 +10,7 @@ from dicecourt.core.engine.game_engine import GameEngine
 from dicecourt.core.engine.hidden_cards import Deals, HiddenCards
 from dicecourt.core.engine.lexicon import Spelling
 from dicecourt.core.engine.position_fields import Fields
+from dicecourt.games.ireland.bots.offered import Expert, Greedy
 from dicecourt.games.ireland.rules import codes
 from dicecourt.games.ireland.rules.atlas import Atlas
 from dicecourt.games.ireland.rules.board import COLOUR_NAMES, Board
@@ -32,6 +33,7 @@ class _Game(Spelling, Protocol):
 
 
 class IrelandEngine(GameEngine):
+    policies = {"greedy": Greedy().player, "expert": Expert().player}
     dealing_verbs = ("towns", "ports")
 
     def __init__(self, game: _Game) -> None:

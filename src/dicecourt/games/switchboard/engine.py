@@ -9,6 +9,7 @@ from dicecourt.core.engine.game_engine import GameEngine
 from dicecourt.core.engine.lexicon import Spelling
 from dicecourt.core.engine.position_fields import Fields
 from dicecourt.games.switchboard.bots.evaluation import Evaluation, trained_weights
+from dicecourt.games.switchboard.bots.offered import Expert, Greedy
 from dicecourt.games.switchboard.faces import Faces
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.rules.board import Board
@@ -23,6 +24,7 @@ class _Game(Spelling, Protocol):
 
 
 class SwitchboardEngine(GameEngine):
+    policies = {"greedy": Greedy().player, "expert": Expert().player}
     total_is_a_gap = True
 
     def __init__(self, game: _Game) -> None:

@@ -1,28 +1,15 @@
 """Transcripts as data: read from any form, in their clean spelling. Their legality is not looked into."""
 
-from collections.abc import Iterator, Mapping
-
 from dicecourt.support.errors import DicecourtError, RuleError
-from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import fold
 from dicecourt.transcripts.gap_text import read_gap, spell_event
 from dicecourt.transcripts.model import Transcript, Turn, line_of
 from dicecourt.transcripts.read import typed
 from dicecourt.transcripts.read.events import events_in
 from dicecourt.transcripts.read.heading import Heading
-from dicecourt.transcripts.read.inputs import passages_in
 from dicecourt.transcripts.read.jsonl import heading_of
 from dicecourt.transcripts.read.passages import Passage
 from dicecourt.transcripts.rulebook import Rulebook
-
-
-def read_transcripts(
-    paths: Paths, *, board: Paths = (), options: Mapping[str, int | str] | None = None, plugins: Paths = ()
-) -> Iterator[Transcript]:
-    """Each game in these files and folders, in its clean spelling. Raises `DicecourtError` at an unreadable one."""
-    rulebook = Rulebook(as_list(board), options, as_list(plugins))
-    for passage in passages_in(as_list(paths), rulebook):
-        yield transcript_of(passage, rulebook)
 
 
 def transcript_of(source: Passage | str, rulebook: Rulebook) -> Transcript:

@@ -458,6 +458,9 @@ class IrelandState(EngineState):
     def redeal(self, source: RandomSource) -> None:
         if self.is_dealing():
             raise ValueError("the cards are still being dealt")
+        is_lifting = (self.resume if self.step == codes.PUTTING_BLOCK else self.step) == codes.LIFTING
+        if is_lifting and self.cards.exit[self.seat] == codes.NOWHERE:  # other cards might not fit the move
+            raise ValueError("while a player lifts blocks, only that player's view can be sampled")
         self.cards.redeal(source)
         self.is_masked = False
 
