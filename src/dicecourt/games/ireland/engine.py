@@ -11,6 +11,7 @@ from dicecourt.core.engine.hidden_cards import Deals, HiddenCards
 from dicecourt.core.engine.lexicon import Spelling
 from dicecourt.core.engine.position_fields import Fields
 from dicecourt.games.ireland.bots.offered import Expert, Greedy
+from dicecourt.games.ireland.encoder import IrelandEncoder
 from dicecourt.games.ireland.rules import codes
 from dicecourt.games.ireland.rules.atlas import Atlas
 from dicecourt.games.ireland.rules.board import COLOUR_NAMES, Board
@@ -45,6 +46,9 @@ class IrelandEngine(GameEngine):
 
     def new_state(self, names: Sequence[str], max_turns: int) -> IrelandState:
         return IrelandState(self.lexicon, self.atlas, names, max_turns)
+
+    def new_encoder(self, players: int) -> IrelandEncoder:
+        return IrelandEncoder(self.atlas, players)
 
     def position_fields(self, state: IrelandState) -> dict[str, object]:
         return fields_of(state)
