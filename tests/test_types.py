@@ -41,6 +41,8 @@ def test_the_bots_in_the_docs_pass_mypy_and_mistakes_do_not():
     write_starter(Path("starter.py"))
     Path("right.py").write_text(RIGHT)
     Path("wrong.py").write_text(WRONG)
+    # Reading Optuna would take longer than all the rest.
+    Path("mypy.ini").write_text("[mypy]\n[mypy-optuna.*]\nfollow_imports = skip\nignore_missing_imports = True\n")
     done = subprocess.run([sys.executable, "-m", "mypy", "--strict", "."], capture_output=True, text=True)
     places = re.findall(r"^(\S+): error", done.stdout, re.M)
     assert places == ["wrong.py:3", "wrong.py:4", "wrong.py:5"], done.stdout + done.stderr
