@@ -1,0 +1,38 @@
+cimport cython
+from libc.stdint cimport uint64_t
+
+from dicecourt.core.engine.encoder cimport Encoder
+from dicecourt.core.engine.state cimport EngineState
+from dicecourt.games.switchboard.rules cimport codes
+from dicecourt.games.switchboard.rules cimport layout as geometry
+from dicecourt.games.switchboard.rules.layout cimport Layout
+from dicecourt.games.switchboard.rules.state cimport SwitchboardState
+from dicecourt.support cimport bitsets, buffers, native
+
+cdef int _PLACES, _MOVES, _BUMPS, _SHIFTS, _PLACINGS
+cdef int _DICE, _AGAIN, _CLOCK, _TILES, _PER_TILE, _COLOURS, _NEARNESS, _ENTRY, _SEATS, _PER_SEAT
+
+cdef int _place_of(int spot) noexcept
+cdef int _spot_at(int place) noexcept
+@cython.locals(joins=int, side=int, anchor=int)
+cdef int _placing_index(Layout layout, int tile, int cell, int quarters) noexcept
+
+@cython.final
+cdef class SwitchboardEncoder(Encoder):
+    cdef int queue[codes.SPOTS]
+    cdef int steps[codes.SPOTS]
+    @cython.locals(position=SwitchboardState, step=int, tile=int, first=int)
+    cpdef int index_of(self, EngineState state, int code) except -1
+    @cython.locals(position=SwitchboardState, tile=int, placing=int, cell=int, code=int)
+    cpdef int code_at(self, EngineState state, int index) except -2
+    @cython.locals(position=SwitchboardState, index=int)
+    cdef int mark_legal(self, EngineState state, char* out) except -1
+    @cython.locals(cell=int, fits=int)
+    cdef void _mark_placings(self, Layout layout, int tile, char* out) noexcept
+    @cython.locals(position=SwitchboardState, layout=Layout, step=int, tile=int, entry=int, later=int, other=int,
+                   at=int, token=int, start=int)
+    cdef int observe(self, EngineState state, int seat, float* out) except -1
+    @cython.locals(at=int, cell=int, side=int, colour=int)
+    cdef void _observe_tile(self, Layout layout, int tile, float* out) noexcept
+    @cython.locals(done=int, reached=int, onward=uint64_t, steps=int, spot=int)
+    cdef void _observe_nearness(self, Layout layout, float* out) noexcept

@@ -1,0 +1,36 @@
+cimport cython
+from libc.stdint cimport int64_t
+
+from dicecourt.core.engine cimport constants
+from dicecourt.core.engine.encoder cimport Encoder
+from dicecourt.core.engine.player cimport Player
+from dicecourt.core.engine.random_source cimport QuickSource
+from dicecourt.core.engine.state cimport EngineState
+from dicecourt.support cimport buffers, native
+
+cdef int _MOST_STARTS
+
+@cython.final
+cdef class Table:
+    cdef EngineState opening
+    cdef readonly EngineState state
+    cdef list players
+    cdef int fixed_seat, seat, chosen
+    cdef QuickSource source
+    @cython.locals(_=int, seat=int, player=Player)
+    cdef int start(self) except -1
+    @cython.locals(state=EngineState, events=int, player=Player)
+    cdef int play_on(self) except -1
+
+@cython.final
+cdef class Batch:
+    cdef Encoder encoder
+    cdef readonly list tables
+    @cython.locals(row=Py_ssize_t, table=Table)
+    cpdef reset(self, seeds)
+    @cython.locals(row=Py_ssize_t, table=Table, indices='int64_t*')
+    cpdef Py_ssize_t choose(self, actions) except -2
+    @cython.locals(row=Py_ssize_t, table=Table, reward='float*', won='char*', drawn='char*')
+    cpdef step(self, rewards, terminated, truncated)
+    @cython.locals(row=Py_ssize_t, table=Table, values='float*', flags='char*', seat='int64_t*', encoder=Encoder)
+    cpdef observe(self, observations, masks, seats)

@@ -1,0 +1,112 @@
+"""A compiled batch of games, in Gymnasium's vector API."""
+
+import operator
+from collections.abc import Sequence
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
+
+from dicecourt.catalog import load_game
+from dicecourt.core.bot import Bot
+from dicecourt.core.engine import constants
+from dicecourt.core.engine.game_engine import engine_of
+from dicecourt.core.game import Game
+from dicecourt.core.state import new_engine_state
+from dicecourt.rl.batch import Batch, Table
+from dicecourt.rl.opponents import player_maker
+from dicecourt.support.errors import DicecourtError
+
+Arrays = dict[str, NDArray[Any]]
+MOST_ENVS = 16_384
+
+
+class VectorEnv(gymnasium.vector.VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
+    """`num_envs` games, in each of which the learner has one seat and `opponent` the others.
+
+    A step is one of the learner's choices. A win is worth 1 and a loss -1; a game at `max_turns` is truncated.
+    """
+
+    def __init__(
+        self,
+        game: str | Game,
+        num_envs: int,
+        opponent: str | type[Bot] = "greedy",
+        *,
+        players: int = 2,
+        seat: int | None = None,
+        max_turns: int = 1000,
+    ) -> None:
+        game = game if isinstance(game, Game) else load_game(game)
+        self.num_envs, players = operator.index(num_envs), operator.index(players)
+        if not 1 <= self.num_envs <= MOST_ENVS:
+            raise DicecourtError(f"num_envs is from 1 to {MOST_ENVS}, not {num_envs}")
+        game.check_players(players)
+        if seat is not None and not 0 <= operator.index(seat) < players:
+            raise DicecourtError(f"seat is from 0 to {players - 1}, or None for any, not {seat}")
+        encoder, new_player = engine_of(game).encoder(players), player_maker(opponent, game)
+        opening = new_engine_state(game, [f"player_{each}" for each in range(players)], max_turns)
+        fixed_seat = constants.NOBODY if seat is None else seat
+        tables = [Table(opening, [new_player() for _ in range(players)], fixed_seat) for _ in range(num_envs)]
+        self._encoder, self._batch, self._rows = encoder, Batch(encoder, tables), len(tables)
+        self._is_seeded = self._is_ready = False
+        self.metadata = {
+            "autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP,
+            "encoding_version": encoder.version,
+        }
+        self.single_action_space = spaces.Discrete(encoder.action_count)
+        self.single_observation_space = spaces.Dict(
+            observation=spaces.Box(0, 1, (encoder.observation_size,), np.float32),
+            action_mask=spaces.Box(0, 1, (encoder.action_count,), np.int8),
+        )
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Arrays, dict[str, Any]]:
+        """One seed gives row `i` the seed `seed + i`. With none, each row's dice go on from where they were."""
+        if options and "reset_mask" in options:
+            raise DicecourtError("reset_mask is not supported: a game that has ended starts again at the next step")
+        if seed is None or isinstance(seed, int | np.integer):
+            super().reset(seed=None if seed is None else int(seed))
+            seed = [None if seed is None else int(seed) + row for row in range(self._rows)]
+        if len(seed) != self._rows:
+            raise DicecourtError(f"{self._rows} games need one seed or {self._rows}, not {len(seed)}")
+        seeds = [None if each is None else operator.index(each) % 2**64 for each in seed]
+        if not self._is_seeded:
+            seeds = [int(self.np_random.integers(2**63)) if each is None else each for each in seeds]
+        self._is_seeded, self._is_ready = True, False
+        self._batch.reset(seeds)
+        self._is_ready = True
+        return self._observe()
+
+    def step(self, actions: ArrayLike) -> tuple[Arrays, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
+        """If any action is masked, this raises `ValueError` and no game moves."""
+        if not self._is_ready:
+            raise gymnasium.error.ResetNeeded("call reset() before the first step, and after a step that was cut short")
+        given = np.asarray(actions)
+        if given.shape != (self._rows,) or given.dtype.kind not in "iu":
+            raise ValueError(f"actions are {self._rows} integers, not {given.dtype} of shape {given.shape}")
+        row = self._batch.choose(given.astype(np.int64))
+        if row >= 0:
+            raise ValueError(f"action {given[row]} is not legal in game {row}; choose where action_mask is 1")
+        rewards = np.zeros(self._rows, np.float32)
+        terminated, truncated = np.zeros(self._rows, np.bool_), np.zeros(self._rows, np.bool_)
+        self._is_ready = False  # an opponent that raises leaves only some games moved
+        self._batch.step(rewards, terminated, truncated)
+        self._is_ready = True
+        observations, infos = self._observe()
+        return observations, rewards, terminated, truncated, infos
+
+    def _observe(self) -> tuple[Arrays, dict[str, Any]]:
+        """In new arrays, so that a caller may keep them."""
+        observations = np.zeros((self._rows, self._encoder.observation_size), np.float32)
+        masks = np.zeros((self._rows, self._encoder.action_count), np.int8)
+        seats = np.zeros(self._rows, np.int64)
+        self._batch.observe(observations, masks, seats)
+        infos = {"seat": seats, "_seat": np.ones(self._rows, np.bool_)}
+        return {"observation": observations, "action_mask": masks}, infos
