@@ -25,3 +25,4 @@ cpdef object as_message(View view)
 cdef int _show_to_onlooker(View view, state, seat) except -1
 @cython.locals(state=EngineState)
 cdef EngineState _with_mover(View view)
+cdef object _encoder_of(View view)

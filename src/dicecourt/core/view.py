@@ -4,20 +4,25 @@
 import inspect
 import operator
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from dicecourt.core import built_in_state, display
 from dicecourt.core import legal as legal_actions
 from dicecourt.core.action import Action
 from dicecourt.core.authoring import state_rules
+from dicecourt.core.engine.encoder import Encoder
+from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.random_source import QuickSource, SeededSource
 from dicecourt.core.engine.seeding import Rng, seed_from
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.engine.stream_source import StreamSource
 from dicecourt.core.state import State
-from dicecourt.support.words import listing, printable
+from dicecourt.support.words import listing, printable, quoted
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
     from dicecourt.core.game import Game
 
 
@@ -101,6 +106,33 @@ class View:
         state.redeal(state.source)
         return built_in_state.state_around(state)
 
+    def observation(self) -> "NDArray[np.float32]":
+        """This view as numbers from 0 to 1, as `dicecourt.rl` gives it."""
+        return _encoder_of(self).observation(self._masked, self._masked.seat)
+
+    def action_mask(self) -> "NDArray[np.int8]":
+        """1 at the index of each legal action."""
+        return _encoder_of(self).mask(self._masked, self._masked.seat)
+
+    def action_at(self, index: SupportsIndex) -> Action:
+        """The legal action with this index."""
+        encoder, number = _encoder_of(self), operator.index(index)
+        code = encoder.code_at(self._masked, number) if self._legal and 0 <= number < encoder.action_count else -1
+        if code < 0:
+            raise ValueError(f"no legal action has the index {number}; choose where action_mask() is 1")
+        return self._masked.lexicon.action(code, self._masked.names)
+
+    def action_index(self, action: Action | str) -> int:
+        """The index of a legal action."""
+        encoder, code = _encoder_of(self), self._masked.lexicon.code_of(action, self._masked.names)
+        if code < 0 or not self._legal or not self._masked.allows(code):
+            raise ValueError(f"{quoted(str(action))} is not legal here")
+        return encoder.index_of(self._masked, code)
+
+    def encoding_version(self) -> int:
+        """Of the observation and the action index, which a trained policy depends on."""
+        return _encoder_of(self).version
+
     def as_dict(self) -> dict[str, Any]:
         """The view as plain values: what a program gets as `view`."""
         return {"seat": self.seat, "turns": self.turns, "max_turns": self.max_turns}
@@ -126,6 +158,10 @@ class View:
         if isinstance(self._legal, _Waiting):
             return type(self), (built_in_state.state_around(_with_mover(self)), self.seat)
         return type(self), (self._state,)
+
+
+def _encoder_of(view: View) -> Encoder:
+    return engine_of(view._context.game).encoder(view._masked.players)
 
 
 def view_of(state: EngineState, context: ViewContext) -> View:

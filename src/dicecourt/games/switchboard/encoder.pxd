@@ -17,7 +17,6 @@ cdef int _spot_at(int place) noexcept
 @cython.locals(joins=int, side=int, anchor=int)
 cdef int _placing_index(Layout layout, int tile, int cell, int quarters) noexcept
 
-@cython.final
 cdef class SwitchboardEncoder(Encoder):
     cdef int queue[codes.SPOTS]
     cdef int steps[codes.SPOTS]
@@ -25,7 +24,7 @@ cdef class SwitchboardEncoder(Encoder):
     cpdef int index_of(self, EngineState state, int code) except -1
     @cython.locals(position=SwitchboardState, tile=int, placing=int, cell=int, code=int)
     cpdef int code_at(self, EngineState state, int index) except -2
-    @cython.locals(position=SwitchboardState, index=int)
+    @cython.locals(position=SwitchboardState, index=int, shifts='char*')
     cdef int mark_legal(self, EngineState state, char* out) except -1
     @cython.locals(cell=int, fits=int)
     cdef void _mark_placings(self, Layout layout, int tile, char* out) noexcept

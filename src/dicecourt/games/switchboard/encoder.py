@@ -84,11 +84,11 @@ class SwitchboardEncoder(Encoder):
         if position.step != codes.SHIFT:
             for index in range(position.count_legal()):
                 out[self.index_of(position, position.choices[index])] = 1
-            return
-        out[0] = 1
-        self._mark_placings(position.layout, position.low_tile(), buffers.flags_from(out, _SHIFTS))
-        if position.low_die != position.high_die:
-            self._mark_placings(position.layout, position.high_tile(), buffers.flags_from(out, _SHIFTS + _PLACINGS))
+        else:
+            out[0], shifts = 1, buffers.flags_from(out, _SHIFTS)
+            self._mark_placings(position.layout, position.low_tile(), shifts)
+            if position.low_die != position.high_die:
+                self._mark_placings(position.layout, position.high_tile(), buffers.flags_from(shifts, _PLACINGS))
 
     def _mark_placings(self, layout: Layout, tile: int, out: "buffers.Flags") -> None:
         layout.lift(tile)

@@ -10,6 +10,7 @@ from dicecourt.core.engine.lexicon import Spelling
 from dicecourt.core.engine.position_fields import Fields
 from dicecourt.games.switchboard.bots.evaluation import Evaluation, trained_weights
 from dicecourt.games.switchboard.bots.offered import Expert, Greedy
+from dicecourt.games.switchboard.encoder import SwitchboardEncoder
 from dicecourt.games.switchboard.faces import Faces
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.rules.board import Board
@@ -34,6 +35,9 @@ class SwitchboardEngine(GameEngine):
 
     def new_state(self, names: Sequence[str], max_turns: int) -> SwitchboardState:
         return SwitchboardState(self.lexicon, self.opening, names, max_turns)
+
+    def new_encoder(self, players: int) -> SwitchboardEncoder:
+        return SwitchboardEncoder(players)
 
     def rolls(self, total: int | None) -> list[int]:
         throws = [(low, high) for low in range(1, 7) for high in range(low, 7) if total in (None, low + high)]
