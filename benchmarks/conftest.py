@@ -21,8 +21,8 @@ def compare(benchmark):
             lambda: our_figures.append(ours()), setup=lambda: their_figures.append(theirs()), rounds=rounds
         )
         ratio = best(our_figures) / best(their_figures)
-        met = ratio >= at_least if at_least else ratio <= at_most
-        target = f"at least {at_least}" if at_least else f"at most {at_most}"
+        met = ratio >= at_least if at_least else at_most is None or ratio <= at_most
+        target = f"at least {at_least}" if at_least else "none" if at_most is None else f"at most {at_most}"
         detail = f" ({best(our_figures) / 1e6:.2f} M{unit})" if unit else ""
         verdict = f"{ratio:.3g}{detail}" + ("" if met else ", **missed**")
         rows.setdefault(work, {})[game] = verdict, target

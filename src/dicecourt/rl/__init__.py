@@ -1,1 +1,12 @@
 """Environments for reinforcement learning. They need the extra `rl`."""
+
+try:
+    from dicecourt.rl.vector import VectorEnv
+except ModuleNotFoundError as error:
+    if error.name not in ("gymnasium", "pettingzoo"):
+        raise
+    raise ModuleNotFoundError(
+        f"dicecourt.rl needs {error.name}: pip install 'dicecourt[rl]'", name=error.name
+    ) from None
+
+__all__ = ["VectorEnv"]

@@ -18,9 +18,9 @@ cdef class Table:
     cdef int fixed_seat, seat, chosen
     cdef QuickSource source
     @cython.locals(_=int, seat=int, player=Player)
-    cdef int start(self) except -1
+    cdef void start(self) except *
     @cython.locals(state=EngineState, events=int, player=Player)
-    cdef int play_on(self) except -1
+    cdef void play_on(self) except *
 
 @cython.final
 cdef class Batch:
