@@ -64,3 +64,11 @@ def test_version_1_never_changes():
     for view in views(game_of("switchboard"), 2, 2):
         digest.update(np.rint(view.observation() * 997).astype("<i2").tobytes() + view.action_mask().tobytes())
     assert (view.encoding_version(), digest.hexdigest()[:16]) == (1, "2ac2bec4fe59e471")
+
+
+def test_a_waiting_seat_has_no_action_and_sees_who_is_to_act():
+    view = game_of("switchboard").start(NAMES[:2]).view(1)
+    assert not view.action_mask().any()
+    assert (view.observation()[1206], view.observation()[1206 + 185]) == (0, 1)
+    with pytest.raises(ValueError, match="no legal action"):
+        view.action_at(0)

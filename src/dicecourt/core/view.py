@@ -108,11 +108,11 @@ class View:
 
     def observation(self) -> "NDArray[np.float32]":
         """This view as numbers from 0 to 1, as `dicecourt.rl` gives it."""
-        return _encoder_of(self).observation(self._masked, self._masked.seat)
+        return _encoder_of(self).observation(_with_mover(self), self._masked.seat)
 
     def action_mask(self) -> "NDArray[np.int8]":
         """1 at the index of each legal action."""
-        return _encoder_of(self).mask(self._masked, self._masked.seat)
+        return _encoder_of(self).mask(self._masked, self._masked.seat if self._legal else -1)
 
     def action_at(self, index: SupportsIndex) -> Action:
         """The legal action with this index."""
