@@ -27,4 +27,4 @@ def _frozen(value: object) -> Hashable:
         return frozenset([_frozen(item) for item in value])
     if isinstance(value, dict):
         return frozenset([(_frozen(key), _frozen(item)) for key, item in value.items()])
-    return type(value), pickle.dumps(value)  # as a plugin's state is copied
+    return "pickled", pickle.dumps(value)  # as a plugin's state is copied
