@@ -20,6 +20,9 @@ class Bot:
         super().__init_subclass__(**kwargs)
         if "name" not in vars(cls):
             cls.name = cls.__name__.lower()
+        owners = [base for base in cls.__mro__ if "on_game_end" in vars(base)]
+        if owners[0] is Bot and owners[1:]:  # ours must not hide that of a mixin listed after `Bot`
+            cls.on_game_end = vars(owners[1])["on_game_end"]  # type: ignore[method-assign]
 
     @cached_property
     def rng(self) -> random.Random:
@@ -29,6 +32,9 @@ class Bot:
     def choose(self, view: Any) -> Action | str:
         """One of `view.legal`, or its text. Called only when there are two or more."""
         raise NotImplementedError
+
+    def on_game_end(self, view: Any, scores: tuple[float, ...]) -> None:
+        """Called with this player's last view and each seat's points. Keep these two parameters' names."""
 
 
 class CompiledBot(Bot):

@@ -20,6 +20,7 @@ from dicecourt.core.engine.seeding import Rng, seed_from
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.positions.key import key_of
 from dicecourt.core.positions.text import position_of
+from dicecourt.core.shared_game import SharedGame
 from dicecourt.support.words import listing, printable, quoted
 
 if TYPE_CHECKING:
@@ -169,7 +170,7 @@ class State(StateRules):
         return self.clone()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (self.game, self.names, self.dump())
+        return _unpickle, (SharedGame(self.game), self.names, self.dump())
 
     # Release 1.0 showed these too.
 

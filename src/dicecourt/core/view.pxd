@@ -3,17 +3,22 @@ cimport cython
 from dicecourt.core cimport built_in_state
 from dicecourt.core cimport legal as legal_actions
 from dicecourt.core.authoring cimport state_rules
+from dicecourt.core.engine.history cimport History
 from dicecourt.core.engine.random_source cimport QuickSource
 from dicecourt.core.engine.state cimport EngineState
 
 @cython.final
 cdef class ViewContext:
     cdef readonly object game, view_class
+    cdef public History history
 
 cdef class View:
     cdef EngineState _masked
     cdef ViewContext _context
     cdef object _legal
+    cdef tuple _event_texts
+    cdef Py_ssize_t _event_count
+    cdef double _seconds_left
     cdef int _show(self, EngineState masked, ViewContext context) except -1
     cdef object _as_message(self)
 
@@ -26,3 +31,4 @@ cdef int _show_to_onlooker(View view, state, seat) except -1
 @cython.locals(state=EngineState)
 cdef EngineState _with_mover(View view)
 cdef object _encoder_of(View view)
+cdef View _with_history(View view, bytes entries, double move_time, double time_left)

@@ -12,11 +12,13 @@ from dicecourt.core.action import Action
 from dicecourt.core.authoring import state_rules
 from dicecourt.core.engine.encoder import Encoder
 from dicecourt.core.engine.game_engine import engine_of
+from dicecourt.core.engine.history import DEFAULT_GAME_SECONDS, DEFAULT_MOVE_SECONDS, History
 from dicecourt.core.engine.random_source import QuickSource, SeededSource
 from dicecourt.core.engine.seeding import Rng, seed_from
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.engine.stream_source import StreamSource
 from dicecourt.core.state import State
+from dicecourt.support.overridable import overridable
 from dicecourt.support.words import listing, printable, quoted
 
 if TYPE_CHECKING:
@@ -35,8 +37,8 @@ class _Waiting(tuple):  # type: ignore[type-arg]
 class ViewContext:
     """What a view shows beside the position. Whoever hosts a bot makes one for each game."""
 
-    def __init__(self, game: "Game") -> None:
-        self.game = game
+    def __init__(self, game: "Game", history: History | None = None) -> None:
+        self.game, self.history = game, history
         self.view_class = game.view_class
 
 
@@ -54,6 +56,9 @@ class View:
 
     def _show(self, masked: EngineState, context: ViewContext) -> None:
         self._masked, self._context = masked, context
+        self._event_texts: tuple[str, ...] | None = None
+        if context.history is not None:
+            self._event_count, self._seconds_left = context.history.count, context.history.time_left
         self._legal = () if masked.over or masked.chance else legal_actions.legal_in(masked)
 
     @property
@@ -94,6 +99,24 @@ class View:
     def options(self) -> dict[str, int | str]:
         """The game's options, defaults included."""
         return dict(self._context.game.options)
+
+    @overridable
+    def events(self) -> tuple[str, ...]:
+        """The game so far, as a program is told it: `"ann roll 3 4"`. A hidden card is `?`."""
+        if self._event_texts is None:
+            history = self._context.history
+            self._event_texts = () if history is None else history.events(self._event_count)
+        return self._event_texts
+
+    @overridable
+    def move_time(self) -> float:
+        """Seconds allowed for one decision."""
+        return DEFAULT_MOVE_SECONDS if self._context.history is None else self._context.history.move_time
+
+    @overridable
+    def time_left(self) -> float:
+        """Seconds that this player had left for the whole game when it was asked."""
+        return DEFAULT_GAME_SECONDS if self._context.history is None else self._seconds_left
 
     def sample(self, rng: Rng, *, seat_dice: bool = False) -> State:
         """A full state that agrees with this view, its hidden cards and future dice drawn from `rng`.
@@ -157,7 +180,23 @@ class View:
     def __reduce__(self) -> tuple[Any, ...]:
         if isinstance(self._legal, _Waiting):
             return type(self), (built_in_state.state_around(_with_mover(self)), self.seat)
-        return type(self), (self._state,)
+        history = self._context.history
+        if history is None:
+            return type(self), (self._state,)
+        past = history.dump(0, self._event_count), history.move_time, self._seconds_left
+        return _unpickle, (type(self), self._state, *past)
+
+
+def _unpickle(view_class: type[View], state: State, entries: bytes, move_time: float, time_left: float) -> View:
+    view: View = view_class(state)
+    return _with_history(view, entries, move_time, time_left)
+
+
+def _with_history(view: View, entries: bytes, move_time: float, time_left: float) -> View:
+    history = view._context.history = History(view._masked, view._masked.seat)
+    history.extend(entries)
+    history.move_time, view._event_count, view._seconds_left = move_time, history.count, time_left
+    return view
 
 
 def _encoder_of(view: View) -> Encoder:

@@ -25,6 +25,7 @@ class Roster:
     sandbox: bool = False
     plugins: tuple[Path, ...] = ()
     private: tuple[Path, ...] = ()  # the run's own files, which a sandbox must not show
+    clocks: tuple[float, float] | None = None  # the move and game times that bots are told where no limits hold
     _can_share: dict[int, bool] = field(default_factory=dict, compare=False, repr=False)  # as far as it was asked
 
     def __post_init__(self) -> None:

@@ -71,6 +71,12 @@ class _MeteredPlayer(Player):
         self.used += max(0, self._children() - children)
         return code
 
+    def wants_end(self) -> bool:
+        return self.player.wants_end()
+
+    def show_end(self, masked: EngineState, scores: tuple[float, ...]) -> None:
+        self.player.show_end(masked, scores)
+
 
 class CpuMeter:
     """For one game. It puts a meter around those of `players` that run in this process."""

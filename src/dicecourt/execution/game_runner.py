@@ -11,6 +11,7 @@ from dicecourt.core.state import new_engine_state
 from dicecourt.entrants.edit_watch import EditWatch
 from dicecourt.entrants.hosting.loading import is_compiled
 from dicecourt.entrants.roster import Roster
+from dicecourt.execution import game_end
 from dicecourt.execution import heartbeat as slot
 from dicecourt.execution.cpu_meter import CpuMeter
 from dicecourt.execution.jobs import Job, Plan, Ruling
@@ -41,7 +42,7 @@ class GameRunner:
     ) -> None:
         self.roster = roster
         memory = bytearray(8 * slot.LENGTH) if memory is None else memory  # with no supervisor to read it
-        self.match = Match(memory, roster.limits)
+        self.match = Match(memory, roster.limits, roster.clocks)
         self.heartbeat = native.integers(memory)
         self.players: dict[int, Player] = {}
         self.edits = EditWatch(roster.entries)
@@ -150,7 +151,7 @@ class GameRunner:
         log_writer = LogWriter(names) if plan.log_form else None
         players: list[Player] = []
         forfeits: dict[int, Forfeit] = {}
-        last_forfeit = ""
+        last_forfeit, marks = "", []
         while not state.over:
             try:
                 self._seat(players, plan, table, ruling)
@@ -160,6 +161,7 @@ class GameRunner:
             except Forfeit as raised:
                 seat = next((each.seat for each in rulings_in(ruling) if each.forfeit is raised), match.seat)
                 forfeit = forfeits[seat] = self._in_words(raised)
+                marks.append(game_end.mark(self.heartbeat[slot.CHOICE_COUNT], seat, forfeit.reason))
                 match.stop_clock()
                 if log_writer:
                     log_writer.note_forfeit(seat, forfeit.reason)
@@ -174,6 +176,16 @@ class GameRunner:
             if player.remote:
                 scores = [share / outcomes.point(len(table)) for share in outcomes.shares(ending, len(table))]
                 player.finish(scores, last_forfeit)
+        if ruling and ruling.is_after_game:
+            match.start_loading(ruling.seat, False)  # so that the warning gets that bot's label
+            match.stop_clock()
+            game_end.warn(number + 1, ruling.forfeit)
+        for seat, player in enumerate(players):
+            if not player.instant and seat < match.begun and seat not in forfeits and player.wants_end():
+                game_end.write_marks(self.heartbeat, marks)
+                last = [*forfeits.items()][-1] if last_forfeit else None
+                game_end.show(match, player, state, seat, ending, number + 1, last and (last[0], last[1].reason))
+                self.heartbeat[slot.ENDED] = 0
         packed += OUTCOME.pack(ending, state.turns, match.decisions)
         if log_writer:
             winner = outcomes.winner_in(ending)
@@ -193,6 +205,9 @@ class GameRunner:
         self._take_seats([plan.entrants[entrant] for entrant in table])
         for seat in range(len(players), len(table)):
             entry = plan.entrants[table[seat]]
+            if ruling and ruling.is_after_game:
+                players.append(RuledPlayer(game_end.ruling_for(seat, ruling), self.heartbeat))
+                continue
             if ruling and (ruled := [each for each in rulings_in(ruling) if each.seat == seat or not plan.stand_in]):
                 players.append(RuledPlayer(ruled[0], self.heartbeat))
                 continue

@@ -37,6 +37,7 @@ class Ruling(NamedTuple):
     seat: int
     forfeit: Forfeit
     earlier: "Ruling | None" = None  # in a game that went on after one
+    is_after_game: bool = False  # the bot failed in `on_game_end`, so the game only has to be told again
 
 
 @dataclass(frozen=True)

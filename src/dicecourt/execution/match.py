@@ -4,6 +4,7 @@ import os
 from typing import TYPE_CHECKING, cast
 
 from dicecourt.core.engine import constants
+from dicecourt.core.engine.history import DEFAULT_GAME_SECONDS, DEFAULT_MOVE_SECONDS, SeatRecorder
 from dicecourt.core.engine.player import Forfeit, Player, Recorder
 from dicecourt.core.engine.random_source import RandomSource
 from dicecourt.core.engine.state import EngineState
@@ -35,12 +36,16 @@ def timeout_of(limit: int, limits: Limits) -> Forfeit:
 class Match:
     """Keeps the clocks, and keeps the heartbeat up to date so that a supervisor can tell who stalled or died."""
 
-    def __init__(self, memory: "WriteableBuffer", limits: Limits | None) -> None:
+    def __init__(
+        self, memory: "WriteableBuffer", limits: Limits | None, clocks: tuple[float, float] | None = None
+    ) -> None:
         self.memory = memory
         self.heartbeat = native.integers(memory)
         self.limits = limits
         seconds = (limits.move_time, limits.game_time, limits.load_time) if limits else (_FOREVER,) * 3
         self.move_time, self.game_time, self.load_time = [int(min(each, _FOREVER) * SECOND) for each in seconds]
+        told = seconds[:2] if limits else clocks or (DEFAULT_MOVE_SECONDS, DEFAULT_GAME_SECONDS)
+        self.told_move_time, self.told_game_time = [float(min(each, _FOREVER)) for each in told]
         self.decisions = self.seat = 0
         if not native.COMPILED:
             self.spent = native.zeros(constants.MAX_SEATS)
@@ -119,6 +124,7 @@ class Match:
         if player.instant and (self.asked[seat] & 31 != 1 or bitsets.has(self.stood_in, seat)):
             code = player.pick(state)
         else:
+            self._tell_clocks(player, seat)
             start = self._start_clock(player, seat)
             code = player.pick(state)
             took = self._time_since(player, start)
@@ -133,6 +139,22 @@ class Match:
             self.heartbeat[slot.CHOICES + count] = code
             self.heartbeat[slot.CHOICE_COUNT] = count + 1
         return code
+
+    def _tell_clocks(self, player: Player, seat: int) -> None:
+        if isinstance(player.recorder, SeatRecorder):
+            recorder, used = player.recorder, (self.spent[seat] + self.setting_up[seat]) * 1e-9
+            recorder.move_time, recorder.time_left = self.told_move_time, max(0.0, self.told_game_time - used)
+
+    def show_end(self, player: Player, masked: EngineState, scores: tuple[float, ...]) -> None:
+        """The bot has the time of one move, whatever is left of its game's. May raise `Forfeit`."""
+        self._tell_clocks(player, masked.seat)
+        start = clock.now()
+        player.deadline = start + self.move_time
+        self.seat = self.heartbeat[slot.SEAT] = masked.seat
+        self.heartbeat[slot.LIMIT] = slot.MOVE_TIME
+        self.heartbeat[slot.DEADLINE] = player.deadline + _REMOTE_GRACE * player.remote
+        player.show_end(masked, scores)
+        self._time_since(player, start)
 
     def _start_clock(self, player: Player, seat: int) -> int:
         start, left = clock.now(), self.game_time - self.spent[seat] - self.setting_up[seat]

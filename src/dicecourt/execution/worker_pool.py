@@ -14,6 +14,7 @@ from dicecourt.entrants.hosting.prints import CAUGHT_UP
 from dicecourt.entrants.roster import Roster
 from dicecourt.execution import heartbeat as slot
 from dicecourt.execution.bot_output import BotOutput, UnclaimedPrints
+from dicecourt.execution.game_end import ruling_after
 from dicecourt.execution.jobs import Job, Plan, Ruling
 from dicecourt.execution.match import timeout_of
 from dicecourt.execution.worker import Failure, run_keeper
@@ -243,8 +244,10 @@ class WorkerPool:
                 raise DicecourtError(f"workers keep dying, and no bot is to blame: {death.forfeit.detail}")
             return [job]
         alone = replace(job, games=range(game, game + 1), needs_fresh_worker=True)
-        if death.is_certain or job.needs_fresh_worker:
-            choices = list(heartbeat[slot.CHOICES : slot.CHOICES + heartbeat[slot.CHOICE_COUNT]])
+        choices = list(heartbeat[slot.CHOICES : slot.CHOICES + heartbeat[slot.CHOICE_COUNT]])
+        if heartbeat[slot.ENDED]:
+            alone = replace(alone, ruling=ruling_after(heartbeat, choices, death.forfeit), needs_fresh_worker=False)
+        elif death.is_certain or job.needs_fresh_worker:
             ruling = Ruling(choices, heartbeat[slot.SEAT], death.forfeit, job.ruling)
             alone = replace(alone, ruling=ruling, needs_fresh_worker=False)
         others = range(game + 1, job.games.stop), range(job.games.start, game)

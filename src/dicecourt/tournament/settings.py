@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, get_args
 
+from dicecourt.core.engine.history import DEFAULT_GAME_SECONDS, DEFAULT_MOVE_SECONDS
 from dicecourt.entrants.given import Entrant
 from dicecourt.entrants.hosting.settings import DEFAULT_LOAD_SECONDS
 from dicecourt.scheduling.seals import MAX_BEACON_LENGTH
@@ -43,8 +44,8 @@ class Settings:
     shard: tuple[int, int] | None = None
     scheduler: str | None = None
     html: str | Path | None = None
-    move_time: float = 10.0
-    game_time: float = 120.0
+    move_time: float = DEFAULT_MOVE_SECONDS
+    game_time: float = DEFAULT_GAME_SECONDS
     load_time: float = DEFAULT_LOAD_SECONDS
     memory: int = 1024
     isolate: bool = False

@@ -100,6 +100,7 @@ class Tournament:
             settings.sandbox,
             self.catalog.folders,
             private,
+            (settings.move_time, settings.game_time),
         )
 
     @contextlib.contextmanager

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import msgspec
 
+from dicecourt.core.engine.history import SeatRecorder
 from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.entrants.hosting.loading import load_here
 from dicecourt.entrants.resolving import Resolver
@@ -61,6 +62,8 @@ def replay_bot(
     with contextlib.redirect_stdout(sys.stderr), contextlib.closing(_load(roster)) as player:
         rehearsal = Rehearsal(player, heading.game, seat)
         rehearsal.begin(opening_of(record), seed)
+        if run and isinstance(player.recorder, SeatRecorder):
+            player.recorder.move_time, player.recorder.time_left = run.setup.move_time, run.setup.game_time
         Replayer(record, rehearsal).run()
     forfeit = rehearsal.forfeit
     story = (

@@ -46,6 +46,13 @@ class Player:
     def finish(self, scores: list[float], forfeit: str) -> None:
         """For a remote player: the game has ended, perhaps with this forfeit event."""
 
+    def wants_end(self) -> bool:
+        """Is `show_end` to be called for the game that it has begun?"""
+        return False
+
+    def show_end(self, masked: EngineState, scores: tuple[float, ...]) -> None:
+        """Call a Python bot's `on_game_end`. May raise `Forfeit`."""
+
     def peak_memory(self) -> int:
         """Bytes, for a remote player."""
         return 0

@@ -1,11 +1,10 @@
 cimport cython
 
 from dicecourt.support.byte_writer cimport ByteWriter
-from dicecourt.core.engine.player cimport Recorder
+from dicecourt.core.engine.history cimport SeatRecorder
 from dicecourt.core.engine.state cimport EngineState
 
-cdef class Feed(Recorder):
-    cdef int seat
+cdef class Feed(SeatRecorder):
     cdef ByteWriter writer
     cdef list openings
     @cython.locals(is_card=bint)

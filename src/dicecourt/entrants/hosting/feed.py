@@ -1,15 +1,15 @@
 """A game's events as one seat may know them."""
 
-from dicecourt.core.engine.player import Recorder
+from dicecourt.core.engine.history import SeatRecorder
 from dicecourt.core.engine.state import EngineState
 from dicecourt.support.byte_writer import ByteWriter, as_json_item
 
 
-class Feed(Recorder):
+class Feed(SeatRecorder):
     """`writer` holds those that the seat has not been sent yet, as the items of a JSON array."""
 
     def __init__(self, seat: int, names: tuple[str, ...]) -> None:
-        self.seat = seat
+        SeatRecorder.__init__(self, seat)
         self.writer = ByteWriter()
         self.openings = [as_json_item(f"{name} ").removesuffix(b'",') for name in names]
 

@@ -6,8 +6,11 @@ import pickle
 import signal
 import struct
 import sys
+from typing import cast
 
+from dicecourt.core.engine.history import History
 from dicecourt.core.engine.player import Forfeit
+from dicecourt.core.engine.state import EngineState
 from dicecourt.core.modules import load_callers_module, load_plugin_file
 from dicecourt.core.state import new_engine_state
 from dicecourt.entrants.bundles.bundle import EntryChanged
@@ -17,6 +20,7 @@ from dicecourt.support.byte_writer import ByteWriter
 from dicecourt.support.errors import cause
 
 frame = struct.Struct("<?I").pack  # before each request: whether it is a state to choose in, and its length
+QUESTION = struct.Struct("<ddI")  # the two clocks and the length of the new events; then those, and the state
 
 
 def _receive(requests: int) -> tuple[bool, bytes]:
@@ -36,6 +40,13 @@ def _reply(replies: int, value: object) -> None:
 
 def _send_forfeit(replies: int, forfeit: Forfeit) -> None:
     _reply(replies, [text.encode(errors="backslashreplace").decode()[:8000] for text in forfeit.args])
+
+
+def _catch_up(history: History, state: EngineState, question: bytes) -> None:
+    history.move_time, history.time_left, size = QUESTION.unpack_from(question)
+    start = QUESTION.size
+    history.extend(question[start : start + size])
+    state.load(question[start + size :])
 
 
 def _serve(requests: int, replies: int) -> None:
@@ -59,12 +70,17 @@ def _serve(requests: int, replies: int) -> None:
         is_state, request = _receive(requests)
         try:
             if not is_state:
-                names, seat, seed = pickle.loads(request)
-                state = new_engine_state(game, names, 0)
-                player.begin(state, seat, seed)
-                _reply(replies, None)
+                kind, *details = pickle.loads(request)
+                if kind == "begin":
+                    names, seat, seed = details
+                    state = new_engine_state(game, names, 0)
+                    player.begin(state, seat, seed)
+                else:
+                    _catch_up(cast("History", player.recorder), state, details[0])
+                    player.show_end(state, details[1])
+                _reply(replies, int(player.wants_end()))
             else:
-                state.load(request)
+                _catch_up(cast("History", player.recorder), state, request)
                 writer.number(player.pick(state))
                 writer.close(b"\n")
                 native.send(replies, writer.take())

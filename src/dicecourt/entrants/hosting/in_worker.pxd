@@ -1,14 +1,17 @@
 cimport cython
 
 from dicecourt.core cimport view as views
+from dicecourt.core.engine.history cimport History
 from dicecourt.core.engine.player cimport Player
 from dicecourt.core.engine.state cimport EngineState
 
 cdef class PythonPlayer(Player):
-    cdef object game, bot, choose, entry, scope
+    cdef object game, bot, instance, choose, entry, scope
     cdef set neighbours
     cdef views.ViewContext context
     cdef dict parameters
+    cdef bint has_end_hook
+    cdef _call(self, method, view)
 
 @cython.locals(code=int)
 cpdef int checked_code(EngineState state, answer) except -1

@@ -6,6 +6,7 @@ from typing import Any
 
 from dicecourt.core import view as views
 from dicecourt.core.bot import Bot
+from dicecourt.core.engine.history import History
 from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game
@@ -13,6 +14,7 @@ from dicecourt.core.import_scope import ImportScope
 from dicecourt.entrants.bundles.bundle import EntryChanged
 from dicecourt.entrants.entry import Entry
 from dicecourt.entrants.hosting import blame
+from dicecourt.entrants.hosting.end_hook import has_end_hook
 from dicecourt.entrants.hosting.entry_scope import in_users_terms
 
 
@@ -35,13 +37,15 @@ class PythonPlayer(Player):
         self.game, self.entry = game, entry
         self.scope: Any = scope
         self.neighbours = scope.names if scope else set()  # which can grow during a call
+        self.has_end_hook = has_end_hook(bot)
 
     def begin(self, state: EngineState, seat: int, seed: int) -> None:
-        self.context = views.ViewContext(self.game)
+        self.recorder = history = History(state, seat)
+        self.context = views.ViewContext(self.game, history)
         if self.neighbours:
             self.scope.enter()
         try:
-            instance = self.bot.__new__(self.bot)
+            self.instance = instance = self.bot.__new__(self.bot)
             vars(instance)["rng"] = BotRandom(seed)
             instance.__init__(**self.parameters)  # type: ignore[misc]
             self.choose: Callable[[views.View], object] = instance.choose
@@ -54,11 +58,19 @@ class PythonPlayer(Player):
                 self.scope.leave()
 
     def pick(self, state: EngineState) -> int:
-        view = views.view_of(state, self.context)
+        return checked_code(state, self._call(self.choose, views.view_of(state, self.context)))
+
+    def wants_end(self) -> bool:
+        return self.has_end_hook
+
+    def show_end(self, masked: EngineState, scores: tuple[float, ...]) -> None:
+        self._call(lambda view: self.bot.on_game_end(self.instance, view, scores), views.view_of(masked, self.context))
+
+    def _call(self, method: Callable[[views.View], object], view: views.View) -> object:
         if self.neighbours:
             self.scope.enter()
         try:
-            answer = self.choose(view)
+            return method(view)
         except EntryChanged:
             raise
         except BaseException as error:
@@ -66,7 +78,6 @@ class PythonPlayer(Player):
         finally:
             if self.neighbours:
                 self.scope.leave()
-        return checked_code(state, answer)
 
     def _crash(self, error: BaseException) -> BaseException:
         crash = blame.crash(error)

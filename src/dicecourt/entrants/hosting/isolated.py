@@ -1,6 +1,6 @@
 """A Python bot in a process of its own, which is sent only what its player may know.
 
-A request is a `frame` and then a pickle or a dumped state. Replies are JSON, since nothing that a bot's process
+A request is a `frame` and then a pickle or a `QUESTION`. Replies are JSON, since nothing that a bot's process
 writes may be unpickled.
 """
 
@@ -11,10 +11,11 @@ from pathlib import Path
 
 import msgspec
 
+from dicecourt.core.engine.history import History
 from dicecourt.core.engine.player import Forfeit
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.modules import file_of
-from dicecourt.entrants.hosting.host import frame
+from dicecourt.entrants.hosting.host import QUESTION, frame
 from dicecourt.entrants.hosting.remote import RemotePlayer
 from dicecourt.entrants.hosting.settings import SECOND
 from dicecourt.support import clock
@@ -49,13 +50,25 @@ class IsolatedPlayer(RemotePlayer):
         return str(name)
 
     def begin(self, state: EngineState, seat: int, seed: int) -> None:
-        self._ask((state.names, seat, seed), self.deadline)
+        self.recorder = self._history = History(state, seat)
+        self._sent = 0
+        self._wants_end = self._ask(("begin", state.names, seat, seed), self.deadline) == 1
 
     def pick(self, state: EngineState) -> int:
-        code = self._exchange(True, state.masked().dump(), self.deadline)
+        code = self._exchange(True, self._question(state.masked()), self.deadline)
         if type(code) is not int or not 0 <= code < 0x7FFFFFFF or not state.allows(code):
             raise self._out_of_step()
         return code
+
+    def wants_end(self) -> bool:
+        return self._wants_end
+
+    def show_end(self, masked: EngineState, scores: tuple[float, ...]) -> None:
+        self._ask(("end", self._question(masked), scores), self.deadline)
+
+    def _question(self, masked: EngineState) -> bytes:
+        events, self._sent = self._history.dump(self._sent, self._history.count), self._history.count
+        return QUESTION.pack(self._history.move_time, self._history.time_left, len(events)) + events + masked.dump()
 
     def _ask(self, request: object, deadline: int) -> object:
         return self._exchange(False, pickle.dumps(request), deadline)

@@ -79,6 +79,8 @@ class ProgramPlayer(RemotePlayer):
             if not state.over:
                 self._start(state, state.seat, 0, {"trial": True})
                 self._feed = feeds[state.seat]
+                if limits := self.settings.limits:
+                    self._feed.move_time, self._feed.time_left = min(limits.move_time, 1e9), min(limits.game_time, 1e9)
                 return state
         return None
 
@@ -116,7 +118,11 @@ class ProgramPlayer(RemotePlayer):
             state.lexicon.write_json(writer, code, state.names)
         writer.close(b'],"events":[')
         writer.put(self._feed.writer.take())
-        writer.close(b'],"view":')
+        writer.close(b'],"move_time":')
+        writer.put(msgspec.json.encode(self._feed.move_time))
+        writer.put(b',"time_left":')
+        writer.put(msgspec.json.encode(self._feed.time_left))
+        writer.put(b',"view":')
         writer.put(msgspec.json.encode(views.as_message(view)))
         writer.close(b"}\n")
         return writer.take()

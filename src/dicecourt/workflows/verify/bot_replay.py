@@ -14,6 +14,7 @@ from dicecourt.core.game import Game
 from dicecourt.entrants.hosting.settings import DEFAULT_LOAD_SECONDS, SECOND, Limits
 from dicecourt.entrants.resolving import Resolver
 from dicecourt.entrants.roster import Roster
+from dicecourt.execution import game_end
 from dicecourt.execution.game_runner import GameRunner
 from dicecourt.execution.in_process import InProcess
 from dicecourt.referee.replayer import opening_of
@@ -111,18 +112,21 @@ class BotReplay:
                 self._check_departure(logged, script, state, departure.args[0])
                 break
         match.stop_clock()
-        self._finish(logged, seat)
+        self._finish(logged, seat, state)
         self._found.bot_games += 1
         self._found.bot_choices += script.choices
 
-    def _finish(self, logged: LoggedGame, seat: int) -> None:
-        """A program hears how each game ended, as it did in the run."""
+    def _finish(self, logged: LoggedGame, seat: int, state: EngineState) -> None:
+        """A bot hears how each game ended, as it did in the run."""
         replayer, bot = logged.replayer, self._runner.players[0]
         last = replayer.forfeiters[-1] if replayer.is_forfeited else None
         if bot.remote and (seat not in logged.forfeits or seat == last):
             seats = self._setup.seats
             scores = [share / outcomes.point(seats) for share in outcomes.shares(logged.ending, seats)]
             bot.finish(scores, "" if last is None else f"{replayer.record.names[last]} forfeit {logged.forfeits[last]}")
+        if seat not in logged.forfeits and seat < self._runner.match.begun and bot.wants_end():
+            forfeit = None if last is None else (last, logged.forfeits[last])
+            game_end.show(self._runner.match, bot, state, seat, logged.ending, logged.number, forfeit)
 
     def _check_forfeit(self, logged: LoggedGame, script: _Script, state: EngineState, forfeit: Forfeit) -> None:
         if not (script.is_forfeit_of(script.seat) and logged.forfeits[script.seat] == forfeit.reason):
@@ -178,8 +182,9 @@ def replaying(
     if load_time == DEFAULT_LOAD_SECONDS:
         load_time = max(load_time, setup.move_time)
     limits = Limits(setup.move_time, setup.game_time, setup.memory * MEGABYTE, load_time)
+    clocks = setup.move_time, setup.game_time
     had_limits = setup.isolate or not setup.only
-    roster = Roster(game, (entry,), limits if had_limits else None, True, sandbox, catalog.folders)
+    roster = Roster(game, (entry,), limits if had_limits else None, True, sandbox, catalog.folders, clocks=clocks)
     if sandbox:
         from dicecourt.entrants.hosting.sandbox import check_available
 
