@@ -1,6 +1,7 @@
 """Environments for reinforcement learning. They need the extra `rl`."""
 
 try:
+    from dicecourt.rl.turn_env import env
     from dicecourt.rl.vector import VectorEnv
 except ModuleNotFoundError as error:
     if error.name not in ("gymnasium", "pettingzoo"):
@@ -9,4 +10,4 @@ except ModuleNotFoundError as error:
         f"dicecourt.rl needs {error.name}: pip install 'dicecourt[rl]'", name=error.name
     ) from None
 
-__all__ = ["VectorEnv"]
+__all__ = ["VectorEnv", "env"]
