@@ -62,7 +62,7 @@ def replay_bot(
     with contextlib.redirect_stdout(sys.stderr), contextlib.closing(_load(roster)) as player:
         rehearsal = Rehearsal(player, heading.game, seat)
         rehearsal.begin(opening_of(record), seed)
-        if run and isinstance(player.recorder, SeatRecorder):
+        if run and run.setup and isinstance(player.recorder, SeatRecorder):
             player.recorder.move_time, player.recorder.time_left = run.setup.move_time, run.setup.game_time
         Replayer(record, rehearsal).run()
     forfeit = rehearsal.forfeit

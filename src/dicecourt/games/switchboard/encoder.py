@@ -40,10 +40,12 @@ def _spot_at(place: int) -> int:
 def _placing_index(layout: Layout, tile: int, cell: int, quarters: int) -> int:
     """A placing may join several tiles. It goes by the one at its first joined arm, so that it has one index."""
     joins = codes.arms_turned(layout.arms[tile], quarters) & layout.facing[cell]
-    for side in range(4):
+    while joins:
+        side = native.lowest_bit(joins)
         anchor = layout.tile_at[geometry.beside(cell, side)]
-        if joins >> side & 1 and anchor != tile:
+        if anchor != tile:
             return (anchor * 4 + codes.opposite(side)) * 4 + quarters
+        joins &= joins - 1
     return -1
 
 
