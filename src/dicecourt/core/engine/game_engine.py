@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from dicecourt.core.engine.encoder import Encoder
 from dicecourt.core.engine.hidden_cards import Deals, HiddenCards
+from dicecourt.core.engine.judge import Judge
 from dicecourt.core.engine.lexicon import Lexicon, Spelling
 from dicecourt.core.engine.player import Player
 from dicecourt.core.engine.position_fields import Fields
@@ -53,6 +54,10 @@ class GameEngine:
     @cached_property
     def _encoders(self) -> dict[int, Encoder]:
         return {}
+
+    def judge(self) -> Judge:
+        """A new one, since a judge keeps scratch space."""
+        raise TypeError("only a built-in game has a trained judge")
 
     def deal_of(self, deal: int, cards: int) -> int:
         """The code of the same deal, with this many cards."""
