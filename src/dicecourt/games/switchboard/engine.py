@@ -9,9 +9,10 @@ from dicecourt.core.engine.game_engine import GameEngine
 from dicecourt.core.engine.lexicon import Spelling
 from dicecourt.core.engine.position_fields import Fields
 from dicecourt.games.switchboard.bots.evaluation import Evaluation, trained_weights
-from dicecourt.games.switchboard.bots.offered import Expert, Greedy
+from dicecourt.games.switchboard.bots.offered import Expert, Greedy, Master
 from dicecourt.games.switchboard.encoder import SwitchboardEncoder
 from dicecourt.games.switchboard.faces import Faces
+from dicecourt.games.switchboard.judge.network_judge import SwitchboardJudge, judge_weights
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.rules.board import Board
 from dicecourt.games.switchboard.rules.layout import Layout
@@ -25,7 +26,7 @@ class _Game(Spelling, Protocol):
 
 
 class SwitchboardEngine(GameEngine):
-    policies = {"greedy": Greedy().player, "expert": Expert().player}
+    policies = {"greedy": Greedy().player, "expert": Expert().player, "master": Master().player}
     total_is_a_gap = True
 
     def __init__(self, game: _Game) -> None:
@@ -48,6 +49,9 @@ class SwitchboardEngine(GameEngine):
 
     def arrange(self, state: SwitchboardState, fields: Fields) -> None:
         position.arrange(state, fields)
+
+    def judge(self) -> SwitchboardJudge:
+        return SwitchboardJudge(judge_weights())
 
     @cached_property
     def evaluation(self) -> Evaluation:

@@ -5,6 +5,7 @@ from dicecourt.core.engine.player import Player
 from dicecourt.games.switchboard.bots.evaluation import trained_weights
 from dicecourt.games.switchboard.bots.expert import ExpertPlayer
 from dicecourt.games.switchboard.bots.greedy import GreedyPlayer
+from dicecourt.games.switchboard.bots.master import MasterPlayer
 
 
 class Greedy(CompiledBot):
@@ -23,3 +24,12 @@ class Expert(CompiledBot):
 
     def player(self) -> Player:
         return ExpertPlayer(trained_weights(), width=5)
+
+
+class Master(CompiledBot):
+    """Expectimax over the next turn, with a trained evaluation choosing both sides' actions."""
+
+    games = ("switchboard",)
+
+    def player(self) -> Player:
+        return MasterPlayer(trained_weights(), width=4, hops=2, margin=0.05, favoured=True)
