@@ -62,3 +62,7 @@ def open_page(browser):
     yield open_page
     page.close()
     assert troubles == []
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.name != "test_checked_build.py")  # the longest first, or it ends alone

@@ -48,20 +48,8 @@ for message in map(json.loads, sys.stdin):
 
 
 def diaries(game, bot, *more):
-    limits = [
-        "--games",
-        "3",
-        "--seed",
-        "2",
-        "--jobs",
-        "1",
-        "--max-turns",
-        "30",
-        "--move-time",
-        "7",
-        "--game-time",
-        "50",
-    ]
+    limits = ["--games=3", "--seed=2", "--jobs=1", "--max-turns=30", "--move-time=7", "--game-time=50"]
+    limits.append("--no-pairing")  # as --sandbox has it
     errors = cli("run", game, f"me={bot}", *more, *limits).stderr
     assert "failed" not in errors, errors
     return [line.split()[-1] for line in errors.splitlines() if "diary " in line]

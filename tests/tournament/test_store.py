@@ -113,6 +113,7 @@ def test_a_stored_sample_still_opens_and_extends():
     run = "run", "switchboard", "greedy", "random", "--seed", 7
     fresh = without_times(cli_json(*run, "--games", 20))
     fresh["standings"] = [row | {"entry_hash": ""} for row in fresh["standings"]]  # which version 1 did not keep
+    fresh["setup"]["load_time"] = None
     assert without_times(cli_json("report", "out")) == fresh
     assert cli_json(*run, "--games", 40, "--out", "out")["digest"] == cli_json(*run, "--games", 40)["digest"]
 
