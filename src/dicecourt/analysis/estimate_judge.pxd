@@ -1,0 +1,10 @@
+cimport cython
+
+from dicecourt.core.engine.judge cimport Judge
+from dicecourt.core.engine.state cimport EngineState
+
+cdef class EstimateJudge(Judge):
+    cdef object game
+    @cython.locals(seat=int)
+    cpdef void weigh(self, EngineState state) except *
+    cpdef int reply(self, EngineState state) except -1

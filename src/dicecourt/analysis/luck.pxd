@@ -1,0 +1,30 @@
+cimport cython
+from libc.stdint cimport uint64_t
+
+from dicecourt.core.engine.judge cimport Judge
+from dicecourt.core.engine.player cimport Recorder
+from dicecourt.core.engine.random_source cimport QuickSource
+from dicecourt.core.engine.state cimport EngineState
+
+cdef int _MOST_REPLIES, _SAMPLED_DEALS, _MOST_DEAL_EVENTS
+
+cdef class LuckMeter(Recorder):
+    cdef readonly Judge judge
+    cdef readonly list total
+    cdef dict roll_groups
+    cdef list roll_odds, usual_deal
+    cdef EngineState scratch
+    cdef QuickSource source
+    cdef Recorder follower
+    @cython.locals(seat=int)
+    cpdef void note(self, EngineState state, int code) except *
+    @cython.locals(seat=int, came=int, outcome=int, weight=double, whole=double, mean=list, values=list, actual=list)
+    cpdef list measure(self, EngineState state, int code)
+    cdef list _odds(self, EngineState state, int code)
+    cdef list _measure_deal(self, EngineState state, int code)
+    @cython.locals(seat=int, events=int, _=int)
+    cdef list _sample_deals(self, EngineState state)
+    cdef bint _is_dealing(self) except -1
+    cdef int _play(self, EngineState state, int code) except -1
+    @cython.locals(scratch=EngineState, seat=int, turns=int, _=int)
+    cdef list _value(self)
