@@ -15,5 +15,6 @@ def dicecourt_games() -> list[type[Game]]:
 @hookimpl
 def dicecourt_bots() -> list[type[Bot]]:
     from dicecourt.games.ireland.bots.offered import Expert, Greedy
+    from dicecourt.games.ireland.judge.offered import Master
 
-    return [Greedy, Expert]
+    return [Greedy, Expert, Master]

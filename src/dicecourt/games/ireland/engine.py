@@ -12,6 +12,9 @@ from dicecourt.core.engine.lexicon import Spelling
 from dicecourt.core.engine.position_fields import Fields
 from dicecourt.games.ireland.bots.offered import Expert, Greedy
 from dicecourt.games.ireland.encoder import IrelandEncoder
+from dicecourt.games.ireland.judge import trained
+from dicecourt.games.ireland.judge.offered import Master
+from dicecourt.games.ireland.judge.race import RaceJudge
 from dicecourt.games.ireland.rules import codes
 from dicecourt.games.ireland.rules.atlas import Atlas
 from dicecourt.games.ireland.rules.board import COLOUR_NAMES, Board
@@ -34,7 +37,7 @@ class _Game(Spelling, Protocol):
 
 
 class IrelandEngine(GameEngine):
-    policies = {"greedy": Greedy().player, "expert": Expert().player}
+    policies = {"greedy": Greedy().player, "expert": Expert().player, "master": Master().player}
     dealing_verbs = ("towns", "ports")
 
     def __init__(self, game: _Game) -> None:
@@ -49,6 +52,9 @@ class IrelandEngine(GameEngine):
 
     def new_encoder(self, players: int) -> IrelandEncoder:
         return IrelandEncoder(self.atlas, players)
+
+    def judge(self) -> RaceJudge:
+        return trained.new_judge(self.atlas)
 
     def position_fields(self, state: IrelandState) -> dict[str, object]:
         return fields_of(state)

@@ -1,0 +1,1 @@
+"""The judge of positions, and the bot that is built on it."""
