@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from dicecourt.support.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from dicecourt.analysis.results import Analysis
     from dicecourt.core.action import Action
     from dicecourt.core.authoring.options import Option
     from dicecourt.core.bot import Bot
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from dicecourt.transcripts.model import Turn
     from dicecourt.transcripts.write.files import write_transcripts
     from dicecourt.typed import IrelandState, IrelandView, SwitchboardState, SwitchboardView, load_game
+    from dicecourt.workflows.analyse import analyse_transcripts
     from dicecourt.workflows.check import check_transcripts
     from dicecourt.workflows.compare import compare_bots
     from dicecourt.workflows.feedback.writing import write_feedback
@@ -41,6 +43,8 @@ if TYPE_CHECKING:
 
 # Each name is imported when first used, so that the command starts quickly.
 _HOMES = {
+    "analysis.results": ("Analysis",),
+    "workflows.analyse": ("analyse_transcripts",),
     "catalog": ("load_game",),
     "core.action": ("Action",),
     "core.bot": ("Bot",),
@@ -80,6 +84,7 @@ _HOMES = {
 
 __all__ = [
     "Action",
+    "Analysis",
     "Bot",
     "CheckResult",
     "Comparison",
@@ -107,6 +112,7 @@ __all__ = [
     "Turn",
     "Verification",
     "View",
+    "analyse_transcripts",
     "check_transcripts",
     "compare_bots",
     "hookimpl",

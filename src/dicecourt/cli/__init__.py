@@ -9,6 +9,7 @@ import warnings
 import click
 
 from dicecourt.cli import (
+    analyse,
     bench,
     check,
     compare,
@@ -69,5 +70,6 @@ def main() -> None:
     atexit.register(gc.freeze)  # collecting garbage on the way out would take a sixth of a short command's time
 
 
-for _module in (run, league, seal, check, verify, list_, replay, convert, compare, report, new_bot, test_bot, bench):
+_PLAYING = run, league, seal, compare, report, new_bot, test_bot, bench
+for _module in (*_PLAYING, check, verify, analyse, replay, convert, list_):
     main.add_command(_module.command)

@@ -42,6 +42,9 @@ def output_format(*more: str) -> Decorator:
 
 plugins = click.option("--plugins", multiple=True, metavar="DIR", help="Also load the plugins in this folder.")
 jobs = click.option("--jobs", type=click.IntRange(1, 4096), metavar="J", help="Worker processes. [default: all cores]")
+depth = click.option(
+    "--depth", type=int, metavar="D", help="How far to look beyond each decision, from 0 to 3. [default: 1]"
+)
 game_options = click.option(
     "--set", "options", multiple=True, metavar="KEY=VALUE", callback=_read_pairs, help="An option of the game."
 )

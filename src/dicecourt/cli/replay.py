@@ -7,6 +7,8 @@ from dicecourt.cli import options as shared
 from dicecourt.cli.terminal import complain
 
 if TYPE_CHECKING:
+    from dicecourt.analysis.results import Analysis
+    from dicecourt.transcripts.read.passages import Passage
     from dicecourt.transcripts.rulebook import Rulebook
 
 
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
 @click.option("--position", is_flag=True, help="Print only the position, as one line of text.")
 @click.option("--bot", metavar="LABEL=ENTRY", help="Run this bot through the game in LABEL's seat, in this process.")
 @click.option("--results", metavar="RESULTS", help="With --bot: the run's JSON or folder, which gives the bot's seed.")
+@click.option("--analyse", is_flag=True, help="Add the chances, each roll's luck and each decision's cost.")
+@shared.depth
 @shared.rulebook
 def command(
     file: str,
@@ -29,6 +33,8 @@ def command(
     position: bool,
     bot: str | None,
     results: str | None,
+    analyse: bool,
+    depth: int | None,
     boards: tuple[str, ...],
     options: dict[str, str],
     plugins: tuple[str, ...],
@@ -43,6 +49,10 @@ def command(
 
     if html and position:
         raise click.UsageError("give --html or --position, not both")
+    if analyse and (position or bot is not None):
+        raise click.UsageError("--analyse takes no --position or --bot")
+    if depth is not None and not analyse:
+        raise click.UsageError("--depth goes with --analyse")
     rulebook = Rulebook(boards, options, plugins)
     if bot is not None:
         if html or position or turn is not None:
@@ -52,19 +62,37 @@ def command(
         raise click.UsageError("--results goes with --bot")
     check_outputs([(html, PAGE)], [file, *boards, *rulebook.catalog.files()])
     game = replay(file, number, rulebook)
+    analysis = _analysis(game.source, rulebook, 1 if depth is None else depth) if analyse else None
     if html:
         from dicecourt.reports.pages.replay import replay_page
 
         with replacing(html) as write:
-            write(replay_page(game, turn))
+            write(replay_page(game, turn, analysis))
     if position:
         print(position_after(game, turn))
         if game.fault:
             complain(verdict_on(game))
     else:
         print(verdict_on(game) if html else replay_text(game, turn))
+    if analysis and not html:
+        from dicecourt.reports.text.analysis import format_analysis, format_steps
+
+        print(f"\n{format_steps(analysis, turn)}\n\n{format_analysis(analysis, 'table')}")
     sys.stdout.flush()
     sys.exit(1 if game.fault else 0)
+
+
+def _analysis(passage: "Passage", rulebook: "Rulebook", depth: int) -> "Analysis":
+    from dicecourt.analysis.recorded_game import analyse_game, check_depth
+    from dicecourt.analysis.results import problems_of
+    from dicecourt.support.errors import DicecourtError
+    from dicecourt.workflows.analyse import analysis_of
+
+    check_depth(depth)
+    analysis = analysis_of([analyse_game(passage, rulebook, depth, up_to_fault=True)], depth)
+    if not analysis.games:
+        raise DicecourtError(f"{problems_of(analysis)[0]}; replay it without --analyse")
+    return analysis
 
 
 def _run_bot(file: str, number: int, bot: str, results: str | None, rulebook: "Rulebook") -> int:

@@ -42,6 +42,7 @@ class Replay:
     fault_line: int  # in `heading.passage`
     forfeiters: list[str]
     deduced: list[str]  # of its gaps
+    source: Passage  # as the file has it
 
     def index_of_turn(self, turn: int | None) -> int:
         """Of the last moment in that turn, or in the game."""
@@ -77,7 +78,8 @@ def replay(path: str, number: int, rulebook: Rulebook) -> Replay:
     moments = [each._replace(state=state_around(judged.shown(engine_state_of(each.state)))) for each in moments]
     deduced = judged.completion.deduced if judged.completion else []
     forfeiters = [heading.names[seat] for seat in judged.replayer.forfeiters]
-    return Replay(heading, moments, judged.replayer.result(), judged.fault(), judged.text_line, forfeiters, deduced)
+    result = judged.replayer.result()
+    return Replay(heading, moments, result, judged.fault(), judged.text_line, forfeiters, deduced, judged.source)
 
 
 def find_game(path: str, number: int, rulebook: Rulebook) -> Passage:

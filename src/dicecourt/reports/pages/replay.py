@@ -1,5 +1,6 @@
 """A replayed game, as a page that steps through it."""
 
+from dicecourt.analysis.results import Analysis, Step
 from dicecourt.core.display import scene_css, text_scene
 from dicecourt.core.scene import Scene, seat_letter
 from dicecourt.core.state import State
@@ -10,13 +11,16 @@ from dicecourt.support.words import printable
 from dicecourt.transcripts.read.heading import body_end
 
 
-def replay_page(replay: Replay, turn: int | None) -> bytes:
+def replay_page(replay: Replay, turn: int | None, analysis: Analysis | None = None) -> bytes:
     heading, passage = replay.heading, replay.heading.passage
     lines = passage.text[: body_end(heading)].rstrip().split("\n")
     first = heading.known["game"].line
     fault_lines = min(len(lines), replay.fault_line - passage.line + 50) if replay.fault else len(lines)
     shown = lines[first - passage.line : max(fault_lines, replay.moments[-1].line - passage.line + 1)]
     start = replay.index_of_turn(turn) if turn is not None or replay.fault else 0
+    data = {"start": start, "names": heading.names, "diceInRoll": heading.game.dice_in_roll, **_frames(replay)}
+    if analysis:
+        data["analysis"] = _analysis_by_frame(analysis, len(replay.moments))
     return render(
         "replay.html",
         scene_css=scene_css(),
@@ -27,8 +31,27 @@ def replay_page(replay: Replay, turn: int | None) -> bytes:
         fault=replay.fault,
         fault_line=replay.fault_line if replay.fault else None,
         lines=[(number, line[:2000]) for number, line in enumerate(shown, first)],
-        data={"start": start, "names": heading.names, "diceInRoll": heading.game.dice_in_roll, **_frames(replay)},
+        analysis=analysis,
+        data=data,
     )
+
+
+def _analysis_by_frame(analysis: Analysis, frames: int) -> list[dict[str, object]]:
+    """For each frame: the chances after it, and its steps, which are its event and any pass that goes with it."""
+    (game,) = analysis.games
+    steps: list[list[Step]] = [[] for _ in range(frames)]
+    for step in game.steps:
+        steps[min(step.event, frames - 1)].append(step)
+    chances, found = game.opening, list[dict[str, object]]()
+    for own in steps:
+        chances = own[-1].chances if own else chances
+        notes = [
+            {key: getattr(step, key) for key in ("player", "action", "luck", "cost", "best")}
+            | {"turningPoint": step in game.turning_points}
+            for step in own
+        ]
+        found.append({"chances": chances, "steps": notes})
+    return found
 
 
 def _scene(state: State) -> Scene:

@@ -67,6 +67,21 @@ function markLine(line) {
   if (focus) list.scrollTop = focus.offsetTop - list.clientHeight / 2;
 }
 
+function remark({ action, luck, cost, best, turningPoint }) {
+  const start = `${turningPoint ? "Turning point: " : ""}${action}`;
+  if (luck !== null) return `${start}: luck ${luck < 0 ? "" : "+"}${luck.toFixed(3)}.`;
+  if (cost === null) return "";
+  return best ? `${start} cost ${cost.toFixed(3)}; better: ${best}.` : `${start}: best.`;
+}
+
+function showAnalysis({ chances, steps }) {
+  element("analysis").querySelectorAll("label").forEach((row, seat) => {
+    row.querySelector("meter").value = chances[seat];
+    row.querySelector("output").value = `${(100 * chances[seat]).toFixed(1)}%`;
+  });
+  element("remarks").textContent = steps.map(remark).join(" ");
+}
+
 function show(index) {
   current = Math.max(0, Math.min(last, index));
   const frame = game.frames[current];
@@ -83,6 +98,7 @@ function show(index) {
     item.classList.toggle("acting", seat === frame.seat);
     item.lastElementChild.replaceChildren(...seats[seat].map(([text, look]) => span(look, text)));
   });
+  if (game.analysis) showAnalysis(game.analysis[current]);
   markLine(frame.line);
 }
 

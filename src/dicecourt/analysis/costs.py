@@ -1,0 +1,65 @@
+"""What a decision cost against the best action, judged only on what its player could know."""
+
+from typing import NamedTuple
+
+from dicecourt.core.engine.chance import weighted_outcomes
+from dicecourt.core.engine.judge import Judge
+from dicecourt.core.engine.random_source import QuickSource
+from dicecourt.core.engine.state import EngineState
+
+MAX_DEPTH = 3
+_WORLDS = 12  # guesses at the hidden cards; every action meets the same ones
+_SHORTLIST = 6  # actions that are looked at beyond depth 1, beside the one played
+_MOST_REPLIES = 64  # a plugin's game may go on for ever with no roll
+
+
+class Cost(NamedTuple):
+    points: float
+    best: int  # the action played, unless another is better
+
+
+def cost_of(judge: Judge, state: EngineState, played: int, depth: int) -> Cost:
+    worlds, seat = _worlds(state), state.seat
+
+    def value(code: int, plies: int) -> float:
+        total = 0.0
+        for world in worlds:
+            total += _value_after(judge, world, code, seat, plies)
+        return total / len(worlds)
+
+    values = {code: value(code, min(depth, 1)) for code in state.legal_codes()}
+    if depth > 1:
+        shortlist = sorted(values, key=values.__getitem__, reverse=True)[:_SHORTLIST]
+        values = {code: value(code, depth) for code in dict.fromkeys([*shortlist, played])}
+    best = max(values, key=values.__getitem__)
+    points = round(values[best] - values[played], 6)
+    return Cost(points, best if points else played)
+
+
+def _worlds(state: EngineState) -> list[EngineState]:
+    """Seeded by nothing that is hidden, so that a rival's true cards cannot sway the verdict."""
+    masked = state.masked()
+    if not (masked.is_masked or masked.was_hidden):
+        return [masked]
+    source, worlds = QuickSource(state.turns), [masked.clone() for _ in range(_WORLDS)]
+    for world in worlds:
+        world.redeal(source)
+    return worlds
+
+
+def _value_after(judge: Judge, before: EngineState, code: int, seat: int, depth: int) -> float:
+    state = before.clone()
+    state.push(code)
+    for _ in range(_MOST_REPLIES if depth else 0):
+        if state.over or state.chance or state.seat != before.seat:
+            break
+        state.push(judge.reply(state))
+    if depth <= 1 or state.over:
+        return judge.chances(state)[seat]
+    if not state.chance:
+        return _value_after(judge, state, judge.reply(state), seat, depth - 1)
+    total, weights = 0.0, 0
+    for outcome, weight in weighted_outcomes(state):
+        total += weight * _value_after(judge, state, outcome, seat, depth - 1)
+        weights += weight
+    return total / weights

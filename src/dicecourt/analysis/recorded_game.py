@@ -1,0 +1,137 @@
+"""One recorded game, step by step: what each decision cost, and what each roll and card was worth."""
+
+from math import fsum
+from typing import NamedTuple
+
+from dicecourt.analysis.judges import luck_meter
+from dicecourt.analysis.luck import LuckMeter
+
+from dicecourt.analysis.costs import MAX_DEPTH, cost_of
+from dicecourt.analysis.results import GameAnalysis, Skipped, Step
+from dicecourt.core.engine.constants import PASS
+from dicecourt.core.engine.hidden_cards import Undecided
+from dicecourt.core.engine.state import EngineState
+from dicecourt.referee.replayer import Replayer, Visitor, opening_of
+from dicecourt.referee.verdicts import JudgedGame
+from dicecourt.support.errors import DicecourtError
+from dicecourt.transcripts.gap_text import spell_event
+from dicecourt.transcripts.limits import MAX_REPLAY_EVENTS
+from dicecourt.transcripts.read.passages import Passage
+from dicecourt.transcripts.rulebook import Rulebook
+
+_TURNING_POINTS = 3
+_GAPS = "it has cards or dice that were not noted, so its positions are not known"
+
+
+class _Played(NamedTuple):
+    state: EngineState  # before it
+    codes: list[int]  # several for a deal
+    turn: int
+    event: int
+    line: int
+    is_own: bool  # not made by the built-in bot that finishes a forfeited seat
+
+
+class _Collector(Visitor):
+    def __init__(self) -> None:
+        self.played: list[_Played] = []
+        self.events = 0
+
+    def before(self, replayer: Replayer, seat: int, code: int) -> None:
+        state, last = replayer.state, self.played[-1] if self.played else None
+        turn, event, line = 0 if state.setting_up else state.turns + 1, self.events + 1, replayer.line
+        if last and state.chance and last.state.chance and last.event == event:
+            last.codes.append(code)
+            return
+        if last and code == PASS and last.turn == turn:  # seldom written, so it goes with the event before it
+            event, line = last.event, last.line
+        self.played.append(_Played(state.clone(), [code], turn, event, line, seat not in replayer.forfeiters))
+
+    def after(self, replayer: Replayer, index: int) -> None:
+        self.events += 1
+        if self.events >= MAX_REPLAY_EVENTS:
+            raise _TooLong
+
+
+class _TooLong(Exception):
+    pass
+
+
+def check_depth(depth: int) -> None:
+    if type(depth) is not int or not 0 <= depth <= MAX_DEPTH:
+        raise DicecourtError(f"the depth is a whole number from 0 to {MAX_DEPTH}, not {depth!r}")
+
+
+def analyse_game(
+    passage: Passage, rulebook: Rulebook, depth: int, player: str | None = None, up_to_fault: bool = False
+) -> GameAnalysis | Skipped | None:
+    """None if `player` has no seat in it; otherwise only that player's decisions get a cost."""
+    collector, place = _Collector(), (passage.file, passage.number)
+    try:
+        judged = JudgedGame(passage, rulebook, collector)
+    except Undecided:
+        return Skipped(*place, passage.line, False, _GAPS)
+    except _TooLong:
+        return Skipped(*place, passage.line, False, f"it has over {MAX_REPLAY_EVENTS:,} events")
+    replayer, fault = judged.replayer, judged.fault()
+    if replayer and player is not None and player not in replayer.record.names:
+        return None
+    if fault and not (up_to_fault and replayer):
+        return Skipped(*place, fault.line, True, f"{fault.rule} {fault.message}")
+    assert replayer is not None
+    if judged.completion and judged.heading.seed is None:
+        return Skipped(*place, passage.line, False, _GAPS)
+    try:
+        return _analysed(passage, replayer, collector.played, depth, player)
+    except DicecourtError as error:  # the game has no judge, or odds that cannot be listed
+        return Skipped(*place, passage.line, False, str(error))
+
+
+def _analysed(
+    passage: Passage, replayer: Replayer, played: list[_Played], depth: int, player: str | None
+) -> GameAnalysis:
+    record, names, place = replayer.record, list(replayer.record.names), (passage.file, passage.number)
+    meter = luck_meter(record.game)
+    meter.begin(opening_of(record), 0)
+    judge, steps = meter.judge, list[Step]()
+    opening = chances = _rounded(judge.chances(opening_of(record)))
+    for state, codes, turn, event, line, is_own in played:
+        seat, cost, best, luck = state.seat, None, None, None
+        if state.chance:
+            luck = _rounded(_luck_of(meter, state.clone(), codes))
+        elif is_own and player in (None, names[seat]) and state.count_legal() > 1:
+            cost, code = cost_of(judge, state, codes[0], depth)
+            best = str(state.lexicon.action(code, state.names)) if cost else None
+        text = "pass" if codes == [PASS] else spell_event(tuple(codes), record.game, record.names)
+        for code in codes:
+            state.push(code)
+        before, chances = chances, _rounded(judge.chances(state))
+        swing = round(chances[seat] - before[seat], 6)
+        line = passage.line if passage.is_json else line
+        own_luck = luck[seat] if luck else None
+        steps.append(Step(*place, line, turn, event, names[seat], text, chances, swing, cost, best, own_luck, luck))
+    totals = [fsum(step.luck_by_seat[seat] for step in steps if step.luck_by_seat) for seat in range(len(names))]
+    result = "illegal" if replayer.breaches else replayer.result()
+    return GameAnalysis(*place, names, result, judge.version, opening, _rounded(totals), _turning_points(steps), steps)
+
+
+def _luck_of(meter: LuckMeter, state: EngineState, codes: list[int]) -> list[float]:
+    each = []
+    for code in codes:
+        each.append(meter.measure(state, code))
+        state.push(code)
+    return [fsum(seat) for seat in zip(*each, strict=True)]
+
+
+def _turning_points(steps: list[Step]) -> list[Step]:
+    """The greatest strokes of luck and errors. A mere swing may be the judge catching up with a forced move."""
+
+    def size(step: Step) -> float:
+        return abs(step.cost or step.luck or 0)
+
+    greatest = sorted(range(len(steps)), key=lambda at: -size(steps[at]))[:_TURNING_POINTS]
+    return [steps[at] for at in sorted(greatest) if size(steps[at])]
+
+
+def _rounded(values: list[float]) -> list[float]:
+    return [round(value, 6) + 0.0 for value in values]  # the sum turns -0.0 into 0.0
