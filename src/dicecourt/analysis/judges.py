@@ -28,7 +28,8 @@ def _roll_groups(engine: GameEngine) -> dict[int, int]:
         return {}
     first: dict[object, int] = {}
     groups, game = {}, engine.lexicon.game
-    for code in GameEngine.rolls(engine, None):
+    throws = [game.read(f"roll {one} {other}", ())[0] for one in range(1, 7) for other in range(1, 7)]
+    for code in [*throws, *engine.rolls(None)]:
         dice = sorted(map(int, re.findall("[0-9]+", game.spell(code, ()))))
         groups[code] = first.setdefault(tuple(dice) if engine.total_is_a_gap else sum(dice), code)
     return groups
