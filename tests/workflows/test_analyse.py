@@ -20,7 +20,8 @@ def log(tmp_path_factory):
 @pytest.mark.parametrize("game", GAMES)
 def test_error_rates_rank_the_bots(game, tmp_path):
     bots = ["master", "greedy", f"sloppy={ROOT / 'benchmarks/bots/sloppy.py'}", "random"]
-    dicecourt.run_tournament(game, bots, games=24, players=2, seed=1, log=tmp_path / "log", jobs=1, max_turns=40)
+    size = {"games": 36} if game == "ireland" else {"games": 24, "max_turns": 40}
+    dicecourt.run_tournament(game, bots, players=2, seed=1, log=tmp_path / "log", jobs=1, **size)
     players = analyse_transcripts(tmp_path / "log").players
     assert [each.name for each in players] == ["master", "greedy", "sloppy", "random"]
 
