@@ -27,6 +27,7 @@ ONLY_FOR_RUN = {
 }
 PIG = Path(__file__).parents[2] / "plugins" / "pig"
 CHANGED = {
+    "adjust_luck": True,
     "games": 6, "seed": 7, "players": 3, "jobs": 4, "log": "log", "board": "board", "options": {"waits": 1},
     "max_turns": 8, "plugins": ["plugins"], "pairing": False, "mirror": True, "gauntlet": True, "only": 9,
     "strict": True, "skip_broken": True, "out": "out", "shard": (1, 2), "scheduler": "address", "html": "page",

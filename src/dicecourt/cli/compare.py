@@ -20,6 +20,7 @@ from dicecourt.cli.terminal import Progress
 @options.players
 @options.play
 @options.pairing
+@options.adjust_luck
 @options.on_forfeit
 @click.option("--log", metavar="FILE", help="Write every transcript; .gz compresses, and .jsonl picks that form.")
 @click.option("--out", metavar="DIR", help="Store the games. The same command again resumes.")

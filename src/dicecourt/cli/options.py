@@ -69,6 +69,7 @@ play = together(
 )
 players = click.option("--players", type=int, metavar="K", help="Seats at a table.")
 pairing = click.option("--pairing/--no-pairing", default=True, help="Play each seed once for every rotation of seats.")
+adjust_luck = click.option("--adjust-luck", is_flag=True, help="Take the luck of rolls and cards out of the scores.")
 on_forfeit = click.option(
     "--on-forfeit",
     type=click.Choice(["share", "play-on"]),

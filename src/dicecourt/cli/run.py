@@ -15,6 +15,7 @@ from dicecourt.cli.terminal import Progress, prepare_output
 @click.option("--log", metavar="FILE", help="Write every transcript; .gz compresses, and .jsonl picks that form.")
 @options.play
 @options.pairing
+@options.adjust_luck
 @click.option("--only", type=int, metavar="N", help="Play game N alone, in this process, with no limits.")
 @click.option("--expect", metavar="HASH", help="Refuse if a bot, board or game has changed. Repeat commands give it.")
 @click.option("--sealed", metavar="FILE", help="Derive the seed from this seal, the entries' hashes and the beacon.")

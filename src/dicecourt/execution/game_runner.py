@@ -1,9 +1,12 @@
 """Plays the games of a job in this process."""
 
+import hashlib
 import os
 from collections.abc import MutableSequence
 from typing import TYPE_CHECKING, cast
 
+from dicecourt.analysis.judges import luck_meter
+from dicecourt.analysis.luck import LuckMeter
 from dicecourt.core.engine.constants import NOBODY
 from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.core.engine.random_source import SeededSource
@@ -19,6 +22,7 @@ from dicecourt.execution.live_bots import LiveBots
 from dicecourt.execution.match import Match
 from dicecourt.execution.rulings import RuledPlayer, rulings_in
 from dicecourt.scheduling import outcomes
+from dicecourt.scheduling.adjusted import whole_luck
 from dicecourt.scheduling.batch import Batch
 from dicecourt.scheduling.outcomes import OUTCOME, Incident, Thinking
 from dicecourt.scheduling.schedule import Table, rotated
@@ -55,6 +59,7 @@ class GameRunner:
         self._live = LiveBots(self.players)
         self._seated: list[int] = []  # entries
         self._meter: CpuMeter | None = None  # of this game
+        self._luck: LuckMeter | None = None
 
     def speaker(self) -> int:
         """The entry whose bot is being called, or was last."""
@@ -116,14 +121,17 @@ class GameRunner:
         batch, packed, log = Batch(job.deals), bytearray(), bytearray()
         schedule, seatings, kinds = plan.schedule, job.seatings(plan.schedule), set()
         clocks = [[0, 0, 0] for _ in plan.labels]
+        luck = self._luck_meter(plan)
         for game in job.games:
             deal, rotation = divmod(game, schedule.seats)
             number, table = job.deals[deal] * schedule.seats + rotation, rotated(seatings[deal], rotation)
             self.match.reset(game)
             self._meter = None
-            for incident in self._play_game(plan, number, table, job.ruling, packed, log):
+            for incident in self._play_game(plan, number, table, job.ruling, packed, log, luck):
                 batch.incidents += [] if incident.kind in kinds else [incident]
                 kinds.add(incident.kind)
+            if luck:
+                batch.luck += whole_luck(luck.total)
             for seat, entrant in enumerate(() if job.ruling else table):
                 timed, spent, longest = self.match.thinking(seat)
                 if self._meter:
@@ -138,17 +146,34 @@ class GameRunner:
         self.edits.check(plan.entrants[entrant] for entrant in set().union(*seatings))
         batch.outcomes, batch.log = bytes(packed), bytes(log)
         if len(job.games) == len(job.deals) * schedule.seats:
-            batch.tally = Tally.of(schedule.seats, job.deals, seatings, batch.outcomes)
+            batch.tally = Tally.of(schedule.seats, job.deals, seatings, batch.outcomes, batch.luck)
         return batch
 
+    def _luck_meter(self, plan: Plan) -> LuckMeter | None:
+        if not plan.judge or plan.meters_cpu:
+            return None
+        self._luck = self._luck or luck_meter(self.roster.game)
+        if self._luck.judge.version != plan.judge:
+            raise DicecourtError(f"a worker has judge {self._luck.judge.version}, and the run has {plan.judge}")
+        return self._luck
+
     def _play_game(
-        self, plan: Plan, number: int, table: Table, ruling: Ruling | None, packed: bytearray, log: bytearray
+        self,
+        plan: Plan,
+        number: int,
+        table: Table,
+        ruling: Ruling | None,
+        packed: bytearray,
+        log: bytearray,
+        luck: LuckMeter | None,
     ) -> list[Incident]:
         game, match = self.roster.game, self.match
         names = tuple([plan.labels[entrant] for entrant in table])
         state, seed = new_engine_state(game, names, plan.max_turns), plan.schedule.game_seed(number)
         source, bot_seeds = SeededSource(seed), plan.schedule.bot_seeds(number)
         log_writer = LogWriter(names) if plan.log_form else None
+        if luck:
+            luck.begin(state, int.from_bytes(hashlib.sha256(b"luck/%d" % seed).digest()[:8]), log_writer)
         players: list[Player] = []
         forfeits: dict[int, Forfeit] = {}
         last_forfeit, marks = "", []
@@ -157,7 +182,7 @@ class GameRunner:
                 self._seat(players, plan, table, ruling)
                 if plan.meters_cpu and not forfeits:
                     self._meter = CpuMeter(players)
-                match.play(state, source, players, bot_seeds, log_writer)
+                match.play(state, source, players, bot_seeds, luck or log_writer)
             except Forfeit as raised:
                 seat = next((each.seat for each in rulings_in(ruling) if each.forfeit is raised), match.seat)
                 forfeit = forfeits[seat] = self._in_words(raised)

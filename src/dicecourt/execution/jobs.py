@@ -28,6 +28,7 @@ class Plan:
     stand_in: type[CompiledBot] | None = None  # finishes a forfeiter's seat; with None a forfeit ends the game
     log_is_optional: bool = False  # a game too long for a transcript is then left out, and is no error
     meters_cpu: bool = False  # fills `Batch.cpu`, at a cost
+    judge: str = ""  # the version of the one that fills `Batch.luck`
 
 
 class Ruling(NamedTuple):
@@ -57,8 +58,8 @@ class Job:
     def seatings(self, schedule: Schedule) -> list[Table]:
         return self.tables or list(schedule.seatings(self.deals))
 
-    def tally(self, schedule: Schedule, outcomes: bytes) -> Tally:
-        return Tally.of(schedule.seats, self.deals, self.seatings(schedule), outcomes)
+    def tally(self, schedule: Schedule, batch: Batch) -> Tally:
+        return Tally.of(schedule.seats, self.deals, self.seatings(schedule), batch.outcomes, batch.luck)
 
 
 class Executor(Protocol):

@@ -265,6 +265,6 @@ class WorkerPool:
         for piece in rest:
             whole.extend(piece)
         if rest:
-            whole.tally = job.tally(plan.schedule, whole.outcomes)
+            whole.tally = job.tally(plan.schedule, whole)
         whole.prints = self._unclaimed.claim(plan, job)
         return whole

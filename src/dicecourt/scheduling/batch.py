@@ -21,10 +21,12 @@ class Batch:
     seconds: float = 0.0  # that the run waited for it
     prints: dict[int, bytes] = field(default_factory=dict)  # by entrant
     cpu: list[tuple[int, int, int]] = field(default_factory=list)  # for each seat: entrant, nanoseconds, decisions
+    luck: list[int] = field(default_factory=list)  # for each seat of each game, under --adjust-luck
 
     def extend(self, later: "Batch") -> None:
         self.outcomes += later.outcomes
         self.log += later.log
         self.cpu += later.cpu
+        self.luck += later.luck
         self.incidents += later.incidents
         add_thinking(self.thinking, later.thinking)

@@ -2,10 +2,11 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from dicecourt.core.engine.constants import NOBODY
 from dicecourt.scheduling import outcomes
+from dicecourt.scheduling.adjusted import adjusted_deals
 from dicecourt.scheduling.outcomes import OUTCOME
 from dicecourt.scheduling.schedule import Table, rotated
 
@@ -17,16 +18,25 @@ class Tally:
         self.endings: Counter[tuple[int, str]] = Counter()  # by entrant and `win`, `draw` or a forfeit's reason
         self.seat_points: Counter[int] = Counter()
         self.lengths: Counter[int] = Counter()
+        # By sorted table: its deals, then the sums of its members' adjusted points, then of their products.
+        self.adjusted: dict[Table, list[int]] = {}
         self.games = self.decisions = self.hash_sum = 0
 
     @classmethod
-    def of(cls, seats: int, deals: range, seatings: Iterable[Table], packed: bytes) -> "Tally":
+    def of(
+        cls, seats: int, deals: range, seatings: Iterable[Table], packed: bytes, luck: Sequence[int] = ()
+    ) -> "Tally":
         tally, size = cls(seats), OUTCOME.size * seats
         endings, turns, decisions = zip(*OUTCOME.iter_unpack(packed), strict=True)
         tally.games, tally.decisions, tally.lengths = len(endings), sum(decisions), Counter(turns)
         for at, deal in enumerate(deals):
             digest = hashlib.sha256(b"%d/%b" % (deal, packed[at * size : at * size + size])).digest()
             tally.hash_sum += int.from_bytes(digest, "little")
+        if luck:
+            seatings = list(seatings)
+            for points in adjusted_deals(seatings, packed, luck):
+                own = points.values()
+                tally._add_adjusted(tuple(points), [1, *own, *[one * other for one in own for other in own]])
         by_deal = zip(*[iter(endings)] * seats, strict=True)
         for (seating, deal_endings), count in Counter(zip(seatings, by_deal, strict=True)).items():
             tally._count_deal(seating, deal_endings, count)
@@ -59,7 +69,13 @@ class Tally:
                 self.endings[table[outcomes.winner_in(ending)], "win"] += count
         self.deals[tuple(points), tuple(points.values())] += count
 
+    def _add_adjusted(self, table: Table, sums: list[int]) -> None:
+        before = self.adjusted.get(table, [0] * len(sums))
+        self.adjusted[table] = [one + other for one, other in zip(before, sums, strict=True)]
+
     def add(self, other: "Tally") -> None:
+        for table, sums in other.adjusted.items():
+            self._add_adjusted(table, sums)
         self.deals.update(other.deals)
         self.endings.update(other.endings)
         self.seat_points.update(other.seat_points)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 
+from dicecourt.statistics.adjusted import prior_deals
 from dicecourt.statistics.intervals import PRIOR_DEALS, Estimate, Z
 from dicecourt.statistics.matrices import Matrix, centred_variances, plus_diagonal, solve
 from dicecourt.statistics.rounds import round_scatter
@@ -13,11 +14,16 @@ PRIOR_GAMES = 0.5  # each player is taken to have drawn this much of a game agai
 
 
 def fit_ratings(
-    players: int, deals: Deals, anchor: int | None = None, rounds: Sequence[Sequence[float]] = ()
+    players: int,
+    deals: Deals,
+    anchor: int | None = None,
+    rounds: Sequence[Sequence[float]] = (),
+    within: Matrix | None = None,
 ) -> list[Estimate]:
     """Maximum likelihood by Newton's method, with a sandwich variance that treats each deal as one observation.
 
     `anchor` is rated 0, in place of the mean. `rounds` has everyone's points in each round, if its tables share a deal.
+    With `within`, the points are luck-adjusted means, and it is the deals' scatter about them.
     """
     games: dict[tuple[int, ...], float] = {}
     points = [0.0] * players
@@ -37,7 +43,7 @@ def fit_ratings(
         if longest < 1e-7:
             break
         strengths = [strength + move / max(1, longest) for strength, move in zip(strengths, step, strict=True)]
-    scatter = plus_diagonal(_scatter(strengths, deals, curvature), [PRIOR_GAMES / 4] * players)
+    scatter = plus_diagonal(_scatter(strengths, deals, curvature, within), [PRIOR_GAMES / 4] * players)
     variances = _variances(full_curvature, scatter, anchor)
     if rounds:
         # At worst, all of a player's tables in a round say the same thing. One round cannot show otherwise.
@@ -84,10 +90,10 @@ def _expectations(strengths: list[float], games: dict[tuple[int, ...], float]) -
     return expected, curvature
 
 
-def _scatter(strengths: list[float], deals: Deals, curvature: Matrix) -> Matrix:
+def _scatter(strengths: list[float], deals: Deals, curvature: Matrix, within: Matrix | None) -> Matrix:
     """The covariance of the players' points as the deals show it, drawn a little towards all-or-nothing deals."""
     weights = [math.exp(strength) for strength in strengths]
-    scatter = [[0.0] * len(weights) for _ in weights]
+    scatter = [list(row) for row in within] if within else [[0.0] * len(weights) for _ in weights]
     seats_filled, games = 0, 1.0
     for table, scored, count in deals:
         games = sum(scored)
@@ -98,9 +104,10 @@ def _scatter(strengths: list[float], deals: Deals, curvature: Matrix) -> Matrix:
             for other, other_surprise in surprises:
                 row[other] += count * surprise * other_surprise
     each = max(seats_filled / len(weights), 1)
-    divisor = each - 1 + PRIOR_DEALS
+    prior = prior_deals(each) if within else PRIOR_DEALS
+    divisor = each - 1 + prior
     return [
-        [(each * seen + PRIOR_DEALS * games * model) / divisor for seen, model in zip(row, model_row, strict=True)]
+        [(each * seen + prior * games * model) / divisor for seen, model in zip(row, model_row, strict=True)]
         for row, model_row in zip(scatter, curvature, strict=True)
     ]
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dicecourt.statistics.intervals import score_at
 
 EMPTY_COUNT = 0.001
+_GRID = 960  # steps to a point
 
 
 def log_likelihood_ratio(deals: Mapping[float, float], score0: float, score1: float) -> float:
@@ -17,7 +18,7 @@ def log_likelihood_ratio(deals: Mapping[float, float], score0: float, score1: fl
 
 def _log_likelihood(counts: list[tuple[float, float]], mean: float) -> float:
     """Of the likeliest distribution with this mean, `p / (1 + t * (value - mean))`, against the observed `p`."""
-    low, high, t = -1 / (1 - mean), 1 / mean, 0.0
+    low, high, t = -1 / (max(counts)[0] - mean), 1 / (mean - min(counts)[0]), 0.0
     for _ in range(200):
         excess = slope = 0.0
         for value, count in counts:
@@ -40,6 +41,10 @@ class SequentialTest:
         self.lower, self.upper = math.log(beta / (1 - alpha)), math.log((1 - beta) / alpha)
         self.deals: Counter[float] = Counter({halves / (2 * seats): 0 for halves in range(2 * seats + 1)})
         self.llr = 0.0
+
+    def add_adjusted(self, score: float) -> bool | None:
+        """For a score less luck, which may be any number. It is rounded, so that a step's cost stays bounded."""
+        return self.add(round(score * _GRID) / _GRID)
 
     def add(self, score: float) -> bool | None:
         """Take one more deal. True accepts elo1, False accepts elo0, and None asks for more."""

@@ -29,7 +29,8 @@ _TYPES: dict[str, Any] = {
     **dict.fromkeys(("games", "players", "jobs", "max-turns", "only", "memory"), int),
     **dict.fromkeys(("move-time", "game-time", "load-time"), float),
     **dict.fromkeys(
-        ("pairing", "no-pairing", "mirror", "gauntlet", "strict", "skip-broken", "isolate", "sandbox"), bool
+        ("pairing", "no-pairing", "mirror", "gauntlet", "strict", "skip-broken", "isolate", "sandbox", "adjust-luck"),
+        bool,
     ),
 }
 

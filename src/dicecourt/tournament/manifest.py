@@ -19,7 +19,13 @@ UNCHECKED_IN_VERSION_1 = (
     "so a change to those before now cannot be seen."
 )
 # How a difference is named, where that is not the field's own flag. These may be reworded freely.
-_SHOWN_AS = {"game": "the game", "labels": "the list of bots", "board_hash": "the board's hash", "options": "--set"}
+_SHOWN_AS = {
+    "game": "the game",
+    "labels": "the list of bots",
+    "board_hash": "the board's hash",
+    "options": "--set",
+    "judge": "the judge of --adjust-luck",
+}
 
 
 class Identity(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -44,6 +50,7 @@ class Identity(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
     # Version 1 has neither: its forfeits were shared, and its time to load is unknown.
     on_forfeit: str = field(name="--on-forfeit", default="share")
     load_time: float | None = field(name="--load-time", default=None)
+    judge: str = field(name="--adjust-luck", default="off")  # its version
 
     def differences(self, other: "Identity") -> list[str]:
         def shown(value: object) -> str:
@@ -140,6 +147,7 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True):
             memory=settings.memory,
             on_forfeit=settings.on_forfeit,
             load_time=settings.load_time,
+            judge=plan.judge or "off",
         )
         entries = dict(zip(plan.labels, tournament.entries, strict=True))
         code = Code(
@@ -178,6 +186,7 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True):
             memory=identity.memory,
             isolate=bool(identity.isolate),
             seal=self.run_info.seal,
+            judge=None if identity.judge == "off" else identity.judge,
         )
 
     @property

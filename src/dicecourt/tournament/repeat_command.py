@@ -12,7 +12,7 @@ from dicecourt.support.errors import DicecourtError
 from dicecourt.tournament.settings import Settings, flag_of
 
 _VALUED = ("players", "board", "max_turns", "move_time", "game_time", "load_time", "on_forfeit", "memory", "folder")
-_FLAGS = ("mirror", "gauntlet", "isolate", "sandbox")
+_FLAGS = ("mirror", "gauntlet", "isolate", "sandbox", "adjust_luck")
 _CLASS = "<class "
 
 

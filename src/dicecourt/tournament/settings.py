@@ -56,6 +56,7 @@ class Settings:
     anchor: str | None = None
     top: int | None = None
     from_: str | Path | None = None
+    adjust_luck: bool = False
 
     @property
     def load_allowance(self) -> float:

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
+from dicecourt.analysis.judges import judge_of
 from dicecourt.catalog import BUILT_IN, Catalog
 from dicecourt.core.bot import CompiledBot, plays
 from dicecourt.core.engine.player import Forfeit
@@ -65,6 +66,7 @@ class Tournament:
         self.catalog = catalog or Catalog(settings.plugins)
         self.game = self.catalog.load_game(settings.game, settings.board, settings.options)
         self.game_files = game_source_hashes(self.game, self.catalog.folders)
+        self.judge = judge_of(self.game).version if settings.adjust_luck and not settings.only else ""
         self.broken: dict[int, tuple[str, str]] = {}  # by place on the command line: the entrant, and the cause
         self.places: list[int] = []  # of each entry of the roster
         self.roster = self._build_roster()
@@ -166,7 +168,15 @@ class Tournament:
             self.listener.notice("a sandboxed bot could guess a seed under 2^64; leave --seed out for a random one")
         pairing = settings.pairing and not settings.sandbox
         schedule = Schedule(entrants, seats, seed, settings.gauntlet, pairing, settings.mirror)
-        return Plan(schedule, tuple(self.labels), tuple(self.entrants), settings.max_turns, log_form, self._stand_in())
+        return Plan(
+            schedule,
+            tuple(self.labels),
+            tuple(self.entrants),
+            settings.max_turns,
+            log_form,
+            self._stand_in(),
+            judge=self.judge,
+        )
 
     def _stand_in(self) -> type[CompiledBot] | None:
         if self.settings.on_forfeit == "share":

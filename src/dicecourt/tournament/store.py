@@ -186,10 +186,19 @@ class Store:
             part = all_deals[position : position + row.deals]
             if not 0 < len(row.outcomes) == len(part) * schedule.seats * OUTCOME.size or len(part) != row.deals:
                 raise _altered(position)
-            seconds, thinking, incidents = row.read_notes()
-            tally = Tally.of(schedule.seats, part, itertools.islice(seatings, len(part)), row.outcomes)
+            seconds, thinking, incidents, luck = row.read_notes()
+            if len(luck) != len(part) * schedule.seats**2 * (self.manifest.identity.judge != "off"):
+                raise _altered(position)
+            tally = Tally.of(schedule.seats, part, itertools.islice(seatings, len(part)), row.outcomes, luck)
             yield Batch(
-                part, row.outcomes, thinking, incidents, self._log_of(row) if with_logs else b"", tally, seconds
+                part,
+                row.outcomes,
+                thinking,
+                incidents,
+                self._log_of(row) if with_logs else b"",
+                tally,
+                seconds,
+                luck=list(luck),
             )
             position += len(part)
 

@@ -28,7 +28,7 @@ _TABLES = (
     position INTEGER PRIMARY KEY,  -- of the batch's first deal, among this shard's
     deals INTEGER NOT NULL,
     outcomes BLOB NOT NULL,        -- three little-endian 32-bit numbers a game: ending, turns, decisions
-    notes TEXT NOT NULL,           -- JSON: seconds, thinking times, incidents
+    notes TEXT NOT NULL,           -- JSON: seconds, thinking times, incidents and perhaps luck
     checksum INTEGER NOT NULL,     -- CRC-32 of the outcomes
     log_form TEXT NOT NULL,
     log_checksum INTEGER NOT NULL,
@@ -41,6 +41,13 @@ _TABLES = (
 
 class Damage(sqlite3.DatabaseError):
     """What is stored is not what was written."""
+
+
+class Notes(NamedTuple):
+    seconds: float
+    thinking: dict[int, Thinking]
+    incidents: list[Incident]
+    luck: tuple[int, ...] = ()
 
 
 class Row(NamedTuple):
@@ -57,11 +64,11 @@ class Row(NamedTuple):
 
     @classmethod
     def of(cls, position: int, batch: Batch, log_form: str, log: bytes) -> "Row":
-        notes = json.dumps([batch.seconds, batch.thinking, batch.incidents])
+        notes = json.dumps([batch.seconds, batch.thinking, batch.incidents, *([batch.luck] if batch.luck else [])])
         return cls(position, len(batch.deals), batch.outcomes, notes, zlib.crc32(batch.outcomes), log_form).sealed(log)
 
-    def read_notes(self) -> tuple[float, dict[int, Thinking], list[Incident]]:
-        return decode(self.notes, tuple[float, dict[int, Thinking], list[Incident]])
+    def read_notes(self) -> Notes:
+        return decode(self.notes, Notes)
 
     def sealed(self, log: bytes) -> "Row":
         row = self._replace(log_checksum=zlib.crc32(log))

@@ -2,23 +2,29 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from dicecourt.entrants.given import Entrant
 from dicecourt.entrants.hosting.settings import SECOND
 from dicecourt.execution.jobs import Plan
 from dicecourt.scheduling import outcomes
+from dicecourt.scheduling.adjusted import adjusted_deals, unit
 from dicecourt.scheduling.batch import Batch
 from dicecourt.scheduling.outcomes import OUTCOME, Thinking, add_thinking
 from dicecourt.scheduling.schedule import rotated
 from dicecourt.scheduling.tally import Tally
-from dicecourt.statistics.intervals import elo_interval, score_interval
+from dicecourt.statistics.adjusted import adjusted_elo
+from dicecourt.statistics.intervals import Estimate, elo_interval, score_interval
 from dicecourt.statistics.sequential import SequentialTest
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.files import Paths, as_list
+from dicecourt.tournament.results.adjusted import ADJUSTED_KEYS
 from dicecourt.tournament.results.comparison import Comparison
+from dicecourt.tournament.results.standings import Results
 from dicecourt.tournament.settings import OnForfeit, Settings
 from dicecourt.tournament.setup import Listener, Tournament, WarningListener
 from dicecourt.tournament.slowdown import Timing, time_bots
@@ -82,6 +88,7 @@ def compare_bots(
     isolate: bool = Settings.isolate,
     sandbox: bool = Settings.sandbox,
     folder: str | Path = Settings.folder,
+    adjust_luck: bool = Settings.adjust_luck,
 ) -> Comparison:
     """Play two bots until it is clear whether the new one is stronger, as `dicecourt compare` does.
 
@@ -114,6 +121,7 @@ def compare_bots(
     :param isolate: Give each bot a process of its own.
     :param sandbox: Isolate each bot, and take away files and network.
     :param folder: What the bots' paths are relative to, and where programs run.
+    :param adjust_luck: Run the test on scores with the luck of the rolls and cards taken out.
     """
     gate = Gate(
         elo0=elo0, elo1=elo1, no_worse=no_worse, alpha=alpha, beta=beta, max_games=max_games, max_slowdown=max_slowdown
@@ -140,6 +148,7 @@ def compare_bots(
         isolate=isolate,
         sandbox=sandbox,
         folder=folder,
+        adjust_luck=adjust_luck,
     )
     return compare(settings, gate, WarningListener())
 
@@ -168,8 +177,8 @@ def compare(settings: Settings, gate: Gate, listener: Listener, config: str | No
         results.seed,
         results.games,
         forfeits,
-        score_interval(test.deals).value,
-        *elo_interval(test.deals, seats),
+        score_interval(trial.deals).value,
+        *elo_interval(trial.deals, seats),
         *gate.bounds,
         test.llr,
         test.lower,
@@ -182,7 +191,17 @@ def compare(settings: Settings, gate: Gate, listener: Listener, config: str | No
         old_cpu_time=cpu[1] if cpu else None,
         slowdown=100 * (cpu[0] / cpu[1] - 1) if cpu else None,
         fast_enough=timing.passed if timing else None,
+        **_adjusted(results, trial.labels[0], seats),
     )
+
+
+def _adjusted(results: Results, new: str, seats: int) -> dict[str, Any]:
+    if not (results.setup and results.setup.judge):
+        return {}
+    row = next(row for row in results.standings if row.name == new)
+    score = Estimate(*[getattr(row, key) for key in ADJUSTED_KEYS[:3]])
+    figures = *score, *adjusted_elo(score, results.games // seats, seats)
+    return {**dict(zip(ADJUSTED_KEYS, figures, strict=True)), "judge": results.setup.judge}
 
 
 def _mean_time(clocks: list[Thinking]) -> float:
@@ -195,6 +214,7 @@ class _Trial:
     def __init__(self, gate: Gate, seats: int) -> None:
         self.gate, self.seats = gate, seats
         self.test = SequentialTest(*gate.bounds, gate.alpha, gate.beta, seats)
+        self.deals: Counter[float] = Counter()  # by plain points a game
         self.passed: bool | None = None
         self.forfeits = self.old_forfeits = 0
         self.thinking: dict[int, Thinking] = {}
@@ -219,6 +239,7 @@ class _Trial:
     def _judge(self, plan: Plan, batch: Batch) -> Iterator[int]:
         """Each deal, once it has been counted."""
         played, seats = OUTCOME.iter_unpack(batch.outcomes), self.seats
+        adjusted = adjusted_deals(plan.schedule.seatings(batch.deals), batch.outcomes, batch.luck)
         for deal in batch.deals:
             seating, points = plan.schedule.seating(deal), 0
             for rotation in range(seats):
@@ -227,7 +248,12 @@ class _Trial:
                 forfeiters = outcomes.forfeits_in(ending)
                 self.forfeits += seat in forfeiters
                 self.old_forfeits += len(forfeiters) - (seat in forfeiters)
-            self.passed = self.test.add(points / (outcomes.point(seats) * seats))
+            score = points / (outcomes.point(seats) * seats)
+            self.deals[score] += 1
+            if plan.judge:
+                self.passed = self.test.add_adjusted(next(adjusted)[0] / (unit(seats) * seats))
+            else:
+                self.passed = self.test.add(score)
             yield deal
 
 
@@ -235,6 +261,7 @@ def _up_to(batch: Batch, last: int, plan: Plan) -> Batch:
     """Without the deals after `last`."""
     deals, seats = range(batch.deals.start, last + 1), plan.schedule.seats
     packed = batch.outcomes[: len(deals) * seats * OUTCOME.size]
+    luck = batch.luck[: len(deals) * seats**2]
     starts = [found.start() for found in re.finditer(rb"(?m)^(game: |\{)", batch.log)]
     return replace(
         batch,
@@ -242,5 +269,6 @@ def _up_to(batch: Batch, last: int, plan: Plan) -> Batch:
         outcomes=packed,
         log=batch.log[: starts[len(deals) * seats]] if len(starts) > len(deals) * seats else batch.log,
         incidents=[each for each in batch.incidents if each.game <= deals.stop * seats],
-        tally=Tally.of(seats, deals, plan.schedule.seatings(deals), packed),
+        tally=Tally.of(seats, deals, plan.schedule.seatings(deals), packed, luck),
+        luck=luck,
     )

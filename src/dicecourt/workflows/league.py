@@ -74,6 +74,7 @@ def run_league(
     isolate: bool = Settings.isolate,
     sandbox: bool = Settings.sandbox,
     folder: str | Path = Settings.folder,
+    adjust_luck: bool = Settings.adjust_luck,
 ) -> LeagueResults:
     """Bring the league in `out` up to date for these bots, as `dicecourt league` does.
 

@@ -70,6 +70,7 @@ def run_tournament(
     anchor: str | None = None,
     top: int | None = None,
     from_: str | Path | None = None,
+    adjust_luck: bool = Settings.adjust_luck,
 ) -> Results:
     """Play a tournament, as `dicecourt run` does.
 
@@ -107,6 +108,7 @@ def run_tournament(
     :param anchor: The label of the entrant to rate 0.
     :param top: Play a final among this many of the best in `from_`. `bots` may then be empty.
     :param from_: The folder of a stored run or league.
+    :param adjust_luck: Also give scores and ratings with the luck of the rolls and cards taken out.
     """
     settings = Settings(
         game,
@@ -143,6 +145,7 @@ def run_tournament(
         from_=from_,
         sealed=sealed,
         beacon=beacon,
+        adjust_luck=adjust_luck,
     )
     return run(settings, WarningListener())
 
@@ -323,7 +326,7 @@ def _play_one(tournament: Tournament, game: int, expect: str | None) -> Results:
 
 
 def _check_is_stored_game(tournament: Tournament, plan: Plan, run_info: RunInfo, stored: "Manifest", game: int) -> None:
-    differences = stored.differences(stored.of(tournament, plan, run_info, stored.games, stored), _LIMITS)
+    differences = stored.differences(stored.of(tournament, plan, run_info, stored.games, stored), (*_LIMITS, "judge"))
     if game >= stored.games:
         differences.append(f"it has only {stored.games:,} games")
     if differences:

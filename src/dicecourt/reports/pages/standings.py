@@ -10,7 +10,7 @@ from dicecourt.reports.text.standings import forfeits_text, matrix_note, matrix_
 from dicecourt.reports.text.tables import duration
 from dicecourt.support.files import replacing
 from dicecourt.tournament.results.league import LeagueCall
-from dicecourt.tournament.results.standings import Results
+from dicecourt.tournament.results.standings import Results, adjusted_cells
 
 
 def write_page(results: Results, path: str | Path, history: Sequence[LeagueCall] = ()) -> None:
@@ -28,6 +28,7 @@ def write_page(results: Results, path: str | Path, history: Sequence[LeagueCall]
         lengths=_histogram(results.lengths),
         duration=duration,
         forfeits_text=forfeits_text,
+        adjusted_cells=adjusted_cells,
     )
     with replacing(path) as write:
         write(page)

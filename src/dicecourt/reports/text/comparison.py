@@ -6,6 +6,9 @@ from dicecourt.reports.ci.cases import CI_FORMS, Case, format_cases, passed_if
 from dicecourt.reports.text.tables import as_json, as_table, as_text, duration
 from dicecourt.support.words import counted
 from dicecourt.tournament.results.comparison import Comparison
+from dicecourt.tournament.results.standings import adjusted_cells
+
+_ADJUSTED = ("adjusted score", "its 95%", "adjusted elo", "elo's 95%")
 
 
 def format_comparison(found: Comparison, form: str) -> str:
@@ -20,6 +23,7 @@ def format_comparison(found: Comparison, form: str) -> str:
         "score": f"{found.score:.3f}",
         "elo": f"{found.elo:+.1f}",
         "95%": f"{found.elo_low:+.1f} to {found.elo_high:+.1f}",
+        **dict(zip(_ADJUSTED, adjusted_cells(found), strict=False)),
         "tested": f"{found.elo0:g} against {found.elo1:g} elo",
         "llr": f"{found.llr:.2f}",
         "bounds": f"{found.llr_low:.2f} to {found.llr_high:.2f}",

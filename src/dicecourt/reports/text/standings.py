@@ -7,11 +7,13 @@ from dicecourt.reports.text.tables import Row, as_json, as_table, as_text, durat
 from dicecourt.scheduling.outcomes import REASONS
 from dicecourt.support.errors import DicecourtWarning
 from dicecourt.support.words import counted
+from dicecourt.tournament.results.adjusted import ADJUSTED_KEYS
 from dicecourt.tournament.results.league import LeagueResults
-from dicecourt.tournament.results.standings import Results, Standing
+from dicecourt.tournament.results.standings import ADJUSTED_HEADERS, Results, Standing, adjusted_cells
 
 _WIDEST_MATRIX = 10
 _MOST_IN_FULL_MATRIX, _LEADERS = 200, 30
+_FORESIGHT = "adjusted figures hold only if no bot can foresee the dice, as by recalling a paired game"
 _CSV_FIELDS = (
     "name", "games", "wins", "draws", "forfeits", "score", "score_low", "score_high", "elo", "elo_low", "elo_high",
     "mean_time", "longest_time", "source",
@@ -28,6 +30,7 @@ def format_results(results: Results, form: str) -> str:
     sections = [
         as_text(headline(results), form),
         as_table(headers, list(map(_row, places(results), results.standings)), form),
+        *_without_luck(results, form),
         _head_to_head(results, form),
         as_text(matrix_note(results), form),
         as_table(["", *seats], [["points a game", *[f"{points:.3f}" for points in results.seats]]], form),
@@ -35,6 +38,11 @@ def format_results(results: Results, form: str) -> str:
         as_text(f"digest {results.digest}", form),
     ]
     return "\n\n".join(filter(None, sections))
+
+
+def _without_luck(results: Results, form: str) -> list[str]:
+    rows = [[row.name, *cells] for row in results.standings if (cells := adjusted_cells(row))]
+    return [as_table(["bot", *ADJUSTED_HEADERS], rows, form), as_text(_FORESIGHT, form)] if rows else []
 
 
 def headline(results: Results) -> str:
@@ -107,6 +115,7 @@ def _as_csv(results: Results) -> str:
     names, shares = [row.name for row in matrix_rows(results)], shares_against(results)
     if note := matrix_note(results):
         warnings.warn(note, DicecourtWarning, stacklevel=2)
+    adjusted = ADJUSTED_KEYS if any(map(adjusted_cells, results.standings)) else ()
     headers = [
         *_CSV_FIELDS,
         *[f"forfeits_{reason}" for reason in REASONS],
@@ -114,6 +123,7 @@ def _as_csv(results: Results) -> str:
         *[f"seat_{seat}" for seat in range(1, len(results.seats) + 1)],
         "entry_hash",
         "rank",
+        *adjusted,
     ]
     rows = [
         [
@@ -123,6 +133,7 @@ def _as_csv(results: Results) -> str:
             *results.seats,
             row.entry_hash,
             row.rank,
+            *[getattr(row, key) for key in adjusted],
         ]
         for row in results.standings
     ]

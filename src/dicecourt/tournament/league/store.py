@@ -57,6 +57,7 @@ class Notes(msgspec.Struct, omit_defaults=True):
     thinking: dict[int, Thinking] = {}
     incidents: list[Incident] = []
     prints: dict[int, bytes] = {}
+    luck: list[int] = []
 
 
 class Deal(NamedTuple):

@@ -63,6 +63,7 @@ class Tables:
                 if (incident.game - 1) // seats == deal
             ]
             outcomes, log = batch.outcomes[at * size : (at + 1) * size], b"".join(games[at * seats : (at + 1) * seats])
+            notes.luck = batch.luck[at * seats**2 : (at + 1) * seats**2]
             self.store.add(Deal(key, deal // count, outcomes, notes), log)
             notes = Notes()
 
@@ -75,6 +76,7 @@ class Tables:
                 _, _, outcomes, notes = self.store.deal(self._keys[deal % count], deal // count)
                 members = self._members[deal % count]
                 batch.outcomes += outcomes
+                batch.luck += notes.luck
                 batch.seconds += notes.seconds
                 add_thinking(batch.thinking, {members[place]: each for place, each in notes.thinking.items()})
                 batch.incidents += [
@@ -83,7 +85,7 @@ class Tables:
                 ]
                 for place, printed in notes.prints.items():
                     batch.prints[members[place]] = batch.prints.get(members[place], b"") + printed
-            batch.tally = Tally.of(seats, batch.deals, self.schedule.seatings(batch.deals), batch.outcomes)
+            batch.tally = Tally.of(seats, batch.deals, self.schedule.seatings(batch.deals), batch.outcomes, batch.luck)
             yield batch
 
     def log_of(self, deals: range) -> bytes:

@@ -36,13 +36,27 @@ class Comparison(Summarised):
     old_cpu_time: float | None = field(default=None, compare=False)
     slowdown: float | None = field(default=None, compare=False)  # percent
     fast_enough: bool | None = None
+    # Under --adjust-luck, when the test ran on these.
+    adjusted_score: float | None = None
+    adjusted_low: float | None = None
+    adjusted_high: float | None = None
+    adjusted_elo: float | None = None
+    adjusted_elo_low: float | None = None
+    adjusted_elo_high: float | None = None
+    judge: str | None = None
 
     def _summary(self) -> Summary:
         gate = {True: "passed", False: "failed", None: "undecided"}[self.passed]
         elo = f"{self.elo:+.0f}", f"{self.elo_low:+.0f} to {self.elo_high:+.0f}"
         row = [self.verdict, f"{self.score:.3f}", *elo, f"{self.forfeits:,}", f"{self.old_forfeits:,}"]
+        notes = (
+            [] if self.slowdown is None else [f"CPU time {self.slowdown:+.0f}%, with {self.max_slowdown:g}% allowed"]
+        )
+        if self.judge:
+            ends = f"{self.adjusted_elo_low:+.0f} to {self.adjusted_elo_high:+.0f}"
+            notes.append(f"tested without luck: score {self.adjusted_score:.3f}, elo {self.adjusted_elo:+.0f} ({ends})")
         return Summary(
             f"{self.game}: {self.new} against {self.old}, {counted(self.games, 'game')}, seed {self.seed}: {gate}",
             [["verdict", "score", "elo", "95%", "forfeits", "old's forfeits"], row],
-            [] if self.slowdown is None else [f"CPU time {self.slowdown:+.0f}%, with {self.max_slowdown:g}% allowed"],
+            notes,
         )

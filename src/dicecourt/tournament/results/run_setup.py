@@ -39,6 +39,7 @@ class RunSetup:
     isolate: bool
     anchor: str | None = None
     seal: Seal | None = None
+    judge: str | None = None  # its version, under --adjust-luck
 
     @classmethod
     def of(cls, tournament: Tournament, plan: Plan, games: int, kind: Kind = "run") -> "RunSetup":
@@ -64,6 +65,7 @@ class RunSetup:
             memory=settings.memory,
             isolate=bool(tournament.roster.isolate),
             seal=tournament.seal,
+            judge=plan.judge or None,
         )
 
     def schedule(self, seed: int) -> Schedule:

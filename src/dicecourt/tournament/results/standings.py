@@ -6,9 +6,11 @@ import warnings
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import msgspec
 
+from dicecourt.scheduling.adjusted import adjusted_deals
 from dicecourt.scheduling.batch import Batch
 from dicecourt.scheduling.outcomes import OUTCOME, REASONS, Thinking, add_thinking, forfeits_in, point, shares
 from dicecourt.scheduling.schedule import Schedule, rotated
@@ -20,7 +22,11 @@ from dicecourt.statistics.rounds import flips_worth
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.summary import Summarised, Summary
 from dicecourt.support.words import counted, quoted, suggestion
+from dicecourt.tournament.results.adjusted import adjusted_figures
+from dicecourt.tournament.results.comparison import Comparison
 from dicecourt.tournament.results.run_setup import RunSetup
+
+ADJUSTED_HEADERS = ("adjusted score", "95%", "adjusted elo", "95%")
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,13 @@ class Standing:
     forfeit_reasons: dict[str, int]
     entry_hash: str = ""  # empty in a run that release 1.0 stored
     rank: int = 0  # from 1; those who tie share one, and the next is skipped
+    # With the luck taken out, under --adjust-luck.
+    adjusted_score: float | None = None
+    adjusted_low: float | None = None
+    adjusted_high: float | None = None
+    adjusted_elo: float | None = None
+    adjusted_elo_low: float | None = None
+    adjusted_elo_high: float | None = None
 
 
 @dataclass(frozen=True)
@@ -103,8 +116,17 @@ def summary_rows(standings: Sequence[Standing]) -> list[list[str]]:
         counts = [f"{count:,}" for count in (row.games, row.wins, row.draws, row.forfeits)]
         score = f"{row.score:.3f}", f"{row.score_low:.3f} to {row.score_high:.3f}"
         elo = f"{row.elo:+.0f}", f"{row.elo_low:+.0f} to {row.elo_high:+.0f}"
-        rows.append([str(row.rank or place), row.name, *counts, *score, *elo])
+        rows.append([str(row.rank or place), row.name, *counts, *score, *elo, *adjusted_cells(row)])
+    rows[0] += ADJUSTED_HEADERS if standings and adjusted_cells(standings[0]) else ()
     return rows
+
+
+def adjusted_cells(row: Standing | Comparison) -> list[str]:
+    """Under `ADJUSTED_HEADERS`, or none."""
+    if row.adjusted_score is None:
+        return []
+    score = f"{row.adjusted_score:.3f}", f"{row.adjusted_low:.3f} to {row.adjusted_high:.3f}"
+    return [*score, f"{row.adjusted_elo:+z.0f}", f"{row.adjusted_elo_low:+z.0f} to {row.adjusted_elo_high:+z.0f}"]
 
 
 def schedule_of(results: Results) -> Schedule:
@@ -120,6 +142,7 @@ class Totals:
         self.tally, self.anchor = Tally(seats), anchor
         self._shared: Schedule | None = None  # only if its tables share deals
         self._rounds: dict[int, list[int]] = {}  # then, each entrant's points by round
+        self._adjusted_rounds: dict[int, list[int]] = {}
         self.thinking: dict[int, Thinking] = {}
         self.seconds = 0.0
         self._forfeited: dict[int, int] = {}
@@ -137,6 +160,12 @@ class Totals:
             points = self._rounds.setdefault(deal // schedule.table_count, [0] * schedule.entrants)
             for rotation, (ending, _, _) in enumerate(itertools.islice(outcomes, schedule.seats)):
                 for entrant, share in zip(rotated(seating, rotation), shares(ending, schedule.seats), strict=True):
+                    points[entrant] += share
+        if batch.luck:
+            adjusted = adjusted_deals(schedule.seatings(batch.deals), batch.outcomes, batch.luck)
+            for deal, scored in zip(batch.deals, adjusted, strict=True):
+                points = self._adjusted_rounds.setdefault(deal // schedule.table_count, [0] * schedule.entrants)
+                for entrant, share in scored.items():
                     points[entrant] += share
 
     def _note_forfeits(self, batch: Batch) -> None:
@@ -161,6 +190,11 @@ class Totals:
         rounds = [[each / whole for each in points] for _, points in sorted(self._rounds.items())]
         if tally.games > 1:  # one game by itself ranks nobody
             warn_if_unconnected(len(run_info.labels), [table for table, _ in tally.deals])
+        standings = _standings(run_info, tally, self.thinking, anchor, rounds)
+        if tally.adjusted:
+            figures = adjusted_figures(tally, len(run_info.labels), anchor, self._adjusted_rounds)
+            by_label: dict[str, dict[str, Any]] = dict(zip(run_info.labels, figures, strict=True))
+            standings = [replace(row, **by_label[row.name]) for row in standings]
         return Results(
             game=run_info.game,
             seed=str(run_info.seed),
@@ -169,7 +203,7 @@ class Totals:
             seconds=round(self.seconds, 6),
             engine=engine,
             digest=tally.digest,
-            standings=_standings(run_info, tally, self.thinking, anchor, rounds),
+            standings=standings,
             pairs=_pairs(run_info.labels, tally),
             seats=[tally.seat_points[seat] / whole / max(tally.games, 1) for seat in range(tally.seats)],
             lengths=dict(sorted(tally.lengths.items())),

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 import msgspec
 
 from dicecourt.support.words import listing, quoted
+from dicecourt.tournament.results.adjusted import ADJUSTED_KEYS
 from dicecourt.tournament.results.standings import Results, RunInfo
 from dicecourt.tournament.results.verification import Mismatch
 
 # A log cannot show these. Every other key is compared, whenever it was added.
-_NOT_IN_A_LOG = ("seconds", "engine", "mean_time", "longest_time", "played", "setup")
+_NOT_IN_A_LOG = ("seconds", "engine", "mean_time", "longest_time", "played", "setup", *ADJUSTED_KEYS)
 _TOLERANCE = 1e-6  # another machine's logarithms may differ in their last bits
 
 

@@ -16,6 +16,7 @@ from dicecourt.scheduling.tally import Tally
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import counted, listing, quoted, suggestion
+from dicecourt.tournament.results.adjusted import ADJUSTED_KEYS
 from dicecourt.tournament.results.run_setup import RunSetup
 from dicecourt.tournament.results.standings import Results, Totals, schedule_of
 from dicecourt.tournament.results.verification import Discrepancy, Mismatch, Verification
@@ -71,6 +72,8 @@ def verify_log(
         run_info = run_info_of(published, setup.labels)
         if fault := seal_fault(setup.seal, run_info.seed, run_info.entry_hashes, commitment):
             raise Mismatch("seal", fault)
+        if any(getattr(row, key) is not None for row in published.standings for key in ADJUSTED_KEYS):
+            found.notes.append("the luck-adjusted scores and ratings were not recomputed, so they are not confirmed")
         if setup.seal:
             found.notes.append(_note_on(setup.seal, commitment))
         with contextlib.ExitStack() as stack:

@@ -1,0 +1,55 @@
+import pytest
+
+from dicecourt import DicecourtError, compare_bots, load_results, run_league, run_tournament
+from dicecourt.reports.text.standings import format_results
+from dicecourt.tournament.results.adjusted import ADJUSTED_KEYS
+
+BOTS = ["greedy", "expert"]
+
+
+def figures(results):
+    return {row.name: [getattr(row, key) for key in ADJUSTED_KEYS] for row in results.standings}
+
+
+def run(game="switchboard", bots=BOTS, **more):
+    return run_tournament(game, bots, **{"games": 12, "seed": 3, "jobs": 1, "adjust_luck": True} | more)
+
+
+@pytest.mark.parametrize("game", ["switchboard", "ireland"])
+def test_it_narrows_the_interval_and_changes_no_game(game):
+    more = {"bots": ["greedy", "greedy"], "games": 120, "pairing": False}
+    plain, adjusted = run(game, adjust_luck=False, **more), run(game, **more)
+    assert adjusted.digest == plain.digest
+    assert plain.standings[0].adjusted_score is None
+    row = adjusted.standings[0]
+    assert row.adjusted_high - row.adjusted_low < 0.8 * (row.score_high - row.score_low)
+    assert abs(row.adjusted_score - 0.5) < row.adjusted_high - row.adjusted_low
+
+
+def test_shards_and_a_resumed_run_add_up_the_same(tmp_path):
+    whole = run(html=tmp_path / "page.html")
+    for shard in (1, 2):
+        run(out=tmp_path / str(shard), shard=(shard, 2))
+    assert figures(load_results([tmp_path / "2", tmp_path / "1"])) == figures(whole)
+    run(out=tmp_path / "run", games=4)
+    assert figures(run(out=tmp_path / "run")) == figures(whole)
+    with pytest.raises(DicecourtError, match="--adjust-luck"):
+        run(out=tmp_path / "run", adjust_luck=False)
+    for form in ("table", "csv", "markdown", "json"):
+        assert "adjusted" in format_results(whole, form)
+    assert "Adjusted score" in (tmp_path / "page.html").read_text()
+
+
+def test_a_league_keeps_its_luck(tmp_path):
+    league = run_league("switchboard", [*BOTS, "b=greedy"], out=tmp_path, rounds=3, seed=1, jobs=1, adjust_luck=True)
+    assert figures(load_results(tmp_path)) == figures(league)
+    assert sum(row.adjusted_score for row in league.standings) == pytest.approx(1.5)
+
+
+def test_compare_tests_the_adjusted_scores():
+    plain, adjusted = [
+        compare_bots("switchboard", *BOTS, seed=1, jobs=1, max_games=12, adjust_luck=flag) for flag in (False, True)
+    ]
+    assert adjusted.score == plain.score
+    assert adjusted.llr != plain.llr
+    assert adjusted.adjusted_low < adjusted.adjusted_score < adjusted.adjusted_high
