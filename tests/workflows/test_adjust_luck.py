@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from dicecourt import DicecourtError, compare_bots, load_results, run_league, run_tournament
@@ -53,3 +55,22 @@ def test_compare_tests_the_adjusted_scores():
     assert adjusted.score == plain.score
     assert adjusted.llr != plain.llr
     assert adjusted.adjusted_low < adjusted.adjusted_score < adjusted.adjusted_high
+
+
+def test_a_plugin_needs_an_estimate_and_a_wrong_one_adds_no_bias(tmp_path):
+    pig = Path(__file__).parents[2] / "plugins" / "pig"
+    more = {"games": 400, "pairing": False, "options": {"target": 10}}
+    with pytest.raises(DicecourtError, match="defines no estimate"):
+        run("pig", ["holder", "holder"], plugins=pig, **more)
+    # It favours one entrant whenever that one has anything at stake.
+    estimate = """    def estimate(self, state):
+        mine = 0.9 if state.at_stake and state.names[state.seat] == "a" else 0.1
+        return tuple(mine if name == "a" else 1 - mine for name in state.names)
+
+    def explain("""
+    (tmp_path / "bad_pig.py").write_text((pig / "dicecourt_pig.py").read_text().replace("    def explain(", estimate))
+    results = run("pig", ["a=holder", "b=holder"], plugins=tmp_path, **more)
+    row = results.standings[0]
+    assert results.setup.judge == "estimate"
+    assert row.adjusted_score != row.score
+    assert row.adjusted_low < 0.5 < row.adjusted_high
