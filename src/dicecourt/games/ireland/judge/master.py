@@ -1,4 +1,4 @@
-"""The strongest built-in bot: it moves as `expert` does, and leaves blocks and sending to the judge."""
+"""A bot that moves as `expert` does, and leaves blocks and sending to the judge."""
 
 from dicecourt.games.ireland.bots.expert import ExpertPlayer
 from dicecourt.games.ireland.judge import trained
