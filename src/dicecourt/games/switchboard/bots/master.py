@@ -1,4 +1,4 @@
-"""The strongest built-in bot: expectimax over the next 21 rolls, with every reply chosen by the evaluation."""
+"""Expectimax over the next 21 rolls, with every reply chosen by the evaluation."""
 
 from collections.abc import Sequence
 
