@@ -17,6 +17,7 @@ class Scene(NamedTuple):
     backdrop: str  # SVG that is the same throughout a game
     pieces: dict[str, Piece]  # later ones lie on top
     seats: list[list[tuple[str, str]]]  # beside each player: a text, and its look (`card`, `done`, `port` or `note`)
+    label_size: float = 16  # the font size of the names on the board
 
 
 def seat_letter(seat: int) -> str:

@@ -76,9 +76,11 @@ def _frames(replay: Replay) -> dict[str, object]:
             "event": printable(moment.event),
         }
         frame["pieces"] = changes
+        token = scene.pieces.get(f"token{moment.seat}")
+        frame["focus"] = [token.x - 100, token.y - 100, 200, 200] if token else scene.box
         frame |= {
             key: getattr(scene, key) for key in ("box", "seats") if getattr(before, key, None) != getattr(scene, key)
         }
         frames.append(frame)
         before = scene
-    return {"backdrop": scene.backdrop, "shapes": list(shapes), "frames": frames}
+    return {"backdrop": scene.backdrop, "label_size": scene.label_size, "shapes": list(shapes), "frames": frames}

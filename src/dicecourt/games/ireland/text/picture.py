@@ -160,4 +160,4 @@ def as_scene(chart: Map, state: IrelandState) -> Scene:
             aside = 12 * tokens[:seat].count(square) - 6 * (tokens.count(square) - 1)
             pieces[f"token{seat}"] = Piece(x + aside, y, 0, token_svg(seat, 9))
     seats = [_holdings(chart.board, state, seat) for seat in range(state.players)]
-    return Scene((-30, -16, chart.width + 60, chart.height + 32), chart.svg, pieces, seats)
+    return Scene((-30, -16, chart.width + 60, chart.height + 32), chart.svg, pieces, seats, 9)

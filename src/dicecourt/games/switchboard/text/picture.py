@@ -80,4 +80,4 @@ def as_scene(state: SwitchboardState) -> Scene:
         at = (left + 24, top + 100 + 40 * seat) if spot == codes.OFF_BOARD else place(spot, _ARM)
         pieces[f"token{seat}"] = Piece(at[0], at[1], 0, token_svg(seat, 16))
     seats = [[(note, "note") for note in _notes(state, seat)] for seat in range(state.players)]
-    return Scene((left, top, max(xs) + 100 - left, max(ys) + 100 - top), "", pieces, seats)
+    return Scene((left, top, max(xs) + 100 - left, max(ys) + 100 - top), "", pieces, seats, 14)
