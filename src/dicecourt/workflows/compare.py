@@ -21,7 +21,7 @@ from dicecourt.statistics.adjusted import adjusted_elo
 from dicecourt.statistics.intervals import Estimate, elo_interval, score_interval
 from dicecourt.statistics.sequential import SequentialTest
 from dicecourt.support.errors import DicecourtError
-from dicecourt.support.files import Paths, as_list
+from dicecourt.support.files import Paths, as_list, is_stream
 from dicecourt.tournament.results.adjusted import ADJUSTED_KEYS
 from dicecourt.tournament.results.comparison import Comparison
 from dicecourt.tournament.results.standings import Results
@@ -168,7 +168,7 @@ def compare(settings: Settings, gate: Gate, listener: Listener, config: str | No
     if timing and passed is not False and not timing.passed:
         passed, verdict = timing.passed, "undecided" if timing.passed is None else "too slow"
     cpu = timing.times if timing else None
-    return Comparison(
+    comparison = Comparison(
         verdict,
         passed,
         results.game,
@@ -193,6 +193,11 @@ def compare(settings: Settings, gate: Gate, listener: Listener, config: str | No
         fast_enough=timing.passed if timing else None,
         **_adjusted(results, trial.labels[0], seats),
     )
+    if settings.html and not is_stream(settings.html):  # the run's page, now with the verdict
+        from dicecourt.reports.pages.standings import write_page
+
+        write_page(results, settings.html, comparison=comparison)
+    return comparison
 
 
 def _adjusted(results: Results, new: str, seats: int) -> dict[str, Any]:

@@ -1,0 +1,15 @@
+// A heading of a .sortable table sorts by its column: by each cell's data-value, or else by its text.
+for (const table of document.querySelectorAll("table.sortable")) {
+  const body = table.tBodies[0], rows = [...body.rows], headings = [...table.tHead.rows[0].cells];
+  const collator = new Intl.Collator("en", { numeric: true });
+  const compare = (a, b) =>
+    "value" in a.dataset ? a.dataset.value - b.dataset.value : collator.compare(a.textContent, b.textContent);
+
+  headings.forEach((heading, column) => heading.addEventListener("click", () => {
+    const reversed = { ascending: "descending", descending: "ascending" }[heading.getAttribute("aria-sort")];
+    const order = reversed ?? heading.dataset.first, sign = order === "ascending" ? 1 : -1;
+    for (const each of headings) each.removeAttribute("aria-sort");
+    heading.setAttribute("aria-sort", order);
+    body.append(...[...rows].sort((a, b) => sign * compare(a.cells[column], b.cells[column])));
+  }));
+}

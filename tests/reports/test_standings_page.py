@@ -1,0 +1,57 @@
+from dataclasses import replace
+from pathlib import Path
+
+from helpers import cli
+
+import dicecourt
+from dicecourt.reports.pages.standings import standings_page
+from dicecourt.scheduling.seals import Seal
+from dicecourt.workflows.report import load_results
+
+SIZES = (360, 640), (390, 720), (844, 390), (1366, 657)
+
+
+def stored_run(*flags):
+    cli("run", "switchboard", "greedy", "random", "--games", 8, "--seed", 1, "--jobs", 1, "--out", "out", *flags)
+    return load_results(["out"], anchor="random")
+
+
+def test_sixty_long_labels_fit_sort_and_link(open_page):
+    results = stored_run("--adjust-luck")
+    reasons = {"crash": 12, "illegal": 0, "timeout": 3}
+    rows = [
+        replace(results.standings[0], name=f"{'w' * 47}{n:02}", rank=n // 2 * 2 + 1, wins=n * 37 % 60 * 100)
+        for n in range(60)
+    ]
+    rows[7] = replace(rows[7], forfeits=15, forfeit_reasons=reasons)
+    seal = Seal.of("5" * 64)
+    results = replace(results, standings=rows, setup=replace(results.setup, seal=seal))
+    Path("page.html").write_bytes(standings_page(results, links={rows[0].name: "first.html"}))
+    page = open_page("page.html")
+    for width, height in SIZES:
+        page.set_viewport_size({"width": width, "height": height})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert page.eval_on_selector_all(
+            "#standings tbody tr > *", "all => all.every(cell => cell.scrollWidth <= cell.clientWidth + 1)"
+        )
+    assert page.get_attribute("#standings a", "href") == "first.html"
+    assert page.locator(".place").all_inner_texts()[:3] == ["1=", "1=", "3="]
+    assert "random is the anchor" in page.inner_text("#key")
+    assert seal.commitment in page.inner_text("#verify") and seal.secret not in page.content()
+    for descending in (True, False):
+        page.get_by_role("button", name="Wins").press("Enter")
+        wins = [int(text.replace(",", "")) for text in page.locator("[data-label=Wins]").all_inner_texts()]
+        assert wins == sorted((row.wins for row in rows), reverse=descending)
+    page.get_by_role("button", name="Forfeits").click()
+    assert page.locator(".forfeits").first.inner_text() == "12 crash, 3 timeout"
+    assert page.locator("#lengths .count").all_text_contents()[:2] == ["0", "1"]
+
+
+def test_a_shard_says_so():
+    cli("run", "switchboard", "greedy", "random", "--games", 8, "--seed", 1, "--shard", "2/2", "--html", "page.html")
+    assert "shard 2 of 2" in Path("page.html").read_text()
+
+
+def test_a_comparison_gives_its_verdict():
+    dicecourt.compare_bots("ireland", "greedy", "random", seed=1, jobs=1, html="page.html")
+    assert "greedy against random: stronger" in Path("page.html").read_text()
