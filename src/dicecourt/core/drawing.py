@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from dicecourt.core.authoring.state_rules import own_attributes
+from dicecourt.core.marks import Marks
 from dicecourt.core.scene import Scene
 from dicecourt.core.state import State
 
@@ -19,3 +20,7 @@ class GameDrawing:
     def draw_scene(self, state: State) -> Scene | None:
         """The position for a page. With None the page shows `draw_text`."""
         return None
+
+    def draw_event(self, before: State, seat: int, event: str, previous: str) -> Marks:
+        """What a legal event does to the position `before` it, for a page. `previous` is the event before."""
+        return Marks()

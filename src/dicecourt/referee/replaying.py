@@ -78,8 +78,8 @@ def replay(path: str, number: int, rulebook: Rulebook) -> Replay:
     moments = [each._replace(state=state_around(judged.shown(engine_state_of(each.state)))) for each in moments]
     deduced = judged.completion.deduced if judged.completion else []
     forfeiters = [heading.names[seat] for seat in judged.replayer.forfeiters]
-    result = judged.replayer.result()
-    return Replay(heading, moments, result, judged.fault(), judged.text_line, forfeiters, deduced, judged.source)
+    result, fault = judged.replayer.result(), judged.fault(explain=True)
+    return Replay(heading, moments, result, fault, judged.text_line, forfeiters, deduced, judged.source)
 
 
 def find_game(path: str, number: int, rulebook: Rulebook) -> Passage:

@@ -10,6 +10,7 @@ from dicecourt.core.built_in_state import BuiltInState, checked_refusal, unwrapp
 from dicecourt.core.engine import dice
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.game import Game
+from dicecourt.core.marks import Marks
 from dicecourt.core.scene import Scene
 from dicecourt.core.state import State
 from dicecourt.games.ireland import tours
@@ -18,7 +19,7 @@ from dicecourt.games.ireland.engine import IrelandEngine
 from dicecourt.games.ireland.rules import codes
 from dicecourt.games.ireland.rules.board import Board
 from dicecourt.games.ireland.rules.state import IrelandState
-from dicecourt.games.ireland.text import faults, picture
+from dicecourt.games.ireland.text import faults, marks, picture
 from dicecourt.games.ireland.text.notation import VERBS
 from dicecourt.games.ireland.view import IrelandView
 from dicecourt.support import bitsets
@@ -100,6 +101,11 @@ class Ireland(Game, engine=IrelandEngine):
     def draw_scene(self, state: State) -> Scene:
         position = unwrapped(state, IrelandState)
         return picture.as_scene(_engine_behind(state).map, position)
+
+    def draw_event(self, before: State, seat: int, event: str, previous: str) -> Marks:
+        position, engine = unwrapped(before, IrelandState), _engine_behind(before)
+        moved = marks.moved_block(engine.map, engine.notation, previous, event)
+        return moved or marks.marks_of(engine.map, engine.notation, position, seat, event)
 
     def board_essentials(self) -> object:
         squares = [[name, colour, sorted(neighbours)] for name, colour, neighbours in self.board.squares]

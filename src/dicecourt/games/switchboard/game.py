@@ -7,6 +7,7 @@ from typing import cast
 from dicecourt.core.built_in_state import BuiltInState, checked_refusal, unwrapped
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.game import Game
+from dicecourt.core.marks import Marks
 from dicecourt.core.scene import Scene
 from dicecourt.core.state import State
 from dicecourt.games.switchboard.actions import SwitchboardAction
@@ -14,7 +15,7 @@ from dicecourt.games.switchboard.engine import SwitchboardEngine
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.rules.board import Board
 from dicecourt.games.switchboard.rules.state import SwitchboardState
-from dicecourt.games.switchboard.text import faults, notation, picture
+from dicecourt.games.switchboard.text import faults, marks, notation, picture
 from dicecourt.games.switchboard.view import SwitchboardView
 from dicecourt.support.errors import RuleError
 
@@ -56,6 +57,9 @@ class Switchboard(Game, engine=SwitchboardEngine):
 
     def draw_scene(self, state: State) -> Scene:
         return picture.as_scene(unwrapped(state, SwitchboardState))
+
+    def draw_event(self, before: State, seat: int, event: str, previous: str) -> Marks:
+        return marks.marks_of(unwrapped(before, SwitchboardState), seat, event)
 
     def board_essentials(self) -> object:
         return list(self.board.colours())

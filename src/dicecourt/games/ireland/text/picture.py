@@ -15,6 +15,7 @@ from dicecourt.support.words import counted
 
 _SIZE = 700  # the longer side of a map, whatever units its file uses
 _COLUMN, _ROW = 6, 15  # of that, in a character
+_RING = 9.5  # how far a token, or the ring on a town to be visited, reaches
 _BLOCK = '<g class="block"><rect x="-7" y="-4.5" width="14" height="9" rx="1.5"/><path d="M-5 3L-2-3M1 3L4-3"/></g>'
 
 
@@ -54,9 +55,9 @@ class Map:
             look, radius = "port" if is_port else COLOUR_NAMES[colour], 5.5 if colour == codes.TOWN else 3.6
             title = f"<title>{html.escape(name)}</title>"
             parts.append(f'<circle class="square {look}" cx="{x}" cy="{y}" r="{radius}">{title}</circle>')
-        taken = self.at + self.at[: len(self.board.towns)] * 4  # covering a town is worse than covering a road
+        towns, taken = self.at[: len(self.board.towns)], list(self.at)
         for town, at in zip(self.board.towns, self.at, strict=False):
-            x, y = _room_for_label(at, len(town.id) * 2.8, taken)
+            x, y = _room_for_label(at, len(town.id) * 2.8, towns, taken)
             parts.append(f'<text class="town-name" x="{x:.1f}" y="{y:.1f}">{html.escape(town.id)}</text>')
         return "".join(parts)
 
@@ -72,15 +73,26 @@ def _along(line: list[Point], share: float) -> Point:
     return line[-1]
 
 
-def _room_for_label(at: Point, half_width: float, taken: list[Point]) -> Point:
-    """The side of a town on which its name covers least. The name's own place is added to `taken`."""
-    aside = half_width + 9
-    offsets = (0, -12), (0, 12), (aside, 0), (-aside, 0), *itertools.product((half_width, -half_width), (-11, 11))
-    x, y = min(
-        [(at[0] + right, at[1] + down) for right, down in offsets],
-        key=lambda label: sum(abs(x - label[0]) < half_width + 3 and abs(y - label[1]) < 8.5 for x, y in taken),
-    )
-    taken += [(x + half_width * step / 2, y) for step in range(-2, 3)]
+def _room_for_label(at: Point, half_width: float, towns: list[Point], taken: list[Point]) -> Point:
+    """Where a town's name is clear of every town's ring, and covers least. Its own place is added to `taken`."""
+
+    def clutter(label: Point) -> float:
+        def gap(point: Point) -> float:
+            return math.hypot(max(abs(point[0] - label[0]) - half_width, 0), max(abs(point[1] - label[1]) - 4.5, 0))
+
+        rings = sum(gap(town) < _RING for town in towns)
+        return 100 * rings + sum(gap(point) < 4 for point in taken) + gap(at) / 2
+
+    places = [
+        (
+            at[0] + across * (half_width + away * (0.75 if down else 1)),
+            at[1] + down * (4.5 + away * (1 - abs(across) / 4)),
+        )
+        for away in (_RING + 0.5, _RING + 4)
+        for across, down in ((0, -1), (0, 1), (1, 0), (-1, 0), *itertools.product((0.4, -0.4, 1, -1), (-1, 1)))
+    ]
+    x, y = min(places, key=clutter)
+    taken += [(x + half_width * step / 3, y + down) for step in range(-3, 4) for down in (-3, 0, 3)]
     return x, y
 
 

@@ -3,8 +3,9 @@
 from dicecourt.core.scene import Piece, Scene, seat_letter, token_svg
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.rules.board import COLOUR_NAMES, TILE_NAMES
+from dicecourt.games.switchboard.rules.layout import Layout
 from dicecourt.games.switchboard.rules.state import SwitchboardState
-from dicecourt.games.switchboard.text.notation import row_and_column, spot_name
+from dicecourt.games.switchboard.text.notation import cell_name, row_and_column, spot_name
 from dicecourt.support import bitsets
 
 _OUTWARD = ((0, -1), (1, 0), (0, 1), (-1, 0), (0, 0))  # x and y, by side
@@ -57,27 +58,42 @@ def _tile_svg(colours: bytes, tile: int) -> str:
     return f'{face}<path class="pathway" d="{"".join(paths)}"/>{"".join(spots)}'
 
 
+def cell_centre(cell: int) -> tuple[int, int]:
+    row, column = row_and_column(cell)
+    return column * _TILE_SIZE, row * _TILE_SIZE
+
+
+def spot_centre(layout: Layout, spot: int, reach: int = _ARM) -> tuple[int, int]:
+    (x, y), (right, down) = cell_centre(layout.cell[codes.tile_of(spot)]), _OUTWARD[codes.side_of(spot)]
+    return x + right * reach, y + down * reach
+
+
+def _ruler(axis: str, centres: tuple[int, ...]) -> str:
+    places = range(min(centres), max(centres) + 1, _TILE_SIZE)
+    return "".join(f'<text class="ruler" {axis}="{at}">{at // _TILE_SIZE}</text>' for at in places)
+
+
 def as_scene(state: SwitchboardState) -> Scene:
     layout = state.layout
-    centres = [(column * _TILE_SIZE, row * _TILE_SIZE) for row, column in map(row_and_column, layout.cell)]
-
-    def place(spot: int, reach: int) -> tuple[int, int]:
-        (x, y), (right, down) = centres[codes.tile_of(spot)], _OUTWARD[codes.side_of(spot)]
-        return x + right * reach, y + down * reach
-
+    centres = list(map(cell_centre, layout.cell))
     pieces = {}
     for tile, quarters in enumerate(layout.quarters):
         pieces[f"tile{tile}"] = Piece(*centres[tile], quarters * 90, _tile_svg(layout.colours, tile))
     for tile, name in enumerate(TILE_NAMES):
         pieces[f"name{tile}"] = Piece(*centres[tile], 0, f'<text class="tile-name" x="-30" y="-35">{name}</text>')
+    for tile, (name, cell) in enumerate(zip(TILE_NAMES, map(cell_name, layout.cell), strict=True)):
+        if cell != name.replace("-", ","):  # the rulers are out of sight in a close view
+            pieces[f"cell{tile}"] = Piece(*centres[tile], 0, f'<text class="cell-name" x="29" y="36">{cell}</text>')
     xs, ys = zip(*centres, strict=True)
-    left, top = min(xs) - 100, min(ys) - 100
+    left, top = min(xs) - 130, min(ys) - 100
+    pieces["rows"] = Piece(left + 20, 0, 0, _ruler("y", ys))
+    pieces["columns"] = Piece(0, top + 16, 0, _ruler("x", xs))
     entry = layout.entry()
     if entry != codes.OFF_BOARD and codes.OFF_BOARD in state.token[: state.players]:
         arrow = '<path class="entry" d="M-10 -8H10L0 8Z"><title>entry</title></path>'
-        pieces["entry"] = Piece(*place(entry, 60), codes.side_of(entry) * 90, arrow)
+        pieces["entry"] = Piece(*spot_centre(layout, entry, 60), codes.side_of(entry) * 90, arrow)
     for seat, spot in enumerate(state.token[: state.players]):
-        at = (left + 24, top + 100 + 40 * seat) if spot == codes.OFF_BOARD else place(spot, _ARM)
+        at = (left + 56, top + 100 + 40 * seat) if spot == codes.OFF_BOARD else spot_centre(layout, spot)
         pieces[f"token{seat}"] = Piece(at[0], at[1], 0, token_svg(seat, 16))
     seats = [[(note, "note") for note in _notes(state, seat)] for seat in range(state.players)]
     return Scene((left, top, max(xs) + 100 - left, max(ys) + 100 - top), "", pieces, seats, 14)

@@ -1,0 +1,85 @@
+"""What a Switchboard event did, as marks on the board."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+
+from dicecourt.core.marks import Marks, Point, arrow, outline, ring
+from dicecourt.core.scene import Piece
+from dicecourt.games.switchboard.rules import codes
+from dicecourt.games.switchboard.rules.layout import Layout
+from dicecourt.games.switchboard.rules.paths import moves_with
+from dicecourt.games.switchboard.rules.state import SwitchboardState
+from dicecourt.games.switchboard.text import notation
+from dicecourt.games.switchboard.text.picture import cell_centre, spot_centre
+from dicecourt.support.errors import RuleError
+
+_HEAD, _TOKEN, _TILE = 13, 21, 96
+
+
+def marks_of(before: SwitchboardState, seat: int, event: str) -> Marks:
+    verb, _, rest = event.partition(" ")
+    if verb not in notation.VERBS:
+        return Marks()
+    try:
+        code = notation.parse(verb, rest.lower())
+    except RuleError:  # a gap in the record
+        return Marks()
+    layout = before.layout
+    if verb == "move":
+        return _move(before, seat, code - codes.MOVE)
+    if verb == "shift":
+        return _shift(layout.cell[codes.tile_in(code)], codes.cell_in(code), codes.quarters_in(code))
+    if verb == "roll" or before.bumped == codes.NOBODY:
+        return Marks()
+    spot = before.token[before.bumped]
+    if verb == "turn":
+        cell = layout.cell[codes.tile_of(spot)]
+        return _shift(cell, cell, code - codes.TURN)
+    points = [spot_centre(layout, spot), spot_centre(layout, code - codes.BUMP)]
+    return Marks([arrow(points, _HEAD, _TOKEN, "jump"), ring(points[1], _TOKEN, "bumped")], points)
+
+
+def routes(layout: Layout, start: int, end: int, total: int) -> Iterator[list[int]]:
+    """The spots of each route that a move may have taken."""
+
+    @cache
+    def beside(spot: int) -> list[int]:
+        return moves_with(layout, spot, 1)
+
+    def onward(route: list[int], steps: int) -> Iterator[list[int]]:
+        if steps > 0:
+            for spot in beside(route[-1]):
+                if spot not in route:
+                    yield from onward([*route, spot], steps - 1)
+        elif route[-1] == end:
+            yield route
+
+    if start != codes.OFF_BOARD:
+        return onward([start], total)
+    return onward([layout.entry(), *moves_with(layout, start, 2)], total - 2)
+
+
+def _move(before: SwitchboardState, seat: int, end: int) -> Marks:
+    layout = before.layout
+    found = list(islice(routes(layout, before.token[seat], end, before.low_die + before.high_die), 2))
+    points = [spot_centre(layout, spot) for spot in (found[0] if found else [end])]
+    pieces = [ring(points[-1], _TOKEN, "reached")]
+    if found:
+        pieces.insert(0, arrow(points, _HEAD, _TOKEN, "route" if len(found) == 1 else "route unsure"))
+    return Marks(pieces, points)
+
+
+def _shift(left: int, reached: int, quarters: int) -> Marks:
+    start, end = cell_centre(left), cell_centre(reached)
+    pieces = [outline(end, _TILE, "shifted")]
+    if left != reached:
+        pieces += [outline(start, _TILE - 8, "vacated"), _note(start, 0, 28, notation.cell_name(left))]
+        pieces.append(arrow([start, end], _HEAD, 56, "jump"))
+    if quarters:
+        pieces.append(_note(end, -24, 34, f"\u21bb{quarters * 90}"))
+    return Marks(pieces, [start, end])
+
+
+def _note(at: Point, right: int, down: int, text: str) -> Piece:
+    return Piece(*at, 0, f'<text class="mark-note" x="{right}" y="{down}">{text}</text>')

@@ -1,0 +1,91 @@
+import json
+import math
+import re
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+from helpers import GAMES, SAMPLES, cli, rulebook
+
+from dicecourt.referee.replaying import replay
+from dicecourt.reports.pages.frames import frames_of
+
+OPENING = "game: switchboard\nplayers: ann, bob\nresult: unfinished\nann roll 2 3; move 2-1:C; shift 2-3 to 0,1\n"
+LOOKS = {
+    "move": "route",
+    "shift": "shifted",
+    "turn": "shifted",
+    "bump": "bumped",
+    "block": "reached",
+    "lift": "vacated",
+    "clear": "vacated",
+    "send": "reached",
+}
+
+
+def drawn(data, frame, kind="marks"):
+    return [(x, y, data["shapes"][shape]) for x, y, _, shape in frame.get(kind, [])]
+
+
+def sample(game, number=2):
+    return replay(str(SAMPLES / f"{game}-v1.txt"), number, rulebook())
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("number", [1, 2])
+def test_each_step_is_marked_and_its_focus_holds_the_acting_token(game, number):
+    played = sample(game, number)
+    data, pieces = frames_of(played.moments), {}
+    for before, frame in pairwise(data["frames"]):
+        pieces |= before["pieces"] | frame["pieces"]
+        svg, verb = "".join(svg for *_, svg in drawn(data, frame)), frame["event"].split()[0]
+        assert verb not in LOOKS or f'class="mark {LOOKS[verb]}' in svg, frame
+        assert ("mark win" in svg) == (frame is data["frames"][-1] and played.result in played.heading.names)
+        if verb == "block" and frame["turn"]:
+            assert drawn(data, before)[0][:2] == drawn(data, frame)[0][:2] and "jump" in svg
+        if verb in ("draw", "send"):
+            assert re.fullmatch(r"[\w-]+: .+ .+", frame["card"])
+        if token := pieces.get(f"token{frame['seat']}"):
+            left, top, width, height = frame["focus"]
+            assert left < token[0] < left + width and top < token[1] < top + height
+
+
+def test_a_route_follows_the_pathway_and_a_shift_shows_both_cells():
+    Path("game").write_text(OPENING)
+    moments = replay("game", 1, rulebook()).moments
+    game = moments[0].state.game
+    route = game.draw_event(moments[1].state, 0, "move 2-1:C", "").points
+    assert route == [(100, 67), (100, 100), (100, 133), (100, 167), (100, 200)]
+    data = frames_of(moments)
+    cells = {re.search(r"mark (\w+)", svg)[1]: (x, y) for x, y, svg in drawn(data, data["frames"][3]) if "rect" in svg}
+    assert cells == {"vacated": (300, 200), "shifted": (100, 0)}
+    rows = game.draw_scene(moments[3].state).pieces["rows"].svg
+    assert re.findall(r">(\d)<", rows) == list("0123456")
+
+
+def test_no_towns_name_is_under_a_ring():
+    state = sample("ireland").moments[0].state
+    svg = state.game.draw_scene(state).backdrop
+    towns = re.findall(r'square (?:town|port)" cx="(.*?)" cy="(.*?)"', svg)
+    names = re.findall(r'town-name" x="(.*?)" y="(.*?)">(.*?)<', svg)
+    assert len(names) == len(towns) > 40
+    for x, y, name in names:
+        for cx, cy in towns:
+            across, down = abs(float(cx) - float(x)) - 2.8 * len(name), abs(float(cy) - float(y)) - 4.5
+            assert math.hypot(max(across, 0), max(down, 0)) > 9.25, name
+
+
+def test_the_better_move_is_drawn_and_a_turn_starts_with_no_dice_or_card(open_page):
+    cli("replay", SAMPLES / "ireland-v1.txt", "--game", 2, "--html", "page.html", "--analyse", "--depth", 0)
+    page = open_page("page.html")
+    data = json.loads(page.text_content("#game"))
+    wanted = [any(step["best"] not in (None, "pass", "wait") for step in each["steps"]) for each in data["analysis"]]
+    assert any(wanted) and ["better" in frame for frame in data["frames"]] == wanted
+    page.evaluate("index => drawPieces(positionAt(index).pieces)", wanted.index(True))
+    assert "better" in page.text_content("#board .marks.better")
+    stale = """() => {
+        const index = game.frames.findIndex((frame, at) => at && game.frames[at - 1].card && /^roll/.test(frame.event));
+        game.frames[index].event = "clear Cork";
+        return [index - 1, index].map(positionAt).map(({ dice, card }) => [dice.length, card !== ""]);
+    }"""
+    assert page.evaluate(stale) == [[2, True], [0, False]]
