@@ -4,7 +4,7 @@ function chancesGraph(analysis, jump) {
   const graph = document.getElementById("graph");
   const last = analysis.length - 1;
   const NOTABLE = 0.03; // a smaller change in the chances earns no mark
-  const MOST_MARKS = 16;
+  const GAP = 4; // between marks, in hundredths of the width
   const across = (index) => (100 * index) / Math.max(1, last);
 
   function add(parent, tag, attributes, text = "") {
@@ -33,9 +33,13 @@ function chancesGraph(analysis, jump) {
     .flatMap(({ steps }, index) => steps.map((step) => ({ index, step, size: Math.abs(step.luck ?? step.cost ?? 0) })))
     .filter(({ size }) => size >= NOTABLE)
     .sort((a, b) => b.size - a.size);
-  // Luck and cost have a row and a quota each, or the dice would crowd out every mistake.
-  const kept = [false, true].flatMap((isCost) =>
-    marks.filter(({ step }) => (step.luck === null) === isCost).slice(0, MOST_MARKS));
+  // Luck and cost have a row each, and in a crowd the biggest is kept.
+  const kept = [];
+  for (const mark of marks) {
+    const isInTheWay = ({ index, step }) =>
+      (step.luck === null) === (mark.step.luck === null) && Math.abs(across(index - mark.index)) < GAP;
+    if (!kept.some(isInTheWay)) kept.push(mark);
+  }
   for (const { index, step } of kept) {
     const [look, sign] = step.luck === null ? ["costly", "?"] : step.luck > 0 ? ["lucky", "▲"] : ["unlucky", "▼"];
     const place = { x: `${across(index)}%`, y: look === "costly" ? "82%" : "18%" };

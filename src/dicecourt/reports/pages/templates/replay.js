@@ -5,6 +5,10 @@ const last = game.frames.length - 1;
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 let current = 0;
 let timer = null;
+let seen = 0; // the furthest step shown: what lies beyond it is not given away
+let addressTimer;
+const graph = game.analysis && chancesGraph(game.analysis, jump);
+const main = document.querySelector("main");
 
 function span(look, text = "") {
   return Object.assign(document.createElement("span"), { className: look, textContent: text });
@@ -27,39 +31,52 @@ function markLine(line) {
   if (focus) list.scrollTop = focus.offsetTop - list.clientHeight / 2;
 }
 
-function remark({ action, luck, cost, best, turningPoint }) {
-  const start = `${turningPoint ? "Turning point: " : ""}${action}`;
-  if (luck !== null) return `${start}: luck ${luck < 0 ? "" : "+"}${luck.toFixed(3)}.`;
-  if (cost === null) return "";
-  return best ? `${start} cost ${cost.toFixed(3)}; better: ${best}.` : `${start}: best.`;
+function showActingPlayer() {
+  const list = element("players");
+  const item = list.querySelector(".acting");
+  if (!item) return;
+  list.scrollLeft = item.offsetLeft - (list.clientWidth - item.offsetWidth) / 2;
+  list.scrollTop = item.offsetTop - Math.max(0, list.clientHeight - item.offsetHeight) / 2;
 }
 
-function showAnalysis({ chances, steps }) {
-  element("analysis").querySelectorAll("label").forEach((row, seat) => {
-    row.querySelector("meter").value = chances[seat];
-    row.querySelector("output").value = `${(100 * chances[seat]).toFixed(1)}%`;
-  });
-  element("remarks").textContent = steps.map(remark).join(" ");
+// Browsers limit how often the address may change, so it waits for a pause.
+function writeAddress() {
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(() => history.replaceState(null, "", `#${current}`), 100);
 }
+
+const stepInAddress = () => (/^#\d+$/.test(location.hash) ? Number(location.hash.slice(1)) : game.start);
 
 function show(index) {
   current = Math.max(0, Math.min(last, index));
   const frame = game.frames[current];
   const { pieces, box, seats, dice, card } = positionAt(current);
-  element("board").setAttribute("viewBox", box.join(" "));
+  camera.watch({ box, focus: frame.focus, token: pieces.get(`token${frame.seat}`), labelSize: game.label_size });
   drawPieces(pieces);
   const isTotal = dice.length < game.diceInRoll || dice.some((face) => !PIPS[face]?.length);
   element("dice").replaceChildren(...dice.map((face) => (isTotal ? span("", face) : die(face))));
   element("card").textContent = card;
   element("turn").textContent = `${frame.turn ? `Turn ${frame.turn}` : "Set-up"} · event ${current} of ${last}`;
   element("event").textContent = frame.event ? `${game.names[frame.seat]} ${frame.event}` : "The game begins";
+  element("actor").className = `badge seat${frame.seat}`;
+  element("actor").textContent = frame.event ? element("players").children[frame.seat].firstElementChild.textContent : "";
   element("scrub").value = current;
+  element("scrub").setAttribute("aria-valuetext", element("turn").textContent);
   [...element("players").children].forEach((item, seat) => {
     item.classList.toggle("acting", seat === frame.seat);
     item.lastElementChild.replaceChildren(...seats[seat].map(([text, look]) => span(look, text)));
   });
-  if (game.analysis) showAnalysis(game.analysis[current]);
+  seen = Math.max(seen, current);
+  main.classList.toggle("revealed", seen === last);
+  graph?.show(current, seen);
+  showActingPlayer();
   markLine(frame.line);
+  writeAddress();
+}
+
+function reveal() {
+  seen = last;
+  show(current);
 }
 
 function setPlaying(playing) {
@@ -92,6 +109,7 @@ const moves = {
   End: () => last,
   ArrowUp: () => endOfTurn(game.frames[current].turn - 1),
   ArrowDown: () => endOfTurn(game.frames[Math.min(current + 1, last)].turn),
+  ...(graph && { n: () => graph.markAfter(current), p: () => graph.markBefore(current) }),
 };
 for (const [id, key] of Object.entries({ first: "Home", back: "ArrowLeft", next: "ArrowRight", last: "End" })) {
   element(id).onclick = () => jump(moves[key]());
@@ -100,15 +118,29 @@ element("play").onclick = togglePlay;
 element("scrub").max = last;
 element("scrub").oninput = (event) => jump(Number(event.target.value));
 element("transcript").onclick = (event) => {
-  const line = Number(event.target.dataset.line);
+  const line = Number(event.target.closest("li")?.dataset.line);
   if (line) jump(game.frames.findLastIndex((frame) => frame.line <= line));
 };
+element("details").onclick = () => {
+  element("details").setAttribute("aria-pressed", main.classList.toggle("detailed"));
+  show(current);
+};
+element("reveal")?.addEventListener("click", reveal);
+const commands = { ...camera.keys, " ": togglePlay, r: reveal };
 document.onkeydown = (event) => {
-  if (event.altKey || event.ctrlKey || event.metaKey || event.target.tagName === "SELECT") return;
-  if (moves[event.key]) jump(moves[event.key]());
-  else if (event.key === " " && event.target.tagName !== "BUTTON") togglePlay();
+  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  if (event.altKey || event.ctrlKey || event.metaKey) return;
+  if (event.target.tagName === "SELECT" && ["ArrowUp", "ArrowDown"].includes(key)) return;
+  if (moves[key]) jump(moves[key]());
+  else if (commands[key]) commands[key]();
   else return;
   event.preventDefault();
 };
+// Some browsers press the focused button when Space comes up. Enter still presses it.
+document.onkeyup = (event) => {
+  if (event.key === " ") event.preventDefault();
+};
+window.onhashchange = () => jump(stepInAddress());
+window.onresize = () => show(current);
 element("backdrop").innerHTML = game.backdrop;
-show(game.start);
+show(stepInAddress());
