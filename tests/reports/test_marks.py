@@ -83,9 +83,24 @@ def test_the_better_move_is_drawn_and_a_turn_starts_with_no_dice_or_card(open_pa
     assert any(wanted) and ["better" in frame for frame in data["frames"]] == wanted
     page.evaluate("index => drawPieces(positionAt(index).pieces)", wanted.index(True))
     assert "better" in page.text_content("#board .marks.better")
+    assert page.eval_on_selector(".better .mark", "mark => getComputedStyle(mark).fill") == "none"
     stale = """() => {
         const index = game.frames.findIndex((frame, at) => at && game.frames[at - 1].card && /^roll/.test(frame.event));
         game.frames[index].event = "clear Cork";
         return [index - 1, index].map(positionAt).map(({ dice, card }) => [dice.length, card !== ""]);
     }"""
     assert page.evaluate(stale) == [[2, True], [0, False]]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_move_has_a_route_just_when_it_is_legal(game):
+    cli("run", game, "random", "random", "--games", 2, "--seed", 3, "--log", "log")
+    moments = replay("log", 1, rulebook()).moments[:400]
+    moves = [(before.state, after.seat) for before, after in pairwise(moments) if after.event.startswith("move")]
+    ends = sorted({each.event for each in moments if each.event.startswith("move")})
+    assert len(moves) > 30
+    for state, seat in moves:
+        legal = {str(action) for action in state.legal if action.verb == "move"}
+        for event in legal.union(ends[::3]):
+            pieces = state.game.draw_event(state, seat, event, "").pieces
+            assert any("mark route" in piece.svg for piece in pieces) == (event in legal), event

@@ -70,7 +70,7 @@ def routes(board: Board, before: IrelandState, seat: int, end: int) -> list[list
         beside = board.squares[square].neighbours
         is_over = len(route) > steps or (has_left and (codes.is_in(stops, square) or len(beside) == 1))
         ahead = [each for each in beside if each not in route]
-        if square == end:
+        if square == end and has_left:
             if is_over or barred.intersection(ahead):
                 yield route
         elif not is_over:

@@ -76,12 +76,17 @@ def _along(line: list[Point], share: float) -> Point:
 def _room_for_label(at: Point, half_width: float, towns: list[Point], taken: list[Point]) -> Point:
     """Where a town's name is clear of every town's ring, and covers least. Its own place is added to `taken`."""
 
+    def near(points: list[Point]) -> list[Point]:
+        return [(x, y) for x, y in points if abs(y - at[1]) < 35 and abs(x - at[0]) < 2 * half_width + 25]
+
+    near_towns, near_taken = near(towns), near(taken)
+
     def clutter(label: Point) -> float:
         def gap(point: Point) -> float:
             return math.hypot(max(abs(point[0] - label[0]) - half_width, 0), max(abs(point[1] - label[1]) - 4.5, 0))
 
-        rings = sum(gap(town) < _RING for town in towns)
-        return 100 * rings + sum(gap(point) < 4 for point in taken) + gap(at) / 2
+        rings = sum(gap(town) < _RING for town in near_towns)
+        return 100 * rings + sum(gap(point) < 4 for point in near_taken) + gap(at) / 2
 
     places = [
         (
