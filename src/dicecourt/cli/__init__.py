@@ -11,6 +11,7 @@ import click
 from dicecourt.cli import (
     analyse,
     bench,
+    board,
     check,
     compare,
     convert,
@@ -71,5 +72,5 @@ def main() -> None:
 
 
 _PLAYING = run, league, seal, compare, report, new_bot, test_bot, bench
-for _module in (*_PLAYING, check, verify, analyse, replay, convert, list_):
+for _module in (*_PLAYING, check, verify, analyse, replay, convert, board, list_):
     main.add_command(_module.command)

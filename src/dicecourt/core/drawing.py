@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from dicecourt.core.authoring.state_rules import own_attributes
 from dicecourt.core.marks import Marks
+from dicecourt.core.printed_board import PrintedBoard
 from dicecourt.core.scene import Scene
 from dicecourt.core.state import State
 
@@ -16,6 +17,10 @@ class GameDrawing:
     def draw_text(self, state: State) -> str:
         """The position for a terminal."""
         return "\n".join(f"{name}: {value}" for name, value in own_attributes(state).items())
+
+    def draw_board(self, state: State) -> PrintedBoard | None:
+        """The board for paper, given the opening. With None the page shows that position."""
+        return None
 
     def draw_scene(self, state: State) -> Scene | None:
         """The position for a page. With None the page shows `draw_text`."""

@@ -11,6 +11,7 @@ from dicecourt.core.engine import dice
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.game import Game
 from dicecourt.core.marks import Marks
+from dicecourt.core.printed_board import PrintedBoard
 from dicecourt.core.scene import Scene
 from dicecourt.core.state import State
 from dicecourt.games.ireland import tours
@@ -21,6 +22,7 @@ from dicecourt.games.ireland.rules.board import Board
 from dicecourt.games.ireland.rules.state import IrelandState
 from dicecourt.games.ireland.text import faults, marks, picture
 from dicecourt.games.ireland.text.notation import VERBS
+from dicecourt.games.ireland.text.printed import printed_board
 from dicecourt.games.ireland.view import IrelandView
 from dicecourt.support import bitsets
 from dicecourt.support.errors import RuleError
@@ -97,6 +99,9 @@ class Ireland(Game, engine=IrelandEngine):
     def draw_text(self, state: State) -> str:
         position = unwrapped(state, IrelandState)
         return picture.as_text(_engine_behind(state).map, position)
+
+    def draw_board(self, state: State) -> PrintedBoard:
+        return printed_board(_engine_behind(state).map)
 
     def draw_scene(self, state: State) -> Scene:
         position = unwrapped(state, IrelandState)

@@ -8,6 +8,7 @@ from dicecourt.core.built_in_state import BuiltInState, checked_refusal, unwrapp
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.game import Game
 from dicecourt.core.marks import Marks
+from dicecourt.core.printed_board import PrintedBoard
 from dicecourt.core.scene import Scene
 from dicecourt.core.state import State
 from dicecourt.games.switchboard.actions import SwitchboardAction
@@ -16,6 +17,7 @@ from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.rules.board import Board
 from dicecourt.games.switchboard.rules.state import SwitchboardState
 from dicecourt.games.switchboard.text import faults, marks, notation, picture
+from dicecourt.games.switchboard.text.printed import printed_board
 from dicecourt.games.switchboard.view import SwitchboardView
 from dicecourt.support.errors import RuleError
 
@@ -54,6 +56,9 @@ class Switchboard(Game, engine=SwitchboardEngine):
 
     def draw_text(self, state: State) -> str:
         return picture.as_text(unwrapped(state, SwitchboardState))
+
+    def draw_board(self, state: State) -> PrintedBoard:
+        return printed_board(unwrapped(state, SwitchboardState))
 
     def draw_scene(self, state: State) -> Scene:
         return picture.as_scene(unwrapped(state, SwitchboardState))
