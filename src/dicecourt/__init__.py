@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from dicecourt.workflows.read_games import read_games
     from dicecourt.workflows.report import load_results
     from dicecourt.workflows.run import run_tournament
+    from dicecourt.workflows.site.writing import write_site
     from dicecourt.workflows.verify.log import verify_log
 
 # Each name is imported when first used, so that the command starts quickly.
@@ -71,6 +72,7 @@ _HOMES = {
     "workflows.read_games": ("read_games",),
     "workflows.run": ("run_tournament",),
     "workflows.feedback.writing": ("write_feedback",),
+    "workflows.site.writing": ("write_site",),
     "workflows.check": ("check_transcripts",),
     "workflows.verify.log": ("verify_log",),
     "tournament.results.verification": ("Verification",),
@@ -128,6 +130,7 @@ __all__ = [
     "run_tournament",
     "verify_log",
     "write_feedback",
+    "write_site",
     "write_transcripts",
 ]  # fmt: skip
 

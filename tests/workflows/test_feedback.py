@@ -15,7 +15,7 @@ from dicecourt.scheduling.batch import MOST_PRINTED
 from dicecourt.tournament.setup import Tournament
 from dicecourt.tournament.stored import open_stored
 from dicecourt.transcripts.write.log_writer import LogWriter
-from dicecourt.workflows.feedback.folder import folder_names
+from dicecourt.workflows.output_folder import folder_names
 
 pytestmark = pytest.mark.filterwarnings("ignore::dicecourt.DicecourtWarning")
 PLAY = "return self.rng.choice(view.legal)"

@@ -1,5 +1,7 @@
 """A replayed game, as a page that steps through it."""
 
+from collections.abc import Sequence
+
 from dicecourt.analysis.results import Analysis, Step
 from dicecourt.core.display import scene_css
 from dicecourt.core.scene import seat_letter
@@ -10,7 +12,10 @@ from dicecourt.reports.text.replay import verdict_on
 from dicecourt.transcripts.read.heading import body_end
 
 
-def replay_page(replay: Replay, turn: int | None, analysis: Analysis | None = None) -> bytes:
+def replay_page(
+    replay: Replay, turn: int | None, analysis: Analysis | None = None, menu: Sequence[tuple[str, str]] = ()
+) -> bytes:
+    """`menu` has the text and address of other pages."""
     heading, passage = replay.heading, replay.heading.passage
     lines = passage.text[: body_end(heading)].rstrip().split("\n")
     first = heading.known["game"].line
@@ -23,6 +28,7 @@ def replay_page(replay: Replay, turn: int | None, analysis: Analysis | None = No
         data["analysis"] = _analysis_by_frame(analysis, len(replay.moments))
     return render(
         "replay.html",
+        menu=menu,
         scene_css=scene_css(),
         title=heading.game.title or heading.game.name,
         players=[(seat_letter(seat), name) for seat, name in enumerate(heading.names)],

@@ -16,7 +16,7 @@ from dicecourt.tournament.stored import StoredGame, StoredRun, open_stored
 from dicecourt.transcripts.rulebook import Rulebook
 from dicecourt.workflows.feedback import wording
 from dicecourt.workflows.feedback.entrant import EntrantFiles
-from dicecourt.workflows.feedback.folder import folder_names, replacing_feedback
+from dicecourt.workflows.output_folder import folder_names, replacing_folder
 
 _MOST_WAITING_CHARACTERS = 16 << 20
 
@@ -36,7 +36,7 @@ def write_feedback(
     results = stored.results(anchor)
     labels = sorted(row.name for row in results.standings)
     names = folder_names([*labels, *_names_of(results.skipped)])
-    with replacing_feedback(Path(out)) as draft:
+    with replacing_folder(Path(out), "feedback") as draft:
         entrants = {label: EntrantFiles(label, draft / name) for label, name in zip(labels, names, strict=False)}
         missing = _deal_out(stored.games(), entrants)
         _write_notes(stored, results, entrants)

@@ -1,0 +1,107 @@
+"""The pages that only a site has, and the links between all of its pages."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+from urllib.parse import quote
+
+from dicecourt.reports.pages.history import MOST_CALLS, lines_of
+from dicecourt.reports.pages.render import render
+from dicecourt.tournament.results.league import LeagueCall
+from dicecourt.tournament.results.standings import Results, adjusted_cells
+
+_MOST_RIVALS = 100
+_MOST_FAINT_LINES = 60
+
+
+class ListedGame(NamedTuple):
+    number: int
+    results: dict[str, str]  # by label, in the order of the seats
+    turns: int
+
+    @property
+    def file(self) -> str:
+        return f"game-{self.number}.html"
+
+
+class _Rival(NamedTuple):
+    name: str
+    games: int
+    points: float  # of the entrant whose page this is
+    rival_points: float
+
+
+class Site:
+    """Its files are in one folder, so a link is the same from every page."""
+
+    def __init__(self, results: Results, history: Sequence[LeagueCall], stems: Mapping[str, str]) -> None:
+        """`stems` are safe as file names, by label."""
+        self._results, self._calls = results, history[-MOST_CALLS:]
+        self._files = {label: f"entrant-{stem}.html" for label, stem in stems.items()}
+        self.entrant_links = {label: quote(file) for label, file in self._files.items()}
+        self.menu = [("Standings", "index.html"), ("Games", "games.html")]
+        if history:
+            self.menu.append(("Ratings over time", "ratings.html"))
+
+    def menu_of(self, game: ListedGame) -> list[tuple[str, str]]:
+        return [*self.menu[:2], *((label, self.entrant_links[label]) for label in game.results)]
+
+    def pages(self, games: Sequence[ListedGame], choice: str) -> Iterator[tuple[str, bytes]]:
+        """By file name: all but the standings and the replays. `choice` says how `games` were chosen."""
+        results, rivals = self._results, self._rivals()
+        shared = {
+            "results": results,
+            "menu": self.menu,
+            "links": self.entrant_links,
+            "choice": choice,
+            "chart": _chart(self._calls) if self._calls else None,
+        }
+        yield "games.html", render("site/games.html", games=games, **shared)
+        if self._calls:
+            yield "ratings.html", render("site/ratings.html", **shared)
+        places = {row.name: place for place, row in enumerate(results.standings)}
+        for row in results.standings:
+            met = sorted(rivals[row.name], key=lambda rival: -rival.games)[:_MOST_RIVALS]
+            page = render(
+                "site/entrant.html",
+                row=row,
+                is_tied=sum(other.rank == row.rank for other in results.standings) > 1,
+                adjusted=adjusted_cells(row),
+                rivals=sorted(met, key=lambda rival: places[rival.name]),
+                all_rivals=len(rivals[row.name]),
+                games=[game for game in games if row.name in game.results],
+                **shared,
+            )
+            yield self._files[row.name], page
+
+    def _rivals(self) -> defaultdict[str, list[_Rival]]:
+        rivals: defaultdict[str, list[_Rival]] = defaultdict(list)
+        for pair in self._results.pairs:
+            rivals[pair.a].append(_Rival(pair.b, pair.games, pair.a_points, pair.b_points))
+            rivals[pair.b].append(_Rival(pair.a, pair.games, pair.b_points, pair.a_points))
+        return rivals
+
+
+def _chart(calls: Sequence[LeagueCall]) -> dict[str, object]:
+    """Everyone's line on one scale, in a box of 100 by 100."""
+    lines = lines_of(calls)
+    ratings = [elo for line in lines for elo in line.ratings if elo is not None]
+    low = math.floor(min(ratings) / 20) * 20
+    high = max(math.ceil(max(ratings) / 20) * 20, low + 20)
+    points = {
+        line.name: [
+            {
+                "x": round(100 * at / (len(calls) - 1), 1) if len(calls) > 1 else 50,
+                "y": round(100 * (high - elo) / (high - low), 1),
+                "elo": elo,
+                "time": calls[at].time,
+                "is_resubmitted": line.is_resubmitted[at],
+            }
+            for at, elo in enumerate(line.ratings)
+            if elo is not None
+        ]
+        for line in lines
+    }
+    faint = list(points.values())[:: math.ceil(len(points) / _MOST_FAINT_LINES)]
+    return {"calls": calls, "ticks": [high, (high + low) // 2, low], "points": points, "faint": faint}

@@ -1,0 +1,1 @@
+"""A stored run or league as a static site."""
