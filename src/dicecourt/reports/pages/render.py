@@ -1,5 +1,6 @@
 """Self-contained HTML pages, from the templates beside this file."""
 
+from functools import cache
 from pathlib import Path
 
 import jinja2
@@ -12,6 +13,12 @@ _FOLDER = Path(__file__).with_name("templates")
 
 
 def render(template: str, **values: object) -> bytes:
+    return _environment().get_template(template).render(values).encode()
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    """One for all pages, so that a site compiles each template once."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_FOLDER),
         autoescape=True,
@@ -22,4 +29,4 @@ def render(template: str, **values: object) -> bytes:
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.globals.update(version=__version__, asset=lambda name: Markup((_FOLDER / name).read_text("utf-8")))
-    return environment.get_template(template).render(values).encode()
+    return environment
