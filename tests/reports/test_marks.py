@@ -104,3 +104,13 @@ def test_a_move_has_a_route_just_when_it_is_legal(game):
         for event in legal.union(ends[::3]):
             pieces = state.game.draw_event(state, seat, event, "").pieces
             assert any("mark route" in piece.svg for piece in pieces) == (event in legal), event
+
+
+def test_a_fault_has_the_line_and_the_rule_that_check_gives(open_page):
+    Path("game").write_text(OPENING + "bob roll 1 1; move 6-6:C\n")
+    Path("game.jsonl").write_text(cli("convert", "game", "--to", "jsonl").stdout)
+    (fault,) = json.loads(cli("check", "game.jsonl", "--explain", "--format", "json", status=1).stdout)["faults"]
+    cli("replay", "game.jsonl", "--html", "page.html", status=1)
+    shown = open_page("page.html").inner_text("#verdict")
+    assert f"Illegal at line 1: {fault['rule']}" in shown and fault["line"] == 1
+    assert fault["explanation"]["rule_text"] in shown and "Legal for bob: 'move 2-3:C'" in shown

@@ -9,6 +9,7 @@ from dicecourt.referee.replaying import Replay
 from dicecourt.reports.pages.frames import frames_of
 from dicecourt.reports.pages.render import render
 from dicecourt.reports.text.replay import verdict_on
+from dicecourt.support.words import listing
 from dicecourt.transcripts.read.heading import body_end
 
 
@@ -26,6 +27,7 @@ def replay_page(
     data = {"start": start, "names": heading.names, "diceInRoll": heading.game.dice_in_roll, **frames}
     if analysis:
         data["analysis"] = _analysis_by_frame(analysis, len(replay.moments))
+    explanation = replay.fault.explanation if replay.fault else None
     return render(
         "replay.html",
         menu=menu,
@@ -35,6 +37,10 @@ def replay_page(
         deduced=replay.deduced[: len(heading.names)],
         verdict=verdict_on(replay),
         fault=replay.fault,
+        legal=listing([f"'{event}'" for event in explanation.legal], limit=12)
+        if explanation and explanation.legal
+        else "",
+        is_json=replay.source.is_json,
         fault_line=replay.fault_line if replay.fault else None,
         lines=[(number, line[:2000]) for number, line in enumerate(shown, first)],
         analysis=analysis,
