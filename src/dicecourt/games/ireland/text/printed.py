@@ -67,18 +67,18 @@ def _drawing(chart: Map) -> str:
         number = f'<text font-size="5.5">{name.partition(":")[2]}</text>'
         title = f"<title>{html.escape(name)}</title>"
         parts.append(f'<g class="place" transform="translate({x} {y})">{title}{shape}{number}</g>')
-    taken, junctions = list(chart.at), chart.at[: len(board.junctions)]
+    taken, towns = list(chart.at), chart.at[: len(board.towns)]
     for name, square in board.junctions.items():
         size = _NAME_SIZE if square < len(board.towns) else 6
-        x, y = _free_place(chart.at[square], len(name) * size * 0.33, taken, junctions)
+        x, y = _free_place(chart.at[square], len(name) * size * 0.33, taken, towns)
         parts.append(f'<text class="named" x="{x:.1f}" y="{y:.1f}" font-size="{size}">{html.escape(name)}</text>')
     return "".join(parts)
 
 
-def _free_place(at: Point, half_width: float, taken: list[Point], junctions: list[Point]) -> Point:
+def _free_place(at: Point, half_width: float, taken: list[Point], towns: list[Point]) -> Point:
     """The nearest place round a square where its name hides least. The name's own place is added to `taken`."""
     near = [point for point in taken if math.dist(point, at) < 2 * half_width + 30]
-    others = [point for point in junctions if point != at and point in near]
+    others = [point for point in towns if at in towns and point != at and point in near]
     turns = [step * math.tau / 24 for step in range(24)]
 
     def beside(gap: float, turn: float) -> Point:
@@ -89,7 +89,9 @@ def _free_place(at: Point, half_width: float, taken: list[Point], junctions: lis
         def overlap(points: list[Point], reach: float) -> float:
             return sum(max(0, reach - max(abs(x - label[0]) - half_width + 3.5, abs(y - label[1]))) for x, y in points)
 
-        return overlap(near, 7.5) + overlap(others, 16) / 5  # close to another place, it would seem to name that
+        return (
+            overlap(near, 7.5) + overlap(others, 16) / 5
+        )  # close to another town, a town's name would seem to name that
 
     x, y = min([beside(gap, turn) for gap in (5, 7, 10) for turn in turns], key=hidden)
     taken += [(x + half_width * step / 4, y) for step in range(-4, 5)]
