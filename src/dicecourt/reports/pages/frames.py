@@ -23,7 +23,7 @@ class _Shapes(dict[str, int]):
 
 def frames_of(moments: Sequence[Moment], steps: Sequence[Step] = ()) -> dict[str, object]:
     """A frame holds only the pieces that changed. `steps` are an analysis's, for its better moves."""
-    shapes, frames = _Shapes(), []
+    shapes, frames = _Shapes(), list[dict[str, object]]()
     mistakes = {step.event: step for step in sorted(steps, key=lambda step: step.cost or 0) if step.best}
     before: Scene | None = None
     for index, moment in enumerate(moments):

@@ -19,18 +19,21 @@ function positionAt(index) {
   }
   for (const kind of ["better", "marks"]) {
     // A key of its own, or the last step's marks would slide to this one's.
-    if (before[kind]) position.pieces.set(`${kind}-${index}`, [0, 0, 0, marksSvg(kind, before[kind])]);
+    if (before[kind]) position.pieces.set(`${kind}-${index}`, [0, 0, 0, marksSvg(kind, before)]);
   }
   return position;
 }
 
 // Each line lies on a wider copy of itself, so that it shows on any ground.
-function marksSvg(kind, marks) {
+function marksSvg(kind, frame) {
+  const marks = frame[kind];
   const svg = marks.map(([x, y, , shape]) => `<g transform="translate(${x} ${y})">${game.shapes[shape]}</g>`).join("");
   const casing = svg.replaceAll('class="mark ', 'class="mark casing ').replace(/<text.*?<\/text>/g, "");
   const size = game.label_size;
-  const [x, y] = marks.findLast(([, , , shape]) => /reached|bumped|shifted/.test(game.shapes[shape])) ?? marks[0];
-  const label = kind === "better" ? `<text class="mark-note" x="${x}" y="${y - 2.2 * size}">better</text>` : "";
+  const end = (all) => all.findLast(([, , , shape]) => /reached|bumped|shifted/.test(game.shapes[shape])) ?? all[0];
+  const [x, y] = end(marks);
+  const side = end(frame.marks ?? marks)[1] < y ? 1 : -1; // away from the token that has just moved
+  const label = kind === "better" ? `<text class="mark-note" x="${x}" y="${y + 2.2 * size * side}">better</text>` : "";
   return `<g class="marks ${kind === "better" ? kind : "played"}" style="--unit: ${size}px">${casing}${svg}${label}</g>`;
 }
 
@@ -42,13 +45,16 @@ function drawPieces(pieces) {
     }
   }
   const layer = element("pieces");
+  // Names lie over marks and rings, and under tokens.
+  layer.prepend(...element("backdrop").querySelectorAll(".town-name"));
   for (const [key, piece] of pieces) {
     if (!piece) continue;
     const [x, y, degrees, shape] = piece;
     if (!drawn.has(key)) {
       const node = document.createElementNS(layer.namespaceURI, "g");
       node.dataset.piece = key;
-      layer.insertBefore(node, key.startsWith("token") ? null : layer.querySelector("[data-piece^=token]"));
+      const above = key.startsWith("token") ? null : layer.querySelector(":scope > :is(.town-name, [data-piece^=token])");
+      layer.insertBefore(node, above);
       drawn.set(key, { node, degrees });
     }
     const shown = drawn.get(key);
