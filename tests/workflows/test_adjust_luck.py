@@ -1,6 +1,8 @@
+import shutil
 from pathlib import Path
 
 import pytest
+from helpers import SAMPLES
 
 from dicecourt import DicecourtError, compare_bots, load_results, run_league, run_tournament
 from dicecourt.reports.text.standings import format_results
@@ -74,3 +76,10 @@ def test_a_plugin_needs_an_estimate_and_a_wrong_one_adds_no_bias(tmp_path):
     assert results.setup.judge == "estimate"
     assert row.adjusted_score != row.score
     assert row.adjusted_low < 0.5 < row.adjusted_high
+
+
+def test_a_stored_sample_keeps_its_luck_and_extends():
+    shutil.copytree(SAMPLES / "run-v2-luck", "out")
+    stored = sorted(row.adjusted_score for row in load_results("out").standings)
+    assert stored == pytest.approx([0.478432, 0.521568], abs=1e-6)
+    assert figures(run("ireland", games=8, out="out")) == figures(run("ireland", games=8))
