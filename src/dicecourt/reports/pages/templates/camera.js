@@ -4,6 +4,7 @@ const camera = (() => {
   const board = document.getElementById("board");
   const followButton = document.getElementById("follow");
   const NAME_PIXELS = { least: 11.2, wanted: 13 };
+  const MARGIN_PIXELS = 68; // around the action: enough to clear the zoom buttons
   const GLIDE_MS = 350;
   const calm = matchMedia("(prefers-reduced-motion: reduce)");
   const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
@@ -46,12 +47,12 @@ const camera = (() => {
     const scale = clamp(scaleToFit(target), NAME_PIXELS.least / labelSize, NAME_PIXELS.wanted / labelSize);
     const along = (axis, pixels, old) => {
       const half = pixels / scale / 2;
-      const margin = Math.min(half / 2, 48 / scale);
+      const margin = Math.min(half / 2, MARGIN_PIXELS / scale);
       const [low, high] = [target[axis], target[axis] + target[axis + 2]];
       // Stay still while the action is well in view: a camera that moves at every step is tiring.
       let at = low >= old - half + margin && high <= old + half - margin ? old : (low + high) / 2;
-      if (token && high - low > 2 * half) at = clamp(at, token[axis] - half + margin, token[axis] + half - margin);
-      const [start, end] = [Math.min(box[axis], low), Math.max(box[axis] + box[axis + 2], high)];
+      if (token) at = clamp(at, token[axis] - half + margin, token[axis] + half - margin);
+      const [start, end] = [Math.min(box[axis], low), Math.max(box[axis] + box[axis + 2], high + margin)];
       return end - start <= 2 * half ? (start + end) / 2 : clamp(at, start + half, end - half);
     };
     return { x: along(0, size.width, goal?.x), y: along(1, size.height, goal?.y), scale };
