@@ -113,6 +113,15 @@ class Routes:
                 return True
         return False
 
+    def squares_to(self, end: int) -> set[tuple[int, ...]]:
+        """The squares entered, for each way on which the planned move ends here."""
+        found = set()
+        for way in range(self.ways.count):
+            if self._end_of(way, self.stops) == end:
+                squares = [_square_on(self.ways, way, step) for step in range(self.ways.steps)]
+                found.add(tuple(squares[: squares.index(end) + 1]))
+        return found
+
     def trace(self, end: int, is_stop: bool, lifted: int, towns: int) -> None:
         """Go over the routes of a move that has been made, as an onlooker who knows of no stop but its end.
 

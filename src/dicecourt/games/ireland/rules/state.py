@@ -103,6 +103,11 @@ class IrelandState(EngineState):
         has_waited = self.waited[seat] >= self.atlas.waits  # I9
         self.routes.plan(self.token[seat], self.steps(), self.cards.stops(seat), blocks_bar, has_waited)
 
+    def squares_to(self, end: int) -> set[tuple[int, ...]]:
+        """Each route by which the pending move can end here."""
+        self.plan_move()
+        return self.routes.squares_to(end)
+
     def _list_moves(self) -> None:
         self.plan_move()
         self.choice_count = self.routes.list_ends(self.choices, codes.MOVE)

@@ -1,10 +1,8 @@
 """What a Discovering Ireland event did, as marks on the map."""
 
-from collections.abc import Iterator
-
 from dicecourt.core.marks import Marks, arrow, ring
 from dicecourt.games.ireland.rules import codes
-from dicecourt.games.ireland.rules.board import Board, Card
+from dicecourt.games.ireland.rules.board import Card
 from dicecourt.games.ireland.rules.state import IrelandState
 from dicecourt.games.ireland.text.notation import Notation
 from dicecourt.games.ireland.text.picture import Map
@@ -28,7 +26,7 @@ def marks_of(chart: Map, notation: Notation, before: IrelandState, seat: int, ev
     square = notation.square_numbers.get(rest)
     if square is None or verb not in ("move", "enter", "block", "lift", "clear"):
         return Marks()
-    if verb == "move" and (found := routes(board, before, seat, square)):
+    if verb == "move" and (found := routes(before, seat, square)):
         points = [chart.at[each] for each in found[0]]
         route = arrow(points, _HEAD, _TOKEN, "route" if len(found) == 1 else "route unsure")
         return Marks([route, ring(points[-1], _TOKEN, "reached")], points)
@@ -56,29 +54,12 @@ def effect_of(card: Card) -> str:
     }[card.effect]
 
 
-def routes(board: Board, before: IrelandState, seat: int, end: int) -> list[list[int]]:
+def routes(before: IrelandState, seat: int, end: int) -> list[list[int]]:
     """The squares of each route that a legal move may have taken, the shortest first."""
     if before.step not in (codes.MOVING, codes.GOING_FORWARD) or before.token[seat] == codes.NOWHERE:
         return []
-    steps, stops = before.steps(), before.cards.stops(seat)
-    passes = before.step == codes.MOVING and codes.passes_blocks(steps)
-    barred = set() if passes else set(before.routes.blocked_squares())
-    has_waited = before.waited[seat] >= before.atlas.waits
-
-    def onward(route: list[int]) -> Iterator[list[int]]:
-        square, has_left = route[-1], len(route) > 1
-        beside = board.squares[square].neighbours
-        is_over = len(route) > steps or (has_left and (codes.is_in(stops, square) or len(beside) == 1))
-        ahead = [each for each in beside if each not in route]
-        if square == end and has_left:
-            if is_over or barred.intersection(ahead):
-                yield route
-        elif not is_over:
-            for each in ahead:
-                if each not in barred or (has_waited and not has_left):
-                    yield from onward([*route, each])
-
-    return sorted(onward([before.token[seat]]), key=len)
+    found = before.clone().squares_to(end) if seat == before.seat else set()
+    return [[before.token[seat], *squares] for squares in sorted(found, key=lambda route: (len(route), route))]
 
 
 def _town_of(notation: Notation, card: Card) -> int:
