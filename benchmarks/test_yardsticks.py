@@ -16,8 +16,30 @@ def test_random_play(compare, game):
         "`run GAME random random`, decisions a second, to OpenSpiel's backgammon with C++ bots",
         game,
         lambda: run(game, "random", 15_000).rate(),
-        lambda: yardsticks.backgammon_decisions(in_python=False),
+        lambda: yardsticks.openspiel_decisions("backgammon", in_python=False),
         at_least=30,
+        unit="/s",
+    )
+
+
+def test_random_play_against_pig(compare, game):
+    compare(
+        "The same, to OpenSpiel's Pig with C++ bots",
+        game,
+        lambda: run(game, "random", 15_000).rate(),
+        lambda: yardsticks.openspiel_decisions("pig", in_python=False),
+        at_least=1.5,
+        unit="/s",
+    )
+
+
+def test_python_bot_that_reads(compare, game):
+    compare(
+        "`run` with Python bots that read the position, to OpenSpiel's backgammon with Python bots",
+        game,
+        lambda: run(game, PYTHON_BOT.with_name("reader.py"), 4000).rate(),
+        lambda: yardsticks.openspiel_decisions("backgammon", in_python=True),
+        at_least={"switchboard": 15, "ireland": 10}[game],
         unit="/s",
     )
 
@@ -27,7 +49,7 @@ def test_python_bot(compare, game):
         "`run` with random Python bots, to OpenSpiel with Python bots",
         game,
         lambda: run(game, PYTHON_BOT, 4000).rate(),
-        lambda: yardsticks.backgammon_decisions(in_python=True),
+        lambda: yardsticks.openspiel_decisions("backgammon", in_python=True),
         at_least=10,
         unit="/s",
     )

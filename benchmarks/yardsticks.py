@@ -39,8 +39,8 @@ class PythonBot(pyspiel.Bot):
         return self.rng.choice(state.legal_actions())
 
 
-def backgammon_decisions(in_python):
-    game, seeds = pyspiel.load_game("backgammon"), random.Random(0)
+def openspiel_decisions(name, in_python):
+    game, seeds = pyspiel.load_game(name), random.Random(0)
     bots = [PythonBot() if in_python else pyspiel.make_uniform_random_bot(seat, seat) for seat in (0, 1)]
 
     def play():

@@ -30,8 +30,21 @@ from dicecourt.cli.terminal import complain
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.version import __version__
 
+_COMMANDS = {
+    "Run a competition": (run, league, seal, report),
+    "Verify and study games": (check, verify, replay, analyse, convert, board),
+    "Write a bot, and gate it in CI": (new_bot, test_bot, compare, bench, list_),
+}
+
 
 class _Group(click.Group):
+    def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, modules in _COMMANDS.items():
+            with formatter.section(heading):
+                formatter.write_dl(
+                    [(f"{each.command.name:8}", each.command.get_short_help_str(90)) for each in modules]
+                )
+
     def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
         if sys.stdout is None:
             complain("error: standard output is closed; to discard it, send it to /dev/null")
@@ -71,6 +84,6 @@ def main() -> None:
     atexit.register(gc.freeze)  # collecting garbage on the way out would take a sixth of a short command's time
 
 
-_PLAYING = run, league, seal, compare, report, new_bot, test_bot, bench
-for _module in (*_PLAYING, check, verify, analyse, replay, convert, board, list_):
-    main.add_command(_module.command)
+for _modules in _COMMANDS.values():
+    for _module in _modules:
+        main.add_command(_module.command)
