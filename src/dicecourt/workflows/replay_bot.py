@@ -8,8 +8,6 @@ import warnings
 from dataclasses import dataclass
 from pathlib import Path
 
-import msgspec
-
 from dicecourt.core.engine.history import SeatRecorder
 from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.entrants.hosting.loading import load_here
@@ -19,15 +17,13 @@ from dicecourt.execution.rehearsal import Difference, Rehearsal
 from dicecourt.referee.replayer import Replayer, opening_of
 from dicecourt.referee.replaying import IllegalGame, find_game
 from dicecourt.referee.verdicts import JudgedGame
-from dicecourt.support.documents import key_and_cause
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.words import listing, quoted
 from dicecourt.tournament.results.standings import Results, schedule_of
 from dicecourt.transcripts.read.heading import Heading
 from dicecourt.transcripts.rulebook import Rulebook
 from dicecourt.workflows.report import load_results
-
-MAX_RESULTS_BYTES = 1 << 28
+from dicecourt.workflows.verify.published import read_results
 
 
 @dataclass(frozen=True)
@@ -86,15 +82,7 @@ def _load(roster: Roster) -> Player:
 
 
 def _read_results(path: str | Path) -> Results:
-    if os.path.isdir(path):
-        return load_results(path)
-    with open(path, "rb") as file:
-        data = file.read(MAX_RESULTS_BYTES)
-    try:
-        return msgspec.json.decode(data, type=Results)
-    except msgspec.DecodeError as error:
-        cause = key_and_cause(error) if isinstance(error, msgspec.ValidationError) else error
-        raise DicecourtError(f"{path}: is not the JSON of a run: {cause}") from None
+    return load_results(path) if os.path.isdir(path) else read_results(path)
 
 
 def _bot_seed(run: Results, heading: Heading, seat: int, place: str) -> int:
