@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from dicecourt.core.engine.history import DEFAULT_GAME_SECONDS, DEFAULT_MOVE_SECONDS
 from dicecourt.entrants.given import Entrant
 from dicecourt.entrants.hosting.settings import DEFAULT_LOAD_SECONDS
 from dicecourt.scheduling.seals import MAX_BEACON_LENGTH
 from dicecourt.support.errors import DicecourtError
+from dicecourt.support.files import as_list
 
 DEFAULT_GAMES = 1000
 OnForfeit = Literal["share", "play-on"]
@@ -57,6 +58,13 @@ class Settings:
     top: int | None = None
     from_: str | Path | None = None
     adjust_luck: bool = False
+
+    @classmethod
+    def from_keywords(cls, given: Mapping[str, Any]) -> "Settings":
+        """From a public function's arguments, of which those that name no field are its own."""
+        chosen = {each.name: given[each.name] for each in fields(cls) if each.name in given}
+        chosen.update(options=given["options"] or {}, plugins=as_list(given["plugins"] or ()))
+        return cls(**chosen)
 
     @property
     def load_allowance(self) -> float:

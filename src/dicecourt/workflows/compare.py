@@ -21,7 +21,7 @@ from dicecourt.statistics.adjusted import adjusted_elo
 from dicecourt.statistics.intervals import Estimate, elo_interval, score_interval
 from dicecourt.statistics.sequential import SequentialTest
 from dicecourt.support.errors import DicecourtError
-from dicecourt.support.files import Paths, as_list, is_stream
+from dicecourt.support.files import Paths, is_stream
 from dicecourt.tournament.results.adjusted import ADJUSTED_KEYS
 from dicecourt.tournament.results.comparison import Comparison
 from dicecourt.tournament.results.standings import Results
@@ -126,30 +126,7 @@ def compare_bots(
     gate = Gate(
         elo0=elo0, elo1=elo1, no_worse=no_worse, alpha=alpha, beta=beta, max_games=max_games, max_slowdown=max_slowdown
     )
-    settings = Settings(
-        game,
-        [new, old],
-        seed=seed,
-        log=log,
-        html=html,
-        out=out,
-        players=players or None,
-        jobs=jobs,
-        board=board,
-        options=options or {},
-        max_turns=max_turns,
-        plugins=as_list(plugins or ()),
-        pairing=pairing,
-        on_forfeit=on_forfeit,
-        move_time=move_time,
-        game_time=game_time,
-        load_time=load_time,
-        memory=memory,
-        isolate=isolate,
-        sandbox=sandbox,
-        folder=folder,
-        adjust_luck=adjust_luck,
-    )
+    settings = Settings.from_keywords(locals() | {"bots": [new, old], "players": players or None})
     return compare(settings, gate, WarningListener())
 
 

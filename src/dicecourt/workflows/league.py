@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
@@ -15,7 +14,7 @@ from dicecourt.execution.jobs import Executor, Plan, play_stretches
 from dicecourt.referee.decisions import read_transcripts
 from dicecourt.scheduling.seeds import given_or_random
 from dicecourt.support.errors import DicecourtError, ForfeitError
-from dicecourt.support.files import Paths, as_list, writing
+from dicecourt.support.files import Paths, writing
 from dicecourt.support.outputs import LOG, PAGE, check_outputs
 from dicecourt.support.words import listing
 from dicecourt.tournament.league.field import LeagueField
@@ -80,9 +79,7 @@ def run_league(
 
     `rounds`, `seed` and `players` default to the last call's. The other keywords are those of `run_tournament`.
     """
-    given: dict[str, Any] = locals() | {"options": options or {}, "plugins": as_list(plugins or ())}
-    del given["rounds"]
-    return league(Settings(**given), rounds, WarningListener())
+    return league(Settings.from_keywords(locals()), rounds, WarningListener())
 
 
 def league_history(folder: str | Path) -> list[LeagueCall]:

@@ -16,7 +16,7 @@ from dicecourt.scheduling.schedule import rotated
 from dicecourt.scheduling.seeds import given_or_random
 from dicecourt.scheduling.tally import Tally
 from dicecourt.support.errors import DicecourtError, ForfeitError
-from dicecourt.support.files import Paths, as_list, writing
+from dicecourt.support.files import Paths, writing
 from dicecourt.support.outputs import LOG, PAGE, STORE_FILE, check_outputs
 from dicecourt.tournament.repeat_command import check_nameable
 from dicecourt.tournament.results.run_setup import RunSetup
@@ -110,44 +110,7 @@ def run_tournament(
     :param from_: The folder of a stored run or league.
     :param adjust_luck: Also give scores and ratings with the luck of the rolls and cards taken out.
     """
-    settings = Settings(
-        game,
-        bots,
-        games=games,
-        seed=seed,
-        players=players,
-        jobs=jobs,
-        log=log,
-        board=board,
-        options=options or {},
-        max_turns=max_turns,
-        plugins=as_list(plugins or ()),
-        pairing=pairing,
-        mirror=mirror,
-        gauntlet=gauntlet,
-        only=only,
-        strict=strict,
-        on_forfeit=on_forfeit,
-        skip_broken=skip_broken,
-        out=out,
-        shard=shard,
-        scheduler=scheduler,
-        html=html,
-        move_time=move_time,
-        game_time=game_time,
-        load_time=load_time,
-        memory=memory,
-        isolate=isolate,
-        sandbox=sandbox,
-        folder=folder,
-        anchor=anchor,
-        top=top,
-        from_=from_,
-        sealed=sealed,
-        beacon=beacon,
-        adjust_luck=adjust_luck,
-    )
-    return run(settings, WarningListener())
+    return run(Settings.from_keywords(locals()), WarningListener())
 
 
 def run(
