@@ -1,4 +1,4 @@
-"""The docs are run as a reader would run them: each page's files are saved, and then its `$` commands must succeed."""
+"""The docs are run as a reader would run them: each page's files are saved, and its `$` commands must do as shown."""
 
 import os
 import re
@@ -23,17 +23,18 @@ def test_examples_run(page):
     Path("plugins").symlink_to(ROOT / "plugins")
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     for language, text in BLOCK.findall(page.read_text()):
-        commands = re.findall(r"^\$ (.*)", text, re.MULTILINE) if language == "console" else []
-        if name := re.match(r"# (\w+\.(?:py|toml))\n", text):
+        commands = re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", text, re.MULTILINE) if language == "console" else []
+        if name := re.match(r"# (\w+\.(?:py|toml|txt))\n", text):
             Path(name[1]).write_text(text)
         elif language == "python":
-            commands = [shlex.join([sys.executable, "-c", text])]
-        for command in commands:
+            commands = [(shlex.join([sys.executable, "-c", text]), "")]
+        for command, shown in commands:
             if "node " in command:
                 need("node")
             done = subprocess.run(command, shell=True, env=environment, capture_output=True, text=True, timeout=200)
             status = int(found[1]) if (found := re.search(r"# exits (\d)", command)) else 0
             assert done.returncode == status and "Traceback" not in done.stderr, (command, done.stdout, done.stderr)
+            assert shown in done.stdout, command
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -44,6 +45,10 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_readme_names_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()] == []
 
 
 def mentions(text, word):
