@@ -122,3 +122,9 @@ def test_nothing_is_infinite_or_of_no_width(deals, points):
     for value, low, high in [score_interval(scores), elo_interval(scores), *fit_ratings(3, [((0, 1), points, deals)])]:
         assert math.isfinite(low) and math.isfinite(high) and low <= value <= high and low < high
     assert math.isfinite(log_likelihood_ratio(scores, 0.5, 0.51))
+
+
+def test_the_order_of_deals_of_different_sizes_does_not_change_an_interval():
+    deals = [([0, 1], [1.0, 1.0], 3), ([0, 1], [2.0, 0.0], 2), ([0, 1], [0.0, 1.0], 1)]
+    for order in itertools.permutations(deals):
+        assert fit_ratings(2, order)[0] == pytest.approx((47.45, -63.46, 158.36), abs=0.01)

@@ -94,10 +94,12 @@ def _scatter(strengths: list[float], deals: Deals, curvature: Matrix, within: Ma
     """The covariance of the players' points as the deals show it, drawn a little towards all-or-nothing deals."""
     weights = [math.exp(strength) for strength in strengths]
     scatter = [list(row) for row in within] if within else [[0.0] * len(weights) for _ in weights]
-    seats_filled, games = 0, 1.0
+    seats_filled, all_games, squares = 0, 0.0, 0.0
     for table, scored, count in deals:
         games = sum(scored)
         seats_filled += len(table) * count
+        all_games += games * count
+        squares += games**2 * count
         surprises = [(i, x - games * p) for i, x, p in zip(table, scored, _chances(weights, table), strict=True)]
         for player, surprise in surprises:
             row = scatter[player]
@@ -106,8 +108,9 @@ def _scatter(strengths: list[float], deals: Deals, curvature: Matrix, within: Ma
     each = max(seats_filled / len(weights), 1)
     prior = prior_deals(each) if within else PRIOR_DEALS
     divisor = each - 1 + prior
+    deal_size = squares / all_games if all_games else 1.0  # of the average game's deal
     return [
-        [(each * seen + prior * games * model) / divisor for seen, model in zip(row, model_row, strict=True)]
+        [(each * seen + prior * deal_size * model) / divisor for seen, model in zip(row, model_row, strict=True)]
         for row, model_row in zip(scatter, curvature, strict=True)
     ]
 
