@@ -32,14 +32,16 @@ class Transcript(model.Transcript, dict=True, kw_only=True):
         The keywords default to those of `read_transcripts`. Raises `DicecourtError` for a game that is illegal,
         or whose cards or dice are not known.
         """
-        rulebook = vars(self).get("rulebook")
+        rulebook, first_board, first_options, first_plugins = vars(self).get("read_with", (None, (), None, ()))
         if rulebook is None or board or options or plugins:
-            rulebook = Rulebook(as_list(board), options, as_list(plugins))
+            rulebook = Rulebook(
+                as_list(board or first_board), options or first_options, as_list(plugins or first_plugins)
+            )
         decisions = _Decisions()
         judged = JudgedGame(Passage("transcript", 1, 1, self.text()), rulebook, decisions)
         if fault := judged.fault():
             raise IllegalGame(str(fault))
-        if judged.completion and judged.heading.seed is None:
+        if judged.is_guessed:
             raise DicecourtError("this game has cards or dice that were not noted, so its positions are not known")
         return iter(decisions.found)
 
@@ -64,8 +66,9 @@ def read_transcripts(
     paths: Paths, *, board: Paths = (), options: Mapping[str, int | str] | None = None, plugins: Paths = ()
 ) -> Iterator[Transcript]:
     """Each game in these files and folders, in its clean spelling. Raises `DicecourtError` at an unreadable one."""
-    rulebook = Rulebook(as_list(board), options, as_list(plugins))
+    board, plugins = as_list(board), as_list(plugins)
+    rulebook = Rulebook(board, options, plugins)
     for passage in passages_in(as_list(paths), rulebook):
         transcript = Transcript(**asdict(transcript_of(passage, rulebook)))
-        vars(transcript)["rulebook"] = rulebook
+        vars(transcript)["read_with"] = rulebook, board, options, plugins
         yield transcript

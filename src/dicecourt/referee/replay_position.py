@@ -3,17 +3,15 @@
 from dicecourt.core.authoring.state_rules import engine_state_of
 from dicecourt.core.engine import constants
 from dicecourt.core.positions.text import position_of
-from dicecourt.referee.gaps.completion import complete
 from dicecourt.referee.replayer import may_pass
 from dicecourt.referee.replaying import Replay
 from dicecourt.support.errors import DicecourtError
-from dicecourt.transcripts.read.events import read_record
 
 
 def position_after(replay: Replay, turn: int | None) -> str:
     index = replay.index_of_turn(turn)
     moment, is_last = replay.moments[index], index == len(replay.moments) - 1
-    if replay.heading.seed is None and complete(read_record(replay.heading), keep_going=False) is not None:
+    if replay.is_guessed:
         raise DicecourtError("this game has cards or dice that were not noted, so its position is not known")
     if is_last and replay.fault and turn is not None and turn > moment.turn:
         raise DicecourtError(f"the game does not reach turn {turn}: {replay.fault}")

@@ -42,6 +42,7 @@ class Replay:
     fault_line: int  # in `heading.passage`
     forfeiters: list[str]
     deduced: list[str]  # of its gaps
+    is_guessed: bool
     source: Passage  # as the file has it
 
     def index_of_turn(self, turn: int | None) -> int:
@@ -68,8 +69,12 @@ class _Film(Visitor):
 
 
 def replay(path: str, number: int, rulebook: Rulebook) -> Replay:
-    film = _Film(f"{path}: game {number}")
-    judged = JudgedGame(find_game(path, number, rulebook), rulebook, film)
+    return replay_of(find_game(path, number, rulebook), rulebook)
+
+
+def replay_of(passage: Passage, rulebook: Rulebook) -> Replay:
+    film = _Film(f"{passage.file}: game {passage.number}")
+    judged = JudgedGame(passage, rulebook, film)
     if judged.replayer is None:
         raise IllegalGame(str(judged.fault()))
     heading, record = judged.heading, judged.replayer.record
@@ -79,7 +84,9 @@ def replay(path: str, number: int, rulebook: Rulebook) -> Replay:
     deduced = judged.completion.deduced if judged.completion else []
     forfeiters = [heading.names[seat] for seat in judged.replayer.forfeiters]
     result, fault = judged.replayer.result(), judged.fault(explain=True)
-    return Replay(heading, moments, result, fault, judged.text_line, forfeiters, deduced, judged.source)
+    return Replay(
+        heading, moments, result, fault, judged.text_line, forfeiters, deduced, judged.is_guessed, judged.source
+    )
 
 
 def find_game(path: str, number: int, rulebook: Rulebook) -> Passage:

@@ -80,6 +80,11 @@ class JudgedGame:
         """The game as text."""
         return self.heading.passage
 
+    @property
+    def is_guessed(self) -> bool:
+        """It has gaps and no seed to fill them, so its states are only one way that it could have gone."""
+        return self.completion is not None and self.heading.seed is None
+
     def warnings(self) -> list[tuple[str, str]]:
         """Each with its place."""
         source = self.source
