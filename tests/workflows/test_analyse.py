@@ -74,3 +74,12 @@ def test_the_page_has_each_step_at_its_frame(log, tmp_path):
     for frame, notes in list(zip(data["frames"], data["analysis"], strict=True))[1:]:
         assert [step["action"] for step in notes["steps"] if step["action"] != "pass"] == [frame["event"]]
         assert sum(notes["chances"]) == pytest.approx(1, abs=1e-4)
+
+
+def test_a_name_is_one_player_in_any_letter_case(log, tmp_path):
+    first, second, rest = log.read_text().partition("\ngame: ")
+    (tmp_path / "mixed.txt").write_text(first.replace("random", "Random") + second + rest)
+    for player in (None, "RANDOM"):
+        mixed, plain = analyse_transcripts(tmp_path / "mixed.txt", player=player), analyse_transcripts(log)
+        worst = mixed.players[-1]
+        assert (worst.name, worst.games, worst.error_rate) == ("Random", 4, plain.players[-1].error_rate)

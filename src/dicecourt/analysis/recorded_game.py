@@ -13,6 +13,7 @@ from dicecourt.core.engine.state import EngineState
 from dicecourt.referee.replayer import Replayer, Visitor, opening_of
 from dicecourt.referee.verdicts import JudgedGame
 from dicecourt.support.errors import DicecourtError
+from dicecourt.support.words import fold
 from dicecourt.transcripts.gap_text import spell_event
 from dicecourt.transcripts.limits import MAX_REPLAY_EVENTS
 from dicecourt.transcripts.read.passages import Passage
@@ -73,12 +74,12 @@ def analyse_game(
     except _TooLong:
         return Skipped(*place, passage.line, False, f"it has over {MAX_REPLAY_EVENTS:,} events")
     replayer, fault = judged.replayer, judged.fault()
-    if replayer and player is not None and player not in replayer.record.names:
+    if replayer and player is not None and fold(player) not in judged.heading.folded_names:
         return None
     if fault and not (up_to_fault and replayer):
         return Skipped(*place, fault.line, True, f"{fault.rule} {fault.message}")
     assert replayer is not None
-    if judged.completion and judged.heading.seed is None:
+    if judged.is_guessed:
         return Skipped(*place, passage.line, False, _GAPS)
     try:
         return _analysed(passage, replayer, collector.played, depth, player)
@@ -90,6 +91,7 @@ def _analysed(
     passage: Passage, replayer: Replayer, played: list[_Played], depth: int, player: str | None
 ) -> GameAnalysis:
     record, names, place = replayer.record, list(replayer.record.names), (passage.file, passage.number)
+    is_wanted = [player is None or fold(player) == fold(name) for name in names]
     meter = luck_meter(record.game)
     meter.begin(opening_of(record), 0)
     judge, steps = meter.judge, list[Step]()
@@ -98,7 +100,7 @@ def _analysed(
         seat, cost, best, luck = state.seat, None, None, None
         if state.chance:
             luck = _rounded(_luck_of(meter, state.clone(), codes))
-        elif is_own and player in (None, names[seat]) and state.count_legal() > 1:
+        elif is_own and is_wanted[seat] and state.count_legal() > 1:
             cost, code = cost_of(judge, state, codes[0], depth)
             best = str(state.lexicon.action(code, state.names)) if cost else None
         text = "pass" if codes == [PASS] else spell_event(tuple(codes), record.game, record.names)

@@ -83,10 +83,10 @@ def command(
 
 
 def _analysis(passage: "Passage", rulebook: "Rulebook", depth: int) -> "Analysis":
+    from dicecourt.analysis.accounts import analysis_of
     from dicecourt.analysis.recorded_game import analyse_game, check_depth
     from dicecourt.analysis.results import problems_of
     from dicecourt.support.errors import DicecourtError
-    from dicecourt.workflows.analyse import analysis_of
 
     check_depth(depth)
     analysis = analysis_of([analyse_game(passage, rulebook, depth, up_to_fault=True)], depth)
