@@ -2,12 +2,21 @@
 
 from collections import Counter, defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
 from dicecourt.core.engine.constants import NOBODY
 from dicecourt.scheduling import outcomes
 from dicecourt.tournament.stored import StoredGame
+from dicecourt.workflows.shown_game import results_by_seat
 
 _MOST_LOSSES = 3
+
+
+class Loss(NamedTuple):
+    winner: str  # empty after its own forfeit, or if nobody won
+    number: int
+    place: int  # in games.txt
+    transcript: str
 
 
 class EntrantFiles:
@@ -19,7 +28,7 @@ class EntrantFiles:
         self.points_against: Counter[str] = Counter()  # its own, in `outcomes.point`s
         self.games_against: Counter[str] = Counter()
         self.forfeit_places: dict[int, int] = {}  # in games.txt, by the game's number
-        self._losses: list[tuple[str, int, str]] = []  # who won, the place in games.txt, and the transcript
+        self.losses: list[Loss] = []
         self._waiting: defaultdict[str, list[str]] = defaultdict(list)
         self._waiting["games.tsv"].append("game\tnumber\tplayers\tresult\tpoints\tturns\n")
         folder.mkdir()
@@ -40,38 +49,26 @@ class EntrantFiles:
             if reason:
                 self.forfeit_places[game.number] = self.transcripts
             if not share:
-                self._note_loss("" if reason or winner == NOBODY else game.labels[winner], text)
+                self._note_loss("" if reason or winner == NOBODY else game.labels[winner], game.number, text)
         place = "" if text is None else self.transcripts
         players, points = ", ".join(game.labels), share / outcomes.point(seats)
         # A label may start with `-`, which a spreadsheet would take for a formula.
         players = f"'{players}" if players.startswith("-") else players
-        result = f"forfeit {reason}" if reason else _result(game, seat)
+        result = f"forfeit {reason}" if reason else results_by_seat(game)[seat]
         self._waiting["games.tsv"].append(f"{place}\t{game.number}\t{players}\t{result}\t{points:.4g}\t{game.turns}\n")
 
-    def _note_loss(self, winner: str, text: str) -> None:
+    def _note_loss(self, winner: str, number: int, text: str) -> None:
         """The first to each of several rivals, or else the first few."""
-        winners = [loss[0] for loss in self._losses]
+        winners = [loss.winner for loss in self.losses]
         if len(winners) == _MOST_LOSSES:
             repeats = [at for at, earlier in enumerate(winners) if earlier in winners[:at]]
             if winner in winners or not repeats:
                 return
-            del self._losses[repeats[-1]]
-        self._losses.append((winner, self.transcripts, text))
-
-    @property
-    def losses(self) -> dict[int, str]:
-        """Transcripts, by their place in games.txt."""
-        return {place: text for _, place, text in self._losses}
+            del self.losses[repeats[-1]]
+        self.losses.append(Loss(winner, number, self.transcripts, text))
 
     def flush(self) -> None:
         for name, texts in self._waiting.items():
             with (self.folder / name).open("a", encoding="utf-8") as file:
                 file.writelines(texts)
         self._waiting.clear()
-
-
-def _result(game: StoredGame, seat: int) -> str:
-    winner = outcomes.winner_in(game.ending)
-    if winner != NOBODY:
-        return "win" if winner == seat else "loss"
-    return "draw" if outcomes.is_draw(game.ending, len(game.labels)) else "rival forfeited"

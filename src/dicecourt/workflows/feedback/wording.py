@@ -27,9 +27,10 @@ def summary(row: Standing, rank: str, game: str, seats: int, files: EntrantFiles
         lines.append(f"  {scores[rival]:.3f} in {counted(files.games_against[rival], 'game')} with {rival}")
     lines += ["", "games.tsv lists your games. Its first column is each one's place N in games.txt."]
     if files.transcripts:
+        example = files.losses[0].place if files.losses else 1
         lines += [
             "To take your bot through one, under a debugger if you like:",
-            f"  dicecourt replay games.txt --game {min(files.losses, default=1)} --bot {row.name}=YOUR_ENTRY",
+            f"  dicecourt replay games.txt --game {example} --bot {row.name}=YOUR_ENTRY",
             "Add --results with the run's JSON, once that is published, to give your bot the seed that it had.",
         ]
     if files.missing:

@@ -6,8 +6,6 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-from dicecourt.referee.replaying import replay
-from dicecourt.reports.pages.replay import replay_page
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import counted
@@ -17,6 +15,7 @@ from dicecourt.transcripts.rulebook import Rulebook
 from dicecourt.workflows.feedback import wording
 from dicecourt.workflows.feedback.entrant import EntrantFiles
 from dicecourt.workflows.output_folder import folder_names, replacing_folder
+from dicecourt.workflows.shown_game import page_of
 
 _MOST_WAITING_CHARACTERS = 16 << 20
 
@@ -105,14 +104,10 @@ def _write_notes(stored: StoredRun, results: Results, entrants: dict[str, Entran
 
 def _write_losses(files: EntrantFiles, rulebook: Rulebook) -> list[str]:
     """Returns why any page could not be made."""
-    problems, alone = [], files.folder / "loss.txt"
-    for place, text in files.losses.items():
-        _write(alone, text)
+    problems = []
+    for loss in files.losses:
         try:
-            page = replay_page(replay(str(alone), 1, rulebook), None)
+            (files.folder / f"loss-{loss.place}.html").write_bytes(page_of(loss.number, loss.transcript, rulebook))
         except DicecourtError as error:
-            problems.append(re.sub(rf"^{re.escape(str(alone))}[:\d]* ", "", str(error)))
-        else:
-            (files.folder / f"loss-{place}.html").write_bytes(page)
-        alone.unlink()
+            problems.append(str(error))
     return problems

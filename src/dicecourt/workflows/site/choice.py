@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from dicecourt.core.engine.constants import NOBODY
-from dicecourt.scheduling import outcomes
 from dicecourt.tournament.results.standings import Standing
 from dicecourt.tournament.stored import StoredGame
+from dicecourt.workflows.shown_game import results_by_seat
 
 MOST_REPLAYS = 200
 MOST_OF_A_KIND = 3
@@ -25,12 +24,6 @@ def choose_games(games: Iterable[StoredGame], standings: Sequence[Standing]) -> 
             if not wanted:
                 break
     return chosen
-
-
-def results_by_seat(game: StoredGame) -> list[str]:
-    seats, winner, forfeits = len(game.labels), outcomes.winner_in(game.ending), outcomes.forfeits_in(game.ending)
-    rest = "loss" if winner != NOBODY else "draw" if outcomes.is_draw(game.ending, seats) else "rival forfeited"
-    return ["forfeit" if seat in forfeits else "win" if seat == winner else rest for seat in range(seats)]
 
 
 def _wanted(standings: Sequence[Standing]) -> Counter[tuple[str, str]]:

@@ -1,13 +1,10 @@
 """From a stored run to a folder of linked pages."""
 
-import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from dicecourt.referee.replaying import replay
-from dicecourt.reports.pages.replay import replay_page
 from dicecourt.reports.pages.site import ListedGame, Site
 from dicecourt.reports.pages.standings import standings_page
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
@@ -19,6 +16,7 @@ from dicecourt.tournament.stored import StoredGame, open_stored
 from dicecourt.tournament.stored.league import StoredLeague
 from dicecourt.transcripts.rulebook import Rulebook
 from dicecourt.workflows.output_folder import folder_names, replacing_folder
+from dicecourt.workflows.shown_game import page_of, results_by_seat
 from dicecourt.workflows.site import choice
 from dicecourt.workflows.site.public import is_live, public_results, without_seed
 
@@ -71,7 +69,7 @@ def _write_replays(
     chosen: Sequence[tuple[StoredGame, str | None]], site: Site, rulebook: Rulebook, folder: Path
 ) -> tuple[list[ListedGame], list[str]]:
     """Returns those written, and why each other was not."""
-    games, problems, size, alone = [], [], 0, folder / "game.txt"
+    games, problems, size = [], [], 0
     for game, text in chosen:
         if text is None:
             problems.append("the run kept no transcript; run the same command with --log, to store them")
@@ -79,17 +77,12 @@ def _write_replays(
         if size >= _MOST_REPLAY_BYTES:
             problems.append(f"a site's replays stop at {_MOST_REPLAY_BYTES // 10**6} MB")
             continue
-        listed = ListedGame(game.number, dict(zip(game.labels, choice.results_by_seat(game), strict=True)), game.turns)
-        alone.write_text(text, "utf-8")
+        listed = ListedGame(game.number, dict(zip(game.labels, results_by_seat(game), strict=True)), game.turns)
         try:
-            replayed = replay(str(alone), 1, rulebook)
-            if replayed.fault:  # its page would call a stored game illegal, and may name this folder
-                raise DicecourtError(f"game {game.number} does not replay: {replayed.fault.message}")
-            page = replay_page(replayed, None, menu=site.menu_of(listed))
+            page = page_of(game.number, text, rulebook, site.menu_of(listed))
         except DicecourtError as error:
-            problems.append(re.sub(rf"^{re.escape(str(alone))}[:\d]* ", "", str(error)))
+            problems.append(str(error))
         else:
             size += (folder / listed.file).write_bytes(page)
             games.append(listed)
-        alone.unlink()
     return games, problems
