@@ -1,7 +1,6 @@
 """One call of a league: plays what its folder lacks for today's field."""
 
 import contextlib
-import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from datetime import UTC, datetime
@@ -11,7 +10,6 @@ import msgspec
 
 from dicecourt.entrants.given import Entrant
 from dicecourt.execution.jobs import Executor, Plan, play_stretches
-from dicecourt.referee.decisions import read_transcripts
 from dicecourt.scheduling.seeds import given_or_random
 from dicecourt.support.errors import DicecourtError, ForfeitError
 from dicecourt.support.files import Paths, writing
@@ -27,7 +25,8 @@ from dicecourt.tournament.results.standings import find_anchor
 from dicecourt.tournament.settings import OnForfeit, Settings, flag_of
 from dicecourt.tournament.setup import Listener, WarningListener
 from dicecourt.tournament.stored.league import StoredLeague, results_of
-from dicecourt.transcripts.write.files import form_of, write_transcripts
+from dicecourt.transcripts.write.files import form_of
+from dicecourt.transcripts.write.jsonl import log_as_json
 from dicecourt.workflows.run import check_expected, run_info_of
 
 _MOST_ROUNDS = 1_000_000
@@ -108,7 +107,7 @@ def league(
         finally:
             field.show_held_commands()
         if settings.log:
-            _write_log(tables, settings, settings.log)
+            _write_log(tables, settings.log)
     if settings.html:
         from dicecourt.reports.pages.standings import write_page
 
@@ -182,13 +181,8 @@ def _strict_end(game: int) -> ForfeitError:
     return ForfeitError(f"--strict ends the league at the forfeit in game {game}")
 
 
-def _write_log(tables: Tables, settings: Settings, path: str | Path) -> None:
-    if form_of(path) == "text":
-        with writing(path) as write:
-            for batch in tables.batches():
-                write(tables.log_of(batch.deals))
-        return
-    with tempfile.TemporaryDirectory() as folder:
-        _write_log(tables, settings, text := Path(folder, "log.txt"))
-        boards = [settings.board] if settings.board else []
-        write_transcripts(read_transcripts(text, board=boards, plugins=settings.plugins), path)
+def _write_log(tables: Tables, path: str | Path) -> None:
+    with writing(path) as write:
+        for batch in tables.batches():
+            log = tables.log_of(batch.deals)
+            write(log if form_of(path) == "text" else log_as_json(log.decode()))

@@ -1,6 +1,12 @@
 """From the text of a log to its JSON Lines form."""
 
+import re
+
 from dicecourt.transcripts.model import Transcript, Turn
+
+
+def log_as_json(log: str) -> bytes:
+    return b"".join([clean_text_as_json(game) for game in re.split(r"(?<=\n\n)(?=game: )", log) if game])
 
 
 def clean_text_as_json(text: str) -> bytes:
