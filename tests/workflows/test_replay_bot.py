@@ -65,3 +65,13 @@ def test_the_command():
     assert "not a game of those" in cli(*replay, "ann=random", "--results", "other.json", status=2).stderr
     assert "not the JSON" in cli(*replay, "ann=random", "--results", "log", status=2).stderr
     assert "no player" in cli(*replay, "bob=random", status=2).stderr
+
+
+def test_a_bot_hears_of_a_forfeit_after_the_passes_that_came_before_it():
+    eager = "return self.rng.choice([each for each in view.legal if str(each) != 'pass'])"
+    write_bot("rival.py", f"assert self.rng.random() > 0.1\n{eager}")
+    write_bot("mine.py", "print(view.events, file=open('seen', 'a'))\nreturn min(view.legal, key=lambda a: a.code)")
+    play("switchboard", "ann=mine.py", "rival.py", "random", on_forfeit="play-on", players=3, max_turns=30)
+    Path("seen").rename("seen in the run")
+    assert not any(again(number).differences for number in range(1, 13))
+    assert Path("seen").read_text() == Path("seen in the run").read_text()

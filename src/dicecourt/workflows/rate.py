@@ -3,21 +3,19 @@
 import warnings
 from collections.abc import Mapping
 
-from dicecourt.core.engine.constants import FORFEIT, NOBODY, PASS
+from dicecourt.core.engine.constants import NOBODY, PASS
 from dicecourt.referee.replayer import Replayer
+from dicecourt.referee.replaying import IllegalGame
 from dicecourt.referee.stream import GameStream, StreamedGame
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import counted, fold, listing
 from dicecourt.tournament.results.played_games import PlayedGame, PlayedGames
 from dicecourt.tournament.results.standings import Results
+from dicecourt.transcripts.read.events import forfeit_reasons
 from dicecourt.transcripts.rulebook import Rulebook
 
 _FEWEST_TELLING_EVENTS = 12  # two shorter games with no seed may be alike by chance
-
-
-class IllegalGameError(DicecourtError):
-    exit_status = 1
 
 
 def rate_transcripts(
@@ -68,14 +66,12 @@ def _legal(game: StreamedGame) -> Replayer:
     faults = game.judged.faults(False) if game.judged else []
     if faults or game.replayer is None:
         rule = f" breaks {faults[0].rule}" if faults else " cannot be followed"
-        raise IllegalGameError(f"{game.file}:{game.line}: game {game.place}{rule}, so nothing is rated; check says why")
+        raise IllegalGame(f"{game.file}:{game.line}: game {game.place}{rule}, so nothing is rated; check says why")
     return game.replayer
 
 
 def _outcome(replayer: Replayer) -> PlayedGame:
     record, state = replayer.record, replayer.state
-    indexes = range(record.count if replayer.forfeiters else 0)
-    notes = [str(record.event_at(index).note) for index in indexes if record.code_at(index) == FORFEIT]
-    forfeits = {seat: note.split()[-1].lower() for seat, note in zip(replayer.forfeiters, notes, strict=True)}
+    forfeits = forfeit_reasons(record)
     winner = None if state.winner == NOBODY or state.winner in forfeits else state.winner
     return PlayedGame(record.names, winner, replayer.result() == "draw", forfeits, state.turns, record.seed)

@@ -13,7 +13,7 @@ from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.entrants.hosting.loading import load_here
 from dicecourt.entrants.resolving import Resolver
 from dicecourt.entrants.roster import Roster
-from dicecourt.execution.rehearsal import Difference, Rehearsal
+from dicecourt.referee.rehearsal import Difference, Rehearsal
 from dicecourt.referee.replayer import Replayer, opening_of
 from dicecourt.referee.replaying import IllegalGame, find_game
 from dicecourt.referee.verdicts import JudgedGame

@@ -44,6 +44,15 @@ def read_record(heading: Heading) -> GameRecord:
     return record
 
 
+def forfeit_reasons(record: GameRecord) -> dict[int, str]:
+    """By seat, in the order written."""
+    return {
+        record.event_at(index).seat: typed.forfeit_reason(str(note), record.game) or ""
+        for index, note in record.notes.items()
+        if record.code_at(index) == constants.FORFEIT
+    }
+
+
 def events_in(written: str | Turn, heading: Heading) -> list[tuple[int, str]]:
     """Each event of a line, with its seat."""
     if isinstance(written, Turn):

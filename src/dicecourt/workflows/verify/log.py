@@ -23,7 +23,7 @@ from dicecourt.tournament.results.verification import Discrepancy, Mismatch, Ver
 from dicecourt.tournament.stored import StoredGame, open_stored
 from dicecourt.transcripts.read.files import OnRead
 from dicecourt.transcripts.rulebook import Rulebook
-from dicecourt.workflows.verify.bot_replay import BotReplay, replaying
+from dicecourt.workflows.verify.bot_check import BotCheck, checking_bot
 from dicecourt.workflows.verify.figures import hold_to_log, run_info_of
 from dicecourt.workflows.verify.logged_game import hold_to_schedule, outcome_of
 from dicecourt.workflows.verify.published import checked_setup, game_played, read_results
@@ -80,7 +80,7 @@ def verify_log(
             if label is not None:
                 entry_hash = run_info.entry_hashes[setup.labels.index(label)]
                 walk.bot = stack.enter_context(
-                    replaying(entry, entry_hash, game, rulebook.catalog, setup, sandbox, found)
+                    checking_bot(entry, entry_hash, game, rulebook.catalog, setup, sandbox, found)
                 )
             totals = walk.add_up()
         with warnings.catch_warnings(action="ignore", category=DicecourtWarning):  # they were the run's to give
@@ -116,7 +116,7 @@ def _note_on(seal: Seal, commitment: str | None) -> str:
     return f"the seed comes from the commitment and the beacon {seal.beacon!r}; compare that with its source"
 
 
-def _limits_of(setup: RunSetup, bot: BotReplay | None) -> Iterator[str]:
+def _limits_of(setup: RunSetup, bot: BotCheck | None) -> Iterator[str]:
     if setup.only:
         yield f"these results are of game {setup.only} alone"
     elif setup.shard[1] > 1:
@@ -142,7 +142,7 @@ class _Walk:
         self._streamed, self._stored, self._found = streamed, stored, found
         self._schedule = schedule_of(published)
         self._deals = range(setup.games // setup.seats)[setup.shard[0] - 1 :: setup.shard[1]]
-        self.bot: BotReplay | None = None
+        self.bot: BotCheck | None = None
         self.line: int | None = None  # where the game in hand starts
 
     def add_up(self) -> Totals:

@@ -11,7 +11,7 @@ from dicecourt.scheduling import outcomes
 from dicecourt.support.words import quoted
 from dicecourt.tournament.results.run_setup import RunSetup
 from dicecourt.tournament.results.verification import Mismatch
-from dicecourt.transcripts.read.typed import forfeit_reason
+from dicecourt.transcripts.read.events import forfeit_reasons
 from dicecourt.workflows.verify.cursor import Cursor
 
 
@@ -58,7 +58,10 @@ def hold_to_schedule(
 
 def outcome_of(replayer: Replayer, number: int, setup: RunSetup, stated_decisions: int | None) -> LoggedGame:
     """`stated_decisions` is what the results hold for a game with a forfeit, and None for any other."""
-    state, forfeits = replayer.state, _forfeits_in(replayer, number)
+    state, forfeits = replayer.state, forfeit_reasons(replayer.record)
+    for reason in forfeits.values():
+        if reason not in outcomes.REASONS:
+            raise _altered(number, f"no run gives {quoted(reason)} as the reason for a forfeit")
     if forfeits and stated_decisions is None:
         raise _altered(number, f"{state.names[replayer.forfeiters[0]]} forfeits, but in the results nobody does")
     if stated_decisions is not None and not forfeits:
@@ -72,17 +75,6 @@ def outcome_of(replayer: Replayer, number: int, setup: RunSetup, stated_decision
         raise _altered(number, f"it has {decisions:,} decisions, and the results have {stated_decisions:,}")
     ending = outcomes.ending_of(state.over, state.winner, forfeits)
     return LoggedGame(number, replayer, forfeits, ending, state.turns, decisions)
-
-
-def _forfeits_in(replayer: Replayer, number: int) -> dict[int, str]:
-    record, forfeits = replayer.record, {}
-    for event in record.events() if replayer.forfeiters else ():
-        if event.codes[0] == constants.FORFEIT:
-            reason = forfeit_reason(str(event.note), record.game) or ""
-            if reason not in outcomes.REASONS:
-                raise _altered(number, f"no run gives {quoted(reason)} as the reason for a forfeit")
-            forfeits[event.seat] = reason
-    return forfeits
 
 
 def _retrace(replayer: Replayer, number: int, stated_decisions: int | None) -> tuple[EngineState, int]:

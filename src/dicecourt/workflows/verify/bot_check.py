@@ -1,4 +1,7 @@
-"""Puts one entrant through its logged games. The log plays the other seats."""
+"""Puts one entrant through its logged games. The log plays the other seats.
+
+Unlike `replay --bot`, it plays on a `Match`, since the bot must meet the run's clocks for a timeout to be confirmed.
+"""
 
 import contextlib
 import time
@@ -17,6 +20,7 @@ from dicecourt.entrants.roster import Roster
 from dicecourt.execution import game_end
 from dicecourt.execution.game_runner import GameRunner
 from dicecourt.execution.in_process import InProcess
+from dicecourt.referee.rehearsal import is_choice
 from dicecourt.referee.replayer import opening_of
 from dicecourt.scheduling import outcomes
 from dicecourt.support.errors import DicecourtError
@@ -53,7 +57,7 @@ class _Script(Recorder):
             else code != cursor.code_for(state)
         ):
             raise _Departure(code)
-        self.choices += not state.chance and state.seat == self.seat and state.count_legal() > 1
+        self.choices += is_choice(state, self.seat)
         if code != constants.PASS:
             cursor.advance(state)
         self.noted_at = time.monotonic()
@@ -81,7 +85,7 @@ class _LoggedForfeit(Exception):
     """Of the rival in this seat."""
 
 
-class BotReplay:
+class BotCheck:
     def __init__(self, runner: GameRunner, label: str, setup: RunSetup, found: Verification) -> None:
         self._runner, self._label, self._setup, self._found = runner, label, setup, found
         self.doubtful_timeouts: list[int] = []  # games
@@ -134,11 +138,11 @@ class BotReplay:
             raise self._mismatch(logged, script, state, f"forfeits ({forfeit.reason}: {cause})")
 
     def _check_departure(self, logged: LoggedGame, script: _Script, state: EngineState, code: int) -> None:
-        is_choice = not state.chance and state.seat == script.seat and state.count_legal() > 1
+        was_asked = is_choice(state, script.seat)
         did = (
-            f"chooses '{script.cursor.record.game.spell(code, state.names)}'" if is_choice else "has no choice to make"
+            f"chooses '{script.cursor.record.game.spell(code, state.names)}'" if was_asked else "has no choice to make"
         )
-        if is_choice and script.is_forfeit_of(script.seat) and logged.forfeits[script.seat] == "timeout":
+        if was_asked and script.is_forfeit_of(script.seat) and logged.forfeits[script.seat] == "timeout":
             took, spent = time.monotonic() - script.noted_at, self._runner.match.thinking(script.seat)[1] / SECOND
             if max(took / self._setup.move_time, spent / self._setup.game_time) * _SLOWER_MACHINE >= 1:
                 self.doubtful_timeouts.append(logged.number)
@@ -163,9 +167,9 @@ class BotReplay:
 
 
 @contextlib.contextmanager
-def replaying(
+def checking_bot(
     given: str, entry_hash: str, game: Game, catalog: Catalog, setup: RunSetup, sandbox: bool, found: Verification
-) -> Iterator[BotReplay]:
+) -> Iterator[BotCheck]:
     """The bot has a process of its own, so that one which hangs or dies does so as it did in the run."""
     assert found.bot is not None
     resolver = Resolver(game.name, catalog, Path.cwd(), WarningListener().notice, (), sandbox)
@@ -192,4 +196,4 @@ def replaying(
     with InProcess(roster) as host:
         if isinstance(loaded := host.load(0), Forfeit):
             raise DicecourtError(f"{given} cannot be loaded: {loaded.detail}")
-        yield BotReplay(host.runner, found.bot, setup, found)
+        yield BotCheck(host.runner, found.bot, setup, found)
