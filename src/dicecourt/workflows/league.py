@@ -27,7 +27,7 @@ from dicecourt.tournament.setup import Listener, WarningListener
 from dicecourt.tournament.stored.league import StoredLeague, results_of
 from dicecourt.transcripts.write.files import form_of
 from dicecourt.transcripts.write.jsonl import log_as_json
-from dicecourt.workflows.run import check_expected, run_info_of
+from dicecourt.workflows.playing.steps import check_expected, run_info_of
 
 _MOST_ROUNDS = 1_000_000
 _ONE_FIELD = "a sealed seed depends on every entry, so each resubmission would replay every game"

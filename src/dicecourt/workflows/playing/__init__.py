@@ -1,0 +1,1 @@
+"""Plays a tournament that has been set up."""

@@ -1,0 +1,84 @@
+"""Plays all the games of a run, or those that its store lacks."""
+
+import contextlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from dicecourt.execution.jobs import Executor, Plan, play_deals
+from dicecourt.scheduling.batch import Batch
+from dicecourt.support.errors import DicecourtError
+from dicecourt.tournament.results.standings import Results
+from dicecourt.tournament.settings import DEFAULT_GAMES
+from dicecourt.tournament.setup import Tournament
+from dicecourt.workflows.playing.steps import gather, plan_of, run_info_of
+
+if TYPE_CHECKING:
+    from dicecourt.tournament.store import Store
+
+Until = Callable[[Tournament, Plan, Iterable[Batch]], Iterable[Batch]]  # passes batches on, and may end the run early
+
+
+def play_all(tournament: Tournament, expect: str | None, until: Until | None) -> Results:
+    settings = tournament.settings
+    with contextlib.ExitStack() as stack:
+        store = None
+        if settings.out:
+            from dicecourt.tournament.store import Store
+
+            store = stack.enter_context(Store.for_writing(settings.out))
+        executor: Executor = stack.enter_context(tournament.worker_pool())
+        stored = store.manifest if store else None
+        plan = plan_of(tournament, stored, expect)
+        wanted = settings.games or (stored.games if stored else DEFAULT_GAMES)
+        deals = range(plan.schedule.deals_for(wanted))
+        games = len(deals) * plan.schedule.seats
+        if games != wanted:
+            unit = "deals" if plan.schedule.is_drawn else "rounds"
+            tournament.listener.notice(f"--games {wanted} is rounded up to {games}, for whole {unit}")
+        run_info = run_info_of(tournament, plan, games=games)
+        if store:
+            from dicecourt.tournament.manifest import Manifest
+
+            store.agree(Manifest.of(tournament, plan, run_info, games, stored), tournament.listener.notice)
+        if settings.scheduler:
+            from dicecourt.execution.cluster.client import Cluster
+
+            executor = stack.enter_context(Cluster(tournament.roster, settings.scheduler, tournament.listener.notice))
+        if settings.shard:
+            deals = deals[settings.shard[0] - 1 :: settings.shard[1]]
+            if settings.shard[1] > 1:  # the stored command is the whole run's, since a report joins the shards
+                shard = "{}/{}".format(*settings.shard)
+                run_info = msgspec.structs.replace(run_info, command=tournament.command(plan, games=games, shard=shard))
+        tournament.listener.begin(len(deals) * plan.schedule.seats, plan.schedule.seed)
+        batches = (
+            _resume(executor, plan, tournament.storing(plan), deals, store)
+            if store
+            else play_deals(executor, plan, deals)
+        )
+        if until:
+            results = gather(tournament, plan, run_info, until(tournament, plan, batches), games)
+            return replace(results, command=tournament.command(plan, games=results.games))
+        return gather(tournament, plan, run_info, batches, games)
+
+
+def _resume(executor: Executor, plan: Plan, storing: Plan, deals: range, store: "Store") -> Iterator[Batch]:
+    """The batches that are stored, then the rest as they are played."""
+    stored, logged = store.count_deals(), store.count_deals(plan.log_form)
+    yield from store.batches(logged, with_logs=bool(plan.log_form))
+    if logged < stored:  # played with no such log: play them again for it, and hold them to what is stored
+        old = (batch.outcomes for batch in store.batches(stored) if batch.deals.start >= deals[logged])
+        expected = b""
+        for batch in play_deals(executor, plan, deals[logged:stored]):
+            while len(expected) < len(batch.outcomes):
+                expected += next(old)
+            if not expected.startswith(batch.outcomes):
+                raise DicecourtError(f"{store.folder}: its games were stored without this --log, and do not repeat")
+            expected = expected[len(batch.outcomes) :]
+            yield batch
+    for batch in play_deals(executor, storing, deals[stored:], store.commit_if_due):
+        has_gaps = storing.log_is_optional and batch.log.count(b"\nresult: ") < len(batch.deals) * plan.schedule.seats
+        store.add(batch, "" if has_gaps else storing.log_form)
+        yield batch
