@@ -1,11 +1,13 @@
 """Bot tournaments and a referee for Switchboard and Discovering Ireland. This is the whole public API."""
 
 import importlib
-from typing import TYPE_CHECKING, Any
 
 from dicecourt.support.version import __version__ as __version__
 
+TYPE_CHECKING = False  # not typing's, which a program that is about to restart would import for nothing
 if TYPE_CHECKING:
+    from typing import Any
+
     from dicecourt.analysis.results import Analysis
     from dicecourt.core.action import Action
     from dicecourt.core.authoring.options import Option
@@ -135,7 +137,7 @@ __all__ = [
 ]  # fmt: skip
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> "Any":
     for module, names in _HOMES.items():
         if name in names:
             globals()[name] = value = getattr(importlib.import_module(f"{__name__}.{module}"), name)

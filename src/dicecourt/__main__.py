@@ -1,4 +1,16 @@
-from dicecourt.cli import main
+"""Where the program starts, as `dicecourt` or as `python -m dicecourt`."""
+
+from dicecourt.cli.restart import restart_for_python_bots
+from dicecourt.support import garbage
+
+
+def launch() -> None:
+    restart_for_python_bots()
+    garbage.put_off_collection()
+    from dicecourt.cli.group import main
+
+    main()
+
 
 if __name__ == "__main__":
-    main()
+    launch()

@@ -3,8 +3,8 @@
 import contextlib
 import sys
 import warnings
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -31,47 +31,56 @@ class Offer(NamedTuple, Generic[Offered]):
     origin: str
 
 
+class Offers(NamedTuple):
+    games: list[Offer[Game]]
+    bots: list[Offer[Bot]]
+
+
 class Catalog:
     """A broken plugin is a warning, and costs only what it would have added."""
 
     def __init__(self, folders: Paths = (), quiet: bool = False) -> None:
         self.folders = tuple(Path(folder).absolute() for folder in as_list(folders or ()))
         self.quiet = quiet
-        self.games: list[Offer[Game]] = []
-        self.bots: list[Offer[Bot]] = []
-        for plugin in (*games.PLUGINS, bots):
-            self._add(BUILT_IN, plugin)
+        self._added = Offers([], [])  # by the plugins that are not built in
         for entry in sorted(entry_points(group=hooks.PROJECT), key=lambda entry: (entry.name, entry.value)):
             self._try(f"{entry.name} ({entry.dist.name})" if entry.dist else entry.name, entry.load)
         for folder in self.folders:
             for path in plugin_files(folder):
                 self._try(str(path), partial(load_plugin_file, path), path)
-        self._report_clashes()
+        if self._added.games or self._added.bots:
+            self._report_clashes()
 
-    def files(self) -> list[Path]:
+    def offers(self, game: str = "") -> Offers:
+        """Given the name of a built-in game, this leaves out the others and their bots, and does not import them."""
+        plugins = [games.PLUGINS[game]] if game in games.PLUGINS else games.PLUGINS.values()
+        parts = [*map(_built_in_offers, plugins), _built_in_offers(bots), self._added]
+        return Offers([each for part in parts for each in part.games], [each for part in parts for each in part.bots])
+
+    @property
+    def games(self) -> list[Offer[Game]]:
+        return self.offers().games
+
+    @property
+    def bots(self) -> list[Offer[Bot]]:
+        return self.offers().bots
+
+    def files(self) -> Iterator[Path]:
         """The plugin files and named boards, which no output may replace."""
-        boards = [path for game, _ in self.games for path in game.boards.values()]
-        return boards + [path for folder in self.folders for path in plugin_files(folder)]
+        yield from (path for game, _ in self.games for path in game.boards.values())
+        yield from (path for folder in self.folders for path in plugin_files(folder))
 
     def _try(self, origin: str, load: Callable[[], object], path: Path | None = None) -> None:
         try:
             with contextlib.redirect_stdout(sys.stderr):
-                self._add(origin, load(), needs_no_hook=path is not None)
+                self._add(_offers_of(load(), origin, needs_no_hook=path is not None))
         except (Exception, SystemExit) as error:
             self._warn(f"plugin {origin} is left out: {place_and_cause(error, path)}")
 
-    def _add(self, origin: str, plugin: Any, needs_no_hook: bool = False) -> None:
-        manager = pluggy.PluginManager(hooks.PROJECT)  # one for each plugin, so that a failure is that plugin's alone
-        manager.add_hookspecs(hooks)
-        manager.register(plugin)
-        manager.check_pending()
-        new_games = [_checked(game, Game) for offer in manager.hook.dicecourt_games() for game in offer]
-        new_bots = [bot for offer in manager.hook.dicecourt_bots() for bot in offer]
-        if needs_no_hook and not manager.hook.dicecourt_bots.get_hookimpls():
-            new_bots = bots_in(plugin)
-        new_bots = [_checked(bot, Bot) for bot in new_bots]
-        self.games += [Offer(game, origin) for game in new_games if game not in dict(self.games)]
-        self.bots += [Offer(bot, origin) for bot in new_bots if bot not in dict(self.bots)]
+    def _add(self, offers: Offers) -> None:
+        known = self.offers()
+        self._added.games.extend([offer for offer in offers.games if offer.cls not in dict(known.games)])
+        self._added.bots.extend([offer for offer in offers.bots if offer.cls not in dict(known.bots)])
 
     def _report_clashes(self) -> None:
         clashes = {_clash("game", self._games_named(game.name)) for game, _ in self.games}
@@ -86,15 +95,17 @@ class Catalog:
             warnings.warn(message, DicecourtWarning, stacklevel=2)
 
     def _games_named(self, name: str) -> list[Offer[Game]]:
-        return [offer for offer in self.games if fold(name) in (fold(offer.cls.name), fold(offer.cls.title) or None)]
+        offered = self.offers(fold(name)).games
+        return [offer for offer in offered if fold(name) in (fold(offer.cls.name), fold(offer.cls.title) or None)]
 
     def _bots_named(self, name: str, game: str) -> list[Offer[Bot]]:
-        return [offer for offer in self.bots if fold(offer.cls.name) == fold(name) and plays(offer.cls, game)]
+        offered = self.offers(game).bots
+        return [offer for offer in offered if fold(offer.cls.name) == fold(name) and plays(offer.cls, game)]
 
     def game(self, name: str) -> type[Game]:
-        names = [game.name for game, _ in self.games]
         found = self._games_named(name)
         if len(found) != 1:
+            names = [game.name for game, _ in self.games]
             hint = suggestion(name, names) or f"; there are {listing(names, 'and')}"
             raise DicecourtError(_clash("game", found) or f"there is no game {quoted(name)}{hint}")
         return found[0].cls
@@ -149,6 +160,23 @@ def plugin_files(folder: Path) -> list[Path]:
     if not folder.is_dir():
         raise DicecourtError(f"{folder}: no such folder of plugins")
     return [path for path in sorted(folder.glob("*.py")) if path.name[0] not in "._" and path.name != "setup.py"]
+
+
+@cache
+def _built_in_offers(plugin: object) -> Offers:
+    return _offers_of(plugin, BUILT_IN)
+
+
+def _offers_of(plugin: Any, origin: str, needs_no_hook: bool = False) -> Offers:
+    manager = pluggy.PluginManager(hooks.PROJECT)  # one for each plugin, so that a failure is that plugin's alone
+    manager.add_hookspecs(hooks)
+    manager.register(plugin)
+    manager.check_pending()
+    new_games = [_checked(game, Game) for offer in manager.hook.dicecourt_games() for game in offer]
+    new_bots = [bot for offer in manager.hook.dicecourt_bots() for bot in offer]
+    if needs_no_hook and not manager.hook.dicecourt_bots.get_hookimpls():
+        new_bots = bots_in(plugin)
+    return Offers([Offer(game, origin) for game in new_games], [Offer(_checked(bot, Bot), origin) for bot in new_bots])
 
 
 def _checked(cls: object, kind: type[Offered]) -> type[Offered]:

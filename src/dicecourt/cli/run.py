@@ -44,15 +44,18 @@ def command(config: str | None, expect: str | None, **values: Any) -> None:
     Put LABEL= before any of these to choose its name in the results.
     """
     from dicecourt.reports.text.standings import format_results
-    from dicecourt.tournament.config import read_shard, with_config
     from dicecourt.tournament.settings import Settings
     from dicecourt.workflows.run import run
 
     source = click.get_current_context().get_parameter_source
     given = {key: value for key, value in values.items() if source(key) is ParameterSource.COMMANDLINE and value != ()}
     if "shard" in given:
+        from dicecourt.tournament.config import read_shard
+
         given["shard"] = read_shard(given["shard"])
     if config:
+        from dicecourt.tournament.config import with_config
+
         if "only" in given:  # the file's log and page are the whole run's
             given = {"log": None, "html": None} | given
         given = with_config(config, given)

@@ -1,6 +1,5 @@
 """How states and views print, and how they draw themselves in a notebook."""
 
-import html
 import re
 import textwrap
 from collections.abc import Sequence
@@ -25,6 +24,8 @@ def status(state: EngineState) -> str:
 
 def text_scene(text: str, players: int) -> Scene:
     """For a game that has no picture."""
+    import html
+
     lines = printable(text).split("\n")
     svg = "".join(f'<text class="plain" y="{24 * row}">{html.escape(line)}</text>' for row, line in enumerate(lines))
     box = -30, -40, max(420, 60 + 10 * max(map(len, lines))), 80 + 24 * len(lines)
@@ -38,6 +39,8 @@ def scene_css() -> str:
 
 def as_svg(scene: Scene, caption: str, names: Sequence[str]) -> str:
     """A picture that stands alone: the board, and under it the caption and what each player holds."""
+    import html
+
     height = min(_TALLEST, round(_WIDTH * scene.box[3] / scene.box[2]))
     pieces = "".join(
         f'<g transform="translate({x} {y}) rotate({degrees})">{svg}</g>' for x, y, degrees, svg in scene.pieces.values()

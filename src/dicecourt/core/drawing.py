@@ -1,12 +1,14 @@
 """A game's positions as pictures."""
 
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from dicecourt.core.authoring.state_rules import own_attributes
-from dicecourt.core.marks import Marks
-from dicecourt.core.printed_board import PrintedBoard
 from dicecourt.core.scene import Scene
 from dicecourt.core.state import State
+
+if TYPE_CHECKING:
+    from dicecourt.core.marks import Marks
+    from dicecourt.core.printed_board import PrintedBoard
 
 
 class GameDrawing:
@@ -18,7 +20,7 @@ class GameDrawing:
         """The position for a terminal."""
         return "\n".join(f"{name}: {value}" for name, value in own_attributes(state).items())
 
-    def draw_board(self, state: State) -> PrintedBoard | None:
+    def draw_board(self, state: State) -> "PrintedBoard | None":
         """The board for paper, given the opening. With None the page shows that position."""
         return None
 
@@ -26,6 +28,8 @@ class GameDrawing:
         """The position for a page. With None the page shows `draw_text`."""
         return None
 
-    def draw_event(self, before: State, seat: int, event: str, previous: str) -> Marks:
+    def draw_event(self, before: State, seat: int, event: str, previous: str) -> "Marks":
         """What a legal event does to the position `before` it, for a page. `previous` is the event before."""
+        from dicecourt.core.marks import Marks
+
         return Marks()

@@ -5,8 +5,9 @@ import os
 import re
 import shlex
 import sys
-from dataclasses import dataclass, field
 from pathlib import Path
+
+import msgspec
 
 from dicecourt.core.bot import Bot
 from dicecourt.core.modules import file_of
@@ -19,8 +20,7 @@ _IMPORT = re.compile(r"^[ \t]*(?:from|import) +([\w., ]{1,200}?)(?: +import\b| *
 _WORDS: dict[str, Parameter] = {"true": True, "false": False, "none": None}
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(msgspec.Struct, frozen=True):
     """Exactly one of `bot`, `path` and `command` is set."""
 
     source: str  # as the user wrote it, without the label
@@ -28,11 +28,11 @@ class Entry:
     bot: type[Bot] | None = None
     path: Path | None = None
     class_name: str = ""
-    parameters: dict[str, Parameter] = field(default_factory=dict)
+    parameters: dict[str, Parameter] = msgspec.field(default_factory=dict)
     command: tuple[str, ...] = ()
     folder: Path = Path()  # where the command runs
     name: str = ""  # the label of a folder, an archive or a manifest, which depends on nothing else
-    bundle: Bundle = field(default_factory=lambda: Bundle(Path()))
+    bundle: Bundle = msgspec.field(default_factory=lambda: Bundle(Path()))
     digest: str = ""  # its `entry_hash`
 
     def files(self) -> list[Path]:

@@ -5,8 +5,10 @@ import re
 import sys
 import unicodedata
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from dicecourt.catalog import Catalog
 from dicecourt.core.modules import file_of
@@ -26,7 +28,7 @@ _FILE = re.compile(r"(.+?\.py)(?:::(\w+))?(?::(.*))?", re.DOTALL)
 _PATH = re.compile(r"([^:]+)(?:::(\w+))?(?::(.*))?", re.DOTALL)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Resolver:
     """Its entries' copies last as long as it does."""
 
@@ -64,7 +66,7 @@ class Resolver:
         if source.startswith("git:"):
             return self._at_revision(entry)
         name, _, parameters = source.partition(":")
-        if not any(bot.name == name for bot, _ in self.catalog.bots):
+        if not any(bot.name == name for bot, _ in self.catalog.offers(self.game).bots):
             if name and (os.path.isdir(self._path(name)) or name.lower().endswith(".zip")):
                 return self._copied(*self._split(entry, source))
             if _FILE.fullmatch(source):

@@ -18,6 +18,8 @@ from dicecourt.support.errors import DicecourtError
 
 @dataclass(frozen=True)
 class Roster:
+    """All that a worker needs to load any entrant."""
+
     game: Game
     entries: tuple[Entry, ...]
     limits: Limits | None = None

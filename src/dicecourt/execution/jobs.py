@@ -3,8 +3,9 @@
 import itertools
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple, Protocol
+
+import msgspec
 
 from dicecourt.core.bot import CompiledBot
 from dicecourt.core.engine.player import Forfeit
@@ -16,8 +17,7 @@ _MOST_LOG_BYTES = 1 << 20
 _MOST_DEALS = 2048
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(msgspec.Struct, frozen=True):
     """With the roster, all that decides what each game is."""
 
     schedule: Schedule
@@ -41,8 +41,7 @@ class Ruling(NamedTuple):
     is_after_game: bool = False  # the bot failed in `on_game_end`, so the game only has to be told again
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(msgspec.Struct, frozen=True):
     deals: range
     games: range  # those to play, counted from the first game of `deals`
     tables: list[Table] | None = None  # only where they are drawn

@@ -4,9 +4,10 @@ import contextlib
 import os
 import signal
 from collections import deque
-from dataclasses import replace
 from multiprocessing.connection import wait
 from typing import Any, NamedTuple, Self
+
+from msgspec.structs import replace
 
 from dicecourt.core.engine.player import Forfeit
 from dicecourt.entrants.hosting import blame

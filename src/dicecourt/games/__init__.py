@@ -2,4 +2,4 @@
 
 from dicecourt.games import ireland, switchboard
 
-PLUGINS = (switchboard, ireland)
+PLUGINS = {"switchboard": switchboard, "ireland": ireland}  # each offers the game of that name, and bots for it alone

@@ -1,13 +1,10 @@
 """A league's schedule: a table's games depend on the seed, the round and who sits there, not on who else entered."""
 
-from dataclasses import dataclass
-
 from dicecourt.scheduling import seeds
 from dicecourt.scheduling.schedule import Schedule
 
 
-@dataclass(frozen=True)
-class LeagueSchedule(Schedule):
+class LeagueSchedule(Schedule, frozen=True):
     """Deal `round * table_count + table`, over the field in the order of its labels."""
 
     labels: tuple[str, ...] = ()

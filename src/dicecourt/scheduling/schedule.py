@@ -3,8 +3,9 @@
 import itertools
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
+
+import msgspec
 
 from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.scheduling import seeds
@@ -13,8 +14,7 @@ Table = tuple[int, ...]
 MOST_GAMES_A_ROUND = 20_000
 
 
-@dataclass(frozen=True)
-class Schedule:
+class Schedule(msgspec.Struct, frozen=True, dict=True):
     entrants: int
     seats: int
     seed: int

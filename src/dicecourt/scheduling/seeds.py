@@ -1,12 +1,12 @@
 """Every seed of a run, from the run's own. docs/seeds.md specifies these, which must never change."""
 
 import hashlib
-import secrets
+import os
 
 
 def given_or_random(seed: int | None) -> int:
     """A random one is too long for a bot to find by trying seeds against the dice that it has seen."""
-    return secrets.randbits(128) if seed is None else seed
+    return int.from_bytes(os.urandom(16)) if seed is None else seed
 
 
 def _hashed(purpose: str, run_seed: int, index: int, length: int) -> bytes:

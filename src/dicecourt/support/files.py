@@ -1,7 +1,6 @@
 """The files that a user names, and writing them safely. `outputs` says whether one may be written."""
 
 import contextlib
-import gzip
 import os
 import re
 import shutil
@@ -61,6 +60,8 @@ def _encoding(path: str | Path, opening: contextlib.AbstractContextManager[IO[by
     def write(data: bytes) -> None:
         with _naming(path):
             sink.write(data)
+
+    import gzip
 
     stack = contextlib.ExitStack()
     try:

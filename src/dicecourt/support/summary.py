@@ -1,6 +1,5 @@
 """How a result prints, and how it shows in a notebook."""
 
-import html
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -27,6 +26,8 @@ class Summarised:
         return "\n".join([printable(headline), *table, *_shortened(notes)])
 
     def _repr_html_(self) -> str:
+        import html
+
         headline, rows, notes = self._summary()
         table = _table(rows, "html") if rows else ""
         paragraphs = "".join(f"<p>{html.escape(note)}</p>" for note in _shortened(notes))

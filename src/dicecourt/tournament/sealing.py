@@ -1,7 +1,6 @@
 """The file that holds an organiser's secret, and the seal of a run that is played with it."""
 
 import os
-import secrets
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -15,6 +14,8 @@ def make_seal(file: str | Path) -> str:
 
     :param file: Where to keep the secret. It must not exist, and only its owner can read it.
     """
+    import secrets
+
     secret = secrets.token_hex(32)
     commitment = commitment_to(secret)
     text = (

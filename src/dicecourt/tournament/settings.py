@@ -23,6 +23,8 @@ def flag_of(field_name: str) -> str:
 
 @dataclass(frozen=True)
 class Settings:
+    """Checked as they are made."""
+
     game: str
     bots: Sequence[Entrant]
     games: int | None = None  # default: as stored in `out`, else 1,000

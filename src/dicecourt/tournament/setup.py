@@ -4,14 +4,15 @@ import contextlib
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
+
+from msgspec.structs import replace
 
 from dicecourt.analysis.judges import judge_of
 from dicecourt.catalog import BUILT_IN, Catalog
-from dicecourt.core.bot import CompiledBot, plays
+from dicecourt.core.bot import Bot, CompiledBot, plays
 from dicecourt.core.engine.player import Forfeit
 from dicecourt.core.engine.state import ENGINE
 from dicecourt.entrants.entry import Entry
@@ -21,7 +22,6 @@ from dicecourt.entrants.labels import choose_labels, clashes
 from dicecourt.entrants.resolving import Resolver
 from dicecourt.entrants.roster import Roster
 from dicecourt.execution.bot_output import with_later_lines_labelled
-from dicecourt.execution.in_process import InProcess
 from dicecourt.execution.jobs import Plan
 from dicecourt.execution.worker_pool import WorkerPool
 from dicecourt.scheduling.outcomes import Incident
@@ -32,6 +32,9 @@ from dicecourt.tournament.game_source import game_source_hashes
 from dicecourt.tournament.repeat_command import code_hash, entrant_word, repeat_command
 from dicecourt.tournament.sealing import read_seal
 from dicecourt.tournament.settings import Settings
+
+if TYPE_CHECKING:
+    from dicecourt.execution.in_process import InProcess
 
 Loader = Callable[[int], str | Forfeit]
 
@@ -120,8 +123,10 @@ class Tournament:
             yield pool
 
     @contextlib.contextmanager
-    def in_process(self) -> Iterator[InProcess]:
+    def in_process(self) -> Iterator["InProcess"]:
         """Like `worker_pool`, but in this process, where a debugger works."""
+        from dicecourt.execution.in_process import InProcess
+
         with InProcess(self.roster) as executor:
             self._admit(executor.load)
             yield executor
@@ -181,9 +186,12 @@ class Tournament:
     def _stand_in(self) -> type[CompiledBot] | None:
         if self.settings.on_forfeit == "share":
             return None
-        offered = [bot for bot, origin in self.catalog.bots if origin == BUILT_IN and plays(bot, self.game.name)]
+        offered = [bot for bot in self._built_in_bots() if plays(bot, self.game.name)]
         compiled = {bot.name: bot for bot in offered if issubclass(bot, CompiledBot)}
         return compiled.get("greedy", compiled["random"])
+
+    def _built_in_bots(self) -> list[type[Bot]]:
+        return [bot for bot, origin in self.catalog.offers(self.game.name).bots if origin == BUILT_IN]
 
     def storing(self, plan: Plan) -> Plan:
         """The plan for games that go into a store: it keeps the transcripts that could not be played again."""
@@ -214,7 +222,7 @@ class Tournament:
         for index, entry, label in zip(self.entrants, self.entries, self.labels, strict=True):
             is_class = not isinstance(self.settings.bots[self.places[index]], str)
             bots.append(entrant_word(entry, label if self.broken else entry.label, is_class, self.catalog))
-        built_in = {bot for bot, origin in self.catalog.bots if origin == BUILT_IN}
+        built_in = self._built_in_bots()
         has_own_board = self.settings.board and str(self.settings.board) not in self.game.boards
         if self.game_files or has_own_board or any(entry.bot not in built_in for entry in self.entries):
             extent["expect"] = self.code_hash

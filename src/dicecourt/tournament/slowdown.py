@@ -1,7 +1,8 @@
 """Times the first entrant of a plan against the others, in games of their own."""
 
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from dicecourt.entrants.hosting.settings import SECOND
 from dicecourt.execution.jobs import Job, Plan, play_job

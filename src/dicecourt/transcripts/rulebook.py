@@ -36,7 +36,7 @@ class Rulebook:
         self.require_seed = require_seed
         self._given = [self.catalog.board(board) for board in boards]
         self._options = dict(options or {})
-        self._default_options = self._share_out(self._options)
+        self._default_options = self._share_out(self._options) if self._options else {}
         self._classes: dict[str, type[Game]] = {}
         self._boards: dict[Path, Any] = {}
         self._games: dict[tuple[Any, ...], Game] = {}
@@ -84,7 +84,7 @@ class Rulebook:
 
     def game(self, game: type[Game], board: Any, options: Mapping[str, int | str] | None) -> Game:
         """`options` is None for a transcript that has no such header."""
-        options = self._default_options[game] if options is None else options
+        options = self._default_options.get(game, {}) if options is None else options
         key = game, id(board), *sorted(options.items())
         if key not in self._games:
             if len(self._games) == _MOST_GAMES_KEPT:

@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from dicecourt.entrants.given import Entrant
 from dicecourt.entrants.hosting.settings import SECOND
 from dicecourt.execution.jobs import Plan
@@ -245,7 +247,7 @@ def _up_to(batch: Batch, last: int, plan: Plan) -> Batch:
     packed = batch.outcomes[: len(deals) * seats * OUTCOME.size]
     luck = batch.luck[: len(deals) * seats**2]
     starts = [found.start() for found in re.finditer(rb"(?m)^(game: |\{)", batch.log)]
-    return replace(
+    return msgspec.structs.replace(
         batch,
         deals=deals,
         outcomes=packed,

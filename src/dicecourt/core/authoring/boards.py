@@ -1,6 +1,5 @@
 """Board files, as far as all games share their form."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
@@ -23,8 +22,7 @@ class BoardOwner(Protocol):
     board_class: ClassVar[type | None]
 
 
-@dataclass(frozen=True)
-class BoardFile:
+class BoardFile(msgspec.Struct, frozen=True):
     path: Path
     game: str
     name: str

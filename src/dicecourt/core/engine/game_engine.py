@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from dicecourt.core.engine.encoder import Encoder
-from dicecourt.core.engine.hidden_cards import Deals, HiddenCards
-from dicecourt.core.engine.judge import Judge
 from dicecourt.core.engine.lexicon import Lexicon, Spelling
 from dicecourt.core.engine.player import Player
 from dicecourt.core.engine.position_fields import Fields
 from dicecourt.core.engine.state import EngineState
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import listing, quoted
+
+if TYPE_CHECKING:
+    from dicecourt.core.engine.encoder import Encoder
+    from dicecourt.core.engine.hidden_cards import Deals, HiddenCards
+    from dicecourt.core.engine.judge import Judge
 
 
 class GameEngine:
@@ -42,20 +44,20 @@ class GameEngine:
         """Put a new state, whose seat, turns and winner are set, into this position; or raise `PositionError`."""
         raise TypeError("only a built-in game has such a state")
 
-    def new_encoder(self, players: int) -> Encoder:
+    def new_encoder(self, players: int) -> "Encoder":
         """Raises `DicecourtError` if this game, board or these options have no encoding."""
         raise DicecourtError("only the built-in games have an observation and an action index")
 
-    def encoder(self, players: int) -> Encoder:
+    def encoder(self, players: int) -> "Encoder":
         if players not in self._encoders:
             self._encoders[players] = self.new_encoder(players)
         return self._encoders[players]
 
     @cached_property
-    def _encoders(self) -> dict[int, Encoder]:
+    def _encoders(self) -> dict[int, "Encoder"]:
         return {}
 
-    def judge(self) -> Judge:
+    def judge(self) -> "Judge":
         """A new one, since a judge keeps scratch space."""
         raise TypeError("only a built-in game has a trained judge")
 
@@ -67,7 +69,9 @@ class GameEngine:
         """Each seat and its unseen cards, if a game that starts with this event has left its deal out."""
         return []
 
-    def hidden_cards(self, opening: Any, deals: Deals, sizes_are_known: bool) -> HiddenCards:
+    def hidden_cards(self, opening: Any, deals: "Deals", sizes_are_known: bool) -> "HiddenCards":
+        from dicecourt.core.engine.hidden_cards import HiddenCards
+
         return HiddenCards()
 
     def rolls(self, total: int | None) -> list[int]:

@@ -3,8 +3,9 @@
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
+
+import msgspec
 
 from dicecourt.support.errors import DicecourtError
 
@@ -13,14 +14,13 @@ class EntryChanged(DicecourtError):
     """Stops the run: it is nobody's forfeit."""
 
 
-@dataclass(frozen=True)
-class Bundle:
+class Bundle(msgspec.Struct, frozen=True):
     """A folder, an archive or a revision is copied, so that an edit has no effect. A lone file or a command runs
     where it lies, beside its data, and an edit stops the run.
     """
 
     root: Path  # where the code runs from
-    files: Mapping[str, str] = field(default_factory=dict)  # each one's SHA-256, by its path from `root`
+    files: Mapping[str, str] = msgspec.field(default_factory=dict)  # each one's SHA-256, by its path from `root`
     is_copy: bool = False  # all below `root` is this entry's own, with whatever its build made
     origins: tuple[Path, ...] = ()  # the user's files and folders that it was read from
 

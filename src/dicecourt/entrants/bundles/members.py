@@ -5,9 +5,10 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
+
+import msgspec
 
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import quoted
@@ -20,8 +21,7 @@ _JUNK = {".git", ".hg", ".svn", "__pycache__", "__MACOSX", ".DS_Store", "Thumbs.
 _JUNK |= {".vscode", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".ipynb_checkpoints"}
 
 
-@dataclass(frozen=True)
-class Member:
+class Member(msgspec.Struct, frozen=True):
     name: str  # with forward slashes
     size: int
     open: Callable[[], contextlib.AbstractContextManager[IO[bytes]]]
@@ -51,7 +51,7 @@ def checked(members: Iterable[Member]) -> dict[str, Member]:
             raise DicecourtError(f"it holds {quoted(name)} twice")
         if name.count("/") > _MAX_DEPTH:
             raise DicecourtError(f"{quoted(name)} is over the limit of {_MAX_DEPTH} folders deep")
-        found[name], size = replace(member, name=name), size + member.size
+        found[name], size = msgspec.structs.replace(member, name=name), size + member.size
         if len(found) > MAX_FILES:
             raise DicecourtError(f"it holds more than the limit of {MAX_FILES:,} files")
         if size > MAX_BYTES:

@@ -17,6 +17,7 @@ from dicecourt.entrants.hosting import blame
 from dicecourt.entrants.hosting.entry_scope import CannotShare, EntryScope, in_users_terms
 from dicecourt.entrants.hosting.in_worker import PythonPlayer
 from dicecourt.entrants.hosting.sources import bot_file_in
+from dicecourt.support import garbage
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import listing
 
@@ -32,6 +33,8 @@ def plugin_scope(bot: type[Bot]) -> ImportScope | None:
 def load_here(entry: Entry, game: Game, is_alone: bool = False) -> tuple[Player, str]:
     """The player, and what the bot calls itself. Raises `Forfeit` with the file, line and cause."""
     path, scope = entry.path, None
+    if not is_compiled(entry.bot):
+        garbage.resume_collection()
     try:
         if entry.bot:
             bot, scope = entry.bot, plugin_scope(entry.bot)

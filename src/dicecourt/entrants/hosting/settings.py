@@ -1,7 +1,8 @@
 """The limits on a bot, and what hosting one needs to know of its run."""
 
-from dataclasses import dataclass
 from pathlib import Path
+
+import msgspec
 
 from dicecourt.core.game import Game
 from dicecourt.entrants.entry import Entry
@@ -10,16 +11,14 @@ DEFAULT_LOAD_SECONDS = 60.0
 SECOND = 1_000_000_000
 
 
-@dataclass(frozen=True)
-class Limits:
+class Limits(msgspec.Struct, frozen=True):
     move_time: float
     game_time: float
     memory: int  # bytes
     load_time: float = DEFAULT_LOAD_SECONDS
 
 
-@dataclass(frozen=True)
-class HostSettings:
+class HostSettings(msgspec.Struct, frozen=True):
     game: Game
     limits: Limits | None = None
     sandbox: bool = False

@@ -3,8 +3,10 @@
 import hashlib
 import os
 import pickle
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from dicecourt.catalog import Catalog, plugin_files
 from dicecourt.entrants.bundles.bundle import Bundle, EntryChanged

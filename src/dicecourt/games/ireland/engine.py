@@ -3,26 +3,25 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from dicecourt.core.engine import constants, dice
 from dicecourt.core.engine.game_engine import GameEngine
-from dicecourt.core.engine.hidden_cards import Deals, HiddenCards
 from dicecourt.core.engine.lexicon import Spelling
 from dicecourt.core.engine.position_fields import Fields
 from dicecourt.games.ireland.bots.offered import Expert, Greedy
-from dicecourt.games.ireland.encoder import IrelandEncoder
-from dicecourt.games.ireland.judge import trained
 from dicecourt.games.ireland.judge.offered import Master
-from dicecourt.games.ireland.judge.race import RaceJudge
 from dicecourt.games.ireland.rules import codes
 from dicecourt.games.ireland.rules.atlas import Atlas
 from dicecourt.games.ireland.rules.board import COLOUR_NAMES, Board
 from dicecourt.games.ireland.rules.state import IrelandState
 from dicecourt.games.ireland.text.notation import Notation
-from dicecourt.games.ireland.text.picture import Map
-from dicecourt.games.ireland.text.position.reading import PositionReader
-from dicecourt.games.ireland.text.position.writing import fields_of
+
+if TYPE_CHECKING:
+    from dicecourt.core.engine.hidden_cards import Deals, HiddenCards
+    from dicecourt.games.ireland.encoder import IrelandEncoder
+    from dicecourt.games.ireland.judge.race import RaceJudge
+    from dicecourt.games.ireland.text.picture import Map
 
 
 class Square(NamedTuple):
@@ -50,16 +49,24 @@ class IrelandEngine(GameEngine):
     def new_state(self, names: Sequence[str], max_turns: int) -> IrelandState:
         return IrelandState(self.lexicon, self.atlas, names, max_turns)
 
-    def new_encoder(self, players: int) -> IrelandEncoder:
+    def new_encoder(self, players: int) -> "IrelandEncoder":
+        from dicecourt.games.ireland.encoder import IrelandEncoder
+
         return IrelandEncoder(self.atlas, players)
 
-    def judge(self) -> RaceJudge:
+    def judge(self) -> "RaceJudge":
+        from dicecourt.games.ireland.judge import trained
+
         return trained.new_judge(self.atlas)
 
     def position_fields(self, state: IrelandState) -> dict[str, object]:
+        from dicecourt.games.ireland.text.position.writing import fields_of
+
         return fields_of(state)
 
     def arrange(self, state: IrelandState, fields: Fields) -> None:
+        from dicecourt.games.ireland.text.position.reading import PositionReader
+
         PositionReader(state, self.notation, fields).arrange()
 
     def deal_of(self, deal: int, cards: int) -> int:
@@ -71,7 +78,7 @@ class IrelandEngine(GameEngine):
         deals = (codes.TOWNS, self.atlas.hand_size), (codes.PORTS, 2)
         return [(seat, (verb + n, *[constants.UNKNOWN_CARD] * n)) for verb, n in deals for seat in range(players)]
 
-    def hidden_cards(self, opening: IrelandState, deals: Deals, sizes_are_known: bool) -> HiddenCards:
+    def hidden_cards(self, opening: IrelandState, deals: "Deals", sizes_are_known: bool) -> "HiddenCards":
         from dicecourt.games.ireland.gaps.hidden import IrelandHiddenCards
 
         return IrelandHiddenCards(opening, deals, sizes_are_known)
@@ -83,7 +90,9 @@ class IrelandEngine(GameEngine):
         return self.notation.towns_read_singly()
 
     @cached_property
-    def map(self) -> Map:
+    def map(self) -> "Map":
+        from dicecourt.games.ireland.text.picture import Map
+
         return Map(self.board)
 
     @cached_property

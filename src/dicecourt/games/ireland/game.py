@@ -3,15 +3,13 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from dicecourt.core.authoring.options import Option
 from dicecourt.core.built_in_state import BuiltInState, checked_refusal, unwrapped
 from dicecourt.core.engine import dice
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.game import Game
-from dicecourt.core.marks import Marks
-from dicecourt.core.printed_board import PrintedBoard
 from dicecourt.core.scene import Scene
 from dicecourt.core.state import State
 from dicecourt.games.ireland import tours
@@ -20,12 +18,15 @@ from dicecourt.games.ireland.engine import IrelandEngine
 from dicecourt.games.ireland.rules import codes
 from dicecourt.games.ireland.rules.board import Board
 from dicecourt.games.ireland.rules.state import IrelandState
-from dicecourt.games.ireland.text import faults, marks, picture
+from dicecourt.games.ireland.text import faults
 from dicecourt.games.ireland.text.notation import VERBS
-from dicecourt.games.ireland.text.printed import printed_board
 from dicecourt.games.ireland.view import IrelandView
 from dicecourt.support import bitsets
 from dicecourt.support.errors import RuleError
+
+if TYPE_CHECKING:
+    from dicecourt.core.marks import Marks
+    from dicecourt.core.printed_board import PrintedBoard
 
 
 class Ireland(Game, engine=IrelandEngine):
@@ -97,17 +98,25 @@ class Ireland(Game, engine=IrelandEngine):
         return tuple([each / math.fsum(odds) for each in odds])
 
     def draw_text(self, state: State) -> str:
+        from dicecourt.games.ireland.text import picture
+
         position = unwrapped(state, IrelandState)
         return picture.as_text(_engine_behind(state).map, position)
 
-    def draw_board(self, state: State) -> PrintedBoard:
+    def draw_board(self, state: State) -> "PrintedBoard":
+        from dicecourt.games.ireland.text.printed import printed_board
+
         return printed_board(_engine_behind(state).map)
 
     def draw_scene(self, state: State) -> Scene:
+        from dicecourt.games.ireland.text import picture
+
         position = unwrapped(state, IrelandState)
         return picture.as_scene(_engine_behind(state).map, position)
 
-    def draw_event(self, before: State, seat: int, event: str, previous: str) -> Marks:
+    def draw_event(self, before: State, seat: int, event: str, previous: str) -> "Marks":
+        from dicecourt.games.ireland.text import marks
+
         position, engine = unwrapped(before, IrelandState), _engine_behind(before)
         moved = marks.moved_block(engine.map, engine.notation, previous, event)
         return moved or marks.marks_of(engine.map, engine.notation, position, seat, event)

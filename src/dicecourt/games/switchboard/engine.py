@@ -2,23 +2,24 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from dicecourt.core.engine import dice
 from dicecourt.core.engine.game_engine import GameEngine
 from dicecourt.core.engine.lexicon import Spelling
 from dicecourt.core.engine.position_fields import Fields
-from dicecourt.games.switchboard.bots.evaluation import Evaluation, trained_weights
 from dicecourt.games.switchboard.bots.offered import Expert, Greedy, Master
-from dicecourt.games.switchboard.encoder import SwitchboardEncoder
 from dicecourt.games.switchboard.faces import Faces
-from dicecourt.games.switchboard.judge.network_judge import SwitchboardJudge, judge_weights
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.rules.board import Board
 from dicecourt.games.switchboard.rules.layout import Layout
 from dicecourt.games.switchboard.rules.state import SwitchboardState
-from dicecourt.games.switchboard.text import position
 from dicecourt.games.switchboard.text.lexicon import SwitchboardLexicon
+
+if TYPE_CHECKING:
+    from dicecourt.games.switchboard.bots.evaluation import Evaluation
+    from dicecourt.games.switchboard.encoder import SwitchboardEncoder
+    from dicecourt.games.switchboard.judge.network_judge import SwitchboardJudge
 
 
 class _Game(Spelling, Protocol):
@@ -37,7 +38,9 @@ class SwitchboardEngine(GameEngine):
     def new_state(self, names: Sequence[str], max_turns: int) -> SwitchboardState:
         return SwitchboardState(self.lexicon, self.opening, names, max_turns)
 
-    def new_encoder(self, players: int) -> SwitchboardEncoder:
+    def new_encoder(self, players: int) -> "SwitchboardEncoder":
+        from dicecourt.games.switchboard.encoder import SwitchboardEncoder
+
         return SwitchboardEncoder(players)
 
     def rolls(self, total: int | None) -> list[int]:
@@ -45,14 +48,22 @@ class SwitchboardEngine(GameEngine):
         return [codes.ROLL + dice.throw_of(*throw) for throw in throws]
 
     def position_fields(self, state: SwitchboardState) -> dict[str, object]:
+        from dicecourt.games.switchboard.text import position
+
         return position.fields_of(state)
 
     def arrange(self, state: SwitchboardState, fields: Fields) -> None:
+        from dicecourt.games.switchboard.text import position
+
         position.arrange(state, fields)
 
-    def judge(self) -> SwitchboardJudge:
+    def judge(self) -> "SwitchboardJudge":
+        from dicecourt.games.switchboard.judge.network_judge import SwitchboardJudge, judge_weights
+
         return SwitchboardJudge(judge_weights())
 
     @cached_property
-    def evaluation(self) -> Evaluation:
+    def evaluation(self) -> "Evaluation":
+        from dicecourt.games.switchboard.bots.evaluation import Evaluation, trained_weights
+
         return Evaluation(trained_weights())

@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from dicecourt.core.built_in_state import BuiltInState, checked_refusal, unwrapped
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.game import Game
-from dicecourt.core.marks import Marks
-from dicecourt.core.printed_board import PrintedBoard
 from dicecourt.core.scene import Scene
 from dicecourt.core.state import State
 from dicecourt.games.switchboard.actions import SwitchboardAction
@@ -16,10 +14,13 @@ from dicecourt.games.switchboard.engine import SwitchboardEngine
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.rules.board import Board
 from dicecourt.games.switchboard.rules.state import SwitchboardState
-from dicecourt.games.switchboard.text import faults, marks, notation, picture
-from dicecourt.games.switchboard.text.printed import printed_board
+from dicecourt.games.switchboard.text import faults, notation
 from dicecourt.games.switchboard.view import SwitchboardView
 from dicecourt.support.errors import RuleError
+
+if TYPE_CHECKING:
+    from dicecourt.core.marks import Marks
+    from dicecourt.core.printed_board import PrintedBoard
 
 
 class Switchboard(Game, engine=SwitchboardEngine):
@@ -55,15 +56,23 @@ class Switchboard(Game, engine=SwitchboardEngine):
         return tuple(evaluation.chances(unwrapped(state, SwitchboardState)))
 
     def draw_text(self, state: State) -> str:
+        from dicecourt.games.switchboard.text import picture
+
         return picture.as_text(unwrapped(state, SwitchboardState))
 
-    def draw_board(self, state: State) -> PrintedBoard:
+    def draw_board(self, state: State) -> "PrintedBoard":
+        from dicecourt.games.switchboard.text.printed import printed_board
+
         return printed_board(unwrapped(state, SwitchboardState))
 
     def draw_scene(self, state: State) -> Scene:
+        from dicecourt.games.switchboard.text import picture
+
         return picture.as_scene(unwrapped(state, SwitchboardState))
 
-    def draw_event(self, before: State, seat: int, event: str, previous: str) -> Marks:
+    def draw_event(self, before: State, seat: int, event: str, previous: str) -> "Marks":
+        from dicecourt.games.switchboard.text import marks
+
         return marks.marks_of(unwrapped(before, SwitchboardState), seat, event)
 
     def board_essentials(self) -> object:

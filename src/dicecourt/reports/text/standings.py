@@ -8,7 +8,6 @@ from dicecourt.scheduling.outcomes import REASONS
 from dicecourt.support.errors import DicecourtWarning
 from dicecourt.support.words import counted
 from dicecourt.tournament.results.adjusted import ADJUSTED_KEYS
-from dicecourt.tournament.results.league import LeagueResults
 from dicecourt.tournament.results.standings import ADJUSTED_HEADERS, Results, Standing, adjusted_cells
 
 _WIDEST_MATRIX = 10
@@ -49,8 +48,8 @@ def headline(results: Results) -> str:
     if not results.seed:
         return f"{results.game}: {counted(results.games, 'game')}, from transcripts"
     work = f"{counted(results.games, 'game')}, {counted(results.decisions, 'decision')} in {duration(results.seconds)}"
-    if isinstance(results, LeagueResults):
-        work += f", {results.played:,} played by this call"
+    if (played := getattr(results, "played", None)) is not None:  # a league's
+        work += f", {played:,} played by this call"
     return f"{results.game}: {work} ({results.engine} engine), seed {results.seed}"
 
 

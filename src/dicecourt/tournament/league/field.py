@@ -3,6 +3,8 @@
 import shlex
 from dataclasses import replace
 
+import msgspec
+
 from dicecourt.execution.jobs import Plan
 from dicecourt.scheduling.league import LeagueSchedule
 from dicecourt.scheduling.outcomes import Incident
@@ -30,7 +32,7 @@ class LeagueField(Tournament):
                 f"at most {MOST_GAMES_A_ROUND // usual.seats:,} a round; use fewer --players, or run, which draws them"
             )
         schedule = LeagueSchedule(usual.entrants, usual.seats, seed, False, usual.pairing, usual.mirror, plan.labels)
-        return replace(plan, schedule=schedule)
+        return msgspec.structs.replace(plan, schedule=schedule)
 
     def command(self, plan: Plan, **extent: int | str) -> str:
         extent |= {"out": str(self.settings.out), "on_forfeit": self.settings.on_forfeit}

@@ -1,13 +1,14 @@
 """What results say of their own run: with the seed, enough to rebuild its schedule and standings."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from dicecourt.execution.jobs import Plan
-from dicecourt.scheduling.league import LeagueSchedule
 from dicecourt.scheduling.schedule import Schedule
 from dicecourt.scheduling.seals import Seal
-from dicecourt.tournament.setup import Tournament
+
+if TYPE_CHECKING:
+    from dicecourt.execution.jobs import Plan
+    from dicecourt.tournament.setup import Tournament
 
 SETUP_VERSION = 1
 Kind = Literal["run", "league"]
@@ -42,7 +43,7 @@ class RunSetup:
     judge: str | None = None  # its version, under --adjust-luck
 
     @classmethod
-    def of(cls, tournament: Tournament, plan: Plan, games: int, kind: Kind = "run") -> "RunSetup":
+    def of(cls, tournament: "Tournament", plan: "Plan", games: int, kind: Kind = "run") -> "RunSetup":
         settings, game, schedule = tournament.settings, tournament.game, plan.schedule
         return cls(
             kind=kind,
@@ -70,6 +71,8 @@ class RunSetup:
 
     def schedule(self, seed: int) -> Schedule:
         if self.kind == "league":
+            from dicecourt.scheduling.league import LeagueSchedule
+
             return LeagueSchedule(
                 len(self.labels), self.seats, seed, False, self.pairing, self.mirror, tuple(self.labels)
             )

@@ -6,7 +6,7 @@ import warnings
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -23,14 +23,18 @@ from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.summary import Summarised, Summary
 from dicecourt.support.words import counted, quoted, suggestion
 from dicecourt.tournament.results.adjusted import adjusted_figures
-from dicecourt.tournament.results.comparison import Comparison
 from dicecourt.tournament.results.run_setup import RunSetup
+
+if TYPE_CHECKING:
+    from dicecourt.tournament.results.comparison import Comparison
 
 ADJUSTED_HEADERS = ("adjusted score", "95%", "adjusted elo", "95%")
 
 
 @dataclass(frozen=True)
 class Standing:
+    """One entrant's row of the standings."""
+
     name: str
     source: str
     games: int
@@ -59,6 +63,8 @@ class Standing:
 
 @dataclass(frozen=True)
 class Pair:
+    """The games that two entrants shared, and the points that each took there."""
+
     a: str
     b: str
     games: int
@@ -68,6 +74,8 @@ class Pair:
 
 @dataclass(frozen=True)
 class Skipped:
+    """An entrant that could not be loaded, and why."""
+
     source: str
     cause: str
 
@@ -87,6 +95,8 @@ class RunInfo(msgspec.Struct, frozen=True, omit_defaults=True):
 
 @dataclass(frozen=True)
 class Results(Summarised):
+    """How a tournament ended."""
+
     game: str
     seed: str  # in decimal, since JSON's numbers cannot hold 128 bits
     games: int
@@ -121,7 +131,7 @@ def summary_rows(standings: Sequence[Standing]) -> list[list[str]]:
     return rows
 
 
-def adjusted_cells(row: Standing | Comparison) -> list[str]:
+def adjusted_cells(row: "Standing | Comparison") -> list[str]:
     """Under `ADJUSTED_HEADERS`, or none."""
     if row.adjusted_score is None:
         return []

@@ -2,8 +2,6 @@
 
 from dicecourt.core.bot import CompiledBot
 from dicecourt.core.engine.player import Player
-from dicecourt.games.ireland.bots.expert import ExpertPlayer
-from dicecourt.games.ireland.bots.greedy import GreedyPlayer
 
 
 class Greedy(CompiledBot):
@@ -12,6 +10,8 @@ class Greedy(CompiledBot):
     games = ("ireland",)
 
     def player(self) -> Player:
+        from dicecourt.games.ireland.bots.greedy import GreedyPlayer
+
         return GreedyPlayer()
 
 
@@ -21,4 +21,6 @@ class Expert(CompiledBot):
     games = ("ireland",)
 
     def player(self) -> Player:
+        from dicecourt.games.ireland.bots.expert import ExpertPlayer
+
         return ExpertPlayer()

@@ -2,7 +2,6 @@
 
 from dicecourt.core.bot import CompiledBot
 from dicecourt.core.engine.player import Player
-from dicecourt.games.ireland.judge.master import MasterPlayer
 
 
 class Master(CompiledBot):
@@ -11,4 +10,6 @@ class Master(CompiledBot):
     games = ("ireland",)
 
     def player(self) -> Player:
+        from dicecourt.games.ireland.judge.master import MasterPlayer
+
         return MasterPlayer()

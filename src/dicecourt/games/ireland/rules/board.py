@@ -176,12 +176,15 @@ class Board(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     def _check_routes(self) -> None:
         """The engine lists every route, so a dense tangle of roads would stall it."""
         squares = self.squares
-        onward = {(here, beyond): 1 for here, square in enumerate(squares) for beyond in square.neighbours}
-        for _ in range(codes.MAX_STEPS):
-            routes = [
-                sum([onward[here, beyond] for beyond in square.neighbours]) for here, square in enumerate(squares)
+        neighbours = [square.neighbours for square in squares]
+        # A route is a step and then a route from there, less those that step straight back.
+        shorter, routes = [1] * len(squares), list(map(len, neighbours))
+        for steps in range(2, codes.MAX_STEPS + 1):
+            longer = [
+                sum(map(routes.__getitem__, beyond)) - (len(beyond) - (steps > 2)) * back
+                for beyond, back in zip(neighbours, shorter, strict=True)
             ]
-            onward = {(here, beyond): routes[beyond] - onward[beyond, here] for here, beyond in onward}
+            shorter, routes = routes, longer
         if sum(routes) > codes.MAX_ROUTES:
             densest = squares[routes.index(max(routes))].name
             count = f"there are {sum(routes):,} routes of {codes.MAX_STEPS} steps, the most from {densest}"

@@ -2,10 +2,6 @@
 
 from dicecourt.core.bot import CompiledBot
 from dicecourt.core.engine.player import Player
-from dicecourt.games.switchboard.bots.evaluation import trained_weights
-from dicecourt.games.switchboard.bots.expert import ExpertPlayer
-from dicecourt.games.switchboard.bots.greedy import GreedyPlayer
-from dicecourt.games.switchboard.bots.master import MasterPlayer
 
 
 class Greedy(CompiledBot):
@@ -14,6 +10,8 @@ class Greedy(CompiledBot):
     games = ("switchboard",)
 
     def player(self) -> Player:
+        from dicecourt.games.switchboard.bots.greedy import GreedyPlayer
+
         return GreedyPlayer()
 
 
@@ -23,6 +21,9 @@ class Expert(CompiledBot):
     games = ("switchboard",)
 
     def player(self) -> Player:
+        from dicecourt.games.switchboard.bots.evaluation import trained_weights
+        from dicecourt.games.switchboard.bots.expert import ExpertPlayer
+
         return ExpertPlayer(trained_weights(), width=5)
 
 
@@ -32,4 +33,7 @@ class Master(CompiledBot):
     games = ("switchboard",)
 
     def player(self) -> Player:
+        from dicecourt.games.switchboard.bots.evaluation import trained_weights
+        from dicecourt.games.switchboard.bots.master import MasterPlayer
+
         return MasterPlayer(trained_weights(), width=4, hops=2, margin=0.05, favoured=True)
