@@ -5,7 +5,7 @@ import pytest
 from helpers import cli, cli_json, row_of, write_bot
 
 import dicecourt
-from dicecourt.entrants.hosting.in_worker import BotRandom
+from dicecourt.entrants.hosting.bot_random import BotRandom
 
 
 def names(*bots, **settings):

@@ -14,3 +14,4 @@ cdef class BuiltInState(State):
 cdef BuiltInState _wrap(EngineState engine_state)
 @cython.locals(adapter=PluginState)
 cpdef State state_around(EngineState engine_state)
+cpdef EngineState unwrapped(state, type kind)

@@ -4,7 +4,7 @@
 import hashlib
 import operator
 from collections.abc import Hashable, Sequence
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import TYPE_CHECKING, Any, Self
 
 from dicecourt.core import display
 from dicecourt.core import legal as legal_actions
@@ -44,7 +44,7 @@ class State(StateRules):
 
     @property
     def game(self) -> "Game":
-        return cast("Game", self._engine_state.lexicon.game)
+        return self._engine_state.lexicon.game  # type: ignore[return-value]
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -137,7 +137,9 @@ class State(StateRules):
 
     def estimate(self) -> tuple[float, ...] | None:
         """A quick guess at each seat's points, or None if the game offers none."""
-        return self.scores if self.over else self.game.estimate(self)
+        state = self._engine_state
+        game: Any = state.lexicon.game
+        return state.scores() if state.over else game.estimate(self)
 
     def view(self, seat: int | None = None) -> "View":
         """What a seat may know: by default, the one to choose. Any other's view has no legal actions."""

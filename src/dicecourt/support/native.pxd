@@ -1,8 +1,10 @@
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.bytearray cimport PyByteArray_FromStringAndSize
+from cpython.ref cimport Py_INCREF
+from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 from libc.errno cimport EINTR, EPIPE, errno
 from libc.stdint cimport int16_t, int64_t, uint32_t, uint64_t
-from libc.string cimport memcpy
+from libc.string cimport memchr, memcmp, memcpy
 from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 from posix.unistd cimport read, write
 
@@ -13,6 +15,7 @@ cdef extern from *:
     int check_signals "PyErr_CheckSignals" () except -1
     int lowest_bit "__builtin_ctzll" (uint64_t word) noexcept
     int count_bits "__builtin_popcountll" (uint64_t word) noexcept
+    int _leading_zeros "__builtin_clzll" (uint64_t word) noexcept
 
 cdef extern from "<poll.h>" nogil:
     enum: POLLIN
@@ -23,6 +26,10 @@ cdef extern from "<poll.h>" nogil:
 
 cdef inline uint64_t bit(int index) noexcept:
     return (<uint64_t>1) << index
+
+cdef inline int highest_bit(uint64_t word) noexcept:
+    return 63 - _leading_zeros(word)
+
 
 cdef inline uint32_t wrap32(uint64_t number) noexcept:
     return <uint32_t>number
@@ -41,6 +48,10 @@ cdef inline int64_t* integers(memory) except NULL:
     cdef int64_t* address = <int64_t*>view.buf
     PyBuffer_Release(&view)
     return address
+
+cdef inline int64_t* integers_from(int64_t* values, Py_ssize_t start) noexcept:
+    return values + start
+
 
 cdef inline uint64_t* words(memory) except NULL:
     return <uint64_t*>integers(memory)
@@ -85,3 +96,30 @@ cdef inline bytes receive(int pipe, int milliseconds):
 
 cdef inline bytearray new_buffer(Py_ssize_t size):
     return PyByteArray_FromStringAndSize(NULL, size)
+
+
+cdef inline tuple new_tuple(Py_ssize_t size):
+    return PyTuple_New(size)
+
+
+cdef inline tuple filled(tuple items, Py_ssize_t index, item):
+    Py_INCREF(item)
+    PyTuple_SET_ITEM(items, index, item)
+    return items
+
+
+cdef inline uint64_t word_at(const unsigned char* data, Py_ssize_t at, Py_ssize_t end) noexcept:
+    cdef const char* masks = b"\xff\xff\xff\xff\xff\xff\xff\xff\0\0\0\0\0\0\0\0"
+    cdef uint64_t word, mask
+    memcpy(&word, data + at, 8)
+    memcpy(&mask, masks + 8 - min(8, end - at), 8)
+    return word & mask
+
+
+cdef inline Py_ssize_t find_byte(const unsigned char* data, int byte, Py_ssize_t at, Py_ssize_t end) noexcept:
+    cdef const unsigned char* found = <const unsigned char*>memchr(data + at, byte, end - at) if at < end else NULL
+    return found - data if found else end
+
+
+cdef inline bint is_at(const unsigned char* data, Py_ssize_t at, Py_ssize_t end, bytes text) noexcept:
+    return len(text) <= end - at and memcmp(data + at, <const char*>text, len(text)) == 0

@@ -17,6 +17,10 @@ def lowest_bit(word: int) -> int:
     return (word & -word).bit_length() - 1
 
 
+def highest_bit(word: int) -> int:
+    return word.bit_length() - 1
+
+
 def count_bits(word: int) -> int:
     return word.bit_count()
 
@@ -42,6 +46,11 @@ def nanoseconds() -> int:
 def integers(memory: Any) -> MutableSequence[int]:
     """A writable buffer as 64-bit integers. The caller keeps the buffer alive."""
     return cast("MutableSequence[int]", memoryview(memory).cast("B").cast("q"))
+
+
+def integers_from(values: MutableSequence[int], start: int) -> MutableSequence[int]:
+    """The rest of what `integers` gave. It is no copy."""
+    return values[start:]
 
 
 def words(memory: Any) -> MutableSequence[int]:
@@ -95,3 +104,28 @@ def receive(pipe: int, milliseconds: int) -> bytes | None:
 def new_buffer(size: int) -> bytearray:
     """Its contents are not defined."""
     return bytearray(size)
+
+
+def new_tuple(size: int) -> tuple[Any, ...]:
+    """Every item must then be `filled`, once. It takes half the time of a tuple made from a list."""
+    return (None,) * size
+
+
+def filled(items: tuple[Any, ...], index: int, item: object) -> tuple[Any, ...]:
+    return (*items[:index], item, *items[index + 1 :])
+
+
+def word_at(data: bytes, at: int, end: int) -> int:
+    """Up to eight bytes before `end`, as one number. The data must go on for eight bytes past `at`."""
+    return int.from_bytes(data[at : min(at + 8, end)], "little")
+
+
+def find_byte(data: bytes, byte: int, at: int, end: int) -> int:
+    """Its first place from `at`, or else `end`."""
+    found = data.find(byte, at, end)
+    return found if found >= 0 else end
+
+
+def is_at(data: bytes, at: int, end: int, text: bytes) -> bool:
+    """Does `data[at:end]` start with this text?"""
+    return data.startswith(text, at, end)

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -119,6 +119,25 @@ class _PythonRandom(Bot):
         return self.rng.choice(view.legal)
 
 
+class _Reader(Bot):
+    def choose(self, view: Any) -> Action:
+        self.seen = view.decision, view.dice, view.tokens
+        action: Action = self.rng.choice(view.legal)
+        return action
+
+
+class _LookingAhead(Bot):
+    def choose(self, view: View) -> Action:
+        state = view.sample(self.rng)
+
+        def worth(action: Action) -> float:
+            after = state.clone()
+            after.apply(action)
+            return (after.estimate() or after.scores)[view.seat]
+
+        return max(view.legal, key=worth)
+
+
 def _works(game: Game, rulebook: Rulebook) -> Iterator[tuple[str, str, Work]]:
     def games(bot: type[Bot], deals: int, log_form: str = "") -> Callable[[], Batch]:
         runner = GameRunner(Roster(game, (Entry("", bot=bot),) * 2))
@@ -131,6 +150,8 @@ def _works(game: Game, rulebook: Rulebook) -> Iterator[tuple[str, str, Work]]:
     yield "random, logged", "decisions", partial(_decisions, games(random, 6, "text"))
     yield "greedy", "decisions", partial(_decisions, games(greedy, 25))
     yield "python bot", "decisions", partial(_decisions, games(_PythonRandom, 3))
+    yield "python bot, reading", "decisions", partial(_decisions, games(_Reader, 3))
+    yield "python bot, looking ahead", "decisions", partial(_decisions, games(_LookingAhead, 1))
     log = games(random, 3, "text")().log.decode()
     yield "check", "events", partial(_events, list(text_passages("", [log])), GameStream(rulebook))
     yield "clone", "clones", partial(_clones, game.start(("a", "b")))

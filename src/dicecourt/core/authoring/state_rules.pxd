@@ -16,7 +16,7 @@ cdef class PluginState(EngineState):
     cdef public StateRules rules
     cpdef check_seat(self, seat)
     @cython.locals(original=PluginState)
-    cpdef void copy_from(self, EngineState other) except *
+    cpdef int copy_from(self, EngineState other) except -1
     cdef void transfer(self, StateCodec codec) except *
 
 cdef int _natural(int number) except -1

@@ -22,6 +22,7 @@ class GameEngine:
 
     total_is_a_gap: ClassVar[bool] = False  # a roll may be written as its total, though its dice matter
     dealing_verbs: ClassVar[tuple[str, ...]] = ()  # whose cards may be written as `?`
+    head_length: ClassVar[int] = 0  # see `head_of`
     policies: ClassVar[Mapping[str, Callable[[], Player]]] = {}  # for play-outs, beside `random`
 
     def __init__(self, game: Spelling) -> None:
@@ -82,6 +83,12 @@ class GameEngine:
             for code in range(game.code_count())
             if not game.names_player(code) and game.spell(code, ()).startswith("roll ")
         ]
+
+    def head_of(self, code: int) -> int:
+        """For a verb with too many texts to learn one by one: the part of its code that the first `head_length` bytes
+        give. Any such head with any such tail must be a clean event, whose code is their sum. Else 0.
+        """
+        return 0
 
     def cards_read_singly(self) -> bool:
         """In a clean deal, does each word mean the same card whatever stands beside it?"""

@@ -10,6 +10,8 @@ cdef class Lexicon:
     cdef readonly dict by_text
     @cython.locals(action=Action)
     cpdef Action action(self, int code, tuple names)
+    @cython.locals(action=Action)
+    cdef Action _new_action(self, int code, tuple names)
     cdef int write(self, ByteWriter writer, int code, tuple names, bint follows_event) except -1
     @cython.locals(item=bytes)
     cdef int write_json(self, ByteWriter writer, int code, tuple names) except -1

@@ -41,11 +41,15 @@ class Lexicon:
             raise ValueError(f"{code} is the code of no event of {self.game.name}")
         action = self.actions[code]
         if action is None:
-            action = self.game.action_class(code, self.game.spell(code, names))
+            action = self._new_action(code, names)
             if action is None:
                 raise TypeError("action_class made no action")
-            if not self.game.names_player(code):
-                self.actions[code] = action
+        return action
+
+    def _new_action(self, code: int, names: tuple[str, ...]) -> Action:
+        action = self.game.action_class(code, self.game.spell(code, names))
+        if not self.game.names_player(code):
+            self.actions[code] = action
         return action
 
     def write(self, writer: ByteWriter, code: int, names: tuple[str, ...], follows_event: bool) -> None:

@@ -36,6 +36,8 @@ cdef class SeededSource(RandomSource):
     cpdef uint32_t word(self, int stream) except? 0
     @cython.locals(start='uint32_t*', mixed='uint32_t*', index=int)
     cdef void _fill_block(self, int stream, uint64_t counter) noexcept
+    @cython.locals(words='uint32_t*')
+    cdef inline void _quarter_round(self, int a, int b, int c, int d) noexcept
+
 
 cdef uint32_t _rotated(uint32_t word, int bits) noexcept
-cdef void _quarter_round(uint32_t* words, int a, int b, int c, int d) noexcept

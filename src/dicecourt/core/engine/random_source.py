@@ -1,7 +1,5 @@
 """Random numbers. docs/seeds.md specifies `SeededSource`, which must never change."""
 
-from collections.abc import MutableSequence
-
 from dicecourt.core.engine import constants, dice
 from dicecourt.support import native
 
@@ -103,31 +101,31 @@ class SeededSource(RandomSource):
         for index in range(16):
             mixed[index] = start[index]
         for _ in range(4):
-            _quarter_round(mixed, 0, 4, 8, 12)
-            _quarter_round(mixed, 1, 5, 9, 13)
-            _quarter_round(mixed, 2, 6, 10, 14)
-            _quarter_round(mixed, 3, 7, 11, 15)
-            _quarter_round(mixed, 0, 5, 10, 15)
-            _quarter_round(mixed, 1, 6, 11, 12)
-            _quarter_round(mixed, 2, 7, 8, 13)
-            _quarter_round(mixed, 3, 4, 9, 14)
+            self._quarter_round(0, 4, 8, 12)
+            self._quarter_round(1, 5, 9, 13)
+            self._quarter_round(2, 6, 10, 14)
+            self._quarter_round(3, 7, 11, 15)
+            self._quarter_round(0, 5, 10, 15)
+            self._quarter_round(1, 6, 11, 12)
+            self._quarter_round(2, 7, 8, 13)
+            self._quarter_round(3, 4, 9, 14)
         for index in range(16):
             self.blocks[stream * 16 + index] = native.wrap32(mixed[index] + start[index])
+
+    def _quarter_round(self, a: int, b: int, c: int, d: int) -> None:
+        words = self.mixed
+        words[a] = native.wrap32(words[a] + words[b])
+        words[d] = _rotated(words[d] ^ words[a], 16)
+        words[c] = native.wrap32(words[c] + words[d])
+        words[b] = _rotated(words[b] ^ words[c], 12)
+        words[a] = native.wrap32(words[a] + words[b])
+        words[d] = _rotated(words[d] ^ words[a], 8)
+        words[c] = native.wrap32(words[c] + words[d])
+        words[b] = _rotated(words[b] ^ words[c], 7)
 
 
 def _rotated(word: int, bits: int) -> int:
     return native.wrap32((word << bits) | (word >> (32 - bits)))
-
-
-def _quarter_round(words: MutableSequence[int], a: int, b: int, c: int, d: int) -> None:
-    words[a] = native.wrap32(words[a] + words[b])
-    words[d] = _rotated(words[d] ^ words[a], 16)
-    words[c] = native.wrap32(words[c] + words[d])
-    words[b] = _rotated(words[b] ^ words[c], 12)
-    words[a] = native.wrap32(words[a] + words[b])
-    words[d] = _rotated(words[d] ^ words[a], 8)
-    words[c] = native.wrap32(words[c] + words[d])
-    words[b] = _rotated(words[b] ^ words[c], 7)
 
 
 Luck = RandomSource  # its name in release 1.0

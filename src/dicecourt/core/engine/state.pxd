@@ -20,14 +20,14 @@ cdef class EngineState:
     cpdef bint allows(self, int code) except -1
     cpdef bint offers(self, int code) except -1
     cpdef int draw(self, RandomSource source) except -1
-    cpdef void push(self, int code) except *
+    cpdef int push(self, int code) except -1
     cpdef EngineState clone(self)
-    cpdef void copy_from(self, EngineState other) except *
+    cpdef int copy_from(self, EngineState other) except -1
     cdef void transfer(self, StateCodec codec) except *
     cpdef bint owes_event(self) except -1
     cpdef bint give_way(self, int seat) except -1
     cpdef bint force(self, int seat, int code) except -1
-    cpdef void hide(self) except *
+    cpdef int hide(self) except -1
     cpdef void redeal(self, RandomSource source) except *
     cdef int seat_after(self, int seat) noexcept
     cdef void end_turn(self, int next_seat) noexcept
@@ -37,7 +37,7 @@ cdef class EngineState:
     @cython.locals(seat=int)
     cpdef tuple scores(self)
     cdef QuickSource own_source(self)
-    cpdef void settle(self) except *
+    cpdef int settle(self) except -1
     @cython.locals(source=QuickSource, events=int)
     cpdef void play_at_random(self) except *
     @cython.locals(twin=EngineState)

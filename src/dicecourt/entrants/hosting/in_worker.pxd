@@ -11,7 +11,7 @@ cdef class PythonPlayer(Player):
     cdef views.ViewContext context
     cdef dict parameters
     cdef bint has_end_hook
-    cdef _call(self, method, view)
+    cdef inline _call(self, method, argument)
 
 @cython.locals(code=int)
 cpdef int checked_code(EngineState state, answer) except -1

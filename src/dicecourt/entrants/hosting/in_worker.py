@@ -1,6 +1,5 @@
 """A Python bot in this process."""
 
-import random
 from collections.abc import Callable
 from typing import Any
 
@@ -14,20 +13,9 @@ from dicecourt.core.import_scope import ImportScope
 from dicecourt.entrants.bundles.bundle import EntryChanged
 from dicecourt.entrants.entry import Entry
 from dicecourt.entrants.hosting import blame
+from dicecourt.entrants.hosting.bot_random import BotRandom
 from dicecourt.entrants.hosting.end_hook import has_end_hook
 from dicecourt.entrants.hosting.entry_scope import in_users_terms
-
-
-class BotRandom(random.Random):
-    def choice(self, seq: Any) -> Any:
-        """Chooses just as `random.Random` does, but compiled: it is most of what a simple bot does."""
-        count = len(seq)
-        if not count:
-            raise IndexError("Cannot choose from an empty sequence")
-        bits, index = count.bit_length(), count
-        while index >= count:
-            index = self.getrandbits(bits)
-        return seq[index]
 
 
 class PythonPlayer(Player):
@@ -42,20 +30,13 @@ class PythonPlayer(Player):
     def begin(self, state: EngineState, seat: int, seed: int) -> None:
         self.recorder = history = History(state, seat)
         self.context = views.ViewContext(self.game, history)
-        if self.neighbours:
-            self.scope.enter()
-        try:
-            self.instance = instance = self.bot.__new__(self.bot)
-            vars(instance)["rng"] = BotRandom(seed)
-            instance.__init__(**self.parameters)  # type: ignore[misc]
-            self.choose: Callable[[views.View], object] = instance.choose
-        except EntryChanged:
-            raise
-        except BaseException as error:
-            raise self._crash(error) from error
-        finally:
-            if self.neighbours:
-                self.scope.leave()
+        self._call(self._make_bot, seed)
+
+    def _make_bot(self, seed: int) -> None:
+        self.instance = instance = self.bot.__new__(self.bot)
+        vars(instance)["rng"] = BotRandom(seed)
+        instance.__init__(**self.parameters)  # type: ignore[misc]
+        self.choose: Callable[[views.View], object] = instance.choose
 
     def pick(self, state: EngineState) -> int:
         return checked_code(state, self._call(self.choose, views.view_of(state, self.context)))
@@ -66,11 +47,11 @@ class PythonPlayer(Player):
     def show_end(self, masked: EngineState, scores: tuple[float, ...]) -> None:
         self._call(lambda view: self.bot.on_game_end(self.instance, view, scores), views.view_of(masked, self.context))
 
-    def _call(self, method: Callable[[views.View], object], view: views.View) -> object:
+    def _call(self, method: Callable[[Any], object], argument: object) -> object:
         if self.neighbours:
             self.scope.enter()
         try:
-            return method(view)
+            return method(argument)
         except EntryChanged:
             raise
         except BaseException as error:

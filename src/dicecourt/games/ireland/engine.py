@@ -18,6 +18,7 @@ from dicecourt.games.ireland.rules.state import IrelandState
 from dicecourt.games.ireland.text.notation import Notation
 
 if TYPE_CHECKING:
+    from dicecourt.games.ireland.bots.estimate import Estimator
     from dicecourt.core.engine.hidden_cards import Deals, HiddenCards
     from dicecourt.games.ireland.encoder import IrelandEncoder
     from dicecourt.games.ireland.judge.race import RaceJudge
@@ -88,6 +89,12 @@ class IrelandEngine(GameEngine):
 
     def cards_read_singly(self) -> bool:
         return self.notation.towns_read_singly()
+
+    @cached_property
+    def estimator(self) -> "Estimator":
+        from dicecourt.games.ireland.bots.estimate import Estimator
+
+        return Estimator()
 
     @cached_property
     def map(self) -> "Map":

@@ -1,7 +1,7 @@
 """Discovering Ireland's parts, put together as a `Game`."""
 
-import math
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -12,7 +12,6 @@ from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.game import Game
 from dicecourt.core.scene import Scene
 from dicecourt.core.state import State
-from dicecourt.games.ireland import tours
 from dicecourt.games.ireland.actions import IrelandAction
 from dicecourt.games.ireland.engine import IrelandEngine
 from dicecourt.games.ireland.rules import codes
@@ -21,7 +20,6 @@ from dicecourt.games.ireland.rules.state import IrelandState
 from dicecourt.games.ireland.text import faults
 from dicecourt.games.ireland.text.notation import VERBS
 from dicecourt.games.ireland.view import IrelandView
-from dicecourt.support import bitsets
 from dicecourt.support.errors import RuleError
 
 if TYPE_CHECKING:
@@ -49,7 +47,7 @@ class Ireland(Game, engine=IrelandEngine):
     board_class = Board
     board: Board
 
-    @property
+    @cached_property
     def _engine(self) -> IrelandEngine:
         return cast(IrelandEngine, engine_of(self))
 
@@ -85,17 +83,7 @@ class Ireland(Game, engine=IrelandEngine):
         return faults.Inquiry(unwrapped(state, IrelandState), _engine_behind(state).notation, *refused).fault()
 
     def estimate(self, state: State) -> tuple[float, ...]:
-        """By the steps left in each tour. A lead counts for more as the end nears."""
-        position = unwrapped(state, IrelandState)
-        if position.is_masked or position.is_dealing():
-            raise ValueError("an estimate needs everyone's cards; take a state from view.sample(rng)")
-        hands, entries, exits = position.cards.hand, position.cards.entry, position.cards.exit
-        odds = []
-        for seat, token in enumerate(position.token[: position.players]):
-            start = entries[seat] if token == codes.NOWHERE else token
-            steps = tours.rough_steps(position.atlas, start, hands[seat], exits[seat])
-            odds.append(1 / (steps + 7 * bitsets.has(position.owing, seat) + 15) ** 4)
-        return tuple([each / math.fsum(odds) for each in odds])
+        return self._engine.estimator.estimate(state)
 
     def draw_text(self, state: State) -> str:
         from dicecourt.games.ireland.text import picture

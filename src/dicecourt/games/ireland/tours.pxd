@@ -16,6 +16,10 @@ cdef class Ruler:
     @cython.locals(atlas=Atlas, square=int, reached=int, done=int, index=int, beyond=int, is_open=bint)
     cdef void measure(self, int start, Routes routes, int closed) noexcept
 
+@cython.locals(others=uint64_t, farthest=int)
+cdef uint64_t nearest(Atlas atlas, uint64_t towns, int most, int near) noexcept
+
+
 @cython.final
 cdef class Tour:
     cdef bytearray memory
@@ -25,7 +29,7 @@ cdef class Tour:
     cdef int64_t leg[codes.MAX_STOPS * codes.MAX_STOPS]
     cdef int64_t start[codes.MAX_STOPS]
 
-    @cython.locals(others=uint64_t, farthest=int)
+    @cython.locals(others=uint64_t)
     cdef uint64_t choose(self, Atlas atlas, uint64_t towns, int most, int near, int exit) noexcept
     @cython.locals(at=int, then=int)
     cdef void solve_in_steps(self, Atlas atlas) noexcept
@@ -42,5 +46,3 @@ cdef class Tour:
 cpdef list steps_from(Atlas atlas, int start, Routes blocks)
 @cython.locals(tour=Tour, ruler=Ruler, at=int, then=int, left=int)
 cpdef tuple shortest_tour(Atlas atlas, int start, uint64_t towns, int exit, Routes blocks)
-@cython.locals(tour=Tour)
-cpdef int rough_steps(Atlas atlas, int start, uint64_t towns, int exit) except -1

@@ -35,6 +35,18 @@ class Ruler:
                     reached += 1
 
 
+def nearest(atlas: Atlas, towns: int, most: int, near: int) -> int:
+    """Of more than `most` towns, those nearest to a square."""
+    while native.count_bits(towns) > most:
+        others, farthest = towns, native.lowest_bit(towns)
+        while others:
+            if atlas.distance(near, native.lowest_bit(others)) > atlas.distance(near, farthest):
+                farthest = native.lowest_bit(others)
+            others &= others - 1
+        towns ^= native.bit(farthest)
+    return towns
+
+
 class Tour:
     """The cheapest way through some towns to an exit, exactly (Held and Karp).
 
@@ -52,14 +64,8 @@ class Tour:
             self.start = native.zeros(codes.MAX_STOPS)  # the cost to each stop from wherever the token is
 
     def choose(self, atlas: Atlas, towns: int, most: int, near: int, exit: int) -> int:
-        """Of more than `most` towns, those nearest to a square. Returns the set chosen."""
-        while native.count_bits(towns) > most:
-            others, farthest = towns, native.lowest_bit(towns)
-            while others:
-                if atlas.distance(near, native.lowest_bit(others)) > atlas.distance(near, farthest):
-                    farthest = native.lowest_bit(others)
-                others &= others - 1
-            towns ^= native.bit(farthest)
+        """The `nearest` towns become the stops. Returns their set."""
+        towns = nearest(atlas, towns, most, near)
         self.count, others = 0, towns
         while others:
             self.stop[self.count] = native.lowest_bit(others)
@@ -131,11 +137,3 @@ def shortest_tour(atlas: Atlas, start: int, towns: int, exit: int, blocks: Route
         at, left, steps = tour.first, left & ~(1 << tour.first), steps + tour.start[tour.first]
         order.append(tour.stop[at])
     return steps, order
-
-
-def rough_steps(atlas: Atlas, start: int, towns: int, exit: int) -> int:
-    """The shortest tour of the nearest six towns, and ten steps for each other."""
-    tour = Tour(6)
-    tour.choose(atlas, towns, 6, start, exit)
-    tour.solve_in_steps(atlas)
-    return tour.steps_from(atlas, start, tour.everything()) + 10 * (native.count_bits(towns) - tour.count)

@@ -1,12 +1,15 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from dicecourt.support cimport bitsets
+from dicecourt.support cimport bitsets, native
 from dicecourt.core.engine cimport dice as throws
 from dicecourt.core.view cimport View
 from dicecourt.games.ireland.rules cimport codes
 from dicecourt.games.ireland cimport tours
 from dicecourt.games.ireland.rules.state cimport IrelandState
+
+cdef dict _DECISIONS
+
 
 cdef class IrelandView(View):
     cdef inline IrelandState _position(self)

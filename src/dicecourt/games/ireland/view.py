@@ -11,7 +11,7 @@ from dicecourt.games.ireland.engine import IrelandEngine, Square
 from dicecourt.games.ireland.rules import codes
 from dicecourt.games.ireland.rules.board import Card
 from dicecourt.games.ireland.rules.state import IrelandState
-from dicecourt.support import bitsets
+from dicecourt.support import bitsets, native
 from dicecourt.support.words import fold
 
 _DECISIONS = {
@@ -101,7 +101,11 @@ class IrelandView(View):
     @property
     def tokens(self) -> tuple[str | None, ...]:
         """None until the token has entered."""
-        return tuple([self._name(self._position().token[seat]) for seat in range(self._seats())])
+        state = self._position()
+        squares = native.new_tuple(state.players)
+        for seat in range(state.players):
+            squares = native.filled(squares, seat, self._name(state.token[seat]))
+        return squares
 
     def _once_entered(self, seat: int, port: int) -> str | None:
         return None if self._position().token[seat] == codes.NOWHERE else self._name(port)

@@ -4,7 +4,6 @@ from libc.stdint cimport uint64_t
 from dicecourt.core.engine.encoder cimport Encoder
 from dicecourt.core.engine.state cimport EngineState
 from dicecourt.games.switchboard.rules cimport codes
-from dicecourt.games.switchboard.rules cimport layout as geometry
 from dicecourt.games.switchboard.rules.layout cimport Layout
 from dicecourt.games.switchboard.rules.state cimport SwitchboardState
 from dicecourt.support cimport bitsets, buffers, native

@@ -2,7 +2,6 @@
 
 from dicecourt.core.engine.encoder import Encoder
 from dicecourt.games.switchboard.rules import codes
-from dicecourt.games.switchboard.rules import layout as geometry
 from dicecourt.games.switchboard.rules.layout import Layout
 from dicecourt.games.switchboard.rules.state import SwitchboardState
 from dicecourt.support import bitsets, buffers, native
@@ -42,7 +41,7 @@ def _placing_index(layout: Layout, tile: int, cell: int, quarters: int) -> int:
     joins = codes.arms_turned(layout.arms[tile], quarters) & layout.facing[cell]
     while joins:
         side = native.lowest_bit(joins)
-        anchor = layout.tile_at[geometry.beside(cell, side)]
+        anchor = layout.tile_at[codes.beside(cell, side)]
         if anchor != tile:
             return (anchor * 4 + codes.opposite(side)) * 4 + quarters
         joins &= joins - 1
@@ -71,7 +70,7 @@ class SwitchboardEncoder(Encoder):
         if index >= _SHIFTS:
             tile = position.low_tile() if index < _SHIFTS + _PLACINGS else position.high_tile()
             placing = (index - _SHIFTS) % _PLACINGS
-            cell = geometry.beside(position.layout.cell[placing >> 4], placing >> 2 & 3)
+            cell = codes.beside(position.layout.cell[placing >> 4], placing >> 2 & 3)
             code = codes.shift_code(tile, codes.placing_of(cell, placing & 3))
         elif index >= _BUMPS:
             code = codes.BUMP + _spot_at(index - _BUMPS)

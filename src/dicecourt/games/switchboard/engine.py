@@ -29,6 +29,7 @@ class _Game(Spelling, Protocol):
 class SwitchboardEngine(GameEngine):
     policies = {"greedy": Greedy().player, "expert": Expert().player, "master": Master().player}
     total_is_a_gap = True
+    head_length = len("shift 1-1 to ")
 
     def __init__(self, game: _Game) -> None:
         self.lexicon = SwitchboardLexicon(game)
@@ -46,6 +47,9 @@ class SwitchboardEngine(GameEngine):
     def rolls(self, total: int | None) -> list[int]:
         throws = [(low, high) for low in range(1, 7) for high in range(low, 7) if total in (None, low + high)]
         return [codes.ROLL + dice.throw_of(*throw) for throw in throws]
+
+    def head_of(self, code: int) -> int:
+        return codes.shift_code(codes.tile_in(code), 0) if code >= codes.SHIFT else 0
 
     def position_fields(self, state: SwitchboardState) -> dict[str, object]:
         from dicecourt.games.switchboard.text import position

@@ -1,6 +1,7 @@
 """Switchboard's parts, put together as a `Game`."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -36,6 +37,10 @@ class Switchboard(Game, engine=SwitchboardEngine):
     board_class = Board
     board: Board
 
+    @cached_property
+    def _engine(self) -> SwitchboardEngine:
+        return cast(SwitchboardEngine, engine_of(self))
+
     def code_count(self) -> int:
         return codes.CODE_COUNT
 
@@ -52,8 +57,7 @@ class Switchboard(Game, engine=SwitchboardEngine):
         return faults.explain(unwrapped(state, SwitchboardState), *checked_refusal(state, seat, code))
 
     def estimate(self, state: State) -> tuple[float, ...]:
-        evaluation = cast(SwitchboardEngine, engine_of(self)).evaluation
-        return tuple(evaluation.chances(unwrapped(state, SwitchboardState)))
+        return self._engine.evaluation.estimate(state)
 
     def draw_text(self, state: State) -> str:
         from dicecourt.games.switchboard.text import picture

@@ -2,7 +2,10 @@ from dicecourt.core.view cimport View
 from dicecourt.games.switchboard.faces cimport Faces
 from dicecourt.games.switchboard.rules cimport codes, paths
 from dicecourt.games.switchboard.rules.state cimport SwitchboardState
-from dicecourt.support cimport bitsets
+from dicecourt.support cimport bitsets, native
+
+cdef tuple _DECISION_BY_64THS, _SPOT_NAMES
+
 
 cdef _spot_or_none(int spot)
 

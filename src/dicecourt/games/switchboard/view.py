@@ -9,13 +9,15 @@ from dicecourt.games.switchboard.faces import Faces, Tile, as_plain
 from dicecourt.games.switchboard.rules import codes, paths
 from dicecourt.games.switchboard.rules.state import SwitchboardState
 from dicecourt.games.switchboard.text.notation import spot_name
-from dicecourt.support import bitsets
+from dicecourt.support import bitsets, native
 
 _DECISIONS = {codes.ROLL: "roll", codes.MOVE: "move", codes.BUMP: "bump", codes.TURN: "turn", codes.SHIFT: "shift"}
+_DECISION_BY_64THS = tuple([_DECISIONS.get(step, "") for step in range(0, codes.SHIFT + 1, 64)])
+_SPOT_NAMES = tuple([spot_name(spot) if codes.side_of(spot) <= codes.CENTRE else "" for spot in range(codes.SPOTS)])
 
 
 def _spot_or_none(spot: int) -> str | None:
-    return None if spot == codes.OFF_BOARD else spot_name(spot)
+    return None if spot == codes.OFF_BOARD else _SPOT_NAMES[spot]
 
 
 class SwitchboardView(View):
@@ -28,17 +30,22 @@ class SwitchboardView(View):
     @property
     def decision(self) -> str:
         """`move`, `bump`, `turn` or `shift`."""
-        return _DECISIONS[self._position().step]
+        return _DECISION_BY_64THS[self._position().step >> 6]
 
     @property
     def dice(self) -> tuple[int, int]:
         """This turn's dice, the lower first."""
-        return self._position().low_die, self._position().high_die
+        state = self._position()
+        return state.low_die, state.high_die
 
     @property
     def tokens(self) -> tuple[str | None, ...]:
         """Each seat's spot, or None while it is off the board."""
-        return tuple([_spot_or_none(self._position().token[seat]) for seat in range(self._masked.players)])
+        state = self._position()
+        spots = native.new_tuple(state.players)
+        for seat in range(state.players):
+            spots = native.filled(spots, seat, _spot_or_none(state.token[seat]))
+        return spots
 
     @property
     def entry(self) -> str | None:

@@ -3,7 +3,6 @@ from libc.stdint cimport int64_t
 
 from dicecourt.core.engine cimport constants
 from dicecourt.support cimport native
-from dicecourt.transcripts.clean cimport code_table
 from dicecourt.transcripts.clean.code_table cimport CodeTable
 from dicecourt.transcripts.record cimport GameRecord
 
@@ -18,8 +17,12 @@ cdef class Deal:
 @cython.final
 cdef class Vocabulary:
     cdef object game
-    cdef CodeTable events
+    cdef CodeTable events, heads, tails
+    cdef Py_ssize_t head_length
     cdef list deals
+
+    @cython.locals(head=int, tail=int)
+    cdef inline int code_of(self, const unsigned char* data, Py_ssize_t start, Py_ssize_t end) noexcept
 
 @cython.final
 cdef class Template:
@@ -54,12 +57,13 @@ cdef class CleanReader:
     cdef Py_ssize_t _digits(self, Py_ssize_t start, int mark, bint is_seed) except -2
     @cython.locals(template=Template)
     cdef bint _find_template(self, bytes key) except -1
-    @cython.locals(data='const unsigned char*', size=Py_ssize_t, limit=Py_ssize_t, start=Py_ssize_t, seat=int)
+    @cython.locals(data='const unsigned char*', size=Py_ssize_t, limit=Py_ssize_t, start=Py_ssize_t, seat=int,
+                   line_end=Py_ssize_t)
     cdef Py_ssize_t _text_turns(self, Py_ssize_t at, GameRecord record) except -2
     @cython.locals(data='const unsigned char*', size=Py_ssize_t, limit=Py_ssize_t, start=Py_ssize_t, seat=int)
     cdef Py_ssize_t _json_turns(self, Py_ssize_t at, GameRecord record) except -2
     @cython.locals(seat=int, name=bytes)
-    cdef int _seat(self, Py_ssize_t at, int follower) except -2
+    cdef inline int _seat(self, Py_ssize_t at, int follower) except -2
     @cython.locals(code=int, deal=Deal)
     cdef bint _event(self, Py_ssize_t start, Py_ssize_t end, int seat, GameRecord record) except -1
     @cython.locals(cards=int, card=int, at=Py_ssize_t, code=int)

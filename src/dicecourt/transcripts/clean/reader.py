@@ -1,11 +1,12 @@
 """From the bytes of a clean game to its record. Each byte is matched, or else the whole game is declined."""
 
 from dicecourt.core.engine import constants
+from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.game import Game
 from dicecourt.support import native
 from dicecourt.transcripts import limits
-from dicecourt.transcripts.clean import code_table, meanings
-from dicecourt.transcripts.clean.code_table import CodeTable
+from dicecourt.transcripts.clean import meanings
+from dicecourt.transcripts.clean.code_table import PADDING, CodeTable
 from dicecourt.transcripts.record import GameRecord
 from dicecourt.transcripts.rulebook import Rulebook
 
@@ -29,7 +30,25 @@ class Vocabulary:
 
     def __init__(self, game: Game) -> None:
         self.game, self.events = game, CodeTable()
+        self.head_length, self.heads, self.tails = engine_of(game).head_length, CodeTable(), CodeTable()
         self.deals = [Deal(verb) for verb in meanings.dealing_verbs(game)]
+
+    def code_of(self, data: bytes, start: int, end: int) -> int:
+        """-1 for a text that it has not learnt."""
+        if 0 < self.head_length < end - start:
+            head = self.heads.find(data, start, start + self.head_length)
+            tail = self.tails.find(data, start + self.head_length, end)
+            if head >= 0 and tail >= 0:
+                return head + tail
+        return self.events.find(data, start, end)
+
+    def learn(self, text: bytes, code: int) -> None:
+        head = engine_of(self.game).head_of(code)
+        if head:
+            self.heads.add(text[: self.head_length], head)
+            self.tails.add(text[self.head_length :], code - head)
+        else:
+            self.events.add(text, code)
 
 
 class Template:
@@ -54,8 +73,8 @@ class CleanReader:
 
     def open(self, text: bytes, is_json: bool) -> None:
         """Whole games in UTF-8, or one line of JSON."""
-        self.text, self.size, self.is_json = text, len(text), is_json
-        self.data = text
+        self.text, self.size, self.is_json = text + PADDING, len(text), is_json
+        self.data = self.text
 
     def read(self, at: int, line: int) -> GameRecord | None:
         """The game that starts here. `end` and `end_line` are then those of the next, and `number` is its header."""
@@ -71,7 +90,7 @@ class CleanReader:
         return record if self.end >= 0 and record.count <= _MOST_EVENTS else None
 
     def _has(self, at: int, text: bytes) -> bool:
-        return code_table.is_at(self.data, at, self.size, text)
+        return native.is_at(self.data, at, self.size, text)
 
     def _heading(self, at: int) -> int:
         """Each of these methods returns where it stopped, or -1 to decline."""
@@ -85,10 +104,10 @@ class CleanReader:
             if data[at] != mark:
                 key[length] = data[at]
                 at, length = at + 1, length + 1
-            elif code_table.is_at(data, at, limit, ending):
+            elif native.is_at(data, at, limit, ending):
                 length += native.copy_bytes(key, length, ending, 0)
                 return at + len(ending) if self._find_template(native.first_bytes(key, length)) else -1
-            elif code_table.is_at(data, at, limit, number) or code_table.is_at(data, at, limit, seed):
+            elif native.is_at(data, at, limit, number) or native.is_at(data, at, limit, seed):
                 is_seed = self._has(at, seed)
                 label = seed if is_seed else number
                 length += native.copy_bytes(key, length, label, 0)
@@ -144,10 +163,10 @@ class CleanReader:
             if seat < 0:
                 return -1
             at += self.name_length
+            line_end = native.find_byte(data, _NEWLINE, at, limit)
             while True:
-                start = at = at + 1
-                while at < limit and data[at] != _NEWLINE and data[at] != _SEMICOLON:
-                    at += 1
+                start = at + 1
+                at = native.find_byte(data, _SEMICOLON, start, line_end)
                 if at >= limit or not self._event(start, at, seat, record):
                     return -1
                 at += 1
@@ -170,8 +189,7 @@ class CleanReader:
             at += self.name_length + len(b'","events":["')
             while True:
                 start = at
-                while at < limit and data[at] != _QUOTE:
-                    at += 1
+                at = native.find_byte(data, _QUOTE, start, limit)
                 if at >= limit or not self._event(start, at, seat, record):
                     return -1
                 if not self._has(at, b'","'):
@@ -195,10 +213,10 @@ class CleanReader:
         return -1
 
     def _event(self, start: int, end: int, seat: int, record: GameRecord) -> bool:
-        code = self.template.vocabulary.events.find(self.data, start, end)
+        code = self.template.vocabulary.code_of(self.data, start, end)
         if code < 0:
             for deal in self.template.vocabulary.deals:
-                if code_table.is_at(self.data, start, end, deal.verb):
+                if native.is_at(self.data, start, end, deal.verb):
                     return self._deal(deal, start + len(deal.verb), end, seat, record)
             code = self.template.naming_events.find(self.data, start, end)
         if code < 0:
@@ -207,8 +225,10 @@ class CleanReader:
             if len(codes) != 1:
                 return self._whole_deal(codes, seat, record)
             code = codes[0]
-            table = self.template.naming_events if record.game.names_player(code) else self.template.vocabulary.events
-            table.add(text, code)
+            if record.game.names_player(code):
+                self.template.naming_events.add(text, code)
+            else:
+                self.template.vocabulary.learn(text, code)
         record.add(seat, code, self.end_line)
         return True
 

@@ -20,8 +20,10 @@ class LogWriter(Recorder):
         self.seat = self.turns = constants.NOBODY
 
     def note(self, state: EngineState, code: int) -> None:
-        if code == constants.PASS:
-            return
+        if code != constants.PASS:
+            self._write(state, code)
+
+    def _write(self, state: EngineState, code: int) -> None:
         is_card = state.chance and state.lexicon.is_card(code, state.names)
         starts_line = not is_card and (state.setting_up or state.turns != self.turns or state.seat != self.seat)
         if starts_line:

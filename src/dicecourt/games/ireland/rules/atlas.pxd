@@ -16,7 +16,6 @@ cdef class Atlas:
     cdef uint8_t degree[codes.MAX_SQUARES]
     cdef int16_t neighbours[codes.MAX_SQUARES * codes.MAX_NEIGHBOURS]
     cdef int16_t distances[codes.MAX_SQUARES * codes.MAX_SQUARES]
-    cdef uint64_t sign[codes.MAX_SQUARES]
     cdef int16_t red_squares[codes.MAX_SQUARES]
     cdef int16_t queue[codes.MAX_SQUARES]
     cdef int16_t card_count[codes.MAX_KINDS]
@@ -26,4 +25,5 @@ cdef class Atlas:
     @cython.locals(row=int, square=int, reached=int, done=int, index=int, beyond=int)
     cdef void _measure_from(self, int start) noexcept
     cpdef check_players(self, int players)
+    cdef int _check_enough(self, str what, int has, int needs, int players) except -1
     cpdef int distance(self, int start, int end) noexcept

@@ -16,7 +16,6 @@ class Atlas:
             self.degree = native.zeros(codes.MAX_SQUARES)
             self.neighbours = native.zeros(codes.MAX_SQUARES * codes.MAX_NEIGHBOURS)
             self.distances = native.zeros(codes.MAX_SQUARES * codes.MAX_SQUARES)
-            self.sign = native.zeros(codes.MAX_SQUARES)
             self.red_squares = native.zeros(codes.MAX_SQUARES)
             self.queue = native.zeros(codes.MAX_SQUARES)
             self.card_count = native.zeros(codes.MAX_KINDS)
@@ -38,8 +37,6 @@ class Atlas:
             self.colour[square], self.degree[square] = colour, len(neighbours)
             for index, neighbour in enumerate(neighbours):
                 self.neighbours[square * codes.MAX_NEIGHBOURS + index] = neighbour
-            # A bit that stands for the square in a quick test for blocks. Where squares share one, it is only slower.
-            self.sign[square] = 0 if colour == codes.TOWN else native.bit(self.reds % 63 if colour == codes.RED else 63)
             if colour == codes.RED:
                 self.red_squares[self.reds] = square
                 self.reds += 1
@@ -48,7 +45,7 @@ class Atlas:
             self.card_argument[kind] = board.junctions[card.town] if card.town else card.steps or 0
         for square in range(self.squares):
             self._measure_from(square)
-        self.ways: list[Any] = [None] * (self.squares * (codes.MAX_STEPS + 1))  # each `Ways`, once it is needed
+        self.ways: list[Any] = [None] * self.squares  # each square's `Ways`, once it is needed
 
     def _measure_from(self, start: int) -> None:
         row = start * codes.MAX_SQUARES

@@ -31,10 +31,10 @@ cdef class Cards:
     cdef void _allocate(self) noexcept
     @cython.locals(towns=uint64_t, seat=int)
     cpdef uint64_t towns_in_deck(self) noexcept
-    @cython.locals(ports=uint64_t, deck=list, seat=int)
-    cpdef list ports_in_deck(self)
+    @cython.locals(copies=int, seat=int)
+    cdef int copies_in_deck(self, int port) noexcept
     cdef int pick_town(self, RandomSource source, uint64_t towns) except -1
-    @cython.locals(deck=list)
+    @cython.locals(ports=uint64_t, in_deck=int, seat=int, index=int)
     cdef int pick_port(self, RandomSource source) except -1
     cdef void deal_town(self, int seat, int town) noexcept
     cdef void deal_port(self, int seat, int port) noexcept

@@ -54,24 +54,25 @@ class Cards:
             towns = bitsets.without(towns, bitsets.union(self.hand[seat], self.returned[seat]))
         return towns
 
-    def ports_in_deck(self) -> list[int]:
-        """The Entry/Exit cards that nobody holds: two for each port (I2)."""
-        ports, deck = self.atlas.ports, []
-        while ports:
-            deck += [bitsets.first(ports)] * 2
-            ports = bitsets.after_first(ports)
+    def copies_in_deck(self, port: int) -> int:
+        """Of the two Entry/Exit cards that each port has (I2)."""
+        copies = 2 * codes.is_in(self.atlas.ports, port)
         for seat in range(self.players):
-            for port in (self.entry[seat], self.exit[seat]):
-                if port != codes.NOWHERE:
-                    deck.remove(port)
-        return deck
+            copies -= (self.entry[seat] == port) + (self.exit[seat] == port)
+        return copies
 
     def pick_town(self, source: RandomSource, towns: int) -> int:
         return nth_town(towns, source.below(constants.CARD_STREAM, bitsets.size(towns)))
 
     def pick_port(self, source: RandomSource) -> int:
-        deck = self.ports_in_deck()
-        return deck[source.below(constants.CARD_STREAM, len(deck))]
+        ports, in_deck = self.atlas.ports, 2 * bitsets.size(self.atlas.ports)
+        for seat in range(self.players):
+            in_deck -= (self.entry[seat] != codes.NOWHERE) + (self.exit[seat] != codes.NOWHERE)
+        index = source.below(constants.CARD_STREAM, in_deck)
+        while index >= self.copies_in_deck(bitsets.first(ports)):
+            index -= self.copies_in_deck(bitsets.first(ports))
+            ports = bitsets.after_first(ports)
+        return bitsets.first(ports)
 
     def deal_town(self, seat: int, town: int) -> None:
         self.hand[seat] = bitsets.plus(self.hand[seat], town)

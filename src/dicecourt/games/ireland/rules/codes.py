@@ -1,5 +1,6 @@
 """How Discovering Ireland is written as numbers. The build inlines these."""
 
+from dicecourt.support import native
 from dicecourt.support.bitsets import Bits
 
 NOBODY = -1
@@ -59,10 +60,6 @@ CODE_COUNT = 13 * 512
     PUTTING_BLOCK,
 ) = range(16)
 
-# The words of a row in `Ways`.
-WAY_TOWNS, WAY_SIGNS, WAY_END, WAY_SQUARES = range(4)
-WAY_WORDS = WAY_SQUARES + MAX_STEPS // 4
-
 STALE = -1  # the legal actions have not been listed
 
 # For the bots and their helpers.
@@ -84,6 +81,23 @@ def argument_of(code: int) -> int:
 def is_in(towns: Bits, square: int) -> bool:
     """For any square, town or not, without a branch."""
     return (square < MAX_TOWNS) & (towns >> (square & 63) & 1 == 1)
+
+
+def step_onto(square: int, before: int, dead_end: bool) -> Bits:
+    """One step of `Ways`: its square, the number of the step before it, and whether the road ends there."""
+    return native.bit(32) * before + native.bit(16) * dead_end + square
+
+
+def square_of(step: Bits) -> int:
+    return step & 0xFFFF
+
+
+def step_before(step: Bits) -> int:
+    return step >> 32
+
+
+def is_dead_end(step: Bits) -> bool:
+    return step >> 16 & 1 == 1
 
 
 def passes_blocks(total: int) -> bool:  # I8

@@ -1,16 +1,11 @@
 cimport cython
-from libc.stdint cimport int16_t, uint8_t, uint64_t
+from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
 
 from dicecourt.support cimport native
 from dicecourt.core.engine.state_codec cimport StateCodec
 from dicecourt.games.ireland.rules cimport codes
 from dicecourt.games.ireland.rules.atlas cimport Atlas
 from dicecourt.games.ireland.rules.ways cimport Ways
-
-cdef uint64_t _towns_on(Ways ways, int way) noexcept
-cdef uint64_t _signs_on(Ways ways, int way) noexcept
-cdef int _last_of(Ways ways, int way) noexcept
-cdef int _square_on(Ways ways, int way, int step) noexcept
 
 @cython.final
 cdef class Routes:
@@ -21,8 +16,11 @@ cdef class Routes:
     cdef int16_t block_was[codes.MAX_BLOCKS]
     cdef int16_t room[codes.MAX_CHOICES]
     cdef uint8_t blocked[codes.MAX_SQUARES]
-    cdef uint64_t block_signs, stops, sure_towns, passed
-    cdef int liftable, entered
+    cdef bytearray memory
+    cdef int64_t* goes_on
+    cdef int64_t* last_steps
+    cdef uint64_t stops, sure_towns, passed
+    cdef int origin, count, routes, room_for, liftable, entered
     cdef bint blocks_bar, first_step_is_free
 
     cdef void _allocate(self) noexcept
@@ -34,23 +32,25 @@ cdef class Routes:
     cdef void put_block(self, int block, int square) noexcept
     @cython.locals(taken=int, block=int)
     cdef int take_block(self, int square) noexcept
-    @cython.locals(index=int)
-    cpdef int plan(self, int origin, int steps, uint64_t stops, bint blocks_bar, bint first_step_is_free) except -1
-    @cython.locals(barring=uint64_t)
-    cdef inline int _end_of(self, int way, uint64_t stops) noexcept
-    @cython.locals(behind=int, let_through=int, step=int, square=int, is_barred=bint)
-    cdef int _end_among_obstacles(self, int way, uint64_t stops) noexcept
-    @cython.locals(count=int, way=int, end=int)
+    @cython.locals(is_same=bint)
+    cpdef int plan(self, int origin, int count, uint64_t stops, bint blocks_bar, bint first_step_is_free) except -1
+    @cython.locals(steps=Py_ssize_t)
+    cdef inline int _prepare(self, int origin, int count) except -1
+    @cython.locals(steps='uint64_t*', goes_on='int64_t*', last_steps='int64_t*', found=int64_t, counted_out=int64_t,
+                   stops=uint64_t, first_barred=int64_t, number=int64_t, square=int, before=int64_t, is_barred=int64_t,
+                   is_last=int64_t, last=int64_t)
+    cdef void _find_last_steps(self) noexcept
+    cdef inline int _end_of(self, int route) noexcept
+    @cython.locals(count=int, route=int)
     cdef int list_ends(self, int16_t* ends, int verb) noexcept
-    @cython.locals(way=int)
-    cpdef bint can_end_on(self, int square) noexcept
-    @cython.locals(known_stops=uint64_t, way=int, may_lift=bint)
-    cdef void trace(self, int end, bint is_stop, int lifted, uint64_t towns) noexcept
-    @cython.locals(towns=uint64_t, entered=int, step=int, square=int, block=int)
-    cdef inline void _walk(self, int way, int end, int lifted) noexcept
-    cdef inline void _follow(self, int way, int end, int lifted) noexcept
-    @cython.locals(known_stops=uint64_t, way=int)
+    @cython.locals(route=int)
+    cdef int trace(self, int end, int lifted, uint64_t towns) except -1
+    @cython.locals(route=int)
     cdef list routes_to(self, int end, bint is_stop)
+    cdef int _plan_as_onlooker(self, int end, bint is_stop) except -1
+    @cython.locals(number=int, towns=uint64_t, entered=int, end=int, square=int, block=int)
+    cdef inline void _follow(self, int route, int lifted) noexcept
+
     @cython.locals(twin=Routes)
     cpdef Routes copy(self)
     cdef void copy_from(self, Routes other) noexcept

@@ -9,29 +9,16 @@ from dicecourt.games.ireland.rules.ways import Ways
 from dicecourt.support import native
 
 
-def _towns_on(ways: Ways, way: int) -> int:
-    return ways.rows[way * codes.WAY_WORDS + codes.WAY_TOWNS]
-
-
-def _signs_on(ways: Ways, way: int) -> int:
-    return ways.rows[way * codes.WAY_WORDS + codes.WAY_SIGNS]
-
-
-def _last_of(ways: Ways, way: int) -> int:
-    return ways.rows[way * codes.WAY_WORDS + codes.WAY_END] - 1
-
-
-def _square_on(ways: Ways, way: int, step: int) -> int:
-    return ways.rows[way * codes.WAY_WORDS + codes.WAY_SQUARES + (step >> 2)] >> 16 * (step & 3) & 0xFFFF
-
-
 class Routes:
-    """Call `plan`, then `list_ends` or `trace`. Blocks are numbered in the order in which they were first placed."""
+    """Call `plan`, then `list_ends` or `trace`; `count` is 0 while there is no plan.
+
+    Blocks are numbered in the order in which they were first placed.
+    """
 
     def __init__(self, atlas: Atlas) -> None:
         self._allocate()
         self.atlas = atlas
-        self.block_count = self.block_signs = 0
+        self.block_count = 0
 
     def _allocate(self) -> None:
         if not native.COMPILED:
@@ -39,7 +26,8 @@ class Routes:
             self.block_was = native.zeros(codes.MAX_BLOCKS)  # the same when the last move was made (I10)
             self.blocked = native.zeros(codes.MAX_SQUARES)
             self.room = native.zeros(codes.MAX_CHOICES)  # for a state's choices, so that the state itself stays small
-            self.liftable = self.sure_towns = 0
+            self.origin = self.count = self.stops = self.room_for = self.liftable = self.sure_towns = 0
+            self.blocks_bar = self.first_step_is_free = False
 
     # The blocks.
 
@@ -58,110 +46,119 @@ class Routes:
     def put_block(self, block: int, square: int) -> None:
         self.block[block] = square
         self.blocked[square] = 1
-        self.block_signs |= self.atlas.sign[square]
+        self.count = 0
         self.block_count = max(self.block_count, block + 1)
 
     def take_block(self, square: int) -> int:
-        taken = self.block_signs = self.blocked[square] = 0
+        taken = self.count = self.blocked[square] = 0
         for block in range(self.block_count):
             if self.block[block] == square:
                 taken, self.block[block] = block, codes.NOWHERE
-            else:
-                self.block_signs |= self.atlas.sign[self.block[block]]
         return taken
 
     # Moves.
 
-    def plan(self, origin: int, steps: int, stops: int, blocks_bar: bool, first_step_is_free: bool) -> None:
-        index = origin * (codes.MAX_STEPS + 1) + steps
-        if self.atlas.ways[index] is None:
-            self.atlas.ways[index] = Ways(self.atlas, origin, steps)
-        self.ways: Ways = self.atlas.ways[index]
-        self.stops, self.blocks_bar, self.first_step_is_free = stops, blocks_bar, first_step_is_free
+    def plan(self, origin: int, count: int, stops: int, blocks_bar: bool, first_step_is_free: bool) -> None:
+        """A move is planned when it is listed and again when it is made, so a plan is kept until a block moves."""
+        is_same = self.count == count and self.origin == origin and self.stops == stops
+        if not (is_same and self.blocks_bar == blocks_bar and self.first_step_is_free == first_step_is_free):
+            self.origin, self.stops = origin, stops
+            self.blocks_bar, self.first_step_is_free = blocks_bar, first_step_is_free
+            self._prepare(origin, count)
+            self._find_last_steps()
 
-    def _end_of(self, way: int, stops: int) -> int:
-        """Where a move along this way ends, or NOWHERE if it may not be taken."""
-        barring = self.block_signs * self.blocks_bar
-        if _towns_on(self.ways, way) & stops | _signs_on(self.ways, way) & barring:
-            return self._end_among_obstacles(way, stops)
-        return _last_of(self.ways, way)
+    def _prepare(self, origin: int, count: int) -> None:
+        self.count = 0  # in case memory runs out
+        if self.atlas.ways[origin] is None:
+            self.atlas.ways[origin] = Ways(self.atlas, origin)
+        self.ways: Ways = self.atlas.ways[origin]
+        steps = self.ways.within[count]
+        if self.room_for < steps:
+            self.memory = native.new_buffer(16 * steps)
+            self.room_for, self.goes_on = steps, native.integers(self.memory)
+            self.last_steps = native.integers_from(self.goes_on, steps)
+        self.count = count
 
-    def _end_among_obstacles(self, way: int, stops: int) -> int:
-        behind = codes.NOWHERE
-        let_through = _square_on(self.ways, way, 0) if self.first_step_is_free else codes.NOWHERE  # I9
-        for step in range(self.ways.steps):
-            square = _square_on(self.ways, way, step)
-            # With & and |, since the processor cannot guess these branches.
-            is_barred = self.blocked[square] & self.blocks_bar & (square != let_through)  # I8
-            if is_barred | codes.is_in(stops, square):
-                return behind if is_barred else square  # I7 (c) and (a)
-            behind = square
-        return _last_of(self.ways, way)
+    def _find_last_steps(self) -> None:
+        """The last step of each legal route. With & and |, since the processor cannot guess these branches."""
+        steps, goes_on, last_steps, found = self.ways.steps, self.goes_on, self.last_steps, 0
+        counted_out, stops = self.ways.within[self.count - 1], self.stops
+        first_barred = self.ways.within[self.first_step_is_free if self.blocks_bar else self.count]  # I9, I8
+        goes_on[0] = True
+        for number in range(1, self.ways.within[self.count]):
+            square, before = codes.square_of(steps[number]), codes.step_before(steps[number])
+            is_barred = self.blocked[square] & (number >= first_barred)  # I7 (c)
+            is_last = (
+                codes.is_in(stops, square) | codes.is_dead_end(steps[number]) | (number >= counted_out)
+            )  # (a), (b)
+            last_steps[found] = last = before if is_barred else number
+            found += goes_on[before] & (is_barred | is_last) & (last != 0)
+            goes_on[number] = goes_on[before] & ~(is_barred | is_last)
+        self.routes = found
+
+    def _end_of(self, route: int) -> int:
+        return codes.square_of(self.ways.steps[self.last_steps[route]])
 
     def list_ends(self, ends: MutableSequence[int], verb: int) -> int:
         """Fill an array with the squares on which the move can end, in order, each plus `verb`. Returns how many."""
         count = 0
-        for way in range(self.ways.count):
-            end = self._end_of(way, self.stops)
-            if end != codes.NOWHERE:
-                count = native.insert(ends, count, verb + end)
+        for route in range(self.routes):
+            count = native.insert(ends, count, verb + self._end_of(route))
         return count
 
-    def can_end_on(self, square: int) -> bool:
-        for way in range(self.ways.count):
-            if self._end_of(way, self.stops) == square:
-                return True
-        return False
-
     def squares_to(self, end: int) -> set[tuple[int, ...]]:
-        """The squares entered, for each way on which the planned move ends here."""
+        """The squares entered, for each route on which the planned move ends here."""
         found = set()
-        for way in range(self.ways.count):
-            if self._end_of(way, self.stops) == end:
-                squares = [_square_on(self.ways, way, step) for step in range(self.ways.steps)]
-                found.add(tuple(squares[: squares.index(end) + 1]))
+        for route in range(self.routes):
+            if self._end_of(route) == end:
+                number, squares = self.last_steps[route], []
+                while number:
+                    squares.append(codes.square_of(self.ways.steps[number]))
+                    number = codes.step_before(self.ways.steps[number])
+                found.add(tuple(squares[::-1]))
         return found
 
-    def trace(self, end: int, is_stop: bool, lifted: int, towns: int) -> None:
-        """Go over the routes of a move that has been made, as an onlooker who knows of no stop but its end.
-
-        `sure_towns` becomes those of `towns` that lie on every one, and `liftable` the blocks that share a legal
-        route with all of those already `lifted` (I10).
+    def trace(self, end: int, lifted: int, towns: int) -> None:
+        """Go over the routes of the planned move that end here. `liftable` becomes the blocks that share one with all
+        of those already `lifted` (I10), and `sure_towns` those of `towns` that an onlooker knows to have been passed.
         """
-        self.sure_towns, self.liftable = towns & self.ways.towns, 0
-        may_lift = not self.blocks_bar and (self.ways.signs & self.block_signs | lifted) != 0
-        known_stops = native.bit(end) if is_stop else 0
-        for way in range(self.ways.count):
-            if not self.sure_towns and not may_lift:  # most moves pass nothing of note
-                return
-            if self._end_of(way, known_stops) == end:
-                self._follow(way, end, lifted)
+        self.sure_towns, self.liftable = towns, 0
+        for route in range(self.routes):
+            if self._end_of(route) == end:
+                self._follow(route, lifted)
+                self.sure_towns &= self.passed
+                if self.entered & lifted == lifted:
+                    self.liftable |= self.entered & ~lifted
+        if self.sure_towns:  # an onlooker cannot rule out a route through a stop
+            self._plan_as_onlooker(end, codes.is_in(self.stops, end))
+            for route in range(self.routes):
+                if self._end_of(route) == end:
+                    self._follow(route, lifted)
+                    self.sure_towns &= self.passed
 
     def routes_to(self, end: int, is_stop: bool) -> list[tuple[int, int]]:
-        """For each way on which the planned move ends here: the towns that it passes, and the blocks that it enters."""
-        known_stops, found = native.bit(end) if is_stop else 0, []
-        for way in range(self.ways.count):
-            if self._end_of(way, known_stops) == end:
-                self._walk(way, end, 0)
-                found.append((self.passed, self.entered))
-        return found
+        """For each route to here that an onlooker would allow: the towns passed, and the blocks entered."""
+        self._plan_as_onlooker(end, is_stop)
+        found = set()
+        for route in range(self.routes):
+            if self._end_of(route) == end:
+                self._follow(route, 0)
+                found.add((self.passed, self.entered))
+        return sorted(found)
 
-    def _follow(self, way: int, end: int, lifted: int) -> None:
-        self._walk(way, end, lifted)
-        self.sure_towns &= self.passed
-        if not self.blocks_bar and not self.passed & self.stops and self.entered & lifted == lifted:
-            self.liftable |= self.entered & ~lifted
+    def _plan_as_onlooker(self, end: int, is_stop: bool) -> None:
+        self.plan(self.origin, self.count, native.bit(end) if is_stop else 0, self.blocks_bar, self.first_step_is_free)
 
-    def _walk(self, way: int, end: int, lifted: int) -> None:
-        towns = entered = 0
-        for step in range(self.ways.steps):
-            square = _square_on(self.ways, way, step)
-            if self.blocked[square] or lifted:  # with none lifted yet, the blocks are where they were
+    def _follow(self, route: int, lifted: int) -> None:
+        """`passed` becomes the towns before its end, and `entered` the blocks on it that the move may pass."""
+        number, towns, entered = self.last_steps[route], 0, 0
+        end = self._end_of(route)
+        while number:
+            square, number = codes.square_of(self.ways.steps[number]), codes.step_before(self.ways.steps[number])
+            towns |= native.bit(square & 63) * ((square < self.atlas.towns) & (square != end))
+            if (self.blocked[square] | lifted) * (not self.blocks_bar):  # with none lifted, blocks are where they were
                 for block in range(self.block_count):
                     entered |= (self.block_was[block] == square) << block
-            if square == end:
-                break
-            towns |= native.bit(square & 63) * (square < self.atlas.towns)
         self.passed, self.entered = towns, entered
 
     # Copies.
@@ -174,13 +171,13 @@ class Routes:
 
     def copy_from(self, other: "Routes") -> None:
         """The blocks alone: what is left of a plan could tell of a hand."""
-        self.atlas, self.block_count, self.block_signs = other.atlas, other.block_count, other.block_signs
+        self.atlas, self.block_count, self.count = other.atlas, other.block_count, 0
         self.block[:] = other.block
         self.block_was[:] = other.block_was
         self.blocked[:] = other.blocked
 
     def transfer(self, codec: StateCodec) -> None:
-        self.block_count, self.block_signs = codec.number(self.block_count), 0
+        self.block_count, self.count = codec.number(self.block_count), 0
         for square in range(codes.MAX_SQUARES):
             self.blocked[square] = 0
         for block in range(self.block_count):

@@ -37,9 +37,12 @@ cdef class IrelandState(EngineState):
     cdef inline int _list_moves(self) except -1
     @cython.locals(block=int)
     cdef inline void _list_clears(self) noexcept
-    @cython.locals(anywhere=bint, index=int, square=int)
+    @cython.locals(anywhere=bint, count=int, index=int, square=int)
     cdef inline void _list_block_squares(self) noexcept
-    @cython.locals(index=int, towns=uint64_t)
+    cdef inline bint _blocks_go_anywhere(self) noexcept
+    @cython.locals(colour=int)
+    cdef inline bint _takes_block(self, int square, bint anywhere) noexcept
+    @cython.locals(index=int, verb=int, towns=uint64_t)
     cdef inline void _list_outcomes(self) except *
     @cython.locals(in_deck=int, later_seats=int)
     cdef inline bint _may_be_dealt(self, int size) noexcept
@@ -53,7 +56,7 @@ cdef class IrelandState(EngineState):
     cpdef bint offers(self, int code) except -1
     cdef inline bint _still_setting_up(self, int seat) noexcept
     @cython.locals(verb=int, argument=int)
-    cpdef void push(self, int code) except *
+    cpdef int push(self, int code) except -1
     @cython.locals(verb=int, argument=int, thrown=bint)
     cpdef bint force(self, int seat, int code) except -1
     cdef inline void _decline(self) noexcept
@@ -64,7 +67,7 @@ cdef class IrelandState(EngineState):
     cdef inline void _after_move(self, bint thrown) noexcept
     cdef inline void _offer_lift(self) noexcept
     cdef inline void _pick_up_block(self, int square) noexcept
-    @cython.locals(stops=uint64_t)
+    @cython.locals(end=int, hand=uint64_t, stops=uint64_t)
     cdef inline int _put_down_block(self, int square) except -1
     cdef inline void _draw_if_blue(self) noexcept
     @cython.locals(effect=int)
@@ -80,11 +83,11 @@ cdef class IrelandState(EngineState):
     cdef inline void _next_to_set_up(self) noexcept
     cpdef bint is_dealing(self) noexcept
     @cython.locals(seat=int)
-    cpdef void hide(self) except *
+    cpdef int hide(self) except -1
     @cython.locals(twin=IrelandState)
     cpdef EngineState clone(self)
     @cython.locals(original=IrelandState)
-    cpdef void copy_from(self, EngineState other) except *
+    cpdef int copy_from(self, EngineState other) except -1
     @cython.locals(index=int)
     cdef inline int _copy_play(self, IrelandState other) except -1
     @cython.locals(seat=int)

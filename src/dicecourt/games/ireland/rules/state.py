@@ -117,12 +117,20 @@ class IrelandState(EngineState):
             for block in range(self.routes.block_count):
                 self._insert(codes.CLEAR + self.routes.block[block])
 
-    def _list_block_squares(self) -> None:  # I4
-        anywhere = self.atlas.blocks_anywhere and not self.setting_up
+    def _list_block_squares(self) -> None:
+        anywhere, count = self._blocks_go_anywhere(), 0
         for index in range(self.atlas.squares - self.atlas.towns if anywhere else self.atlas.reds):
             square = self.atlas.towns + index if anywhere else self.atlas.red_squares[index]
-            self.choices[self.choice_count] = codes.BLOCK + square
-            self.choice_count += not self.routes.blocked[square]
+            self.choices[count] = codes.BLOCK + square
+            count += self._takes_block(square, anywhere)
+        self.choice_count = count
+
+    def _blocks_go_anywhere(self) -> bool:
+        return self.atlas.blocks_anywhere and not self.setting_up
+
+    def _takes_block(self, square: int, anywhere: bool) -> bool:  # I4
+        colour = self.atlas.colour[square]
+        return (colour != codes.TOWN if anywhere else colour == codes.RED) & (self.routes.blocked[square] == 0)
 
     def _list_outcomes(self) -> None:
         if self.step == codes.DRAWING:
@@ -140,13 +148,11 @@ class IrelandState(EngineState):
                 towns = bitsets.after_first(towns)
         elif self.step == codes.DEAL_PORTS:
             self._append(codes.PORTS + 2)
-        elif self.step == codes.PORT_CARD:
-            for index in self.cards.ports_in_deck():
-                self._insert(codes.CARD + index)
         else:
-            for index in range(codes.ROLL, codes.ROLL + dice.TOTAL_ONLY):
-                if self.allows(index):
-                    self._append(index)
+            verb = codes.CARD if self.step == codes.PORT_CARD else codes.ROLL
+            for index in range(codes.MAX_TOWNS if self.step == codes.PORT_CARD else dice.TOTAL_ONLY):
+                if self.allows(verb + index):
+                    self._append(verb + index)
 
     def _may_be_dealt(self, size: int) -> bool:  # I1
         in_deck, later_seats = bitsets.size(self.cards.towns_in_deck()), self.players - self.seat - 1
@@ -177,6 +183,12 @@ class IrelandState(EngineState):
         if self.step == codes.TOWN_CARD:
             index = code - codes.CARD
             return 0 <= index < codes.MAX_TOWNS and bitsets.has(self.cards.towns_in_deck(), index)
+        if self.step == codes.PORT_CARD:
+            index = code - codes.CARD
+            return 0 <= index < codes.MAX_TOWNS and self.cards.copies_in_deck(index) > 0
+        if self.step == codes.FIRST_BLOCKS or self.step == codes.PUTTING_BLOCK:
+            index = code - codes.BLOCK
+            return 0 <= index < self.atlas.squares and self._takes_block(index, self._blocks_go_anywhere())
         if self.step == codes.DEAL_TOWNS:
             index = code - codes.TOWNS
             return codes.FEWEST_TOWN_CARDS <= index < codes.MAX_TOWNS and self._may_be_dealt(index)
@@ -273,7 +285,7 @@ class IrelandState(EngineState):
         self.routes.block_was[:] = self.routes.block
         self.plan_move()
         unvisited = bitsets.without(self.atlas.town_cards, self.cards.visited[seat])
-        self.routes.trace(end, codes.is_in(self.routes.stops, end), 0, unvisited)
+        self.routes.trace(end, 0, unvisited)
         self.cards.note_visits(seat, self.routes.sure_towns)
         self._arrive(seat, end)
         self._after_move(thrown)
@@ -319,9 +331,10 @@ class IrelandState(EngineState):
             self._offer_lift()
         elif self.resume == codes.LIFTING:
             # Had the move just returned the last card, the exit was not yet one of its stops.
-            stops = self.cards.hand[self.seat] if self.returned_card else self.cards.stops(self.seat)
+            end, hand = self.token[self.seat], self.cards.hand[self.seat]
+            stops = bitsets.plus(hand, end) if self.returned_card else self.cards.stops(self.seat)
             self.routes.plan(self.origin, self.total, stops, False, False)
-            self.routes.trace(self.token[self.seat], self.returned_card, self.lifted, 0)
+            self.routes.trace(end, self.lifted, 0)
             self._offer_lift()
         elif self.resume == codes.MOVING:
             self._begin(codes.MOVING)

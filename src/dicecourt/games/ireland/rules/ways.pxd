@@ -5,14 +5,13 @@ from dicecourt.support cimport native
 from dicecourt.games.ireland.rules cimport codes
 from dicecourt.games.ireland.rules.atlas cimport Atlas
 
+
 @cython.final
 cdef class Ways:
-    cdef uint64_t* rows
-    cdef int steps, count
-    cdef uint64_t towns, signs
+    cdef uint64_t* steps
+    cdef int within[codes.MAX_STEPS + 1]
     cdef object memory
-    @cython.locals(step=int, square=int)
-    cdef void _write(self, Atlas atlas, int row, int end, list squares) except *
 
-@cython.locals(square=int, index=int)
-cdef void _extend(Atlas atlas, list path, int steps, list found) except *
+
+@cython.locals(square=int, index=int, beyond=int, earlier=int)
+cdef int _extend(Atlas atlas, list steps, int last) except -1

@@ -167,7 +167,7 @@ class Inquiry:
     def _reaches(self, stops: int, blocks_bar: bool, first_step_is_free: bool) -> bool:
         routes = self.state.routes.copy()
         routes.plan(self.state.token[self.seat], self.state.steps(), stops, blocks_bar, first_step_is_free)
-        return routes.can_end_on(self.argument)
+        return bool(routes.squares_to(self.argument))
 
     def _wrong_move(self) -> RuleError:
         state, stops = self.state, self.state.cards.stops(self.seat)

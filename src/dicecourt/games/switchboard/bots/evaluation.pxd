@@ -1,5 +1,7 @@
 cimport cython
+from libc.stdint cimport uint64_t
 
+from dicecourt.core cimport built_in_state
 from dicecourt.support cimport floats
 from dicecourt.support cimport native
 from dicecourt.games.switchboard.rules cimport codes
@@ -9,12 +11,14 @@ from dicecourt.games.switchboard.bots.features cimport Features
 @cython.final
 cdef class Evaluation:
     cdef readonly Features features
+    cdef uint64_t judged
     cdef double weights[(codes.FEATURES + 2) * codes.HIDDEN]
     cdef double units[codes.HIDDEN]
     cdef double chance[codes.MAX_PLAYERS]
 
+    cpdef tuple estimate(self, state)
     @cython.locals(seat=int)
-    cpdef list chances(self, SwitchboardState state)
+    cpdef tuple chances(self, SwitchboardState state)
     @cython.locals(total=double, seat=int)
     cdef void judge(self, SwitchboardState state) noexcept
     @cython.locals(unit=int, feature=int, value=double, strength=double)

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
+from dicecourt.core import built_in_state
+from dicecourt.core.state import State
 from dicecourt.games.switchboard.bots.features import Features
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.rules.state import SwitchboardState
@@ -25,19 +27,28 @@ class Evaluation:
     """
 
     def __init__(self, weights: Sequence[float]) -> None:
-        self.features = Features()
+        self.features, self.judged = Features(), 0
         if not native.COMPILED:
             self.weights = native.zero_floats((codes.FEATURES + 2) * codes.HIDDEN)
             self.units = native.zero_floats(codes.HIDDEN)
             self.chance = native.zero_floats(codes.MAX_PLAYERS)
         self.weights[:] = list(weights)
 
-    def chances(self, state: SwitchboardState) -> list[float]:
+    def estimate(self, state: State) -> tuple[float, ...]:
+        return self.chances(built_in_state.unwrapped(state, SwitchboardState))
+
+    def chances(self, state: SwitchboardState) -> tuple[float, ...]:
         self.judge(state)
-        return [self.chance[seat] for seat in range(state.players)]
+        chances = native.new_tuple(state.players)
+        for seat in range(state.players):
+            chances = native.filled(chances, seat, self.chance[seat])
+        return chances
 
     def judge(self, state: SwitchboardState) -> None:
         self.features.measure(state)
+        if self.judged == self.features.changes:  # most shifts are of no account to any token
+            return
+        self.judged = self.features.changes
         total = 0.0
         for seat in range(state.players):
             self.chance[seat] = floats.exponential(self._strength(seat))

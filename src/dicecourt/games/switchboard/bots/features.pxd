@@ -4,7 +4,6 @@ from libc.stdint cimport uint64_t
 from dicecourt.support cimport native
 from dicecourt.games.switchboard.rules cimport codes
 from dicecourt.games.switchboard.rules cimport paths
-from dicecourt.games.switchboard.rules cimport layout as geometry
 from dicecourt.games.switchboard.rules.state cimport SwitchboardState
 from dicecourt.games.switchboard.rules.layout cimport Layout
 from dicecourt.games.switchboard.rules.paths cimport Reach
@@ -14,7 +13,9 @@ cdef int _NO_GAP, _IN_REACH
 @cython.final
 cdef class Features:
     cdef Reach to_finish, reach
-    cdef int filled
+    cdef int filled, players
+    cdef bint changed
+    cdef uint64_t changes
     cdef public int favourite
     cdef double values[codes.MAX_PLAYERS * codes.FEATURES]
     cdef int hops[2 * codes.TILES]
@@ -29,11 +30,11 @@ cdef class Features:
     cpdef list of(self, SwitchboardState state)
     @cython.locals(seat=int)
     cdef void measure(self, SwitchboardState state) noexcept
-    @cython.locals(feature=int, seat=int, other=int, total=double)
+    @cython.locals(feature=int, seat=int, other=int, rivals=int)
     cdef void _add_rivals(self, int players) noexcept
     @cython.locals(throws=uint64_t, tile=int)
     cdef int _ways_to_cut(self, int hops) noexcept
-    cdef void _add(self, double value) noexcept
+    cdef inline void _add(self, double value) noexcept
     @cython.locals(seat=int, losing=int, rolls=int, placed=int, is_due=bint)
     cdef void _order_turns(self, SwitchboardState state) noexcept
     @cython.locals(layout=Layout, reach=Reach, token=int, moving=int, green=int, not_red=int, bumping=int,

@@ -1,7 +1,6 @@
 """What the expert sees in a position: a few numbers for each token, as if the turn in hand had ended."""
 
 from dicecourt.games.switchboard.rules import codes, paths
-from dicecourt.games.switchboard.rules import layout as geometry
 from dicecourt.games.switchboard.rules.layout import Layout
 from dicecourt.games.switchboard.rules.paths import Reach
 from dicecourt.games.switchboard.rules.state import SwitchboardState
@@ -19,7 +18,7 @@ class Features:
 
     def __init__(self) -> None:
         self.to_finish, self.reach = Reach(), Reach()
-        self.filled = 0
+        self.filled = self.players = self.changes = 0
         self.favourite = codes.NOBODY  # a seat that is taken to play better than the others
         if not native.COMPILED:
             self.values = native.zero_floats(codes.MAX_PLAYERS * codes.FEATURES)
@@ -36,8 +35,10 @@ class Features:
         return [self.values[index] for index in range(state.players * codes.FEATURES)]
 
     def measure(self, state: SwitchboardState) -> None:
+        """`changes` goes up if any value differs from the last position's."""
+        self.changed, self.players = state.players != self.players, state.players
         self._order_turns(state)
-        self.to_finish.explore(state.layout, state.layout.finish, codes.MAX_STEPS)  # a path is as good backwards
+        self.to_finish.explore(state.layout, state.layout.finish)  # a path is as good backwards
         self._spread(state.layout, 0, codes.tile_of(state.layout.finish))
         for seat in range(state.players):
             self.filled = seat * codes.FEATURES
@@ -47,17 +48,23 @@ class Features:
             self._add_moves(state, seat)
             self._add_networks(state, seat)
             self._add(seat == self.favourite)
-        self._add_rivals(state.players)
+        if self.changed:
+            self.changes += 1
+            self._add_rivals(state.players)
 
     def _add_rivals(self, players: int) -> None:
-        for feature in range(codes.OWN_FEATURES):
-            for seat in range(players):
-                total = 0.0
-                for other in range(players):
-                    total += self.values[other * codes.FEATURES + feature] if other != seat else 0.0
-                self.values[seat * codes.FEATURES + codes.OWN_FEATURES + feature] = total / (players - 1)
+        for seat in range(players):
+            rivals = seat * codes.FEATURES + codes.OWN_FEATURES
+            for feature in range(codes.OWN_FEATURES):
+                self.values[rivals + feature] = 0.0
+            for other in range(players):
+                for feature in range(codes.OWN_FEATURES if other != seat else 0):
+                    self.values[rivals + feature] += self.values[other * codes.FEATURES + feature]
+            for feature in range(codes.OWN_FEATURES if players > 2 else 0):
+                self.values[rivals + feature] /= players - 1
 
     def _add(self, value: float) -> None:
+        self.changed |= self.values[self.filled] != value
         self.values[self.filled] = value
         self.filled += 1
 
@@ -79,7 +86,7 @@ class Features:
 
     def _add_moves(self, state: SwitchboardState, seat: int) -> None:
         layout, reach, token = state.layout, self.reach, state.token[seat]
-        reach.explore(layout, token, codes.MAX_STEPS)
+        reach.explore(layout, token)
         moving = green = not_red = bumping = bumping_leader = 0
         for total in range(13):
             self.best[total] = 0
@@ -128,7 +135,7 @@ class Features:
                 arms &= arms - 1
                 neighbour = layout.joined(tile, side)
                 if neighbour == codes.NOBODY:
-                    cell = geometry.beside(layout.cell[tile], side)
+                    cell = codes.beside(layout.cell[tile], side)
                     self.loose[network * codes.LOOSE_ARMS + loose] = cell * 64 + tile
                     loose += 1
                 elif self.hops[row + neighbour] == codes.FAR:

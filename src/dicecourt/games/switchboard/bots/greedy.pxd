@@ -4,7 +4,6 @@ from dicecourt.support cimport native
 from dicecourt.core.engine.player cimport Strategy
 from dicecourt.core.engine.state cimport EngineState
 from dicecourt.games.switchboard.rules cimport codes
-from dicecourt.games.switchboard.rules cimport layout as geometry
 from dicecourt.games.switchboard.rules.state cimport SwitchboardState
 from dicecourt.games.switchboard.rules.layout cimport Layout
 

@@ -2,7 +2,6 @@
 
 from dicecourt.core.engine.player import Strategy
 from dicecourt.games.switchboard.rules import codes
-from dicecourt.games.switchboard.rules import layout as geometry
 from dicecourt.games.switchboard.rules.layout import Layout
 from dicecourt.games.switchboard.rules.state import SwitchboardState
 from dicecourt.support import native
@@ -151,7 +150,7 @@ class GreedyPlayer(Strategy):
             return 0
         hops = codes.FAR
         while joins:
-            neighbour = layout.tile_at[geometry.beside(cell, native.lowest_bit(joins))]
+            neighbour = layout.tile_at[codes.beside(cell, native.lowest_bit(joins))]
             hops = min(hops, self.hops[place * codes.TILES + neighbour] + 1)
             joins &= joins - 1
         return hops

@@ -6,7 +6,6 @@ from dicecourt.core.engine.player cimport Strategy
 from dicecourt.core.engine.state cimport EngineState
 from dicecourt.games.switchboard.bots.evaluation cimport Evaluation
 from dicecourt.games.switchboard.rules cimport codes
-from dicecourt.games.switchboard.rules cimport layout as geometry
 from dicecourt.games.switchboard.rules.layout cimport Layout
 from dicecourt.games.switchboard.rules.state cimport SwitchboardState
 from dicecourt.support cimport native

@@ -6,7 +6,6 @@ from dicecourt.core.engine import dice
 from dicecourt.core.engine.player import Strategy
 from dicecourt.games.switchboard.bots.evaluation import Evaluation
 from dicecourt.games.switchboard.rules import codes
-from dicecourt.games.switchboard.rules import layout as geometry
 from dicecourt.games.switchboard.rules.layout import Layout
 from dicecourt.games.switchboard.rules.state import SwitchboardState
 from dicecourt.support import native
@@ -114,7 +113,7 @@ class MasterPlayer(Strategy):
         layout, sides, shapes = state.layout, 0, 0
         for side in range(4):
             if layout.facing[cell] >> side & 1:
-                neighbour = layout.tile_at[geometry.beside(cell, side)]
+                neighbour = layout.tile_at[codes.beside(cell, side)]
                 if neighbour != tile and near & native.bit(neighbour):
                     sides |= 1 << side
         if has_left and not sides:

@@ -16,6 +16,7 @@ MARGIN = 12
 WIDTH = 32
 CELLS = WIDTH * WIDTH
 EMPTY, BORDER = 254, 255  # what a cell holds when it holds no tile
+TAKEN = 16  # joins the set of sides that face a cell, if it has a tile or is of the border
 
 # The steps of a turn. An event's code is its step's number plus its argument.
 PASS = 0
@@ -27,6 +28,7 @@ SHIFT = 4096  # + tile * CELLS * 4 + a placing, which is cell * 4 + quarter turn
 CODE_COUNT = SHIFT + TILES * CELLS * 4
 
 MAX_STEPS = 12
+MAX_VISITS = 1 + 4 + 12 + 36 + 108 + 1  # to centres, on all the routes from one spot; and a spare
 MAX_CHOICES = TILES * 5 + 1
 STALE = -1  # the legal actions have not been counted
 FAR = 999  # the distance to a place that cannot be reached
@@ -76,6 +78,10 @@ def row_of(cell: int) -> int:
 
 def column_of(cell: int) -> int:
     return (cell & 31) - MARGIN
+
+
+def beside(cell: int, side: int) -> int:
+    return cell + (1 if side & 1 else WIDTH) * (1 if (side + 1) & 2 else -1)
 
 
 def cells_apart(one: int, other: int) -> int:

@@ -5,13 +5,11 @@ from dicecourt.support cimport native
 from dicecourt.core.engine.state_codec cimport StateCodec
 from dicecourt.games.switchboard.rules cimport codes
 
-cdef int _STEP[4]
-cdef uint8_t _FITS[256]
-cdef uint8_t _FIT_COUNT[256]
+cdef uint8_t _FITS[512]
+cdef uint64_t _LANES[32]
+cdef uint8_t _LANE[16]
 cdef uint8_t _BITS_IN[16]
 cdef uint8_t _BARE_TABLE[codes.CELLS]
-
-cpdef int beside(int cell, int side) noexcept
 
 @cython.final
 cdef class Layout:
@@ -23,7 +21,7 @@ cdef class Layout:
     cdef uint8_t tile_at[codes.CELLS]
     cdef uint8_t facing[codes.CELLS]
     cdef uint64_t open_cells[16]
-    cdef int16_t open_count[16]
+    cdef uint64_t offered[16]
 
     cdef void _allocate(self) noexcept
     @cython.locals(twin=Layout)
@@ -45,18 +43,19 @@ cdef class Layout:
     cdef void lift(self, int tile) noexcept
     cdef void put(self, int tile, int cell, int quarters) noexcept
     cdef inline void _place(self, int tile, int cell, int quarters) noexcept
-    @cython.locals(side=int, neighbour=int)
-    cdef void _toggle_arms(self, int cell, int arms) noexcept
-    @cython.locals(is_open=int)
-    cdef void _count_open(self, int cell, int change) noexcept
+    cdef void _toggle(self, int cell, int arms) noexcept
+    @cython.locals(before=uint64_t, after=uint64_t)
+    cdef inline void _flip(self, int cell, int bits) noexcept
     @cython.locals(home=int, facing=int, side=int)
     cpdef int fits(self, int tile, int cell) noexcept
-    @cython.locals(home=int, row=int, count=int, facing=int, side=int, neighbour=int, lost=int)
+    @cython.locals(home=int, arms=int, lanes=uint64_t, band=int)
     cdef int count_placings(self, int tile) noexcept
-    @cython.locals(word=int, cells=uint64_t)
+    cdef inline uint64_t _lost(self, int cell, int side) noexcept
+    @cython.locals(band=int, cells=uint64_t)
     cdef int next_open(self, int cell) noexcept
-    cdef int fits_lifted(self, int tile, int cell) noexcept
-    @cython.locals(cell=int, fits=int, _=int)
+    cdef inline int fits_lifted(self, int tile, int cell) noexcept
+    @cython.locals(home=int, arms=int, staying=uint64_t, band=int, passed=int, total=int, each=int, cells=uint64_t,
+                   cell=int, fits=int, skipped=int)
     cdef int nth_placing(self, int tile, int index) noexcept
     @cython.locals(found=list, cell=int, quarters=int)
     cdef list placings(self, int tile)

@@ -5,18 +5,24 @@ from dicecourt.games.switchboard.rules import codes
 from dicecourt.support import native
 
 
-def beside(cell: int, side: int) -> int:
-    return cell + _STEP[side]
-
-
 def _turns_that_join(arms: int, facing: int) -> int:
     return sum([1 << quarters for quarters in range(4) if codes.arms_turned(arms, quarters) & facing])
 
 
-_STEP = [-codes.WIDTH, 1, codes.WIDTH, -1]
-# Indexed by `arms * 16 + facing`: the quarter turns that join (S8) as a set of bits, and how many they are.
-_FITS = [_turns_that_join(pair >> 4, pair & 15) for pair in range(256)]
-_FIT_COUNT = [native.count_bits(_FITS[pair]) for pair in range(256)]
+def _lanes_of(facing: int) -> int:
+    return sum([native.count_bits(_turns_that_join(arms, facing)) << 12 * lane for lane, arms in enumerate(_SHAPES)])
+
+
+def _lane_of(arms: int) -> int:
+    return 12 * _SHAPES.index(min([codes.arms_turned(arms or 1, quarters) for quarters in range(4)]))
+
+
+_SHAPES = (0b0001, 0b0011, 0b0101, 0b0111, 0b1111)  # every tile's arms, when turned to the least number
+# Indexed by `arms * 32 + facing`: the quarter turns that join (S8), as a set of bits.
+_FITS = [_turns_that_join(pair >> 5, pair & 31) * (pair & 31 < codes.TAKEN) for pair in range(512)]
+# By `facing`: how many quarter turns join, in a lane of 12 bits for each shape. By arms: where that shape's lane is.
+_LANES = [_lanes_of(facing) * (facing < codes.TAKEN) for facing in range(32)]
+_LANE = [_lane_of(arms) for arms in range(16)]
 _BITS_IN = [native.count_bits(bits) for bits in range(16)]
 _BARE_TABLE = [
     codes.EMPTY if 0 < cell >> 5 < codes.WIDTH - 1 and 0 < cell & 31 < codes.WIDTH - 1 else codes.BORDER
@@ -25,9 +31,9 @@ _BARE_TABLE = [
 
 
 class Layout:
-    """`facing[cell]` is the set of sides on which an arm points at that cell. An *open* cell is an empty one
-    that an arm points at. Open cells are kept in a bit set and counted by `facing`, so that the placings of
-    a tile can be counted without being listed.
+    """`facing[cell]` has a bit for each side on which an arm points at that cell. An *open* cell is an empty one
+    that an arm points at. A *band* is two rows. For each there is the set of its open cells, and the count of the
+    placings that they offer to each shape of tile, so that shifts can be counted and picked without being listed.
     """
 
     def __init__(self, colours: bytes) -> None:
@@ -36,9 +42,9 @@ class Layout:
         self.finish = colours.index(codes.FINISH)
         for cell in range(codes.CELLS):
             self.tile_at[cell] = _BARE_TABLE[cell]
-            self.facing[cell] = 0
-        for index in range(16):
-            self.open_cells[index] = self.open_count[index] = 0
+            self.facing[cell] = codes.TAKEN * (_BARE_TABLE[cell] == codes.BORDER)
+        for band in range(16):
+            self.open_cells[band] = self.offered[band] = 0
         for tile in range(codes.TILES):
             self.quarters[tile] = 0
             self.arms[tile] = 0
@@ -55,7 +61,7 @@ class Layout:
             self.tile_at = native.zeros(codes.CELLS)
             self.facing = native.zeros(codes.CELLS)
             self.open_cells = native.zeros(16)
-            self.open_count = native.zeros(16)
+            self.offered = native.zeros(16)
 
     def copy(self) -> "Layout":
         twin = Layout.__new__(Layout)
@@ -71,7 +77,7 @@ class Layout:
         self.tile_at[:] = other.tile_at
         self.facing[:] = other.facing
         self.open_cells[:] = other.open_cells
-        self.open_count[:] = other.open_count
+        self.offered[:] = other.offered
 
     def transfer(self, codec: StateCodec) -> None:
         """Only the tiles that lie otherwise are moved: all are lifted, and then put down."""
@@ -97,7 +103,7 @@ class Layout:
         """The tile to which this side is joined, or NOBODY."""
         cell = self.cell[tile]
         if (self.arms[tile] & self.facing[cell]) >> side & 1:
-            return self.tile_at[beside(cell, side)]
+            return self.tile_at[codes.beside(cell, side)]
         return codes.NOBODY
 
     def neighbours(self, spot: int) -> int:
@@ -136,87 +142,91 @@ class Layout:
     def lift(self, tile: int) -> None:
         """Take a tile off the table. Until it is put down, it must not be asked about."""
         cell = self.cell[tile]
-        self._toggle_arms(cell, self.arms[tile])
         self.tile_at[cell] = codes.EMPTY
-        self._count_open(cell, 1)
+        self._toggle(cell, self.arms[tile])
 
     def put(self, tile: int, cell: int, quarters: int) -> None:
-        self._count_open(cell, -1)
         self.tile_at[cell] = tile
         self._place(tile, cell, quarters)
-        self._toggle_arms(cell, self.arms[tile])
+        self._toggle(cell, self.arms[tile])
 
     def _place(self, tile: int, cell: int, quarters: int) -> None:
         self.cell[tile] = cell
         self.quarters[tile] = (self.quarters[tile] + quarters) & 3
         self.arms[tile] = codes.arms_turned(self.arms[tile], quarters)
 
-    def _toggle_arms(self, cell: int, arms: int) -> None:
-        while arms:
-            side = native.lowest_bit(arms)
-            arms &= arms - 1
-            neighbour = beside(cell, side)
-            self._count_open(neighbour, -1)
-            self.facing[neighbour] ^= 1 << codes.opposite(side)
-            self._count_open(neighbour, 1)
+    def _toggle(self, cell: int, arms: int) -> None:
+        # All four sides, with no `if`: the processor cannot guess a tile's arms.
+        self._flip(cell, codes.TAKEN)
+        self._flip(cell - codes.WIDTH, (arms >> codes.NORTH & 1) << codes.SOUTH)
+        self._flip(cell + 1, (arms >> codes.EAST & 1) << codes.WEST)
+        self._flip(cell + codes.WIDTH, (arms >> codes.SOUTH & 1) << codes.NORTH)
+        self._flip(cell - 1, (arms >> codes.WEST & 1) << codes.EAST)
 
-    def _count_open(self, cell: int, change: int) -> None:
-        # Arithmetic, not `if`: the processor cannot guess which cells are open.
-        is_open = (self.tile_at[cell] == codes.EMPTY) & (self.facing[cell] != 0)
-        self.open_count[self.facing[cell]] += change * is_open
-        self.open_cells[cell >> 6] ^= native.bit(cell & 63) * is_open
+    def _flip(self, cell: int, bits: int) -> None:
+        before, after = _LANES[self.facing[cell]], _LANES[self.facing[cell] ^ bits]
+        self.facing[cell] ^= bits
+        self.offered[cell >> 6] += after - before
+        self.open_cells[cell >> 6] ^= native.bit(cell & 63) * ((before != 0) != (after != 0))
 
     def fits(self, tile: int, cell: int) -> int:
         """The quarter turns, as a set of bits, with which a tile may be shifted to a cell (S8)."""
         home, facing = self.cell[tile], self.facing[cell]
         if cell == home:
-            return _FITS[self.arms[tile] * 16 + facing] & ~1
-        if self.tile_at[cell] != codes.EMPTY:
-            return 0
+            return _FITS[self.arms[tile] * 32 + facing - codes.TAKEN] & ~1
         for side in range(4):
-            if beside(cell, side) == home:
-                facing &= ~(1 << side)
-        return _FITS[self.arms[tile] * 16 + facing]
+            facing &= ~((codes.beside(cell, side) == home) << side)
+        return _FITS[self.arms[tile] * 32 + facing]
 
     def count_placings(self, tile: int) -> int:
-        home, row = self.cell[tile], self.arms[tile] * 16
-        count = _FIT_COUNT[row + self.facing[home]] - (_FITS[row + self.facing[home]] & 1)
-        for facing in range(1, 16):
-            count += self.open_count[facing] * _FIT_COUNT[row + facing]
-        for side in range(4):  # a tile cannot join its own arms
-            neighbour = beside(home, side)
-            facing = self.facing[neighbour]
-            lost = _FIT_COUNT[row + facing] - _FIT_COUNT[row + (facing & ~(1 << codes.opposite(side)))]
-            count -= lost * (self.tile_at[neighbour] == codes.EMPTY)
-        return count
+        home, arms = self.cell[tile], self.arms[tile]
+        lanes = _LANES[self.facing[home] - codes.TAKEN]
+        for band in range(16):
+            lanes += self.offered[band]
+        lanes -= self._lost(home - codes.WIDTH, codes.SOUTH) + self._lost(home + codes.WIDTH, codes.NORTH)
+        lanes -= self._lost(home + 1, codes.WEST) + self._lost(home - 1, codes.EAST)
+        return (lanes >> _LANE[arms] & 4095) - (arms & self.facing[home] != 0)  # less staying as it lies
+
+    def _lost(self, cell: int, side: int) -> int:
+        """The placings that a cell offers only for the arm on this side: a tile cannot join its own arms."""
+        return _LANES[self.facing[cell]] - _LANES[self.facing[cell] & ~(1 << side)]
 
     def next_open(self, cell: int) -> int:
         """The first open cell from this one on, or CELLS."""
-        word = cell >> 6
-        cells = self.open_cells[word] >> (cell & 63) << (cell & 63)
+        band = cell >> 6
+        cells = self.open_cells[band] >> (cell & 63) << (cell & 63)
         while not cells:
-            word += 1
-            if word == 16:
+            band += 1
+            if band == 16:
                 return codes.CELLS
-            cells = self.open_cells[word]
-        return word * 64 + native.lowest_bit(cells)
+            cells = self.open_cells[band]
+        return band * 64 + native.lowest_bit(cells)
 
     def fits_lifted(self, tile: int, cell: int) -> int:
-        """`fits`, for a tile that has been lifted and an open cell."""
-        return _FITS[self.arms[tile] * 16 + self.facing[cell]] & ~(1 * (cell == self.cell[tile]))
+        """`fits`, for a tile that has been lifted."""
+        return _FITS[self.arms[tile] * 32 + self.facing[cell]] & ~(1 * (cell == self.cell[tile]))
 
     def nth_placing(self, tile: int, index: int) -> int:
         """Counting by cell and then by turn."""
-        self.lift(tile)
-        cell = self.next_open(0)
-        fits = self.fits_lifted(tile, cell)
-        while index >= _BITS_IN[fits]:
-            index -= _BITS_IN[fits]
-            cell = self.next_open(cell + 1)
+        home, arms = self.cell[tile], self.arms[tile]
+        self._toggle(home, arms)
+        staying = native.bit(_LANE[arms]) * (arms & self.facing[home] != 0)
+        self.offered[home >> 6] -= staying
+        band = passed = total = 0
+        for each in range(16):
+            total += self.offered[each] >> _LANE[arms] & 4095
+            band, passed = band + (total <= index), total if total <= index else passed
+        self.offered[home >> 6] += staying
+        index, cells = index - passed, self.open_cells[band]
+        while True:
+            cell = band * 64 + native.lowest_bit(cells)
             fits = self.fits_lifted(tile, cell)
-        self.put(tile, self.cell[tile], 0)
-        for _ in range(index):
-            fits &= fits - 1
+            if index < _BITS_IN[fits]:
+                break
+            index, cells = index - _BITS_IN[fits], cells & (cells - 1)
+        self._toggle(home, arms)
+        for skipped in range(3):
+            fits &= fits - (skipped < index)
         return codes.placing_of(cell, native.lowest_bit(fits))
 
     def placings(self, tile: int) -> list[int]:

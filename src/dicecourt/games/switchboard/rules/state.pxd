@@ -8,7 +8,7 @@ from dicecourt.core.engine.state cimport EngineState
 from dicecourt.core.engine.state_codec cimport StateCodec
 from dicecourt.games.switchboard.rules cimport codes
 from dicecourt.games.switchboard.rules.layout cimport Layout
-from dicecourt.games.switchboard.rules.paths cimport Reach
+from dicecourt.games.switchboard.rules.paths cimport Walk
 
 
 cdef class SwitchboardState(EngineState):
@@ -18,7 +18,7 @@ cdef class SwitchboardState(EngineState):
     cdef readonly bint again
     cdef int choice_count, low_tile_placings
     cdef int16_t choices[codes.MAX_CHOICES]
-    cdef Reach reach
+    cdef Walk walk
 
     cdef inline void _allocate(self) noexcept
     cdef inline void _begin(self, int step) noexcept
@@ -35,10 +35,10 @@ cdef class SwitchboardState(EngineState):
     @cython.locals(tile=int, index=int)
     cpdef bint allows(self, int code) except -1
     cdef inline void _append(self, int code) noexcept
-    @cython.locals(total=int, index=int, spot=int)
+    @cython.locals(total=int)
     cdef inline int _list_moves(self) except -1
     @cython.locals(tile=int, first=int, second=int)
-    cpdef void push(self, int code) except *
+    cpdef int push(self, int code) except -1
     @cython.locals(step=int, holder=int)
     cpdef bint force(self, int seat, int code) except -1
     @cython.locals(colour=int)
@@ -50,7 +50,7 @@ cdef class SwitchboardState(EngineState):
     @cython.locals(twin=SwitchboardState)
     cpdef EngineState clone(self)
     @cython.locals(original=SwitchboardState)
-    cpdef void copy_from(self, EngineState other) except *
+    cpdef int copy_from(self, EngineState other) except -1
     @cython.locals(index=int)
     cdef inline int _copy_play(self, SwitchboardState other) except -1
     @cython.locals(seat=int)

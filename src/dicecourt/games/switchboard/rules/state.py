@@ -9,7 +9,7 @@ from dicecourt.core.engine.state import EngineState
 from dicecourt.core.engine.state_codec import StateCodec
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.rules.layout import Layout
-from dicecourt.games.switchboard.rules.paths import Reach
+from dicecourt.games.switchboard.rules.paths import Walk
 from dicecourt.support import bitsets, native
 
 
@@ -33,7 +33,7 @@ class SwitchboardState(EngineState):
         if not native.COMPILED:
             self.token = native.zeros(codes.MAX_PLAYERS)
             self.choices = native.zeros(codes.MAX_CHOICES)
-            self.reach: Reach | None = None  # made when it is first needed, so that a copy is cheap
+            self.walk: Walk | None = None  # made when it is first needed, so that a copy is cheap
 
     def _begin(self, step: int) -> None:
         self.step = step
@@ -131,14 +131,10 @@ class SwitchboardState(EngineState):
         self.choice_count += 1
 
     def _list_moves(self) -> None:
-        if self.reach is None:
-            self.reach = Reach()
+        if self.walk is None:
+            self.walk = Walk()
         total = self.low_die + self.high_die
-        self.reach.explore(self.layout, self.token[self.seat], total)
-        for index in range(self.reach.count):
-            spot = self.reach.spots[index]
-            if bitsets.has(self.reach.totals[spot], total):  # S2
-                self.choice_count = native.insert(self.choices, self.choice_count, codes.MOVE + spot)
+        self.choice_count = self.walk.list_moves(self.layout, self.token[self.seat], total, self.choices, codes.MOVE)
 
     # What an event does.
 

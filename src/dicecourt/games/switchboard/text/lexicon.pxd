@@ -1,5 +1,6 @@
 cimport cython
 
+from dicecourt.core.action cimport Action
 from dicecourt.core.engine.lexicon cimport Lexicon
 from dicecourt.support.byte_writer cimport ByteWriter
 from dicecourt.games.switchboard.rules cimport codes
@@ -7,6 +8,8 @@ from dicecourt.games.switchboard.rules cimport codes
 cdef list _TILES, _CELLS, _TURNS
 
 cdef class SwitchboardLexicon(Lexicon):
+    @cython.locals(text=bytes)
+    cdef Action _new_action(self, int code, tuple names)
     cdef int write(self, ByteWriter writer, int code, tuple names, bint follows_event) except -1
     cdef int write_json(self, ByteWriter writer, int code, tuple names) except -1
 

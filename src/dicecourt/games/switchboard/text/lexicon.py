@@ -1,5 +1,6 @@
 """There are too many shifts for the processor's cache to hold their texts, so each is written from its parts."""
 
+from dicecourt.core.action import Action
 from dicecourt.core.engine.lexicon import Lexicon
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.text.notation import SHIFT_PARTS
@@ -11,6 +12,13 @@ _TURNS = list(map(str.encode, SHIFT_PARTS[2]))
 
 
 class SwitchboardLexicon(Lexicon):
+    def _new_action(self, code: int, names: tuple[str, ...]) -> Action:
+        if code < codes.SHIFT:
+            return Lexicon._new_action(self, code, names)
+        text = _TILES[codes.tile_in(code)] + _CELLS[codes.cell_in(code)] + _TURNS[codes.quarters_in(code)]
+        action = self.actions[code] = self.game.action_class(code, text.decode())
+        return action
+
     def write(self, writer: ByteWriter, code: int, names: tuple[str, ...], follows_event: bool) -> None:
         if code < codes.SHIFT:
             Lexicon.write(self, writer, code, names, follows_event)

@@ -1,14 +1,9 @@
 """What a Switchboard event did, as marks on the board."""
 
-from collections.abc import Iterator
-from functools import cache
-from itertools import islice
-
 from dicecourt.core.marks import Marks, Point, arrow, outline, ring
 from dicecourt.core.scene import Piece
 from dicecourt.games.switchboard.rules import codes
-from dicecourt.games.switchboard.rules.layout import Layout
-from dicecourt.games.switchboard.rules.paths import moves_with
+from dicecourt.games.switchboard.rules.paths import Walk
 from dicecourt.games.switchboard.rules.state import SwitchboardState
 from dicecourt.games.switchboard.text import notation
 from dicecourt.games.switchboard.text.picture import cell_centre, spot_centre
@@ -40,29 +35,9 @@ def marks_of(before: SwitchboardState, seat: int, event: str) -> Marks:
     return Marks([arrow(points, _HEAD, _TOKEN, "jump"), ring(points[1], _TOKEN, "bumped")], points)
 
 
-def routes(layout: Layout, start: int, end: int, total: int) -> Iterator[list[int]]:
-    """The spots of each route that a move may have taken."""
-
-    @cache
-    def beside(spot: int) -> list[int]:
-        return moves_with(layout, spot, 1)
-
-    def onward(route: list[int], steps: int) -> Iterator[list[int]]:
-        if steps > 0:
-            for spot in beside(route[-1]):
-                if spot not in route:
-                    yield from onward([*route, spot], steps - 1)
-        elif route[-1] == end:
-            yield route
-
-    if start != codes.OFF_BOARD:
-        return onward([start], total)
-    return onward([layout.entry(), *moves_with(layout, start, 2)], total - 2)
-
-
 def _move(before: SwitchboardState, seat: int, end: int) -> Marks:
     layout = before.layout
-    found = list(islice(routes(layout, before.token[seat], end, before.low_die + before.high_die), 2))
+    found = Walk().routes_to(layout, before.token[seat], before.low_die + before.high_die, end)
     points = [spot_centre(layout, spot) for spot in (found[0] if found else [end])]
     pieces = [ring(points[-1], _TOKEN, "reached")]
     if found:
