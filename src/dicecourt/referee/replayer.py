@@ -76,7 +76,7 @@ class Replayer:
         if code == constants.FORFEIT:
             return self._forfeit(index, seat)
         if self.visitor is not None and not self.is_forfeited and _opens_next_turn(self.record, index, state):
-            _push(state, constants.PASS, self)
+            _pass_to_next_turn(state, self)
         is_allowed = not self.is_forfeited and make_way(state, seat, code, self)
         self.turn = 0 if state.setting_up else state.turns + 1
         if is_allowed:
@@ -216,12 +216,12 @@ def _opens_next_turn(record: GameRecord, index: int, state: EngineState) -> bool
     seat, line = record.seat_at(index), record.line_at(index)
     if not index or record.line_at(index - 1) == line or seat != state.seat or not may_pass(state):
         return False
-    if not state.allows(record.code_at(index)):
-        return False
     trial = state.clone()
-    trial.push(constants.PASS)
+    _pass_to_next_turn(trial, None)
     if trial.over or trial.turns == state.turns or trial.seat != seat or not trial.allows(record.code_at(index)):
         return False
+    if record.seed is not None and record.code_at(index - 1) != constants.FORFEIT:
+        return True  # a run starts a line only for a new turn, or after a forfeit
     trial = state.clone()
     while index < record.count and record.line_at(index) == line and record.code_at(index) > constants.PASS:
         if not make_way(trial, seat, record.code_at(index), None):
@@ -231,6 +231,12 @@ def _opens_next_turn(record: GameRecord, index: int, state: EngineState) -> bool
         trial.push(record.code_at(index))
         index += 1
     return False
+
+
+def _pass_to_next_turn(state: EngineState, replayer: Replayer | None) -> None:
+    turns = state.turns
+    while state.turns == turns and may_pass(state):
+        _push(state, constants.PASS, replayer)
 
 
 def written_pass(state: EngineState, seat: int, replayer: Replayer | None) -> bool:

@@ -59,7 +59,7 @@ class _Script(Recorder):
             raise _Departure(code)
         self.choices += is_choice(state, self.seat)
         if code != constants.PASS:
-            cursor.advance(state)
+            cursor.advance()
         self.noted_at = time.monotonic()
 
 
@@ -105,7 +105,7 @@ class BotCheck:
                 match.play(state, source, players, bot_seeds, script)
                 break
             except _LoggedForfeit as forfeit:
-                script.cursor.advance(state)
+                script.cursor.advance()
                 if logged.replayer.is_forfeited and not script.cursor.waiting:
                     break
                 match.note_forfeit(forfeit.args[0], logged.forfeits[forfeit.args[0]])
@@ -162,7 +162,7 @@ class BotCheck:
             written = f"'{state.names[seat]} {event}'"
         message = f"game {logged.number}, turn {state.turns + 1}: the log has {written}, but {self._label} {did}"
         return Mismatch(
-            "choice", message, logged.number, script.cursor.waiting[-1][2] if script.cursor.waiting else None
+            "choice", message, logged.number, script.cursor.waiting[-1].line if script.cursor.waiting else None
         )
 
 

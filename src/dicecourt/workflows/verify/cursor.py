@@ -1,30 +1,34 @@
-"""Puts back the passes that a log leaves out, exactly where they were played.
+"""A logged game's events, each held to the turn that the referee gives it, so that the passes fall between them."""
 
-The referee takes an event at the first decision that it fits. That can be too early: a card may be used at the end of
-one turn or at the start of the same player's next. The digest counts passes, and a bot is asked at each, so here the
-log's lines decide: a run writes one turn to a line.
-"""
-
-import itertools
+from typing import NamedTuple
 
 from dicecourt.core.engine import constants
 from dicecourt.core.engine.state import EngineState
-from dicecourt.referee.replayer import may_pass
+from dicecourt.referee.replayer import Replayer, Visitor
 from dicecourt.transcripts.record import GameRecord
 
 
-class Cursor:
+class _Written(NamedTuple):
+    seat: int
+    code: int
+    line: int
+    turns: int  # that had ended
+
+
+class Cursor(Visitor):
     def __init__(self, record: GameRecord) -> None:
         self.record = record
-        # The seat, code and line of all that is still to come, last first.
-        self.waiting = [
-            (event.seat, code, event.line)
-            for event in record.events()
-            for code in event.codes
-            if code != constants.PASS
-        ][::-1]
-        self._last = constants.NOBODY, 0, 0  # the seat, turn and line of the last event
-        self._follows_forfeit = False
+        self.waiting: list[_Written] = []  # last first
+        Replayer(record, self).run()
+        self.waiting.reverse()
+
+    def before(self, replayer: Replayer, seat: int, code: int) -> None:
+        if code != constants.PASS:
+            self.waiting.append(_Written(seat, code, replayer.line, replayer.state.turns))
+
+    def after(self, replayer: Replayer, index: int) -> None:
+        if self.record.code_at(index) == constants.FORFEIT:
+            self.before(replayer, replayer.forfeiters[-1], constants.FORFEIT)
 
     def next_event(self) -> tuple[int, int]:
         return self.waiting[-1][:2] if self.waiting else (constants.NOBODY, constants.PASS)
@@ -32,28 +36,8 @@ class Cursor:
     def code_for(self, state: EngineState) -> int:
         """What the log has for this decision."""
         seat, code = self.next_event()
-        if seat != state.seat or code == constants.FORFEIT or not state.allows(code):
-            return constants.PASS
-        last_seat, last_turn, last_line = self._last
-        starts_line = (seat, state.turns) == (last_seat, last_turn) and self.waiting[-1][2] != last_line
-        # A forfeit breaks a line in mid-turn too.
-        if starts_line and may_pass(state) and not (self._follows_forfeit and self._line_fits_turn(state)):
-            return constants.PASS
-        return code
+        is_due = seat == state.seat and code != constants.FORFEIT and self.waiting[-1].turns == state.turns
+        return code if is_due and state.allows(code) else constants.PASS
 
-    def _line_fits_turn(self, state: EngineState) -> bool:
-        trial, line = state.clone(), self.waiting[-1][2]
-        for _, code, _ in itertools.takewhile(lambda each: each[2] == line, reversed(self.waiting)):
-            while not trial.allows(code) and may_pass(trial):
-                trial.push(constants.PASS)
-            if trial.turns != state.turns or not trial.allows(code):
-                return False
-            trial.push(code)
-        return True
-
-    def advance(self, state: EngineState) -> None:
-        """The next event, which may be a forfeit, is about to happen in this state."""
-        seat, code, line = self.waiting.pop()
-        self._follows_forfeit = code == constants.FORFEIT
-        if not self._follows_forfeit:
-            self._last = constants.NOBODY if state.setting_up else seat, state.turns, line
+    def advance(self) -> None:
+        self.waiting.pop()

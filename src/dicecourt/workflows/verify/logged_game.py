@@ -81,9 +81,9 @@ def _retrace(replayer: Replayer, number: int, stated_decisions: int | None) -> t
     """The last state, and the decisions with their passes."""
     cursor, state, decisions = Cursor(replayer.record), opening_of(replayer.record), 0
     while cursor.waiting:
-        code = cursor.waiting[-1][1]
+        code = cursor.waiting[-1].code
         if code == constants.FORFEIT:
-            cursor.advance(state)
+            cursor.advance()
             continue
         if not state.chance:
             code = cursor.code_for(state)
@@ -91,7 +91,7 @@ def _retrace(replayer: Replayer, number: int, stated_decisions: int | None) -> t
         if state.over or not state.allows(code):
             raise _altered(number, f"turn {state.turns + 1} is not written as a run writes it, in order on one line")
         if code != constants.PASS:
-            cursor.advance(state)
+            cursor.advance()
         state.push(code)
     # Only the results can say how many passes came before a forfeit that ended the game.
     while may_pass(state) and (not replayer.is_forfeited or decisions < (stated_decisions or 0)):
