@@ -1,23 +1,20 @@
 """Judging many files, on many cores, with the faults in file order."""
 
-import os
 import warnings
-from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
 from typing import Any
 
 from dicecourt.referee.repeats import Mark, RepeatFinder, digest_of
 from dicecourt.referee.results import CheckResult
 from dicecourt.referee.stream import GameStream
 from dicecourt.referee.verdicts import JudgedGame
-from dicecourt.support.errors import DicecourtError, DicecourtWarning
+from dicecourt.support.errors import DicecourtWarning
 from dicecourt.support.files import Paths, as_list
-from dicecourt.support.processes import cores, die_with_parent, start_context
 from dicecourt.transcripts.read.files import OnRead
 from dicecourt.transcripts.read.inputs import passages_in
 from dicecourt.transcripts.read.passages import Passage
 from dicecourt.transcripts.rulebook import Rulebook
+from dicecourt.workflows.parallel import map_in_order
 
 _BUNDLE_CHARACTERS = 1 << 19
 _MOST_WARNINGS = 100
@@ -65,37 +62,12 @@ class Checker:
     def stream(self, paths: Sequence[str], jobs: int | None, on_read: OnRead = None) -> Iterator[CheckResult]:
         """The results, a part at a time."""
         repeats, warned = RepeatFinder(), set[str]()
-        for result, marks in self._parts(paths, jobs, on_read):
+        bundles = _bundles(passages_in(paths, self.rulebook, on_read, in_blocks=True))
+        for result, marks in map_in_order(self.judge, bundles, jobs, "check", ahead=2):
             repeats.note(marks)
             _warn_once(result, warned)
             yield result
         repeats.finish()
-
-    def _parts(self, paths: Sequence[str], jobs: int | None, on_read: OnRead) -> Iterator[_Part]:
-        bundles = _bundles(passages_in(paths, self.rulebook, on_read, in_blocks=True))
-        first = list(islice(bundles, 3))
-        jobs = jobs or cores()
-        if jobs == 1 or len(first) < 3:  # too little to repay starting workers
-            return map(self.judge, chain(first, bundles))
-        return self._judge_in_workers(chain(first, bundles), jobs)
-
-    def _judge_in_workers(self, bundles: Iterable[list[Passage | str]], jobs: int) -> Iterator[_Part]:
-        from concurrent.futures import Future, ProcessPoolExecutor
-        from concurrent.futures.process import BrokenProcessPool
-
-        pool = ProcessPoolExecutor(jobs, start_context(), _start_worker, (self, os.getpid()))
-        pending: deque[Future[_Part]] = deque()
-        try:
-            for bundle in bundles:
-                pending.append(pool.submit(_judge_in_worker, bundle))
-                if len(pending) > 2 * jobs:
-                    yield pending.popleft().result()
-            while pending:
-                yield pending.popleft().result()
-        except BrokenProcessPool:
-            raise DicecourtError("a worker process was killed, so the check is not complete") from None
-        finally:
-            pool.shutdown(cancel_futures=True)
 
     def judge(self, bundle: list[Passage | str]) -> _Part:
         result = CheckResult()
@@ -159,16 +131,3 @@ def _bundles(passages: Iterable[Passage | str]) -> Iterator[list[Passage | str]]
             bundle, size = [], 0
     if bundle:
         yield bundle
-
-
-_worker_checker: Checker
-
-
-def _start_worker(checker: Checker, parent: int) -> None:
-    global _worker_checker
-    _worker_checker = checker
-    die_with_parent(parent)
-
-
-def _judge_in_worker(bundle: list[Passage | str]) -> _Part:
-    return _worker_checker.judge(bundle)
