@@ -49,12 +49,11 @@ cdef inline int64_t* integers(memory) except NULL:
     PyBuffer_Release(&view)
     return address
 
-cdef inline int64_t* integers_from(int64_t* values, Py_ssize_t start) noexcept:
-    return values + start
-
-
 cdef inline uint64_t* words(memory) except NULL:
     return <uint64_t*>integers(memory)
+
+cdef inline uint64_t* words_from(uint64_t* values, Py_ssize_t start) noexcept:
+    return values + start
 
 cdef inline int insert(int16_t* values, int count, int value) noexcept:
     cdef int place = count, index

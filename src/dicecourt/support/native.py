@@ -48,14 +48,14 @@ def integers(memory: Any) -> MutableSequence[int]:
     return cast("MutableSequence[int]", memoryview(memory).cast("B").cast("q"))
 
 
-def integers_from(values: MutableSequence[int], start: int) -> MutableSequence[int]:
-    """The rest of what `integers` gave. It is no copy."""
-    return values[start:]
-
-
 def words(memory: Any) -> MutableSequence[int]:
     """The same, without a sign."""
     return cast("MutableSequence[int]", memoryview(memory).cast("B").cast("Q"))
+
+
+def words_from(values: MutableSequence[int], start: int) -> MutableSequence[int]:
+    """The rest of what `words` gave. It is no copy."""
+    return values[start:]
 
 
 def insert(values: MutableSequence[int], count: int, value: int) -> int:

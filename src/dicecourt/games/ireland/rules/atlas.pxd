@@ -12,6 +12,7 @@ cdef class Atlas:
     cdef readonly tuple square_names, card_names
     cdef readonly str board_name
     cdef list ways
+    cdef Py_ssize_t ways_size
     cdef uint8_t colour[codes.MAX_SQUARES]
     cdef uint8_t degree[codes.MAX_SQUARES]
     cdef int16_t neighbours[codes.MAX_SQUARES * codes.MAX_NEIGHBOURS]

@@ -45,7 +45,8 @@ class Atlas:
             self.card_argument[kind] = board.junctions[card.town] if card.town else card.steps or 0
         for square in range(self.squares):
             self._measure_from(square)
-        self.ways: list[Any] = [None] * self.squares  # each square's `Ways`, once it is needed
+        self.ways: list[Any] = [None] * (2 * self.squares)  # each square's `Ways`, and again with a free first step
+        self.ways_size = 0
 
     def _measure_from(self, start: int) -> None:
         row = start * codes.MAX_SQUARES

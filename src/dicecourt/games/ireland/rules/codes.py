@@ -62,6 +62,11 @@ CODE_COUNT = 13 * 512
 
 STALE = -1  # the legal actions have not been listed
 
+# In `Ways`: the two sets of a row, and the row after the empty one and the counts'.
+CUT_OFF, ENDED = range(2)
+FIRST_SQUARE_ROW = MAX_STEPS + 1
+MAX_WAYS_BYTES = 32 << 20
+
 # For the bots and their helpers.
 MAX_TOUR = 18  # towns in an exact tour
 MAX_STOPS = MAX_TOUR + 1
@@ -83,21 +88,9 @@ def is_in(towns: Bits, square: int) -> bool:
     return (square < MAX_TOWNS) & (towns >> (square & 63) & 1 == 1)
 
 
-def step_onto(square: int, before: int, dead_end: bool) -> Bits:
-    """One step of `Ways`: its square, the number of the step before it, and whether the road ends there."""
-    return native.bit(32) * before + native.bit(16) * dead_end + square
-
-
-def square_of(step: Bits) -> int:
-    return step & 0xFFFF
-
-
-def step_before(step: Bits) -> int:
-    return step >> 32
-
-
-def is_dead_end(step: Bits) -> bool:
-    return step >> 16 & 1 == 1
+def word_of(row: int, which: int, word: int, words: int) -> int:
+    """Its place in `Ways.sets`."""
+    return (row * words + word) * 2 + which
 
 
 def passes_blocks(total: int) -> bool:  # I8

@@ -1,7 +1,7 @@
 cimport cython
-from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int16_t, uint8_t, uint64_t
 
-from dicecourt.support cimport native
+from dicecourt.support cimport bitsets, native
 from dicecourt.core.engine.state_codec cimport StateCodec
 from dicecourt.games.ireland.rules cimport codes
 from dicecourt.games.ireland.rules.atlas cimport Atlas
@@ -17,10 +17,9 @@ cdef class Routes:
     cdef int16_t room[codes.MAX_CHOICES]
     cdef uint8_t blocked[codes.MAX_SQUARES]
     cdef bytearray memory
-    cdef int64_t* goes_on
-    cdef int64_t* last_steps
-    cdef uint64_t stops, sure_towns, passed
-    cdef int origin, count, routes, room_for, liftable, entered
+    cdef uint64_t* legal
+    cdef uint64_t stops, sure_towns
+    cdef int origin, count, room_for, liftable
     cdef bint blocks_bar, first_step_is_free
 
     cdef void _allocate(self) noexcept
@@ -34,22 +33,26 @@ cdef class Routes:
     cdef int take_block(self, int square) noexcept
     @cython.locals(is_same=bint)
     cpdef int plan(self, int origin, int count, uint64_t stops, bint blocks_bar, bint first_step_is_free) except -1
-    @cython.locals(steps=Py_ssize_t)
-    cdef inline int _prepare(self, int origin, int count) except -1
-    @cython.locals(steps='uint64_t*', goes_on='int64_t*', last_steps='int64_t*', found=int64_t, counted_out=int64_t,
-                   stops=uint64_t, first_barred=int64_t, number=int64_t, square=int, before=int64_t, is_barred=int64_t,
-                   is_last=int64_t, last=int64_t)
-    cdef void _find_last_steps(self) noexcept
-    cdef inline int _end_of(self, int route) noexcept
-    @cython.locals(count=int, route=int)
+    @cython.locals(is_free=bint, word=int)
+    cdef inline int _find_legal(self, int count) except -1
+    @cython.locals(atlas=Atlas, ways=Ways)
+    cdef Ways _new_ways(self, bint first_step_is_free)
+    @cython.locals(cut_off=uint64_t, ended=uint64_t, stops=uint64_t, row=int, block=int)
+    cdef inline uint64_t _legal_ways(self, int word) noexcept
+    cdef inline int _row_of(self, int square) noexcept
+    cdef inline uint64_t _word(self, int row, int which, int word) noexcept
+    cdef inline int _first_way_to(self, int end) noexcept
+    cdef inline int _after_ways_to(self, int end) noexcept
+    cdef inline bint _is_legal(self, int way) noexcept
+    @cython.locals(count=int, previous=int, word=int, ways=uint64_t, end=int)
     cdef int list_ends(self, int16_t* ends, int verb) noexcept
-    @cython.locals(route=int)
+    @cython.locals(first=int, after=int, way=int, entered=int)
     cdef int trace(self, int end, int lifted, uint64_t towns) except -1
-    @cython.locals(route=int)
+    @cython.locals(way=int)
     cdef list routes_to(self, int end, bint is_stop)
     cdef int _plan_as_onlooker(self, int end, bint is_stop) except -1
-    @cython.locals(number=int, towns=uint64_t, entered=int, end=int, square=int, block=int)
-    cdef inline void _follow(self, int route, int lifted) noexcept
+    @cython.locals(entered=int, block=int, cut_off=uint64_t)
+    cdef inline int _blocks_entered(self, int way) noexcept
 
     @cython.locals(twin=Routes)
     cpdef Routes copy(self)

@@ -5,8 +5,8 @@ from collections.abc import MutableSequence
 from dicecourt.core.engine.state_codec import StateCodec
 from dicecourt.games.ireland.rules import codes
 from dicecourt.games.ireland.rules.atlas import Atlas
-from dicecourt.games.ireland.rules.ways import Ways
-from dicecourt.support import native
+from dicecourt.games.ireland.rules.ways import Ways, paths_from
+from dicecourt.support import bitsets, native
 
 
 class Routes:
@@ -60,106 +60,115 @@ class Routes:
 
     def plan(self, origin: int, count: int, stops: int, blocks_bar: bool, first_step_is_free: bool) -> None:
         """A move is planned when it is listed and again when it is made, so a plan is kept until a block moves."""
-        is_same = self.count == count and self.origin == origin and self.stops == stops
-        if not (is_same and self.blocks_bar == blocks_bar and self.first_step_is_free == first_step_is_free):
+        is_same = (self.count == count) & (self.origin == origin) & (self.stops == stops)
+        if not is_same & (self.blocks_bar == blocks_bar) & (self.first_step_is_free == first_step_is_free):
             self.origin, self.stops = origin, stops
             self.blocks_bar, self.first_step_is_free = blocks_bar, first_step_is_free
-            self._prepare(origin, count)
-            self._find_last_steps()
+            self._find_legal(count)
 
-    def _prepare(self, origin: int, count: int) -> None:
+    def _find_legal(self, count: int) -> None:
         self.count = 0  # in case memory runs out
-        if self.atlas.ways[origin] is None:
-            self.atlas.ways[origin] = Ways(self.atlas, origin)
-        self.ways: Ways = self.atlas.ways[origin]
-        steps = self.ways.within[count]
-        if self.room_for < steps:
-            self.memory = native.new_buffer(16 * steps)
-            self.room_for, self.goes_on = steps, native.integers(self.memory)
-            self.last_steps = native.integers_from(self.goes_on, steps)
+        is_free = self.blocks_bar & self.first_step_is_free
+        self.ways: Ways = self.atlas.ways[2 * self.origin + is_free]
+        if self.ways is None:
+            self.ways = self._new_ways(is_free)
+        if self.room_for < self.ways.words:
+            self.memory = native.new_buffer(8 * self.ways.words)
+            self.room_for, self.legal = self.ways.words, native.words(self.memory)
         self.count = count
+        for word in range(self.ways.words):
+            self.legal[word] = self._legal_ways(word)
 
-    def _find_last_steps(self) -> None:
-        """The last step of each legal route. With & and |, since the processor cannot guess these branches."""
-        steps, goes_on, last_steps, found = self.ways.steps, self.goes_on, self.last_steps, 0
-        counted_out, stops = self.ways.within[self.count - 1], self.stops
-        first_barred = self.ways.within[self.first_step_is_free if self.blocks_bar else self.count]  # I9, I8
-        goes_on[0] = True
-        for number in range(1, self.ways.within[self.count]):
-            square, before = codes.square_of(steps[number]), codes.step_before(steps[number])
-            is_barred = self.blocked[square] & (number >= first_barred)  # I7 (c)
-            is_last = (
-                codes.is_in(stops, square) | codes.is_dead_end(steps[number]) | (number >= counted_out)
-            )  # (a), (b)
-            last_steps[found] = last = before if is_barred else number
-            found += goes_on[before] & (is_barred | is_last) & (last != 0)
-            goes_on[number] = goes_on[before] & ~(is_barred | is_last)
-        self.routes = found
+    def _new_ways(self, first_step_is_free: bool) -> Ways:
+        """The atlas keeps them, up to a limit that only a dense board meets."""
+        atlas, ways = self.atlas, Ways(self.atlas, self.origin, first_step_is_free)
+        atlas.ways_size += ways.size
+        if atlas.ways_size > codes.MAX_WAYS_BYTES:
+            atlas.ways, atlas.ways_size = [None] * len(atlas.ways), ways.size
+        atlas.ways[2 * self.origin + first_step_is_free] = ways
+        return ways
 
-    def _end_of(self, route: int) -> int:
-        return codes.square_of(self.ways.steps[self.last_steps[route]])
+    def _legal_ways(self, word: int) -> int:
+        """Those that the count, a stop or a block ends, and none of them cuts off (I7)."""
+        cut_off, ended = self._word(self.count, codes.CUT_OFF, word), self._word(self.count, codes.ENDED, word)
+        stops = self.stops
+        while stops:
+            row, stops = self._row_of(bitsets.first(stops)), bitsets.after_first(stops)
+            cut_off |= self._word(row, codes.CUT_OFF, word)
+            ended |= self._word(row, codes.ENDED, word)
+        for block in range(self.block_count):
+            row = self._row_of(self.block[block]) * self.blocks_bar  # I8
+            cut_off |= self._word(row, codes.CUT_OFF, word)
+            ended |= self._word(row, codes.ENDED, word)
+        return bitsets.without(ended, cut_off)
+
+    def _row_of(self, square: int) -> int:
+        return self.ways.rows[square + 1]
+
+    def _word(self, row: int, which: int, word: int) -> int:
+        return self.ways.sets[codes.word_of(row, which, word, self.ways.words)]
+
+    def _first_way_to(self, end: int) -> int:
+        return self.ways.first_way[self._row_of(end)]
+
+    def _after_ways_to(self, end: int) -> int:
+        return self.ways.first_way[self._row_of(end) + 1]
+
+    def _is_legal(self, way: int) -> bool:
+        return bitsets.has(self.legal[way >> 6], way & 63)
 
     def list_ends(self, ends: MutableSequence[int], verb: int) -> int:
         """Fill an array with the squares on which the move can end, in order, each plus `verb`. Returns how many."""
-        count = 0
-        for route in range(self.routes):
-            count = native.insert(ends, count, verb + self._end_of(route))
+        count, previous = 0, codes.NOWHERE
+        for word in range(self.ways.words):
+            ways = self.legal[word]
+            while ways:
+                end, ways = self.ways.end[64 * word + bitsets.first(ways)], bitsets.after_first(ways)
+                count += end != previous
+                ends[count - 1], previous = verb + end, end
         return count
 
     def squares_to(self, end: int) -> set[tuple[int, ...]]:
         """The squares entered, for each route on which the planned move ends here."""
-        found = set()
-        for route in range(self.routes):
-            if self._end_of(route) == end:
-                number, squares = self.last_steps[route], []
-                while number:
-                    squares.append(codes.square_of(self.ways.steps[number]))
-                    number = codes.step_before(self.ways.steps[number])
-                found.add(tuple(squares[::-1]))
-        return found
+        paths = paths_from(self.atlas, self.origin)
+        return {paths[way] for way in range(self._first_way_to(end), self._after_ways_to(end)) if self._is_legal(way)}
 
     def trace(self, end: int, lifted: int, towns: int) -> None:
         """Go over the routes of the planned move that end here. `liftable` becomes the blocks that share one with all
         of those already `lifted` (I10), and `sure_towns` those of `towns` that an onlooker knows to have been passed.
         """
         self.sure_towns, self.liftable = towns, 0
-        for route in range(self.routes):
-            if self._end_of(route) == end:
-                self._follow(route, lifted)
-                self.sure_towns &= self.passed
-                if self.entered & lifted == lifted:
-                    self.liftable |= self.entered & ~lifted
-        if self.sure_towns:  # an onlooker cannot rule out a route through a stop
+        first, after = self._first_way_to(end), self._after_ways_to(end)
+        for way in range(first, after):
+            if self._is_legal(way):
+                self.sure_towns &= self.ways.towns_passed[way]
+                entered = self._blocks_entered(way)
+                self.liftable |= (entered & ~lifted) * (entered & lifted == lifted)
+        if after - first > 1 and self.sure_towns:  # an onlooker cannot rule out a route through a stop
             self._plan_as_onlooker(end, codes.is_in(self.stops, end))
-            for route in range(self.routes):
-                if self._end_of(route) == end:
-                    self._follow(route, lifted)
-                    self.sure_towns &= self.passed
+            for way in range(first, after):
+                if self._is_legal(way):
+                    self.sure_towns &= self.ways.towns_passed[way]
 
     def routes_to(self, end: int, is_stop: bool) -> list[tuple[int, int]]:
         """For each route to here that an onlooker would allow: the towns passed, and the blocks entered."""
         self._plan_as_onlooker(end, is_stop)
         found = set()
-        for route in range(self.routes):
-            if self._end_of(route) == end:
-                self._follow(route, 0)
-                found.add((self.passed, self.entered))
+        for way in range(self._first_way_to(end), self._after_ways_to(end)):
+            if self._is_legal(way):
+                found.add((self.ways.towns_passed[way], self._blocks_entered(way)))
         return sorted(found)
 
     def _plan_as_onlooker(self, end: int, is_stop: bool) -> None:
         self.plan(self.origin, self.count, native.bit(end) if is_stop else 0, self.blocks_bar, self.first_step_is_free)
 
-    def _follow(self, route: int, lifted: int) -> None:
-        """`passed` becomes the towns before its end, and `entered` the blocks on it that the move may pass."""
-        number, towns, entered = self.last_steps[route], 0, 0
-        end = self._end_of(route)
-        while number:
-            square, number = codes.square_of(self.ways.steps[number]), codes.step_before(self.ways.steps[number])
-            towns |= native.bit(square & 63) * ((square < self.atlas.towns) & (square != end))
-            if (self.blocked[square] | lifted) * (not self.blocks_bar):  # with none lifted, blocks are where they were
-                for block in range(self.block_count):
-                    entered |= (self.block_was[block] == square) << block
-        self.passed, self.entered = towns, entered
+    def _blocks_entered(self, way: int) -> int:
+        """Those that the move may pass, where they stood when it was made."""
+        entered = 0
+        for block in range(0 if self.blocks_bar else self.block_count):
+            cut_off = self._word(self._row_of(self.block_was[block]), codes.CUT_OFF, way >> 6)
+            entered |= bitsets.has(cut_off, way & 63) << block
+        return entered
 
     # Copies.
 

@@ -1,17 +1,25 @@
 cimport cython
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int16_t, uint64_t
 
-from dicecourt.support cimport native
+from dicecourt.support cimport bitsets, native
 from dicecourt.games.ireland.rules cimport codes
 from dicecourt.games.ireland.rules.atlas cimport Atlas
 
 
 @cython.final
 cdef class Ways:
-    cdef uint64_t* steps
-    cdef int within[codes.MAX_STEPS + 1]
-    cdef object memory
+    cdef uint64_t* sets
+    cdef uint64_t* first_way
+    cdef uint64_t* end
+    cdef uint64_t* towns_passed
+    cdef Py_ssize_t words, size
+    cdef bytearray memory
+    cdef int16_t rows[codes.MAX_SQUARES + 1]
+
+    @cython.locals(steps=int, end=int, count=int, step=int, square=int)
+    cdef int _add(self, Atlas atlas, int way, tuple path, int before, bint first_step_is_free) except -1
+    cdef inline void _put(self, int row, int which, int way) noexcept
 
 
-@cython.locals(square=int, index=int, beyond=int, earlier=int)
-cdef int _extend(Atlas atlas, list steps, int last) except -1
+@cython.locals(index=int)
+cdef int _extend(Atlas atlas, int origin, int square, tuple path, list paths) except -1
