@@ -52,8 +52,8 @@ cdef inline int64_t* integers(memory) except NULL:
 cdef inline uint64_t* words(memory) except NULL:
     return <uint64_t*>integers(memory)
 
-cdef inline uint64_t* words_from(uint64_t* values, Py_ssize_t start) noexcept:
-    return values + start
+cdef inline int* small_integers(memory) except NULL:
+    return <int*>integers(memory)
 
 cdef inline int insert(int16_t* values, int count, int value) noexcept:
     cdef int place = count, index

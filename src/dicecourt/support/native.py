@@ -53,9 +53,9 @@ def words(memory: Any) -> MutableSequence[int]:
     return cast("MutableSequence[int]", memoryview(memory).cast("B").cast("Q"))
 
 
-def words_from(values: MutableSequence[int], start: int) -> MutableSequence[int]:
-    """The rest of what `words` gave. It is no copy."""
-    return values[start:]
+def small_integers(memory: Any) -> MutableSequence[int]:
+    """The same, of 32 bits."""
+    return cast("MutableSequence[int]", memoryview(memory).cast("B").cast("i"))
 
 
 def insert(values: MutableSequence[int], count: int, value: int) -> int:

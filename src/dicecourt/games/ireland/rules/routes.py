@@ -39,7 +39,7 @@ class Routes:
 
     def next_to_block(self, square: int) -> bool:
         blocks = 0
-        for index in range(self.atlas.degree[square]):
+        for index in range(codes.MAX_NEIGHBOURS):  # the spare places name a town, where no block stands
             blocks |= self.blocked[self.atlas.neighbours[square * codes.MAX_NEIGHBOURS + index]]
         return blocks == 1
 
@@ -96,8 +96,8 @@ class Routes:
             row, stops = self._row_of(bitsets.first(stops)), bitsets.after_first(stops)
             cut_off |= self._word(row, codes.CUT_OFF, word)
             ended |= self._word(row, codes.ENDED, word)
-        for block in range(self.block_count):
-            row = self._row_of(self.block[block]) * self.blocks_bar  # I8
+        for block in range(self.block_count if self.blocks_bar else 0):  # I8
+            row = self._row_of(self.block[block])
             cut_off |= self._word(row, codes.CUT_OFF, word)
             ended |= self._word(row, codes.ENDED, word)
         return bitsets.without(ended, cut_off)

@@ -33,7 +33,7 @@ cdef class IrelandState(EngineState):
     cpdef bint may_wait(self) noexcept
     cpdef int steps(self) noexcept
     @cython.locals(thrown=bint, seat=int, blocks_bar=bint, has_waited=bint)
-    cdef int plan_move(self) except -1
+    cdef inline int plan_move(self) except -1
     cdef inline int _list_moves(self) except -1
     @cython.locals(block=int)
     cdef inline void _list_clears(self) noexcept

@@ -9,11 +9,11 @@ from dicecourt.games.ireland.rules.atlas cimport Atlas
 @cython.final
 cdef class Ways:
     cdef uint64_t* sets
-    cdef uint64_t* first_way
-    cdef uint64_t* end
+    cdef int* first_way
+    cdef int* end
     cdef uint64_t* towns_passed
     cdef Py_ssize_t words, size
-    cdef bytearray memory
+    cdef tuple memory
     cdef int16_t rows[codes.MAX_SQUARES + 1]
 
     @cython.locals(steps=int, end=int, count=int, step=int, square=int)

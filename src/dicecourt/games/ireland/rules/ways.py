@@ -20,14 +20,18 @@ class Ways:
             self.rows = native.zeros(codes.MAX_SQUARES + 1)  # by square, from NOWHERE; out of reach is the empty row 0
         paths = paths_from(atlas, origin)
         squares = sorted({path[-1] for path in paths})
-        self.words = max(2, (len(paths) + 63) // 64)  # two serve every square of the real board
+        self.words = (len(paths) + 63) // 64
         rows = codes.FIRST_SQUARE_ROW + len(squares)
-        self.size = 8 * (2 * rows * self.words + rows + 1 + 2 * len(paths))
-        self.memory = bytearray(self.size)
-        self.sets = native.words(self.memory)
-        self.first_way = native.words_from(self.sets, 2 * rows * self.words)  # of those that end on each row's square
-        self.end = native.words_from(self.first_way, rows + 1)
-        self.towns_passed = native.words_from(self.end, len(paths))
+        self.size = 16 * (rows * self.words + len(paths))
+        self.memory = (
+            bytearray(16 * rows * self.words),
+            bytearray(8 * len(paths)),
+            bytearray(4 * len(paths)),
+            bytearray(4 * (rows + 1)),
+        )
+        self.sets, self.towns_passed = native.words(self.memory[0]), native.words(self.memory[1])
+        self.end = native.small_integers(self.memory[2])
+        self.first_way = native.small_integers(self.memory[3])  # of those that end on each row's square
         for row, square in enumerate(squares, codes.FIRST_SQUARE_ROW):
             self.rows[square + 1] = row
         numbers = {path: way for way, path in enumerate(paths)}
