@@ -12,3 +12,4 @@ cdef class Legal:
 
 @cython.locals(legal=Legal)
 cpdef object legal_in(EngineState state)
+cdef int recount(Legal legal) except -1

@@ -68,3 +68,8 @@ def legal_in(state: EngineState) -> Sequence[Action]:
     legal._state = state
     legal._count = state.count_legal()
     return legal  # type: ignore[return-value]
+
+
+def recount(legal: Any) -> None:
+    """For a view that is used again, with its state."""
+    legal._count = legal._state.count_legal()

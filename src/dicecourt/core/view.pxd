@@ -6,6 +6,7 @@ from dicecourt.core.authoring cimport state_rules
 from dicecourt.core.engine.history cimport History
 from dicecourt.core.engine.random_source cimport QuickSource
 from dicecourt.core.engine.state cimport EngineState
+from dicecourt.support cimport native
 
 @cython.final
 cdef class ViewContext:
@@ -20,7 +21,17 @@ cdef class View:
     cdef Py_ssize_t _event_count
     cdef double _seconds_left
     cdef int _show(self, EngineState masked, ViewContext context) except -1
+    @cython.locals(history=History)
+    cdef inline int _follow_history(self) except -1
     cdef object _as_message(self)
+
+@cython.final
+cdef class ViewMaker:
+    cdef View last
+    cdef Py_ssize_t own_holders
+    cdef bint may_reuse
+    cpdef View view_of(self, EngineState state, ViewContext context)
+    cdef Py_ssize_t _holders(self) except -1
 
 @cython.locals(view=View)
 cpdef View view_of(EngineState state, ViewContext context)

@@ -18,6 +18,7 @@ from dicecourt.core.engine.seeding import Rng, seed_from
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.engine.stream_source import StreamSource
 from dicecourt.core.state import State
+from dicecourt.support import native
 from dicecourt.support.overridable import overridable
 from dicecourt.support.words import listing, printable, quoted
 
@@ -56,10 +57,14 @@ class View:
 
     def _show(self, masked: EngineState, context: ViewContext) -> None:
         self._masked, self._context = masked, context
-        self._event_texts: tuple[str, ...] | None = None
-        if context.history is not None:
-            self._event_count, self._seconds_left = context.history.count, context.history.time_left
+        self._follow_history()
         self._legal = () if masked.over or masked.chance else legal_actions.legal_in(masked)
+
+    def _follow_history(self) -> None:
+        history = self._context.history
+        self._event_texts: tuple[str, ...] | None = None
+        if history is not None:
+            self._event_count, self._seconds_left = history.count, history.time_left
 
     @property
     def _state(self) -> Any:
@@ -208,6 +213,32 @@ def view_of(state: EngineState, context: ViewContext) -> View:
     view: View = context.view_class.__new__(context.view_class)
     view._show(state.masked(), context)
     return view
+
+
+class ViewMaker:
+    """Makes a bot's view of each of its decisions. The last one is used again if the bot has kept no part of it."""
+
+    def __init__(self, view_class: type[View]) -> None:
+        self.last: View | None = None
+        self.own_holders = 0
+        # A plugin's view or state may hold anything. A compiled class has no other attributes, and no weak references.
+        self.may_reuse = view_class is not View and not view_class.__dictoffset__ and not view_class.__weakrefoffset__
+
+    def view_of(self, state: EngineState, context: ViewContext) -> View:
+        if not self.may_reuse:
+            return view_of(state, context)
+        if self.last is not None and self.last._context is context and self._holders() == self.own_holders:
+            self.last._masked.become_masked(state)
+            self.last._follow_history()
+            legal_actions.recount(self.last._legal)
+        else:
+            self.last = view_of(state, context)
+            self.own_holders = self._holders()
+        return self.last
+
+    def _holders(self) -> int:
+        assert self.last is not None
+        return native.holders(self.last) + native.holders(self.last._legal) + native.holders(self.last._masked)
 
 
 def _shows_fields(view: View) -> bool:

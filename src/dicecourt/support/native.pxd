@@ -13,6 +13,7 @@ cdef enum:
 
 cdef extern from *:
     int check_signals "PyErr_CheckSignals" () except -1
+    Py_ssize_t holders "Py_REFCNT" (object thing) noexcept
     int lowest_bit "__builtin_ctzll" (uint64_t word) noexcept
     int count_bits "__builtin_popcountll" (uint64_t word) noexcept
     int _leading_zeros "__builtin_clzll" (uint64_t word) noexcept

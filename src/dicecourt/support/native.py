@@ -2,6 +2,7 @@
 
 import os
 import select
+import sys
 import time
 from collections.abc import MutableSequence
 from typing import Any, cast
@@ -36,6 +37,11 @@ def wrap64(number: int) -> int:
 def check_signals() -> int:
     """Let a compiled loop be interrupted. Returns 0."""
     return 0
+
+
+def holders(thing: object) -> int:
+    """Its reference count, which means something only beside another from the same line of code."""
+    return sys.getrefcount(thing)
 
 
 def nanoseconds() -> int:

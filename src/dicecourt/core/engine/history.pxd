@@ -21,8 +21,8 @@ cdef class History(SeatRecorder):
     cdef Py_ssize_t spelt
     cdef list texts
     cpdef int note(self, EngineState state, int code) except -1
-    cdef int _add(self, int64_t code, int kind, int seat) except -1
-    cdef int _make_room(self, Py_ssize_t more) except -1
+    cdef inline int _add(self, int64_t code, int kind, int seat) except -1
+    cdef inline int _make_room(self, Py_ssize_t more) except -1
     cpdef bytes dump(self, Py_ssize_t start, Py_ssize_t stop)
     cpdef extend(self, bytes dumped)
     cpdef tuple events(self, Py_ssize_t count)

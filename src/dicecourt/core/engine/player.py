@@ -84,9 +84,7 @@ class Strategy(Player):
     def pick(self, state: EngineState) -> int:
         if self.scratch is None:
             self.scratch = state.clone()
-        self.scratch.copy_from(state)
-        self.scratch.source = None
-        self.scratch.hide()
+        self.scratch.become_masked(state)
         return self.decide(self.scratch)
 
     def decide(self, masked: Any) -> int:

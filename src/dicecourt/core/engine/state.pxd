@@ -42,6 +42,7 @@ cdef class EngineState:
     cpdef void play_at_random(self) except *
     @cython.locals(twin=EngineState)
     cpdef EngineState masked(self)
+    cdef int become_masked(self, EngineState other) except -1
     @cython.locals(codec=StateCodec)
     cpdef bytes dump(self)
     cpdef void load(self, bytes dumped) except *

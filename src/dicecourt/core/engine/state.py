@@ -159,6 +159,12 @@ class EngineState:
         twin.hide()
         return twin
 
+    def become_masked(self, other: Self) -> None:
+        """`other.masked()`, in this state's memory."""
+        self.copy_from(other)
+        self.source, self.settles_on_demand = None, False
+        self.hide()
+
     def dump(self) -> bytes:
         """The state without its game and names."""
         codec = StateCodec()

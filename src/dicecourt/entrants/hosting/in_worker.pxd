@@ -9,6 +9,7 @@ cdef class PythonPlayer(Player):
     cdef object game, bot, instance, choose, entry, scope
     cdef set neighbours
     cdef views.ViewContext context
+    cdef views.ViewMaker view_maker
     cdef dict parameters
     cdef bint has_end_hook
     cdef inline _call(self, method, argument)

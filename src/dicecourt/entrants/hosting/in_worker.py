@@ -25,6 +25,7 @@ class PythonPlayer(Player):
         self.game, self.entry = game, entry
         self.scope: Any = scope
         self.neighbours = scope.names if scope else set()  # which can grow during a call
+        self.view_maker = views.ViewMaker(game.view_class)
         self.has_end_hook = has_end_hook(bot)
 
     def begin(self, state: EngineState, seat: int, seed: int) -> None:
@@ -39,7 +40,7 @@ class PythonPlayer(Player):
         self.choose: Callable[[views.View], object] = instance.choose
 
     def pick(self, state: EngineState) -> int:
-        return checked_code(state, self._call(self.choose, views.view_of(state, self.context)))
+        return checked_code(state, self._call(self.choose, self.view_maker.view_of(state, self.context)))
 
     def wants_end(self) -> bool:
         return self.has_end_hook

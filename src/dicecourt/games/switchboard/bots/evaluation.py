@@ -46,9 +46,9 @@ class Evaluation:
 
     def judge(self, state: SwitchboardState) -> None:
         self.features.measure(state)
-        if self.judged == self.features.changes:  # most shifts are of no account to any token
+        if self.judged == self.features.measured:
             return
-        self.judged = self.features.changes
+        self.judged = self.features.measured
         total = 0.0
         for seat in range(state.players):
             self.chance[seat] = floats.exponential(self._strength(seat))

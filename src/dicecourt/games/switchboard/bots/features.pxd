@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 from dicecourt.support cimport native
+from dicecourt.games.switchboard.bots.footprint cimport Footprint
 from dicecourt.games.switchboard.rules cimport codes
 from dicecourt.games.switchboard.rules cimport paths
 from dicecourt.games.switchboard.rules.state cimport SwitchboardState
@@ -13,9 +14,9 @@ cdef int _NO_GAP, _IN_REACH
 @cython.final
 cdef class Features:
     cdef Reach to_finish, reach
-    cdef int filled, players
-    cdef bint changed
-    cdef uint64_t changes
+    cdef Footprint footprint
+    cdef int filled, entry
+    cdef uint64_t measured, players_key
     cdef public int favourite
     cdef double values[codes.MAX_PLAYERS * codes.FEATURES]
     cdef int hops[2 * codes.TILES]
@@ -28,8 +29,12 @@ cdef class Features:
 
     @cython.locals(index=int)
     cpdef list of(self, SwitchboardState state)
-    @cython.locals(seat=int)
+    @cython.locals(key=uint64_t, entry=int, seat=int)
     cdef void measure(self, SwitchboardState state) noexcept
+    @cython.locals(key=uint64_t, seat=int)
+    cdef inline uint64_t _players_key(self, SwitchboardState state) noexcept
+    @cython.locals(seat=int)
+    cdef inline int _entry_in_use(self, SwitchboardState state) noexcept
     @cython.locals(feature=int, seat=int, other=int, rivals=int)
     cdef void _add_rivals(self, int players) noexcept
     @cython.locals(throws=uint64_t, tile=int)

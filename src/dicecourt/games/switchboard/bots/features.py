@@ -1,5 +1,6 @@
 """What the expert sees in a position: a few numbers for each token, as if the turn in hand had ended."""
 
+from dicecourt.games.switchboard.bots.footprint import Footprint
 from dicecourt.games.switchboard.rules import codes, paths
 from dicecourt.games.switchboard.rules.layout import Layout
 from dicecourt.games.switchboard.rules.paths import Reach
@@ -18,7 +19,8 @@ class Features:
 
     def __init__(self) -> None:
         self.to_finish, self.reach = Reach(), Reach()
-        self.filled = self.players = self.changes = 0
+        self.footprint = Footprint()
+        self.filled = self.measured = self.players_key = self.entry = 0
         self.favourite = codes.NOBODY  # a seat that is taken to play better than the others
         if not native.COMPILED:
             self.values = native.zero_floats(codes.MAX_PLAYERS * codes.FEATURES)
@@ -35,9 +37,13 @@ class Features:
         return [self.values[index] for index in range(state.players * codes.FEATURES)]
 
     def measure(self, state: SwitchboardState) -> None:
-        """`changes` goes up if any value differs from the last position's."""
-        self.changed, self.players = state.players != self.players, state.players
+        """`measured` goes up unless the values are still those of the last position."""
         self._order_turns(state)
+        key, entry = self._players_key(state), self._entry_in_use(state)
+        if key == self.players_key and entry == self.entry and self.footprint.fits(state.layout):
+            return
+        self.players_key, self.entry, self.measured = key, entry, self.measured + 1
+        self.footprint.begin(state.layout)
         self.to_finish.explore(state.layout, state.layout.finish)  # a path is as good backwards
         self._spread(state.layout, 0, codes.tile_of(state.layout.finish))
         for seat in range(state.players):
@@ -48,9 +54,19 @@ class Features:
             self._add_moves(state, seat)
             self._add_networks(state, seat)
             self._add(seat == self.favourite)
-        if self.changed:
-            self.changes += 1
-            self._add_rivals(state.players)
+        self._add_rivals(state.players)
+
+    def _players_key(self, state: SwitchboardState) -> int:
+        key = 8 * state.players + self.favourite + 1
+        for seat in range(state.players):
+            key = (key << 9 | state.token[seat] + 1) << 4 | self.turns_away[seat]
+        return key
+
+    def _entry_in_use(self, state: SwitchboardState) -> int:
+        for seat in range(state.players):
+            if state.token[seat] == codes.OFF_BOARD:
+                return state.layout.entry()
+        return codes.OFF_BOARD
 
     def _add_rivals(self, players: int) -> None:
         for seat in range(players):
@@ -64,7 +80,6 @@ class Features:
                 self.values[rivals + feature] /= players - 1
 
     def _add(self, value: float) -> None:
-        self.changed |= self.values[self.filled] != value
         self.values[self.filled] = value
         self.filled += 1
 
@@ -130,6 +145,7 @@ class Features:
             tile = self.queue[done]
             done += 1
             arms = layout.arms[tile]
+            self.footprint.add(layout, layout.cell[tile])
             while arms:
                 side = native.lowest_bit(arms)
                 arms &= arms - 1
@@ -138,6 +154,7 @@ class Features:
                     cell = codes.beside(layout.cell[tile], side)
                     self.loose[network * codes.LOOSE_ARMS + loose] = cell * 64 + tile
                     loose += 1
+                    self.footprint.add(layout, cell)
                 elif self.hops[row + neighbour] == codes.FAR:
                     self.hops[row + neighbour] = self.hops[row + tile] + 1
                     self.queue[reached] = neighbour
@@ -146,7 +163,7 @@ class Features:
 
     def _add_networks(self, state: SwitchboardState, seat: int) -> None:
         layout = state.layout
-        spot = state.token[seat] if state.token[seat] != codes.OFF_BOARD else layout.entry()
+        spot = state.token[seat] if state.token[seat] != codes.OFF_BOARD else self.entry
         hops = codes.FAR if spot == codes.OFF_BOARD else self.hops[codes.tile_of(spot)]
         self.size[1] = self.loose_count[1] = 0
         if spot != codes.OFF_BOARD:

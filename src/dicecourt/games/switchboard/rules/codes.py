@@ -38,6 +38,7 @@ OWN_FEATURES = 40  # of one token
 FEATURES = 2 * OWN_FEATURES  # its own, and then the mean of its rivals'
 HIDDEN = 32  # units in the expert's evaluation
 LOOSE_ARMS = 2 * TILES + 2  # the most that one pathway can have
+FOOTPRINT = (MAX_PLAYERS + 1) * (TILES + LOOSE_ARMS)  # cells, for each token's network and FINISH's
 
 
 def tile_at_start(row: int, column: int) -> int:
