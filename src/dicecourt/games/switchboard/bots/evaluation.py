@@ -46,9 +46,9 @@ class Evaluation:
 
     def judge(self, state: SwitchboardState) -> None:
         self.features.measure(state)
-        if self.judged == self.features.measured:
+        if self.judged == self.features.changes:
             return
-        self.judged = self.features.measured
+        self.judged = self.features.changes
         total = 0.0
         for seat in range(state.players):
             self.chance[seat] = floats.exponential(self._strength(seat))

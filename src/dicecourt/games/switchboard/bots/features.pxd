@@ -16,7 +16,8 @@ cdef class Features:
     cdef Reach to_finish, reach
     cdef Footprint footprint
     cdef int filled, entry
-    cdef uint64_t measured, players_key
+    cdef bint changed
+    cdef uint64_t changes, players_key
     cdef public int favourite
     cdef double values[codes.MAX_PLAYERS * codes.FEATURES]
     cdef int hops[2 * codes.TILES]

@@ -20,7 +20,7 @@ class Features:
     def __init__(self) -> None:
         self.to_finish, self.reach = Reach(), Reach()
         self.footprint = Footprint()
-        self.filled = self.measured = self.players_key = self.entry = 0
+        self.filled = self.changes = self.players_key = self.entry = 0
         self.favourite = codes.NOBODY  # a seat that is taken to play better than the others
         if not native.COMPILED:
             self.values = native.zero_floats(codes.MAX_PLAYERS * codes.FEATURES)
@@ -37,12 +37,12 @@ class Features:
         return [self.values[index] for index in range(state.players * codes.FEATURES)]
 
     def measure(self, state: SwitchboardState) -> None:
-        """`measured` goes up unless the values are still those of the last position."""
+        """`changes` goes up if any value differs from the last position's."""
         self._order_turns(state)
         key, entry = self._players_key(state), self._entry_in_use(state)
         if key == self.players_key and entry == self.entry and self.footprint.fits(state.layout):
             return
-        self.players_key, self.entry, self.measured = key, entry, self.measured + 1
+        self.changed, self.players_key, self.entry = key != self.players_key, key, entry
         self.footprint.begin(state.layout)
         self.to_finish.explore(state.layout, state.layout.finish)  # a path is as good backwards
         self._spread(state.layout, 0, codes.tile_of(state.layout.finish))
@@ -54,7 +54,9 @@ class Features:
             self._add_moves(state, seat)
             self._add_networks(state, seat)
             self._add(seat == self.favourite)
-        self._add_rivals(state.players)
+        if self.changed:
+            self.changes += 1
+            self._add_rivals(state.players)
 
     def _players_key(self, state: SwitchboardState) -> int:
         key = 8 * state.players + self.favourite + 1
@@ -80,6 +82,7 @@ class Features:
                 self.values[rivals + feature] /= players - 1
 
     def _add(self, value: float) -> None:
+        self.changed |= self.values[self.filled] != value
         self.values[self.filled] = value
         self.filled += 1
 
