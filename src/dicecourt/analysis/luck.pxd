@@ -17,7 +17,7 @@ cdef class LuckMeter(Recorder):
     cdef QuickSource source
     cdef Recorder follower
     @cython.locals(seat=int)
-    cpdef int note(self, EngineState state, int code) except -1
+    cpdef note(self, EngineState state, int code)
     @cython.locals(seat=int, came=int, outcome=int, weight=double, whole=double, mean=list, values=list, actual=list)
     cpdef list measure(self, EngineState state, int code)
     cdef list _odds(self, EngineState state, int code)

@@ -20,7 +20,7 @@ cdef class History(SeatRecorder):
     cdef readonly Py_ssize_t count
     cdef Py_ssize_t spelt
     cdef list texts
-    cpdef int note(self, EngineState state, int code) except -1
+    cpdef note(self, EngineState state, int code)
     cdef inline int _add(self, int64_t code, int kind, int seat) except -1
     cdef inline int _make_room(self, Py_ssize_t more) except -1
     cpdef bytes dump(self, Py_ssize_t start, Py_ssize_t stop)

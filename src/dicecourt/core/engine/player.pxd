@@ -4,7 +4,7 @@ from dicecourt.core.engine.random_source cimport QuickSource
 from dicecourt.core.engine.state cimport EngineState
 
 cdef class Recorder:
-    cpdef int note(self, EngineState state, int code) except -1
+    cpdef note(self, EngineState state, int code)
 
 cdef class Player:
     cdef public bint instant, remote

@@ -8,4 +8,4 @@ cdef class Feed(SeatRecorder):
     cdef ByteWriter writer
     cdef list openings
     @cython.locals(is_card=bint)
-    cpdef int note(self, EngineState state, int code) except -1
+    cpdef note(self, EngineState state, int code)

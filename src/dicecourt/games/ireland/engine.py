@@ -18,8 +18,8 @@ from dicecourt.games.ireland.rules.state import IrelandState
 from dicecourt.games.ireland.text.notation import Notation
 
 if TYPE_CHECKING:
-    from dicecourt.games.ireland.bots.estimate import Estimator
     from dicecourt.core.engine.hidden_cards import Deals, HiddenCards
+    from dicecourt.games.ireland.bots.estimate import Estimator
     from dicecourt.games.ireland.encoder import IrelandEncoder
     from dicecourt.games.ireland.judge.race import RaceJudge
     from dicecourt.games.ireland.text.picture import Map

@@ -9,6 +9,6 @@ cdef class LogWriter(Recorder):
     cdef ByteWriter buffer
     cdef list line_starts
     cdef int seat, turns
-    cpdef int note(self, EngineState state, int code) except -1
+    cpdef note(self, EngineState state, int code)
     @cython.locals(is_card=bint, starts_line=bint)
     cdef inline int _write(self, EngineState state, int code) except -1

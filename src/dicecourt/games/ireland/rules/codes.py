@@ -1,6 +1,5 @@
 """How Discovering Ireland is written as numbers. The build inlines these."""
 
-from dicecourt.support import native
 from dicecourt.support.bitsets import Bits
 
 NOBODY = -1
