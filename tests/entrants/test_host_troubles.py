@@ -15,6 +15,7 @@ import pytest
 from helpers import cli, cli_json, row_of, start, wait_until, write_bot
 
 import dicecourt
+from dicecourt.entrants.hosting.settings import Limits
 from dicecourt.support.processes import cpu_quotas
 from dicecourt.tournament.settings import Settings
 
@@ -66,8 +67,8 @@ def test_a_program_that_cannot_start_gives_no_free_wins(top, cause):
 
 
 def test_a_long_move_time_still_covers_an_import():
-    assert Settings("pig", ["a", "b"], move_time=300).load_allowance == 300
-    assert Settings("pig", ["a", "b"], move_time=300, load_time=5).load_allowance == 5
+    assert Limits.of_flags(300, 120, 1024, Settings.load_time).load_time == 300
+    assert Limits.of_flags(300, 120, 1024, 5).load_time == 5
 
 
 @LEVELS

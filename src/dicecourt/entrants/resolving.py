@@ -18,7 +18,8 @@ from dicecourt.entrants.bundles.folder import folder_members
 from dicecourt.entrants.bundles.imports import with_imports
 from dicecourt.entrants.bundles.members import checked, wrapping, write
 from dicecourt.entrants.bundles.scratch import Scratch
-from dicecourt.entrants.entry import Entry, read_parameters, split_command, split_flag
+from dicecourt.entrants.entry import Entry, read_parameters, split_command
+from dicecourt.entrants.entry_hash import with_hash
 from dicecourt.entrants.given import Entrant, entry_of_class
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import RESERVED_NAMES, fold, is_name, listing, quoted
@@ -46,7 +47,8 @@ class Resolver:
         key = named if isinstance(named, str) else (named.bot, repr(named.parameters))
         if key not in self._known:
             try:
-                self._known[key] = self._sealed(self._read(named) if isinstance(named, str) else self._of_class(named))
+                entry = self._read(named) if isinstance(named, str) else self._of_class(named)
+                self._known[key] = with_hash(entry, self.game, self.folder)
             except OSError as error:
                 raise DicecourtError(f"{error.filename or given}: {error.strerror or error}") from None
         return self._known[key]
@@ -170,39 +172,6 @@ class Resolver:
         elif not (path.is_relative_to(root) and path.suffix == ".py" and os.path.isfile(path)):
             raise DicecourtError(f"bot.toml: main must be a .py file inside the entry, not {quoted(main)}")
         return replace(entry, path=path, class_name=entry.class_name or class_name)
-
-    def _sealed(self, entry: Entry) -> Entry:
-        """With the files that its parameters name, and its digest. docs/entries.md gives the recipe."""
-        bundle = entry.bundle
-        parameters: dict[str, object] = dict(entry.parameters)
-        named: list[Path] = []
-        for key, value in entry.parameters.items():
-            if isinstance(value, str):
-                places = [Path(os.path.abspath(base / value)) for base in (Path.cwd(), self.folder, bundle.root)]
-                if files := [path for path in dict.fromkeys(places) if os.path.isfile(path)]:
-                    parameters[key] = [os.path.basename(value), *sorted(set(map(hash_of, files)))]
-                    named += files
-        command = [
-            flag + (os.path.basename(value) if not bundle.is_copy and os.path.isfile(entry.folder / value) else value)
-            for flag, value in map(split_flag, entry.command)
-        ]
-        by_base_name = bool(entry.command) and not bundle.is_copy
-        hashes = [
-            [unicodedata.normalize("NFC", os.path.basename(name) if by_base_name or name[0] == "/" else name), digest]
-            for name, digest in bundle.files.items()
-        ]
-        recipe = {
-            "class": entry.bot.__qualname__ if entry.bot else entry.class_name,
-            "command": command,
-            "files": hashes if by_base_name else sorted(hashes),
-            "main": entry.path.relative_to(bundle.root).as_posix() if entry.path else "",
-            "parameters": parameters,
-        }
-        if entry.bot and entry.bot.__module__.startswith("dicecourt."):  # by name, since classes may be renamed
-            recipe |= {"class": entry.bot.name, "main": self.game}
-        more = Bundle.in_place(bundle.root, [path for path in named if path not in bundle.paths()])
-        bundle = replace(bundle, files={**bundle.files, **more.files}, origins=bundle.origins + more.origins)
-        return replace(entry, bundle=bundle, digest=digest_of(recipe))
 
 
 def _lone(entry: Entry, path: Path) -> Entry:

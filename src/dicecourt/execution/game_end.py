@@ -3,7 +3,7 @@
 import sys
 from collections.abc import MutableSequence, Sequence
 
-from dicecourt.core.engine.player import Forfeit, Player
+from dicecourt.core.engine.player import REASONS, Forfeit, Player
 from dicecourt.core.engine.state import EngineState
 from dicecourt.execution import heartbeat as slot
 from dicecourt.execution.jobs import Ruling
@@ -41,7 +41,7 @@ def warn(game: int, failure: Forfeit) -> None:
 
 def mark(choices: int, seat: int, reason: str) -> int:
     """A forfeit after this many choices, as one number of the heartbeat."""
-    return choices << 8 | seat << 4 | 1 + outcomes.REASONS.index(reason)
+    return choices << 8 | seat << 4 | 1 + REASONS.index(reason)
 
 
 def write_marks(heartbeat: MutableSequence[int], marks: list[int]) -> None:
@@ -56,7 +56,7 @@ def ruling_after(heartbeat: Sequence[int], choices: list[int], failure: Forfeit)
     for each in heartbeat[slot.FORFEITS : slot.CHOICES]:
         if not each:
             break
-        forfeit = Forfeit(outcomes.REASONS[(each & 15) - 1], "the details were lost with its worker")
+        forfeit = Forfeit(REASONS[(each & 15) - 1], "the details were lost with its worker")
         earlier = Ruling(choices[: each >> 8], each >> 4 & 15, forfeit, earlier)
     return Ruling(choices, heartbeat[slot.SEAT], failure, earlier, is_after_game=True)
 

@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dicecourt.core.engine.constants import MAX_SEATS, NOBODY
+from dicecourt.core.engine.player import REASONS
 
-REASONS = ("crash", "illegal", "timeout")
 # One game: its ending, turns and decisions. An ending is 0 for a draw, 1 + the seat that won, or
 # 256 * (1 + the reason's index) + the seat that forfeited. For a game that went on after a forfeit, see `played_on`.
 OUTCOME = struct.Struct("<III")

@@ -5,9 +5,10 @@ from dataclasses import replace
 from dicecourt.entrants.given import Entrant
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import listing
+from dicecourt.tournament.listener import Listener
 from dicecourt.tournament.results.standings import Standing
 from dicecourt.tournament.settings import Settings
-from dicecourt.tournament.setup import Listener, Tournament
+from dicecourt.tournament.setup import Tournament
 from dicecourt.tournament.stored import open_stored
 
 

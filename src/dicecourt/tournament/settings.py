@@ -68,11 +68,6 @@ class Settings:
         chosen.update(options=given["options"] or {}, plugins=as_list(given["plugins"] or ()))
         return cls(**chosen)
 
-    @property
-    def load_allowance(self) -> float:
-        """A long --move-time also covers a slow import, unless --load-time says otherwise."""
-        return max(self.load_time, self.move_time) if self.load_time == DEFAULT_LOAD_SECONDS else self.load_time
-
     def __post_init__(self) -> None:
         if (self.top is None) != (self.from_ is None):
             raise DicecourtError("--top N and --from DIR go together")

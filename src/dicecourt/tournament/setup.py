@@ -2,11 +2,10 @@
 
 import contextlib
 import os
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -26,9 +25,11 @@ from dicecourt.execution.jobs import Plan
 from dicecourt.execution.worker_pool import WorkerPool
 from dicecourt.scheduling.outcomes import Incident
 from dicecourt.scheduling.schedule import Schedule
-from dicecourt.support.errors import DicecourtError, DicecourtWarning
-from dicecourt.support.processes import MEGABYTE, cores
+from dicecourt.support.errors import DicecourtError
+from dicecourt.support.processes import cores
+from dicecourt.tournament.forfeit_notices import ForfeitNotices
 from dicecourt.tournament.game_source import game_source_hashes
+from dicecourt.tournament.listener import Listener
 from dicecourt.tournament.repeat_command import code_hash, entrant_word, repeat_command
 from dicecourt.tournament.sealing import read_seal
 from dicecourt.tournament.settings import Settings
@@ -37,29 +38,6 @@ if TYPE_CHECKING:
     from dicecourt.execution.in_process import InProcess
 
 Loader = Callable[[int], str | Forfeit]
-
-
-class Listener(Protocol):
-    """Is told how a run is going. The command line has one that draws a progress bar."""
-
-    def begin(self, games: int, seed: int) -> None: ...
-
-    def advance(self, games: int) -> None: ...
-
-    def notice(self, message: str) -> None: ...
-
-
-class WarningListener:
-    """The listener of a Python caller."""
-
-    def begin(self, games: int, seed: int) -> None:
-        pass
-
-    def advance(self, games: int) -> None:
-        pass
-
-    def notice(self, message: str) -> None:
-        warnings.warn(message, DicecourtWarning, stacklevel=2)
 
 
 class Tournament:
@@ -75,8 +53,7 @@ class Tournament:
         self.roster = self._build_roster()
         self.entrants: list[int] = []  # the entries that loaded
         self.labels: list[str] = []
-        self._kinds_shown: set[object] = set()
-        self._held_commands: list[str] = []
+        self.forfeit_notices = ForfeitNotices(listener, settings.strict)
         if settings.players:
             self.game.check_players(settings.players)
         if ENGINE != "compiled" and catalog is None:
@@ -96,7 +73,7 @@ class Tournament:
             except DicecourtError as error:
                 self.broken[place] = str(given), str(error)
         isolate = settings.isolate or settings.sandbox
-        limits = Limits(settings.move_time, settings.game_time, settings.memory * MEGABYTE, settings.load_allowance)
+        limits = Limits.of_flags(settings.move_time, settings.game_time, settings.memory, settings.load_time)
         return Roster(
             self.game,
             tuple(entries),
@@ -207,11 +184,8 @@ class Tournament:
             return False
         return True
 
-    def describe(self, incident: Incident, plan: Plan) -> str:
-        heading = (
-            f"game {incident.game}: {plan.labels[incident.entrant]} forfeits ({incident.reason}): {incident.detail}"
-        )
-        return with_later_lines_labelled(plan.labels[incident.entrant], f"{heading}\n{incident.trace}")
+    def show(self, incidents: Iterable[Incident], plan: Plan) -> None:
+        self.forfeit_notices.show(incidents, plan, self.command_for, bool(self.settings.sandbox or self.seal))
 
     def command_for(self, incident: Incident, plan: Plan) -> str:
         return self.command(plan, only=incident.game)
@@ -231,24 +205,3 @@ class Tournament:
     @cached_property
     def code_hash(self) -> str:
         return code_hash(self.entries, self.labels, self.game, self.game_files)
-
-    def show(self, incidents: Iterable[Incident], plan: Plan) -> None:
-        """The first of each kind. A sandboxed or sealed run holds back the commands, which give its seed."""
-        for incident in incidents:
-            if not self._kinds_shown and plan.schedule.seats > 2 and not plan.stand_in and not self.settings.strict:
-                self.listener.notice(
-                    "warning: a forfeit shares the point out, which at three seats or more can rob a player who is "
-                    "about to win; --on-forfeit play-on prevents that"
-                )
-            if incident.kind not in self._kinds_shown:
-                self._kinds_shown.add(incident.kind)
-                message, repeat = self.describe(incident, plan), self.command_for(incident, plan)
-                if self.settings.sandbox or self.seal:
-                    self._held_commands.append(f"repeat game {incident.game} with: {repeat}")
-                    self.listener.notice(message)
-                else:
-                    self.listener.notice(f"{message}\nrepeat it with: {repeat}")
-
-    def show_held_commands(self) -> None:
-        for command in self._held_commands:
-            self.listener.notice(command)

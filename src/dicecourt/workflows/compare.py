@@ -1,7 +1,6 @@
 """Is a new bot stronger than an old one? Plays only until a sequential test can tell."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -24,12 +23,14 @@ from dicecourt.statistics.intervals import Estimate, elo_interval, score_interva
 from dicecourt.statistics.sequential import SequentialTest
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.files import Paths, is_stream
+from dicecourt.tournament.listener import Listener, WarningListener
 from dicecourt.tournament.results.adjusted import ADJUSTED_KEYS
 from dicecourt.tournament.results.comparison import Comparison
 from dicecourt.tournament.results.standings import Results
 from dicecourt.tournament.settings import OnForfeit, Settings
-from dicecourt.tournament.setup import Listener, Tournament, WarningListener
+from dicecourt.tournament.setup import Tournament
 from dicecourt.tournament.slowdown import Timing, time_bots
+from dicecourt.transcripts.write.run_log import games_in_log
 from dicecourt.workflows.run import run
 
 
@@ -246,12 +247,11 @@ def _up_to(batch: Batch, last: int, plan: Plan) -> Batch:
     deals, seats = range(batch.deals.start, last + 1), plan.schedule.seats
     packed = batch.outcomes[: len(deals) * seats * OUTCOME.size]
     luck = batch.luck[: len(deals) * seats**2]
-    starts = [found.start() for found in re.finditer(rb"(?m)^(game: |\{)", batch.log)]
     return msgspec.structs.replace(
         batch,
         deals=deals,
         outcomes=packed,
-        log=batch.log[: starts[len(deals) * seats]] if len(starts) > len(deals) * seats else batch.log,
+        log=b"".join(games_in_log(batch.log)[: len(deals) * seats]),
         incidents=[each for each in batch.incidents if each.game <= deals.stop * seats],
         tally=Tally.of(seats, deals, plan.schedule.seatings(deals), packed, luck),
         luck=luck,

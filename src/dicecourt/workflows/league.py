@@ -18,12 +18,12 @@ from dicecourt.support.words import listing
 from dicecourt.tournament.league.field import LeagueField
 from dicecourt.tournament.league.store import Call, LeagueStore
 from dicecourt.tournament.league.tables import Tables
+from dicecourt.tournament.listener import Listener, WarningListener
 from dicecourt.tournament.manifest import Manifest
 from dicecourt.tournament.repeat_command import check_nameable
 from dicecourt.tournament.results.league import LeagueCall, LeagueResults
 from dicecourt.tournament.results.standings import find_anchor
 from dicecourt.tournament.settings import OnForfeit, Settings, flag_of
-from dicecourt.tournament.setup import Listener, WarningListener
 from dicecourt.tournament.stored.league import StoredLeague, results_of
 from dicecourt.transcripts.write.files import form_of
 from dicecourt.transcripts.write.jsonl import log_as_json
@@ -105,7 +105,7 @@ def league(
         try:
             results, tables = _call(field, store, rounds, expect)
         finally:
-            field.show_held_commands()
+            field.forfeit_notices.show_held_commands()
         if settings.log:
             _write_log(tables, settings.log)
     if settings.html:
@@ -185,4 +185,4 @@ def _write_log(tables: Tables, path: str | Path) -> None:
     with writing(path) as write:
         for batch in tables.batches():
             log = tables.log_of(batch.deals)
-            write(log if form_of(path) == "text" else log_as_json(log.decode()))
+            write(log if form_of(path) == "text" else log_as_json(log))

@@ -7,11 +7,12 @@ from pathlib import Path
 from dicecourt.entrants.given import Entrant
 from dicecourt.support.files import Paths
 from dicecourt.support.outputs import LOG, PAGE, check_outputs
+from dicecourt.tournament.listener import Listener, WarningListener
 from dicecourt.tournament.repeat_command import check_nameable
 from dicecourt.tournament.results.standings import Results
 from dicecourt.tournament.sealing import check_apart
 from dicecourt.tournament.settings import OnForfeit, Settings
-from dicecourt.tournament.setup import Listener, Tournament, WarningListener
+from dicecourt.tournament.setup import Tournament
 from dicecourt.workflows.playing.all_games import Until, play_all
 from dicecourt.workflows.playing.one_game import play_one
 
@@ -121,7 +122,7 @@ def run(
             play_one(tournament, settings.only - 1, expect) if settings.only else play_all(tournament, expect, until)
         )
     finally:
-        tournament.show_held_commands()
+        tournament.forfeit_notices.show_held_commands()
     if settings.html:
         from dicecourt.reports.pages.standings import write_page
 

@@ -11,9 +11,10 @@ from dicecourt.scheduling.outcomes import Thinking
 from dicecourt.scheduling.seeds import given_or_random
 from dicecourt.support.errors import DicecourtError, HostError
 from dicecourt.support.processes import MEGABYTE
+from dicecourt.tournament.listener import Listener
 from dicecourt.tournament.results.examination import Examination, Finding
 from dicecourt.tournament.settings import Settings
-from dicecourt.tournament.setup import Listener, Tournament
+from dicecourt.tournament.setup import Tournament
 
 
 @dataclass(frozen=True)

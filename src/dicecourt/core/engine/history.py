@@ -1,12 +1,12 @@
 """The game so far as one seat may know it: a number for each event, and text only when it is asked for."""
 
-from dicecourt.core.engine.player import Recorder
+from dicecourt.core.engine.player import REASONS, Recorder
 from dicecourt.core.engine.state import EngineState
 from dicecourt.support import native
 
 DEFAULT_MOVE_SECONDS, DEFAULT_GAME_SECONDS = 10.0, 120.0
 _CARD, _HIDDEN, _FORFEIT = 1, 2, 3  # kinds of entry; any other event is 0
-_REASONS = ("", "crash", "illegal", "timeout")
+_REASONS = ("", *REASONS)
 
 
 class SeatRecorder(Recorder):

@@ -5,6 +5,8 @@ from typing import Any
 from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.core.engine.state import EngineState
 
+REASONS = ("crash", "illegal", "timeout")  # stored runs number them in this order
+
 
 class Forfeit(Exception):
     """A player loses this game: `crash`, `illegal` or `timeout`, with what happened."""

@@ -3,8 +3,8 @@
 import warnings
 from collections import Counter
 
+from dicecourt.core.engine.player import REASONS
 from dicecourt.reports.text.tables import Row, as_json, as_table, as_text, duration
-from dicecourt.scheduling.outcomes import REASONS
 from dicecourt.support.errors import DicecourtWarning
 from dicecourt.support.words import counted
 from dicecourt.tournament.results.adjusted import ADJUSTED_KEYS

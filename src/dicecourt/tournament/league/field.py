@@ -10,8 +10,9 @@ from dicecourt.scheduling.league import LeagueSchedule
 from dicecourt.scheduling.outcomes import Incident
 from dicecourt.scheduling.schedule import MOST_GAMES_A_ROUND
 from dicecourt.support.errors import DicecourtError
+from dicecourt.tournament.listener import Listener
 from dicecourt.tournament.settings import Settings
-from dicecourt.tournament.setup import Listener, Tournament
+from dicecourt.tournament.setup import Tournament
 
 
 class LeagueField(Tournament):

@@ -13,9 +13,9 @@ from dicecourt.scheduling.outcomes import OUTCOME, add_thinking
 from dicecourt.scheduling.tally import Tally
 from dicecourt.tournament.league.store import Deal, LeagueStore, Notes
 from dicecourt.tournament.manifest import Manifest
+from dicecourt.transcripts.write.run_log import games_in_log
 
 _DEALS_A_BATCH = 256
-_GAME_START = re.compile(rb"(?<=\n\n)(?=game: )")
 _NUMBER = re.compile(rb"(?m)^number: [0-9]+$")
 
 
@@ -49,7 +49,7 @@ class Tables:
         """Store some rounds of one table."""
         seats, count = self.schedule.seats, len(self._keys)
         key, members = self._keys[batch.deals.start % count], self._members[batch.deals.start % count]
-        games, size = _GAME_START.split(batch.log), seats * OUTCOME.size
+        games, size = games_in_log(batch.log), seats * OUTCOME.size
         assert len(games) == len(batch.deals) * seats
         notes = Notes(batch.seconds, {members.index(entrant): each for entrant, each in batch.thinking.items()})
         for place, entrant in enumerate(members):

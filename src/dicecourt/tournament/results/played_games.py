@@ -6,8 +6,8 @@ import math
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
+from dicecourt.core.engine.player import REASONS
 from dicecourt.core.engine.state import ENGINE
-from dicecourt.scheduling.outcomes import REASONS
 from dicecourt.statistics.intervals import Estimate, score_interval
 from dicecourt.statistics.ratings import fit_ratings
 from dicecourt.support.words import fold

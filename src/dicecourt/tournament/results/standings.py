@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from dicecourt.core.engine.player import REASONS
 from dicecourt.scheduling.adjusted import adjusted_deals
 from dicecourt.scheduling.batch import Batch
-from dicecourt.scheduling.outcomes import OUTCOME, REASONS, Thinking, add_thinking, forfeits_in, point, shares
+from dicecourt.scheduling.outcomes import OUTCOME, Thinking, add_thinking, forfeits_in, point, shares
 from dicecourt.scheduling.schedule import Schedule, rotated
 from dicecourt.scheduling.seals import Seal
 from dicecourt.scheduling.tally import Tally

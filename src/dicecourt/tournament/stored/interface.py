@@ -1,6 +1,5 @@
 """What any stored run offers its readers, and the step from a batch to its games."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple, Protocol
@@ -12,6 +11,7 @@ from dicecourt.scheduling.outcomes import OUTCOME, Incident
 from dicecourt.scheduling.schedule import Table, rotated
 from dicecourt.tournament.results.standings import Results
 from dicecourt.transcripts.model import Transcript
+from dicecourt.transcripts.write.run_log import games_in_log
 
 
 class StoredGame(NamedTuple):
@@ -43,8 +43,7 @@ def games_in(
 
     @cache
     def texts() -> list[str]:
-        text = log().decode()
-        return text.split("\n")[:-1] if text.startswith("{") else re.split(r"(?<=\n\n)(?=game: )", text)
+        return [game.decode() for game in games_in_log(log())]
 
     def transcript(index: int, number: int) -> str | None:
         if len(texts()) * OUTCOME.size != len(batch.outcomes):  # a game too long for a transcript is left out

@@ -11,10 +11,11 @@ from dicecourt.execution.jobs import Job, Plan
 from dicecourt.scheduling.batch import Batch
 from dicecourt.scheduling.schedule import Schedule, Table
 from dicecourt.support.errors import DicecourtError
+from dicecourt.tournament.listener import WarningListener
 from dicecourt.tournament.manifest import Identity
 from dicecourt.tournament.results.standings import RunInfo
 from dicecourt.tournament.settings import Settings
-from dicecourt.tournament.setup import Tournament, WarningListener
+from dicecourt.tournament.setup import Tournament
 
 
 class Rematch:

@@ -1,12 +1,11 @@
 """From the text of a log to its JSON Lines form."""
 
-import re
-
 from dicecourt.transcripts.model import Transcript, Turn
+from dicecourt.transcripts.write.run_log import games_in_log
 
 
-def log_as_json(log: str) -> bytes:
-    return b"".join([clean_text_as_json(game) for game in re.split(r"(?<=\n\n)(?=game: )", log) if game])
+def log_as_json(log: bytes) -> bytes:
+    return b"".join([clean_text_as_json(game.decode()) for game in games_in_log(log)])
 
 
 def clean_text_as_json(text: str) -> bytes:

@@ -24,10 +24,9 @@ from dicecourt.referee.rehearsal import is_choice
 from dicecourt.referee.replayer import opening_of
 from dicecourt.scheduling import outcomes
 from dicecourt.support.errors import DicecourtError
-from dicecourt.support.processes import MEGABYTE
+from dicecourt.tournament.listener import WarningListener
 from dicecourt.tournament.results.run_setup import RunSetup
 from dicecourt.tournament.results.verification import Mismatch, Verification
-from dicecourt.tournament.setup import WarningListener
 from dicecourt.workflows.verify.cursor import Cursor
 from dicecourt.workflows.verify.logged_game import LoggedGame
 
@@ -182,10 +181,7 @@ def checking_bot(
     elif entry.digest != entry_hash:
         hashes = f"its hash is {entry.digest}, and the results have {entry_hash[:64]}"
         raise Mismatch("entry", f"{given} is not the entry that played as {found.bot}: {hashes}")
-    load_time = setup.load_time or DEFAULT_LOAD_SECONDS
-    if load_time == DEFAULT_LOAD_SECONDS:
-        load_time = max(load_time, setup.move_time)
-    limits = Limits(setup.move_time, setup.game_time, setup.memory * MEGABYTE, load_time)
+    limits = Limits.of_flags(setup.move_time, setup.game_time, setup.memory, setup.load_time or DEFAULT_LOAD_SECONDS)
     clocks = setup.move_time, setup.game_time
     had_limits = setup.isolate or not setup.only
     roster = Roster(game, (entry,), limits if had_limits else None, True, sandbox, catalog.folders, clocks=clocks)

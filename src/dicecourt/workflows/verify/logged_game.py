@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from dicecourt.core.engine import constants
+from dicecourt.core.engine.player import REASONS
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game
 from dicecourt.referee.replayer import Replayer, may_pass, opening_of
@@ -60,7 +61,7 @@ def outcome_of(replayer: Replayer, number: int, setup: RunSetup, stated_decision
     """`stated_decisions` is what the results hold for a game with a forfeit, and None for any other."""
     state, forfeits = replayer.state, forfeit_reasons(replayer.record)
     for reason in forfeits.values():
-        if reason not in outcomes.REASONS:
+        if reason not in REASONS:
             raise _altered(number, f"no run gives {quoted(reason)} as the reason for a forfeit")
     if forfeits and stated_decisions is None:
         raise _altered(number, f"{state.names[replayer.forfeiters[0]]} forfeits, but in the results nobody does")
