@@ -23,6 +23,7 @@ from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import fold, is_name, listing, quoted, suggestion
 
 BUILT_IN = "built in"
+_YIELDING = ("master",)  # built-in bots that came after 1.0, when a plugin may already have had the name
 Offered = TypeVar("Offered", bound=Bot | Game)
 
 
@@ -87,6 +88,11 @@ class Catalog:
         clashes |= {
             _clash("bot", self._bots_named(bot.name, game.name)) for bot, _ in self.bots for game, _ in self.games
         }
+        clashes |= {
+            f"{bot.name} is the bot from {origin}, in place of the built-in one"
+            for bot, origin in self._added.bots
+            if fold(bot.name) in _YIELDING and any(plays(bot, name) for name in games.PLUGINS)
+        }
         for clash in sorted(clashes - {""}):
             self._warn(clash)
 
@@ -100,7 +106,11 @@ class Catalog:
 
     def _bots_named(self, name: str, game: str) -> list[Offer[Bot]]:
         offered = self.offers(game).bots
-        return [offer for offer in offered if fold(offer.cls.name) == fold(name) and plays(offer.cls, game)]
+        found = [offer for offer in offered if fold(offer.cls.name) == fold(name) and plays(offer.cls, game)]
+        return [offer for offer in found if offer.origin != BUILT_IN or offer.cls.name not in _YIELDING] or found
+
+    def has_game(self, name: str) -> bool:
+        return bool(self._games_named(name))
 
     def game(self, name: str) -> type[Game]:
         found = self._games_named(name)

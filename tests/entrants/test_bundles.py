@@ -120,3 +120,11 @@ def test_a_stopped_run_removes_its_copies(number):
         run.send_signal(number)
         assert run.wait(20) == 128 + number
     assert not list(scratch.iterdir())
+
+
+def test_a_file_and_its_revision_are_told_apart_by_the_revision():
+    write_bot("mine.py")
+    for words in ("init", "add mine.py", "-c user.name=a -c user.email=a@b commit -m a"):
+        subprocess.run([need("git"), *words.split()], check=True)
+    results = run_tournament("ireland", ["mine.py", "git:HEAD:mine.py"], games=2, seed=1)
+    assert results.setup.labels == ["mine", "mine_HEAD"]

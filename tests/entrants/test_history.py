@@ -12,7 +12,7 @@ from dicecourt import Bot, View
 from dicecourt.core.engine.history import History
 from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.core.state import new_engine_state
-from dicecourt.core.view import ViewContext, view_of
+from dicecourt.core.view import ViewContext, ViewMaker, view_of
 from dicecourt.entrants.hosting.end_hook import has_end_hook
 
 DIARY = """
@@ -187,3 +187,25 @@ def test_transcripts_that_differ_only_in_secrets_give_the_same_events_and_views(
         seen.append(([(v.events, v.as_dict(), pickle.dumps(v)) for v in views], theirs.events(theirs.count)))
     assert seen[0][0] == seen[1][0] and seen[0][1] != seen[1][1]
     assert seen[0][0][-1][0][1:4] == ("b towns ? ? ? ? ?", "a ports Larne Larne", "b ports ? ?")
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("part", ["view", "legal", "state", "nothing"])
+def test_what_a_bot_keeps_of_a_view_never_changes_though_views_are_used_again(game, part):
+    keep = {"view": lambda view: view, "legal": lambda view: view.legal, "state": lambda view: view._state}
+    keep = keep.get(part, lambda view: None)
+    rules, source, kept = game_of(game), QuickSource(1), []
+    state = new_engine_state(rules, NAMES[:2], 60)
+    history, maker = History(state, 0), ViewMaker(rules.view_class)
+    context = ViewContext(rules, history)
+    while not state.over:
+        if not state.chance and state.seat == 0:
+            view, fresh = maker.view_of(state, context), view_of(state, context)
+            assert (view.as_dict(), view.legal, view.events) == (fresh.as_dict(), fresh.legal, fresh.events)
+            if source.below(0, 3) == 0:
+                kept.append((keep(view), str(keep(view))))
+            del view
+        code = state.draw(source) if state.chance else state.nth_legal(source.below(0, state.count_legal()))
+        history.note(state, code)
+        state.push(code)
+    assert len(kept) > 5 and all(str(thing) == text for thing, text in kept)

@@ -107,3 +107,18 @@ def test_expert_and_search_repeat_on_any_cores_and_interpreted(game, interpreted
 def test_large_hands_and_every_option(bot):
     options = {"town-cards": 15, "waits": 1, "moved-blocks": "anywhere"}
     assert standing("ireland", bot, ["random"], 10, options=options).score == 1
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_switchboards_estimate_owes_nothing_to_the_positions_before_it(players):
+    from dicecourt.games.switchboard.bots.evaluation import Evaluation, trained_weights
+
+    estimates = set()
+    for state in decisions(game_of("switchboard"), players, seed=players, max_turns=60):
+        for action in state.legal:
+            after = state.clone()
+            after.apply(action)
+            if not after.over:
+                estimates.add(estimate := after.estimate())
+                assert estimate == Evaluation(trained_weights()).estimate(after)
+    assert len(estimates) > 100

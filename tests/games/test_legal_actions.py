@@ -1,7 +1,11 @@
 """The engines against a naive second reading of the rules, which knows only what a view shows."""
 
+from pathlib import Path
+
 import pytest
 from helpers import decisions, game_of
+
+import dicecourt
 
 SIDES = "NESW"
 STEP = {"N": (-1, 0), "E": (0, 1), "S": (1, 0), "W": (0, -1)}
@@ -144,3 +148,22 @@ def test_ireland(players, options):
             assert set(map(str, view.legal)) == expected
             seen.add(view.decision)
     assert len(seen) == 7
+
+
+def test_irelands_moves_on_a_board_with_hundreds_of_ways_from_a_square():
+    ids = [f"T{row}x{column}" for row in range(5) for column in range(5)]
+    towns = [f'{{ id = "{name}", port = {str(at % 6 == 0).lower()} }}' for at, name in enumerate(ids)]
+    pairs = [(at, at + 1) for at in range(25) if at % 5 < 4] + [(at, at + 5) for at in range(20)]
+    roads = [f'{{ from = "{ids[a]}", to = "{ids[b]}", squares = "R" }}' for a, b in pairs]
+    Path("grid.toml").write_text(
+        f'game = "ireland"\nname = "grid"\ntowns = [{", ".join(towns)}]\nroads = [{", ".join(roads)}]'
+    )
+    game, most = dicecourt.load_game("ireland", board="grid.toml"), 0
+    for seed in range(10):
+        for state in decisions(game, 2, seed):
+            view = state.view()
+            if view.decision == "move":
+                routes = ireland_routes(view, view.total, view.total not in (6, 8))
+                assert {str(each) for each in view.legal if each.verb == "move"} == {f"move {r[-1]}" for r in routes}
+                most = max(most, len(routes))
+    assert most > 128

@@ -114,3 +114,18 @@ def test_a_python_opponent_plays_and_is_held_to_the_rules():
         list(history(envs, 0))
     with pytest.raises(gymnasium.error.ResetNeeded):
         envs.step([0, 0])
+
+
+def test_a_python_opponent_is_told_the_events_of_its_own_game():
+    told = []
+
+    class Listening(Bot):
+        def choose(self, view):
+            told.append((view.events, view.dice, view.players[view.seat]))
+            return view.legal[0]
+
+    list(history(VectorEnv(game_of("switchboard"), 2, Listening, max_turns=6), 0))
+    assert len(told) > 10
+    for events, dice, name in told:
+        rolls = [event.split() for event in events if " roll " in event]
+        assert len(rolls) <= 6 and rolls[-1][0] == name and sorted(map(int, rolls[-1][2:])) == sorted(dice)

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, cli, cli_json, write_bot
+from helpers import ROOT, SAMPLES, cli, cli_json, write_bot
 
 import dicecourt
 from dicecourt import DicecourtError, make_seal
@@ -143,3 +143,10 @@ def test_each_forgery_is_named():
         assert "the seed is not" in seal_fault(*forged)
     with pytest.raises(DicecourtError, match="64 hexadecimal"):
         seal_fault(seal, seed, HASHES, COMMITMENT[:12])
+
+
+def test_the_stored_seal_and_entry_still_give_their_seed():
+    entry, seal = str(SAMPLES / "entry-v1"), SAMPLES / "seal-v1.toml"
+    results = dicecourt.run_tournament("ireland", [entry, "random"], games=2, sealed=seal, beacon="b")
+    assert results.seed == "193658125591350544775998596447210565712"
+    assert {row.name for row in results.standings} == {"ada", "random"}

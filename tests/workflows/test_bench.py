@@ -10,7 +10,7 @@ from helpers import SAMPLES, cli, cli_json
 def test_a_baseline_is_saved_and_only_a_fall_fails_the_gate():
     found = cli_json("bench", "--save", "base.json")
     baseline = json.loads(Path("base.json").read_text())
-    assert baseline["scaled"] == {rate["name"]: rate["scaled"] for rate in found["rates"]} and len(found["rates"]) == 12
+    assert baseline["scaled"] == {rate["name"]: rate["scaled"] for rate in found["rates"]} and len(found["rates"]) == 16
     baseline["scaled"] = {"ireland check": 1e12, "ireland clone": 1e-9}
     Path("base.json").write_text(saved := json.dumps(baseline))
     assert cli("bench", "--against", "base.json", "--save", "base.json", status=1).stdout.endswith(
@@ -23,7 +23,9 @@ def test_the_stored_sample_still_opens():
     lines = cli(
         "bench", "--against", SAMPLES / "baseline-v1.json", "--tolerance", 99.9, "--format", "csv"
     ).stdout.splitlines()
-    assert lines[0] == "name,unit,per_second,scaled,change,regressed" and not any(",,False" in line for line in lines)
+    assert lines[0] == "name,unit,per_second,scaled,change,regressed"
+    new = [line for line in lines if line.endswith(",,False")]  # with no change to show
+    assert len(lines) == 17 and len(new) == 4 and all("python bot, " in line for line in new)
 
 
 @pytest.mark.parametrize(

@@ -250,3 +250,22 @@ def test_a_league_is_verified_from_its_json_and_its_folder():
     assert verify_log("log.txt", "results.json", bot="b=random").discrepancy is None
     assert verify_log("log.txt", "league").discrepancy is None
     assert discrepancy(games_in()[1:], "league").kind == "missing"
+
+
+def test_a_log_whose_board_was_not_given_is_not_called_altered():
+    text = next(iter(dicecourt.load_game("ireland").boards.values())).read_text()
+    Path("club.toml").write_text(re.sub(r'(?m)^name = ".*"', 'name = "club"', text, count=1))
+    dicecourt.run_tournament("ireland", ["greedy", "random"], games=2, board="club.toml", log="log", out="out")
+    assert verify_log("log", "out", board="club.toml").ok
+    with pytest.raises(DicecourtError, match="game 1 names the board 'club'; give its file with --board"):
+        verify_log("log", "out")
+
+
+def test_a_comparison_is_stored_up_to_its_verdict():
+    def compare(**bounds):
+        return dicecourt.compare_bots("ireland", "greedy", "random", seed=1, out="gate", log="log", **bounds).games
+
+    for bounds, games in [({}, 208), ({}, 208), ({"elo1": 5}, None)]:
+        played, found = compare(**bounds), verify_log("log", "gate")
+        assert found.ok and found.games == played and (played == games if games else played > 208)
+    assert compare() == 208 and dicecourt.load_results("gate").games == played

@@ -2,9 +2,8 @@ import copy
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
-from dicecourt.cli import run
+from dicecourt.cli import run, run_config
 from dicecourt.cli.terminal import Progress, prepare_output
 
 _OWN = ("out", "on_forfeit")
@@ -25,15 +24,13 @@ def command(config: str | None, expect: str | None, **values: Any) -> None:
     Only the tables with a new or changed entry are played. A BOT is named as for run.
     """
     from dicecourt.reports.text.standings import format_results
-    from dicecourt.tournament.config import with_config
     from dicecourt.tournament.settings import Settings
     from dicecourt.workflows.league import league
 
-    source = click.get_current_context().get_parameter_source
-    given = {key: value for key, value in values.items() if source(key) is ParameterSource.COMMANDLINE and value != ()}
+    given = run_config.on_command_line(values)
     if "shard" in given:
         given["shard"] = (1, 1)  # refused below, whatever it says
-    given = {"on_forfeit": "play-on"} | (with_config(config, given) if config else given)
+    given = {"on_forfeit": "play-on"} | (run_config.with_file(config, given) if config else given)
     if not given.get("game"):
         raise click.UsageError("name a GAME and its bots, or give --config")
     form, rounds = given.pop("form", "table"), given.pop("rounds", None)

@@ -1,9 +1,8 @@
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
-from dicecourt.cli import options
+from dicecourt.cli import options, run_config
 from dicecourt.cli.terminal import Progress, prepare_output
 
 
@@ -47,18 +46,15 @@ def command(config: str | None, expect: str | None, **values: Any) -> None:
     from dicecourt.tournament.settings import Settings
     from dicecourt.workflows.run import run
 
-    source = click.get_current_context().get_parameter_source
-    given = {key: value for key, value in values.items() if source(key) is ParameterSource.COMMANDLINE and value != ()}
+    given = run_config.on_command_line(values)
     if "shard" in given:
         from dicecourt.tournament.config import read_shard
 
         given["shard"] = read_shard(given["shard"])
     if config:
-        from dicecourt.tournament.config import with_config
-
         if "only" in given:  # the file's log and page are the whole run's
             given = {"log": None, "html": None} | given
-        given = with_config(config, given)
+        given = run_config.with_file(config, given)
     if "rounds" in given:
         raise click.UsageError(f"{config}: rounds is for league; run takes games")
     if "top" in given or "from_" in given:

@@ -22,9 +22,14 @@ def choose_labels(entries: Sequence[Entry], names: Sequence[str]) -> list[str]:
         files = {at: entries[at].files()[-1] for at in rivals if entries[at].files()}
         if len({files.get(at) for at in rivals}) > 1:
             stems = Counter(file.stem for file in set(files.values()))
+            places = Counter((file.stem, file.parent.name) for file in set(files.values()))
+            has_revision = any(_revision_of(entries[at]) for at in files)
             for at, file in files.items():
                 unnamed[fold(wanted[at])].remove(at)
-                wanted[at] = as_name(file.stem if stems[file.stem] == 1 else file.parent.name)
+                if has_revision and places[file.stem, file.parent.name] > 1:
+                    wanted[at] = as_name("_".join(filter(None, [wanted[at], _revision_of(entries[at])])))
+                else:
+                    wanted[at] = as_name(file.stem if stems[file.stem] == 1 else file.parent.name)
                 unnamed[fold(wanted[at])].add(at)
     labels, taken = [""] * len(wanted), set(RESERVED_NAMES)
     for at in sorted(range(len(wanted)), key=lambda at: (not entries[at].label, not entries[at].name)):
@@ -37,6 +42,10 @@ def choose_labels(entries: Sequence[Entry], names: Sequence[str]) -> list[str]:
             labels[at] = next(label for number in numbers[name] if fold(label := f"{name}_{number}") not in taken)
             taken.add(fold(labels[at]))
     return labels
+
+
+def _revision_of(entry: Entry) -> str:
+    return entry.source.split(":")[1] if entry.source.startswith("git:") else ""
 
 
 def clashes(entries: Sequence[Entry], labels: Sequence[str]) -> list[str]:

@@ -6,8 +6,7 @@ try:
 except ModuleNotFoundError as error:
     if error.name not in ("gymnasium", "pettingzoo"):
         raise
-    raise ModuleNotFoundError(
-        f"dicecourt.rl needs {error.name}: pip install 'dicecourt[rl]'", name=error.name
-    ) from None
+    message = f"dicecourt.rl needs {error.name}: pip install gymnasium pettingzoo"
+    raise ModuleNotFoundError(message, name=error.name) from None
 
 __all__ = ["VectorEnv", "env"]

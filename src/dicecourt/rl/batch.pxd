@@ -3,7 +3,7 @@ from libc.stdint cimport int64_t
 
 from dicecourt.core.engine cimport constants
 from dicecourt.core.engine.encoder cimport Encoder
-from dicecourt.core.engine.player cimport Player
+from dicecourt.core.engine.player cimport Player, Recorder
 from dicecourt.core.engine.random_source cimport QuickSource
 from dicecourt.core.engine.state cimport EngineState
 from dicecourt.support cimport buffers, native
@@ -14,11 +14,13 @@ cdef int _MOST_STARTS
 cdef class Table:
     cdef EngineState opening
     cdef readonly EngineState state
-    cdef list players
+    cdef list players, recorders
     cdef int fixed_seat, seat, chosen
     cdef QuickSource source
     @cython.locals(_=int, seat=int, player=Player)
     cdef void start(self) except *
+    @cython.locals(recorder=Recorder)
+    cdef int push(self, int code) except -1
     @cython.locals(state=EngineState, events=int, player=Player)
     cdef void play_on(self) except *
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from dicecourt.core.engine import constants
 from dicecourt.core.engine.encoder import Encoder
-from dicecourt.core.engine.player import Player
+from dicecourt.core.engine.player import Player, Recorder
 from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.core.engine.state import EngineState
 from dicecourt.support import buffers, native
@@ -20,6 +20,7 @@ class Table:
     def __init__(self, opening: EngineState, players: list[Player], fixed_seat: int) -> None:
         self.opening, self.state = opening, opening.clone()
         self.players = players
+        self.recorders: list[Recorder] = []  # of this game's opponents
         self.fixed_seat = fixed_seat  # or NOBODY
         self.seat = 0
         self.source = QuickSource(0)
@@ -29,27 +30,35 @@ class Table:
         for _ in range(_MOST_STARTS):
             self.state.copy_from(self.opening)
             self.seat = self.source.below(0, self.state.players) if self.fixed_seat < 0 else self.fixed_seat
+            self.recorders = []
             for seat in range(self.state.players):
                 if seat != self.seat:
                     player = self.players[seat]
                     player.begin(self.state, seat, self.source.word(0))
+                    if player.recorder is not None:
+                        self.recorders.append(player.recorder)
             self.play_on()
             if not self.state.over:
                 return
         raise DicecourtError(f"{_MOST_STARTS} games ended before the learner had a choice; raise max_turns")
 
+    def push(self, code: int) -> None:
+        for recorder in self.recorders:
+            recorder.note(self.state, code)
+        self.state.push(code)
+
     def play_on(self) -> None:
         state, events = self.state, 0
         while not state.over:
             if state.chance:
-                state.push(state.draw(self.source))
+                self.push(state.draw(self.source))
             elif state.count_legal() == 1:
-                state.push(state.nth_legal(0))
+                self.push(state.nth_legal(0))
             elif state.seat == self.seat:
                 return
             else:
                 player = self.players[state.seat]
-                state.push(player.pick(state))
+                self.push(player.pick(state))
             events += 1
             if events == 1000:
                 events = native.check_signals()
@@ -89,7 +98,7 @@ class Batch:
             if table.state.over:
                 table.start()
                 continue
-            table.state.push(table.chosen)
+            table.push(table.chosen)
             table.play_on()
             if table.state.winner != constants.NOBODY:
                 won[row], reward[row] = 1, 1 if table.state.winner == table.seat else -1

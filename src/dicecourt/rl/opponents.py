@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from dicecourt.catalog import Catalog
 from dicecourt.core.bot import Bot, CompiledBot, plays
+from dicecourt.core.engine.history import History
 from dicecourt.core.engine.player import Player
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game
@@ -16,9 +17,11 @@ from dicecourt.support.words import quoted
 class _PythonOpponent(Player):
     def __init__(self, bot_class: type[Bot], game: Game) -> None:
         super().__init__()
-        self.bot_class, self.context = bot_class, ViewContext(game)
+        self.bot_class, self.game = bot_class, game
 
     def begin(self, state: EngineState, seat: int, seed: int) -> None:
+        self.recorder = history = History(state, seat)
+        self.context = ViewContext(self.game, history)
         self.bot = self.bot_class.__new__(self.bot_class)
         vars(self.bot)["rng"] = random.Random(seed)  # ready in `__init__`, as in a tournament
         self.bot_class.__init__(self.bot)

@@ -20,6 +20,7 @@ from dicecourt.tournament.league.store import Call, LeagueStore
 from dicecourt.tournament.league.tables import Tables
 from dicecourt.tournament.listener import Listener, WarningListener
 from dicecourt.tournament.manifest import Manifest
+from dicecourt.tournament.newer_data import warn_of_newer_data
 from dicecourt.tournament.repeat_command import check_nameable
 from dicecourt.tournament.results.league import LeagueCall, LeagueResults
 from dicecourt.tournament.results.standings import find_anchor
@@ -131,6 +132,7 @@ def _call(
         call = Call(Manifest.of(field, plan, run_info_of(field, plan, rounds=rounds), games, None), settings.anchor)
         if last:
             _check_same_league(field, last, call.manifest)
+            warn_of_newer_data(field, last)
         number = len(calls) + 1
         store.record(number, call)
         tables = Tables(store, call.manifest)

@@ -41,7 +41,10 @@ def play_all(tournament: Tournament, expect: str | None, until: Until | None) ->
         run_info = run_info_of(tournament, plan, games=games)
         if store:
             from dicecourt.tournament.manifest import Manifest
+            from dicecourt.tournament.newer_data import warn_of_newer_data
 
+            if stored:
+                warn_of_newer_data(tournament, stored)
             store.agree(Manifest.of(tournament, plan, run_info, games, stored), tournament.listener.notice)
         if settings.scheduler:
             from dicecourt.execution.cluster.client import Cluster
@@ -53,15 +56,23 @@ def play_all(tournament: Tournament, expect: str | None, until: Until | None) ->
                 shard = "{}/{}".format(*settings.shard)
                 run_info = msgspec.structs.replace(run_info, command=tournament.command(plan, games=games, shard=shard))
         tournament.listener.begin(len(deals) * plan.schedule.seats, plan.schedule.seed)
-        batches = (
-            _resume(executor, plan, tournament.storing(plan), deals, store)
-            if store
-            else play_deals(executor, plan, deals)
-        )
+        if store:
+            storing, stored_deals = tournament.storing(plan), store.count_deals()
+            batches: Iterable[Batch] = _resume(executor, plan, storing, deals, store)
+        else:
+            batches = play_deals(executor, plan, deals)
         if until:
-            results = gather(tournament, plan, run_info, until(tournament, plan, batches), games)
-            return replace(results, command=tournament.command(plan, games=results.games))
-        return gather(tournament, plan, run_info, batches, games)
+            batches = until(tournament, plan, batches)
+        if store:
+            batches = _stored(batches, deals[stored_deals:], storing, store)
+        results = gather(tournament, plan, run_info, batches, games)
+        if not until:
+            return results
+        if store:  # a run that was ended early is whole
+            games = max(results.games, stored_deals * plan.schedule.seats)
+            run_info = run_info_of(tournament, plan, games=games)
+            store.agree(Manifest.of(tournament, plan, run_info, games, store.manifest), tournament.listener.notice)
+        return replace(results, command=tournament.command(plan, games=results.games))
 
 
 def _resume(executor: Executor, plan: Plan, storing: Plan, deals: range, store: "Store") -> Iterator[Batch]:
@@ -78,7 +89,13 @@ def _resume(executor: Executor, plan: Plan, storing: Plan, deals: range, store: 
                 raise DicecourtError(f"{store.folder}: its games were stored without this --log, and do not repeat")
             expected = expected[len(batch.outcomes) :]
             yield batch
-    for batch in play_deals(executor, storing, deals[stored:], store.commit_if_due):
-        has_gaps = storing.log_is_optional and batch.log.count(b"\nresult: ") < len(batch.deals) * plan.schedule.seats
-        store.add(batch, "" if has_gaps else storing.log_form)
+    yield from play_deals(executor, storing, deals[stored:], store.commit_if_due)
+
+
+def _stored(batches: Iterable[Batch], lacking: range, storing: Plan, store: "Store") -> Iterator[Batch]:
+    for batch in batches:
+        if batch.deals.start in lacking:
+            games = len(batch.deals) * storing.schedule.seats
+            has_gaps = storing.log_is_optional and batch.log.count(b"\nresult: ") < games
+            store.add(batch, "" if has_gaps else storing.log_form)
         yield batch

@@ -67,7 +67,7 @@ def verify_log(
     game = game_played(published, setup, rulebook.catalog, as_list(board))
     found = Verification(bot=label)
     streamed = GameStream(rulebook).in_files([str(log)], on_read)
-    walk = _Walk(published, setup, game, streamed, stored.games() if stored else None, found)
+    walk = _Walk(published, setup, game, streamed, stored.games() if stored else None, found, bool(board))
     try:
         run_info = run_info_of(published, setup.labels)
         if fault := seal_fault(setup.seal, run_info.seed, run_info.entry_hashes, commitment):
@@ -137,10 +137,11 @@ class _Walk:
         streamed: Iterator[StreamedGame | str],
         stored: Iterator[StoredGame] | None,
         found: Verification,
+        has_board_file: bool,
     ) -> None:
         self._published, self._setup, self._game = published, setup, game
         self._streamed, self._stored, self._found = streamed, stored, found
-        self._schedule = schedule_of(published)
+        self._schedule, self._has_board_file = schedule_of(published), has_board_file
         self._deals = range(setup.games // setup.seats)[setup.shard[0] - 1 :: setup.shard[1]]
         self.bot: BotCheck | None = None
         self.line: int | None = None  # where the game in hand starts
@@ -190,6 +191,9 @@ class _Walk:
         if written != number and (written is not None or streamed.replayer):
             other = "a game with no number" if written is None else f"game {written}"
             raise Mismatch("missing", f"game {number} is missing or out of order: {other} is in its place", number)
+        board = streamed.headers.get("board")
+        if not (streamed.replayer or self._has_board_file or board is None or board in self._game.boards):
+            raise DicecourtError(f"game {number} names the board {quoted(board)}; give its file with --board")
         names = tuple([setup.labels[entrant] for entrant in table])
         replayer = hold_to_schedule(streamed, number, names, schedule.game_seed(number - 1), self._game, setup)
         logged = outcome_of(replayer, number, setup, self._published.forfeited.get(number))
