@@ -1,6 +1,7 @@
 """The keywords of the public functions are the fields of the settings."""
 
 import dataclasses
+import importlib
 import inspect
 from pathlib import Path
 
@@ -80,3 +81,12 @@ def test_an_empty_string_is_no_folder():
     Path("stray.py").write_text("open('imported', 'w').close()")
     dicecourt.load_game("ireland", plugins="")
     assert not Path("imported").exists()
+
+
+@pytest.mark.parametrize("name", ["run", "compare", "test_bot"])
+def test_the_flags_have_the_defaults_of_the_fields(name):
+    """They are written twice so that `--help` imports little."""
+    fields = {each.name: each.default for kind in (Settings, compare.Gate) for each in dataclasses.fields(kind)}
+    flags = {each.name: each.default for each in importlib.import_module(f"dicecourt.cli.{name}").command.params}
+    stated = {key: value for key, value in flags.items() if isinstance(value, int | float | str) and fields.get(key)}
+    assert len(stated) >= 5 and stated == {key: fields[key] for key in stated}
