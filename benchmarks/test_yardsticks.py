@@ -30,6 +30,7 @@ def test_random_play_against_pig(compare, game):
         lambda: yardsticks.openspiel_decisions("pig", in_python=False),
         at_least=1.5,
         unit="/s",
+        rounds=8,
     )
 
 

@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 from helpers import SAMPLES, cli, cli_json
 
+from dicecourt.tournament.results.benchmark import Benchmark, Rate
+from dicecourt.workflows import bench
+
 
 def test_a_baseline_is_saved_and_only_a_fall_fails_the_gate():
     found = cli_json("bench", "--save", "base.json")
@@ -17,6 +20,21 @@ def test_a_baseline_is_saved_and_only_a_fall_fails_the_gate():
         "REGRESSION in ireland check\n"
     )
     assert Path("base.json").read_text() == saved
+
+
+@pytest.mark.parametrize(
+    ("low_at_each_try", "regressed"),
+    [([""], ""), (["a", "b"], ""), (["ab", "b", ""], ""), (["ab", "b", "ab"], "b")],
+)
+def test_only_a_rate_that_is_low_at_three_tries_fails(monkeypatch, low_at_each_try, regressed):
+    tries = [
+        Benchmark("compiled", "3.11.0", not low, [Rate(name, "games", 1, 1.0, 0.0, name in low) for name in "ab"])
+        for low in low_at_each_try
+    ]
+    monkeypatch.setattr(bench, "measure", lambda *_: tries.pop(0))
+    found = bench.bench(None, None, 15, print)
+    assert "".join(rate.name for rate in found.rates if rate.regressed) == regressed
+    assert found.passed == (not regressed) and not tries
 
 
 def test_the_stored_sample_still_opens():

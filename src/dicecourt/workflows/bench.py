@@ -38,6 +38,7 @@ from dicecourt.transcripts.rulebook import Rulebook
 Work = Callable[[], int]  # does the same thing each time, and says how many units that was
 _SECONDS = 4.0
 _FEWEST_ROUNDS = 3
+_MOST_TRIES = 3  # a busy neighbour slows some kinds of work more than the calibration, but seldom for long
 
 
 class Baseline(msgspec.Struct):
@@ -52,6 +53,9 @@ def bench(save: str | None, against: str | None, tolerance: float, notice: Calla
     check_outputs([(save, BASELINE)])
     baseline = read_baseline(against) if against else None
     found = measure(baseline, tolerance)
+    for _ in range(_MOST_TRIES - 1):
+        if not found.passed:
+            found = _retried(found, measure(baseline, tolerance))
     if baseline and (baseline.engine, baseline.python.split(".")[:2]) != (found.engine, found.python.split(".")[:2]):
         notice(f"warning: the baseline is from Python {baseline.python} and the {baseline.engine} engine")
     is_own_baseline = save and against and os.path.exists(save) and os.path.samefile(save, against)
@@ -60,6 +64,12 @@ def bench(save: str | None, against: str | None, tolerance: float, notice: Calla
         with replacing(save) as write:
             write(as_json(Baseline(1, found.engine, found.python, scaled)).encode() + b"\n")
     return found
+
+
+def _retried(first: Benchmark, second: Benchmark) -> Benchmark:
+    """The first, with the second's figure for each rate that had regressed."""
+    rates = [again if rate.regressed else rate for rate, again in zip(first.rates, second.rates, strict=True)]
+    return Benchmark(first.engine, first.python, not any(rate.regressed for rate in rates), rates)
 
 
 def read_baseline(path: str | Path) -> Baseline:
