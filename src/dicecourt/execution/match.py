@@ -84,10 +84,10 @@ class Match:
         while self.begun < state.players:
             self._begin(players[self.begun], state, self.begun, seeds[self.begun])
             self.begun += 1
-        recorders = [each for each in [log_writer, *[player.recorder for player in players]] if each is not None]
+        recorders = [player.recorder for player in players if player.recorder is not None]
         while self.untold:
             seat, reason = self.untold.pop(0)
-            for recorder in recorders[log_writer is not None :]:
+            for recorder in recorders:
                 recorder.note_forfeit(seat, reason)
         while not state.over:
             if state.chance:
@@ -95,6 +95,8 @@ class Match:
             else:
                 code = state.nth_legal(0) if state.count_legal() == 1 else self._ask(players[state.seat], state)
                 self.decisions += 1
+            if log_writer is not None:
+                log_writer.note(state, code)
             for recorder in recorders:
                 recorder.note(state, code)
             state.push(code)

@@ -18,5 +18,6 @@ cdef class ByteWriter:
     cdef int close(self, bytes ending) except -1
     cdef inline int _add(self, int byte) except -1
     cdef inline int _make_room(self, Py_ssize_t more) except -1
+    cdef int _grow(self, Py_ssize_t more) except -1
 
 cpdef bytes as_json_item(value)

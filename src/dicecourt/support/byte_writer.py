@@ -55,7 +55,10 @@ class ByteWriter:
 
     def _make_room(self, more: int) -> None:
         if self.length + more > len(self.data):
-            self.data += bytes(self.length + more)
+            self._grow(more)
+
+    def _grow(self, more: int) -> None:
+        self.data += bytes(self.length + more)
 
 
 def as_json_item(value: object) -> bytes:

@@ -7,6 +7,7 @@ from dicecourt.support.byte_writer cimport ByteWriter
 cdef class Lexicon:
     cdef readonly object game, fingerprint
     cdef list actions, spelt, in_json
+    cdef dict naming
     cdef readonly dict by_text
     @cython.locals(action=Action)
     cpdef Action action(self, int code, tuple names)
@@ -18,5 +19,6 @@ cdef class Lexicon:
     cdef inline bint is_card(self, int code, tuple names) except -1
     @cython.locals(text=bytes)
     cdef inline bytes _spelt(self, int code, tuple names)
+    cdef bytes _spell(self, int code, tuple names)
     @cython.locals(action=Action, code=int)
     cpdef int code_of(self, answer, tuple names) except -2

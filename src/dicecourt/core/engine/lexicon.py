@@ -8,6 +8,8 @@ from dicecourt.core.action import Action
 from dicecourt.support.byte_writer import ByteWriter, as_json_item
 from dicecourt.support.errors import RuleError
 
+_MOST_NAMING = 1024
+
 
 class Spelling(Protocol):
     """What a lexicon needs of its game."""
@@ -26,7 +28,7 @@ class Spelling(Protocol):
 
 
 class Lexicon:
-    """Events that name a player are made afresh each time."""
+    """An event that names a player is not kept by its code alone, since its text differs from table to table."""
 
     def __init__(self, game: Spelling) -> None:
         self.game = game
@@ -34,6 +36,7 @@ class Lexicon:
         self.actions: list[Action | None] = [None] * game.code_count()
         self.spelt: list[bytes | None] = []  # these grow as far as the codes that are asked for
         self.in_json: list[bytes | None] = []
+        self.naming: dict[tuple[int, tuple[str, ...]], bytes] = {}  # in place of `spelt`, by code and names
         self.by_text: dict[str, int] = {}
 
     def action(self, code: int, names: tuple[str, ...]) -> Action:
@@ -69,9 +72,17 @@ class Lexicon:
 
     def _spelt(self, code: int, names: tuple[str, ...]) -> bytes:
         text = self.spelt[code] if code < len(self.spelt) else None
+        return text if text is not None else self._spell(code, names)
+
+    def _spell(self, code: int, names: tuple[str, ...]) -> bytes:
+        text = self.naming.get((code, names))
         if text is None:
             separator = " " if self.game.is_card(code) else "; "
             text = self._keep(self.spelt, code, (separator + self.game.spell(code, names)).encode())
+            if self.game.names_player(code):
+                if len(self.naming) == _MOST_NAMING:
+                    self.naming.clear()
+                self.naming[code, names] = text
         return text
 
     def _keep(self, texts: list[bytes | None], code: int, text: bytes) -> bytes:

@@ -14,4 +14,4 @@ cdef class SwitchboardLexicon(Lexicon):
     cdef int write_json(self, ByteWriter writer, int code, tuple names) except -1
 
 @cython.locals(tile=int, cell=int, quarters=int)
-cdef int _write_shift(ByteWriter writer, int code) except -1
+cdef int _write_shift(ByteWriter writer, int code, int skip) except -1

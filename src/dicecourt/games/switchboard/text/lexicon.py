@@ -6,7 +6,7 @@ from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.text.notation import SHIFT_PARTS
 from dicecourt.support.byte_writer import ByteWriter
 
-_TILES = list(map(str.encode, SHIFT_PARTS[0]))
+_TILES = [f"; {part}".encode() for part in SHIFT_PARTS[0]]
 _CELLS = list(map(str.encode, SHIFT_PARTS[1]))
 _TURNS = list(map(str.encode, SHIFT_PARTS[2]))
 
@@ -16,26 +16,26 @@ class SwitchboardLexicon(Lexicon):
         if code < codes.SHIFT:
             return Lexicon._new_action(self, code, names)
         text = _TILES[codes.tile_in(code)] + _CELLS[codes.cell_in(code)] + _TURNS[codes.quarters_in(code)]
-        action = self.actions[code] = self.game.action_class(code, text.decode())
+        action = self.actions[code] = self.game.action_class(code, text[2:].decode())
         return action
 
     def write(self, writer: ByteWriter, code: int, names: tuple[str, ...], follows_event: bool) -> None:
         if code < codes.SHIFT:
             Lexicon.write(self, writer, code, names, follows_event)
         else:
-            writer.put(b"; " if follows_event else b" ")
-            _write_shift(writer, code)
+            _write_shift(writer, code, 0 if follows_event else 1)
 
     def write_json(self, writer: ByteWriter, code: int, names: tuple[str, ...]) -> None:
         if code < codes.SHIFT:
             Lexicon.write_json(self, writer, code, names)
         else:
-            _write_shift(writer, code)
+            _write_shift(writer, code, 2)
             writer.put(b'",')
 
 
-def _write_shift(writer: ByteWriter, code: int) -> None:
+def _write_shift(writer: ByteWriter, code: int, skip: int) -> None:
+    """After `; `, less its first `skip` bytes."""
     tile, cell, quarters = codes.tile_in(code), codes.cell_in(code), codes.quarters_in(code)
-    writer.put(_TILES[tile])
+    writer.put(_TILES[tile], skip)
     writer.put(_CELLS[cell])
     writer.put(_TURNS[quarters])
