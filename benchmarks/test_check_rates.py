@@ -26,9 +26,12 @@ def test_check_rate(compare, game, bot, form, tmp_path):
     suffix, target = FORMS[form]
     log = tmp_path / f"log.{suffix}"
     run(game, bot, GAMES_IN_LOG[bot], "--log", log, cores=2)
-    cost = cost_of(DICECOURT, "check", log, "--format", "json")
-    log.unlink()
-    rate = json.loads(cost.output)["events"] / cost.cpu
+
+    def rate():
+        cost = cost_of(DICECOURT, "check", log, "--format", "json")
+        return json.loads(cost.output)["events"] / cost.cpu
+
     work = f"`check` of `{bot}` games as {form}, events a second, to pgn-extract's moves"
     work += f" ({pgn_extract() / 1e6:.2f} M/s; shakmaty's are {shakmaty() / pgn_extract():.1f} times that)"
-    compare(work, game, lambda: rate, pgn_extract, at_least=target, unit="/s", rounds=1)
+    compare(work, game, rate, pgn_extract, at_least=target, unit="/s")
+    log.unlink()

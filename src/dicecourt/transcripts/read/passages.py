@@ -10,7 +10,7 @@ from dicecourt.transcripts.read.files import NoGame, UnreadableFile
 from dicecourt.transcripts.read.lookalikes import LINE_OF_A_GAME
 
 # Spelt without IGNORECASE, which would stop the search from leaping to each line end.
-_GAME_LINE = re.compile(r"\n[^\S\n]*[Gg][Aa][Mm][Ee][^\S\n]*:")
+_GAME_LINE = re.compile(r"\n[^\S\n]*+[Gg][Aa][Mm][Ee][^\S\n]*:")
 _PLAYERS_LINE = re.compile(r"^[^\S\n]*players[^\S\n]*:", re.IGNORECASE | re.MULTILINE)
 _TITLE_LINE = re.compile(r"^[^\S\n]*+[^\s#]", re.MULTILINE)
 
