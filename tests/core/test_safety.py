@@ -58,3 +58,11 @@ def test_a_misused_sample_raises(misuse):
 def test_two_players_of_one_name_are_refused_at_once(game):
     with pytest.raises((dicecourt.DicecourtError, ValueError), match=r"\bp\b"):
         game_of(game).start(["p", "p"])
+
+
+@pytest.mark.parametrize("seat", [-3, -2, -1, 2**31 - 2])
+def test_no_number_in_a_dump_passes_for_an_error(seat):
+    state, twin = (game_of("pig").start(["ann", "bob"], seed) for seed in (1, 2))
+    state.seat, state.at_stake = seat, 77
+    twin.load(state.dump())
+    assert (twin.seat, twin.at_stake) == (seat, 77)

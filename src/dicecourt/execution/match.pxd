@@ -44,4 +44,4 @@ cdef class Match:
     @cython.locals(start=int64_t, left=int64_t)
     cdef int64_t _start_clock(self, Player player, int seat) noexcept
     @cython.locals(now=int64_t)
-    cdef int64_t _time_since(self, Player player, int64_t start) except -1
+    cdef int64_t _time_since(self, Player player, int64_t start) except? -1
