@@ -58,6 +58,7 @@ class ByteWriter:
             self._grow(more)
 
     def _grow(self, more: int) -> None:
+        """Apart, so that `_make_room` is small enough to be inlined."""
         self.data += bytes(self.length + more)
 
 

@@ -69,7 +69,7 @@ def bench(save: str | None, against: str | None, tolerance: float, notice: Calla
 def _retried(first: Benchmark, second: Benchmark) -> Benchmark:
     """The first, with the second's figure for each rate that had regressed."""
     rates = [again if rate.regressed else rate for rate, again in zip(first.rates, second.rates, strict=True)]
-    return Benchmark(first.engine, first.python, not any(rate.regressed for rate in rates), rates)
+    return _benchmark_of(rates)
 
 
 def read_baseline(path: str | Path) -> Baseline:
@@ -103,6 +103,10 @@ def measure(baseline: Baseline | None, tolerance: float) -> Benchmark:
         old = baseline.scaled.get(name) if baseline else None
         change = None if old is None else round(100 * (scaled / old - 1), 1)
         rates.append(Rate(name, unit, round(per_second), round(scaled, 3), change, (change or 0) < -tolerance))
+    return _benchmark_of(rates)
+
+
+def _benchmark_of(rates: list[Rate]) -> Benchmark:
     return Benchmark(ENGINE, platform.python_version(), not any(rate.regressed for rate in rates), rates)
 
 
