@@ -22,10 +22,11 @@ shakmaty = cache(yardsticks.shakmaty_moves)
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("bot", GAMES_IN_LOG)
 @pytest.mark.parametrize("form", FORMS)
-def test_check_rate(compare, game, bot, form, tmp_path):
+def test_check_rate(compare, game, bot, form, tmp_path, request):
     suffix, target = FORMS[form]
     log = tmp_path / f"log.{suffix}"
     run(game, bot, GAMES_IN_LOG[bot], "--log", log, cores=2)
+    request.addfinalizer(log.unlink)
 
     def rate():
         cost = cost_of(DICECOURT, "check", log, "--format", "json")
@@ -34,4 +35,3 @@ def test_check_rate(compare, game, bot, form, tmp_path):
     work = f"`check` of `{bot}` games as {form}, events a second, to pgn-extract's moves"
     work += f" ({pgn_extract() / 1e6:.2f} M/s; shakmaty's are {shakmaty() / pgn_extract():.1f} times that)"
     compare(work, game, rate, pgn_extract, at_least=target, unit="/s")
-    log.unlink()
