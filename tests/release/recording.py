@@ -47,7 +47,7 @@ def command(*words, env=None):
 def python(*words, env=None):
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"} | (env or {})
     done = subprocess.run([sys.executable, *map(str, words)], capture_output=True, text=True, env=environment)
-    assert done.returncode in (0, 1, 3) and "Traceback" not in done.stderr, done.stderr
+    assert done.returncode in (0, 1, 3) and "\nTraceback" not in f"\n{done.stderr}", done.stderr
     return done.stdout
 
 

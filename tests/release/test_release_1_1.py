@@ -1,0 +1,87 @@
+"""Release 1.1's promises: its programs keep working, its seeds play the same games, and what it stored still serves."""
+
+import json
+import shutil
+
+import pytest
+from release import recording, recording_1_1
+from release.recording_1_1 import LATER_CALL, OBSERVED, SAMPLES, STORED, plain, played
+
+import dicecourt
+
+RECORDED = json.loads((SAMPLES / "recorded.json").read_text())
+
+
+@pytest.fixture(autouse=True)
+def entries(in_scratch_folder):
+    recording_1_1.lay_out_entries()
+
+
+def as_recorded(found, recorded):
+    """`found` without the keys that later releases have added."""
+    if isinstance(found, dict) and isinstance(recorded, dict):
+        return {key: as_recorded(found.get(key), value) for key, value in recorded.items()}
+    if isinstance(found, list) and isinstance(recorded, list) and len(found) == len(recorded):
+        return list(map(as_recorded, found, recorded))
+    return found
+
+
+def assert_same(found, recorded):
+    assert as_recorded(found, recorded) == recorded
+
+
+@pytest.mark.parametrize("name", OBSERVED)
+def test_a_seed_gives_the_same_games_and_figures(name):
+    assert_same(OBSERVED[name](), RECORDED["observed"][name])
+
+
+def test_every_public_name_and_parameter_is_still_there():
+    assert set(RECORDED["api"]) - set(recording_1_1.public_api()) == set()
+
+
+@pytest.mark.parametrize(("kind", "observe"), [("flags", recording.flags), ("keys", recording.json_keys)])
+def test_every_flag_and_json_key_is_still_there(kind, observe):
+    found = observe()
+    assert [(name, each) for name, old in RECORDED[kind].items() for each in set(old) - set(found[name])] == []
+
+
+@pytest.mark.parametrize("name", ["sealed", "league", "comparison"])
+def test_published_results_still_verify(name):
+    shutil.copytree(SAMPLES / name, name)
+    published = json.loads((SAMPLES / name / "results.json").read_text())
+    assert_same(plain(json.loads(recording.command("report", name, "--format", "json"))), plain(published))
+    for results in (f"{name}/results.json", name):
+        found = dicecourt.verify_log(f"{name}/log.txt.gz", results)
+        assert (found.ok, found.games) == (True, published["games"])
+
+
+def test_a_seal_and_an_entry_still_verify():
+    results = SAMPLES / "sealed" / "results.json"
+    commitment = json.loads(results.read_text())["setup"]["seal"]["commitment"]
+    for bot in ("packed=packed", "fragile=fragile.py"):
+        assert dicecourt.verify_log(results.with_name("log.txt.gz"), results, bot=bot, commitment=commitment).ok
+
+
+@pytest.mark.parametrize("name", STORED)
+def test_the_same_command_resumes(name):
+    shutil.copytree(SAMPLES / name, name)
+    expected = RECORDED["stored"][name] | ({"played": 0} if name == "league" else {})
+    assert_same(played(STORED[name][-1], "--out", name), expected)
+
+
+def test_the_unfinished_run_is_unfinished():
+    shutil.copytree(SAMPLES / "half", "half")
+    with pytest.warns(dicecourt.DicecourtWarning, match="not complete"):
+        assert 0 < dicecourt.load_results("half").games < 200
+
+
+def test_a_league_goes_on():
+    shutil.copytree(SAMPLES / "league", "league")
+    assert_same(played(LATER_CALL, "--out", "league"), RECORDED["later call"])
+    assert [call.rounds for call in dicecourt.league_history("league")] == [2, 3, 4]
+
+
+def test_a_baseline_is_compared():
+    words = "bench", "--against", SAMPLES / "baseline.json", "--tolerance", 99.9, "--format", "json"
+    compared = {rate["name"] for rate in json.loads(recording.command(*words))["rates"] if rate["change"] is not None}
+    assert compared == set(json.loads((SAMPLES / "baseline.json").read_text())["scaled"])
