@@ -26,7 +26,7 @@ INLINED = ("codes", "constants", "bitsets", "dice", "heartbeat")
 # The parts of a state: made for every copy, and in no cycle. A .pxd cannot say so, and a .py may not import Cython.
 RECYCLED = ("layout", "cards", "routes")
 # Modules whose .pxd is all inline code, which compiled modules use in place of the .py.
-TWINS = ("native", "buffers")
+TWINS = ("native",)
 C_TYPES = {"int": "int", "bool": "bint", "Bits": "uint64_t"}
 CHECKED_FLAGS = ["-O0", "-fsanitize=bounds,shift,integer-divide-by-zero", "-fsanitize-undefined-trap-on-error"]
 

@@ -9,7 +9,7 @@ import pytest
 from helpers import GAMES, NAMES, cli, game_of, need, without_times, write_bot
 
 from dicecourt import Bot, View
-from dicecourt.core.engine.history import History
+from dicecourt.core.engine.player import History
 from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.core.state import new_engine_state
 from dicecourt.core.view import ViewContext, ViewMaker, view_of

@@ -5,8 +5,7 @@ import pytest
 from helpers import cases
 
 import dicecourt
-from dicecourt.support.decoding import decode
-from dicecourt.support.documents import read_toml
+from dicecourt.support.documents import decode, read_toml
 
 WESTERN = ["bób", "Zoë", "JOSÉ", "Šárka", "Œil", "ß", "é", "\xd7", "€", "“Café”"]
 NAMES = [*WESTERN, "Иван", "李明", "さくら", "محمد", "Γιώργος", "दीपक", "민수", "Łukasz", "Nguyễn", "𠮷田"]

@@ -11,8 +11,7 @@ from helpers import cli, write_bot
 
 import dicecourt
 from dicecourt.cli import main
-from dicecourt.support.files import writing
-from dicecourt.support.outputs import LOG, check_outputs
+from dicecourt.support.files import LOG, check_outputs, writing
 
 RUN = "run ireland mine.py random --games 4 --seed 1 --jobs 1 --max-turns 20"
 

@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from dicecourt.core.engine.chance import weighted_outcomes
-from dicecourt.core.engine.judge import Judge
+from dicecourt.core.engine.evaluation import Judge
 from dicecourt.core.engine.random_source import QuickSource
-from dicecourt.core.engine.state import EngineState
+from dicecourt.core.engine.state import EngineState, weighted_outcomes
 
 MAX_DEPTH = 3
 _WORLDS = 12  # guesses at the hidden cards; every action meets the same ones

@@ -1,6 +1,6 @@
 cimport cython
 
-from dicecourt.core.engine.judge cimport Judge
+from dicecourt.core.engine.evaluation cimport Judge
 from dicecourt.core.engine.state cimport EngineState
 
 cdef class EstimateJudge(Judge):

@@ -4,7 +4,7 @@ import math
 from typing import cast
 
 from dicecourt.core.authoring.state_rules import PluginState
-from dicecourt.core.engine.judge import Judge
+from dicecourt.core.engine.evaluation import Judge
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game
 from dicecourt.core.state import State

@@ -4,8 +4,8 @@ import re
 
 from dicecourt.analysis.estimate_judge import EstimateJudge
 from dicecourt.analysis.luck import LuckMeter
+from dicecourt.core.engine.evaluation import Judge
 from dicecourt.core.engine.game_engine import GameEngine, engine_of
-from dicecourt.core.engine.judge import Judge
 from dicecourt.core.game import Game
 from dicecourt.support.errors import DicecourtError
 

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from dicecourt.core.engine.judge cimport Judge
+from dicecourt.core.engine.evaluation cimport Judge
 from dicecourt.core.engine.player cimport Recorder
 from dicecourt.core.engine.random_source cimport QuickSource
 from dicecourt.core.engine.state cimport EngineState

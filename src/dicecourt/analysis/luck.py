@@ -3,11 +3,10 @@
 Whatever the judge says, that has a mean of zero, so it can be taken from a score without bias.
 """
 
-from dicecourt.core.engine.chance import weighted_outcomes
-from dicecourt.core.engine.judge import Judge
+from dicecourt.core.engine.evaluation import Judge
 from dicecourt.core.engine.player import Recorder
 from dicecourt.core.engine.random_source import QuickSource
-from dicecourt.core.engine.state import EngineState
+from dicecourt.core.engine.state import EngineState, weighted_outcomes
 from dicecourt.support.errors import DicecourtError
 
 _MOST_REPLIES = 8

@@ -13,8 +13,7 @@ def command(game: str, html: str, board: str | None, options: dict[str, str], pl
     """Write GAME's board as a page to print, with every square's name and how to write a game down."""
     from dicecourt.catalog import Catalog
     from dicecourt.reports.pages.board import board_page
-    from dicecourt.support.files import replacing
-    from dicecourt.support.outputs import PAGE, check_outputs
+    from dicecourt.support.files import PAGE, check_outputs, replacing
 
     catalog = Catalog(plugins)
     check_outputs([(html, PAGE)], [board, *catalog.files()])

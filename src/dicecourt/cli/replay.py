@@ -43,8 +43,7 @@ def command(
     from dicecourt.referee.replay_position import position_after
     from dicecourt.referee.replaying import replay
     from dicecourt.reports.text.replay import replay_text, verdict_on
-    from dicecourt.support.files import replacing
-    from dicecourt.support.outputs import PAGE, check_outputs
+    from dicecourt.support.files import PAGE, check_outputs, replacing
     from dicecourt.transcripts.rulebook import Rulebook
 
     if html and position:

@@ -29,7 +29,7 @@ def command(
     Given files or folders of transcripts instead, referee them and rate their players.
     """
     from dicecourt.reports.text.standings import format_results
-    from dicecourt.support.outputs import PAGE, check_outputs
+    from dicecourt.support.files import PAGE, check_outputs
     from dicecourt.workflows.report import are_transcripts, load_results
 
     check_outputs([(html, PAGE)])

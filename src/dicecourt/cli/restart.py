@@ -3,7 +3,7 @@
 import os
 import sys
 
-from dicecourt.support import hash_seed
+from dicecourt.support import processes
 
 
 def restart_for_python_bots() -> None:
@@ -19,4 +19,4 @@ def restart_for_python_bots() -> None:
         return
     marks = ".py", ".zip", "git:", "--only", "--plugins"
     if any(mark in word for word in words for mark in marks) or any(map(os.path.isdir, words)):
-        hash_seed.restart_settled()
+        processes.restart_settled()

@@ -1,9 +1,13 @@
 """Events are integer codes inside the engine. This is their printable face."""
 
 import warnings
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, ClassVar, Protocol
 
-from dicecourt.support.errors import DicecourtWarning
+import msgspec
+
+from dicecourt.support import native
+from dicecourt.support.errors import DicecourtWarning, RuleError
 
 _CALLER = 2 if __file__.endswith(".py") else 1  # compiled code has no frame of its own
 
@@ -63,3 +67,178 @@ class Action:
 def code_in(action: Action) -> int:
     """Whatever a subclass makes of `code`."""
     return action._code
+
+
+_ZERO, _COMMA = b"0,"
+
+
+class ByteWriter:
+    """Each JSON value is followed by a comma, and `close` takes the last one back."""
+
+    def __init__(self) -> None:
+        self.data = native.new_buffer(4096)
+        self.length = 0
+
+    def put(self, piece: bytes, skip: int = 0) -> None:
+        self._make_room(len(piece))
+        self.length += native.copy_bytes(self.data, self.length, piece, skip)
+
+    def take(self) -> bytes:
+        """All that has been written since the last call."""
+        length, self.length = self.length, 0
+        return native.first_bytes(self.data, length)
+
+    def number(self, value: int) -> None:
+        """One below 0 stands for `null`."""
+        if value < 0:
+            self.put(b"null,")
+        else:
+            self._digits(value)
+
+    def _digits(self, value: int) -> None:
+        power = 1
+        while value // power >= 10:
+            power *= 10
+        self._make_room(12)
+        while power:
+            self._add(_ZERO + value // power % 10)
+            power //= 10
+        self._add(_COMMA)
+
+    def flag(self, value: bool) -> None:
+        self.put(b"true," if value else b"false,")
+
+    def close(self, ending: bytes) -> None:
+        """Of an array or an object."""
+        if self.length and self.data[self.length - 1] == _COMMA:
+            self.length -= 1
+        self.put(ending)
+
+    def _add(self, byte: int) -> None:
+        self.data[self.length] = byte
+        self.length += 1
+
+    def _make_room(self, more: int) -> None:
+        if self.length + more > len(self.data):
+            self._grow(more)
+
+    def _grow(self, more: int) -> None:
+        """Apart, so that `_make_room` is small enough to be inlined."""
+        self.data += bytes(self.length + more)
+
+
+def as_json_item(value: object) -> bytes:
+    return msgspec.json.encode(value) + b","
+
+
+_MOST_NAMING = 1024
+
+
+class Spelling(Protocol):
+    """What a lexicon needs of its game."""
+
+    name: ClassVar[str]
+    action_class: ClassVar[type[Action]]
+    options: dict[str, int | str]
+
+    @property
+    def board_hash(self) -> str: ...
+    def code_count(self) -> int: ...
+    def spell(self, code: int, names: Sequence[str]) -> str: ...
+    def read(self, text: str, names: Sequence[str]) -> Sequence[int]: ...
+    def names_player(self, code: int) -> bool: ...
+    def is_card(self, code: int) -> bool: ...
+
+
+class Lexicon:
+    """An event that names a player is not kept by its code alone, since its text differs from table to table."""
+
+    def __init__(self, game: Spelling) -> None:
+        self.game = game
+        self.fingerprint = f"{game.name}/{game.board_hash}/{sorted(game.options.items())}"
+        self.actions: list[Action | None] = [None] * game.code_count()
+        self.spelt: list[bytes | None] = []  # these grow as far as the codes that are asked for
+        self.in_json: list[bytes | None] = []
+        self.naming: dict[tuple[int, tuple[str, ...]], bytes] = {}  # in place of `spelt`, by code and names
+        self.by_text: dict[str, int] = {}
+
+    def action(self, code: int, names: tuple[str, ...]) -> Action:
+        if not 0 <= code < len(self.actions):
+            raise ValueError(f"{code} is the code of no event of {self.game.name}")
+        action = self.actions[code]
+        if action is None:
+            action = self._new_action(code, names)
+            if action is None:
+                raise TypeError("action_class made no action")
+        return action
+
+    def _new_action(self, code: int, names: tuple[str, ...]) -> Action:
+        action = self.game.action_class(code, self.game.spell(code, names))
+        if not self.game.names_player(code):
+            self.actions[code] = action
+        return action
+
+    def write(self, writer: ByteWriter, code: int, names: tuple[str, ...], follows_event: bool) -> None:
+        """The event's text, after its separator from an event or from the player's name."""
+        writer.put(self._spelt(code, names), 0 if follows_event else 1)
+
+    def write_json(self, writer: ByteWriter, code: int, names: tuple[str, ...]) -> None:
+        """The event's text as an item of a JSON array, but for the opening quote."""
+        item = self.in_json[code] if code < len(self.in_json) else None
+        if item is None:
+            item = self._keep(self.in_json, code, as_json_item(self.game.spell(code, names))[1:])
+        writer.put(item)
+
+    def is_card(self, code: int, names: tuple[str, ...]) -> bool:
+        """The game's `is_card`, without a call into Python."""
+        return self._spelt(code, names)[0] == 32
+
+    def _spelt(self, code: int, names: tuple[str, ...]) -> bytes:
+        text = self.spelt[code] if code < len(self.spelt) else None
+        return text if text is not None else self._spell(code, names)
+
+    def _spell(self, code: int, names: tuple[str, ...]) -> bytes:
+        text = self.naming.get((code, names))
+        if text is None:
+            separator = " " if self.game.is_card(code) else "; "
+            text = self._keep(self.spelt, code, (separator + self.game.spell(code, names)).encode())
+            if self.game.names_player(code):
+                if len(self.naming) == _MOST_NAMING:
+                    self.naming.clear()
+                self.naming[code, names] = text
+        return text
+
+    def _keep(self, texts: list[bytes | None], code: int, text: bytes) -> bytes:
+        if not self.game.names_player(code):
+            texts += [None] * (code + 1 - len(texts))
+            texts[code] = text
+        return text
+
+    def code_of(self, answer: object, names: tuple[str, ...]) -> int:
+        """The code of an action, or of its exact text; -1 for anything else."""
+        if isinstance(answer, Action):
+            action = answer
+            code = code_in(action)
+            if 0 <= code < len(self.actions) and self.actions[code] is action:
+                return code
+            answer = Action.__str__(action)
+        if not isinstance(answer, str):
+            return -1
+        text = str.strip(answer)
+        known = self.by_text.get(text)
+        return known if known is not None else self._read_exact(text, names)
+
+    def _read_exact(self, text: str, names: tuple[str, ...]) -> int:
+        try:
+            event = self.game.read(text[:500], names)
+        except RuleError:
+            return -1
+        return event[0] if self.remember(text, event, names) else -1
+
+    def remember(self, text: str, event: Sequence[int], names: tuple[str, ...]) -> bool:
+        """Is `text` the clean spelling of this one-code event? If so it is found at once from now on."""
+        if len(event) != 1 or self.game.spell(event[0], names) != text:
+            return False
+        if not self.game.names_player(event[0]):
+            self.by_text[text] = event[0]
+        return True

@@ -1,35 +1,161 @@
 """A game's positions as pictures."""
 
-from typing import TYPE_CHECKING, ClassVar
+import math
+import re
+import textwrap
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
 
-from dicecourt.core.authoring.state_rules import own_attributes
-from dicecourt.core.scene import Scene
-from dicecourt.core.state import State
-
-if TYPE_CHECKING:
-    from dicecourt.core.marks import Marks
-    from dicecourt.core.printed_board import PrintedBoard
+from dicecourt.core.engine.state import EngineState
+from dicecourt.support.words import counted, printable
 
 
-class GameDrawing:
-    """A base of `Game`."""
+class Piece(NamedTuple):
+    """Something that the page slides and turns when it changes. `svg` is markup, with any user's text escaped."""
 
-    dice_in_roll: ClassVar[int] = 1  # a roll that is written with fewer numbers is drawn as a total
+    x: float
+    y: float
+    degrees: int
+    svg: str
 
-    def draw_text(self, state: State) -> str:
-        """The position for a terminal."""
-        return "\n".join(f"{name}: {value}" for name, value in own_attributes(state).items())
 
-    def draw_board(self, state: State) -> "PrintedBoard | None":
-        """The board for paper, given the opening. With None the page shows that position."""
-        return None
+class Scene(NamedTuple):
+    box: tuple[float, float, float, float]  # what must be in view: left, top, width, height
+    backdrop: str  # SVG that is the same throughout a game
+    pieces: dict[str, Piece]  # later ones lie on top
+    seats: list[list[tuple[str, str]]]  # beside each player: a text, and its look (`card`, `done`, `port` or `note`)
+    label_size: float = 16  # the font size of the names on the board
 
-    def draw_scene(self, state: State) -> Scene | None:
-        """The position for a page. With None the page shows `draw_text`."""
-        return None
 
-    def draw_event(self, before: State, seat: int, event: str, previous: str) -> "Marks":
-        """What a legal event does to the position `before` it, for a page. `previous` is the event before."""
-        from dicecourt.core.marks import Marks
+def seat_letter(seat: int) -> str:
+    return chr(ord("A") + seat)
 
-        return Marks()
+
+def token_svg(seat: int, radius: float) -> str:
+    letter = f'<text font-size="{radius * 1.25}">{seat_letter(seat)}</text>'
+    return f'<g class="token seat{seat}"><circle r="{radius}"/>{letter}</g>'
+
+
+Point = tuple[float, float]
+
+
+class Marks(NamedTuple):
+    pieces: Sequence[Piece] = ()
+    points: Sequence[Point] = ()  # where the event happened; the last is where it ended
+    card: str = ""  # what the card in play does
+
+
+def ring(at: Point, radius: float, look: str) -> Piece:
+    return Piece(*at, 0, _mark(f'circle r="{radius}"', look))
+
+
+def outline(at: Point, side: float, look: str) -> Piece:
+    return Piece(*at, 0, _mark(f'rect x="{-side / 2}" y="{-side / 2}" width="{side}" height="{side}" rx="7"', look))
+
+
+def arrow(points: Sequence[Point], head: float, gap: float, look: str) -> Piece:
+    """Through the points, to `gap` short of the last. It is drawn from the first, so that like arrows are one shape."""
+    start = points[0]
+    line = [(x - start[0], y - start[1]) for x, y in points]
+    end = line.pop()
+    while len(line) > 1 and math.dist(line[-1], end) < gap:
+        line.pop()
+    angle = math.atan2(end[1] - line[-1][1], end[0] - line[-1][0])
+
+    def behind(point: Point, distance: float, turn: float = 0) -> Point:
+        return point[0] - distance * math.cos(angle + turn), point[1] - distance * math.sin(angle + turn)
+
+    tip = behind(end, min(gap, math.dist(line[-1], end)))
+    strokes = [*line, tip], [behind(tip, head, 0.6), tip, behind(tip, head, -0.6)]
+    shaft, barbs = ("M" + " ".join(f"{round(x, 1):g} {round(y, 1):g}" for x, y in stroke) for stroke in strokes)
+    return Piece(*start, 0, _mark(f'path d="{shaft}"', look) + _mark(f'path d="{barbs}"', "barbs"))
+
+
+def win(at: Point, size: float) -> Piece:
+    star = f'<text class="star" y="{-size * 2.6:g}" font-size="{size * 2:g}">\u2605</text>'
+    return Piece(*at, 0, ring(at, round(size * 1.6, 1), "win").svg + star)
+
+
+def _mark(shape: str, look: str) -> str:
+    return f'<{shape} class="mark {look}"/>'
+
+
+class Sheet(NamedTuple):
+    """One side of paper. `svg` is markup, with any user's text escaped."""
+
+    title: str
+    box: tuple[float, float, float, float]  # left, top, width, height
+    svg: str
+
+
+class PrintedBoard(NamedTuple):
+    sheets: Sequence[Sheet]
+    key: str = ""  # how to read a square's name off the sheets
+    events: Sequence[tuple[str, str]] = ()  # how each is written, and what it means
+    lists: Sequence[tuple[str, Sequence[str]]] = ()  # of names to look up, each under a title
+    example: str = ""  # one turn's line
+
+
+_WIDTH, _TALLEST, _LINE, _LETTERS = 640, 640, 20, 80
+
+
+def status(state: EngineState) -> str:
+    """One line. Unlike `legal`, it draws no roll that is due."""
+    if state.over:
+        now = f"{state.names[state.winner]} won" if state.winner >= 0 else "over, with no one winner"
+    else:
+        now = "a roll or card is due" if state.chance else f"{state.names[state.seat]} to choose"
+    return printable(f"{state.lexicon.game.name} after {counted(state.turns, 'turn')}, {now}")
+
+
+def text_scene(text: str, players: int) -> Scene:
+    """For a game that has no picture."""
+    import html
+
+    lines = printable(text).split("\n")
+    svg = "".join(f'<text class="plain" y="{24 * row}">{html.escape(line)}</text>' for row, line in enumerate(lines))
+    box = -30, -40, max(420, 60 + 10 * max(map(len, lines))), 80 + 24 * len(lines)
+    return Scene(box, "", {"text": Piece(0, 0, 0, svg)}, [[] for _ in range(players)])
+
+
+@cache
+def scene_css() -> str:
+    return Path(__file__).with_name("scene.css").read_text("utf-8")
+
+
+def as_svg(scene: Scene, caption: str, names: Sequence[str]) -> str:
+    """A picture that stands alone: the board, and under it the caption and what each player holds."""
+    import html
+
+    height = min(_TALLEST, round(_WIDTH * scene.box[3] / scene.box[2]))
+    pieces = "".join(
+        f'<g transform="translate({x} {y}) rotate({degrees})">{svg}</g>' for x, y, degrees, svg in scene.pieces.values()
+    )
+    box = " ".join(map(str, scene.box))
+    parts = [f'<svg class="scene" width="{_WIDTH}" height="{height}" viewBox="{box}">{scene.backdrop}{pieces}</svg>']
+    captions = [caption, *[_holdings(name, held) for name, held in zip(names, scene.seats, strict=False)]]
+    for seat, text in enumerate(captions, -1):
+        if seat >= 0:
+            parts.append(f'<g class="scene" transform="translate(18 {height + _LINE - 4})">{token_svg(seat, 8)}</g>')
+        for line in textwrap.wrap(printable(text), _LETTERS):
+            height += _LINE
+            parts.append(f'<text x="34" y="{height}" fill="#fff" font-size="13">{html.escape(line)}</text>')
+    height += _LINE // 2
+    # An inline picture's styles apply to the whole notebook unless they are confined.
+    css = re.sub(r"([^{}]+)\{", lambda rule: _confined(rule[1]) + "{", scene_css())
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="dicecourt" width="{_WIDTH}" height="{height}" '
+        f'viewBox="0 0 {_WIDTH} {height}" font-family="sans-serif"><style>{css}</style>'
+        f'<rect width="100%" height="100%" rx="10" fill="#1f5160"/>{"".join(parts)}</svg>'
+    )
+
+
+def _confined(selectors: str) -> str:
+    return ",".join(f".dicecourt {each.strip().replace('#board', '.scene')}" for each in selectors.split(","))
+
+
+def _holdings(name: str, held: Sequence[tuple[str, str]]) -> str:
+    texts = [f"{text} (returned)" if look == "done" else text for text, look in held]
+    return f"{name}: {', '.join(texts)}" if texts else name

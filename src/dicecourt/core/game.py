@@ -12,17 +12,39 @@ from typing import Any, ClassVar
 from dicecourt.core.authoring.boards import BoardFile
 from dicecourt.core.authoring.notation import GameNotation
 from dicecourt.core.authoring.options import Option
-from dicecourt.core.authoring.state_rules import engine_state_of
-from dicecourt.core.drawing import GameDrawing
+from dicecourt.core.authoring.state_rules import engine_state_of, own_attributes
+from dicecourt.core.drawing import Marks, PrintedBoard, Scene
 from dicecourt.core.engine.game_engine import EngineOwner
 from dicecourt.core.engine.position_fields import require
-from dicecourt.core.engine.random_source import QuickSource, SeededSource
-from dicecourt.core.engine.stream_source import StreamSource
+from dicecourt.core.engine.random_source import QuickSource, SeededSource, StreamSource
 from dicecourt.core.positions import text as positions
 from dicecourt.core.state import State, checked_table
 from dicecourt.core.view import View
 from dicecourt.support.errors import DicecourtError, RuleError
 from dicecourt.support.words import fold, listing, quoted, suggestion
+
+
+class GameDrawing:
+    """A base of `Game`."""
+
+    dice_in_roll: ClassVar[int] = 1  # a roll that is written with fewer numbers is drawn as a total
+
+    def draw_text(self, state: State) -> str:
+        """The position for a terminal."""
+        return "\n".join(f"{name}: {value}" for name, value in own_attributes(state).items())
+
+    def draw_board(self, state: State) -> PrintedBoard | None:
+        """The board for paper, given the opening. With None the page shows that position."""
+        return None
+
+    def draw_scene(self, state: State) -> Scene | None:
+        """The position for a page. With None the page shows `draw_text`."""
+        return None
+
+    def draw_event(self, before: State, seat: int, event: str, previous: str) -> Marks:
+        """What a legal event does to the position `before` it, for a page. `previous` is the event before."""
+
+        return Marks()
 
 
 class Game(GameNotation, GameDrawing, EngineOwner):

@@ -3,21 +3,18 @@
 
 import hashlib
 import operator
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
-from dicecourt.core import display
-from dicecourt.core import legal as legal_actions
+from dicecourt.core import drawing
 from dicecourt.core.action import Action
 from dicecourt.core.authoring import state_rules
 from dicecourt.core.authoring.state_rules import PluginState, StateRules
 from dicecourt.core.engine import constants
-from dicecourt.core.engine.chance import weighted_outcomes
 from dicecourt.core.engine.game_engine import engine_of
-from dicecourt.core.engine.playout import play_out
-from dicecourt.core.engine.random_source import QuickSource
-from dicecourt.core.engine.seeding import Rng, seed_from
-from dicecourt.core.engine.state import EngineState
+from dicecourt.core.engine.player import play_out
+from dicecourt.core.engine.random_source import QuickSource, Rng, seed_from
+from dicecourt.core.engine.state import EngineState, weighted_outcomes
 from dicecourt.core.positions.key import key_of
 from dicecourt.core.positions.text import position_of
 from dicecourt.core.shared_game import SharedGame
@@ -26,6 +23,7 @@ from dicecourt.support.words import listing, printable, quoted
 if TYPE_CHECKING:
     from dicecourt.core.game import Game
     from dicecourt.core.view import View
+
 
 _CHECK_BYTES = 8
 _LAST_TURN = 2**31 - 1
@@ -87,7 +85,7 @@ class State(StateRules):
         if state.over or state.chance:
             return ()
         state.count_legal()  # counted here, so that `apply` need not count again
-        return legal_actions.legal_in(state.clone())
+        return legal_in(state.clone())
 
     def outcomes(self) -> list[tuple[Action, float]]:
         """Each roll or card that can come next, with its probability; none where a decision is due."""
@@ -154,16 +152,16 @@ class State(StateRules):
         return position_of(self._engine_state)
 
     def __repr__(self) -> str:
-        return f"<State: {display.status(self._engine_state)}>"
+        return f"<State: {drawing.status(self._engine_state)}>"
 
     def __str__(self) -> str:
         if type(self).__repr__ is not State.__repr__:  # a plugin's own way to print
             return repr(self)
-        return f"{display.status(self._engine_state)}\n{printable(self.game.draw_text(self))}"
+        return f"{drawing.status(self._engine_state)}\n{printable(self.game.draw_text(self))}"
 
     def _repr_svg_(self) -> str:
-        scene = self.game.draw_scene(self) or display.text_scene(self.game.draw_text(self), self._engine_state.players)
-        return display.as_svg(scene, display.status(self._engine_state), self._engine_state.names)
+        scene = self.game.draw_scene(self) or drawing.text_scene(self.game.draw_text(self), self._engine_state.players)
+        return drawing.as_svg(scene, drawing.status(self._engine_state), self._engine_state.names)
 
     def __copy__(self) -> Self:
         return self.clone()
@@ -248,3 +246,69 @@ def _unpickle(game: "Game", names: Sequence[str], dumped: bytes) -> State:
     state = game.state_class(game, names, 0)
     state.load(dumped)
     return state
+
+
+class Legal:
+    """The legal actions of a state that no longer changes, each made when it is asked for."""
+
+    def __init__(self, state: EngineState) -> None:
+        self._state = state
+        self._count = state.count_legal()
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, index: int | slice) -> Action | tuple[Action, ...]:
+        if isinstance(index, slice):
+            return tuple(self)[index]
+        return self._nth(operator.index(index) if type(index) is not int else index)
+
+    def _nth(self, index: int) -> Action:
+        if not -self._count <= index < self._count:
+            raise IndexError(f"there are {self._count} legal actions")
+        code = self._state.nth_legal(index + self._count if index < 0 else index)
+        return self._state.lexicon.action(code, self._state.names)
+
+    def __iter__(self) -> Iterator[Action]:
+        state = self._state
+        return iter([state.lexicon.action(code, state.names) for code in state.legal_codes()])
+
+    def __reversed__(self) -> Iterator[Action]:
+        return reversed(list(self))
+
+    def __contains__(self, action: object) -> bool:
+        code = self._state.lexicon.code_of(action, self._state.names)
+        return code >= 0 and self._state.allows(code)
+
+    def index(self, action: Action | str) -> int:
+        if action not in self:
+            raise ValueError(f"{quoted(str(action))} is not legal")
+        return self._state.legal_codes().index(self._state.lexicon.code_of(action, self._state.names))
+
+    def count(self, action: Action | str) -> int:
+        return int(action in self)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Legal | list | tuple) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return tuple, (list(self),)
+
+
+Sequence.register(Legal)
+
+
+def legal_in(state: EngineState) -> Sequence[Action]:
+    """`Legal(state)`, without the cost of a call through Python."""
+    legal = Legal.__new__(Legal)
+    legal._state = state
+    legal._count = state.count_legal()
+    return legal  # type: ignore[return-value]
+
+
+def recount(legal: Any) -> None:
+    """For a view that is used again, with its state."""
+    legal._count = legal._state.count_legal()

@@ -6,17 +6,15 @@ import operator
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
-from dicecourt.core import built_in_state, display
-from dicecourt.core import legal as legal_actions
+from dicecourt.core import built_in_state, drawing
+from dicecourt.core import state as legal_actions
 from dicecourt.core.action import Action
 from dicecourt.core.authoring import state_rules
-from dicecourt.core.engine.encoder import Encoder
+from dicecourt.core.engine.evaluation import Encoder
 from dicecourt.core.engine.game_engine import engine_of
-from dicecourt.core.engine.history import DEFAULT_GAME_SECONDS, DEFAULT_MOVE_SECONDS, History
-from dicecourt.core.engine.random_source import QuickSource, SeededSource
-from dicecourt.core.engine.seeding import Rng, seed_from
+from dicecourt.core.engine.player import DEFAULT_GAME_SECONDS, DEFAULT_MOVE_SECONDS, History
+from dicecourt.core.engine.random_source import QuickSource, Rng, SeededSource, StreamSource, seed_from
 from dicecourt.core.engine.state import EngineState
-from dicecourt.core.engine.stream_source import StreamSource
 from dicecourt.core.state import State
 from dicecourt.support import native
 from dicecourt.support.overridable import overridable
@@ -166,17 +164,17 @@ class View:
         return {"seat": self.seat, "turns": self.turns, "max_turns": self.max_turns}
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__}: {display.status(self._masked)}>"
+        return f"<{type(self).__name__}: {drawing.status(self._masked)}>"
 
     def __str__(self) -> str:
         if type(self).__repr__ is not View.__repr__:  # a plugin's own way to print
             return repr(self)
-        return printable(f"{display.status(self._masked)}\n{_as_text(self)}\nlegal: {listing(self._legal)}")
+        return printable(f"{drawing.status(self._masked)}\n{_as_text(self)}\nlegal: {listing(self._legal)}")
 
     def _repr_svg_(self) -> str:
         scene = None if _shows_fields(self) else self._context.game.draw_scene(self._state)
-        scene = scene or display.text_scene(_as_text(self), self._masked.players)
-        return display.as_svg(scene, display.status(self._masked), self._masked.names)
+        scene = scene or drawing.text_scene(_as_text(self), self._masked.players)
+        return drawing.as_svg(scene, drawing.status(self._masked), self._masked.names)
 
     def _as_message(self) -> object:
         """`as_dict`, or anything quicker to make that gives the same JSON."""

@@ -3,7 +3,7 @@ from libc.stdint cimport int64_t, uint64_t
 
 from dicecourt.core.engine cimport constants
 from dicecourt.support cimport bitsets, clock, native
-from dicecourt.core.engine.history cimport SeatRecorder
+from dicecourt.core.engine.player cimport SeatRecorder
 from dicecourt.core.engine.random_source cimport RandomSource
 from dicecourt.core.engine.player cimport Player, Recorder
 from dicecourt.core.engine.state cimport EngineState

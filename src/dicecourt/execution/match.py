@@ -4,8 +4,14 @@ import os
 from typing import TYPE_CHECKING, cast
 
 from dicecourt.core.engine import constants
-from dicecourt.core.engine.history import DEFAULT_GAME_SECONDS, DEFAULT_MOVE_SECONDS, SeatRecorder
-from dicecourt.core.engine.player import Forfeit, Player, Recorder
+from dicecourt.core.engine.player import (
+    DEFAULT_GAME_SECONDS,
+    DEFAULT_MOVE_SECONDS,
+    Forfeit,
+    Player,
+    Recorder,
+    SeatRecorder,
+)
 from dicecourt.core.engine.random_source import RandomSource
 from dicecourt.core.engine.state import EngineState
 from dicecourt.entrants.hosting import blame

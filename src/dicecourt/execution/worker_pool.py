@@ -20,7 +20,7 @@ from dicecourt.execution.jobs import Job, Plan, Ruling
 from dicecourt.execution.match import timeout_of
 from dicecourt.execution.worker import Failure, run_keeper
 from dicecourt.scheduling.batch import Batch
-from dicecourt.support import clock, hash_seed, native
+from dicecourt.support import clock, native, processes
 from dicecourt.support.errors import DicecourtError, HostError
 from dicecourt.support.processes import describe_exit, peak_memory, shortage_as_host_error, start_context
 
@@ -141,7 +141,7 @@ class WorkerPool:
     job_seconds = 0.15
 
     def __init__(self, roster: Roster, size: int, start_method: str | None = None) -> None:
-        self._afresh = not hash_seed.is_settled() and roster.needs_hash_seed()  # a fork would inherit our seed
+        self._afresh = not processes.is_settled() and roster.needs_hash_seed()  # a fork would inherit our seed
         self.roster, self.size, self._context = roster, size, start_context("spawn" if self._afresh else start_method)
         self.output, self._unclaimed = BotOutput(roster.entries), UnclaimedPrints()
         with shortage_as_host_error():
@@ -212,7 +212,7 @@ class WorkerPool:
         # A Ctrl-C now would reach the keeper before it has left our session, and leave it off the list.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
-            with shortage_as_host_error(), hash_seed.settled_children(without_script=self._afresh):
+            with shortage_as_host_error(), processes.settled_children(without_script=self._afresh):
                 self._workers.append(Worker(self.roster, self.output, self._start_times, self._context))
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)

@@ -6,8 +6,7 @@ from msgspec.structs import asdict
 
 from dicecourt.core.action import Action
 from dicecourt.core.built_in_state import state_around
-from dicecourt.core.engine.random_source import QuickSource, SeededSource
-from dicecourt.core.engine.stream_source import StreamSource
+from dicecourt.core.engine.random_source import QuickSource, SeededSource, StreamSource
 from dicecourt.core.state import State
 from dicecourt.referee.replayer import Replayer, Visitor
 from dicecourt.referee.replaying import IllegalGame

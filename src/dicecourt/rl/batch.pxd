@@ -2,11 +2,11 @@ cimport cython
 from libc.stdint cimport int64_t
 
 from dicecourt.core.engine cimport constants
-from dicecourt.core.engine.encoder cimport Encoder
+from dicecourt.core.engine.evaluation cimport Encoder
 from dicecourt.core.engine.player cimport Player, Recorder
 from dicecourt.core.engine.random_source cimport QuickSource
 from dicecourt.core.engine.state cimport EngineState
-from dicecourt.support cimport buffers, native
+from dicecourt.support cimport native
 
 cdef int _MOST_STARTS
 

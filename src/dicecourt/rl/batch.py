@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from dicecourt.core.engine import constants
-from dicecourt.core.engine.encoder import Encoder
+from dicecourt.core.engine.evaluation import Encoder
 from dicecourt.core.engine.player import Player, Recorder
 from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.core.engine.state import EngineState
-from dicecourt.support import buffers, native
+from dicecourt.support import native
 from dicecourt.support.errors import DicecourtError
 
 _MOST_STARTS = 1000
@@ -92,7 +92,7 @@ class Batch:
 
     def step(self, rewards: Any, terminated: Any, truncated: Any) -> None:
         """Play what was chosen. A table whose game had ended starts another instead."""
-        reward, won, drawn = buffers.floats(rewards), buffers.flags(terminated), buffers.flags(truncated)
+        reward, won, drawn = native.floats(rewards), native.flags(terminated), native.flags(truncated)
         for row in range(len(self.tables)):
             table = self.tables[row]
             if table.state.over:
@@ -106,13 +106,13 @@ class Batch:
                 drawn[row] = 1
 
     def observe(self, observations: Any, masks: Any, seats: Any) -> None:
-        values, flags, seat = buffers.floats(observations), buffers.flags(masks), native.integers(seats)
+        values, flags, seat = native.floats(observations), native.flags(masks), native.integers(seats)
         encoder = self.encoder
         for row in range(len(self.tables)):
             table = self.tables[row]
             seat[row] = table.seat
-            encoder.observe(table.state, table.seat, buffers.floats_from(values, row * encoder.observation_size))
+            encoder.observe(table.state, table.seat, native.floats_from(values, row * encoder.observation_size))
             if table.state.over:
                 flags[row * encoder.action_count] = 1  # the next action is ignored, but a policy needs one to pick
             else:
-                encoder.mark_legal(table.state, buffers.flags_from(flags, row * encoder.action_count))
+                encoder.mark_legal(table.state, native.flags_from(flags, row * encoder.action_count))

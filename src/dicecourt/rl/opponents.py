@@ -5,8 +5,7 @@ from collections.abc import Callable
 
 from dicecourt.catalog import Catalog
 from dicecourt.core.bot import Bot, CompiledBot, plays
-from dicecourt.core.engine.history import History
-from dicecourt.core.engine.player import Player
+from dicecourt.core.engine.player import History, Player
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game
 from dicecourt.core.view import ViewContext, view_of

@@ -1,13 +1,15 @@
 """Reading TOML as people save it, and naming the key at which a TOML or JSON document is wrong."""
 
+import codecs
+import itertools
 import re
 import tomllib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from dicecourt.support.decoding import decode
 from dicecourt.support.errors import DicecourtError
 
 MAX_TOML_BYTES = 1 << 20
@@ -35,3 +37,30 @@ def key_and_cause(error: msgspec.ValidationError) -> str:
     cause = cause.replace("Object missing required field", "missing key")
     cause = cause.replace("Object contains unknown field", "unknown key")
     return f"{key.strip('.`')}: {cause}" if key else cause
+
+
+_WIDE = ("utf_16", "utf_16_le", "utf_16_be", "utf_32")
+_WHOLE_CHARACTERS = re.compile(rb"(?s)(?:....){0,256}..[\0-\x7f]{2}")
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+# A stream's first accent may come long after its start, so Windows-1252 is read as the bytes that are not UTF-8.
+codecs.register_error("dicecourt-windows-1252", _as_windows_1252)
+
+
+def decode(pieces: Iterable[bytes]) -> Iterator[str]:
+    """UTF-8, UTF-16, UTF-32 or Windows-1252 as text, a piece at a time. The first piece tells which."""
+    pieces = iter(pieces)
+    head, encoding = next(pieces, b""), "utf_8_sig"
+    # Only a wide encoding has zeros. Asked about any other text, the library can take control characters for UTF-16.
+    if b"\0" in head and (sample := _WHOLE_CHARACTERS.match(head)):
+        from charset_normalizer import from_bytes
+
+        # Names and notation look like noise to the library, so no reading is dropped for that.
+        best = from_bytes(sample[0], cp_isolation=[*_WIDE, "utf_8"], threshold=100).best()
+        encoding = best.encoding if best and best.encoding in _WIDE else encoding
+    return codecs.iterdecode(itertools.chain([head], pieces), encoding, "dicecourt-windows-1252")

@@ -123,3 +123,19 @@ cdef inline Py_ssize_t find_byte(const unsigned char* data, int byte, Py_ssize_t
 
 cdef inline bint is_at(const unsigned char* data, Py_ssize_t at, Py_ssize_t end, bytes text) noexcept:
     return len(text) <= end - at and memcmp(data + at, <const char*>text, len(text)) == 0
+
+cdef inline char* flags(array) except NULL:
+    cdef Py_buffer view
+    PyObject_GetBuffer(array, &view, PyBUF_WRITABLE)
+    cdef char* address = <char*>view.buf
+    PyBuffer_Release(&view)
+    return address
+
+cdef inline float* floats(array) except NULL:
+    return <float*>flags(array)
+
+cdef inline float* floats_from(float* values, Py_ssize_t start) noexcept:
+    return values + start
+
+cdef inline char* flags_from(char* values, Py_ssize_t start) noexcept:
+    return values + start

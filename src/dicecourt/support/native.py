@@ -135,3 +135,25 @@ def find_byte(data: bytes, byte: int, at: int, end: int) -> int:
 def is_at(data: bytes, at: int, end: int, text: bytes) -> bool:
     """Does `data[at:end]` start with this text?"""
     return data.startswith(text, at, end)
+
+
+Floats = MutableSequence[float]
+Flags = MutableSequence[int]
+
+
+def floats(array: Any) -> Floats:
+    """Of a contiguous float32 array."""
+    return cast("Floats", memoryview(array).cast("B").cast("f"))
+
+
+def flags(array: Any) -> Flags:
+    """Of a contiguous array of int8 or bool."""
+    return cast("Flags", memoryview(array).cast("B"))
+
+
+def floats_from(values: Floats, start: int) -> Floats:
+    return values[start:]
+
+
+def flags_from(values: Flags, start: int) -> Flags:
+    return values[start:]

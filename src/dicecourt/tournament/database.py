@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dicecourt.support.errors import DicecourtError
-from dicecourt.support.outputs import STORE_FILE, STORE_LOCK
+from dicecourt.support.files import STORE_FILE, STORE_LOCK
 
 LEAGUE_ID = int.from_bytes(b"dclg")  # SQLite's `application_id`. A run's is 0
 _ACCESS_ERRORS = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from dicecourt.core.engine.history import DEFAULT_GAME_SECONDS, DEFAULT_MOVE_SECONDS
+from dicecourt.core.engine.player import DEFAULT_GAME_SECONDS, DEFAULT_MOVE_SECONDS
 from dicecourt.entrants.given import Entrant
 from dicecourt.entrants.hosting.settings import DEFAULT_LOAD_SECONDS
 from dicecourt.scheduling.seals import MAX_BEACON_LENGTH

@@ -15,7 +15,7 @@ from dicecourt.scheduling.batch import MOST_PRINTED, Batch
 from dicecourt.scheduling.outcomes import OUTCOME
 from dicecourt.scheduling.tally import Tally
 from dicecourt.support.errors import DicecourtError
-from dicecourt.support.outputs import STORE_FILE
+from dicecourt.support.files import STORE_FILE
 from dicecourt.tournament.database import LEAGUE_ID, cause_of, connected, locked
 from dicecourt.tournament.manifest import UNCHECKED_IN_VERSION_1, Manifest
 from dicecourt.tournament.store_format import (

@@ -29,8 +29,7 @@ from dicecourt.scheduling.batch import Batch
 from dicecourt.scheduling.schedule import Schedule
 from dicecourt.support.documents import key_and_cause
 from dicecourt.support.errors import DicecourtError
-from dicecourt.support.files import replacing
-from dicecourt.support.outputs import BASELINE, check_outputs
+from dicecourt.support.files import BASELINE, check_outputs, replacing
 from dicecourt.tournament.results.benchmark import Benchmark, Rate
 from dicecourt.transcripts.read.passages import Passage, text_passages
 from dicecourt.transcripts.rulebook import Rulebook

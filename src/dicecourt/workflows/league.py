@@ -12,8 +12,7 @@ from dicecourt.entrants.given import Entrant
 from dicecourt.execution.jobs import Executor, Plan, play_stretches
 from dicecourt.scheduling.seeds import given_or_random
 from dicecourt.support.errors import DicecourtError, ForfeitError
-from dicecourt.support.files import Paths, writing
-from dicecourt.support.outputs import LOG, PAGE, check_outputs
+from dicecourt.support.files import LOG, PAGE, Paths, check_outputs, writing
 from dicecourt.support.words import listing
 from dicecourt.tournament.league.field import LeagueField
 from dicecourt.tournament.league.store import Call, LeagueStore

@@ -8,8 +8,7 @@ import warnings
 from dataclasses import dataclass
 from pathlib import Path
 
-from dicecourt.core.engine.history import SeatRecorder
-from dicecourt.core.engine.player import Forfeit, Player
+from dicecourt.core.engine.player import Forfeit, Player, SeatRecorder
 from dicecourt.entrants.hosting.loading import load_here
 from dicecourt.entrants.resolving import Resolver
 from dicecourt.entrants.roster import Roster

@@ -4,8 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from dicecourt.support.files import Paths
-from dicecourt.support.outputs import STORE_FILE, STORE_LOCK
+from dicecourt.support.files import STORE_FILE, STORE_LOCK, Paths
 from dicecourt.tournament.results.standings import Results
 from dicecourt.tournament.stored import open_stored
 

@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from dicecourt.entrants.given import Entrant
-from dicecourt.support.files import Paths
-from dicecourt.support.outputs import LOG, PAGE, check_outputs
+from dicecourt.support.files import LOG, PAGE, Paths, check_outputs
 from dicecourt.tournament.listener import Listener, WarningListener
 from dicecourt.tournament.repeat_command import check_nameable
 from dicecourt.tournament.results.standings import Results

@@ -3,7 +3,7 @@ cimport cython
 from dicecourt.core.engine cimport constants
 from dicecourt.core.engine.random_source cimport QuickSource, RandomSource
 from dicecourt.core.engine.state cimport EngineState
-from dicecourt.core.engine.state_codec cimport StateCodec
+from dicecourt.core.engine.state cimport StateCodec
 
 cdef class StateRules:
     cdef EngineState _engine_state

@@ -5,10 +5,8 @@ import pickle
 from typing import Any, Self
 
 from dicecourt.core.engine import constants
-from dicecourt.core.engine.random_source import QuickSource, RandomSource
-from dicecourt.core.engine.state import EngineState
-from dicecourt.core.engine.state_codec import StateCodec
-from dicecourt.core.engine.stream_source import StreamSource
+from dicecourt.core.engine.random_source import QuickSource, RandomSource, StreamSource
+from dicecourt.core.engine.state import EngineState, StateCodec
 
 
 class StateRules:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from dicecourt.core.engine.lexicon import Lexicon, Spelling
+from dicecourt.core.action import Lexicon, Spelling
 from dicecourt.core.engine.player import Player
 from dicecourt.core.engine.position_fields import Fields
 from dicecourt.core.engine.state import EngineState
@@ -12,9 +12,8 @@ from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import listing, quoted
 
 if TYPE_CHECKING:
-    from dicecourt.core.engine.encoder import Encoder
+    from dicecourt.core.engine.evaluation import Encoder, Judge
     from dicecourt.core.engine.hidden_cards import Deals, HiddenCards
-    from dicecourt.core.engine.judge import Judge
 
 
 class GameEngine:

@@ -1,7 +1,10 @@
 from libc.stdint cimport int64_t, uint64_t
-
 from dicecourt.core.engine.random_source cimport QuickSource
 from dicecourt.core.engine.state cimport EngineState
+cimport cython
+from dicecourt.core.action cimport Lexicon
+from dicecourt.support cimport native
+from dicecourt.core.engine cimport constants
 
 cdef class Recorder:
     cpdef note(self, EngineState state, int code)
@@ -20,3 +23,29 @@ cdef class RandomPlayer(Player):
 cdef class Strategy(Player):
     cdef EngineState scratch
     cdef int decide(self, EngineState masked) except -1
+
+cdef int _CARD, _HIDDEN, _FORFEIT
+
+cdef class SeatRecorder(Recorder):
+    cdef readonly int seat
+    cdef public double move_time, time_left
+
+cdef class History(SeatRecorder):
+    cdef Lexicon lexicon
+    cdef tuple names
+    cdef bytearray data
+    cdef int64_t* entries
+    cdef readonly Py_ssize_t count
+    cdef Py_ssize_t spelt
+    cdef list texts
+    cpdef note(self, EngineState state, int code)
+    cdef inline int _add(self, int64_t code, int kind, int seat) except -1
+    cdef inline int _make_room(self, Py_ssize_t more) except -1
+    cpdef bytes dump(self, Py_ssize_t start, Py_ssize_t stop)
+    cpdef extend(self, bytes dumped)
+    cpdef tuple events(self, Py_ssize_t count)
+    @cython.locals(index=Py_ssize_t, entry=int64_t, kind=int, seat=int)
+    cdef list _spell(self, list texts, Py_ssize_t start, Py_ssize_t stop)
+
+@cython.locals(source=QuickSource, events=int, players=list, player=Player, seat=int)
+cpdef void play_out(EngineState state, new_player, int last_turn) except *

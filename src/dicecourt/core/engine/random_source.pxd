@@ -1,6 +1,5 @@
 cimport cython
 from libc.stdint cimport uint32_t, uint64_t
-
 from dicecourt.core.engine cimport constants, dice
 from dicecourt.support cimport native
 
@@ -41,3 +40,9 @@ cdef class SeededSource(RandomSource):
 
 
 cdef uint32_t _rotated(uint32_t word, int bits) noexcept
+
+cdef class StreamSource(QuickSource):
+    cdef SeededSource seeded
+    cdef int _take(self, SeededSource original) except -1
+    cpdef uint32_t word(self, int stream) except? 0
+    cdef QuickSource copy(self)

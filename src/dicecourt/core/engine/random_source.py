@@ -1,4 +1,8 @@
+# cython: nonecheck=True
 """Random numbers. docs/seeds.md specifies `SeededSource`, which must never change."""
+
+import random
+from typing import Protocol, TypeAlias
 
 from dicecourt.core.engine import constants, dice
 from dicecourt.support import native
@@ -129,3 +133,38 @@ def _rotated(word: int, bits: int) -> int:
 
 
 Luck = RandomSource  # its name in release 1.0
+
+
+class StreamSource(QuickSource):
+    """Each seat's dice, and the cards, come from a stream of their own. It copies the source that it is given."""
+
+    def __init__(self, original: SeededSource) -> None:
+        self._take(original)
+
+    def _take(self, original: SeededSource) -> None:
+        self.seeded = SeededSource(0)
+        self.seeded.key[:] = original.key
+        self.seeded.words_used[:] = original.words_used
+        self.seeded.blocks[:] = original.blocks
+
+    def word(self, stream: int) -> int:
+        return self.seeded.word(stream)
+
+    def copy(self) -> QuickSource:
+        return StreamSource(self.seeded)
+
+
+class NumPyGenerator(Protocol):
+    def bytes(self, length: int, /) -> bytes: ...
+
+
+Rng: TypeAlias = random.Random | NumPyGenerator
+
+
+def seed_from(rng: Rng) -> int:
+    """64 bits."""
+    if hasattr(rng, "getrandbits"):
+        return int(rng.getrandbits(64))
+    if hasattr(rng, "bytes"):
+        return int.from_bytes(rng.bytes(8), "little")
+    raise TypeError(f"rng is a random.Random, such as a bot's self.rng, or a NumPy generator, not {type(rng).__name__}")

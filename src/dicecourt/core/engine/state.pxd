@@ -1,10 +1,26 @@
 cimport cython
-
 from dicecourt.core.engine cimport constants
-from dicecourt.core.engine.lexicon cimport Lexicon
-from dicecourt.core.engine.random_source cimport QuickSource, RandomSource
-from dicecourt.core.engine.state_codec cimport StateCodec
+from dicecourt.core.action cimport Lexicon
+from dicecourt.core.engine.random_source cimport QuickSource, RandomSource, SeededSource, StreamSource
 from dicecourt.support cimport native
+from libc.stdint cimport uint64_t
+from libc.stdint cimport uint32_t
+
+@cython.final
+cdef class StateCodec:
+    cdef bytearray data
+    cdef bint is_reading
+    cdef Py_ssize_t position
+    @cython.locals(rest=uint64_t, index=Py_ssize_t)
+    cdef uint64_t bits(self, uint64_t word) except? 1234567
+    @cython.locals(above=int)
+    cdef int number(self, int value) except? -2
+    cdef bint flag(self, bint value) except -1
+    cdef rest(self, value)
+    cdef bytes written(self)
+
+@cython.locals(result=StreamSource, seeded=SeededSource, index=int, stream=int, used=uint64_t)
+cdef StreamSource transferred(QuickSource source, StateCodec codec)
 
 cdef class EngineState:
     cdef readonly Lexicon lexicon
@@ -47,3 +63,13 @@ cdef class EngineState:
     cpdef bytes dump(self)
     cpdef void load(self, bytes dumped) except *
     cdef void _transfer_all(self, StateCodec codec) except *
+
+cdef class _Odometer(RandomSource):
+    cdef list numbers, bounds
+    cdef int used
+    cpdef uint32_t word(self, int stream) except? 0
+    cpdef int below(self, int stream, int bound) except -1
+    cdef bint advance(self) except -1
+
+@cython.locals(odometer=_Odometer, scratch=EngineState)
+cpdef list weighted_outcomes(EngineState state)

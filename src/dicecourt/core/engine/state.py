@@ -1,15 +1,84 @@
 """A position as the engine plays it: codes in, codes out, and nothing checked."""
 
+import math
+import pickle
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, Self
 
-from dicecourt.core.engine import constants, stream_source
-from dicecourt.core.engine.lexicon import Lexicon
-from dicecourt.core.engine.random_source import QuickSource, RandomSource
-from dicecourt.core.engine.state_codec import StateCodec
+from dicecourt.core.action import Lexicon
+from dicecourt.core.engine import constants
+from dicecourt.core.engine.random_source import QuickSource, RandomSource, SeededSource, StreamSource
 from dicecourt.support import native
 
 ENGINE = "compiled" if native.COMPILED else "interpreted"
+
+
+class StateCodec:
+    """A blank codec writes, and any other reads. So `self.x = codec.number(self.x)` both saves and loads,
+    and a state lists its fields only once.
+    """
+
+    def __init__(self, written: bytes = b"") -> None:
+        self.data = native.new_buffer(len(written) or 256)
+        native.copy_bytes(self.data, 0, written, 0)
+        self.is_reading = bool(written)
+        self.position = 0
+
+    def bits(self, word: int) -> int:
+        """Up to 64 of them: seven to a byte, whose top bit says that more follow."""
+        if not self.is_reading:
+            if self.position + 10 > len(self.data):
+                self.data += bytes(256)
+            rest = word
+            while rest >> 7:
+                self.data[self.position] = rest & 127 | 128
+                self.position, rest = self.position + 1, rest >> 7
+            self.data[self.position] = rest
+            self.position += 1
+            return word
+        word = 0
+        for index in range(self.position, min(self.position + 10, len(self.data))):
+            rest = self.data[index] & 127
+            word |= native.wrap64(rest << 7 * (index - self.position))
+            if self.data[index] < 128:
+                self.position = index + 1
+                return word
+        raise ValueError("this is no state of this game")
+
+    def number(self, value: int) -> int:
+        """From -1 up."""
+        above = self.bits(value + 1)
+        return above - 1
+
+    def flag(self, value: bool) -> bool:
+        return self.bits(value) == 1
+
+    def rest(self, value: Any) -> Any:
+        """Anything that pickles, as the last item."""
+        if self.is_reading:
+            return pickle.loads(self.data[self.position :])
+        self.data[self.position :] = pickle.dumps(value)
+        self.position = len(self.data)
+        return value
+
+    def written(self) -> bytes:
+        return native.first_bytes(self.data, self.position)
+
+
+def transferred(source: QuickSource | None, codec: StateCodec) -> StreamSource:
+    """The source that the codec has written or read."""
+    result = source if isinstance(source, StreamSource) else StreamSource(SeededSource(0))
+    seeded = result.seeded
+    for index in range(4):
+        seeded.key[index] = codec.bits(seeded.key[index])
+    for stream in range(constants.STREAMS):
+        used = codec.bits(seeded.words_used[stream])
+        seeded.words_used[stream] = used
+        if used & 15:
+            seeded.words_used[stream] = used - (used & 15)
+            seeded.word(stream)  # fills the block in hand
+            seeded.words_used[stream] = used
+    return result
 
 
 class EngineState:
@@ -186,5 +255,67 @@ class EngineState:
         elif codec.flag(type(self.source) is QuickSource):
             self.source = QuickSource(codec.bits(0 if self.source is None else self.source.counter))
         else:
-            self.source = stream_source.transferred(self.source, codec)
+            self.source = transferred(self.source, codec)
         self.transfer(codec)
+
+
+_MOST_WAYS = 50_000
+_MOST_NUMBERS = 64  # for one event; a `draw` that tries again until it is content would never end
+
+
+class _Odometer(RandomSource):
+    """Gives each sequence of answers to `below` in turn."""
+
+    def __init__(self) -> None:
+        self.numbers: list[int] = []
+        self.bounds: list[int] = []
+        self.used = 0
+
+    def word(self, stream: int) -> int:
+        raise ValueError("the outcomes cannot be listed: this game's draw uses word(), not below()")
+
+    def below(self, stream: int, bound: int) -> int:
+        if bound < 1:
+            raise ValueError(f"cannot draw below {bound}")
+        if self.used == len(self.numbers):
+            if self.used == _MOST_NUMBERS or bound > _MOST_WAYS:
+                raise _too_many()
+            self.numbers.append(0)
+            self.bounds.append(bound)
+        self.used += 1
+        return self.numbers[self.used - 1]
+
+    def advance(self) -> bool:
+        self.used = 0
+        while self.numbers and self.numbers[-1] + 1 == self.bounds[-1]:
+            self.numbers.pop()
+            self.bounds.pop()
+        if not self.numbers:
+            return False
+        self.numbers[-1] += 1
+        return True
+
+
+def _too_many() -> ValueError:
+    return ValueError(f"the outcomes cannot be listed: this game's draw can go over {_MOST_WAYS:,} ways")
+
+
+def weighted_outcomes(state: EngineState) -> list[tuple[int, int]]:
+    """Each code that can come next, in order, with a whole weight: its chance is its share of their sum."""
+    if state.over or not state.chance:
+        return []
+    odometer, scratch = _Odometer(), state.clone()
+    ways: list[tuple[int, int]] = []  # a code, which comes this way one time in so many
+    while True:
+        code = scratch.draw(odometer)
+        ways.append((code, math.prod(odometer.bounds)))
+        if not odometer.advance():
+            break
+        if len(ways) == _MOST_WAYS:
+            raise _too_many()
+        scratch.copy_from(state)  # a plugin's `draw` may have changed it
+    total = math.lcm(*{one_in for _, one_in in ways})
+    weights: dict[int, int] = {}
+    for code, one_in in ways:
+        weights[code] = weights.get(code, 0) + total // one_in
+    return sorted(weights.items())

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Protocol, cast
 from urllib.parse import quote
 
+from dicecourt.core.action import Spelling
 from dicecourt.core.authoring.state_rules import PluginState
 from dicecourt.core.engine.constants import MAX_SEATS, NOBODY
 from dicecourt.core.engine.game_engine import EngineOwner, engine_of
-from dicecourt.core.engine.lexicon import Spelling
 from dicecourt.core.engine.position_fields import Fields, require, spell_list
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.positions import plugin

@@ -8,7 +8,7 @@ import traceback
 from dicecourt.core.action import Action
 from dicecourt.core.engine.player import Forfeit
 from dicecourt.core.engine.state import EngineState
-from dicecourt.core.legal import Legal
+from dicecourt.core.state import Legal
 from dicecourt.support.errors import cause
 from dicecourt.support.processes import MEGABYTE
 from dicecourt.support.words import listing, quoted

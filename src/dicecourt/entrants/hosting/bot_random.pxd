@@ -1,6 +1,6 @@
 cimport cython
 
-from dicecourt.core.legal cimport Legal
+from dicecourt.core.state cimport Legal
 from dicecourt.support cimport native
 
 

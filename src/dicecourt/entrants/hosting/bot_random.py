@@ -3,7 +3,7 @@
 import random
 from typing import Any
 
-from dicecourt.core.legal import Legal
+from dicecourt.core.state import Legal
 from dicecourt.support import native
 
 _getrandbits = random.Random.getrandbits

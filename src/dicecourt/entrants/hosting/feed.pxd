@@ -1,7 +1,7 @@
 cimport cython
 
-from dicecourt.support.byte_writer cimport ByteWriter
-from dicecourt.core.engine.history cimport SeatRecorder
+from dicecourt.core.action cimport ByteWriter
+from dicecourt.core.engine.player cimport SeatRecorder
 from dicecourt.core.engine.state cimport EngineState
 
 cdef class Feed(SeatRecorder):

@@ -1,8 +1,8 @@
 """A game's events as one seat may know them."""
 
-from dicecourt.core.engine.history import SeatRecorder
+from dicecourt.core.action import ByteWriter, as_json_item
+from dicecourt.core.engine.player import SeatRecorder
 from dicecourt.core.engine.state import EngineState
-from dicecourt.support.byte_writer import ByteWriter, as_json_item
 
 
 class Feed(SeatRecorder):

@@ -1,8 +1,8 @@
 cimport cython
 
 from dicecourt.support cimport native
-from dicecourt.support.byte_writer cimport ByteWriter
-from dicecourt.core.engine.history cimport History
+from dicecourt.core.action cimport ByteWriter
+from dicecourt.core.engine.player cimport History
 from dicecourt.core.engine.player cimport Player
 from dicecourt.core.engine.state cimport EngineState
 

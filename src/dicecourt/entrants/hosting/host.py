@@ -8,15 +8,14 @@ import struct
 import sys
 from typing import cast
 
-from dicecourt.core.engine.history import History
-from dicecourt.core.engine.player import Forfeit
+from dicecourt.core.action import ByteWriter
+from dicecourt.core.engine.player import Forfeit, History
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.modules import load_callers_module, load_plugin_file
 from dicecourt.core.state import new_engine_state
 from dicecourt.entrants.bundles.bundle import EntryChanged
 from dicecourt.entrants.hosting.loading import load_here
 from dicecourt.support import native
-from dicecourt.support.byte_writer import ByteWriter
 from dicecourt.support.errors import cause
 
 frame = struct.Struct("<?I").pack  # before each request: whether it is a state to choose in, and its length

@@ -1,7 +1,7 @@
 cimport cython
 
 from dicecourt.core cimport view as views
-from dicecourt.core.engine.history cimport History
+from dicecourt.core.engine.player cimport History
 from dicecourt.core.engine.player cimport Player
 from dicecourt.core.engine.state cimport EngineState
 

@@ -5,8 +5,7 @@ from typing import Any
 
 from dicecourt.core import view as views
 from dicecourt.core.bot import Bot
-from dicecourt.core.engine.history import History
-from dicecourt.core.engine.player import Forfeit, Player
+from dicecourt.core.engine.player import Forfeit, History, Player
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game
 from dicecourt.core.import_scope import ImportScope

@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t
 
-from dicecourt.core.engine.history cimport History
+from dicecourt.core.engine.player cimport History
 from dicecourt.core.engine.state cimport EngineState
 from dicecourt.entrants.hosting.remote cimport RemotePlayer
 

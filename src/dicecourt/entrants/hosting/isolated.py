@@ -11,8 +11,7 @@ from pathlib import Path
 
 import msgspec
 
-from dicecourt.core.engine.history import History
-from dicecourt.core.engine.player import Forfeit
+from dicecourt.core.engine.player import Forfeit, History
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.modules import file_of
 from dicecourt.entrants.hosting.host import QUESTION, frame

@@ -1,6 +1,6 @@
 cimport cython
 
-from dicecourt.support.byte_writer cimport ByteWriter
+from dicecourt.core.action cimport ByteWriter
 from dicecourt.core.engine.state cimport EngineState
 from dicecourt.core cimport view as views
 from dicecourt.entrants.hosting.feed cimport Feed

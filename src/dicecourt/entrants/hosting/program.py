@@ -5,6 +5,7 @@ from pathlib import Path
 import msgspec
 
 from dicecourt.core import view as views
+from dicecourt.core.action import ByteWriter, as_json_item
 from dicecourt.core.engine.player import Forfeit
 from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.core.engine.state import EngineState
@@ -15,7 +16,6 @@ from dicecourt.entrants.hosting.in_worker import checked_code
 from dicecourt.entrants.hosting.remote import RemotePlayer
 from dicecourt.entrants.hosting.settings import SECOND, HostSettings
 from dicecourt.support import clock
-from dicecourt.support.byte_writer import ByteWriter, as_json_item
 
 PROTOCOL = 1
 # A start may take this many times as long as the trial's did, and these nanoseconds more.

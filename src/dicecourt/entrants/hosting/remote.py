@@ -7,7 +7,7 @@ from dicecourt.core.engine.player import Player
 from dicecourt.entrants.entry import Entry
 from dicecourt.entrants.hosting.channel import Channel
 from dicecourt.entrants.hosting.settings import SECOND, HostSettings
-from dicecourt.support import clock, hash_seed
+from dicecourt.support import clock, processes
 
 
 class RemotePlayer(Player):
@@ -24,7 +24,7 @@ class RemotePlayer(Player):
     def launch(self, command: Sequence[str]) -> None:
         if not self.entry.bot:
             self.entry.bundle.check_unchanged()
-        folder, environment = self.entry.folder if self.entry.command else None, os.environ | hash_seed.variables()
+        folder, environment = self.entry.folder if self.entry.command else None, os.environ | processes.variables()
         if self.settings.sandbox:
             from dicecourt.entrants.hosting.sandbox import confined
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from dicecourt.core.modules import file_of
 from dicecourt.entrants.entry import Entry
 from dicecourt.entrants.hosting.settings import HostSettings
-from dicecourt.support import hash_seed
+from dicecourt.support import processes
 from dicecourt.support.errors import DicecourtError
 
 SCRATCH = Path("/tmp")
@@ -69,7 +69,7 @@ def confined(command: Sequence[str], entry: Entry, settings: HostSettings) -> tu
         sealed += [str(secret)] * secret.is_dir()
     words += [word for folder in [*sealed, "/dev", "/proc", "/"] for word in ("--remount-ro", folder)]
     environment = {"PATH": os.environ.get("PATH", os.defpath), "HOME": str(SCRATCH), "LANG": "C.UTF-8"}
-    environment |= hash_seed.variables()
+    environment |= processes.variables()
     if packages:
         environment["PYTHONPATH"] = os.pathsep.join(
             dict.fromkeys(str(package.parent) for package in _outermost(packages))

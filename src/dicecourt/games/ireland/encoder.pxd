@@ -1,13 +1,13 @@
 cimport cython
 from libc.stdint cimport int16_t, uint64_t
 
-from dicecourt.core.engine.encoder cimport Encoder
+from dicecourt.core.engine.evaluation cimport Encoder
 from dicecourt.core.engine.state cimport EngineState
 from dicecourt.games.ireland.rules cimport codes
 from dicecourt.games.ireland.rules.atlas cimport Atlas
 from dicecourt.games.ireland.rules.cards cimport Cards
 from dicecourt.games.ireland.rules.state cimport IrelandState
-from dicecourt.support cimport bitsets, buffers, native
+from dicecourt.support cimport bitsets, native
 
 cdef double _share(int part, int whole) noexcept
 

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from dicecourt.core.engine.encoder import Encoder
+from dicecourt.core.engine.evaluation import Encoder
 from dicecourt.games.ireland.rules import codes
 from dicecourt.games.ireland.rules.atlas import Atlas
 from dicecourt.games.ireland.rules.state import IrelandState
-from dicecourt.support import bitsets, buffers, native
+from dicecourt.support import bitsets, native
 
 VERSION = 1
 
@@ -38,7 +38,7 @@ class IrelandEncoder(Encoder):
             return 3 * squares + 1 + (argument + self.players - state.seat) % self.players  # type: ignore[no-any-return]
         return 3 * squares + (verb == codes.WAIT)
 
-    def mark_legal(self, state: Any, out: "buffers.Flags") -> None:
+    def mark_legal(self, state: Any, out: "native.Flags") -> None:
         position = state
         for choice in range(position.count_legal()):
             out[self.index_of(position, position.choices[choice])] = 1
@@ -50,24 +50,24 @@ class IrelandEncoder(Encoder):
                 return position.choices[choice]
         return -1
 
-    def observe(self, state: Any, seat: int, out: "buffers.Floats") -> None:
+    def observe(self, state: Any, seat: int, out: "native.Floats") -> None:
         position, squares = state, self.atlas.squares
         self._write_nearness(position, seat, out)
         for block in range(position.routes.block_count):
             square = position.routes.block[block]
             if square != codes.NOWHERE:  # not while it is in hand
                 out[squares + square] = 1
-        self._write_towns(position.cards.hand[seat], buffers.floats_from(out, self.hand_at))
+        self._write_towns(position.cards.hand[seat], native.floats_from(out, self.hand_at))
         for place in range(self.players):
             other = (seat + place) % self.players
             if position.token[other] != codes.NOWHERE:
                 out[(2 + place) * squares + position.token[other]] = 1
             at = self.seats_at + place * self.seat_size
-            self._write_seat(position, other, place == 0, buffers.floats_from(out, at))
-        self._write_turn(position, seat, buffers.floats_from(out, self.turn_at))
-        self._write_chance(position, buffers.floats_from(out, self.chance_at))
+            self._write_seat(position, other, place == 0, native.floats_from(out, at))
+        self._write_turn(position, seat, native.floats_from(out, self.turn_at))
+        self._write_chance(position, native.floats_from(out, self.chance_at))
 
-    def _write_nearness(self, state: IrelandState, seat: int, out: "buffers.Floats") -> None:
+    def _write_nearness(self, state: IrelandState, seat: int, out: "native.Floats") -> None:
         if not state.cards.hand_size[seat] and state.cards.exit[seat] == codes.NOWHERE:  # not yet dealt
             return
         atlas, stops, squares = self.atlas, state.cards.stops(seat), self.atlas.squares
@@ -81,19 +81,19 @@ class IrelandEncoder(Encoder):
         for square in range(squares):
             out[square] = 1.0 / (1 + self.nearest[square])
 
-    def _write_towns(self, towns: int, out: "buffers.Floats") -> None:
+    def _write_towns(self, towns: int, out: "native.Floats") -> None:
         while towns:
             out[bitsets.first(towns)] = 1
             towns = bitsets.after_first(towns)
 
-    def _write_seat(self, state: IrelandState, seat: int, is_own: bool, out: "buffers.Floats") -> None:
+    def _write_seat(self, state: IrelandState, seat: int, is_own: bool, out: "native.Floats") -> None:
         cards, towns, has_entered = state.cards, self.atlas.towns, state.token[seat] != codes.NOWHERE
         if (is_own or has_entered) and cards.entry[seat] != codes.NOWHERE:
             out[cards.entry[seat]] = 1
         if (is_own or (has_entered and not cards.hand_size[seat])) and cards.exit[seat] != codes.NOWHERE:  # I14
             out[towns + cards.exit[seat]] = 1
-        self._write_towns(cards.returned[seat], buffers.floats_from(out, 2 * towns))
-        self._write_towns(cards.visited[seat], buffers.floats_from(out, 3 * towns))
+        self._write_towns(cards.returned[seat], native.floats_from(out, 2 * towns))
+        self._write_towns(cards.visited[seat], native.floats_from(out, 3 * towns))
         at = 4 * towns
         out[at] = _share(cards.hand_size[seat], cards.hand_size[seat] + bitsets.size(cards.returned[seat]))
         out[at + 1] = _share(state.waited[seat], self.atlas.waits)
@@ -102,7 +102,7 @@ class IrelandEncoder(Encoder):
         out[at + 4] = seat == state.starter
         out[at + 5] = seat == state.seat and not state.over
 
-    def _write_turn(self, state: IrelandState, seat: int, out: "buffers.Floats") -> None:
+    def _write_turn(self, state: IrelandState, seat: int, out: "native.Floats") -> None:
         # What another seat may decide can depend on its hand.
         if seat == state.seat and not state.over and not state.chance:
             step = state.step
@@ -112,7 +112,7 @@ class IrelandEncoder(Encoder):
         out[20] = state.again
         out[21] = _share(state.turns, state.max_turns)
 
-    def _write_chance(self, state: IrelandState, out: "buffers.Floats") -> None:
+    def _write_chance(self, state: IrelandState, out: "native.Floats") -> None:
         cards, kinds = state.cards, self.atlas.kinds
         if state.card != codes.NOBODY:
             out[state.card] = 1

@@ -5,9 +5,9 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from dicecourt.core.action import Spelling
 from dicecourt.core.engine import constants, dice
 from dicecourt.core.engine.game_engine import GameEngine
-from dicecourt.core.engine.lexicon import Spelling
 from dicecourt.core.engine.position_fields import Fields
 from dicecourt.games.ireland.bots.offered import Expert, Greedy
 from dicecourt.games.ireland.judge.offered import Master

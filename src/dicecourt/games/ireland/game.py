@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, cast
 
 from dicecourt.core.authoring.options import Option
 from dicecourt.core.built_in_state import BuiltInState, checked_refusal, unwrapped
+from dicecourt.core.drawing import Scene
 from dicecourt.core.engine import dice
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.game import Game
-from dicecourt.core.scene import Scene
 from dicecourt.core.state import State
 from dicecourt.games.ireland.actions import IrelandAction
 from dicecourt.games.ireland.engine import IrelandEngine
@@ -23,8 +23,7 @@ from dicecourt.games.ireland.view import IrelandView
 from dicecourt.support.errors import RuleError
 
 if TYPE_CHECKING:
-    from dicecourt.core.marks import Marks
-    from dicecourt.core.printed_board import PrintedBoard
+    from dicecourt.core.drawing import Marks, PrintedBoard
 
 
 class Ireland(Game, engine=IrelandEngine):

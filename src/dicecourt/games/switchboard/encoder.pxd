@@ -1,12 +1,12 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from dicecourt.core.engine.encoder cimport Encoder
+from dicecourt.core.engine.evaluation cimport Encoder
 from dicecourt.core.engine.state cimport EngineState
 from dicecourt.games.switchboard.rules cimport codes
 from dicecourt.games.switchboard.rules.layout cimport Layout
 from dicecourt.games.switchboard.rules.state cimport SwitchboardState
-from dicecourt.support cimport bitsets, buffers, native
+from dicecourt.support cimport bitsets, native
 
 cdef int _PLACES, _MOVES, _BUMPS, _SHIFTS, _PLACINGS
 cdef int _DICE, _AGAIN, _CLOCK, _TILES, _PER_TILE, _COLOURS, _NEARNESS, _ENTRY, _SEATS, _PER_SEAT

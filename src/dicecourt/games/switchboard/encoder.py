@@ -1,10 +1,10 @@
 """Switchboard for a learner. docs/learning.md specifies it; any change of meaning raises the version."""
 
-from dicecourt.core.engine.encoder import Encoder
+from dicecourt.core.engine.evaluation import Encoder
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.rules.layout import Layout
 from dicecourt.games.switchboard.rules.state import SwitchboardState
-from dicecourt.support import bitsets, buffers, native
+from dicecourt.support import bitsets, native
 
 _VERSION = 1
 _PLACES = codes.TILES * 5  # the spots, with no gaps in their numbers
@@ -80,18 +80,18 @@ class SwitchboardEncoder(Encoder):
             code = codes.TURN + index if index else codes.PASS
         return code if position.allows(code) and self.index_of(position, code) == index else -1
 
-    def mark_legal(self, state: SwitchboardState, out: "buffers.Flags") -> None:  # type: ignore[override]
+    def mark_legal(self, state: SwitchboardState, out: "native.Flags") -> None:  # type: ignore[override]
         position = state
         if position.step != codes.SHIFT:
             for index in range(position.count_legal()):
                 out[self.index_of(position, position.choices[index])] = 1
         else:
-            out[0], shifts = 1, buffers.flags_from(out, _SHIFTS)
+            out[0], shifts = 1, native.flags_from(out, _SHIFTS)
             self._mark_placings(position.layout, position.low_tile(), shifts)
             if position.low_die != position.high_die:
-                self._mark_placings(position.layout, position.high_tile(), buffers.flags_from(shifts, _PLACINGS))
+                self._mark_placings(position.layout, position.high_tile(), native.flags_from(shifts, _PLACINGS))
 
-    def _mark_placings(self, layout: Layout, tile: int, out: "buffers.Flags") -> None:
+    def _mark_placings(self, layout: Layout, tile: int, out: "native.Flags") -> None:
         layout.lift(tile)
         cell = layout.next_open(0)
         while cell < codes.CELLS:
@@ -102,7 +102,7 @@ class SwitchboardEncoder(Encoder):
             cell = layout.next_open(cell + 1)
         layout.put(tile, layout.cell[tile], 0)
 
-    def observe(self, state: SwitchboardState, seat: int, out: "buffers.Floats") -> None:
+    def observe(self, state: SwitchboardState, seat: int, out: "native.Floats") -> None:
         position = state
         layout, step = position.layout, position.step
         if step != codes.ROLL:
@@ -114,7 +114,7 @@ class SwitchboardEncoder(Encoder):
             out[_CLOCK] = min(1.0, position.turns / float(position.max_turns))
         for tile in range(codes.TILES):
             self._observe_tile(layout, tile, out)
-        self._observe_nearness(layout, buffers.floats_from(out, _NEARNESS))
+        self._observe_nearness(layout, native.floats_from(out, _NEARNESS))
         entry = layout.entry()
         if entry != codes.OFF_BOARD:
             out[_ENTRY + _place_of(entry)] = 1
@@ -129,7 +129,7 @@ class SwitchboardEncoder(Encoder):
                 out[at + 3] = out[_NEARNESS + _place_of(start)]
             out[at + 4 if token == codes.OFF_BOARD else at + 5 + _place_of(token)] = 1
 
-    def _observe_tile(self, layout: Layout, tile: int, out: "buffers.Floats") -> None:
+    def _observe_tile(self, layout: Layout, tile: int, out: "native.Floats") -> None:
         at, cell = _TILES + tile * _PER_TILE, layout.cell[tile]
         out[at] = (codes.row_of(cell) - codes.FIRST_LINE) / float(codes.LAST_LINE - codes.FIRST_LINE)
         out[at + 1] = (codes.column_of(cell) - codes.FIRST_LINE) / float(codes.LAST_LINE - codes.FIRST_LINE)
@@ -140,7 +140,7 @@ class SwitchboardEncoder(Encoder):
             if codes.YELLOW <= colour <= codes.RED:
                 out[_COLOURS + (colour - codes.YELLOW) * _PLACES + tile * 5 + side] = 1
 
-    def _observe_nearness(self, layout: Layout, out: "buffers.Floats") -> None:
+    def _observe_nearness(self, layout: Layout, out: "native.Floats") -> None:
         self.queue[0], self.steps[0] = layout.finish, 0
         out[_place_of(layout.finish)] = 1
         done, reached = 0, 1

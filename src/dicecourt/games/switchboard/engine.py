@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 
+from dicecourt.core.action import Spelling
 from dicecourt.core.engine import dice
 from dicecourt.core.engine.game_engine import GameEngine
-from dicecourt.core.engine.lexicon import Spelling
 from dicecourt.core.engine.position_fields import Fields
 from dicecourt.games.switchboard.bots.offered import Expert, Greedy, Master
 from dicecourt.games.switchboard.faces import Faces

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from dicecourt.core.built_in_state import BuiltInState, checked_refusal, unwrapped
+from dicecourt.core.drawing import Scene
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.game import Game
-from dicecourt.core.scene import Scene
 from dicecourt.core.state import State
 from dicecourt.games.switchboard.actions import SwitchboardAction
 from dicecourt.games.switchboard.engine import SwitchboardEngine
@@ -20,8 +20,7 @@ from dicecourt.games.switchboard.view import SwitchboardView
 from dicecourt.support.errors import RuleError
 
 if TYPE_CHECKING:
-    from dicecourt.core.marks import Marks
-    from dicecourt.core.printed_board import PrintedBoard
+    from dicecourt.core.drawing import Marks, PrintedBoard
 
 
 class Switchboard(Game, engine=SwitchboardEngine):

@@ -1,8 +1,7 @@
 """A game's board as a page to print, with how to write a game down."""
 
-from dicecourt.core.display import as_svg
+from dicecourt.core.drawing import PrintedBoard, as_svg
 from dicecourt.core.game import Game
-from dicecourt.core.printed_board import PrintedBoard
 from dicecourt.reports.pages.render import render
 
 _NAMES = "ann", "bob", "cat", "dan", "eve", "fay"

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 
 from dicecourt.analysis.results import Step
 from dicecourt.core.authoring.state_rules import engine_state_of
-from dicecourt.core.display import text_scene
-from dicecourt.core.marks import Marks, Point, win
-from dicecourt.core.scene import Piece, Scene
+from dicecourt.core.drawing import Marks, Piece, Point, Scene, text_scene, win
 from dicecourt.core.state import State
 from dicecourt.referee.replaying import Moment
 from dicecourt.support.words import printable

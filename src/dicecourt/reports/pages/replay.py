@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from dicecourt.analysis.results import Analysis, Step
-from dicecourt.core.display import scene_css
-from dicecourt.core.scene import seat_letter
+from dicecourt.core.drawing import scene_css, seat_letter
 from dicecourt.referee.replaying import Replay
 from dicecourt.reports.pages.frames import frames_of
 from dicecourt.reports.pages.render import render

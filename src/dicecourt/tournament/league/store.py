@@ -13,7 +13,7 @@ import msgspec
 
 from dicecourt.scheduling.outcomes import Incident, Thinking
 from dicecourt.support.errors import DicecourtError
-from dicecourt.support.outputs import STORE_FILE
+from dicecourt.support.files import STORE_FILE
 from dicecourt.tournament.database import LEAGUE_ID, connected, locked
 from dicecourt.tournament.manifest import Manifest
 from dicecourt.tournament.results.league import LeagueCall

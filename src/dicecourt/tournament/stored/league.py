@@ -9,7 +9,7 @@ from pathlib import Path
 from dicecourt.scheduling.batch import MOST_PRINTED, Batch
 from dicecourt.scheduling.outcomes import Incident
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
-from dicecourt.support.outputs import STORE_FILE
+from dicecourt.support.files import STORE_FILE
 from dicecourt.tournament.league.store import Call, LeagueStore
 from dicecourt.tournament.league.tables import Tables
 from dicecourt.tournament.results.league import LeagueResults

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO
 
-from dicecourt.support.decoding import decode
+from dicecourt.support.documents import decode
 from dicecourt.support.errors import DicecourtError
 
 OnRead = Callable[[int], object] | None  # told of each so many bytes, for a progress bar

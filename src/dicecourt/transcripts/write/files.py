@@ -7,8 +7,7 @@ import msgspec
 
 from dicecourt.support.documents import key_and_cause
 from dicecourt.support.errors import DicecourtError
-from dicecourt.support.files import replacing
-from dicecourt.support.outputs import TRANSCRIPTS, check_outputs
+from dicecourt.support.files import TRANSCRIPTS, check_outputs, replacing
 from dicecourt.transcripts.model import Transcript
 
 

@@ -1,7 +1,7 @@
 cimport cython
 
 from dicecourt.core.engine cimport constants
-from dicecourt.support.byte_writer cimport ByteWriter
+from dicecourt.core.action cimport ByteWriter
 from dicecourt.core.engine.player cimport Recorder
 from dicecourt.core.engine.state cimport EngineState
 

@@ -1,10 +1,10 @@
 """Writes a game's transcript as it is played."""
 
+from dicecourt.core.action import ByteWriter
 from dicecourt.core.engine import constants
 from dicecourt.core.engine.player import Recorder
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game
-from dicecourt.support.byte_writer import ByteWriter
 from dicecourt.support.errors import DicecourtError
 from dicecourt.transcripts.limits import MAX_EVENTS, MAX_GAME_CHARACTERS
 from dicecourt.transcripts.model import TRANSCRIPT_VERSION

@@ -7,7 +7,7 @@ from dicecourt.execution.jobs import Job, Plan, play_job
 from dicecourt.scheduling.schedule import rotated
 from dicecourt.scheduling.tally import Tally
 from dicecourt.support.errors import DicecourtError
-from dicecourt.support.outputs import STORE_FILE
+from dicecourt.support.files import STORE_FILE
 from dicecourt.tournament.results.standings import Results, RunInfo
 from dicecourt.tournament.setup import Tournament
 from dicecourt.workflows.playing.steps import gather, plan_of, run_info_of

@@ -9,8 +9,7 @@ import msgspec
 
 from dicecourt.catalog import Catalog
 from dicecourt.core.game import Game
-from dicecourt.support.decoding import decode
-from dicecourt.support.documents import key_and_cause
+from dicecourt.support.documents import decode, key_and_cause
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import quoted
 from dicecourt.tournament.game_source import game_source_hashes

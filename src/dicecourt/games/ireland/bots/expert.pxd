@@ -1,7 +1,8 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from dicecourt.support cimport bitsets, floats
+from dicecourt.support cimport bitsets
+from dicecourt.core.engine cimport evaluation
 from dicecourt.core.engine.player cimport Strategy
 from dicecourt.core.engine.state cimport EngineState
 from dicecourt.games.ireland.rules cimport codes

@@ -1,12 +1,13 @@
 """The strongest built-in bot: `Forecast` tells how far it has to go, and `Ambush` how far the others have."""
 
+from dicecourt.core.engine import evaluation
 from dicecourt.core.engine.player import Strategy
 from dicecourt.games.ireland.bots.ambush import Ambush
 from dicecourt.games.ireland.bots.forecast import Forecast
 from dicecourt.games.ireland.rules import codes
 from dicecourt.games.ireland.rules.atlas import Atlas
 from dicecourt.games.ireland.rules.state import IrelandState
-from dicecourt.support import bitsets, floats
+from dicecourt.support import bitsets
 
 # What things are worth, in turns.
 _KEPT_CARD = 1.0
@@ -133,7 +134,7 @@ class ExpertPlayer(Strategy):
                     steps = self.ambush.steps_if_sent[seat * codes.MAX_KINDS + send_card]
                 theirs = steps * _STEP + _STOP * (state.cards.hand_size[seat] + 1) + bitsets.has(state.owing, seat)
                 scale = 0.7 + 0.06 * (theirs + self.ambush.steps_left[state.seat] * _STEP)
-                odds_against += floats.exponential((turns - theirs + 0.5) / scale)
+                odds_against += evaluation.exponential((turns - theirs + 0.5) / scale)
         return 1 / (1 + odds_against)
 
     def _best_to_send(self, state: IrelandState, card: int) -> int:

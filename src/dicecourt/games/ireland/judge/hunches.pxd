@@ -6,7 +6,8 @@ from dicecourt.games.ireland.rules.atlas cimport Atlas
 from dicecourt.core.engine.random_source cimport QuickSource
 from dicecourt.games.ireland.rules.state cimport IrelandState
 from dicecourt.games.ireland.tours cimport Tour
-from dicecourt.support cimport bitsets, floats, native
+from dicecourt.support cimport bitsets, native
+from dicecourt.core.engine cimport evaluation
 
 cdef int _GUESSES, _STRETCHES
 cdef double _DOUBT

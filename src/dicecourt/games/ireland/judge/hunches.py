@@ -1,11 +1,12 @@
 """Likely hands for the opponents, from where their tokens have been."""
 
+from dicecourt.core.engine import evaluation
 from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.games.ireland.rules import codes
 from dicecourt.games.ireland.rules.atlas import Atlas
 from dicecourt.games.ireland.rules.state import IrelandState
 from dicecourt.games.ireland.tours import Tour
-from dicecourt.support import bitsets, floats, native
+from dicecourt.support import bitsets, native
 
 _GUESSES = 1500  # hands dealt to the opponents together
 _STRETCHES = 8  # remembered for each seat
@@ -67,7 +68,7 @@ class Hunches:
                 seat, at = (state.seat + 1 + rival) % state.players, rival * each + index
                 self.hand[at] = state.cards.hand[seat]
                 self.entry[at], self.exit[at] = state.cards.entry[seat], state.cards.exit[seat]
-                self.belief[at] = floats.exponential(self._progress(state, seat) / _DOUBT)
+                self.belief[at] = evaluation.exponential(self._progress(state, seat) / _DOUBT)
                 if index:
                     self.belief[at] += self.belief[at - 1]  # a running total
             state.hide()

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from dicecourt.core.engine.judge cimport Judge
+from dicecourt.core.engine.evaluation cimport Judge
 from dicecourt.core.engine.state cimport EngineState
 from dicecourt.games.ireland.bots.expert cimport ExpertPlayer
 from dicecourt.games.ireland.judge.hunches cimport Hunches

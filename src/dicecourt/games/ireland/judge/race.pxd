@@ -3,12 +3,13 @@ from libc.stdint cimport uint64_t
 
 from dicecourt.games.ireland.rules cimport codes
 from dicecourt.games.ireland.rules.atlas cimport Atlas
-from dicecourt.core.engine.judge cimport Judge
+from dicecourt.core.engine.evaluation cimport Judge
 from dicecourt.core.engine.state cimport EngineState
 from dicecourt.games.ireland.bots.greedy cimport GreedyPlayer
 from dicecourt.games.ireland.judge.journey cimport Journey
 from dicecourt.games.ireland.rules.state cimport IrelandState
-from dicecourt.support cimport bitsets, floats, native
+from dicecourt.core.engine cimport evaluation
+from dicecourt.support cimport bitsets, native
 
 cdef int _MEASURES, _DRAWING, _LIFTING, _WAITING
 

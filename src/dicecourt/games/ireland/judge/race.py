@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from dicecourt.core.engine.judge import Judge
+from dicecourt.core.engine import evaluation
+from dicecourt.core.engine.evaluation import Judge
 from dicecourt.games.ireland.bots.greedy import GreedyPlayer
 from dicecourt.games.ireland.judge.journey import Journey
 from dicecourt.games.ireland.rules import codes
 from dicecourt.games.ireland.rules.atlas import Atlas
 from dicecourt.games.ireland.rules.state import IrelandState
-from dicecourt.support import bitsets, floats, native
+from dicecourt.support import bitsets, native
 
 _MEASURES = 12  # of a seat; each is a term twice, as it is and scaled by how near the end is
 _DRAWING, _LIFTING, _WAITING = 450, 600, 350  # what `reply` takes them to be worth, in thousandths of a turn
@@ -45,7 +46,7 @@ class RaceJudge(Judge):
                 strength += weight * self.measure[seat * _MEASURES + index]
             self.chance[seat], best = strength, max(best, strength)
         for seat in range(position.players):
-            self.chance[seat] = floats.exponential(self.chance[seat] - best)
+            self.chance[seat] = evaluation.exponential(self.chance[seat] - best)
             total += self.chance[seat]
         for seat in range(position.players):
             self.chance[seat] /= total

@@ -2,7 +2,7 @@
 
 from dicecourt.core.engine import constants
 from dicecourt.core.engine.random_source import RandomSource
-from dicecourt.core.engine.state_codec import StateCodec
+from dicecourt.core.engine.state import StateCodec
 from dicecourt.games.ireland.rules import codes
 from dicecourt.games.ireland.rules.atlas import Atlas
 from dicecourt.support import bitsets, native

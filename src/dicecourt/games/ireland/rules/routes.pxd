@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int16_t, uint8_t, uint64_t
 
 from dicecourt.support cimport bitsets, native
-from dicecourt.core.engine.state_codec cimport StateCodec
+from dicecourt.core.engine.state cimport StateCodec
 from dicecourt.games.ireland.rules cimport codes
 from dicecourt.games.ireland.rules.atlas cimport Atlas
 from dicecourt.games.ireland.rules.ways cimport Ways

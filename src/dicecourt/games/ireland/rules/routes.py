@@ -2,7 +2,7 @@
 
 from collections.abc import MutableSequence
 
-from dicecourt.core.engine.state_codec import StateCodec
+from dicecourt.core.engine.state import StateCodec
 from dicecourt.games.ireland.rules import codes
 from dicecourt.games.ireland.rules.atlas import Atlas
 from dicecourt.games.ireland.rules.ways import Ways, paths_from

@@ -5,7 +5,7 @@ from dicecourt.support cimport bitsets, native
 from dicecourt.core.engine cimport dice
 from dicecourt.core.engine.random_source cimport RandomSource
 from dicecourt.core.engine.state cimport EngineState
-from dicecourt.core.engine.state_codec cimport StateCodec
+from dicecourt.core.engine.state cimport StateCodec
 from dicecourt.games.ireland.rules cimport codes
 from dicecourt.games.ireland.rules.atlas cimport Atlas
 from dicecourt.games.ireland.rules.cards cimport Cards

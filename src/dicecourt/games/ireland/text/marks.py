@@ -1,6 +1,6 @@
 """What a Discovering Ireland event did, as marks on the map."""
 
-from dicecourt.core.marks import Marks, arrow, ring
+from dicecourt.core.drawing import Marks, arrow, ring
 from dicecourt.games.ireland.rules import codes
 from dicecourt.games.ireland.rules.board import Card
 from dicecourt.games.ireland.rules.state import IrelandState

@@ -6,7 +6,7 @@ import math
 import textwrap
 from functools import cached_property
 
-from dicecourt.core.scene import Piece, Scene, seat_letter, token_svg
+from dicecourt.core.drawing import Piece, Scene, seat_letter, token_svg
 from dicecourt.games.ireland.rules import codes
 from dicecourt.games.ireland.rules.board import COLOUR_NAMES, Board, Point
 from dicecourt.games.ireland.rules.state import IrelandState

@@ -4,7 +4,7 @@ import html
 import itertools
 import math
 
-from dicecourt.core.printed_board import PrintedBoard, Sheet
+from dicecourt.core.drawing import PrintedBoard, Sheet
 from dicecourt.games.ireland.rules import codes
 from dicecourt.games.ireland.rules.board import COLOUR_NAMES, Point
 from dicecourt.games.ireland.text.picture import Map

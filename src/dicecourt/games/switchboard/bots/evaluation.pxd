@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 from dicecourt.core cimport built_in_state
-from dicecourt.support cimport floats
+from dicecourt.core.engine cimport evaluation
 from dicecourt.support cimport native
 from dicecourt.games.switchboard.rules cimport codes
 from dicecourt.games.switchboard.rules.state cimport SwitchboardState

@@ -6,11 +6,12 @@ from functools import cache
 from pathlib import Path
 
 from dicecourt.core import built_in_state
+from dicecourt.core.engine import evaluation
 from dicecourt.core.state import State
 from dicecourt.games.switchboard.bots.features import Features
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.rules.state import SwitchboardState
-from dicecourt.support import floats, native
+from dicecourt.support import native
 
 WEIGHTS_FILE = "weights.json"
 
@@ -51,7 +52,7 @@ class Evaluation:
         self.judged = self.features.changes
         total = 0.0
         for seat in range(state.players):
-            self.chance[seat] = floats.exponential(self._strength(seat))
+            self.chance[seat] = evaluation.exponential(self._strength(seat))
             total += self.chance[seat]
         for seat in range(state.players):
             self.chance[seat] /= total

@@ -1,6 +1,6 @@
 cimport cython
 
-from dicecourt.core.engine.judge cimport Judge
+from dicecourt.core.engine.evaluation cimport Judge
 from dicecourt.core.engine.state cimport EngineState
 from dicecourt.games.switchboard.bots.evaluation cimport Evaluation
 from dicecourt.games.switchboard.bots.greedy cimport GreedyPlayer

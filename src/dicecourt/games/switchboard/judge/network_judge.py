@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from dicecourt.core.engine.judge import Judge
+from dicecourt.core.engine.evaluation import Judge
 from dicecourt.core.engine.state import EngineState
 from dicecourt.games.switchboard.bots.evaluation import Evaluation
 from dicecourt.games.switchboard.bots.greedy import GreedyPlayer

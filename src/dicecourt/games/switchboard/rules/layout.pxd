@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int16_t, uint8_t, uint64_t
 
 from dicecourt.support cimport native
-from dicecourt.core.engine.state_codec cimport StateCodec
+from dicecourt.core.engine.state cimport StateCodec
 from dicecourt.games.switchboard.rules cimport codes
 
 cdef uint8_t _FITS[512]

@@ -1,6 +1,6 @@
 """The tiles on the table: where they lie, what joins what, and where a tile could go."""
 
-from dicecourt.core.engine.state_codec import StateCodec
+from dicecourt.core.engine.state import StateCodec
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.support import native
 

@@ -5,7 +5,7 @@ from dicecourt.support cimport bitsets, native
 from dicecourt.core.engine cimport dice
 from dicecourt.core.engine.random_source cimport RandomSource
 from dicecourt.core.engine.state cimport EngineState
-from dicecourt.core.engine.state_codec cimport StateCodec
+from dicecourt.core.engine.state cimport StateCodec
 from dicecourt.games.switchboard.rules cimport codes
 from dicecourt.games.switchboard.rules.layout cimport Layout
 from dicecourt.games.switchboard.rules.paths cimport Walk

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
+from dicecourt.core.action import Lexicon
 from dicecourt.core.engine import dice
-from dicecourt.core.engine.lexicon import Lexicon
 from dicecourt.core.engine.random_source import RandomSource
-from dicecourt.core.engine.state import EngineState
-from dicecourt.core.engine.state_codec import StateCodec
+from dicecourt.core.engine.state import EngineState, StateCodec
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.rules.layout import Layout
 from dicecourt.games.switchboard.rules.paths import Walk

@@ -1,8 +1,8 @@
 cimport cython
 
 from dicecourt.core.action cimport Action
-from dicecourt.core.engine.lexicon cimport Lexicon
-from dicecourt.support.byte_writer cimport ByteWriter
+from dicecourt.core.action cimport Lexicon
+from dicecourt.core.action cimport ByteWriter
 from dicecourt.games.switchboard.rules cimport codes
 
 cdef list _TILES, _CELLS, _TURNS

@@ -1,10 +1,8 @@
 """There are too many shifts for the processor's cache to hold their texts, so each is written from its parts."""
 
-from dicecourt.core.action import Action
-from dicecourt.core.engine.lexicon import Lexicon
+from dicecourt.core.action import Action, ByteWriter, Lexicon
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.text.notation import SHIFT_PARTS
-from dicecourt.support.byte_writer import ByteWriter
 
 _TILES = [f"; {part}".encode() for part in SHIFT_PARTS[0]]
 _CELLS = list(map(str.encode, SHIFT_PARTS[1]))

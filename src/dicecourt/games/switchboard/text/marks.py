@@ -1,7 +1,6 @@
 """What a Switchboard event did, as marks on the board."""
 
-from dicecourt.core.marks import Marks, Point, arrow, outline, ring
-from dicecourt.core.scene import Piece
+from dicecourt.core.drawing import Marks, Piece, Point, arrow, outline, ring
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.rules.paths import Walk
 from dicecourt.games.switchboard.rules.state import SwitchboardState

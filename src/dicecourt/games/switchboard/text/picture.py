@@ -1,6 +1,6 @@
 """A Switchboard position, for a terminal and for a page."""
 
-from dicecourt.core.scene import Piece, Scene, seat_letter, token_svg
+from dicecourt.core.drawing import Piece, Scene, seat_letter, token_svg
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.rules.board import COLOUR_NAMES, TILE_NAMES
 from dicecourt.games.switchboard.rules.layout import Layout

@@ -1,6 +1,6 @@
 """Switchboard's opening layout for paper, with the name of every tile and spot."""
 
-from dicecourt.core.printed_board import PrintedBoard, Sheet
+from dicecourt.core.drawing import PrintedBoard, Sheet
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.games.switchboard.rules.board import COLOUR_NAMES, TILE_NAMES
 from dicecourt.games.switchboard.rules.state import SwitchboardState

@@ -1,7 +1,16 @@
+from dicecourt.core.engine cimport constants
+from dicecourt.core.engine.state cimport EngineState
+from dicecourt.support cimport native
 cimport cython
 
-from dicecourt.core.engine.state cimport EngineState
-from dicecourt.support cimport buffers
+cdef class Judge:
+    cdef readonly str version
+    cdef double chance[constants.MAX_SEATS]
+    cpdef void weigh(self, EngineState state) except *
+    cpdef int reply(self, EngineState state) except -1
+
+@cython.locals(value=double, _=int)
+cdef double exponential(double power) noexcept
 
 cdef class Encoder:
     cdef readonly int version, observation_size, action_count

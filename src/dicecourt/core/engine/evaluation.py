@@ -1,13 +1,49 @@
-"""A game's positions and actions as a learner wants them: numbers from 0 to 1, and a compact index."""
+"""What tells how a position stands: the base of luck, analysis and `master`."""
 
 from typing import TYPE_CHECKING, Any
 
+from dicecourt.core.engine import constants
 from dicecourt.core.engine.state import EngineState
-from dicecourt.support import buffers
+from dicecourt.support import native
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+
+class Judge:
+    """Its answers depend on the position alone, and are the same on every machine. It changes no state.
+
+    `weigh` and `reply` get their game's own kind of `EngineState`.
+    """
+
+    def __init__(self, version: str) -> None:
+        self.version = version  # changes whenever any answer would
+        if not native.COMPILED:
+            self.chance = native.zero_floats(constants.MAX_SEATS)
+
+    def weigh(self, state: Any) -> None:
+        """Fill `chance` with each seat's expected points, in a game that is not over. All cards are known."""
+        raise NotImplementedError
+
+    def reply(self, state: Any) -> int:
+        """A quick and good choice for the pending decision."""
+        raise NotImplementedError
+
+    def chances(self, state: EngineState) -> list[float]:
+        """Each seat's expected points, in any position."""
+        if state.over:
+            return list(state.scores())
+        self.weigh(state)
+        return [self.chance[seat] for seat in range(state.players)]
+
+
+def exponential(power: float) -> float:
+    """Close to `math.exp` for a small power, and never 0."""
+    value = max(1 + power / 64, 0.5)
+    for _ in range(6):
+        value *= value
+    return value
 
 
 class Encoder:
@@ -23,7 +59,7 @@ class Encoder:
 
     # What each game defines. `state` is its own kind of `EngineState`, and each `out` is all 0 beforehand.
 
-    def observe(self, state: Any, seat: int, out: "buffers.Floats") -> None:
+    def observe(self, state: Any, seat: int, out: "native.Floats") -> None:
         """Write what `seat` may know, and no more, from a full or masked state, whoever is to act."""
         raise NotImplementedError
 
@@ -33,7 +69,7 @@ class Encoder:
 
     # What a game may define, to be quicker. Called only where a decision is due.
 
-    def mark_legal(self, state: EngineState, out: "buffers.Flags") -> None:
+    def mark_legal(self, state: EngineState, out: "native.Flags") -> None:
         for code in state.legal_codes():
             out[self.index_of(state, code)] = 1
 
@@ -50,7 +86,7 @@ class Encoder:
         import numpy
 
         array = numpy.zeros(self.observation_size, numpy.float32)
-        self.observe(state, seat, buffers.floats(array))
+        self.observe(state, seat, native.floats(array))
         return array
 
     def mask(self, state: EngineState, seat: int) -> "NDArray[np.int8]":
@@ -59,5 +95,5 @@ class Encoder:
 
         array = numpy.zeros(self.action_count, numpy.int8)
         if seat == state.seat and not state.over and not state.chance:
-            self.mark_legal(state, buffers.flags(array))
+            self.mark_legal(state, native.flags(array))
         return array

@@ -1,4 +1,0 @@
-cimport cython
-
-@cython.locals(value=double, _=int)
-cdef double exponential(double power) noexcept
