@@ -12,13 +12,13 @@ from commands import DICECOURT, GAMES, PYTHON_BOT, cost_of, run
 
 import dicecourt
 from dicecourt.core.authoring.state_rules import engine_state_of
-from dicecourt.entrants.entry import Entry
-from dicecourt.entrants.hosting.host import frame
-from dicecourt.entrants.hosting.settings import Limits
-from dicecourt.entrants.roster import Roster
-from dicecourt.execution.game_runner import GameRunner
-from dicecourt.execution.jobs import Job, Plan
-from dicecourt.scheduling.schedule import Schedule
+from dicecourt.entries.entry import Entry
+from dicecourt.hosting.isolated import frame
+from dicecourt.hosting.limits import Limits
+from dicecourt.hosting.lineup import Lineup
+from dicecourt.schedule.tables import Schedule
+from dicecourt.workers.game_runner import GameRunner
+from dicecourt.workers.jobs import Job, Plan
 
 each_game = pytest.mark.parametrize("game", GAMES)
 FIRST = f"exec:{sys.executable} {Path(__file__).with_name('bots') / 'first.py'}"
@@ -75,7 +75,7 @@ def test_help(compare):
 def test_clock(compare, game):
     def seconds(watched):
         runner = GameRunner(
-            Roster(dicecourt.load_game(game), (Entry("", path=PYTHON_BOT),) * 2, Limits(10, 120, 2**40))
+            Lineup(dicecourt.load_game(game), (Entry("", path=PYTHON_BOT),) * 2, Limits(10, 120, 2**40))
         )
         plan, job = Plan(Schedule(2, 2, 1), ("a", "b"), (0, 1), 1000), Job(range(20), range(40))
         runner.play(plan, job)

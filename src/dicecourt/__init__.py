@@ -22,26 +22,25 @@ if TYPE_CHECKING:
     from dicecourt.referee.decisions import Transcript, read_transcripts
     from dicecourt.referee.results import CheckResult
     from dicecourt.referee.verdicts import Fault
+    from dicecourt.results.gates import Comparison
+    from dicecourt.results.standings import LeagueCall, LeagueResults, Results, Standing
+    from dicecourt.results.verification import Verification
+    from dicecourt.schedule.seals import make_seal
     from dicecourt.support.errors import DicecourtError, DicecourtWarning, ForfeitError, RuleError
-    from dicecourt.tournament.results.comparison import Comparison
-    from dicecourt.tournament.results.league import LeagueCall, LeagueResults
-    from dicecourt.tournament.results.standings import Results, Standing
-    from dicecourt.tournament.results.verification import Verification
-    from dicecourt.tournament.sealing import make_seal
     from dicecourt.transcripts.model import Turn
     from dicecourt.transcripts.write.files import write_transcripts
     from dicecourt.typed import IrelandState, IrelandView, SwitchboardState, SwitchboardView, load_game
     from dicecourt.workflows.analyse import analyse_transcripts
     from dicecourt.workflows.check import check_transcripts
     from dicecourt.workflows.compare import compare_bots
-    from dicecourt.workflows.feedback.writing import write_feedback
+    from dicecourt.workflows.feedback import write_feedback
     from dicecourt.workflows.league import league_history, run_league
     from dicecourt.workflows.load_bot import load_bot
     from dicecourt.workflows.rate import rate_transcripts
     from dicecourt.workflows.read_games import read_games
     from dicecourt.workflows.report import load_results
     from dicecourt.workflows.run import run_tournament
-    from dicecourt.workflows.site.writing import write_site
+    from dicecourt.workflows.site import write_site
     from dicecourt.workflows.verify.log import verify_log
 
 # Each name is imported when first used, so that the command starts quickly.
@@ -64,20 +63,19 @@ _HOMES = {
     "games.switchboard.view": ("SwitchboardView",),
     "typed": ("IrelandState", "SwitchboardState"),
     "workflows.compare": ("compare_bots",),
-    "tournament.results.comparison": ("Comparison",),
+    "results.gates": ("Comparison",),
     "workflows.report": ("load_results",),
-    "tournament.results.standings": ("Results", "Standing"),
-    "tournament.sealing": ("make_seal",),
+    "results.standings": ("LeagueCall", "LeagueResults", "Results", "Standing"),
+    "schedule.seals": ("make_seal",),
     "workflows.league": ("league_history", "run_league"),
-    "tournament.results.league": ("LeagueCall", "LeagueResults"),
     "workflows.rate": ("rate_transcripts",),
     "workflows.read_games": ("read_games",),
     "workflows.run": ("run_tournament",),
-    "workflows.feedback.writing": ("write_feedback",),
-    "workflows.site.writing": ("write_site",),
+    "workflows.feedback": ("write_feedback",),
+    "workflows.site": ("write_site",),
     "workflows.check": ("check_transcripts",),
     "workflows.verify.log": ("verify_log",),
-    "tournament.results.verification": ("Verification",),
+    "results.verification": ("Verification",),
     "referee.results": ("CheckResult",),
     "transcripts.model": ("Turn",),
     "referee.decisions": ("Transcript", "read_transcripts"),

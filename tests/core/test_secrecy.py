@@ -16,9 +16,9 @@ from secret_worlds import SECRETS, twin_decisions
 from dicecourt.core.built_in_state import state_around
 from dicecourt.core.state import new_engine_state
 from dicecourt.core.view import as_message
-from dicecourt.entrants.entry import Entry
-from dicecourt.entrants.hosting.program import ProgramPlayer
-from dicecourt.entrants.hosting.settings import HostSettings
+from dicecourt.entries.entry import Entry
+from dicecourt.hosting.limits import HostSettings
+from dicecourt.hosting.program import ProgramPlayer
 
 RECORDER = """
 import json, sys
@@ -173,9 +173,7 @@ def test_only_its_own_process_imports_an_isolated_bot():
     cli("run", "ireland", "mine.py", "random", "--games", 4, "--isolate", "--out", "out")
     cli("run", "ireland", "mine.py", "random", "--only", 1, "--isolate", "--out", "out")
     cli("compare", "ireland", "mine.py", "random", "--max-games", 2, "--isolate", status=3)
-    assert set(Path("importers").read_text().splitlines()) == {
-        "from dicecourt.entrants.hosting.host import main; main()"
-    }
+    assert set(Path("importers").read_text().splitlines()) == {"from dicecourt.hosting.isolated import main; main()"}
 
 
 @pytest.mark.parametrize("mode", [[], ["--sandbox"]])

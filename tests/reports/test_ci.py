@@ -2,7 +2,7 @@ from xml.etree import ElementTree
 
 from dicecourt.reports.ci.cases import Case, format_cases
 from dicecourt.reports.text.rates import format_benchmark
-from dicecourt.tournament.results.benchmark import Benchmark, Rate
+from dicecourt.results.gates import Benchmark, Rate
 
 UNTIDY = 'é<a>&"]]>\x00\x1b\ud800\r\n::error::100%'
 

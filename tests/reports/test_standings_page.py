@@ -5,7 +5,7 @@ from helpers import cli
 
 import dicecourt
 from dicecourt.reports.pages.standings import standings_page
-from dicecourt.scheduling.seals import Seal
+from dicecourt.schedule.seals import Seal
 from dicecourt.workflows.report import load_results
 
 SIZES = (360, 640), (390, 720), (844, 390), (1366, 657)

@@ -4,12 +4,11 @@ import random
 
 import pytest
 
-from dicecourt.scheduling import outcomes
-from dicecourt.scheduling.adjusted import adjusted_deals, unit, whole_luck
-from dicecourt.scheduling.tally import Tally
+from dicecourt.results.adjusted import adjusted_figures
+from dicecourt.schedule import outcomes
+from dicecourt.schedule.tally import Tally, adjusted_deals, unit, whole_luck
 from dicecourt.statistics.intervals import elo_at, score_at
 from dicecourt.statistics.sequential import SequentialTest
-from dicecourt.tournament.results.adjusted import adjusted_figures
 
 GOOD, BAD = 1.0, -0.7  # how much of the roll's effect the judge sees
 

@@ -1,11 +1,9 @@
 import random
 
-from dicecourt.scheduling.batch import Batch
-from dicecourt.scheduling.league import LeagueSchedule
-from dicecourt.scheduling.outcomes import OUTCOME, win_by
-from dicecourt.scheduling.schedule import rotated
-from dicecourt.scheduling.tally import Tally
-from dicecourt.tournament.results.standings import RunInfo, Totals
+from dicecourt.results.standings import RunInfo, Totals
+from dicecourt.schedule.outcomes import OUTCOME, win_by
+from dicecourt.schedule.tables import LeagueSchedule, rotated
+from dicecourt.schedule.tally import Batch, Tally
 
 LABELS = list("abcdefgh")
 SCHEDULE = LeagueSchedule(8, 2, 0, labels=tuple(LABELS))

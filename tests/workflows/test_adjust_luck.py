@@ -6,7 +6,7 @@ from helpers import SAMPLES
 
 from dicecourt import DicecourtError, compare_bots, load_results, run_league, run_tournament
 from dicecourt.reports.text.standings import format_results
-from dicecourt.tournament.results.adjusted import ADJUSTED_KEYS
+from dicecourt.results.adjusted import ADJUSTED_KEYS
 
 BOTS = ["greedy", "expert"]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from helpers import SAMPLES, cli, cli_json
 
-from dicecourt.tournament.results.benchmark import Benchmark, Rate
+from dicecourt.results.gates import Benchmark, Rate
 from dicecourt.workflows import bench
 
 

@@ -11,9 +11,9 @@ import pytest
 from helpers import ROOT, cli, write_bot
 
 from dicecourt import DicecourtError, DicecourtWarning, check_transcripts, run_league, run_tournament, write_feedback
-from dicecourt.scheduling.batch import MOST_PRINTED
+from dicecourt.schedule.tally import MAX_PRINTED
+from dicecourt.store.reading import open_stored
 from dicecourt.tournament.setup import Tournament
-from dicecourt.tournament.stored import open_stored
 from dicecourt.transcripts.write.log_writer import LogWriter
 from dicecourt.workflows.output_folder import folder_names
 
@@ -46,7 +46,7 @@ def test_an_entrant_gets_its_own_and_nothing_of_a_rivals(isolate):
     results = run("chatty.py", "shaky.py", "greedy", "broken.py", skip_broken=True, isolate=isolate)
     cli("report", "out", "--feedback", "fb")
     chatter = Path("fb/chatty/prints.txt").read_text()
-    assert chatter.endswith("[cut after 64 KiB]\n") and MOST_PRINTED < len(chatter) < MOST_PRINTED + 30
+    assert chatter.endswith("[cut after 64 KiB]\n") and MAX_PRINTED < len(chatter) < MAX_PRINTED + 30
     words = Path("fb/shaky/prints.txt").read_text()
     assert "LOADING" in words and words.count("LAST WORDS \\x1b") == row_of(results, "shaky").forfeits == 4
     assert "raise ValueError('PRIVATE')" in Path("fb/shaky/forfeits.txt").read_text()
@@ -72,11 +72,11 @@ def test_a_programs_last_words_are_kept():
 
 def test_prints_add_up_over_resumes_to_one_cap():
     write_bot(Path("a.py"), "print('x' * 9999)\nraise ValueError")
-    for games, kept in (2, 20_000), (6, 60_000), (12, MOST_PRINTED + 1):
+    for games, kept in (2, 20_000), (6, 60_000), (12, MAX_PRINTED + 1):
         run("a.py", "random", games=games)
         assert len(open_stored("out").prints("a")) == kept
     with sqlite3.connect("out/run.sqlite") as database:
-        assert database.execute("SELECT sum(length(data)) FROM prints").fetchone() == (MOST_PRINTED + 1,)
+        assert database.execute("SELECT sum(length(data)) FROM prints").fetchone() == (MAX_PRINTED + 1,)
         database.execute("UPDATE prints SET entrant = 1")
     with pytest.raises(DicecourtError, match="prints are altered"):
         write_feedback("out", "fb")
@@ -147,7 +147,7 @@ def test_a_game_too_long_for_a_transcript_does_not_stop_a_stored_run(monkeypatch
                 raise DicecourtError("too long")
             return super().transcript(game, state, number, *more)
 
-    monkeypatch.setattr("dicecourt.execution.game_runner.LogWriter", Writer)
+    monkeypatch.setattr("dicecourt.workers.game_runner.LogWriter", Writer)
     monkeypatch.setattr(Tournament, "worker_pool", Tournament.in_process)  # where the patch is sure to hold
     write_bot(Path("mine.py"))
     run("mine.py", "greedy")

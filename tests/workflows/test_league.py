@@ -13,7 +13,7 @@ import pytest
 import dicecourt
 from dicecourt import DicecourtError, DicecourtWarning
 from dicecourt.reports.text.standings import places
-from dicecourt.tournament.stored import open_stored
+from dicecourt.store.reading import open_stored
 
 FIELD = ["a=greedy", "b=random", "c=random"]
 SAMPLE = Path(__file__).parents[1] / "samples" / "league-1"

@@ -2,7 +2,7 @@ import pytest
 from helpers import ROOT
 
 from dicecourt import Bot, DicecourtError, DicecourtWarning, load_results, read_games, run_league, run_tournament
-from dicecourt.tournament.stored.shards import StoredShards
+from dicecourt.store.reading import StoredShards
 
 
 class Crasher(Bot):

@@ -8,11 +8,12 @@ import pytest
 from helpers import cli, write_bot
 
 import dicecourt
-from dicecourt.scheduling.outcomes import win_by
+from dicecourt.schedule.outcomes import win_by
+from dicecourt.store.reading import StoredGame
 from dicecourt.support.errors import DicecourtError
-from dicecourt.tournament.stored import StoredGame
-from dicecourt.workflows.site import choice, writing
-from dicecourt.workflows.site.public import public_results
+from dicecourt.workflows import site
+from dicecourt.workflows import site as site_
+from dicecourt.workflows.site import public_results
 
 SEED = "918273645546372819"
 
@@ -81,7 +82,7 @@ def test_a_site_replaces_only_an_earlier_site(monkeypatch):
         dicecourt.write_site("run", "site")
     assert pages() == before
     Path("site/mine.txt").unlink()
-    monkeypatch.setattr(writing, "_MOST_REPLAY_BYTES", 1)
+    monkeypatch.setattr(site, "_MAX_REPLAY_BYTES", 1)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         dicecourt.write_site("run", "site")
@@ -99,7 +100,7 @@ def test_the_choice_is_bounded_and_reaches_everyone():
         StoredGame(at + 1, (labels[at // 4 % 150], labels[(at // 4 + 1) % 150]), win_by(at % 2), 9, 9, lambda: "text")
         for at in range(10**6)
     )
-    chosen = choice.choose_games(games, [replace(row, name=label) for label in labels])
-    assert len(chosen) <= choice.MOST_REPLAYS
+    chosen = site_.choose_games(games, [replace(row, name=label) for label in labels])
+    assert len(chosen) <= site_.MAX_REPLAYS
     assert {game.labels[game.ending - 1] for game, _ in chosen} == set(labels)
     assert next(games).number < 1000

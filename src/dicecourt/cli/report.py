@@ -43,7 +43,7 @@ def command(
     elif options:
         raise click.UsageError("--set is for transcripts; a stored run knows its options")
     elif site is not None:
-        from dicecourt.workflows.site.writing import write_site
+        from dicecourt.workflows.site import write_site
 
         if html and Path(html).resolve().is_relative_to(Path(site).resolve()):
             raise click.UsageError("--html names local paths, so write it outside the folder of --site")
@@ -51,7 +51,7 @@ def command(
     elif feedback is None:
         results = load_results(folders, anchor=anchor)
     else:
-        from dicecourt.workflows.feedback.writing import write_feedback
+        from dicecourt.workflows.feedback import write_feedback
 
         check_outputs([(html, PAGE)], [feedback])
         results = write_feedback(folders, feedback, anchor=anchor, board=boards, plugins=plugins)

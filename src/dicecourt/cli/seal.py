@@ -8,6 +8,6 @@ def command(file: str) -> None:
 
     Then play with `run --sealed FILE`. Anyone can confirm the seed with `verify --commitment HASH`.
     """
-    from dicecourt.tournament.sealing import make_seal
+    from dicecourt.schedule.seals import make_seal
 
     print(make_seal(file))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dicecourt.support.words import printable
 
-_MOST_NOTES = 20
+_MAX_NOTES = 20
 
 
 class Summary(NamedTuple):
@@ -44,5 +44,5 @@ def _table(rows: Sequence[Sequence[str]], form: str) -> str:
 
 
 def _shortened(notes: Sequence[str]) -> list[str]:
-    more = [f"and {len(notes) - _MOST_NOTES:,} more"] if len(notes) > _MOST_NOTES else []
-    return [*map(printable, notes[:_MOST_NOTES]), *more]
+    more = [f"and {len(notes) - _MAX_NOTES:,} more"] if len(notes) > _MAX_NOTES else []
+    return [*map(printable, notes[:_MAX_NOTES]), *more]

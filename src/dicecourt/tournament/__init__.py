@@ -1,1 +1,1 @@
-"""A run's settings, its entrants and plan, its store and its results."""
+"""From settings to a prepared run, and from that to its results."""

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from dicecourt.entrants.bundles.members import is_junk
+from dicecourt.entries.copying import is_junk
 from dicecourt.support.documents import key_and_cause, read_toml
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import quoted, read_pairs, suggestion

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from dicecourt.entrants.given import Entrant
+from dicecourt.entries.resolving import Entrant
+from dicecourt.results.standings import Standing
+from dicecourt.store.reading import open_stored
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import listing
 from dicecourt.tournament.listener import Listener
-from dicecourt.tournament.results.standings import Standing
 from dicecourt.tournament.settings import Settings
 from dicecourt.tournament.setup import Tournament
-from dicecourt.tournament.stored import open_stored
 
 
 def final_of(settings: Settings, listener: Listener) -> Tournament:
@@ -26,7 +26,7 @@ def final_of(settings: Settings, listener: Listener) -> Tournament:
     options = {key: str(value) for key, value in offered.game.changed_options.items()}
     if results.setup and (results.setup.board_hash, results.setup.options) != (offered.game.board_hash, options):
         listener.notice(f"warning: the final's board or options are not those of {folder}; give --board or --set")
-    entries = {entry.digest: (entry, at) for entry, at in zip(offered.roster.entries, offered.places, strict=True)}
+    entries = {entry.digest: (entry, at) for entry, at in zip(offered.lineup.entries, offered.places, strict=True)}
     if lost := [f"{row.name} ({row.source})" for row in best if row.entry_hash not in entries]:
         causes = "".join(f"\n{source}: {cause}" for source, cause in offered.broken.values())
         raise DicecourtError(f"changed or missing since {folder} was played: {listing(lost, 'and', 10)}{causes}")
@@ -35,7 +35,7 @@ def final_of(settings: Settings, listener: Listener) -> Tournament:
         entry, place = entries[row.entry_hash]
         bots.append(f"{row.name}={entry.source}" if isinstance(named[place], str) else named[place])
     final = Tournament(replace(offered.settings, bots=bots), listener, offered.catalog)
-    if [entry.digest for entry in final.roster.entries] != [row.entry_hash for row in best]:
+    if [entry.digest for entry in final.lineup.entries] != [row.entry_hash for row in best]:
         raise DicecourtError("an entry changed as the final began")
     return final
 

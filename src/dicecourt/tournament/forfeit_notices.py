@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable
 
-from dicecourt.execution.bot_output import with_later_lines_labelled
-from dicecourt.execution.jobs import Plan
-from dicecourt.scheduling.outcomes import Incident
+from dicecourt.schedule.outcomes import Incident
 from dicecourt.tournament.listener import Listener
+from dicecourt.workers.bot_output import with_later_lines_labelled
+from dicecourt.workers.jobs import Plan
 
 
 class ForfeitNotices:

@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
-from dicecourt.entrants.bundles.named_data import named_data
+from dicecourt.entries.edits import named_data
+from dicecourt.store.manifest import Manifest
 from dicecourt.support.files import STORE_FILE
 from dicecourt.support.words import listing
-from dicecourt.tournament.manifest import Manifest
 from dicecourt.tournament.setup import Tournament
 
 

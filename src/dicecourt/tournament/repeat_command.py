@@ -7,7 +7,7 @@ from dataclasses import fields
 
 from dicecourt.catalog import Catalog
 from dicecourt.core.game import Game
-from dicecourt.entrants.entry import Entry, read_parameters
+from dicecourt.entries.entry import Entry, read_parameters
 from dicecourt.support.errors import DicecourtError
 from dicecourt.tournament.settings import Settings, flag_of
 

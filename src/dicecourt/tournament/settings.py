@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from dicecourt.core.engine.player import DEFAULT_GAME_SECONDS, DEFAULT_MOVE_SECONDS
-from dicecourt.entrants.given import Entrant
-from dicecourt.entrants.hosting.settings import DEFAULT_LOAD_SECONDS
-from dicecourt.scheduling.seals import MAX_BEACON_LENGTH
+from dicecourt.entries.resolving import Entrant
+from dicecourt.hosting.limits import DEFAULT_LOAD_SECONDS
+from dicecourt.schedule.seals import MAX_BEACON_LENGTH
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.files import as_list
 

@@ -14,28 +14,28 @@ from dicecourt.catalog import BUILT_IN, Catalog
 from dicecourt.core.bot import Bot, CompiledBot, plays
 from dicecourt.core.engine.player import Forfeit
 from dicecourt.core.engine.state import ENGINE
-from dicecourt.entrants.entry import Entry
-from dicecourt.entrants.hosting.loading import is_compiled, load_here
-from dicecourt.entrants.hosting.settings import Limits
-from dicecourt.entrants.labels import choose_labels, clashes
-from dicecourt.entrants.resolving import Resolver
-from dicecourt.entrants.roster import Roster
-from dicecourt.execution.bot_output import with_later_lines_labelled
-from dicecourt.execution.jobs import Plan
-from dicecourt.execution.worker_pool import WorkerPool
-from dicecourt.scheduling.outcomes import Incident
-from dicecourt.scheduling.schedule import Schedule
+from dicecourt.entries.entry import Entry
+from dicecourt.entries.labels import choose_labels, clashes
+from dicecourt.entries.resolving import Resolver
+from dicecourt.hosting.limits import Limits
+from dicecourt.hosting.lineup import Lineup
+from dicecourt.hosting.loading import is_compiled, load_here
+from dicecourt.schedule.outcomes import Incident
+from dicecourt.schedule.seals import read_seal
+from dicecourt.schedule.tables import Schedule
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.processes import cores
 from dicecourt.tournament.forfeit_notices import ForfeitNotices
 from dicecourt.tournament.game_source import game_source_hashes
 from dicecourt.tournament.listener import Listener
 from dicecourt.tournament.repeat_command import code_hash, entrant_word, repeat_command
-from dicecourt.tournament.sealing import read_seal
 from dicecourt.tournament.settings import Settings
+from dicecourt.workers.bot_output import with_later_lines_labelled
+from dicecourt.workers.jobs import Plan
+from dicecourt.workers.pool import WorkerPool
 
 if TYPE_CHECKING:
-    from dicecourt.execution.in_process import InProcess
+    from dicecourt.workers.in_process import InProcess
 
 Loader = Callable[[int], str | Forfeit]
 
@@ -49,8 +49,8 @@ class Tournament:
         self.game_files = game_source_hashes(self.game, self.catalog.folders)
         self.judge = judge_of(self.game).version if settings.adjust_luck and not settings.only else ""
         self.broken: dict[int, tuple[str, str]] = {}  # by place on the command line: the entrant, and the cause
-        self.places: list[int] = []  # of each entry of the roster
-        self.roster = self._build_roster()
+        self.places: list[int] = []  # of each entry of the lineup
+        self.lineup = self._build_lineup()
         self.entrants: list[int] = []  # the entries that loaded
         self.labels: list[str] = []
         self.forfeit_notices = ForfeitNotices(listener, settings.strict)
@@ -59,7 +59,7 @@ class Tournament:
         if ENGINE != "compiled" and catalog is None:
             listener.notice("the engine is interpreted, and about 100 times slower; reinstall with a C compiler")
 
-    def _build_roster(self) -> Roster:
+    def _build_lineup(self) -> Lineup:
         settings, entries = self.settings, []
         own_files = settings.out, settings.log, settings.html, settings.sealed
         private = tuple(Path(os.path.abspath(path)) for path in own_files if path)
@@ -74,7 +74,7 @@ class Tournament:
                 self.broken[place] = str(given), str(error)
         isolate = settings.isolate or settings.sandbox
         limits = Limits.of_flags(settings.move_time, settings.game_time, settings.memory, settings.load_time)
-        return Roster(
+        return Lineup(
             self.game,
             tuple(entries),
             None if settings.only and not isolate else limits,
@@ -89,28 +89,28 @@ class Tournament:
     def worker_pool(self) -> Iterator[WorkerPool]:
         """Workers, with the entrants loaded and labelled."""
         if self.settings.sandbox:
-            from dicecourt.entrants.hosting.sandbox import check_available
+            from dicecourt.hosting.sandbox import check_available
 
-            check_available(self.roster.host_settings)
+            check_available(self.lineup.host_settings)
         jobs, available = self.settings.jobs, cores()
         if jobs and jobs > available and not self.settings.scheduler:
             self.listener.notice(f"--jobs {jobs} exceeds the cores here ({available}), so bots may run out of time")
-        with WorkerPool(self.roster, jobs or available) as pool:
+        with WorkerPool(self.lineup, jobs or available) as pool:
             self._admit(pool.load)
             yield pool
 
     @contextlib.contextmanager
     def in_process(self) -> Iterator["InProcess"]:
         """Like `worker_pool`, but in this process, where a debugger works."""
-        from dicecourt.execution.in_process import InProcess
+        from dicecourt.workers.in_process import InProcess
 
-        with InProcess(self.roster) as executor:
+        with InProcess(self.lineup) as executor:
             self._admit(executor.load)
             yield executor
 
     def _admit(self, load: Loader) -> None:
         names = []
-        for index, entry in enumerate(self.roster.entries):
+        for index, entry in enumerate(self.lineup.entries):
             name = self._load_built_in(entry) if is_compiled(entry.bot) else load(index)
             if isinstance(name, Forfeit):
                 self.broken[self.places[index]] = entry.source, name.detail
@@ -138,7 +138,7 @@ class Tournament:
 
     @property
     def entries(self) -> list[Entry]:
-        return [self.roster.entries[index] for index in self.entrants]
+        return [self.lineup.entries[index] for index in self.entrants]
 
     def plan(self, seed: int, log_form: str = "") -> Plan:
         settings, entrants = self.settings, len(self.entrants)
@@ -173,7 +173,7 @@ class Tournament:
     def storing(self, plan: Plan) -> Plan:
         """The plan for games that go into a store: it keeps the transcripts that could not be played again."""
         is_usual_game = not (self.game_files or self.settings.board)
-        if plan.log_form or (is_usual_game and not self.roster.can_print):
+        if plan.log_form or (is_usual_game and not self.lineup.can_print):
             return plan
         return replace(plan, log_form="text", log_is_optional=True)
 

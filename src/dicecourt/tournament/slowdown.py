@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from dicecourt.entrants.hosting.settings import SECOND
-from dicecourt.execution.jobs import Job, Plan, play_job
-from dicecourt.execution.worker_pool import WorkerPool
+from dicecourt.hosting.limits import SECOND
 from dicecourt.statistics.slowdown import AMPLE_DEALS, SlowdownTest
 from dicecourt.tournament.setup import Tournament
+from dicecourt.workers.jobs import Job, Plan, play_job
+from dicecourt.workers.pool import WorkerPool
 
 
 class Timing(NamedTuple):
@@ -20,7 +20,7 @@ class Timing(NamedTuple):
 def time_bots(tournament: Tournament, plan: Plan, limit: float, most_deals: int) -> Timing:
     """On one worker, where the bots take turns, so whatever else the machine does falls on both."""
     plan, test, passed = replace(plan, log_form="", meters_cpu=True), SlowdownTest(limit), None
-    with WorkerPool(tournament.roster, 1) as pool:
+    with WorkerPool(tournament.lineup, 1) as pool:
         is_warm = False  # the deal after a start or a forfeit pays for imports and caches
         for deal in range(min(most_deals + 1, 3 * AMPLE_DEALS)):
             deals = range(deal, deal + 1)

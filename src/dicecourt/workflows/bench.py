@@ -19,25 +19,25 @@ from dicecourt.core.engine.state import ENGINE
 from dicecourt.core.game import Game
 from dicecourt.core.state import State
 from dicecourt.core.view import View
-from dicecourt.entrants.entry import Entry
-from dicecourt.entrants.roster import Roster
-from dicecourt.execution.game_runner import GameRunner
-from dicecourt.execution.jobs import Job, Plan
+from dicecourt.entries.entry import Entry
+from dicecourt.hosting.lineup import Lineup
 from dicecourt.referee.stream import GameStream
 from dicecourt.reports.text.tables import as_json
-from dicecourt.scheduling.batch import Batch
-from dicecourt.scheduling.schedule import Schedule
+from dicecourt.results.gates import Benchmark, Rate
+from dicecourt.schedule.tables import Schedule
+from dicecourt.schedule.tally import Batch
 from dicecourt.support.documents import key_and_cause
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.files import BASELINE, check_outputs, replacing
-from dicecourt.tournament.results.benchmark import Benchmark, Rate
 from dicecourt.transcripts.read.passages import Passage, text_passages
 from dicecourt.transcripts.rulebook import Rulebook
+from dicecourt.workers.game_runner import GameRunner
+from dicecourt.workers.jobs import Job, Plan
 
 Work = Callable[[], int]  # does the same thing each time, and says how many units that was
 _SECONDS = 4.0
 _FEWEST_ROUNDS = 3
-_MOST_TRIES = 3  # a busy neighbour slows some kinds of work more than the calibration, but seldom for long
+_MAX_TRIES = 3  # a busy neighbour slows some kinds of work more than the calibration, but seldom for long
 
 
 class Baseline(msgspec.Struct):
@@ -52,7 +52,7 @@ def bench(save: str | None, against: str | None, tolerance: float, notice: Calla
     check_outputs([(save, BASELINE)])
     baseline = read_baseline(against) if against else None
     found = measure(baseline, tolerance)
-    for _ in range(_MOST_TRIES - 1):
+    for _ in range(_MAX_TRIES - 1):
         if not found.passed:
             found = _retried(found, measure(baseline, tolerance))
     if baseline and (baseline.engine, baseline.python.split(".")[:2]) != (found.engine, found.python.split(".")[:2]):
@@ -153,7 +153,7 @@ class _LookingAhead(Bot):
 
 def _works(game: Game, rulebook: Rulebook) -> Iterator[tuple[str, str, Work]]:
     def games(bot: type[Bot], deals: int, log_form: str = "") -> Callable[[], Batch]:
-        runner = GameRunner(Roster(game, (Entry("", bot=bot),) * 2))
+        runner = GameRunner(Lineup(game, (Entry("", bot=bot),) * 2))
         deals = deals if ENGINE == "compiled" else 1
         plan = Plan(Schedule(2, 2, seed=1), ("a", "b"), (0, 1), 1000, log_form)
         return partial(runner.play, plan, Job(range(deals), range(2 * deals)))

@@ -9,28 +9,26 @@ from typing import Any
 
 import msgspec
 
-from dicecourt.entrants.given import Entrant
-from dicecourt.entrants.hosting.settings import SECOND
-from dicecourt.execution.jobs import Plan
-from dicecourt.scheduling import outcomes
-from dicecourt.scheduling.adjusted import adjusted_deals, unit
-from dicecourt.scheduling.batch import Batch
-from dicecourt.scheduling.outcomes import OUTCOME, Thinking, add_thinking
-from dicecourt.scheduling.schedule import rotated
-from dicecourt.scheduling.tally import Tally
+from dicecourt.entries.resolving import Entrant
+from dicecourt.hosting.limits import SECOND
+from dicecourt.results.adjusted import ADJUSTED_KEYS
+from dicecourt.results.gates import Comparison
+from dicecourt.results.standings import Results
+from dicecourt.schedule import outcomes
+from dicecourt.schedule.outcomes import OUTCOME, Thinking, add_thinking
+from dicecourt.schedule.tables import rotated
+from dicecourt.schedule.tally import Batch, Tally, adjusted_deals, unit
 from dicecourt.statistics.adjusted import adjusted_elo
 from dicecourt.statistics.intervals import Estimate, elo_interval, score_interval
 from dicecourt.statistics.sequential import SequentialTest
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.files import Paths, is_stream
 from dicecourt.tournament.listener import Listener, WarningListener
-from dicecourt.tournament.results.adjusted import ADJUSTED_KEYS
-from dicecourt.tournament.results.comparison import Comparison
-from dicecourt.tournament.results.standings import Results
 from dicecourt.tournament.settings import OnForfeit, Settings
 from dicecourt.tournament.setup import Tournament
 from dicecourt.tournament.slowdown import Timing, time_bots
 from dicecourt.transcripts.write.run_log import games_in_log
+from dicecourt.workers.jobs import Plan
 from dicecourt.workflows.run import run
 
 

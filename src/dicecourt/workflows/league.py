@@ -8,28 +8,26 @@ from pathlib import Path
 
 import msgspec
 
-from dicecourt.entrants.given import Entrant
-from dicecourt.execution.jobs import Executor, Plan, play_stretches
-from dicecourt.scheduling.seeds import given_or_random
+from dicecourt.entries.resolving import Entrant
+from dicecourt.results.standings import LeagueCall, LeagueResults, find_anchor
+from dicecourt.schedule.seeds import given_or_random
+from dicecourt.store.league_folder import Call, LeagueStore, Tables
+from dicecourt.store.manifest import Manifest
+from dicecourt.store.reading import StoredLeague, results_of
 from dicecourt.support.errors import DicecourtError, ForfeitError
 from dicecourt.support.files import LOG, PAGE, Paths, check_outputs, writing
 from dicecourt.support.words import listing
 from dicecourt.tournament.league.field import LeagueField
-from dicecourt.tournament.league.store import Call, LeagueStore
-from dicecourt.tournament.league.tables import Tables
 from dicecourt.tournament.listener import Listener, WarningListener
-from dicecourt.tournament.manifest import Manifest
 from dicecourt.tournament.newer_data import warn_of_newer_data
 from dicecourt.tournament.repeat_command import check_nameable
-from dicecourt.tournament.results.league import LeagueCall, LeagueResults
-from dicecourt.tournament.results.standings import find_anchor
 from dicecourt.tournament.settings import OnForfeit, Settings, flag_of
-from dicecourt.tournament.stored.league import StoredLeague, results_of
 from dicecourt.transcripts.write.files import form_of
 from dicecourt.transcripts.write.jsonl import log_as_json
+from dicecourt.workers.jobs import Executor, Plan, play_stretches
 from dicecourt.workflows.playing.steps import check_expected, run_info_of
 
-_MOST_ROUNDS = 1_000_000
+_MAX_ROUNDS = 1_000_000
 _ONE_FIELD = "a sealed seed depends on every entry, so each resubmission would replay every game"
 NOT_FOR_A_LEAGUE = {
     "games": "give --rounds",
@@ -94,11 +92,11 @@ def league(
             raise DicecourtError(f"a league takes no {flag_of(name.rstrip('_'))}: {NOT_FOR_A_LEAGUE[name]}")
     if not settings.out:
         raise DicecourtError("a league needs --out DIR, where it keeps its games")
-    if rounds is not None and not (isinstance(rounds, int) and 1 <= rounds <= _MOST_ROUNDS):
-        raise DicecourtError(f"--rounds takes a whole number from 1 to {_MOST_ROUNDS:,}, not {rounds}")
+    if rounds is not None and not (isinstance(rounds, int) and 1 <= rounds <= _MAX_ROUNDS):
+        raise DicecourtError(f"--rounds takes a whole number from 1 to {_MAX_ROUNDS:,}, not {rounds}")
     check_nameable(settings)
     field = LeagueField(settings, listener)
-    origins = [path for entry in field.roster.entries for path in entry.bundle.origins]
+    origins = [path for entry in field.lineup.entries for path in entry.bundle.origins]
     inputs = [*origins, *field.catalog.files(), settings.board, config]
     check_outputs([(settings.log, LOG), (settings.html, PAGE)], inputs, settings.out)
     with LeagueStore.for_writing(settings.out) as store:
@@ -164,9 +162,9 @@ def _play_lacking(field: LeagueField, executor: Executor, plan: Plan, tables: Ta
     games = sum(map(len, stretches)) * plan.schedule.seats
     with contextlib.ExitStack() as stack:
         if settings.scheduler and stretches:
-            from dicecourt.execution.cluster.client import Cluster
+            from dicecourt.workers.cluster import Cluster
 
-            executor = stack.enter_context(Cluster(field.roster, settings.scheduler, field.listener.notice))
+            executor = stack.enter_context(Cluster(field.lineup, settings.scheduler, field.listener.notice))
         field.listener.begin(games, plan.schedule.seed)
         for batch in play_stretches(executor, plan, stretches, tables.store.commit_if_due):
             tables.keep(batch)

@@ -5,7 +5,7 @@ import shlex
 import string
 from pathlib import Path
 
-from dicecourt.entrants.labels import as_name
+from dicecourt.entries.labels import as_name
 from dicecourt.support.errors import DicecourtError
 
 

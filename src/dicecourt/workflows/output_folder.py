@@ -11,7 +11,7 @@ from typing import Literal
 
 import msgspec
 
-from dicecourt.entrants.labels import as_name
+from dicecourt.entries.labels import as_name
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import fold, printable
 

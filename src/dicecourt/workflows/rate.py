@@ -7,11 +7,11 @@ from dicecourt.core.engine.constants import NOBODY, PASS
 from dicecourt.referee.replayer import Replayer
 from dicecourt.referee.replaying import IllegalGame
 from dicecourt.referee.stream import GameStream, StreamedGame
+from dicecourt.results.played_games import PlayedGame, PlayedGames
+from dicecourt.results.standings import Results
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import counted, fold, listing
-from dicecourt.tournament.results.played_games import PlayedGame, PlayedGames
-from dicecourt.tournament.results.standings import Results
 from dicecourt.transcripts.read.events import forfeit_reasons
 from dicecourt.transcripts.rulebook import Rulebook
 

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from dicecourt.core.engine.constants import NOBODY
-from dicecourt.scheduling.outcomes import forfeits_in, is_draw, point, shares, winner_in
+from dicecourt.schedule.outcomes import forfeits_in, is_draw, point, shares, winner_in
+from dicecourt.store.reading import StoredGame, StoredRun, StoredShards, open_stored
 from dicecourt.support.files import Paths
-from dicecourt.tournament.stored import StoredGame, StoredRun, open_stored
-from dicecourt.tournament.stored.shards import StoredShards
 
 Row = dict[str, bool | int | float | str | None]
 

@@ -9,16 +9,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dicecourt.core.engine.player import Forfeit, Player, SeatRecorder
-from dicecourt.entrants.hosting.loading import load_here
-from dicecourt.entrants.resolving import Resolver
-from dicecourt.entrants.roster import Roster
+from dicecourt.entries.resolving import Resolver
+from dicecourt.hosting.lineup import Lineup
+from dicecourt.hosting.loading import load_here
 from dicecourt.referee.rehearsal import Difference, Rehearsal
 from dicecourt.referee.replayer import Replayer, opening_of
 from dicecourt.referee.replaying import IllegalGame, find_game
 from dicecourt.referee.verdicts import JudgedGame
+from dicecourt.results.standings import Results, schedule_of
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.words import listing, quoted
-from dicecourt.tournament.results.standings import Results, schedule_of
 from dicecourt.transcripts.read.heading import Heading
 from dicecourt.transcripts.rulebook import Rulebook
 from dicecourt.workflows.report import load_results
@@ -49,12 +49,12 @@ def replay_bot(
     run = _read_results(results) if results else None
     seed = _bot_seed(run, heading, seat, place) if run else 0
     resolver = Resolver(heading.game.name, rulebook.catalog, Path.cwd(), _warn)
-    roster = Roster(heading.game, (resolver.resolve(entry),), plugins=rulebook.catalog.folders)
-    if roster.entries[0].command and record.start is not None:
+    lineup = Lineup(heading.game, (resolver.resolve(entry),), plugins=rulebook.catalog.folders)
+    if lineup.entries[0].command and record.start is not None:
         raise DicecourtError(f"{place} starts from a position, and a program can only follow a whole game")
-    if run and {row.name: row.entry_hash for row in run.standings}.get(label) not in ("", roster.entries[0].digest):
+    if run and {row.name: row.entry_hash for row in run.standings}.get(label) not in ("", lineup.entries[0].digest):
         _warn(f"{entry} is not the entry that played as {label}: its hash differs")
-    with contextlib.redirect_stdout(sys.stderr), contextlib.closing(_load(roster)) as player:
+    with contextlib.redirect_stdout(sys.stderr), contextlib.closing(_load(lineup)) as player:
         rehearsal = Rehearsal(player, heading.game, seat)
         rehearsal.begin(opening_of(record), seed)
         if run and run.setup and isinstance(player.recorder, SeatRecorder):
@@ -71,11 +71,11 @@ def _warn(message: str) -> None:
     warnings.warn(message, DicecourtWarning, stacklevel=2)
 
 
-def _load(roster: Roster) -> Player:
+def _load(lineup: Lineup) -> Player:
     """With no rival here, even a Python bot that a run gives a process of its own can have this one."""
-    (entry,) = roster.entries
+    (entry,) = lineup.entries
     try:
-        return (roster.load(0) if entry.command else load_here(entry, roster.game, not roster.shares_process(0)))[0]
+        return (lineup.load(0) if entry.command else load_here(entry, lineup.game, not lineup.shares_process(0)))[0]
     except Forfeit as forfeit:
         raise DicecourtError(f"{entry.source} cannot be loaded: {forfeit.detail}") from None
 

@@ -4,9 +4,9 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from dicecourt.results.standings import Results
+from dicecourt.store.reading import open_stored
 from dicecourt.support.files import STORE_FILE, STORE_LOCK, Paths
-from dicecourt.tournament.results.standings import Results
-from dicecourt.tournament.stored import open_stored
 
 
 def are_transcripts(paths: Sequence[str]) -> bool:

@@ -4,12 +4,12 @@ import itertools
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from dicecourt.entrants.given import Entrant
+from dicecourt.entries.resolving import Entrant
+from dicecourt.results.standings import Results
+from dicecourt.schedule.seals import check_apart
 from dicecourt.support.files import LOG, PAGE, Paths, check_outputs
 from dicecourt.tournament.listener import Listener, WarningListener
 from dicecourt.tournament.repeat_command import check_nameable
-from dicecourt.tournament.results.standings import Results
-from dicecourt.tournament.sealing import check_apart
 from dicecourt.tournament.settings import OnForfeit, Settings
 from dicecourt.tournament.setup import Tournament
 from dicecourt.workflows.playing.all_games import Until, play_all
@@ -111,7 +111,7 @@ def run(
         tournament = final_of(settings, listener)
     else:
         tournament = Tournament(settings, listener)
-    origins = [path for entry in tournament.roster.entries for path in entry.bundle.origins]
+    origins = [path for entry in tournament.lineup.entries for path in entry.bundle.origins]
     if settings.sealed:
         check_apart(settings.sealed, origins)
     inputs = itertools.chain(origins, tournament.catalog.files(), [settings.board, settings.sealed, config])

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dicecourt.core.engine.constants import NOBODY
 from dicecourt.referee.replaying import replay_of
 from dicecourt.reports.pages.replay import replay_page
-from dicecourt.scheduling import outcomes
+from dicecourt.schedule import outcomes
+from dicecourt.store.reading import StoredGame
 from dicecourt.support.errors import DicecourtError
-from dicecourt.tournament.stored import StoredGame
 from dicecourt.transcripts.read.passages import Passage
 from dicecourt.transcripts.rulebook import Rulebook
 

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from dicecourt.execution.jobs import Job, Plan, play_job
-from dicecourt.execution.worker_pool import WorkerPool
-from dicecourt.scheduling.batch import Batch
-from dicecourt.scheduling.outcomes import Thinking
-from dicecourt.scheduling.seeds import given_or_random
+from dicecourt.results.gates import Examination, Finding
+from dicecourt.schedule.outcomes import Thinking
+from dicecourt.schedule.seeds import given_or_random
+from dicecourt.schedule.tally import Batch
 from dicecourt.support.errors import DicecourtError, HostError
 from dicecourt.support.processes import MEGABYTE
 from dicecourt.tournament.listener import Listener
-from dicecourt.tournament.results.examination import Examination, Finding
 from dicecourt.tournament.settings import Settings
 from dicecourt.tournament.setup import Tournament
+from dicecourt.workers.jobs import Job, Plan, play_job
+from dicecourt.workers.pool import WorkerPool
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ def _try_table(tournament: Tournament, seed: int, games: int) -> list[_Trial]:
             if any(incident.reason == "timeout" for incident in played[-1].incidents):
                 break  # each further game could take as long
     # In a new process and backwards, so that whatever the bot keeps between games shows.
-    with WorkerPool(tournament.roster, 1) as pool:
+    with WorkerPool(tournament.lineup, 1) as pool:
         sound = [game for game in reversed(range(len(played))) if not played[game].incidents]
         again = {game: _play(pool, plan, game, tournament.listener).log for game in sound}
     commands = [tournament.command(plan, only=game + 1) for game in range(len(played))]

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from dicecourt.tournament.results.league import LeagueCall
-from dicecourt.tournament.results.standings import Standing
+from dicecourt.results.standings import LeagueCall, Standing
 
 MOST_CALLS = 30
 

@@ -8,8 +8,7 @@ from urllib.parse import quote
 
 from dicecourt.reports.pages.history import MOST_CALLS, lines_of
 from dicecourt.reports.pages.render import render
-from dicecourt.tournament.results.league import LeagueCall
-from dicecourt.tournament.results.standings import Results, adjusted_cells
+from dicecourt.results.standings import LeagueCall, Results, adjusted_cells
 
 _MOST_RIVALS = 100
 _MOST_FAINT_LINES = 60

@@ -8,10 +8,9 @@ from dicecourt.reports.pages.history import MOST_CALLS, lines_of
 from dicecourt.reports.pages.render import render
 from dicecourt.reports.text.standings import forfeits_text, matrix_note, matrix_rows, places, shares_against
 from dicecourt.reports.text.tables import duration
+from dicecourt.results.gates import Comparison
+from dicecourt.results.standings import LeagueCall, Results, adjusted_cells
 from dicecourt.support.files import replacing
-from dicecourt.tournament.results.comparison import Comparison
-from dicecourt.tournament.results.league import LeagueCall
-from dicecourt.tournament.results.standings import Results, adjusted_cells
 
 
 def write_page(

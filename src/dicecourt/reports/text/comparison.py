@@ -4,9 +4,9 @@ from dataclasses import asdict
 
 from dicecourt.reports.ci.cases import CI_FORMS, Case, format_cases, passed_if
 from dicecourt.reports.text.tables import as_json, as_table, as_text, duration
+from dicecourt.results.gates import Comparison
+from dicecourt.results.standings import adjusted_cells
 from dicecourt.support.words import counted
-from dicecourt.tournament.results.comparison import Comparison
-from dicecourt.tournament.results.standings import adjusted_cells
 
 _ADJUSTED = ("adjusted score", "its 95%", "adjusted elo", "elo's 95%")
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from dicecourt.reports.ci.cases import CI_FORMS, Case, format_cases, passed_if
 from dicecourt.reports.text.tables import as_json, as_table, as_text
+from dicecourt.results.gates import Examination
 from dicecourt.support.words import counted, listing
-from dicecourt.tournament.results.examination import Examination
 
 
 def format_examinations(entries: Sequence[Examination], form: str) -> str:

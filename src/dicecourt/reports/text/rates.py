@@ -4,8 +4,8 @@ from dataclasses import astuple, fields
 
 from dicecourt.reports.ci.cases import CI_FORMS, Case, format_cases, passed_if
 from dicecourt.reports.text.tables import as_json, as_table
+from dicecourt.results.gates import Benchmark, Rate
 from dicecourt.support.words import listing
-from dicecourt.tournament.results.benchmark import Benchmark, Rate
 
 
 def format_benchmark(found: Benchmark, form: str) -> str:

@@ -5,10 +5,10 @@ from collections import Counter
 
 from dicecourt.core.engine.player import REASONS
 from dicecourt.reports.text.tables import Row, as_json, as_table, as_text, duration
+from dicecourt.results.adjusted import ADJUSTED_KEYS
+from dicecourt.results.standings import ADJUSTED_HEADERS, Results, Standing, adjusted_cells
 from dicecourt.support.errors import DicecourtWarning
 from dicecourt.support.words import counted
-from dicecourt.tournament.results.adjusted import ADJUSTED_KEYS
-from dicecourt.tournament.results.standings import ADJUSTED_HEADERS, Results, Standing, adjusted_cells
 
 _WIDEST_MATRIX = 10
 _MOST_IN_FULL_MATRIX, _LEADERS = 200, 30

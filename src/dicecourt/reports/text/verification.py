@@ -2,8 +2,8 @@
 
 from dicecourt.reports.ci.cases import CI_FORMS, Case, format_cases
 from dicecourt.reports.text.tables import as_json, as_table, as_text
+from dicecourt.results.verification import Verification
 from dicecourt.support.words import counted
-from dicecourt.tournament.results.verification import Verification
 
 
 def format_verification(found: Verification, form: str) -> str:

@@ -5,14 +5,13 @@ from dataclasses import replace
 
 import msgspec
 
-from dicecourt.execution.jobs import Plan
-from dicecourt.scheduling.league import LeagueSchedule
-from dicecourt.scheduling.outcomes import Incident
-from dicecourt.scheduling.schedule import MOST_GAMES_A_ROUND
+from dicecourt.schedule.outcomes import Incident
+from dicecourt.schedule.tables import MAX_GAMES_A_ROUND, LeagueSchedule
 from dicecourt.support.errors import DicecourtError
 from dicecourt.tournament.listener import Listener
 from dicecourt.tournament.settings import Settings
 from dicecourt.tournament.setup import Tournament
+from dicecourt.workers.jobs import Plan
 
 
 class LeagueField(Tournament):
@@ -30,7 +29,7 @@ class LeagueField(Tournament):
         if usual.is_drawn:
             raise DicecourtError(
                 f"{usual.entrants:,} entrants make {usual.table_count:,} tables of {usual.seats}, and a league plays "
-                f"at most {MOST_GAMES_A_ROUND // usual.seats:,} a round; use fewer --players, or run, which draws them"
+                f"at most {MAX_GAMES_A_ROUND // usual.seats:,} a round; use fewer --players, or run, which draws them"
             )
         schedule = LeagueSchedule(usual.entrants, usual.seats, seed, False, usual.pairing, usual.mirror, plan.labels)
         return msgspec.structs.replace(plan, schedule=schedule)

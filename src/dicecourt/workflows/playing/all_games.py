@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from dicecourt.execution.jobs import Executor, Plan, play_deals
-from dicecourt.scheduling.batch import Batch
+from dicecourt.results.standings import Results
+from dicecourt.schedule.tally import Batch
 from dicecourt.support.errors import DicecourtError
-from dicecourt.tournament.results.standings import Results
 from dicecourt.tournament.settings import DEFAULT_GAMES
 from dicecourt.tournament.setup import Tournament
+from dicecourt.workers.jobs import Executor, Plan, play_deals
 from dicecourt.workflows.playing.steps import gather, plan_of, run_info_of
 
 if TYPE_CHECKING:
-    from dicecourt.tournament.store import Store
+    from dicecourt.store.run_folder import Store
 
 Until = Callable[[Tournament, Plan, Iterable[Batch]], Iterable[Batch]]  # passes batches on, and may end the run early
 
@@ -26,7 +26,7 @@ def play_all(tournament: Tournament, expect: str | None, until: Until | None) ->
     with contextlib.ExitStack() as stack:
         store = None
         if settings.out:
-            from dicecourt.tournament.store import Store
+            from dicecourt.store.run_folder import Store
 
             store = stack.enter_context(Store.for_writing(settings.out))
         executor: Executor = stack.enter_context(tournament.worker_pool())
@@ -40,16 +40,16 @@ def play_all(tournament: Tournament, expect: str | None, until: Until | None) ->
             tournament.listener.notice(f"--games {wanted} is rounded up to {games}, for whole {unit}")
         run_info = run_info_of(tournament, plan, games=games)
         if store:
-            from dicecourt.tournament.manifest import Manifest
+            from dicecourt.store.manifest import Manifest
             from dicecourt.tournament.newer_data import warn_of_newer_data
 
             if stored:
                 warn_of_newer_data(tournament, stored)
             store.agree(Manifest.of(tournament, plan, run_info, games, stored), tournament.listener.notice)
         if settings.scheduler:
-            from dicecourt.execution.cluster.client import Cluster
+            from dicecourt.workers.cluster import Cluster
 
-            executor = stack.enter_context(Cluster(tournament.roster, settings.scheduler, tournament.listener.notice))
+            executor = stack.enter_context(Cluster(tournament.lineup, settings.scheduler, tournament.listener.notice))
         if settings.shard:
             deals = deals[settings.shard[0] - 1 :: settings.shard[1]]
             if settings.shard[1] > 1:  # the stored command is the whole run's, since a report joins the shards

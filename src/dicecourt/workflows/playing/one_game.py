@@ -3,17 +3,17 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dicecourt.execution.jobs import Job, Plan, play_job
-from dicecourt.scheduling.schedule import rotated
-from dicecourt.scheduling.tally import Tally
+from dicecourt.results.standings import Results, RunInfo
+from dicecourt.schedule.tables import rotated
+from dicecourt.schedule.tally import Tally
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.files import STORE_FILE
-from dicecourt.tournament.results.standings import Results, RunInfo
 from dicecourt.tournament.setup import Tournament
+from dicecourt.workers.jobs import Job, Plan, play_job
 from dicecourt.workflows.playing.steps import gather, plan_of, run_info_of
 
 if TYPE_CHECKING:
-    from dicecourt.tournament.manifest import Manifest
+    from dicecourt.store.manifest import Manifest
 
 _LIMITS = ("sandbox", "isolate", "move_time", "game_time", "load_time", "memory")  # `--only` may lift these
 
@@ -24,13 +24,13 @@ def play_one(tournament: Tournament, game: int, expect: str | None) -> Results:
         raise DicecourtError("--only repeats a game of a run, so it needs that run's --seed or --out")
     stored = None
     if settings.out and (settings.seed is None or Path(settings.out, STORE_FILE).exists()):
-        from dicecourt.tournament.store import Store
+        from dicecourt.store.run_folder import Store
 
         with Store.for_reading(settings.out) as store:
             stored = store.manifest
         if stored is None and settings.seed is None:
             raise DicecourtError(f"{settings.out}: no run is stored here")
-    can_be_debugged = any(map(tournament.roster.shares_process, range(len(tournament.roster.entries))))
+    can_be_debugged = any(map(tournament.lineup.shares_process, range(len(tournament.lineup.entries))))
     with tournament.in_process() if can_be_debugged else tournament.worker_pool() as executor:
         plan = plan_of(tournament, stored, expect)
         run_info = run_info_of(tournament, plan, only=game + 1)

@@ -5,19 +5,18 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from dicecourt.core.engine.state import ENGINE
-from dicecourt.execution.jobs import Plan
-from dicecourt.scheduling.batch import Batch
-from dicecourt.scheduling.seeds import given_or_random
+from dicecourt.results.standings import Results, RunInfo, RunSetup, Skipped, Totals, find_anchor
+from dicecourt.schedule.seals import check_same_seal
+from dicecourt.schedule.seeds import given_or_random
+from dicecourt.schedule.tally import Batch
 from dicecourt.support.errors import DicecourtError, ForfeitError
 from dicecourt.support.files import writing
-from dicecourt.tournament.results.run_setup import RunSetup
-from dicecourt.tournament.results.standings import Results, RunInfo, Skipped, Totals, find_anchor
-from dicecourt.tournament.sealing import check_same_seal
 from dicecourt.tournament.setup import Tournament
 from dicecourt.transcripts.write.files import form_of
+from dicecourt.workers.jobs import Plan
 
 if TYPE_CHECKING:
-    from dicecourt.tournament.manifest import Manifest
+    from dicecourt.store.manifest import Manifest
 
 
 def check_expected(tournament: Tournament, expect: str | None) -> None:

@@ -14,19 +14,19 @@ from dicecourt.core.engine.player import Forfeit, Player, Recorder
 from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game
-from dicecourt.entrants.hosting.settings import DEFAULT_LOAD_SECONDS, SECOND, Limits
-from dicecourt.entrants.resolving import Resolver
-from dicecourt.entrants.roster import Roster
-from dicecourt.execution import game_end
-from dicecourt.execution.game_runner import GameRunner
-from dicecourt.execution.in_process import InProcess
+from dicecourt.entries.resolving import Resolver
+from dicecourt.hosting.limits import DEFAULT_LOAD_SECONDS, SECOND, Limits
+from dicecourt.hosting.lineup import Lineup
 from dicecourt.referee.rehearsal import is_choice
 from dicecourt.referee.replayer import opening_of
-from dicecourt.scheduling import outcomes
+from dicecourt.results.standings import RunSetup
+from dicecourt.results.verification import Mismatch, Verification
+from dicecourt.schedule import outcomes
 from dicecourt.support.errors import DicecourtError
 from dicecourt.tournament.listener import WarningListener
-from dicecourt.tournament.results.run_setup import RunSetup
-from dicecourt.tournament.results.verification import Mismatch, Verification
+from dicecourt.workers import game_end
+from dicecourt.workers.game_runner import GameRunner
+from dicecourt.workers.in_process import InProcess
 from dicecourt.workflows.verify.cursor import Cursor
 from dicecourt.workflows.verify.logged_game import LoggedGame
 
@@ -184,12 +184,12 @@ def checking_bot(
     limits = Limits.of_flags(setup.move_time, setup.game_time, setup.memory, setup.load_time or DEFAULT_LOAD_SECONDS)
     clocks = setup.move_time, setup.game_time
     had_limits = setup.isolate or not setup.only
-    roster = Roster(game, (entry,), limits if had_limits else None, True, sandbox, catalog.folders, clocks=clocks)
+    lineup = Lineup(game, (entry,), limits if had_limits else None, True, sandbox, catalog.folders, clocks=clocks)
     if sandbox:
-        from dicecourt.entrants.hosting.sandbox import check_available
+        from dicecourt.hosting.sandbox import check_available
 
-        check_available(roster.host_settings)
-    with InProcess(roster) as host:
+        check_available(lineup.host_settings)
+    with InProcess(lineup) as host:
         if isinstance(loaded := host.load(0), Forfeit):
             raise DicecourtError(f"{given} cannot be loaded: {loaded.detail}")
         yield BotCheck(host.runner, found.bot, setup, found)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 import msgspec
 
+from dicecourt.results.adjusted import ADJUSTED_KEYS
+from dicecourt.results.standings import Results, RunInfo
+from dicecourt.results.verification import Mismatch
 from dicecourt.support.words import listing, quoted
-from dicecourt.tournament.results.adjusted import ADJUSTED_KEYS
-from dicecourt.tournament.results.standings import Results, RunInfo
-from dicecourt.tournament.results.verification import Mismatch
 
 # A log cannot show these. Every other key is compared, whenever it was added.
 _NOT_IN_A_LOG = ("seconds", "engine", "mean_time", "longest_time", "played", "setup", *ADJUSTED_KEYS)

@@ -8,19 +8,17 @@ from pathlib import Path
 
 from dicecourt.core.game import Game
 from dicecourt.referee.stream import GameStream, StreamedGame
-from dicecourt.scheduling.batch import Batch
-from dicecourt.scheduling.outcomes import OUTCOME
-from dicecourt.scheduling.schedule import Table, rotated
-from dicecourt.scheduling.seals import Seal, seal_fault
-from dicecourt.scheduling.tally import Tally
+from dicecourt.results.adjusted import ADJUSTED_KEYS
+from dicecourt.results.standings import Results, RunSetup, Totals, schedule_of
+from dicecourt.results.verification import Discrepancy, Mismatch, Verification
+from dicecourt.schedule.outcomes import OUTCOME
+from dicecourt.schedule.seals import Seal, seal_fault
+from dicecourt.schedule.tables import Table, rotated
+from dicecourt.schedule.tally import Batch, Tally
+from dicecourt.store.reading import StoredGame, open_stored
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import counted, listing, quoted, suggestion
-from dicecourt.tournament.results.adjusted import ADJUSTED_KEYS
-from dicecourt.tournament.results.run_setup import RunSetup
-from dicecourt.tournament.results.standings import Results, Totals, schedule_of
-from dicecourt.tournament.results.verification import Discrepancy, Mismatch, Verification
-from dicecourt.tournament.stored import StoredGame, open_stored
 from dicecourt.transcripts.read.files import OnRead
 from dicecourt.transcripts.rulebook import Rulebook
 from dicecourt.workflows.verify.bot_check import BotCheck, checking_bot

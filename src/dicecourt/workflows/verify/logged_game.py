@@ -8,10 +8,10 @@ from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game
 from dicecourt.referee.replayer import Replayer, may_pass, opening_of
 from dicecourt.referee.stream import StreamedGame
-from dicecourt.scheduling import outcomes
+from dicecourt.results.standings import RunSetup
+from dicecourt.results.verification import Mismatch
+from dicecourt.schedule import outcomes
 from dicecourt.support.words import quoted
-from dicecourt.tournament.results.run_setup import RunSetup
-from dicecourt.tournament.results.verification import Mismatch
 from dicecourt.transcripts.read.events import forfeit_reasons
 from dicecourt.workflows.verify.cursor import Cursor
 

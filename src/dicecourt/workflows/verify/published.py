@@ -9,12 +9,11 @@ import msgspec
 
 from dicecourt.catalog import Catalog
 from dicecourt.core.game import Game
+from dicecourt.results.standings import SETUP_VERSION, Results, RunSetup
 from dicecourt.support.documents import decode, key_and_cause
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import quoted
 from dicecourt.tournament.game_source import game_source_hashes
-from dicecourt.tournament.results.run_setup import SETUP_VERSION, RunSetup
-from dicecourt.tournament.results.standings import Results
 
 _MOST_BYTES = 1 << 28
 _NOT_RESULTS = "this is not the JSON that run, league or report prints"

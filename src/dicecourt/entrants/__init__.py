@@ -1,1 +1,0 @@
-"""From a name on the command line to something that chooses."""

@@ -1,1 +1,0 @@
-"""From what was handed in to a frozen set of files with a digest."""

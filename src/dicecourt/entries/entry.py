@@ -1,0 +1,200 @@
+"""The files of one entry, as they were when the run began."""
+
+import hashlib
+import json
+import os
+import re
+import shlex
+import sys
+import unicodedata
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from dicecourt.core.bot import Bot
+from dicecourt.core.modules import file_of
+from dicecourt.support.errors import DicecourtError
+from dicecourt.support.words import quoted
+
+
+class EntryChanged(DicecourtError):
+    """Stops the run: it is nobody's forfeit."""
+
+
+class Bundle(msgspec.Struct, frozen=True):
+    """A folder, an archive or a revision is copied, so that an edit has no effect. A lone file or a command runs
+    where it lies, beside its data, and an edit stops the run.
+    """
+
+    root: Path  # where the code runs from
+    files: Mapping[str, str] = msgspec.field(default_factory=dict)  # each one's SHA-256, by its path from `root`
+    is_copy: bool = False  # all below `root` is this entry's own, with whatever its build made
+    origins: tuple[Path, ...] = ()  # the user's files and folders that it was read from
+
+    @classmethod
+    def in_place(cls, root: Path, paths: Iterable[Path]) -> "Bundle":
+        """A path outside `root` keeps its absolute name."""
+        origins = tuple(paths)
+        names = [path.relative_to(root) if path.is_relative_to(root) else path for path in origins]
+        return cls(root, {name.as_posix(): hash_of(root / name) for name in names}, False, origins)
+
+    def paths(self) -> list[Path]:
+        return [self.root / name for name in self.files]
+
+    def check_unchanged(self) -> None:
+        for name, digest in self.files.items():
+            if self.is_copy and not Path(name).is_absolute():
+                continue
+            if not (self.root / name).is_file() or hash_of(self.root / name) != digest:
+                raise EntryChanged(f"{self.root / name} was changed during the run")
+
+
+def digest_of(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+
+
+def hash_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+Parameter = bool | int | float | str | None | tuple[float, ...]
+_IMPORT = re.compile(r"^[ \t]*(?:from|import) +([\w., ]{1,200}?)(?: +import\b| *[#;]| *$)", re.MULTILINE)
+_WORDS: dict[str, Parameter] = {"true": True, "false": False, "none": None}
+
+
+class Entry(msgspec.Struct, frozen=True):
+    """Exactly one of `bot`, `path` and `command` is set."""
+
+    source: str  # as the user wrote it, without the label
+    label: str = ""  # if the user gave one
+    bot: type[Bot] | None = None
+    path: Path | None = None
+    class_name: str = ""
+    parameters: dict[str, Parameter] = msgspec.field(default_factory=dict)
+    command: tuple[str, ...] = ()
+    folder: Path = Path()  # where the command runs
+    name: str = ""  # the label of a folder, an archive or a manifest, which depends on nothing else
+    bundle: Bundle = msgspec.field(default_factory=lambda: Bundle(Path()))
+    digest: str = ""  # its `entry_hash`
+
+    def files(self) -> list[Path]:
+        """The files that this entry names."""
+        if self.path:
+            return [self.path] if self.path != self.bundle.root else []
+        words = [split_flag(word)[1] for word in self.command]
+        named = [word for word in words[1:] if os.path.isfile(self.folder / word)]
+        if words and os.path.isfile(self.folder / words[0]) and not _is_runtime(words[0], bool(named)):
+            named.insert(0, words[0])
+        return [Path(os.path.abspath(self.folder / word)) for word in named]
+
+    def absolute_command(self) -> list[str]:
+        """The command, so spelt that it works from any folder."""
+        files = set(map(str, self.files()))
+        words = []
+        for word in self.command:
+            flag, value = split_flag(word)
+            path = os.path.abspath(self.folder / value)
+            words.append(flag + path if path in files else word)
+        return words
+
+    def _released_sources(self) -> list[Path]:
+        """Its files, and the neighbours that release 1.0 took them to import."""
+        found = self.files()
+        for file in found:
+            text = file.read_text(errors="replace") if file.suffix == ".py" else ""
+            for name in sorted({name for line in _IMPORT.findall(text) for name in re.findall(r"\w+", line)}):
+                module, package = file.with_name(f"{name}.py"), file.with_name(name)
+                paths = sorted(package.rglob("*.py")) if os.path.isfile(package / "__init__.py") else [module]
+                found += [path for path in paths if os.path.isfile(path) and path not in found]
+        return found
+
+    def released_fingerprint(self) -> str:
+        """What release 1.0 stored in place of the digest. It must never change."""
+        if self.bundle.is_copy:  # that release had no such entry
+            return self.digest
+        files, words = self._released_sources(), [self.class_name, repr(sorted(self.parameters.items()))]
+        if self.bot:
+            module = None if self.bot.__module__.startswith("dicecourt.") else file_of(self.bot)
+            files = [module] if module else []
+            words.append(self.bot.__qualname__)
+        words += [os.path.basename(word) if os.path.isfile(self.folder / word) else word for word in self.command]
+        words += [hashlib.sha256(file.read_bytes()).hexdigest() for file in files]
+        return hashlib.sha256(repr(words).encode()).hexdigest()
+
+
+def split_flag(word: str) -> tuple[str, str]:
+    """`--model=net.bin` as `--model=` and `net.bin`. Any other word of a command is all value."""
+    flag, equals, value = word.partition("=")
+    return (flag + equals, value) if word.startswith("-") else ("", word)
+
+
+def _is_runtime(program: str, runs_a_file: bool) -> bool:
+    """Is this an interpreter that the machine provides, and not the bot's own?"""
+    installed = os.path.dirname(program) in (*os.get_exec_path(), os.path.dirname(sys.executable))
+    return os.sep not in program or (os.path.isabs(program) and (installed or runs_a_file))
+
+
+def split_command(text: str) -> tuple[str, ...]:
+    try:
+        words = shlex.split(text)
+    except ValueError as error:
+        raise DicecourtError(f"cannot read the command: {error}") from None
+    if not words:
+        raise DicecourtError("a command must follow exec:")
+    return tuple(words)
+
+
+def read_parameters(text: str) -> dict[str, Parameter]:
+    parameters = {}
+    for item in filter(None, text.split(",")):
+        key, equals, value = item.strip().partition("=")
+        key = key.replace("-", "_")
+        if not equals or not key.isidentifier() or key in parameters:
+            raise DicecourtError(f"parameter {quoted(item)} is repeated, or is not written KEY=VALUE")
+        parameters[key] = _read_value(value)
+    return parameters
+
+
+def _read_value(text: str) -> Parameter:
+    if re.fullmatch(r"[-+]?[0-9]{1,99}", text):
+        return int(text)
+    if re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?", text):
+        return float(text)
+    return _WORDS.get(text.lower(), text)
+
+
+def with_hash(entry: Entry, game: str, folder: Path) -> Entry:
+    """Its bundle also gains the files that its parameters name."""
+    bundle = entry.bundle
+    parameters: dict[str, object] = dict(entry.parameters)
+    named: list[Path] = []
+    for key, value in entry.parameters.items():
+        if isinstance(value, str):
+            places = [Path(os.path.abspath(base / value)) for base in (Path.cwd(), folder, bundle.root)]
+            if files := [path for path in dict.fromkeys(places) if os.path.isfile(path)]:
+                parameters[key] = [os.path.basename(value), *sorted(set(map(hash_of, files)))]
+                named += files
+    command = [
+        flag + (os.path.basename(value) if not bundle.is_copy and os.path.isfile(entry.folder / value) else value)
+        for flag, value in map(split_flag, entry.command)
+    ]
+    by_base_name = bool(entry.command) and not bundle.is_copy
+    hashes = [
+        [unicodedata.normalize("NFC", os.path.basename(name) if by_base_name or name[0] == "/" else name), digest]
+        for name, digest in bundle.files.items()
+    ]
+    recipe = {
+        "class": entry.bot.__qualname__ if entry.bot else entry.class_name,
+        "command": command,
+        "files": hashes if by_base_name else sorted(hashes),
+        "main": entry.path.relative_to(bundle.root).as_posix() if entry.path else "",
+        "parameters": parameters,
+    }
+    if entry.bot and entry.bot.__module__.startswith("dicecourt."):  # by name, since classes may be renamed
+        recipe |= {"class": entry.bot.name, "main": game}
+    more = Bundle.in_place(bundle.root, [path for path in named if path not in bundle.paths()])
+    bundle = replace(bundle, files={**bundle.files, **more.files}, origins=bundle.origins + more.origins)
+    return replace(entry, bundle=bundle, digest=digest_of(recipe))

@@ -1,1 +1,0 @@
-"""Playing games: the match loop, jobs, and the workers that take them."""

@@ -1,1 +1,0 @@
-"""Plays jobs on a Dask cluster."""

@@ -1,0 +1,176 @@
+"""The program in an isolated bot's process. `isolated` is its other end."""
+
+import json
+import os
+import pickle
+import signal
+import struct
+import sys
+from pathlib import Path
+from typing import cast
+
+import msgspec
+
+from dicecourt.core.action import ByteWriter
+from dicecourt.core.engine.player import Forfeit, History
+from dicecourt.core.engine.state import EngineState
+from dicecourt.core.modules import file_of, load_callers_module, load_plugin_file
+from dicecourt.core.state import new_engine_state
+from dicecourt.entries.entry import EntryChanged
+from dicecourt.hosting.limits import SECOND
+from dicecourt.hosting.loading import load_here
+from dicecourt.hosting.remote import RemotePlayer
+from dicecourt.support import clock, native
+from dicecourt.support.errors import cause
+
+frame = struct.Struct("<?I").pack  # before each request: whether it is a state to choose in, and its length
+QUESTION = struct.Struct("<ddI")  # the two clocks and the length of the new events; then those, and the state
+
+
+def _receive(requests: int) -> tuple[bool, bytes]:
+    """Each request is answered before the next is sent, so whatever is in the pipe is part of this one."""
+    data = b""
+    while len(data) < 5 or len(data) - 5 < data[1] | data[2] << 8 | data[3] << 16 | data[4] << 24:
+        more = native.receive(requests, -1)
+        if more == b"":
+            sys.exit()
+        data += more or b""
+    return data[0] == 1, data[5:]
+
+
+def _reply(replies: int, value: object) -> None:
+    os.write(replies, f"{json.dumps(value)}\n".encode())
+
+
+def _send_forfeit(replies: int, forfeit: Forfeit) -> None:
+    _reply(replies, [text.encode(errors="backslashreplace").decode()[:8000] for text in forfeit.args])
+
+
+def _catch_up(history: History, state: EngineState, question: bytes) -> None:
+    history.move_time, history.time_left, size = QUESTION.unpack_from(question)
+    start = QUESTION.size
+    history.extend(question[start : start + size])
+    state.load(question[start + size :])
+
+
+def _serve(requests: int, replies: int) -> None:
+    plugins, search_path, module = pickle.loads(_receive(requests)[1])
+    sys.path += [folder for folder in search_path if folder not in sys.path]
+    for path in plugins:
+        load_plugin_file(path)
+    _reply(replies, None)
+    try:
+        pickled = _receive(requests)[1]
+        if module:
+            load_callers_module(*module)
+        entry, game = pickle.loads(pickled)
+        player, name = load_here(entry, game, is_alone=True)
+    except Exception as error:
+        _send_forfeit(replies, error if isinstance(error, Forfeit) else Forfeit("crash", cause(error)))
+        return
+    _reply(replies, name[:200])
+    writer = ByteWriter()
+    while True:
+        is_state, request = _receive(requests)
+        try:
+            if not is_state:
+                kind, *details = pickle.loads(request)
+                if kind == "begin":
+                    names, seat, seed = details
+                    state = new_engine_state(game, names, 0)
+                    player.begin(state, seat, seed)
+                else:
+                    _catch_up(cast("History", player.recorder), state, details[0])
+                    player.show_end(state, details[1])
+                _reply(replies, int(player.wants_end()))
+            else:
+                _catch_up(cast("History", player.recorder), state, request)
+                writer.number(player.pick(state))
+                writer.close(b"\n")
+                native.send(replies, writer.take())
+        except Forfeit as forfeit:
+            _send_forfeit(replies, forfeit)
+        except EntryChanged as error:  # the worker does not take a bot's word for it, and looks for itself
+            _send_forfeit(replies, Forfeit("crash", str(error)))
+
+
+def main() -> None:
+    # The pipes move aside, so that the bot can neither print into the replies nor read the requests by accident.
+    requests, replies = os.dup(0), os.dup(1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _serve(requests, replies)
+
+
+_HOST = (sys.executable, "-P", "-c", "from dicecourt.hosting.isolated import main; main()")
+_HOST_SECONDS = 25  # for Python itself to start, which is not the bot's doing
+# A code, the bot's name, nothing, or a forfeit's reason, detail and traceback.
+_read_reply = msgspec.json.Decoder(int | str | None | tuple[str, str, str]).decode
+
+
+class IsolatedPlayer(RemotePlayer):
+    def load(self) -> str:
+        self.launch(_HOST)
+        classes = type(self.settings.game), *filter(None, [self.entry.bot])
+        plugins: list[Path] = [
+            file for cls in classes if (file := file_of(cls)) and file.parent in self.settings.plugins
+        ]
+        bot = self.entry.bot
+        search_path = [os.path.abspath(folder) for folder in sys.path] if bot else []
+        module = (bot.__module__, source) if bot and (source := file_of(bot)) else None
+        try:
+            self._ask((plugins, search_path, module), clock.now() + _HOST_SECONDS * SECOND)
+            self.channel.list_processes()
+            name = self._ask((self.entry, self.settings.game), self.load_deadline())
+            self.channel.check_memory()
+        except (pickle.PicklingError, AttributeError):
+            self.channel.close()
+            raise Forfeit("crash", "another process cannot import its class; enter it as a file") from None
+        except Forfeit:
+            self.channel.close()
+            raise
+        return str(name)
+
+    def begin(self, state: EngineState, seat: int, seed: int) -> None:
+        self.recorder = self._history = History(state, seat)
+        self._sent = 0
+        self._wants_end = self._ask(("begin", state.names, seat, seed), self.deadline) == 1
+
+    def pick(self, state: EngineState) -> int:
+        code = self._exchange(True, self._question(state.masked()), self.deadline)
+        if type(code) is not int or not 0 <= code < 0x7FFFFFFF or not state.allows(code):
+            raise self._out_of_step()
+        return code
+
+    def wants_end(self) -> bool:
+        return self._wants_end
+
+    def show_end(self, masked: EngineState, scores: tuple[float, ...]) -> None:
+        self._ask(("end", self._question(masked), scores), self.deadline)
+
+    def _question(self, masked: EngineState) -> bytes:
+        events, self._sent = self._history.dump(self._sent, self._history.count), self._history.count
+        return QUESTION.pack(self._history.move_time, self._history.time_left, len(events)) + events + masked.dump()
+
+    def _ask(self, request: object, deadline: int) -> object:
+        return self._exchange(False, pickle.dumps(request), deadline)
+
+    def _exchange(self, is_state: bool, request: bytes, deadline: int) -> object:
+        try:
+            reply = _read_reply(self.channel.ask(frame(is_state, len(request)) + request, deadline))
+        except (msgspec.DecodeError, UnicodeError):
+            raise self._out_of_step() from None
+        if isinstance(reply, tuple):
+            _, detail, trace = reply
+            if self.settings.sandbox:
+                from dicecourt.hosting.sandbox import explain_hidden
+
+                detail += explain_hidden(detail, self.entry)
+            raise Forfeit("illegal" if reply[0] == "illegal" else "crash", detail, trace)
+        return reply
+
+    def _out_of_step(self) -> Forfeit:
+        self.channel.close()
+        return Forfeit("illegal", "its process wrote something that is no answer")

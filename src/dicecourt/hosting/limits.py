@@ -1,0 +1,79 @@
+"""The limits on a bot, and what hosting one needs to know of its run."""
+
+import os
+import reprlib
+import signal
+import traceback
+from pathlib import Path
+
+import msgspec
+
+from dicecourt.core.action import Action
+from dicecourt.core.engine.player import Forfeit
+from dicecourt.core.engine.state import EngineState
+from dicecourt.core.game import Game
+from dicecourt.core.state import Legal
+from dicecourt.entries.entry import Entry
+from dicecourt.support.errors import cause
+from dicecourt.support.processes import MEGABYTE
+from dicecourt.support.words import listing, quoted
+
+DEFAULT_LOAD_SECONDS = 60.0
+SECOND = 1_000_000_000
+
+
+class Limits(msgspec.Struct, frozen=True):
+    move_time: float
+    game_time: float
+    memory: int  # bytes
+    load_time: float = DEFAULT_LOAD_SECONDS
+
+    @classmethod
+    def of_flags(cls, move_time: float, game_time: float, megabytes: int, load_time: float) -> "Limits":
+        """A long --move-time also covers a slow import, unless --load-time says otherwise."""
+        to_load = max(load_time, move_time) if load_time == DEFAULT_LOAD_SECONDS else load_time
+        return cls(move_time, game_time, megabytes * MEGABYTE, to_load)
+
+
+class HostSettings(msgspec.Struct, frozen=True):
+    game: Game
+    limits: Limits | None = None
+    sandbox: bool = False
+    plugins: tuple[Path, ...] = ()
+    entries: tuple[Entry, ...] = ()  # a sandbox hides the files of all but its own
+    private: tuple[Path, ...] = ()  # and these
+
+
+_OUR_FOLDER = os.path.dirname(os.path.dirname(__file__))
+
+
+def crash(error: BaseException) -> BaseException:
+    # Where Ctrl-C is not ignored, as under --only, a KeyboardInterrupt is the user's and nobody's forfeit.
+    if isinstance(error, KeyboardInterrupt) and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        return error
+    frames = traceback.extract_tb(error.__traceback__, limit=-30)
+    while frames and frames[0].filename.startswith((_OUR_FOLDER, "dicecourt/", "src/dicecourt/")):
+        del frames[0]
+    frames[:] = [
+        each
+        for each in frames
+        if not each.filename.endswith("import_scope.py") and "<frozen importlib" not in each.filename
+    ]
+    trace = "".join(["Traceback (most recent call last):\n", *traceback.format_list(frames), cause(error)])
+    return Forfeit("crash", cause(error), trace[-8000:] if frames else "")
+
+
+def illegal(answer: object, state: EngineState) -> Forfeit:
+    try:
+        shown = quoted(str(answer)) if isinstance(answer, str | Action) else reprlib.repr(answer)
+    except BaseException:
+        shown = f"a {type(answer).__name__}"
+    return Forfeit("illegal", f"it answered {shown}; legal: {listing(Legal(state))}")
+
+
+def timeout(option: str, seconds: float) -> Forfeit:
+    return Forfeit("timeout", f"it outlasted {option} {seconds:g}")
+
+
+def out_of_memory(limit_bytes: int) -> Forfeit:
+    return Forfeit("crash", f"it outgrew --memory {limit_bytes // MEGABYTE} MB")

@@ -1,0 +1,390 @@
+"""What results say of their own run: with the seed, enough to rebuild its schedule and standings."""
+
+import itertools
+import math
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal
+
+import msgspec
+
+from dicecourt.core.engine.player import REASONS
+from dicecourt.results.adjusted import adjusted_figures
+from dicecourt.schedule.outcomes import OUTCOME, Thinking, add_thinking, forfeits_in, point, shares
+from dicecourt.schedule.seals import Seal
+from dicecourt.schedule.tables import Schedule, rotated
+from dicecourt.schedule.tally import Batch, Tally, adjusted_deals
+from dicecourt.statistics.intervals import score_interval
+from dicecourt.statistics.ratings import connected_groups, fit_ratings
+from dicecourt.statistics.rounds import flips_worth
+from dicecourt.support.errors import DicecourtError, DicecourtWarning
+from dicecourt.support.summary import Summarised, Summary
+from dicecourt.support.words import counted, quoted, suggestion
+
+if TYPE_CHECKING:
+    from dicecourt.results.gates import Comparison
+    from dicecourt.tournament.setup import Tournament
+    from dicecourt.workers.jobs import Plan
+
+
+SETUP_VERSION = 1
+Kind = Literal["run", "league"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunSetup:
+    """The fields are the keys of `setup` in the JSON. One that is added later needs a default."""
+
+    version: int = SETUP_VERSION
+    kind: Kind
+    labels: list[str]  # in the schedule's order
+    seats: int
+    games: int  # asked for, in all shards together
+    pairing: bool
+    mirror: bool
+    gauntlet: bool
+    shard: tuple[int, int]
+    only: int | None  # from 1
+    max_turns: int
+    on_forfeit: Literal["share", "play-on"]
+    board_hash: str
+    options: dict[str, str]  # those that are not the game's defaults
+    game_files: dict[str, str]  # the hash of each source file of a plugin's game
+    move_time: float
+    game_time: float
+    load_time: float | None  # release 1.0 did not store it
+    memory: int
+    isolate: bool
+    anchor: str | None = None
+    seal: Seal | None = None
+    judge: str | None = None  # its version, under --adjust-luck
+
+    @classmethod
+    def of(cls, tournament: "Tournament", plan: "Plan", games: int, kind: Kind = "run") -> "RunSetup":
+        settings, game, schedule = tournament.settings, tournament.game, plan.schedule
+        return cls(
+            kind=kind,
+            labels=list(plan.labels),
+            seats=schedule.seats,
+            games=games,
+            pairing=bool(schedule.pairing),
+            mirror=bool(schedule.mirror),
+            gauntlet=bool(schedule.gauntlet),
+            shard=(1, 1) if settings.only else settings.shard or (1, 1),
+            only=settings.only,
+            max_turns=plan.max_turns,
+            on_forfeit=settings.on_forfeit,
+            board_hash=game.board_hash,
+            options={key: str(value) for key, value in game.changed_options.items()},
+            game_files=tournament.game_files,
+            move_time=settings.move_time,
+            game_time=settings.game_time,
+            load_time=settings.load_time,
+            memory=settings.memory,
+            isolate=bool(tournament.lineup.isolate),
+            seal=tournament.seal,
+            judge=plan.judge or None,
+        )
+
+    def schedule(self, seed: int) -> Schedule:
+        if self.kind == "league":
+            from dicecourt.schedule.tables import LeagueSchedule
+
+            return LeagueSchedule(
+                len(self.labels), self.seats, seed, False, self.pairing, self.mirror, tuple(self.labels)
+            )
+        return Schedule(len(self.labels), self.seats, seed, self.gauntlet, self.pairing, self.mirror)
+
+
+ADJUSTED_HEADERS = ("adjusted score", "95%", "adjusted elo", "95%")
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One entrant's row of the standings."""
+
+    name: str
+    source: str
+    games: int
+    wins: int
+    draws: int
+    forfeits: int
+    score: float  # points a game
+    score_low: float
+    score_high: float
+    elo: float
+    elo_low: float
+    elo_high: float
+    mean_time: float  # seconds a decision
+    longest_time: float
+    forfeit_reasons: dict[str, int]
+    entry_hash: str = ""  # empty in a run that release 1.0 stored
+    rank: int = 0  # from 1; those who tie share one, and the next is skipped
+    # With the luck taken out, under --adjust-luck.
+    adjusted_score: float | None = None
+    adjusted_low: float | None = None
+    adjusted_high: float | None = None
+    adjusted_elo: float | None = None
+    adjusted_elo_low: float | None = None
+    adjusted_elo_high: float | None = None
+
+
+@dataclass(frozen=True)
+class Pair:
+    """The games that two entrants shared, and the points that each took there."""
+
+    a: str
+    b: str
+    games: int
+    a_points: float
+    b_points: float
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """An entrant that could not be loaded, and why."""
+
+    source: str
+    cause: str
+
+
+class RunInfo(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What a run was, as far as its results need to say."""
+
+    game: str
+    seed: int
+    labels: list[str]
+    sources: list[str]
+    skipped: list[Skipped]
+    command: str
+    entry_hashes: list[str] = msgspec.field(default_factory=list)  # release 1.0 stored none
+    seal: Seal | None = None
+
+
+@dataclass(frozen=True)
+class Results(Summarised):
+    """How a tournament ended."""
+
+    game: str
+    seed: str  # in decimal, since JSON's numbers cannot hold 128 bits
+    games: int
+    decisions: int
+    seconds: float
+    engine: str
+    digest: str
+    standings: list[Standing]  # best first
+    pairs: list[Pair]
+    seats: list[float]  # points a game
+    lengths: dict[int, int]  # games, by their number of turns
+    skipped: list[Skipped]
+    command: str  # repeats the run
+    setup: RunSetup | None = None  # None where there was no schedule, as in a report of transcripts
+    # The decisions of each game with a forfeit, by its number. A log lacks the passes just before a forfeit.
+    forfeited: dict[int, int] = field(default_factory=dict)
+
+    def _summary(self) -> Summary:
+        source = f"seed {self.seed}" if self.seed else "from transcripts"
+        notes = [f"skipped {each.source}: {each.cause}" for each in self.skipped]
+        return Summary(f"{self.game}: {counted(self.games, 'game')}, {source}", summary_rows(self.standings), notes)
+
+
+def summary_rows(standings: Sequence[Standing]) -> list[list[str]]:
+    rows = [["#", "bot", "games", "wins", "draws", "forfeits", "score", "95%", "elo", "95%"]]
+    for place, row in enumerate(standings, 1):
+        counts = [f"{count:,}" for count in (row.games, row.wins, row.draws, row.forfeits)]
+        score = f"{row.score:.3f}", f"{row.score_low:.3f} to {row.score_high:.3f}"
+        elo = f"{row.elo:+.0f}", f"{row.elo_low:+.0f} to {row.elo_high:+.0f}"
+        rows.append([str(row.rank or place), row.name, *counts, *score, *elo, *adjusted_cells(row)])
+    rows[0] += ADJUSTED_HEADERS if standings and adjusted_cells(standings[0]) else ()
+    return rows
+
+
+def adjusted_cells(row: "Standing | Comparison") -> list[str]:
+    """Under `ADJUSTED_HEADERS`, or none."""
+    if row.adjusted_score is None:
+        return []
+    score = f"{row.adjusted_score:.3f}", f"{row.adjusted_low:.3f} to {row.adjusted_high:.3f}"
+    return [*score, f"{row.adjusted_elo:+z.0f}", f"{row.adjusted_elo_low:+z.0f} to {row.adjusted_elo_high:+z.0f}"]
+
+
+def schedule_of(results: Results) -> Schedule:
+    if results.setup is None:
+        raise DicecourtError("these results do not say how their games were scheduled")
+    return results.setup.schedule(int(results.seed))
+
+
+class Totals:
+    """Batches, added up."""
+
+    def __init__(self, seats: int, anchor: str | None = None) -> None:
+        self.tally, self.anchor = Tally(seats), anchor
+        self._shared: Schedule | None = None  # only if its tables share deals
+        self._rounds: dict[int, list[int]] = {}  # then, each entrant's points by round
+        self._adjusted_rounds: dict[int, list[int]] = {}
+        self.thinking: dict[int, Thinking] = {}
+        self.seconds = 0.0
+        self._forfeited: dict[int, int] = {}
+
+    @classmethod
+    def for_schedule(cls, schedule: Schedule, anchor: str | None = None) -> "Totals":
+        """With intervals that allow for the deals that its tables share."""
+        totals = cls(schedule.seats, anchor)
+        totals._shared = schedule if schedule.shares_deals else None
+        return totals
+
+    def _add_to_rounds(self, schedule: Schedule, batch: Batch) -> None:
+        outcomes = OUTCOME.iter_unpack(batch.outcomes)
+        for deal, seating in zip(batch.deals, schedule.seatings(batch.deals), strict=True):
+            points = self._rounds.setdefault(deal // schedule.table_count, [0] * schedule.entrants)
+            for rotation, (ending, _, _) in enumerate(itertools.islice(outcomes, schedule.seats)):
+                for entrant, share in zip(rotated(seating, rotation), shares(ending, schedule.seats), strict=True):
+                    points[entrant] += share
+        if batch.luck:
+            adjusted = adjusted_deals(schedule.seatings(batch.deals), batch.outcomes, batch.luck)
+            for deal, scored in zip(batch.deals, adjusted, strict=True):
+                points = self._adjusted_rounds.setdefault(deal // schedule.table_count, [0] * schedule.entrants)
+                for entrant, share in scored.items():
+                    points[entrant] += share
+
+    def _note_forfeits(self, batch: Batch) -> None:
+        seats = self.tally.seats
+        for index, (ending, _, decisions) in enumerate(OUTCOME.iter_unpack(batch.outcomes)):
+            if forfeits_in(ending):
+                self._forfeited[batch.deals[index // seats] * seats + index % seats + 1] = decisions
+
+    def add(self, batch: Batch) -> None:
+        assert batch.tally is not None
+        self.tally.add(batch.tally)
+        add_thinking(self.thinking, batch.thinking)
+        self.seconds += batch.seconds
+        if any(ending in REASONS for _, ending in batch.tally.endings):
+            self._note_forfeits(batch)
+        if self._shared:
+            self._add_to_rounds(self._shared, batch)
+
+    def results(self, run_info: RunInfo, engine: str, setup: RunSetup | None = None) -> Results:
+        tally, whole = self.tally, point(self.tally.seats)
+        anchor = find_anchor(self.anchor, run_info.labels)
+        rounds = [[each / whole for each in points] for _, points in sorted(self._rounds.items())]
+        if tally.games > 1:  # one game by itself ranks nobody
+            warn_if_unconnected(len(run_info.labels), [table for table, _ in tally.deals])
+        standings = _standings(run_info, tally, self.thinking, anchor, rounds)
+        if tally.adjusted:
+            figures = adjusted_figures(tally, len(run_info.labels), anchor, self._adjusted_rounds)
+            by_label: dict[str, dict[str, Any]] = dict(zip(run_info.labels, figures, strict=True))
+            standings = [replace(row, **by_label[row.name]) for row in standings]
+        return Results(
+            game=run_info.game,
+            seed=str(run_info.seed),
+            games=tally.games,
+            decisions=tally.decisions,
+            seconds=round(self.seconds, 6),
+            engine=engine,
+            digest=tally.digest,
+            standings=standings,
+            pairs=_pairs(run_info.labels, tally),
+            seats=[tally.seat_points[seat] / whole / max(tally.games, 1) for seat in range(tally.seats)],
+            lengths=dict(sorted(tally.lengths.items())),
+            skipped=run_info.skipped,
+            command=run_info.command,
+            setup=setup and replace(setup, anchor=self.anchor),
+            forfeited={(setup and setup.only) or number: count for number, count in sorted(self._forfeited.items())},
+        )
+
+
+def find_anchor(anchor: str | None, labels: Sequence[str]) -> int | None:
+    if anchor is not None and anchor not in labels:
+        raise DicecourtError(f"--anchor: no entrant is labelled {quoted(anchor)}{suggestion(anchor, labels)}")
+    return None if anchor is None else labels.index(anchor)
+
+
+def ranked(rows: list[Standing]) -> list[Standing]:
+    """Best first. Ratings tie if they differ only by the fit's own error, and the scores are equal too."""
+    found: list[Standing] = []
+    for place, row in enumerate(sorted(rows, key=lambda row: (not row.games, -row.elo, -row.score)), 1):
+        last = found[-1] if found else None
+        if last and abs(last.elo - row.elo) < 1e-4 and math.isclose(last.score, row.score):
+            place = last.rank if bool(last.games) == bool(row.games) else place
+        found.append(replace(row, rank=place))
+    return found
+
+
+def warn_if_unconnected(entrants: int, tables: Sequence[Sequence[int]]) -> None:
+    groups = connected_groups(entrants, tables)
+    if groups > 1:
+        message = (
+            f"the {entrants:,} entrants fall into {groups:,} groups that no game links, so ratings and places "
+            "cannot be compared between groups; play more games"
+        )
+        warnings.warn(message, DicecourtWarning, stacklevel=3)
+
+
+def _standings(
+    run_info: RunInfo, tally: Tally, thinking: Mapping[int, Thinking], anchor: int | None, rounds: list[list[float]]
+) -> list[Standing]:
+    whole, deals = point(tally.seats), sorted(tally.deals.items())
+    points_a_deal: list[Counter[int]] = [Counter() for _ in run_info.labels]
+    for (table, points), count in deals:
+        for entrant, scored in zip(table, points, strict=True):
+            points_a_deal[entrant][scored] += count
+    games_a_deal = sum(deals[0][0][1]) // whole if deals else 1  # 1 under --only
+    ratings = fit_ratings(
+        len(run_info.labels), [(table, [p / whole for p in points], n) for (table, points), n in deals], anchor, rounds
+    )
+    rows = []
+    for entrant, label in enumerate(run_info.labels):
+        counts, times = points_a_deal[entrant], thinking.get(entrant, Thinking())
+        reasons = {reason: tally.endings[entrant, reason] for reason in REASONS}
+        games = counts.total() * games_a_deal
+        flips = flips_worth([each[entrant] * len(rounds) / games for each in rounds]) if rounds and games else math.inf
+        score = score_interval({points / (whole * games_a_deal): count for points, count in counts.items()}, flips)
+        rows.append(
+            Standing(
+                label,
+                run_info.sources[entrant],
+                games,
+                tally.endings[entrant, "win"],
+                tally.endings[entrant, "draw"],
+                sum(reasons.values()),
+                *score,
+                *ratings[entrant],
+                times.nanoseconds / max(times.decisions, 1) / 1e9,
+                times.longest / 1e9,
+                reasons,
+                run_info.entry_hashes[entrant] if run_info.entry_hashes else "",
+            )
+        )
+    return ranked(rows)
+
+
+def _pairs(labels: list[str], tally: Tally) -> list[Pair]:
+    whole = point(tally.seats)
+    totals: defaultdict[tuple[int, int], list[int]] = defaultdict(lambda: [0, 0, 0])
+    for (table, points), count in tally.deals.items():
+        games = sum(points) // whole * count
+        for (a, a_points), (b, b_points) in itertools.combinations(zip(table, points, strict=True), 2):
+            total = totals[a, b]
+            total[:] = total[0] + games, total[1] + a_points * count, total[2] + b_points * count
+    return [Pair(labels[a], labels[b], n, x / whole, y / whole) for (a, b), (n, x, y) in sorted(totals.items())]
+
+
+@dataclass(frozen=True)
+class LeagueResults(Results):
+    played: int = 0  # of its games, those that this call had to play
+
+
+@dataclass(frozen=True)
+class LeagueCall(Summarised):
+    """How a league stood when one call of it had finished."""
+
+    time: str  # ISO 8601, in UTC
+    rounds: int
+    played: int
+    digest: str
+    standings: list[Standing]
+
+    def _summary(self) -> Summary:
+        headline = f"{self.time}: {counted(self.rounds, 'round')}, {counted(self.played, 'game')} played by this call"
+        return Summary(headline, summary_rows(self.standings))

@@ -1,0 +1,131 @@
+"""Who sits where in each game. Entrants, deals and games count from 0 here."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from functools import cached_property
+
+import msgspec
+
+from dicecourt.core.engine.random_source import SeededSource
+from dicecourt.schedule import seeds
+
+Table = tuple[int, ...]
+MAX_GAMES_A_ROUND = 20_000
+
+
+class Schedule(msgspec.Struct, frozen=True, dict=True):
+    entrants: int
+    seats: int
+    seed: int
+    gauntlet: bool = False
+    pairing: bool = True
+    mirror: bool = False  # the games of a deal share their bots' seeds as well
+
+    @cached_property
+    def table_count(self) -> int:
+        return math.comb(self.entrants - self.gauntlet, self.seats - self.gauntlet)
+
+    @property
+    def is_drawn(self) -> bool:
+        return self.table_count * self.seats > MAX_GAMES_A_ROUND
+
+    @property
+    def shares_deals(self) -> bool:
+        """Whether several tables play from one game seed."""
+        return False
+
+    def deals_for(self, games: int) -> int:
+        """Whole rounds, or whole deals where the tables are drawn."""
+        unit = 1 if self.is_drawn else self.table_count
+        return -(-games // (unit * self.seats)) * unit
+
+    @cached_property
+    def _tables(self) -> list[Table]:
+        # The first entrant's tables come first, and are all that a gauntlet keeps.
+        return list(itertools.islice(itertools.combinations(range(self.entrants), self.seats), self.table_count))
+
+    def seating(self, deal: int) -> Table:
+        """The seats of a deal's first game. Each round takes the next order of neighbours."""
+        round_number, table = divmod(deal, self.table_count)
+        first, *others = self._tables[table]
+        order = [first]
+        while others:
+            round_number, index = divmod(round_number, len(others))
+            order.append(others.pop(index))
+        return tuple(order)
+
+    def seatings(self, deals: range) -> Iterator[Table]:
+        if self.is_drawn:
+            return itertools.islice(self._drawn_tables(), deals.start, deals.stop, deals.step)
+        return map(self.seating, deals)
+
+    def _drawn_tables(self) -> Iterator[Table]:
+        """Each seat goes to one who has played least and, among those, has met this table's others least."""
+        random_source = SeededSource(seeds.draw_seed(self.seed))
+        met: list[dict[int, int]] = [{} for _ in range(self.entrants)]
+        waiting: list[int] = []
+        while True:
+            table = [0] if self.gauntlet else []
+            while len(table) < self.seats:
+                waiting = waiting or list(range(self.gauntlet, self.entrants))
+                known = set(table).union(*[met[seated] for seated in table])
+                best = [entrant for entrant in waiting if entrant not in known]
+                if not best:  # in a large field there is nearly always a stranger, which spares these sums
+                    free = [entrant for entrant in waiting if entrant not in table]
+                    meetings = [0] * len(free)
+                    for seated in table:
+                        row = met[seated]
+                        meetings = [total + row.get(one, 0) ** 2 for total, one in zip(meetings, free, strict=True)]
+                    fewest = min(meetings)
+                    best = [entrant for entrant, total in zip(free, meetings, strict=True) if total == fewest]
+                table.append(best[random_source.below(0, len(best))])
+                waiting.remove(table[-1])
+            for one, other in itertools.permutations(table, 2):
+                met[one][other] = met[one].get(other, 0) + 1
+            yield tuple(table.pop(random_source.below(0, left)) for left in range(self.seats, 0, -1))
+
+    def game_seed(self, game: int) -> int:
+        return seeds.game_seed(self.seed, game // self.seats if self.pairing else game)
+
+    def bot_seeds(self, game: int) -> list[int]:
+        return seeds.bot_seeds(self.seed, game - game % self.seats if self.mirror else game, self.seats)
+
+
+def rotated(seating: Table, rotation: int) -> Table:
+    return seating[rotation:] + seating[:rotation]
+
+
+class LeagueSchedule(Schedule, frozen=True):
+    """Deal `round * table_count + table`, over the field in the order of its labels."""
+
+    labels: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if len(self.labels) != self.entrants or list(self.labels) != sorted(set(self.labels)) or self.gauntlet:
+            raise ValueError("a league has one label for each entrant, in order, and no gauntlet")
+
+    @property
+    def is_drawn(self) -> bool:
+        return False
+
+    @property
+    def shares_deals(self) -> bool:
+        return self.pairing and self.table_count > 1
+
+    def _place_of(self, game: int) -> tuple[int, list[str], int]:
+        """Its round, its table's labels in order, and its rotation."""
+        deal, rotation = divmod(game, self.seats)
+        round_number, table = divmod(deal, self.table_count)
+        return round_number, [self.labels[entrant] for entrant in self.seating(table)], rotation
+
+    def game_seed(self, game: int) -> int:
+        if self.pairing:
+            return seeds.league_round_seed(self.seed, game // self.seats // self.table_count)
+        round_number, labels, rotation = self._place_of(game)
+        return seeds.game_seed(seeds.league_table_seed(self.seed, round_number, labels), rotation)
+
+    def bot_seeds(self, game: int) -> list[int]:
+        round_number, labels, rotation = self._place_of(game)
+        table_seed = seeds.league_table_seed(self.seed, round_number, labels)
+        return seeds.bot_seeds(table_seed, 0 if self.mirror else rotation, self.seats)

@@ -1,0 +1,1 @@
+"""The folder of a stored run or league."""

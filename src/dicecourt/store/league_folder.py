@@ -1,0 +1,235 @@
+"""A league's folder: a cache of deals by table and round, and a record of each call."""
+
+import contextlib
+import hashlib
+import itertools
+import json
+import re
+import sqlite3
+import time
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from dicecourt.results.standings import LeagueCall
+from dicecourt.schedule.outcomes import OUTCOME, Incident, Thinking, add_thinking
+from dicecourt.schedule.tables import LeagueSchedule
+from dicecourt.schedule.tally import MAX_PRINTED, Batch, Tally
+from dicecourt.store.database import LEAGUE_ID, connected, locked
+from dicecourt.store.manifest import Manifest
+from dicecourt.store.run_folder import Damage, checksum_of, decode
+from dicecourt.support.errors import DicecourtError
+from dicecourt.support.files import STORE_FILE
+from dicecourt.transcripts.write.run_log import games_in_log
+
+LEAGUE_VERSION = 1
+_COMMIT_SECONDS = 0.5
+_TABLES = (
+    """CREATE TABLE calls (
+    number INTEGER PRIMARY KEY,
+    json TEXT NOT NULL,         -- its field and settings and, once it has finished, its standings
+    checksum INTEGER NOT NULL
+)""",
+    """CREATE TABLE deals (
+    key TEXT NOT NULL,          -- a hash of the table's labels and entries
+    round INTEGER NOT NULL,
+    outcomes BLOB NOT NULL,
+    notes TEXT NOT NULL,        -- JSON
+    checksum INTEGER NOT NULL,  -- of all the above
+    log BLOB NOT NULL,          -- the text form, in zlib
+    PRIMARY KEY (key, round)
+)""",
+    f"PRAGMA application_id = {LEAGUE_ID}",
+    f"PRAGMA user_version = {LEAGUE_VERSION}",
+)
+
+
+class Call(msgspec.Struct, frozen=True):
+    manifest: Manifest
+    anchor: str | None = None
+    summary: LeagueCall | None = None  # None until it has finished
+
+
+class Notes(msgspec.Struct, omit_defaults=True):
+    """An entrant is its place among the table's labels, and an incident's game is its rotation.
+
+    The times and prints of deals that were played together are kept with the first.
+    """
+
+    seconds: float = 0.0
+    thinking: dict[int, Thinking] = {}
+    incidents: list[Incident] = []
+    prints: dict[int, bytes] = {}
+    luck: list[int] = []
+
+
+class Deal(NamedTuple):
+    key: str
+    round: int
+    outcomes: bytes
+    notes: Notes
+
+
+class LeagueStore:
+    def __init__(self, folder: str | Path, database: sqlite3.Connection) -> None:
+        self.folder, self._database = folder, database
+        self._pending: list[tuple[str, int, bytes, str, int, bytes]] = []
+        self._committed_at = 0.0
+        self.is_league: bool = database.execute("PRAGMA application_id").fetchone()[0] == LEAGUE_ID
+        version = database.execute("PRAGMA user_version").fetchone()[0]
+        if self.is_league and version != LEAGUE_VERSION:
+            raise DicecourtError(f"{folder}: the league is in format {version}; this release reads {LEAGUE_VERSION}")
+
+    @classmethod
+    @contextlib.contextmanager
+    def for_reading(cls, folder: str | Path) -> Iterator["LeagueStore"]:
+        if not Path(folder, STORE_FILE).is_file():
+            raise DicecourtError(f"{folder}: no league is stored here")
+        with connected(Path(folder)) as database:
+            yield cls(folder, database)
+
+    @classmethod
+    @contextlib.contextmanager
+    def for_writing(cls, folder: str | Path) -> Iterator["LeagueStore"]:
+        with locked(folder), connected(Path(folder)) as database:
+            store = cls(folder, database)
+            if not store.is_league and database.execute("SELECT 1 FROM sqlite_master").fetchone():
+                raise DicecourtError(f"{folder} holds a run, not a league; choose another --out")
+            try:
+                yield store
+            except BaseException:
+                with contextlib.suppress(sqlite3.Error):
+                    store.commit()
+                raise
+
+    def calls(self) -> list[Call]:
+        """Oldest first."""
+        rows = self._database.execute("SELECT * FROM calls ORDER BY number").fetchall() if self.is_league else []
+        if any(row[::2] != (number, checksum_of(number, row[1])) for number, row in enumerate(rows, 1)):
+            raise Damage("the record of its calls is altered")
+        return [decode(text, Call) for _, text, _ in rows]
+
+    def record(self, number: int, call: Call) -> None:
+        text = json.dumps(msgspec.to_builtins(call))
+        with self._database:
+            self._database.execute("BEGIN")
+            for statement in () if self.is_league else _TABLES:
+                self._database.execute(statement)
+            self._database.execute("REPLACE INTO calls VALUES (?, ?, ?)", [number, text, checksum_of(number, text)])
+        self.is_league = True
+
+    def rounds_of(self, key: str) -> set[int]:
+        return {row[0] for row in self._database.execute("SELECT round FROM deals WHERE key = ?", [key])}
+
+    def add(self, deal: Deal, log: bytes) -> None:
+        values = deal.key, deal.round, deal.outcomes, json.dumps(msgspec.to_builtins(deal.notes))
+        self._pending.append((*values, checksum_of(*values), zlib.compress(log, 1)))
+
+    def commit_if_due(self) -> None:
+        if time.monotonic() - self._committed_at > _COMMIT_SECONDS:
+            self.commit()
+
+    def commit(self) -> None:
+        if self._pending:
+            with self._database:
+                self._database.execute("BEGIN")
+                self._database.executemany("REPLACE INTO deals VALUES (?, ?, ?, ?, ?, ?)", self._pending)
+            self._pending, self._committed_at = [], time.monotonic()
+
+    def deal(self, key: str, round_number: int) -> Deal:
+        query = "SELECT outcomes, notes, checksum FROM deals WHERE key = ? AND round = ?"
+        row = self._database.execute(query, [key, round_number]).fetchone()
+        if not row or row[2] != checksum_of(key, round_number, *row[:2]):
+            raise Damage(f"a table of round {round_number + 1} is missing or altered")
+        return Deal(key, round_number, row[0], Notes() if row[1] == "{}" else decode(row[1], Notes))
+
+    def log(self, key: str, round_number: int) -> bytes:
+        try:
+            query = "SELECT log FROM deals WHERE key = ? AND round = ?"
+            return zlib.decompress(self._database.execute(query, [key, round_number]).fetchone()[0])
+        except (zlib.error, TypeError, sqlite3.DatabaseError):
+            raise DicecourtError(f"{self.folder}: a transcript of round {round_number + 1} is damaged") from None
+
+
+_DEALS_A_BATCH = 256
+_NUMBER = re.compile(rb"(?m)^number: [0-9]+$")
+
+
+class Tables:
+    def __init__(self, store: LeagueStore, manifest: Manifest) -> None:
+        assert manifest.code is not None
+        usual, labels = manifest.schedule, tuple(manifest.run_info.labels)
+        self.store = store
+        self.schedule = LeagueSchedule(len(labels), usual.seats, usual.seed, False, usual.pairing, usual.mirror, labels)
+        self.rounds = len(manifest.deals) // usual.table_count
+        self._members = list(self.schedule.seatings(range(usual.table_count)))  # the first round seats them in order
+        entries = [(label, manifest.code.digests[label]) for label in labels]
+        self._keys = [
+            hashlib.sha256(json.dumps([entries[member] for member in members]).encode()).hexdigest()[:32]
+            for members in self._members
+        ]
+        self._printed: Counter[int] = Counter()
+
+    def lacking(self) -> list[range]:
+        """The deals still to play, as stretches of one table's rounds."""
+        count, stretches = len(self._keys), []
+        for table, key in enumerate(self._keys):
+            start = 0
+            for stop in sorted({*[held for held in self.store.rounds_of(key) if held < self.rounds], self.rounds}):
+                if start < stop:
+                    stretches.append(range(start * count + table, stop * count, count))
+                start = stop + 1
+        return stretches
+
+    def keep(self, batch: Batch) -> None:
+        """Store some rounds of one table."""
+        seats, count = self.schedule.seats, len(self._keys)
+        key, members = self._keys[batch.deals.start % count], self._members[batch.deals.start % count]
+        games, size = games_in_log(batch.log), seats * OUTCOME.size
+        assert len(games) == len(batch.deals) * seats
+        notes = Notes(batch.seconds, {members.index(entrant): each for entrant, each in batch.thinking.items()})
+        for place, entrant in enumerate(members):
+            if printed := batch.prints.get(entrant, b"")[: MAX_PRINTED + 1 - self._printed[entrant]]:
+                notes.prints[place] = printed
+                self._printed[entrant] += len(printed)
+        for at, deal in enumerate(batch.deals):
+            notes.incidents = [
+                incident._replace(game=(incident.game - 1) % seats, entrant=members.index(incident.entrant))
+                for incident in batch.incidents
+                if (incident.game - 1) // seats == deal
+            ]
+            outcomes, log = batch.outcomes[at * size : (at + 1) * size], b"".join(games[at * seats : (at + 1) * seats])
+            notes.luck = batch.luck[at * seats**2 : (at + 1) * seats**2]
+            self.store.add(Deal(key, deal // count, outcomes, notes), log)
+            notes = Notes()
+
+    def batches(self) -> Iterator[Batch]:
+        """Every deal of the call in order, with no logs."""
+        seats, count = self.schedule.seats, len(self._keys)
+        for start in range(0, self.rounds * count, _DEALS_A_BATCH):
+            batch = Batch(range(start, min(start + _DEALS_A_BATCH, self.rounds * count)))
+            for deal in batch.deals:
+                _, _, outcomes, notes = self.store.deal(self._keys[deal % count], deal // count)
+                members = self._members[deal % count]
+                batch.outcomes += outcomes
+                batch.luck += notes.luck
+                batch.seconds += notes.seconds
+                add_thinking(batch.thinking, {members[place]: each for place, each in notes.thinking.items()})
+                batch.incidents += [
+                    incident._replace(game=deal * seats + incident.game + 1, entrant=members[incident.entrant])
+                    for incident in notes.incidents
+                ]
+                for place, printed in notes.prints.items():
+                    batch.prints[members[place]] = batch.prints.get(members[place], b"") + printed
+            batch.tally = Tally.of(seats, batch.deals, self.schedule.seatings(batch.deals), batch.outcomes, batch.luck)
+            yield batch
+
+    def log_of(self, deals: range) -> bytes:
+        """With the games numbered for this call's field."""
+        count, numbers = len(self._keys), itertools.count(deals.start * self.schedule.seats + 1)
+        log = b"".join(self.store.log(self._keys[deal % count], deal // count) for deal in deals)
+        return _NUMBER.sub(lambda _: b"number: %d" % next(numbers), log)

@@ -1,1 +1,0 @@
-"""What each workflow that plays games returns, as plain data for the reports."""

@@ -1,0 +1,1 @@
+"""The processes that play games, and the jobs that they are given."""

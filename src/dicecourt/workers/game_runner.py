@@ -1,0 +1,264 @@
+"""Plays the games of a job in this process."""
+
+import hashlib
+import os
+from collections.abc import Mapping, MutableSequence
+from typing import TYPE_CHECKING, cast
+
+from dicecourt.analysis.judges import luck_meter
+from dicecourt.analysis.luck import LuckMeter
+from dicecourt.core.engine.constants import NOBODY
+from dicecourt.core.engine.player import Forfeit, Player
+from dicecourt.core.engine.random_source import SeededSource
+from dicecourt.core.state import new_engine_state
+from dicecourt.entries.edits import EditWatch
+from dicecourt.hosting.lineup import Lineup
+from dicecourt.hosting.loading import is_compiled
+from dicecourt.schedule import outcomes
+from dicecourt.schedule.outcomes import OUTCOME, Incident, Thinking
+from dicecourt.schedule.tables import Table, rotated
+from dicecourt.schedule.tally import Batch, Tally, whole_luck
+from dicecourt.support import native
+from dicecourt.support.errors import DicecourtError
+from dicecourt.support.processes import peak_memory, shortage_as_host_error, spare_files
+from dicecourt.transcripts.write.log_writer import LogWriter
+from dicecourt.workers import game_end
+from dicecourt.workers import heartbeat as slot
+from dicecourt.workers.cpu_meter import CpuMeter
+from dicecourt.workers.jobs import Job, Plan, Ruling
+from dicecourt.workers.match import Match
+from dicecourt.workers.rulings import RuledPlayer, rulings_in
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
+    from dicecourt.hosting.remote import RemotePlayer
+
+
+class GameRunner:
+    """Holds the players that this process has loaded."""
+
+    def __init__(
+        self, lineup: Lineup, memory: "WriteableBuffer | None" = None, start_times: MutableSequence[int] | None = None
+    ) -> None:
+        self.lineup = lineup
+        memory = bytearray(8 * slot.LENGTH) if memory is None else memory  # with no supervisor to read it
+        self.match = Match(memory, lineup.limits, lineup.clocks)
+        self.heartbeat = native.integers(memory)
+        self.players: dict[int, Player] = {}
+        self.edits = EditWatch(lineup.entries)
+        self._start_times = [0] * len(lineup.entries) if start_times is None else start_times  # shared by a pool
+        self._remote = {
+            index
+            for index, entry in enumerate(lineup.entries)
+            if not (lineup.shares_process(index) or is_compiled(entry.bot))
+        }
+        self._live = LiveBots(self.players)
+        self._seated: list[int] = []  # entries
+        self._meter: CpuMeter | None = None  # of this game
+        self._luck: LuckMeter | None = None
+
+    def speaker(self) -> int:
+        """The entry whose bot is being called, or was last."""
+        return self._seated[min(self.match.seat, len(self._seated) - 1)]
+
+    def admit(self, entry: int) -> str:
+        """Load a bot, and make sure that it can start. Returns what it calls itself. Raises `Forfeit`."""
+        self._take_seats([entry])
+        name = self.load(entry)
+        if self.players[entry].remote:
+            player = cast("RemotePlayer", self.players[entry])
+            self.match.start_loading(0, True)
+            try:
+                player.seen_to_need = self._start_times[entry] = player.try_out()
+            except Forfeit as forfeit:
+                raise self._in_words(forfeit) from None
+            finally:
+                self.match.stop_clock()
+        return name
+
+    def _take_seats(self, entries: list[int]) -> None:
+        self._seated = entries
+        if self._remote:
+            self._live.make_room([entry for entry in entries if entry in self._remote])
+
+    def load(self, entry: int, seat: int = 0) -> str:
+        """Returns what the bot calls itself. Raises `Forfeit`."""
+        lineup, limits = self.lineup, self.lineup.limits
+        self.edits.check([entry])
+        shared = lineup.shares_process(entry)
+        before = peak_memory(os.getpid()) if shared and limits else 0
+        allowed = self.heartbeat[slot.MEMORY_ALLOWED]
+        if shared and limits:
+            self.heartbeat[slot.MEMORY_ALLOWED] = before + limits.memory
+        self.match.start_loading(seat, not shared)
+        try:
+            self.players[entry], name = lineup.load(entry)
+            if self.players[entry].remote:
+                cast("RemotePlayer", self.players[entry]).seen_to_need = self._start_times[entry]
+            self.match.check_memory()
+        except Forfeit as forfeit:
+            raise self._in_words(forfeit) from None
+        finally:
+            self.match.stop_clock()
+            self.edits.check([entry])
+            if allowed and before:  # what one bot takes to load is not held against the others
+                self.heartbeat[slot.MEMORY_ALLOWED] = allowed + peak_memory(os.getpid()) - before
+        return name
+
+    def _in_words(self, forfeit: Forfeit) -> Forfeit:
+        """A remote player knows only that its time ran out; the match knows which limit that was."""
+        return self.match.timeout() if forfeit.reason == "timeout" and not forfeit.detail else forfeit
+
+    def close(self) -> None:
+        for player in self.players.values():
+            player.close()
+
+    def play(self, plan: Plan, job: Job) -> Batch:
+        batch, packed, log = Batch(job.deals), bytearray(), bytearray()
+        schedule, seatings, kinds = plan.schedule, job.seatings(plan.schedule), set()
+        clocks = [[0, 0, 0] for _ in plan.labels]
+        luck = self._luck_meter(plan)
+        for game in job.games:
+            deal, rotation = divmod(game, schedule.seats)
+            number, table = job.deals[deal] * schedule.seats + rotation, rotated(seatings[deal], rotation)
+            self.match.reset(game)
+            self._meter = None
+            for incident in self._play_game(plan, number, table, job.ruling, packed, log, luck):
+                batch.incidents += [] if incident.kind in kinds else [incident]
+                kinds.add(incident.kind)
+            if luck:
+                batch.luck += whole_luck(luck.total)
+            for seat, entrant in enumerate(() if job.ruling else table):
+                timed, spent, longest = self.match.thinking(seat)
+                if self._meter:
+                    batch.cpu.append((entrant, self._meter.used(seat), timed))
+                clock = clocks[entrant]
+                clock[:] = clock[0] + timed, clock[1] + spent, max(clock[2], longest)
+        for entrant, (timed, spent, longest) in enumerate(clocks):
+            if timed and plan.entrants[entrant] in self.players:
+                batch.thinking[entrant] = Thinking(
+                    timed, spent, longest, self.players[plan.entrants[entrant]].peak_memory()
+                )
+        self.edits.check(plan.entrants[entrant] for entrant in set().union(*seatings))
+        batch.outcomes, batch.log = bytes(packed), bytes(log)
+        if len(job.games) == len(job.deals) * schedule.seats:
+            batch.tally = Tally.of(schedule.seats, job.deals, seatings, batch.outcomes, batch.luck)
+        return batch
+
+    def _luck_meter(self, plan: Plan) -> LuckMeter | None:
+        if not plan.judge or plan.meters_cpu:
+            return None
+        self._luck = self._luck or luck_meter(self.lineup.game)
+        if self._luck.judge.version != plan.judge:
+            raise DicecourtError(f"a worker has judge {self._luck.judge.version}, and the run has {plan.judge}")
+        return self._luck
+
+    def _play_game(
+        self,
+        plan: Plan,
+        number: int,
+        table: Table,
+        ruling: Ruling | None,
+        packed: bytearray,
+        log: bytearray,
+        luck: LuckMeter | None,
+    ) -> list[Incident]:
+        game, match = self.lineup.game, self.match
+        names = tuple([plan.labels[entrant] for entrant in table])
+        state, seed = new_engine_state(game, names, plan.max_turns), plan.schedule.game_seed(number)
+        source, bot_seeds = SeededSource(seed), plan.schedule.bot_seeds(number)
+        log_writer = LogWriter(names) if plan.log_form else None
+        if luck:
+            luck.begin(state, int.from_bytes(hashlib.sha256(b"luck/%d" % seed).digest()[:8]), log_writer)
+        players: list[Player] = []
+        forfeits: dict[int, Forfeit] = {}
+        last_forfeit, marks = "", []
+        while not state.over:
+            try:
+                self._seat(players, plan, table, ruling)
+                if plan.meters_cpu and not forfeits:
+                    self._meter = CpuMeter(players)
+                match.play(state, source, players, bot_seeds, luck or log_writer)
+            except Forfeit as raised:
+                seat = next((each.seat for each in rulings_in(ruling) if each.forfeit is raised), match.seat)
+                forfeit = forfeits[seat] = self._in_words(raised)
+                marks.append(game_end.mark(self.heartbeat[slot.CHOICE_COUNT], seat, forfeit.reason))
+                match.stop_clock()
+                if log_writer:
+                    log_writer.note_forfeit(seat, forfeit.reason)
+                if plan.stand_in is None or len(forfeits) == len(table) - 1:  # the point is then decided
+                    last_forfeit = f"{names[seat]} forfeit {forfeit.reason}"
+                    break
+                players[seat : seat + 1] = [stand_in := plan.stand_in().player()]
+                stand_in.begin(state, seat, bot_seeds[seat])
+                match.note_forfeit(seat, forfeit.reason)
+        ending = outcomes.ending_of(state.over, state.winner, {seat: each.reason for seat, each in forfeits.items()})
+        for player in players:
+            if player.remote:
+                scores = [share / outcomes.point(len(table)) for share in outcomes.shares(ending, len(table))]
+                player.finish(scores, last_forfeit)
+        if ruling and ruling.is_after_game:
+            match.start_loading(ruling.seat, False)  # so that the warning gets that bot's label
+            match.stop_clock()
+            game_end.warn(number + 1, ruling.forfeit)
+        for seat, player in enumerate(players):
+            if not player.instant and seat < match.begun and seat not in forfeits and player.wants_end():
+                game_end.write_marks(self.heartbeat, marks)
+                last = [*forfeits.items()][-1] if last_forfeit else None
+                game_end.show(match, player, state, seat, ending, number + 1, last and (last[0], last[1].reason))
+                self.heartbeat[slot.ENDED] = 0
+        packed += OUTCOME.pack(ending, state.turns, match.decisions)
+        if log_writer:
+            winner = outcomes.winner_in(ending)
+            result = (
+                names[winner] if winner != NOBODY else "draw" if outcomes.is_draw(ending, len(table)) else "forfeit"
+            )
+            plays_on = len(forfeits) > bool(last_forfeit)
+            try:
+                log += log_writer.transcript(game, state, number + 1, seed, result, plan.log_form, plays_on)
+            except DicecourtError:
+                if not plan.log_is_optional:
+                    raise
+        return [Incident(number + 1, table[seat], *forfeit.args) for seat, forfeit in forfeits.items()]
+
+    def _seat(self, players: list[Player], plan: Plan, table: Table, ruling: Ruling | None) -> None:
+        """Fill the seats that are still empty. A ruling that ends the game is replayed with no bot at all."""
+        self._take_seats([plan.entrants[entrant] for entrant in table])
+        for seat in range(len(players), len(table)):
+            entry = plan.entrants[table[seat]]
+            if ruling and ruling.is_after_game:
+                players.append(RuledPlayer(game_end.ruling_for(seat, ruling), self.heartbeat))
+                continue
+            if ruling and (ruled := [each for each in rulings_in(ruling) if each.seat == seat or not plan.stand_in]):
+                players.append(RuledPlayer(ruled[0], self.heartbeat))
+                continue
+            if entry not in self.players:
+                self.load(entry, seat)
+            players.append(self.players[entry])
+
+
+MAX_LIVE = 32
+_FILES_EACH = 2
+_FILES_IN_RESERVE = 16  # for starting a process, and for imports
+
+
+class LiveBots:
+    """Closes the players that have waited longest. Such a player starts again before its next game."""
+
+    def __init__(self, players: Mapping[int, Player]) -> None:
+        self._players = players  # by entry
+        self._live: dict[int, None] = {}  # entries, least recently used first
+        self._most = 0
+
+    def make_room(self, entries: list[int]) -> None:
+        """For these, which are about to run together."""
+        if not self._most:
+            with shortage_as_host_error():
+                self._most = max(1, min(MAX_LIVE, (spare_files() - _FILES_IN_RESERVE) // _FILES_EACH))
+        for entry in entries:
+            self._live[entry] = self._live.pop(entry, None)
+        while len(self._live) > max(self._most, len(entries)):
+            del self._live[oldest := next(iter(self._live))]
+            if oldest in self._players:
+                self._players[oldest].close()

@@ -1,0 +1,197 @@
+"""Plays one game: the loop that every decision of a tournament goes through."""
+
+import os
+from typing import TYPE_CHECKING, cast
+
+from dicecourt.core.engine import constants
+from dicecourt.core.engine.player import (
+    DEFAULT_GAME_SECONDS,
+    DEFAULT_MOVE_SECONDS,
+    Forfeit,
+    Player,
+    Recorder,
+    SeatRecorder,
+)
+from dicecourt.core.engine.random_source import RandomSource
+from dicecourt.core.engine.state import EngineState
+from dicecourt.hosting import limits as blame
+from dicecourt.hosting.limits import SECOND, Limits
+from dicecourt.support import bitsets, clock, native
+from dicecourt.support.processes import peak_memory
+from dicecourt.workers import heartbeat as slot
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
+    from dicecourt.hosting.remote import RemotePlayer
+
+
+_FOREVER = 1e9  # seconds, and still 64 bits as nanoseconds
+_SLOW = 1_000_000  # after a call of this many nanoseconds, a look at the memory costs little in comparison
+_REMOTE_GRACE = 3_000_000_000  # a remote player keeps its own deadline; the supervisor's is only a backstop
+
+
+def timeout_of(limit: int, limits: Limits) -> Forfeit:
+    if limit == slot.LOAD_TIME:
+        return Forfeit("timeout", f"it took more than {limits.load_time:g} s to load; --load-time raises the limit")
+    if limit == slot.GAME_TIME:
+        return blame.timeout("--game-time", limits.game_time)
+    return blame.timeout("--move-time", limits.move_time)
+
+
+class Match:
+    """Keeps the clocks, and keeps the heartbeat up to date so that a supervisor can tell who stalled or died."""
+
+    def __init__(
+        self, memory: "WriteableBuffer", limits: Limits | None, clocks: tuple[float, float] | None = None
+    ) -> None:
+        self.memory = memory
+        self.heartbeat = native.integers(memory)
+        self.limits = limits
+        seconds = (limits.move_time, limits.game_time, limits.load_time) if limits else (_FOREVER,) * 3
+        self.move_time, self.game_time, self.load_time = [int(min(each, _FOREVER) * SECOND) for each in seconds]
+        told = seconds[:2] if limits else clocks or (DEFAULT_MOVE_SECONDS, DEFAULT_GAME_SECONDS)
+        self.told_move_time, self.told_game_time = [float(min(each, _FOREVER)) for each in told]
+        self.decisions = self.seat = 0
+        if not native.COMPILED:
+            self.spent = native.zeros(constants.MAX_SEATS)
+            self.longest = native.zeros(constants.MAX_SEATS)
+            self.timed = native.zeros(constants.MAX_SEATS)
+            self.asked = native.zeros(constants.MAX_SEATS)
+            self.setting_up = native.zeros(constants.MAX_SEATS)
+            self.starting = native.zeros(constants.MAX_SEATS)
+
+    def reset(self, game: int) -> None:
+        self.decisions = self.begun = self.stood_in = 0
+        self.untold: list[tuple[int, str]] = []
+        self.heartbeat[slot.GAME] = game
+        self.heartbeat[slot.CHOICE_COUNT] = self.heartbeat[slot.DEADLINE] = 0
+        self.heartbeat[slot.SEAT] = constants.NOBODY
+        for seat in range(constants.MAX_SEATS):
+            self.spent[seat] = self.longest[seat] = self.timed[seat] = self.asked[seat] = self.setting_up[seat] = 0
+
+    def start_loading(self, seat: int, remote: bool) -> None:
+        self.seat = self.heartbeat[slot.SEAT] = seat
+        self.heartbeat[slot.LIMIT] = slot.LOAD_TIME
+        self.heartbeat[slot.DEADLINE] = clock.now() + self.load_time + (self.move_time + 10 * _REMOTE_GRACE) * remote
+
+    def stop_clock(self) -> None:
+        self.heartbeat[slot.DEADLINE] = 0
+
+    def play(
+        self,
+        state: EngineState,
+        random_source: RandomSource,
+        players: list[Player],
+        seeds: list[int],
+        log_writer: Recorder | None,
+    ) -> None:
+        """To the end of the game. If that raises `Forfeit`, `seat` is whose it is, and another call goes on."""
+        while self.begun < state.players:
+            self._begin(players[self.begun], state, self.begun, seeds[self.begun])
+            self.begun += 1
+        recorders = [player.recorder for player in players if player.recorder is not None]
+        while self.untold:
+            seat, reason = self.untold.pop(0)
+            for recorder in recorders:
+                recorder.note_forfeit(seat, reason)
+        while not state.over:
+            if state.chance:
+                code = state.draw(random_source)
+            else:
+                code = state.nth_legal(0) if state.count_legal() == 1 else self._ask(players[state.seat], state)
+                self.decisions += 1
+            if log_writer is not None:
+                log_writer.note(state, code)
+            for recorder in recorders:
+                recorder.note(state, code)
+            state.push(code)
+
+    def note_forfeit(self, seat: int, reason: str) -> None:
+        """A stand-in has taken this seat. The players are told once they have all begun."""
+        self.untold.append((seat, reason))
+        self.stood_in = bitsets.plus(self.stood_in, seat)
+
+    def _begin(self, player: Player, state: EngineState, seat: int, seed: int) -> None:
+        self.starting[seat] = 0
+        if player.instant:
+            player.begin(state, seat, seed)
+            return
+        if player.remote:
+            self.start_loading(seat, True)
+            player.prepare()
+        start = self._start_clock(player, seat)
+        player.begin(state, seat, seed)
+        self.setting_up[seat] = self._time_since(player, start)
+        if player.remote:
+            self.starting[seat] = cast("RemotePlayer", player).start_allowance()
+
+    def _ask(self, player: Player, state: EngineState) -> int:
+        seat = state.seat
+        self.asked[seat] += 1
+        if player.instant and (self.asked[seat] & 31 != 1 or bitsets.has(self.stood_in, seat)):
+            code = player.pick(state)
+        else:
+            self._tell_clocks(player, seat)
+            start = self._start_clock(player, seat)
+            code = player.pick(state)
+            took = self._time_since(player, start)
+            if self.starting[seat]:  # there is no telling its start from its thinking
+                self.starting[seat] = 0
+            else:
+                self.timed[seat] += 1
+                self.spent[seat] += took
+                self.longest[seat] = max(self.longest[seat], took)
+        count = self.heartbeat[slot.CHOICE_COUNT]
+        if slot.CHOICES + count < slot.LENGTH:
+            self.heartbeat[slot.CHOICES + count] = code
+            self.heartbeat[slot.CHOICE_COUNT] = count + 1
+        return code
+
+    def _tell_clocks(self, player: Player, seat: int) -> None:
+        if isinstance(player.recorder, SeatRecorder):
+            recorder, used = player.recorder, (self.spent[seat] + self.setting_up[seat]) * 1e-9
+            recorder.move_time, recorder.time_left = self.told_move_time, max(0.0, self.told_game_time - used)
+
+    def show_end(self, player: Player, masked: EngineState, scores: tuple[float, ...]) -> None:
+        """The bot has the time of one move, whatever is left of its game's. May raise `Forfeit`."""
+        self._tell_clocks(player, masked.seat)
+        start = clock.now()
+        player.deadline = start + self.move_time
+        self.seat = self.heartbeat[slot.SEAT] = masked.seat
+        self.heartbeat[slot.LIMIT] = slot.MOVE_TIME
+        self.heartbeat[slot.DEADLINE] = player.deadline + _REMOTE_GRACE * player.remote
+        player.show_end(masked, scores)
+        self._time_since(player, start)
+
+    def _start_clock(self, player: Player, seat: int) -> int:
+        start, left = clock.now(), self.game_time - self.spent[seat] - self.setting_up[seat]
+        if not player.instant:
+            player.deadline = start + min(self.move_time, left) + self.starting[seat]
+            self.seat = self.heartbeat[slot.SEAT] = seat
+            self.heartbeat[slot.LIMIT] = slot.GAME_TIME if left < self.move_time else slot.MOVE_TIME
+            self.heartbeat[slot.DEADLINE] = player.deadline + _REMOTE_GRACE * player.remote
+        return start
+
+    def _time_since(self, player: Player, start: int) -> int:
+        now = clock.now()
+        if not player.instant:
+            if now - start > _SLOW and not player.remote:
+                self.check_memory()
+            self.heartbeat[slot.DEADLINE] = 0
+            if now > player.deadline:
+                raise self.timeout()
+        return now - start
+
+    def timeout(self) -> Forfeit:
+        assert self.limits is not None
+        return timeout_of(self.heartbeat[slot.LIMIT], self.limits)
+
+    def check_memory(self) -> None:
+        """A worker that has outgrown its memory ends itself, and its supervisor finds out who is to blame."""
+        if 0 < self.heartbeat[slot.MEMORY_ALLOWED] < peak_memory(os.getpid()):
+            self.heartbeat[slot.OVER_MEMORY] = 1
+            os._exit(1)
+
+    def thinking(self, seat: int) -> tuple[int, int, int]:
+        return self.timed[seat], self.spent[seat], self.longest[seat]

@@ -1,0 +1,237 @@
+"""From a stored run to a folder for each entrant."""
+
+import re
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from dicecourt.core.engine.constants import NOBODY
+from dicecourt.results.standings import Results, Skipped, Standing
+from dicecourt.schedule import outcomes
+from dicecourt.schedule.outcomes import Incident, point
+from dicecourt.schedule.tally import MAX_PRINTED
+from dicecourt.store.reading import StoredGame, StoredRun, open_stored
+from dicecourt.support.errors import DicecourtError, DicecourtWarning
+from dicecourt.support.files import Paths, as_list
+from dicecourt.support.words import counted, printable
+from dicecourt.transcripts.rulebook import Rulebook
+from dicecourt.workflows.output_folder import folder_names, replacing_folder
+from dicecourt.workflows.shown_game import page_of, results_by_seat
+
+_MAX_WAITING_CHARACTERS = 16 << 20
+
+
+class Loss(NamedTuple):
+    winner: str  # empty after its own forfeit, or if nobody won
+    number: int
+    place: int  # in games.txt
+    transcript: str
+
+
+class EntrantFiles:
+    """Text waits in memory until `flush`, since a large field has more files than may be open at once."""
+
+    def __init__(self, label: str, folder: Path) -> None:
+        self.label, self.folder = label, folder
+        self.transcripts = self.missing = 0
+        self.points_against: Counter[str] = Counter()  # its own, in `outcomes.point`s
+        self.games_against: Counter[str] = Counter()
+        self.forfeit_places: dict[int, int] = {}  # in games.txt, by the game's number
+        self.losses: list[Loss] = []
+        self._waiting: defaultdict[str, list[str]] = defaultdict(list)
+        self._waiting["games.tsv"].append("game\tnumber\tplayers\tresult\tpoints\tturns\n")
+        folder.mkdir()
+
+    def add(self, game: StoredGame, text: str | None) -> None:
+        seat, seats = game.labels.index(self.label), len(game.labels)
+        share, winner = outcomes.shares(game.ending, seats)[seat], outcomes.winner_in(game.ending)
+        reason = outcomes.forfeits_in(game.ending).get(seat)
+        for rival in game.labels:
+            if rival != self.label:
+                self.points_against[rival] += share
+                self.games_against[rival] += 1
+        if text is None:
+            self.missing += 1
+        else:
+            self.transcripts += 1
+            self._waiting["games.txt"].append(text)
+            if reason:
+                self.forfeit_places[game.number] = self.transcripts
+            if not share:
+                self._note_loss("" if reason or winner == NOBODY else game.labels[winner], game.number, text)
+        place = "" if text is None else self.transcripts
+        players, points = ", ".join(game.labels), share / outcomes.point(seats)
+        # A label may start with `-`, which a spreadsheet would take for a formula.
+        players = f"'{players}" if players.startswith("-") else players
+        result = f"forfeit {reason}" if reason else results_by_seat(game)[seat]
+        self._waiting["games.tsv"].append(f"{place}\t{game.number}\t{players}\t{result}\t{points:.4g}\t{game.turns}\n")
+
+    def _note_loss(self, winner: str, number: int, text: str) -> None:
+        """The first to each of several rivals, or else the first few."""
+        winners = [loss.winner for loss in self.losses]
+        if len(winners) == _MAX_LOSSES:
+            repeats = [at for at, earlier in enumerate(winners) if earlier in winners[:at]]
+            if winner in winners or not repeats:
+                return
+            del self.losses[repeats[-1]]
+        self.losses.append(Loss(winner, number, self.transcripts, text))
+
+    def flush(self) -> None:
+        for name, texts in self._waiting.items():
+            with (self.folder / name).open("a", encoding="utf-8") as file:
+                file.writelines(texts)
+        self._waiting.clear()
+
+
+def write_feedback(
+    folders: Paths, out: str | Path, *, anchor: str | None = None, board: Paths = (), plugins: Paths = ()
+) -> Results:
+    """Write a folder in `out` for each entrant of a stored run or league, and return its results.
+
+    :param folders: What `out` of the run stored. Give every shard of a sharded run.
+    :param out: A new or empty folder, or one of earlier feedback, which is replaced.
+    :param anchor: The label whose rating is 0.
+    :param board: The file of a board of your own, for the pages of losses.
+    :param plugins: The folder of a plugin's game, likewise.
+    """
+    stored, rulebook = open_stored(folders), Rulebook(as_list(board), None, as_list(plugins))
+    results = stored.results(anchor)
+    labels = sorted(row.name for row in results.standings)
+    names = folder_names([*labels, *_names_of(results.skipped)])
+    with replacing_folder(Path(out), "feedback") as draft:
+        entrants = {label: EntrantFiles(label, draft / name) for label, name in zip(labels, names, strict=False)}
+        missing = _deal_out(stored.games(), entrants)
+        _write_notes(stored, results, entrants)
+        problems = [problem for files in entrants.values() for problem in _write_losses(files, rulebook)]
+        for skipped, name in zip(results.skipped, names[len(labels) :], strict=True):
+            (draft / name).mkdir()
+            _write(draft / name / "summary.txt", _skipped_text(skipped.source, skipped.cause))
+    if missing:
+        _warn(f"the feedback lacks {counted(missing, 'transcript')}: run the same command with --log, to store them")
+    if problems:
+        _warn(f"the feedback lacks {counted(len(problems), 'page')} of losses: {problems[0]}")
+    for label, name in zip(labels, names, strict=False):
+        if label != name:
+            _warn(f"the feedback for {label} is in {Path(out, name)}")
+    return results
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, DicecourtWarning, stacklevel=3)
+
+
+def _write(path: Path, text: str) -> None:
+    path.write_text(text, "utf-8", "backslashreplace")
+
+
+def _names_of(skipped: list[Skipped]) -> list[str]:
+    """An entry that never loaded may have no label. It goes by its file, or by its folder if that says more."""
+    paths = [Path(re.sub(r"^([\w.-]+)=.*", r"\1", each.source)) for each in skipped]
+    stems = Counter(path.stem for path in paths)
+    return [
+        path.parent.name if path.parent.name and (stems[path.stem] > 1 or path.stem in ("bot", "main")) else path.stem
+        for path in paths
+    ]
+
+
+def _deal_out(games: Iterable[StoredGame], entrants: dict[str, EntrantFiles]) -> int:
+    """Returns how many games have no transcript."""
+    missing = waiting = 0
+    for game in games:
+        text = game.transcript()
+        missing += text is None
+        for label in game.labels:
+            entrants[label].add(game, text)
+        waiting += len(text or "") + 200 * len(game.labels)
+        if waiting > _MAX_WAITING_CHARACTERS:
+            waiting = 0
+            for files in entrants.values():
+                files.flush()
+    for files in entrants.values():
+        files.flush()
+    return missing
+
+
+def _write_notes(stored: StoredRun, results: Results, entrants: dict[str, EntrantFiles]) -> None:
+    ranks = Counter(row.rank for row in results.standings)
+    for row in results.standings:
+        files, printed = entrants[row.name], stored.prints(row.name)
+        rank = f"{'tied in ' if ranks[row.rank] > 1 else ''}place {row.rank} of {len(entrants)}"
+        summary = _summary_text(row, rank, results.game, len(results.seats), files, printed is not None)
+        _write(files.folder / "summary.txt", summary)
+        if printed:
+            _write(files.folder / "prints.txt", _prints_text(printed))
+        if incidents := stored.incidents(row.name):
+            _write(files.folder / "forfeits.txt", _forfeits_text(incidents, files.forfeit_places))
+
+
+def _write_losses(files: EntrantFiles, rulebook: Rulebook) -> list[str]:
+    """Returns why any page could not be made."""
+    problems = []
+    for loss in files.losses:
+        try:
+            (files.folder / f"loss-{loss.place}.html").write_bytes(page_of(loss.number, loss.transcript, rulebook))
+        except DicecourtError as error:
+            problems.append(str(error))
+    return problems
+
+
+_MAX_LOSSES = 3
+
+
+_MAX_INCIDENTS = 100
+
+
+def _summary_text(row: Standing, rank: str, game: str, seats: int, files: EntrantFiles, has_prints: bool) -> str:
+    reasons = ", ".join(f"{count:,} {reason}" for reason, count in row.forfeit_reasons.items() if count)
+    lines = [
+        f"{row.name} at {game}: {rank}",
+        f"entry hash: {row.entry_hash or 'not stored'}",
+        f"{counted(row.games, 'game')}: {row.wins:,} won, {row.draws:,} drawn, {row.forfeits:,} forfeited"
+        + (f" ({reasons})" if reasons else ""),
+        f"score {row.score:.3f} ({row.score_low:.3f} to {row.score_high:.3f})",
+        f"Elo {row.elo:.0f} ({row.elo_low:.0f} to {row.elo_high:.0f})",
+        f"a decision took {1000 * row.mean_time:.3f} ms on average, and {1000 * row.longest_time:.3f} ms at most",
+        "",
+        "Your score at the tables of each rival:",
+    ]
+    scores = {rival: files.points_against[rival] / point(seats) / n for rival, n in files.games_against.items()}
+    for rival in sorted(scores, key=lambda rival: (scores[rival], rival)):
+        lines.append(f"  {scores[rival]:.3f} in {counted(files.games_against[rival], 'game')} with {rival}")
+    lines += ["", "games.tsv lists your games. Its first column is each one's place N in games.txt."]
+    if files.transcripts:
+        example = files.losses[0].place if files.losses else 1
+        lines += [
+            "To take your bot through one, under a debugger if you like:",
+            f"  dicecourt replay games.txt --game {example} --bot {row.name}=YOUR_ENTRY",
+            "Add --results with the run's JSON, once that is published, to give your bot the seed that it had.",
+        ]
+    if files.missing:
+        lines.append(f"The run kept no transcript of {counted(files.missing, 'game')} of yours.")
+    if not has_prints:
+        lines.append("The release that stored the run kept no prints.")
+    return "\n".join(lines) + "\n"
+
+
+def _prints_text(data: bytes) -> str:
+    text = printable(data[:MAX_PRINTED].decode(errors="backslashreplace").replace("\r\n", "\n"))
+    return text + (f"\n[cut after {MAX_PRINTED // 1024} KiB]\n" if len(data) > MAX_PRINTED else "")
+
+
+def _forfeits_text(incidents: list[Incident], places: dict[int, int]) -> str:
+    kinds: dict[object, Incident] = {}
+    for incident in sorted(incidents):
+        kinds.setdefault(incident.kind, incident)
+    parts = ["The first forfeit of each kind. games.tsv lists them all."]
+    for incident in list(kinds.values())[:_MAX_INCIDENTS]:
+        place = f" (game {places[incident.game]} of games.txt)" if incident.game in places else ""
+        parts.append(f"number {incident.game}{place}: {incident.reason}: {incident.detail}\n{incident.trace}".rstrip())
+    if len(kinds) > _MAX_INCIDENTS:
+        parts.append(f"and {counted(len(kinds) - _MAX_INCIDENTS, 'more kind')}")
+    return printable("\n\n".join(parts)) + "\n"
+
+
+def _skipped_text(source: str, cause: str) -> str:
+    return printable(f"{source} did not play, because it could not be loaded:\n{cause}\n")

@@ -1,0 +1,160 @@
+"""From a stored run to a folder of linked pages."""
+
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path, PurePath
+
+from dicecourt.reports.pages.site import ListedGame, Site
+from dicecourt.reports.pages.standings import standings_page
+from dicecourt.results.standings import LeagueCall, Results, Skipped, Standing
+from dicecourt.store.reading import StoredGame, StoredLeague, open_stored
+from dicecourt.support.errors import DicecourtError, DicecourtWarning
+from dicecourt.support.files import Paths, as_list
+from dicecourt.support.words import counted
+from dicecourt.transcripts.rulebook import Rulebook
+from dicecourt.workflows.output_folder import folder_names, replacing_folder
+from dicecourt.workflows.shown_game import page_of, results_by_seat
+
+_MAX_REPLAY_BYTES = 100_000_000
+
+
+def write_site(
+    folders: Paths, out: str | Path, *, anchor: str | None = None, board: Paths = (), plugins: Paths = ()
+) -> Results:
+    """Write a static site in `out` for a stored run or league, and return its results.
+
+    :param folders: What `out` of the run stored. Give every shard of a sharded run.
+    :param out: A new or empty folder, or an earlier site, which is replaced.
+    :param anchor: The label whose rating is 0.
+    :param board: The file of a board of your own, for the replays.
+    :param plugins: The folder of a plugin's game, likewise.
+    """
+    if not str(out):
+        raise DicecourtError("name a folder for the site")
+    stored, rulebook = open_stored(folders), Rulebook(as_list(board), None, as_list(plugins))
+    results = stored.results(anchor)
+    public, labels = public_results(results), sorted(row.name for row in results.standings)
+    history: list[LeagueCall] = []
+    if isinstance(stored, StoredLeague):  # the last call sets the scale, so it must have this anchor
+        history = [*stored.history[:-1], replace(stored.history[-1], standings=public.standings)]
+    site = Site(public, history, dict(zip(labels, folder_names(labels), strict=True)))
+    with replacing_folder(Path(out), "site") as draft:
+        chosen = choose_games(stored.games(), results.standings)
+        if is_live(results):
+            chosen = [(game, text and without_seed(text)) for game, text in chosen]
+        games, problems = _write_replays(chosen, site, rulebook, draft)
+        (draft / "index.html").write_bytes(standings_page(public, links=site.entrant_links, navigation=site.menu))
+        for name, page in site.pages(games, _choice_text(len(problems))):
+            (draft / name).write_bytes(page)
+    if problems:
+        message = f"the site lacks {counted(len(problems), 'replay')}: {problems[0]}"
+        warnings.warn(message, DicecourtWarning, stacklevel=2)
+    return results
+
+
+def _choice_text(lacking: int) -> str:
+    return (
+        f"These are each entrant's first {MAX_OF_A_KIND} wins, losses, forfeits and draws of up to "
+        f"{MAX_TURNS:,} turns, as far as {MAX_REPLAYS} games allow. They are no fair sample."
+        + (f" {counted(lacking, 'chosen game')} could not be shown." if lacking else "")
+    )
+
+
+def _write_replays(
+    chosen: Sequence[tuple[StoredGame, str | None]], site: Site, rulebook: Rulebook, folder: Path
+) -> tuple[list[ListedGame], list[str]]:
+    """Returns those written, and why each other was not."""
+    games, problems, size = [], [], 0
+    for game, text in chosen:
+        if text is None:
+            problems.append("the run kept no transcript; run the same command with --log, to store them")
+            continue
+        if size >= _MAX_REPLAY_BYTES:
+            problems.append(f"a site's replays stop at {_MAX_REPLAY_BYTES // 10**6} MB")
+            continue
+        listed = ListedGame(game.number, dict(zip(game.labels, results_by_seat(game), strict=True)), game.turns)
+        try:
+            page = page_of(game.number, text, rulebook, site.menu_of(listed))
+        except DicecourtError as error:
+            problems.append(str(error))
+        else:
+            size += (folder / listed.file).write_bytes(page)
+            games.append(listed)
+    return games, problems
+
+
+MAX_REPLAYS = 200
+MAX_OF_A_KIND = 3
+MAX_TURNS = 2000
+
+
+def choose_games(games: Iterable[StoredGame], standings: Sequence[Standing]) -> list[tuple[StoredGame, str | None]]:
+    """With their transcripts. Reads no further than it must, and asks for no other transcript."""
+    wanted, chosen = _wanted(standings), []
+    for game in games:
+        if game.turns > MAX_TURNS:
+            continue
+        if met := [key for key in zip(game.labels, results_by_seat(game), strict=True) if key in wanted]:
+            chosen.append((game, game.transcript()))
+            wanted -= Counter(met)
+            if not wanted:
+                break
+    return chosen
+
+
+def _wanted(standings: Sequence[Standing]) -> Counter[tuple[str, str]]:
+    """How many games, by label and result. Everyone gets a first of each kind before anyone gets a second."""
+    counts = [
+        {
+            "win": row.wins,
+            "loss": row.games - row.wins - row.draws - row.forfeits,  # at most, since rivals may have forfeited
+            "forfeit": row.forfeits,
+            "draw": row.draws,
+        }
+        for row in standings
+    ]
+    wishes = [
+        (row.name, result)
+        for earlier in range(MAX_OF_A_KIND)
+        for result in ("win", "loss", "forfeit", "draw")
+        for row, count in zip(standings, counts, strict=True)
+        if count[result] > earlier
+    ]
+    return Counter(wishes[:MAX_REPLAYS])
+
+
+def is_live(results: Results) -> bool:
+    """More games will be dealt from its seed."""
+    setup = results.setup
+    return setup is None or setup.kind == "league" or results.games < setup.games
+
+
+def public_results(results: Results) -> Results:
+    """Without paths, entrants' messages or, while it is live, the seed and the secret that it comes from."""
+    setup, is_secret = results.setup, is_live(results)
+    seal = setup.seal if setup else None
+    if seal and is_secret:
+        seal = replace(seal, secret="")
+    return replace(
+        results,
+        seed="withheld" if is_secret else results.seed,
+        command="",
+        standings=[replace(row, source="") for row in results.standings],
+        skipped=[Skipped(_name_of(each.source), "it could not be loaded") for each in results.skipped],
+        setup=setup and replace(setup, game_files={}, seal=seal),
+    )
+
+
+def without_seed(transcript: str) -> str:
+    """A game's seed foretells every roll of its deal, whatever moves are made."""
+    return re.sub(r"(?m)^seed: \d+\n", "", transcript)
+
+
+def _name_of(source: str) -> str:
+    """Its label or its file's stem. A command or an address may hold a password."""
+    if labelled := re.match(r"([\w.-]+)=", source):
+        return labelled[1]
+    return PurePath(source).stem if re.fullmatch(r"[\w./-]+", source) else "an entry"

@@ -1,1 +1,0 @@
-"""A stored run or league as a static site."""
