@@ -17,8 +17,8 @@ from typing import NamedTuple
 import numpy as np
 
 import dicecourt
-from dicecourt.core.authoring.state_rules import engine_state_of
 from dicecourt.core.engine.player import Player
+from dicecourt.core.state import engine_state_of
 from dicecourt.games.switchboard.bots.expert import ExpertPlayer
 from dicecourt.games.switchboard.bots.features import Features
 from dicecourt.games.switchboard.bots.greedy import GreedyPlayer

@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 
 import dicecourt
-from dicecourt.core.authoring.state_rules import engine_state_of
+from dicecourt.core.state import engine_state_of
 from dicecourt.games.switchboard.bots import evaluation
 from dicecourt.games.switchboard.bots.expert import ExpertPlayer
 from dicecourt.games.switchboard.bots.greedy import GreedyPlayer

@@ -10,10 +10,9 @@ if TYPE_CHECKING:
 
     from dicecourt.analysis.results import Analysis
     from dicecourt.core.action import Action
-    from dicecourt.core.authoring.options import Option
     from dicecourt.core.bot import Bot
     from dicecourt.core.engine.random_source import Luck, RandomSource
-    from dicecourt.core.game import Game
+    from dicecourt.core.game import Game, Option
     from dicecourt.core.hooks import hookimpl
     from dicecourt.core.state import State
     from dicecourt.core.view import View
@@ -51,8 +50,7 @@ _HOMES = {
     "core.action": ("Action",),
     "core.bot": ("Bot",),
     "support.errors": ("DicecourtError", "DicecourtWarning", "ForfeitError", "RuleError"),
-    "core.game": ("Game",),
-    "core.authoring.options": ("Option",),
+    "core.game": ("Game", "Option"),
     "core.hooks": ("hookimpl",),
     "core.engine.random_source": ("Luck", "RandomSource"),
     "core.state": ("State",),

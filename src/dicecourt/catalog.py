@@ -13,7 +13,7 @@ import pluggy
 
 from dicecourt import bots, games
 from dicecourt.core import hooks
-from dicecourt.core.authoring.boards import BoardFile
+from dicecourt.core.boards import BoardFile
 from dicecourt.core.bot import Bot, games_of, plays
 from dicecourt.core.engine import constants
 from dicecourt.core.game import Game

@@ -1,7 +1,6 @@
 """Each built-in game's state, by name. typed.pyi tells a type checker what its methods return."""
 
-from dicecourt.core.built_in_state import BuiltInState
-from dicecourt.core.state import State
+from dicecourt.core.state import BuiltInState, State
 
 
 class _OfOneGame(type):

@@ -5,8 +5,8 @@ from helpers import decisions, game_of
 from secret_worlds import twin_decisions
 
 from dicecourt.analysis.costs import cost_of
-from dicecourt.core.authoring.state_rules import engine_state_of
 from dicecourt.core.engine.game_engine import engine_of
+from dicecourt.core.state import engine_state_of
 
 
 @pytest.mark.parametrize("secret", ["towns", "exit"])

@@ -13,8 +13,7 @@ import pytest
 from helpers import GAMES, PIG, ROOT, cli, cli_json, decisions, game_of, need, row_of, write_bot
 from secret_worlds import SECRETS, twin_decisions
 
-from dicecourt.core.built_in_state import state_around
-from dicecourt.core.state import new_engine_state
+from dicecourt.core.state import new_engine_state, state_around
 from dicecourt.core.view import as_message
 from dicecourt.entries.entry import Entry
 from dicecourt.hosting.limits import HostSettings

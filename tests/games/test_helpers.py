@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 from helpers import decisions, game_of
 
-from dicecourt.core.authoring.state_rules import engine_state_of
+from dicecourt.core.state import engine_state_of
 
 WAYS = {total: 6 - abs(total - 7) for total in range(2, 13)}
 

@@ -6,8 +6,8 @@ import pytest
 from helpers import cli_json, decisions, game_of
 
 import dicecourt
-from dicecourt.core.authoring.state_rules import engine_state_of
 from dicecourt.core.engine.game_engine import engine_of
+from dicecourt.core.state import engine_state_of
 from dicecourt.games.switchboard.bots.offered import Master
 from dicecourt.games.switchboard.judge.network_judge import SwitchboardJudge, judge_weights
 from dicecourt.games.switchboard.rules import codes

@@ -6,8 +6,8 @@ from helpers import NAMES, ROOT
 from secret_worlds import SECRETS, twin_decisions
 
 from dicecourt import load_game
-from dicecourt.core.authoring.state_rules import engine_state_of
 from dicecourt.core.engine.game_engine import engine_of
+from dicecourt.core.state import engine_state_of
 
 DECISIONS = ["first block", "enter", "clear before", "move", "lift", "forward", "send", "clear after", "block"]
 

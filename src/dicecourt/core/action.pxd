@@ -29,8 +29,8 @@ cpdef bytes as_json_item(value)
 
 cdef class Lexicon:
     cdef readonly object game, fingerprint
-    cdef list actions, spelt, in_json
-    cdef dict naming
+    cdef list actions, log_texts, json_texts
+    cdef dict named_texts
     cdef readonly dict by_text
     @cython.locals(action=Action)
     cpdef Action action(self, int code, tuple names)
@@ -41,7 +41,7 @@ cdef class Lexicon:
     cdef int write_json(self, ByteWriter writer, int code, tuple names) except -1
     cdef inline bint is_card(self, int code, tuple names) except -1
     @cython.locals(text=bytes)
-    cdef inline bytes _spelt(self, int code, tuple names)
+    cdef inline bytes _log_text(self, int code, tuple names)
     cdef bytes _spell(self, int code, tuple names)
     @cython.locals(action=Action, code=int)
     cpdef int code_of(self, answer, tuple names) except -2

@@ -131,7 +131,7 @@ def as_json_item(value: object) -> bytes:
     return msgspec.json.encode(value) + b","
 
 
-_MOST_NAMING = 1024
+_MAX_NAMED_TEXTS = 1024
 
 
 class Spelling(Protocol):
@@ -157,9 +157,9 @@ class Lexicon:
         self.game = game
         self.fingerprint = f"{game.name}/{game.board_hash}/{sorted(game.options.items())}"
         self.actions: list[Action | None] = [None] * game.code_count()
-        self.spelt: list[bytes | None] = []  # these grow as far as the codes that are asked for
-        self.in_json: list[bytes | None] = []
-        self.naming: dict[tuple[int, tuple[str, ...]], bytes] = {}  # in place of `spelt`, by code and names
+        self.log_texts: list[bytes | None] = []  # these grow as far as the codes that are asked for
+        self.json_texts: list[bytes | None] = []
+        self.named_texts: dict[tuple[int, tuple[str, ...]], bytes] = {}  # in place of `log_texts`, by code and names
         self.by_text: dict[str, int] = {}
 
     def action(self, code: int, names: tuple[str, ...]) -> Action:
@@ -180,32 +180,32 @@ class Lexicon:
 
     def write(self, writer: ByteWriter, code: int, names: tuple[str, ...], follows_event: bool) -> None:
         """The event's text, after its separator from an event or from the player's name."""
-        writer.put(self._spelt(code, names), 0 if follows_event else 1)
+        writer.put(self._log_text(code, names), 0 if follows_event else 1)
 
     def write_json(self, writer: ByteWriter, code: int, names: tuple[str, ...]) -> None:
         """The event's text as an item of a JSON array, but for the opening quote."""
-        item = self.in_json[code] if code < len(self.in_json) else None
+        item = self.json_texts[code] if code < len(self.json_texts) else None
         if item is None:
-            item = self._keep(self.in_json, code, as_json_item(self.game.spell(code, names))[1:])
+            item = self._keep(self.json_texts, code, as_json_item(self.game.spell(code, names))[1:])
         writer.put(item)
 
     def is_card(self, code: int, names: tuple[str, ...]) -> bool:
         """The game's `is_card`, without a call into Python."""
-        return self._spelt(code, names)[0] == 32
+        return self._log_text(code, names)[0] == 32
 
-    def _spelt(self, code: int, names: tuple[str, ...]) -> bytes:
-        text = self.spelt[code] if code < len(self.spelt) else None
+    def _log_text(self, code: int, names: tuple[str, ...]) -> bytes:
+        text = self.log_texts[code] if code < len(self.log_texts) else None
         return text if text is not None else self._spell(code, names)
 
     def _spell(self, code: int, names: tuple[str, ...]) -> bytes:
-        text = self.naming.get((code, names))
+        text = self.named_texts.get((code, names))
         if text is None:
             separator = " " if self.game.is_card(code) else "; "
-            text = self._keep(self.spelt, code, (separator + self.game.spell(code, names)).encode())
+            text = self._keep(self.log_texts, code, (separator + self.game.spell(code, names)).encode())
             if self.game.names_player(code):
-                if len(self.naming) == _MOST_NAMING:
-                    self.naming.clear()
-                self.naming[code, names] = text
+                if len(self.named_texts) == _MAX_NAMED_TEXTS:
+                    self.named_texts.clear()
+                self.named_texts[code, names] = text
         return text
 
     def _keep(self, texts: list[bytes | None], code: int, text: bytes) -> bytes:

@@ -5,49 +5,44 @@ import operator
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
-from dicecourt.core.authoring.boards import BoardFile
-from dicecourt.core.authoring.notation import GameNotation
-from dicecourt.core.authoring.options import Option
-from dicecourt.core.authoring.state_rules import engine_state_of, own_attributes
+from dicecourt.core.action import Action
+from dicecourt.core.boards import BoardFile
 from dicecourt.core.drawing import Marks, PrintedBoard, Scene
-from dicecourt.core.engine.game_engine import EngineOwner
-from dicecourt.core.engine.position_fields import require
+from dicecourt.core.engine import constants, positions
+from dicecourt.core.engine.game_engine import EngineOwner, engine_of
 from dicecourt.core.engine.random_source import QuickSource, SeededSource, StreamSource
-from dicecourt.core.positions import text as positions
-from dicecourt.core.state import State, checked_table
+from dicecourt.core.plugin_engine import PluginEngine
+from dicecourt.core.state import State, checked_table, engine_state_of, own_attributes
 from dicecourt.core.view import View
 from dicecourt.support.errors import DicecourtError, RuleError
-from dicecourt.support.words import fold, listing, quoted, suggestion
+from dicecourt.support.words import fold, listing, quoted, suggestion, unknown
+
+_IRREGULAR_IN_ENGLISH = {"drew": "draw", "drawn": "draw", "sent": "send", "held": "hold"}
 
 
-class GameDrawing:
-    """A base of `Game`."""
+@dataclass(frozen=True)
+class Option:
+    """One of a game's options. `values` are all that it takes."""
 
-    dice_in_roll: ClassVar[int] = 1  # a roll that is written with fewer numbers is drawn as a total
+    default: int | str
+    values: Sequence[int | str]
 
-    def draw_text(self, state: State) -> str:
-        """The position for a terminal."""
-        return "\n".join(f"{name}: {value}" for name, value in own_attributes(state).items())
-
-    def draw_board(self, state: State) -> PrintedBoard | None:
-        """The board for paper, given the opening. With None the page shows that position."""
-        return None
-
-    def draw_scene(self, state: State) -> Scene | None:
-        """The position for a page. With None the page shows `draw_text`."""
-        return None
-
-    def draw_event(self, before: State, seat: int, event: str, previous: str) -> Marks:
-        """What a legal event does to the position `before` it, for a page. `previous` is the event before."""
-
-        return Marks()
+    def read(self, key: str, given: int | str) -> int | str:
+        text = fold(str(given))
+        value = int(text) if re.fullmatch(r"[0-9]{1,9}", text) else text
+        if value not in self.values:
+            values = self.values
+            allowed = f"{values[0]} to {values[-1]}" if isinstance(values, range) else listing(values)
+            raise DicecourtError(f"option {key} takes {allowed}, not {quoted(str(given))}")
+        return value
 
 
-class Game(GameNotation, GameDrawing, EngineOwner):
+class Game(EngineOwner, engine=PluginEngine):
     """Subclass this and `State` to add a game; docs/plugins.md shows how."""
 
     name: ClassVar[str]
@@ -55,10 +50,15 @@ class Game(GameNotation, GameDrawing, EngineOwner):
     seats: ClassVar[range] = range(2, 3)
     state_class: ClassVar[type[State]]
     view_class: ClassVar[type[View]] = View
-    rules: ClassVar[Mapping[str, str]] = {}  # by number; the first is the one on whose turn it is
+    action_class: ClassVar[type[Action]] = Action
+    events: ClassVar[Sequence[str]] = ("pass",)  # the text of each code; code 0 is always `pass`
+    verb_aliases: ClassVar[Mapping[str, str]] = {}  # other words that may be typed, each with the verb that it means
+    # The text of each rule, by its number. The rule that says whose turn it is comes first.
+    rules: ClassVar[Mapping[str, str]] = {}
     known_options: ClassVar[Mapping[str, Option]] = {}
-    boards: ClassVar[Mapping[str, Path]] = {}  # by name; the first is the standard one
+    boards: ClassVar[Mapping[str, Path]] = {}  # each board's file, by its name; the standard board comes first
     board_class: ClassVar[type | None] = None  # a msgspec Struct for the board file, with a `name`
+    dice_in_roll: ClassVar[int] = 1  # a page draws a roll that is written with fewer numbers as a total
 
     def __init__(self, board: Any = None, options: Mapping[str, int | str] | None = None) -> None:
         if board is None and self.boards:
@@ -115,10 +115,37 @@ class Game(GameNotation, GameDrawing, EngineOwner):
         engine_state_of(state).settles_on_demand = state.chance and not state.over
         return state
 
+    def read(self, text: str, names: Sequence[str]) -> Sequence[int]:
+        """The codes of one typed event. Raises `RuleError` if it is no event of this game."""
+        word, _, rest = fold(text).partition(" ")
+        verb = self.verb_forms.get(word)
+        if verb is None:
+            raise unknown("event", word, self.verbs())
+        if verb == "forfeit":
+            raise RuleError("G1", "a forfeit is no action", word)
+        if verb != "pass":
+            return self.parse(verb, rest, names)
+        if rest:
+            raise RuleError("G1", f"nothing follows pass, but here {quoted(rest)} does", rest)
+        return (constants.PASS,)
+
+    @cached_property
+    def verb_forms(self) -> dict[str, str]:
+        """Each way to type a verb (`rolls`, `rolled`, `drew`), with the verb."""
+        verbs = [*self.verbs(), "pass", "forfeit"]
+        forms = {form: verb for form, verb in {**_IRREGULAR_IN_ENGLISH, **self.verb_aliases}.items() if verb in verbs}
+        for verb in verbs:
+            stem = verb.removesuffix("e")
+            forms |= dict.fromkeys([verb + ("es" if verb.endswith("s") else "s"), stem + "ed", stem + "ing"], verb)
+        return forms | {verb: verb for verb in verbs}
+
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.board, self.stated_options)
 
-    # What a game may define, beside its notation and its drawing.
+    def _has_estimate(self) -> bool:
+        return type(self).estimate is not Game.estimate
+
+    # What a game may define about its rules.
 
     def check_players(self, players: int) -> None:
         """Raise `DicecourtError` unless this many can play on this board with these options."""
@@ -129,7 +156,8 @@ class Game(GameNotation, GameDrawing, EngineOwner):
 
     def explain(self, state: State, seat: int, code: int) -> RuleError:
         """Why this seat may not play this event now."""
-        text, legal = self.spell(code, state.names), [self.spell(each, state.names) for each in state.legal_codes()]
+        text = self.spell(code, state.names)
+        legal = [self.spell(each, state.names) for each in state.legal_codes()]
         message = f"{state.names[seat]} cannot {text} now; {state.names[state.seat]} is to {listing(legal)}"
         return RuleError(next(iter(self.rules), "G1"), message, text)
 
@@ -144,18 +172,74 @@ class Game(GameNotation, GameDrawing, EngineOwner):
         """What a program gets as `board`."""
         return self.board or {}
 
+    # What a game may define about its notation. The defaults serve a game that lists its `events`.
+
+    def code_count(self) -> int:
+        return len(self.events)
+
+    def verbs(self) -> Sequence[str]:
+        return list(dict.fromkeys(event.split()[0] for event in self.events))
+
+    def spell(self, code: int, names: Sequence[str]) -> str:
+        return self.events[code]
+
+    def parse(self, verb: str, rest: str, names: Sequence[str]) -> Sequence[int]:
+        """The code of an event, then those of any cards that it deals. `rest` is in lower case."""
+        text = f"{verb} {rest}".strip()
+        for code, event in enumerate(self.events):
+            if fold(event) == text:
+                return (code,)
+        raise unknown("event", text, self.events)
+
+    def names_player(self, code: int) -> bool:
+        """Does this code's text depend on the players' names?"""
+        return False
+
+    def is_card(self, code: int) -> bool:
+        """Is this a card dealt face down, written as one more word of the event before it?"""
+        return False
+
+    def agrees(self, written: int, drawn: int) -> bool:
+        """Is a written roll or card a true account of the one that the seed gives?"""
+        return written == drawn
+
+    # What a game may define about how it is drawn.
+
+    def draw_text(self, state: State) -> str:
+        """The position for a terminal."""
+        return "\n".join(f"{name}: {value}" for name, value in own_attributes(state).items())
+
+    def draw_board(self, state: State) -> PrintedBoard | None:
+        """The board for paper, given the opening. With None the page shows that position."""
+        return None
+
+    def draw_scene(self, state: State) -> Scene | None:
+        """The position for a page. With None the page shows `draw_text`."""
+        return None
+
+    def draw_event(self, before: State, seat: int, event: str, previous: str) -> Marks:
+        """What a legal event does to the position `before` it, for a page. `previous` is the event before."""
+
+        return Marks()
+
 
 def state_at(game: Game, position: str, names: Sequence[str] | None, max_turns: int | None) -> State:
-    """With no dice. The default limit is 1000 turns, or 1000 more for a position that is past that."""
+    """The state that a position describes, without dice of its own.
+
+    By default the game is drawn at 1000 turns, or 1000 turns later if the position is already past that.
+    """
     fields = positions.fields_in(position, game)
-    turns = positions.turns_in(fields)
-    names = positions.default_names(fields.players) if names is None else names
+    turns = fields.number("turns", 0, positions.MAX_TURNS, 0)
+    if names is None:
+        names = [f"seat{seat}" for seat in range(fields.players)]
     if max_turns is None:
         max_turns = 1000 if turns < 1000 else turns + 1000
-    require(len(names) == fields.players, f"it has {fields.players} players, not {len(names)}")
+    positions.require(len(names) == fields.players, f"it has {fields.players} players, not {len(names)}")
     _check_table(game, names, max_turns)
     state = game.state_class(game, names, max_turns)
-    positions.arrange(engine_state_of(state), fields, turns)
+    positions.set_progress(engine_state_of(state), fields, turns)
+    engine_of(game).arrange(engine_state_of(state), fields)
+    fields.finish()
     return state
 
 

@@ -1,21 +1,20 @@
 cimport cython
-from dicecourt.core.authoring cimport state_rules
-from dicecourt.core.authoring.state_rules cimport PluginState, StateRules
-from dicecourt.core.engine cimport constants
-from dicecourt.core.engine.random_source cimport QuickSource
-from dicecourt.core.engine.state cimport EngineState
+
 from dicecourt.core.action cimport Action
+from dicecourt.core.engine cimport constants
+from dicecourt.core.engine.random_source cimport QuickSource, RandomSource
+from dicecourt.core.engine.state cimport EngineState, StateCodec
+
+cdef class StateRules:
+    cdef EngineState _engine_state
 
 cdef class State(StateRules):
     pass
 
 cdef int _settle_on_demand(EngineState state) except -1
-cpdef tuple checked_table(names, max_turns)
-@cython.locals(engine_state=EngineState)
-cpdef EngineState playable(State state)
-@cython.locals(state=EngineState)
-cpdef EngineState new_engine_state(game, names, max_turns)
+cdef int _outcome_named(EngineState state, event, int otherwise) except? -1
 cdef bytes _check_bytes(EngineState state, bytes dumped)
+cpdef tuple checked_table(names, max_turns)
 
 @cython.final
 cdef class Legal:
@@ -27,3 +26,30 @@ cdef class Legal:
 @cython.locals(legal=Legal)
 cpdef object legal_in(EngineState state)
 cdef int recount(Legal legal) except -1
+
+cdef class PluginState(EngineState):
+    cdef public StateRules rules
+    cdef check_seat(self, seat)
+    @cython.locals(original=PluginState)
+    cpdef int copy_from(self, EngineState other) except -1
+    cdef void transfer(self, StateCodec codec) except *
+
+cdef int _natural(int number) except -1
+cdef PluginState _adapter_of(StateRules state)
+
+@cython.final
+cdef class BuiltInState(State):
+    pass
+
+@cython.locals(state=BuiltInState)
+cdef BuiltInState _wrap(EngineState engine_state)
+cpdef EngineState unwrapped(state, type kind)
+
+cpdef EngineState engine_state_of(StateRules state)
+cdef bint _is_blank(StateRules state) except -1
+@cython.locals(engine_state=EngineState)
+cpdef EngineState playable(State state)
+@cython.locals(state=EngineState)
+cpdef EngineState new_engine_state(game, names, max_turns)
+@cython.locals(adapter=PluginState)
+cpdef State state_around(EngineState engine_state)

@@ -1,32 +1,166 @@
 # cython: nonecheck=True
-"""A position in a game, as bots and other users hold it."""
+"""A position in a game, as bots, plugins and other users hold it.
+
+A `State` wraps an `EngineState`, and checks everything before the engine sees it. A built-in game has its rules in the
+engine, and `BuiltInState` passes questions down to it. A plugin has its rules in its subclass of `State`, and
+`PluginState` passes the engine's questions up to them.
+"""
 
 import hashlib
 import operator
-from collections.abc import Hashable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, Self
+import pickle
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from dicecourt.core import drawing
 from dicecourt.core.action import Action
-from dicecourt.core.authoring import state_rules
-from dicecourt.core.authoring.state_rules import PluginState, StateRules
 from dicecourt.core.engine import constants
-from dicecourt.core.engine.game_engine import engine_of
+from dicecourt.core.engine.game_engine import EngineOwner, SharedGame, engine_of, position_of
 from dicecourt.core.engine.player import play_out
-from dicecourt.core.engine.random_source import QuickSource, Rng, seed_from
-from dicecourt.core.engine.state import EngineState, weighted_outcomes
-from dicecourt.core.positions.key import key_of
-from dicecourt.core.positions.text import position_of
-from dicecourt.core.shared_game import SharedGame
+from dicecourt.core.engine.random_source import CheckedSource, QuickSource, RandomSource, Rng, StreamSource, seed_from
+from dicecourt.core.engine.state import EngineState, StateCodec, weighted_outcomes
 from dicecourt.support.words import listing, printable, quoted
 
 if TYPE_CHECKING:
     from dicecourt.core.game import Game
     from dicecourt.core.view import View
 
-
+Kind = TypeVar("Kind", bound=EngineState)
 _CHECK_BYTES = 8
 _LAST_TURN = 2**31 - 1
+
+
+class StateRules:
+    """For the author of a game; docs/plugins.md shows how. A bot needs none of it."""
+
+    def __init__(self, engine_state: EngineState) -> None:
+        self._engine_state = engine_state
+
+    # What a game sets.
+
+    @property
+    def seat(self) -> int:
+        """Whose event is next."""
+        return self._engine_state.seat
+
+    @seat.setter
+    def seat(self, seat: int) -> None:
+        _adapter_of(self).seat = seat
+
+    @property
+    def chance(self) -> bool:
+        """Is the next event a roll or card?"""
+        return self._engine_state.chance
+
+    @chance.setter
+    def chance(self, chance: bool) -> None:
+        _adapter_of(self).chance = chance
+
+    @property
+    def setting_up(self) -> bool:
+        """Events before the first turn each get a line of their own in a log."""
+        return self._engine_state.setting_up
+
+    @setting_up.setter
+    def setting_up(self, setting_up: bool) -> None:
+        _adapter_of(self).setting_up = setting_up
+
+    # What a game must define.
+
+    def legal_codes(self) -> list[int]:
+        """The actions open to `seat` or, when `chance` is set, the equally likely outcomes."""
+        raise NotImplementedError
+
+    def push(self, code: int) -> None:
+        """Play one legal event."""
+        raise NotImplementedError
+
+    # What a game calls.
+
+    @property
+    def previous_seat(self) -> int:
+        return self._engine_state.previous_seat
+
+    def seat_after(self, seat: int) -> int:
+        return seat + 1 if seat + 1 < self._engine_state.players else 0
+
+    def end_turn(self, next_seat: int) -> None:
+        adapter = _adapter_of(self)
+        adapter.check_seat(next_seat)
+        adapter.end_turn(next_seat)
+
+    def win(self, seat: int) -> None:
+        adapter = _adapter_of(self)
+        if seat != constants.NOBODY:
+            adapter.check_seat(seat)
+        adapter.win(seat)
+
+    # What a game may define: for hidden cards, for the referee, or for speed.
+
+    def hide(self) -> None:
+        """Forget all that `seat` may not know."""
+
+    def redeal(self, luck: RandomSource) -> None:
+        """Fill in what `hide` forgot, in a way that agrees with the rest."""
+
+    def count_legal(self) -> int:
+        return len(self.legal_codes())
+
+    def nth_legal(self, index: int) -> int:
+        return self.legal_codes()[index]
+
+    def allows(self, code: int) -> bool:
+        return code in self.legal_codes()
+
+    def draw(self, luck: RandomSource) -> int:
+        """The roll or card that comes next."""
+        outcomes = self.legal_codes()
+        return outcomes[luck.below(self.seat + 1, len(outcomes))]
+
+    def offers(self, code: int) -> bool:
+        """Does the pending decision offer this event's verb?"""
+        lexicon, names = self._engine_state.lexicon, self._engine_state.names
+        return lexicon.action(code, names).verb in [lexicon.action(legal, names).verb for legal in self.legal_codes()]
+
+    def owes_event(self) -> bool:
+        """Is a step owed that makes a stray `pass` a fault?"""
+        return not self.chance and not self.allows(constants.PASS)
+
+    def give_way(self, seat: int) -> bool:
+        """Let this seat act now, if the rules leave the order open."""
+        return False
+
+    def force(self, seat: int, code: int) -> bool:
+        """Play an illegal event as it was written, for `check --keep-going`. Return whether the game can go on."""
+        return False
+
+    def copy_from(self, other: Self) -> None:
+        """Become a copy of another state. By default, its attributes are pickled."""
+        if type(other) is not type(self):
+            raise TypeError(f"cannot copy from a {type(other).__name__}")
+        original = _adapter_of(other)
+        if _is_blank(self):
+            self._engine_state = blank = PluginState.__new__(PluginState)
+            blank.rules = self
+        _adapter_of(self).copy_basics(original)
+        vars(self).update(pickle.loads(pickle.dumps(own_attributes(other), pickle.HIGHEST_PROTOCOL)))
+
+    def clone(self) -> Self:
+        """An independent copy, with the same dice to come."""
+        twin = type(self).__new__(type(self))
+        twin.copy_from(self)
+        return twin
+
+    @property
+    def luck(self) -> QuickSource | None:
+        """The dice to come, in a state that has its own."""
+        return self._engine_state.source
+
+    @luck.setter
+    def luck(self, luck: QuickSource | None) -> None:
+        if luck is not None and type(luck) not in (QuickSource, StreamSource):
+            raise TypeError("only another state's luck can be given; playout(rng) takes fresh dice")
+        self._engine_state.source = luck
 
 
 class State(StateRules):
@@ -131,7 +265,7 @@ class State(StateRules):
 
     def key(self) -> Hashable:
         """Equal for equal positions, hidden cards and turns included, whatever the names and the dice to come."""
-        return key_of(playable(self))
+        return engine_of(self.game).key_of(playable(self))
 
     def estimate(self) -> tuple[float, ...] | None:
         """A quick guess at each seat's points, or None if the game offers none."""
@@ -181,7 +315,7 @@ class State(StateRules):
         twin = self.clone()
         twin.luck = None
         twin.hide()
-        hidden = state_rules.engine_state_of(twin)
+        hidden = engine_state_of(twin)
         hidden.settles_on_demand, hidden.was_hidden = False, isinstance(hidden, PluginState)
         return twin
 
@@ -197,18 +331,6 @@ class State(StateRules):
         self._engine_state.load(body)
 
 
-def checked_table(names: Sequence[str], max_turns: int) -> tuple[str, ...]:
-    if not 0 <= operator.index(max_turns) < 2**31:
-        raise ValueError(f"max_turns is a whole number from 1, or 0 for no limit, not {max_turns}")
-    if not 2 <= len(names) <= constants.MAX_SEATS:
-        raise ValueError(f"a table has 2 to {constants.MAX_SEATS} seats, not {len(names)}")
-    table = tuple([names[seat] for seat in range(len(names))])
-    for name in table:
-        if not isinstance(name, str):
-            raise TypeError(f"a player's name is text, not a {type(name).__name__}")
-    return table
-
-
 def _settle_on_demand(state: EngineState) -> None:
     if state.settles_on_demand:
         state.settle()
@@ -217,22 +339,11 @@ def _settle_on_demand(state: EngineState) -> None:
 def _outcome_named(state: EngineState, event: object, otherwise: int) -> int:
     """One card of a deal is no event of a transcript, so the notation cannot read it."""
     named = [code for code in state.legal_codes() if str(state.lexicon.action(code, state.names)) == str(event)]
-    return next((code for code, _ in weighted_outcomes(state) if code in named), otherwise) if named else otherwise
-
-
-def playable(state: State) -> EngineState:
-    engine_state = state_rules.engine_state_of(state)
-    if engine_state.is_masked:
-        raise ValueError("this state's hidden cards are forgotten; take one from view.sample(rng)")
-    return engine_state
-
-
-def new_engine_state(game: "Game", names: Sequence[str], max_turns: int) -> EngineState:
-    """A game before its first event, for the match loop and the referee."""
-    state = state_rules.engine_state_of(game.state_class(game, names, max_turns))
-    if not 0 <= state.seat < state.players:
-        raise ValueError(f"there is no seat {state.seat} at a table of {state.players}")
-    return state
+    if named:
+        for code, _ in weighted_outcomes(state):
+            if code in named:
+                return code
+    return otherwise
 
 
 def _check_bytes(state: EngineState, dumped: bytes) -> bytes:
@@ -246,6 +357,18 @@ def _unpickle(game: "Game", names: Sequence[str], dumped: bytes) -> State:
     state = game.state_class(game, names, 0)
     state.load(dumped)
     return state
+
+
+def checked_table(names: Sequence[str], max_turns: int) -> tuple[str, ...]:
+    if not 0 <= operator.index(max_turns) < 2**31:
+        raise ValueError(f"max_turns is a whole number from 1, or 0 for no limit, not {max_turns}")
+    if not 2 <= len(names) <= constants.MAX_SEATS:
+        raise ValueError(f"a table has 2 to {constants.MAX_SEATS} seats, not {len(names)}")
+    table = tuple([names[seat] for seat in range(len(names))])
+    for name in table:
+        if not isinstance(name, str):
+            raise TypeError(f"a player's name is text, not a {type(name).__name__}")
+    return table
 
 
 class Legal:
@@ -312,3 +435,212 @@ def legal_in(state: EngineState) -> Sequence[Action]:
 def recount(legal: Any) -> None:
     """For a view that is used again, with its state."""
     legal._count = legal._state.count_legal()
+
+
+# A plugin's game.
+
+
+class PluginState(EngineState):
+    """Hands each of the engine's questions to a plugin's `rules`, and checks the seat that they leave."""
+
+    rules: StateRules
+
+    def check_seat(self, seat: int) -> None:
+        if not 0 <= seat < self.players:
+            raise ValueError(f"there is no seat {seat} at a table of {self.players}")
+
+    def legal_codes(self) -> list[int]:
+        return list(self.rules.legal_codes())
+
+    def count_legal(self) -> int:
+        return _natural(self.rules.count_legal())
+
+    def nth_legal(self, index: int) -> int:
+        return _natural(self.rules.nth_legal(index))
+
+    def allows(self, code: int) -> bool:
+        return self.rules.allows(code)
+
+    def offers(self, code: int) -> bool:
+        return self.rules.offers(code)
+
+    def draw(self, source: RandomSource) -> int:
+        return _natural(self.rules.draw(source))
+
+    def push(self, code: int) -> None:
+        self.check_seat(self.seat)
+        self.rules.push(code)
+        if not self.over:
+            self.check_seat(self.seat)
+
+    def owes_event(self) -> bool:
+        return self.rules.owes_event()
+
+    def give_way(self, seat: int) -> bool:
+        return self.rules.give_way(seat)
+
+    def force(self, seat: int, code: int) -> bool:
+        # The method is looked up on the class, since a state may have an attribute of its own called `force`.
+        goes_on = type(self.rules).force(self.rules, seat, code)
+        if goes_on and not self.over:
+            self.check_seat(self.seat)
+        return goes_on
+
+    def hide(self) -> None:
+        self.rules.hide()
+        self.was_hidden = True
+
+    def redeal(self, source: RandomSource) -> None:
+        self.rules.redeal(source)
+        self.was_hidden = False
+
+    def clone(self) -> "PluginState":
+        return _adapter_of(self.rules.clone())
+
+    def copy_from(self, other: "PluginState") -> None:
+        original = other
+        self.rules.copy_from(original.rules)
+
+    def transfer(self, codec: StateCodec) -> None:
+        vars(self.rules).update(codec.rest(own_attributes(self.rules)))
+
+
+def _natural(number: int) -> int:
+    if number < 0:
+        raise ValueError(f"a code or a count is 0 or more, not {number}")
+    return number
+
+
+def own_attributes(state: StateRules) -> dict[str, Any]:
+    """Those that a plugin has added."""
+    return {name: value for name, value in vars(state).items() if name != "_engine_state"}
+
+
+def _adapter_of(state: StateRules) -> "PluginState":
+    adapter = engine_state_of(state)
+    if not isinstance(adapter, PluginState):
+        raise AttributeError("a state of a built-in game changes only by its rules: use apply()")
+    return adapter
+
+
+# A built-in game.
+
+_NOT_FOR_BOTS = {*dir(StateRules), "settle", "masked", "dump", "load"} - {*dir(object), "seat", "clone", "chance"}
+
+
+class BuiltInState(State):
+    """It lists only what a bot needs. The methods of `StateRules` answer too, once their arguments are checked."""
+
+    def __init__(self, game: EngineOwner, names: Sequence[str], max_turns: int) -> None:
+        StateRules.__init__(self, engine_of(game).new_state(checked_table(names, max_turns), max_turns))
+
+    def __dir__(self) -> Iterable[str]:
+        return [name for name in dir(type(self)) if name not in _NOT_FOR_BOTS]
+
+    def clone(self) -> "BuiltInState":
+        return _wrap(self._engine_state.clone())
+
+    def copy_from(self, other: State) -> None:
+        original = engine_state_of(other)
+        if type(original) is not type(self._engine_state):
+            raise TypeError("cannot copy from a state of another game")
+        self._engine_state = original.clone()
+
+    def legal_codes(self) -> list[int]:
+        return [] if self._engine_state.over else self._engine_state.legal_codes()
+
+    def allows(self, code: int) -> bool:
+        return 0 <= operator.index(code) < 2**31 and not self._engine_state.over and self._engine_state.allows(code)
+
+    def offers(self, code: int) -> bool:
+        return not self._engine_state.over and self._engine_state.offers(code)
+
+    def owes_event(self) -> bool:
+        return not self._engine_state.over and self._engine_state.owes_event()
+
+    def give_way(self, seat: int) -> bool:
+        index = operator.index(seat)
+        return 0 <= index < self._engine_state.players and playable(self).give_way(index)
+
+    def push(self, code: int) -> None:
+        number = operator.index(code)
+        if not self.allows(number):
+            raise ValueError(f"{number} is not the code of a legal event here")
+        playable(self).push(number)
+
+    def draw(self, luck: RandomSource) -> int:
+        if self._engine_state.over or not self._engine_state.chance:
+            raise ValueError("no roll or card is due")
+        return playable(self).clone().draw(CheckedSource(luck))  # a copy, since `luck` may be anyone's code
+
+    def hide(self) -> None:
+        self._engine_state.hide()
+
+    def redeal(self, luck: RandomSource) -> None:
+        dealt = self._engine_state.clone()  # so that a failure leaves nothing half dealt
+        dealt.redeal(CheckedSource(luck))
+        self._engine_state = dealt
+
+
+def _wrap(engine_state: EngineState) -> BuiltInState:
+    state = BuiltInState.__new__(BuiltInState)
+    state._engine_state = engine_state
+    return state
+
+
+def unwrapped(state: State, kind: type[Kind]) -> Kind:
+    """For a built-in game's own methods, which anyone may call with anything."""
+    engine_state = engine_state_of(state)
+    if not isinstance(engine_state, kind):
+        raise TypeError("this is a state of another game")
+    return engine_state
+
+
+def checked_refusal(state: State, seat: int, code: int) -> tuple[int, int]:
+    """The seat and code, if they are a player and an event of this game."""
+    engine_state, seat, code = playable(state), operator.index(seat), operator.index(code)
+    if not 0 <= seat < engine_state.players:
+        raise ValueError(f"there is no seat {seat}")
+    if engine_state.over:
+        raise ValueError("the game is over")
+    engine_state.lexicon.action(code, engine_state.names)
+    return seat, code
+
+
+# From a `State` to its `EngineState`, and back.
+
+
+def engine_state_of(state: StateRules) -> EngineState:
+    if not isinstance(state, StateRules) or _is_blank(state):
+        raise TypeError(f"a state is needed, whose State.__init__ has been called, not a {type(state).__name__}")
+    return state._engine_state
+
+
+def _is_blank(state: StateRules) -> bool:
+    try:
+        return state._engine_state is None
+    except AttributeError:  # interpreted
+        return True
+
+
+def playable(state: State) -> EngineState:
+    engine_state = engine_state_of(state)
+    if engine_state.is_masked:
+        raise ValueError("this state's hidden cards are forgotten; take one from view.sample(rng)")
+    return engine_state
+
+
+def new_engine_state(game: "Game", names: Sequence[str], max_turns: int) -> EngineState:
+    """A game before its first event, for the match loop and the referee."""
+    state = engine_state_of(game.state_class(game, names, max_turns))
+    if not 0 <= state.seat < state.players:
+        raise ValueError(f"there is no seat {state.seat} at a table of {state.players}")
+    return state
+
+
+def state_around(engine_state: EngineState) -> State:
+    """The `State` that a user or a game's own methods may be handed. It is no copy."""
+    if isinstance(engine_state, PluginState):
+        adapter = engine_state
+        return cast("State", adapter.rules)
+    return _wrap(engine_state)

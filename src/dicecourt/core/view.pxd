@@ -1,8 +1,6 @@
 cimport cython
 
-from dicecourt.core cimport built_in_state
-from dicecourt.core cimport state as legal_actions
-from dicecourt.core.authoring cimport state_rules
+from dicecourt.core cimport state as states
 from dicecourt.core.engine.player cimport History
 from dicecourt.core.engine.random_source cimport QuickSource
 from dicecourt.core.engine.state cimport EngineState

@@ -6,10 +6,9 @@ import operator
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
-from dicecourt.core import built_in_state, drawing
-from dicecourt.core import state as legal_actions
+from dicecourt.core import drawing
+from dicecourt.core import state as states
 from dicecourt.core.action import Action
-from dicecourt.core.authoring import state_rules
 from dicecourt.core.engine.evaluation import Encoder
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.player import DEFAULT_GAME_SECONDS, DEFAULT_MOVE_SECONDS, History
@@ -51,12 +50,12 @@ class View:
         if seat is not None:
             _show_to_onlooker(self, state, operator.index(seat))
             return
-        self._show(state_rules.engine_state_of(state).masked(), ViewContext(state.game))
+        self._show(states.engine_state_of(state).masked(), ViewContext(state.game))
 
     def _show(self, masked: EngineState, context: ViewContext) -> None:
         self._masked, self._context = masked, context
         self._follow_history()
-        self._legal = () if masked.over or masked.chance else legal_actions.legal_in(masked)
+        self._legal = () if masked.over or masked.chance else states.legal_in(masked)
 
     def _follow_history(self) -> None:
         history = self._context.history
@@ -67,7 +66,7 @@ class View:
     @property
     def _state(self) -> Any:
         """For a plugin's subclass to read its own `State` from."""
-        return built_in_state.state_around(self._masked)
+        return states.state_around(self._masked)
 
     @property
     def legal(self) -> Sequence[Action]:
@@ -130,7 +129,7 @@ class View:
         seed = seed_from(rng)
         state.source = StreamSource(SeededSource(seed)) if seat_dice else QuickSource(seed)
         state.redeal(state.source)
-        return built_in_state.state_around(state)
+        return states.state_around(state)
 
     def observation(self) -> "NDArray[np.float32]":
         """This view as numbers from 0 to 1, as `dicecourt.rl` gives it."""
@@ -182,7 +181,7 @@ class View:
 
     def __reduce__(self) -> tuple[Any, ...]:
         if isinstance(self._legal, _Waiting):
-            return type(self), (built_in_state.state_around(_with_mover(self)), self.seat)
+            return type(self), (states.state_around(_with_mover(self)), self.seat)
         history = self._context.history
         if history is None:
             return type(self), (self._state,)
@@ -228,7 +227,7 @@ class ViewMaker:
         if self.last is not None and self.last._context is context and self._holders() == self.own_holders:
             self.last._masked.become_masked(state)
             self.last._follow_history()
-            legal_actions.recount(self.last._legal)
+            states.recount(self.last._legal)
         else:
             self.last = view_of(state, context)
             self.own_holders = self._holders()
@@ -241,7 +240,7 @@ class ViewMaker:
 
 def _shows_fields(view: View) -> bool:
     """A plugin's drawing is written for whole states, and may not cope with one whose cards are wiped."""
-    return type(view) is not View and not isinstance(view._state, built_in_state.BuiltInState)
+    return type(view) is not View and not isinstance(view._state, states.BuiltInState)
 
 
 def _as_text(view: View) -> str:
@@ -251,7 +250,7 @@ def _as_text(view: View) -> str:
 
 
 def _show_to_onlooker(view: View, state: State, seat: int) -> None:
-    original = state_rules.engine_state_of(state)
+    original = states.engine_state_of(state)
     if not 0 <= seat < original.players:
         raise ValueError(f"there is no seat {seat} at a table of {original.players}")
     masked = original.clone()

@@ -8,12 +8,11 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from dicecourt.core.action import Action
-from dicecourt.core.authoring.state_rules import engine_state_of
 from dicecourt.core.engine import constants
+from dicecourt.core.engine.game_engine import position_of
+from dicecourt.core.engine.positions import NoPositions
 from dicecourt.core.game import Game, state_at
-from dicecourt.core.positions.plugin import NoPositions
-from dicecourt.core.positions.text import position_of
-from dicecourt.core.state import State
+from dicecourt.core.state import State, engine_state_of
 from dicecourt.core.view import View
 from dicecourt.referee.verdicts import JudgedGame
 from dicecourt.testing.random_game import RandomGame, require

@@ -5,7 +5,7 @@ cimport cython
 
 cdef class Judge:
     cdef readonly str version
-    cdef double chance[constants.MAX_SEATS]
+    cdef public double chance[constants.MAX_SEATS]
     cpdef void weigh(self, EngineState state) except *
     cpdef int reply(self, EngineState state) except -1
 

@@ -1,31 +1,39 @@
-"""The tables that all the states of one game share, kept out of its users' reach."""
+"""The one interface through which the rest of the product asks about a game, whether built in or a plugin's."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+import pickle
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import Any, ClassVar, cast
 
 from dicecourt.core.action import Lexicon, Spelling
+from dicecourt.core.engine.evaluation import Encoder, Judge
+from dicecourt.core.engine.hidden_cards import Deals, HiddenCards
 from dicecourt.core.engine.player import Player
-from dicecourt.core.engine.position_fields import Fields
+from dicecourt.core.engine.positions import Fields, spell_position
 from dicecourt.core.engine.state import EngineState
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import listing, quoted
 
-if TYPE_CHECKING:
-    from dicecourt.core.engine.evaluation import Encoder, Judge
-    from dicecourt.core.engine.hidden_cards import Deals, HiddenCards
-
 
 class GameEngine:
-    """A built-in game subclasses this. For a plugin's it holds only the lexicon."""
+    """The tables and services that all the states of one game share. Users never see it.
 
-    total_is_a_gap: ClassVar[bool] = False  # a roll may be written as its total, though its dice matter
-    dealing_verbs: ClassVar[tuple[str, ...]] = ()  # whose cards may be written as `?`
+    Each built-in game has a subclass, and `PluginEngine` serves every plugin. Where a method takes a `state`, that is
+    the game's own kind of `EngineState`.
+    """
+
+    has_c_tables: ClassVar[bool] = True
+    total_is_a_gap: ClassVar[bool] = False  # a record may give only a roll's total, although each die matters
+    dealing_verbs: ClassVar[tuple[str, ...]] = ()  # the verbs whose cards may be written as `?`
     head_length: ClassVar[int] = 0  # see `head_of`
-    policies: ClassVar[Mapping[str, Callable[[], Player]]] = {}  # for play-outs, beside `random`
+    policies: ClassVar[Mapping[str, Callable[[], Player]]] = {}  # the bots that a play-out can use, beside `random`
 
     def __init__(self, game: Spelling) -> None:
         self.lexicon = Lexicon(game)
+
+    def new_state(self, names: Sequence[str], max_turns: int) -> EngineState:
+        """The engine's side of a `BuiltInState`. A plugin's `State` makes its own."""
+        raise TypeError("only a built-in game has such a state")
 
     def policy(self, name: str) -> Callable[[], Player]:
         if name not in self.policies:
@@ -33,79 +41,98 @@ class GameEngine:
             raise ValueError(f"a play-out's policy in {self.lexicon.game.name} is {known}, not {quoted(str(name))}")
         return self.policies[name]
 
-    def new_state(self, names: Sequence[str], max_turns: int) -> EngineState:
-        raise TypeError("only a built-in game has such a state")
+    # Rolls.
+
+    def is_roll(self, code: int) -> bool:
+        """Is this event a roll of the dice?"""
+        raise NotImplementedError
+
+    def rolls(self, total: int | None) -> list[int]:
+        """The rolls to try where a record gives only this total, or no number at all."""
+        raise NotImplementedError
+
+    def roll_groups(self) -> dict[int, int]:
+        """Maps each roll to one that stands for all that play alike. It is empty unless the odds never change."""
+        return {}
+
+    # Positions as text.
+
+    def lacks_cards(self, state: Any) -> bool:
+        """Has this state forgotten any hidden cards?"""
+        return bool(state.is_masked)
 
     def position_fields(self, state: Any) -> dict[str, object]:
         """The game's own part of a position's text. A field whose value is false is left out."""
-        raise TypeError("only a built-in game has such a state")
+        raise NotImplementedError
 
     def arrange(self, state: Any, fields: Fields) -> None:
-        """Put a new state, whose seat, turns and winner are set, into this position; or raise `PositionError`."""
-        raise TypeError("only a built-in game has such a state")
+        """Put a new state into this position, or raise `PositionError`. Its seat, turns and winner are already set."""
+        raise NotImplementedError
 
-    def new_encoder(self, players: int) -> "Encoder":
+    def key_of(self, state: Any) -> Hashable:
+        """A key that is equal for equal positions. A `dump` would not do, since it also depends on earlier play."""
+        return position_of(state), state.max_turns
+
+    # Judging and learning.
+
+    def judge(self) -> Judge:
+        """Make a new judge. Judges are not shared, since each has scratch space of its own."""
+        raise NotImplementedError
+
+    def new_encoder(self, players: int) -> Encoder:
         """Raises `DicecourtError` if this game, board or these options have no encoding."""
         raise DicecourtError("only the built-in games have an observation and an action index")
 
-    def encoder(self, players: int) -> "Encoder":
+    def encoder(self, players: int) -> Encoder:
         if players not in self._encoders:
             self._encoders[players] = self.new_encoder(players)
         return self._encoders[players]
 
     @cached_property
-    def _encoders(self) -> dict[int, "Encoder"]:
+    def _encoders(self) -> dict[int, Encoder]:
         return {}
 
-    def judge(self) -> "Judge":
-        """A new one, since a judge keeps scratch space."""
-        raise TypeError("only a built-in game has a trained judge")
+    # Records that do not show every card.
 
     def deal_of(self, deal: int, cards: int) -> int:
-        """The code of the same deal, with this many cards."""
+        """The code of the same kind of deal, but with this many cards."""
         return deal
 
     def missing_deal(self, players: int, first_event: int) -> list[tuple[int, tuple[int, ...]]]:
-        """Each seat and its unseen cards, if a game that starts with this event has left its deal out."""
+        """If a record that starts with this event has left out its deal, each seat and its unseen cards."""
         return []
 
-    def hidden_cards(self, opening: Any, deals: "Deals", sizes_are_known: bool) -> "HiddenCards":
-        from dicecourt.core.engine.hidden_cards import HiddenCards
-
+    def hidden_cards(self, opening: Any, deals: Deals, sizes_are_known: bool) -> HiddenCards:
         return HiddenCards()
 
-    def rolls(self, total: int | None) -> list[int]:
-        """The codes of the rolls with this total, or of all that can make a difference."""
-        game = self.lexicon.game
-        return [
-            code
-            for code in range(game.code_count())
-            if not game.names_player(code) and game.spell(code, ()).startswith("roll ")
-        ]
+    # Short cuts for the fast reader of transcripts.
 
     def head_of(self, code: int) -> int:
-        """For a verb with too many texts to learn one by one: the part of its code that the first `head_length` bytes
-        give. Any such head with any such tail must be a clean event, whose code is their sum. Else 0.
+        """The part of a code that the first `head_length` bytes of its text give, or 0 if it is not read in parts.
+
+        This is for a verb with too many texts to learn one by one. Any such head followed by any such tail must be a
+        correctly spelled event, whose code is the sum of the two parts.
         """
         return 0
 
     def cards_read_singly(self) -> bool:
-        """In a clean deal, does each word mean the same card whatever stands beside it?"""
+        """In a correctly spelled deal, does each word mean the same card whatever stands beside it?"""
         return False
 
 
 class EngineOwner:
-    """A base of `Game`. A built-in game names its engine: `class Ireland(Game, engine=IrelandEngine)`."""
+    """The base of `Game`. A built-in game names its engine, as in `class Ireland(Game, engine=IrelandEngine)`."""
 
-    _engine_class: ClassVar[Any] = GameEngine
+    _engine_class: ClassVar[Any]
 
     def __init_subclass__(cls, engine: type[GameEngine] | None = None, **keywords: object) -> None:
         super().__init_subclass__(**keywords)
         cls._engine_class = engine or cls._engine_class
 
     def __init__(self) -> None:
-        # Now, so that nothing assigned to the game later can reach the C tables. A plugin's game is not whole yet.
-        if self._engine_class is not GameEngine:
+        # C tables are built at once, so that nothing assigned to the game later can reach them. A plugin's engine
+        # waits until it is needed, because the plugin's own `__init__` has not finished yet.
+        if self._engine_class.has_c_tables:
             engine_of(self)
 
     @cached_property
@@ -116,3 +143,30 @@ class EngineOwner:
 
 def engine_of(game: EngineOwner) -> GameEngine:
     return game._game_engine
+
+
+def position_of(state: EngineState) -> str:
+    """The position as one line of text."""
+    engine = engine_of(cast(EngineOwner, state.lexicon.game))
+    if engine.lacks_cards(state):
+        raise DicecourtError("a position needs everyone's cards; take a state from view.sample(rng)")
+    return spell_position(state, engine.position_fields(state))
+
+
+class SharedGame:
+    """Pickles as its game, so that unpickled states and views share one. A game's tables take milliseconds to build."""
+
+    def __init__(self, game: object) -> None:
+        self._game = game
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        kept = vars(self._game)
+        if "_pickled_game" not in kept:
+            kept["_pickled_game"] = pickle.dumps(self._game)
+        return _game_from, (type(self._game), kept["_pickled_game"])
+
+
+@lru_cache(16)
+def _game_from(game_class: type, pickled: bytes) -> object:
+    """The class is part of the cache's key, since a plugin that is loaded again has new classes of the same names."""
+    return pickle.loads(pickled)

@@ -36,7 +36,7 @@ cdef class History(SeatRecorder):
     cdef bytearray data
     cdef int64_t* entries
     cdef readonly Py_ssize_t count
-    cdef Py_ssize_t spelt
+    cdef Py_ssize_t text_count
     cdef list texts
     cpdef note(self, EngineState state, int code)
     cdef inline int _add(self, int64_t code, int kind, int seat) except -1

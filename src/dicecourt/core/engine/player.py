@@ -117,8 +117,8 @@ class History(SeatRecorder):
         self.lexicon, self.names = state.lexicon, state.names
         self.data = native.new_buffer(2048)
         self.entries = native.integers(self.data)
-        self.count = self.spelt = 0
-        self.texts: list[str] = []  # of the first `spelt` entries
+        self.count = self.text_count = 0
+        self.texts: list[str] = []  # of the first `text_count` entries
 
     def note(self, state: EngineState, code: int) -> None:
         if not (state.chance and state.lexicon.is_card(code, state.names)):
@@ -151,9 +151,9 @@ class History(SeatRecorder):
 
     def events(self, count: int) -> tuple[str, ...]:
         """The first `count` entries as the protocol's strings."""
-        if count < self.spelt:
+        if count < self.text_count:
             return tuple(self._spell([], 0, count))
-        self.texts, self.spelt = self._spell(self.texts.copy(), self.spelt, count), count
+        self.texts, self.text_count = self._spell(self.texts.copy(), self.text_count, count), count
         return tuple(self.texts)
 
     def _spell(self, texts: list[str], start: int, stop: int) -> list[str]:

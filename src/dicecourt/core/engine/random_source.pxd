@@ -4,7 +4,7 @@ from dicecourt.core.engine cimport constants, dice
 from dicecourt.support cimport native
 
 cdef uint64_t _GOLDEN, _MIX_1, _MIX_2, _WORD_VALUES
-cdef int _MOST_TRIES
+cdef int _MAX_TRIES
 
 cdef class RandomSource:
     cpdef uint32_t word(self, int stream) except? 0

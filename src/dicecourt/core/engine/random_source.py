@@ -11,7 +11,7 @@ _GOLDEN = 0x9E3779B97F4A7C15
 _MIX_1 = 0xBF58476D1CE4E5B9
 _MIX_2 = 0x94D049BB133111EB
 _WORD_VALUES = 0x100000000
-_MOST_TRIES = 200  # a fair source fails so often less than once in 2^200
+_MAX_TRIES = 200  # a fair source fails so often less than once in 2^200
 
 
 class RandomSource:
@@ -26,7 +26,7 @@ class RandomSource:
         if bound < 1 or not 0 <= stream < constants.STREAMS:
             raise ValueError(f"cannot draw below {bound} from stream {stream}")
         wide_bound = bound
-        for _ in range(_MOST_TRIES):
+        for _ in range(_MAX_TRIES):
             # Lemire's method: the top half of the product, unless the bottom half falls in the uneven rest.
             product = self.word(stream) * wide_bound
             low = native.wrap32(product)

@@ -20,7 +20,7 @@ cdef class StateCodec:
     cdef bytes written(self)
 
 @cython.locals(result=StreamSource, seeded=SeededSource, index=int, stream=int, used=uint64_t)
-cdef StreamSource transferred(QuickSource source, StateCodec codec)
+cdef StreamSource _transfer_source(QuickSource source, StateCodec codec)
 
 cdef class EngineState:
     cdef readonly Lexicon lexicon

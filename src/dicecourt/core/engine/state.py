@@ -65,7 +65,7 @@ class StateCodec:
         return native.first_bytes(self.data, self.position)
 
 
-def transferred(source: QuickSource | None, codec: StateCodec) -> StreamSource:
+def _transfer_source(source: QuickSource | None, codec: StateCodec) -> StreamSource:
     """The source that the codec has written or read."""
     result = source if isinstance(source, StreamSource) else StreamSource(SeededSource(0))
     seeded = result.seeded
@@ -255,12 +255,12 @@ class EngineState:
         elif codec.flag(type(self.source) is QuickSource):
             self.source = QuickSource(codec.bits(0 if self.source is None else self.source.counter))
         else:
-            self.source = transferred(self.source, codec)
+            self.source = _transfer_source(self.source, codec)
         self.transfer(codec)
 
 
-_MOST_WAYS = 50_000
-_MOST_NUMBERS = 64  # for one event; a `draw` that tries again until it is content would never end
+_MAX_WAYS = 50_000
+_MAX_NUMBERS = 64  # for one event; a `draw` that tries again until it is content would never end
 
 
 class _Odometer(RandomSource):
@@ -278,7 +278,7 @@ class _Odometer(RandomSource):
         if bound < 1:
             raise ValueError(f"cannot draw below {bound}")
         if self.used == len(self.numbers):
-            if self.used == _MOST_NUMBERS or bound > _MOST_WAYS:
+            if self.used == _MAX_NUMBERS or bound > _MAX_WAYS:
                 raise _too_many()
             self.numbers.append(0)
             self.bounds.append(bound)
@@ -297,7 +297,7 @@ class _Odometer(RandomSource):
 
 
 def _too_many() -> ValueError:
-    return ValueError(f"the outcomes cannot be listed: this game's draw can go over {_MOST_WAYS:,} ways")
+    return ValueError(f"the outcomes cannot be listed: this game's draw can go over {_MAX_WAYS:,} ways")
 
 
 def weighted_outcomes(state: EngineState) -> list[tuple[int, int]]:
@@ -311,7 +311,7 @@ def weighted_outcomes(state: EngineState) -> list[tuple[int, int]]:
         ways.append((code, math.prod(odometer.bounds)))
         if not odometer.advance():
             break
-        if len(ways) == _MOST_WAYS:
+        if len(ways) == _MAX_WAYS:
             raise _too_many()
         scratch.copy_from(state)  # a plugin's `draw` may have changed it
     total = math.lcm(*{one_in for _, one_in in ways})

@@ -84,6 +84,16 @@ class IrelandEngine(GameEngine):
 
         return IrelandHiddenCards(opening, deals, sizes_are_known)
 
+    def is_roll(self, code: int) -> bool:
+        return codes.verb_of(code) == codes.ROLL
+
+    def roll_groups(self) -> dict[int, int]:
+        """Only the total makes a difference."""
+        throws = [dice.throw_of(first, second) for first in range(1, 7) for second in range(1, 7)]
+        throws += [dice.TOTAL_ONLY + total for total in range(2, 13)]
+        leaders: dict[int, int] = {}
+        return {codes.ROLL + each: codes.ROLL + leaders.setdefault(dice.total_of(each), each) for each in throws}
+
     def rolls(self, total: int | None) -> list[int]:
         return [codes.ROLL + dice.TOTAL_ONLY + each for each in range(2, 13)]
 

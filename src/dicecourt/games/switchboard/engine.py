@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 from dicecourt.core.action import Spelling
 from dicecourt.core.engine import dice
 from dicecourt.core.engine.game_engine import GameEngine
-from dicecourt.core.engine.position_fields import Fields
+from dicecourt.core.engine.positions import Fields
 from dicecourt.games.switchboard.bots.offered import Expert, Greedy, Master
 from dicecourt.games.switchboard.faces import Faces
 from dicecourt.games.switchboard.rules import codes
@@ -43,6 +43,14 @@ class SwitchboardEngine(GameEngine):
         from dicecourt.games.switchboard.encoder import SwitchboardEncoder
 
         return SwitchboardEncoder(players)
+
+    def is_roll(self, code: int) -> bool:
+        return codes.step_of(code) == codes.ROLL
+
+    def roll_groups(self) -> dict[int, int]:
+        """The order of the two dice makes no difference."""
+        throws = [(first, second) for first in range(1, 7) for second in range(1, 7)]
+        return {codes.ROLL + dice.throw_of(*throw): codes.ROLL + dice.throw_of(*sorted(throw)) for throw in throws}
 
     def rolls(self, total: int | None) -> list[int]:
         throws = [(low, high) for low in range(1, 7) for high in range(low, 7) if total in (None, low + high)]

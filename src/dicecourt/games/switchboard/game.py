@@ -5,11 +5,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from dicecourt.core.built_in_state import BuiltInState, checked_refusal, unwrapped
 from dicecourt.core.drawing import Scene
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.game import Game
-from dicecourt.core.state import State
+from dicecourt.core.state import BuiltInState, State, checked_refusal, unwrapped
 from dicecourt.games.switchboard.actions import SwitchboardAction
 from dicecourt.games.switchboard.engine import SwitchboardEngine
 from dicecourt.games.switchboard.rules import codes

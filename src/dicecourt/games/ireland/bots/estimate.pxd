@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
-from dicecourt.core cimport built_in_state
+from dicecourt.core cimport state as states
 from dicecourt.games.ireland cimport tours
 from dicecourt.games.ireland.rules cimport codes
 from dicecourt.games.ireland.rules.atlas cimport Atlas

@@ -2,7 +2,7 @@
 
 import math
 
-from dicecourt.core import built_in_state
+from dicecourt.core import state as states
 from dicecourt.core.state import State
 from dicecourt.games.ireland import tours
 from dicecourt.games.ireland.rules import codes
@@ -29,7 +29,7 @@ class Estimator:
         self.solved: list[_Solved | None] = [None] * codes.MAX_PLAYERS  # each seat's last
 
     def estimate(self, state: State) -> tuple[float, ...]:
-        position: IrelandState = built_in_state.unwrapped(state, IrelandState)
+        position: IrelandState = states.unwrapped(state, IrelandState)
         if position.is_masked or position.is_dealing():
             raise ValueError("an estimate needs everyone's cards; take a state from view.sample(rng)")
         odds = [self._odds(position, seat) for seat in range(position.players)]

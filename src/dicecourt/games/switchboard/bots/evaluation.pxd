@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from dicecourt.core cimport built_in_state
+from dicecourt.core cimport state as states
 from dicecourt.core.engine cimport evaluation
 from dicecourt.support cimport native
 from dicecourt.games.switchboard.rules cimport codes

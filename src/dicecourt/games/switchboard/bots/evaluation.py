@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from dicecourt.core import built_in_state
+from dicecourt.core import state as states
 from dicecourt.core.engine import evaluation
 from dicecourt.core.state import State
 from dicecourt.games.switchboard.bots.features import Features
@@ -36,7 +36,7 @@ class Evaluation:
         self.weights[:] = list(weights)
 
     def estimate(self, state: State) -> tuple[float, ...]:
-        return self.chances(built_in_state.unwrapped(state, SwitchboardState))
+        return self.chances(states.unwrapped(state, SwitchboardState))
 
     def chances(self, state: SwitchboardState) -> tuple[float, ...]:
         self.judge(state)

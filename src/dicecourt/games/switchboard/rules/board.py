@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from dicecourt.core.authoring.boards import BoardError
+from dicecourt.core.boards import BoardError
 from dicecourt.games.switchboard.rules import codes
 from dicecourt.support.words import quoted
 

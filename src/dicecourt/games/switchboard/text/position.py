@@ -1,6 +1,6 @@
 """A Switchboard position as fields of text, and back. The engine trusts its state, so all is checked here."""
 
-from dicecourt.core.engine.position_fields import Fields, require, spell_list, spell_seats, spell_set, whole_number
+from dicecourt.core.engine.positions import Fields, require, spell_list, spell_seats, spell_set, whole_number
 from dicecourt.games.switchboard.rules import arranging, codes
 from dicecourt.games.switchboard.rules.board import TILE_NAMES
 from dicecourt.games.switchboard.rules.state import SwitchboardState
