@@ -5,13 +5,15 @@ DICECOURT_BUILD picks the build: `interpreted` skips the compiler, `compiled` fa
 """
 
 import ast
+import gc
+import itertools
 import os
+import re
 import sys
 import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
-from Cython.Compiler.Options import get_directive_defaults
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError, ExecError, PlatformError
@@ -20,79 +22,102 @@ BUILD = os.environ.get("DICECOURT_BUILD", "")
 CHECKED = BUILD == "checked"
 SOURCE = Path("src")
 GENERATED = Path("build", "checked" if CHECKED else "fast")
-# Modules of numbers, and of functions that are one expression. Cython drops the inline code of one of two modules
-# with the same last name, so no compiled module may see two of these that share one.
-INLINED = ("codes", "constants", "bitsets", "dice", "heartbeat")
-# The parts of a state: made for every copy, and in no cycle. A .pxd cannot say so, and a .py may not import Cython.
-RECYCLED = ("layout", "cards", "routes")
-# Modules whose .pxd is all inline code, which compiled modules use in place of the .py.
-TWINS = ("native",)
+# This .pxd is all inline code, which compiled modules use in place of the .py, so it needs no extension.
+NATIVE = SOURCE / "dicecourt/support/native.pxd"
+# Cython generates this extension. It holds the support code that every other one would otherwise have a copy of.
+SHARED = "dicecourt.support._cython"
 C_TYPES = {"int": "int", "bool": "bint", "Bits": "uint64_t"}
-CHECKED_FLAGS = ["-O0", "-fsanitize=bounds,shift,integer-divide-by-zero", "-fsanitize-undefined-trap-on-error"]
+
+DIRECTIVES = {
+    "language_level": 3,
+    "annotation_typing": False,
+    "auto_pickle": False,
+    "binding": False,  # plain C functions are quicker to call, and to compile
+    "boundscheck": CHECKED,
+    "nonecheck": CHECKED,
+    "cdivision": True,
+}
 
 
-def declare_inline(module: Path) -> None:
-    """Write a .pxd in which a module's numbers are C constants and its functions inline, so that they stand once."""
-    numbers = [f"    {name} = {value}" for name, value in constants_in(module).items()]
+def compiler_flags() -> list[str]:
+    # Fused multiply-adds would round differently from the interpreter, and so play other games.
+    flags = ["-g0", "-w", "-ffp-contract=off"]
+    if CHECKED:
+        return [*flags, "-O0", "-fsanitize=bounds,shift,integer-divide-by-zero", "-fsanitize-undefined-trap-on-error"]
+    if sys.platform != "linux" or "gcc" not in os.environ.get("CC", sysconfig.get_config_var("CC")):
+        return [*flags, "-O2"]
+    # Most of the generated C only calls into Python, and gains nothing from -O2 but takes far longer to compile.
+    # So GCC gets -O1, and those parts of -O2 that the games' inner loops need.
+    flags += ["-O1", "-finline-functions", "-finline-small-functions", "-fstrict-aliasing", "-ftree-vectorize"]
+    flags += ["-foptimize-sibling-calls", "-falign-functions", "-falign-loops"]
+    flags.append("-fno-plt")  # one jump fewer for each call into Python
+    if sysconfig.get_platform() == "linux-x86_64":
+        flags.append("-mstringop-strategy=libcall")  # GCC's own `rep movs` takes a third of a state's copy
+    return flags
+
+
+def declare_cimports(pxd: str, declared: set[Path]) -> None:
+    """Write a .pxd for each module that this one cimports, and that has none of its own."""
+    for package, names in re.findall(r"^from (dicecourt\S*) cimport (.+)", pxd, re.MULTILINE):
+        for name in [package, *[f"{package}.{each.split()[0]}" for each in names.split(",") if each.strip()]]:
+            module = SOURCE / f"{name.replace('.', '/')}.py"
+            if module.exists() and not module.with_suffix(".pxd").exists() and module not in declared:
+                declared.add(module)
+                text = inline_declarations(module)
+                target = GENERATED / module.relative_to(SOURCE).with_suffix(".pxd")
+                target.parent.mkdir(parents=True, exist_ok=True)
+                if not target.exists() or target.read_text() != text:  # a newer file would cause a rebuild
+                    target.write_text(text)
+                declare_cimports(text, declared)
+
+
+def inline_declarations(module: Path) -> str:
+    """A .pxd in which a module's numbers are C constants and its functions are inline, so each is written only once.
+
+    Cython drops the inline code of one of two modules with the same last name, so no compiled module may cimport two
+    such modules.
+    """
+    body = ast.parse(module.read_text()).body
+    values: dict[str, object] = {}
+    exec(compile(ast.Module([node for node in body if isinstance(node, ast.Assign)], []), module, "exec"), values)
+    numbers = [f"    {name} = {value}" for name, value in values.items() if type(value) is int]
     lines = ["from libc.stdint cimport uint64_t", *["cdef enum:"] * bool(numbers), *numbers]
-    for node in ast.parse(module.read_text()).body:
+    for node in body:
         if isinstance(node, ast.ImportFrom) and not node.names[0].name[0].isupper():
             lines.insert(0, ast.unparse(node).replace(" import ", " cimport "))
         elif isinstance(node, ast.FunctionDef):
-            arguments = ", ".join(f"{C_TYPES[ast.unparse(each.annotation)]} {each.arg}" for each in node.args.args)
-            lines.append(f"cdef inline {C_TYPES[ast.unparse(node.returns)]} {node.name}({arguments}) noexcept:")
-            lines.append(f"    {ast.unparse(node.body[-1])}")
-    text = "\n".join([*lines, ""])
-    target = GENERATED / module.relative_to(SOURCE).with_suffix(".pxd")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    if not target.exists() or target.read_text() != text:
-        target.write_text(text)
+            lines += inline_function(node, module)
+    return "\n".join([*lines, ""])
 
 
-def constants_in(module: Path) -> dict[str, int]:
-    assignments = [node for node in ast.parse(module.read_text()).body if isinstance(node, ast.Assign)]
-    values: dict[str, object] = {}
-    exec(compile(ast.Module(assignments, []), module, "exec"), values)
-    return {name: value for name, value in values.items() if type(value) is int}
+def inline_function(function: ast.FunctionDef, module: Path) -> list[str]:
+    """Only one `return` is allowed, because a local variable would have no C type, and an exception would be lost."""
+    statements = function.body[1:] if ast.get_docstring(function) else function.body
+    if function.decorator_list or [type(statement) for statement in statements] != [ast.Return]:
+        sys.exit(f"{module}:{function.lineno}: {function.name} is inlined, so it must be one `return`, undecorated")
+    arguments = ", ".join(f"{C_TYPES[ast.unparse(each.annotation)]} {each.arg}" for each in function.args.args)
+    signature = f"cdef inline {C_TYPES[ast.unparse(function.returns)]} {function.name}({arguments}) noexcept:"
+    return [signature, f"    {ast.unparse(statements[0])}"]
 
 
 def extensions() -> list[Extension]:
     if BUILD == "interpreted":
         return []
-    for module in SOURCE.rglob("*.py"):
-        if module.stem in INLINED:
-            declare_inline(module)
-    # Fused multiply-adds would round differently from the interpreter, and so play other games.
-    flags = ["-g0", "-ffp-contract=off", *(CHECKED_FLAGS if CHECKED else ["-O2"])]
-    flags += ["-fno-plt"] if sys.platform == "linux" else []  # one jump fewer for each call into Python
-    if sysconfig.get_platform() == "linux-x86_64" and "gcc" in os.environ.get("CC", sysconfig.get_config_var("CC")):
-        flags.append("-mstringop-strategy=libcall")  # GCC's own `rep movs` takes a third of a state's copy
-    sources = [path.with_suffix("") for path in sorted(SOURCE.rglob("*.pxd")) if path.stem not in TWINS]
-    modules = {path: Extension(".".join(path.parts[1:]), [f"{path}.py"], extra_compile_args=flags) for path in sources}
-    return [
-        *translated([module for path, module in modules.items() if path.name not in RECYCLED]),
-        *translated([module for path, module in modules.items() if path.name in RECYCLED], freelist=8, no_gc=True),
-    ]
-
-
-def translated(modules: list[Extension], **directives: object) -> list[Extension]:
-    get_directive_defaults().update(freelist=0, no_gc=False)  # only what has a default can be set for a module
+    pxds = [path for path in sorted(SOURCE.rglob("*.pxd")) if path != NATIVE]
+    declare_cimports("\n".join(path.read_text() for path in pxds), set())
+    sources = {".".join(path.with_suffix("").parts[1:]): [str(path.with_suffix(".py"))] for path in pxds}
+    gc.set_threshold(200_000)  # Cython otherwise spends a quarter of its time looking for garbage
     return cythonize(
-        modules,
+        [
+            Extension(name, files, extra_compile_args=compiler_flags())
+            for name, files in {SHARED: [], **sources}.items()
+        ],
         build_dir=str(GENERATED / "c"),
         include_path=[str(SOURCE), str(GENERATED)],
-        quiet=True,
         nthreads=os.cpu_count() if sys.platform == "linux" else 0,
-        compiler_directives={
-            "language_level": 3,
-            "annotation_typing": False,
-            "auto_pickle": False,
-            "binding": False,  # plain C functions are quicker to call, and to compile
-            "boundscheck": CHECKED,
-            "nonecheck": CHECKED,
-            "cdivision": True,
-            **directives,
-        },
+        compiler_directives=DIRECTIVES,
+        shared_utility_qualified_name=SHARED,
+        shared_utility_features_disabled=["MemoryView"],
     )
 
 
@@ -101,6 +126,7 @@ class AllOrNothing(build_ext):
 
     def build_extensions(self) -> None:
         self.parallel = os.cpu_count()
+        self.numbers = itertools.count(1)
         try:
             super().build_extensions()
         except (CCompilerError, ExecError, PlatformError) as error:
@@ -110,6 +136,11 @@ class AllOrNothing(build_ext):
                 Path(self.get_ext_fullpath(module.name)).unlink(missing_ok=True)
             self.extensions = []
             self.warn(f"dicecourt will run interpreted, since it could not be compiled: {error}")
+
+    def build_extension(self, extension: Extension) -> None:
+        if self.verbose:
+            print(f"[{next(self.numbers)}/{len(self.extensions)}] Compiling {extension.name}\n", end="", flush=True)
+        super().build_extension(extension)
 
 
 if __name__ == "__main__":  # Cython's helper processes may import this file
