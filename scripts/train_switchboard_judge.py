@@ -11,7 +11,6 @@ import json
 import random
 import sys
 from array import array
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -19,14 +18,17 @@ import numpy as np
 import dicecourt
 from dicecourt.core.engine.player import Player
 from dicecourt.core.state import engine_state_of
-from dicecourt.games.switchboard.bots.expert import ExpertPlayer
-from dicecourt.games.switchboard.bots.features import Features
-from dicecourt.games.switchboard.bots.greedy import GreedyPlayer
-from dicecourt.games.switchboard.judge import network_judge
-from dicecourt.games.switchboard.rules import codes
+from dicecourt.games.switchboard import codes
+from dicecourt.games.switchboard.evaluation import JUDGE_WEIGHTS, Features
+from dicecourt.games.switchboard.players import ExpertPlayer, GreedyPlayer
 
-SEED, BATCH, STEPS, CARELESSNESS = 1966, 512, 1200, 0.04
-GREEDY_GAMES, OWN_GAMES, UNSEEN_GAMES = {2: 10000, 3: 1500, 4: 1200}, {2: 400}, {2: 1500, 3: 250, 4: 250}
+SEED = 1966
+BATCH = 512
+STEPS = 1200
+CARELESSNESS = 0.04
+GREEDY_GAMES = {2: 10000, 3: 1500, 4: 1200}
+OWN_GAMES = {2: 400}
+UNSEEN_GAMES = {2: 1500, 3: 250, 4: 250}
 SHAPE = codes.FEATURES + 2, codes.HIDDEN
 
 
@@ -39,10 +41,14 @@ class Games(NamedTuple):
 
 
 def play(player: Player, seats: int, count: int, rng: random.Random) -> Games:
-    game, features = dicecourt.load_game("switchboard"), Features()
-    inputs, scores, lengths = [], [], []
+    game = dicecourt.load_game("switchboard")
+    features = Features()
+    inputs = []
+    scores = []
+    lengths = []
     for _ in range(count):
-        state, seen = engine_state_of(game.start("abcd"[:seats], rng.getrandbits(64), max_turns=300)), array("f")
+        state = engine_state_of(game.start("abcd"[:seats], rng.getrandbits(64), max_turns=300))
+        seen = array("f")
         while not state.over:
             if state.step == codes.ROLL:
                 seen.fromlist(features.of(state))
@@ -62,7 +68,7 @@ def forward(weights: np.ndarray, inputs: np.ndarray) -> tuple[np.ndarray, np.nda
     """The inputs and the hidden units, a row for each token, and the chances."""
     rows = inputs.reshape(-1, codes.FEATURES).astype(np.float32)
     units = np.maximum(rows @ weights[:-2] + weights[-2], 0)
-    odds = (1 + (units @ weights[-1]).reshape(len(inputs), -1) / 64) ** 64  # as `floats.exponential`
+    odds = (1 + (units @ weights[-1]).reshape(len(inputs), -1) / 64) ** 64  # as `exponential` in core
     return rows, units, odds / odds.sum(1, keepdims=True)
 
 
@@ -71,7 +77,8 @@ def chances(weights: np.ndarray, games: Games) -> np.ndarray:
 
 
 def targets_of(weights: np.ndarray, games: Games, decay: float) -> np.ndarray:
-    guesses, targets = chances(weights, games), games.scores.copy()
+    guesses = chances(weights, games)
+    targets = games.scores.copy()
     for left in range(1, games.turns_left.max() + 1):
         at = np.flatnonzero(games.turns_left == left)
         targets[at] = decay * targets[at + 1] + (1 - decay) * guesses[at + 1]
@@ -82,7 +89,8 @@ def fit(weights: np.ndarray, sets: list[Games], decay: float, rate: float, rng: 
     """Adam on the cross-entropy."""
     targets = [targets_of(weights, games, decay) for games in sets]
     total = sum(map(len, targets))
-    mean, square = np.zeros(SHAPE, np.float32), np.zeros(SHAPE, np.float32)
+    mean = np.zeros(SHAPE, np.float32)
+    square = np.zeros(SHAPE, np.float32)
     for step in range(1, STEPS + 1):
         slope = 1e-5 * weights
         for games, target in zip(sets, targets, strict=True):
@@ -91,7 +99,8 @@ def fit(weights: np.ndarray, sets: list[Games], decay: float, rate: float, rng: 
             error = (guesses - target[batch]).reshape(-1) / BATCH
             back = np.outer(error, weights[-1]) * (units > 0)
             slope += np.vstack([rows.T @ back, back.sum(0), error @ units])
-        mean, square = 0.9 * mean + 0.1 * slope, 0.99 * square + 0.01 * slope**2
+        mean = 0.9 * mean + 0.1 * slope
+        square = 0.99 * square + 0.01 * slope**2
         weights -= rate * (1 - step / STEPS) * mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
 
 
@@ -106,7 +115,8 @@ def print_calibration(weights: np.ndarray, sets: list[Games]) -> None:
 
 
 def main() -> None:
-    seeds, rng = random.Random(SEED), np.random.default_rng(SEED)
+    seeds = random.Random(SEED)
+    rng = np.random.default_rng(SEED)
     weights = rng.normal(0, 0.1, SHAPE).astype(np.float32)
     weights[[codes.OWN_FEATURES - 1, codes.FEATURES - 1]] = 0  # the judge has no favourite
     sets = [play(GreedyPlayer(), seats, count, seeds) for seats, count in GREEDY_GAMES.items()]
@@ -118,7 +128,7 @@ def main() -> None:
     for rate in (0.004, 0.003, 0.002):
         fit(weights, sets, 0.5, rate, rng)
     rounded = [round(weight, 4) for weight in weights.ravel().tolist()]
-    Path(network_judge.__file__).with_name(network_judge.WEIGHTS_FILE).write_text(json.dumps(rounded) + "\n")
+    JUDGE_WEIGHTS.write_text(json.dumps(rounded) + "\n")
     print_calibration(weights, [play(GreedyPlayer(), seats, count, seeds) for seats, count in UNSEEN_GAMES.items()])
 
 

@@ -12,31 +12,37 @@ import random
 import sys
 import zlib
 from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
 
 import numpy as np
 
 import dicecourt
 from dicecourt.core.state import engine_state_of
-from dicecourt.games.switchboard.bots import evaluation
-from dicecourt.games.switchboard.bots.expert import ExpertPlayer
-from dicecourt.games.switchboard.bots.greedy import GreedyPlayer
-from dicecourt.games.switchboard.rules import codes
+from dicecourt.games.switchboard import codes, evaluation
+from dicecourt.games.switchboard.players import ExpertPlayer, GreedyPlayer
 
-GAMES, LAMBDA, EXPLORATION, SELF_PLAY, BATCH = 6400, 0.6, 0.01, 0.2, 1024
+GAMES = 6400
+LAMBDA = 0.6
+EXPLORATION = 0.01
+SELF_PLAY = 0.2
+BATCH = 1024
 SHAPE = codes.FEATURES + 2, codes.HIDDEN
 
 
 def play(seed: int, weights: list[float]) -> tuple[np.ndarray, np.ndarray]:
     """Each position's features and its target, with room for four seats. An empty seat's target is -1."""
-    rng, game = random.Random(seed), dicecourt.load_game("switchboard")
-    judge, expert, greedy = evaluation.Evaluation(weights), ExpertPlayer(weights, 1), GreedyPlayer()
-    inputs, targets = [], []
+    rng = random.Random(seed)
+    game = dicecourt.load_game("switchboard")
+    judge = evaluation.Evaluation(weights)
+    expert = ExpertPlayer(weights, 1)
+    greedy = GreedyPlayer()
+    inputs = []
+    targets = []
     for _ in range(GAMES // 8):
         seats = rng.choice([2] * 8 + [3, 4])
         judge.features.favourite = favourite = codes.NOBODY if rng.random() < SELF_PLAY else rng.randrange(seats)
         players = [expert if favourite in (seat, codes.NOBODY) else greedy for seat in range(seats)]
-        state, guesses = engine_state_of(game.start("abcd"[:seats], rng.getrandbits(64), max_turns=200)), []
+        state = engine_state_of(game.start("abcd"[:seats], rng.getrandbits(64), max_turns=200))
+        guesses = []
         while not state.over:
             is_shift = state.step == codes.SHIFT
             explores = (rng.random() < EXPLORATION and state.step != codes.MOVE) or state.count_legal() == 1
@@ -45,7 +51,8 @@ def play(seed: int, weights: list[float]) -> tuple[np.ndarray, np.ndarray]:
                 inputs.append(judge.features.of(state) + [0.0] * codes.FEATURES * (4 - seats))
                 guesses.append(np.array(judge.chances(state)))
             state.settle()
-        target, backwards = np.array(state.scores()), []
+        target = np.array(state.scores())
+        backwards = []
         for guess in reversed(guesses):
             backwards.append([*target, *[-1] * (4 - seats)])
             target = LAMBDA * target + (1 - LAMBDA) * guess
@@ -55,21 +62,26 @@ def play(seed: int, weights: list[float]) -> tuple[np.ndarray, np.ndarray]:
 
 def fit(weights: np.ndarray, inputs: np.ndarray, targets: np.ndarray, rng: np.random.Generator) -> None:
     """Adam on the cross-entropy."""
-    mean, square, steps = np.zeros(SHAPE, np.float32), np.zeros(SHAPE, np.float32), 2500
+    mean = np.zeros(SHAPE, np.float32)
+    square = np.zeros(SHAPE, np.float32)
+    steps = 2500
     for step in range(1, steps + 1):
         batch = rng.integers(len(inputs), size=BATCH)
-        x, seated = inputs[batch].reshape(-1, codes.FEATURES), targets[batch] >= 0
+        x = inputs[batch].reshape(-1, codes.FEATURES)
+        seated = targets[batch] >= 0
         units = np.maximum(x @ weights[:-2] + weights[-2], 0)
         odds = np.exp((units @ weights[-1]).reshape(-1, 4)) * seated
         error = ((odds / odds.sum(1, keepdims=True) - targets[batch]) * seated).reshape(-1) / BATCH
         back = np.outer(error, weights[-1]) * (units > 0)
         slope = np.vstack([x.T @ back, back.sum(0), error @ units]) + 2e-5 * weights
-        mean, square = 0.9 * mean + 0.1 * slope, 0.99 * square + 0.01 * slope**2
+        mean = 0.9 * mean + 0.1 * slope
+        square = 0.99 * square + 0.01 * slope**2
         weights -= 0.002 * (1 - step / steps) * mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
 
 
 def main(generations: int) -> None:
-    weights, history = np.array(evaluation.trained_weights(), np.float32), []
+    weights = np.array(evaluation.read_weights(evaluation.EXPERT_WEIGHTS), np.float32)
+    history = []
     rng = np.random.default_rng(zlib.crc32(weights.tobytes()))  # so that a further run plays other games
     weights = weights.reshape(SHAPE) if weights.size == np.prod(SHAPE) else np.float32(rng.normal(0, 0.12, SHAPE))
     with ProcessPoolExecutor() as pool:
@@ -80,7 +92,7 @@ def main(generations: int) -> None:
             fit(weights, inputs, targets, rng)
             print(f"generation {generation}: {len(inputs):,} positions", file=sys.stderr)
             rounded = [round(weight, 4) for weight in weights.ravel().tolist()]
-            Path(evaluation.__file__).with_name(evaluation.WEIGHTS_FILE).write_text(json.dumps(rounded) + "\n")
+            evaluation.EXPERT_WEIGHTS.write_text(json.dumps(rounded) + "\n")
 
 
 if __name__ == "__main__":

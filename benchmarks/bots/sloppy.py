@@ -1,6 +1,6 @@
 from dicecourt import Bot, IrelandView
 from dicecourt.games.ireland.bots.offered import Greedy as IrelandGreedy
-from dicecourt.games.switchboard.bots.offered import Greedy as SwitchboardGreedy
+from dicecourt.games.switchboard.bots import Greedy as SwitchboardGreedy
 
 
 class Sloppy(Bot):

@@ -111,7 +111,7 @@ def test_large_hands_and_every_option(bot):
 
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_switchboards_estimate_owes_nothing_to_the_positions_before_it(players):
-    from dicecourt.games.switchboard.bots.evaluation import Evaluation, trained_weights
+    from dicecourt.games.switchboard.evaluation import EXPERT_WEIGHTS, Evaluation, read_weights
 
     estimates = set()
     for state in decisions(game_of("switchboard"), players, seed=players, max_turns=60):
@@ -120,5 +120,5 @@ def test_switchboards_estimate_owes_nothing_to_the_positions_before_it(players):
             after.apply(action)
             if not after.over:
                 estimates.add(estimate := after.estimate())
-                assert estimate == Evaluation(trained_weights()).estimate(after)
+                assert estimate == Evaluation(read_weights(EXPERT_WEIGHTS)).estimate(after)
     assert len(estimates) > 100

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from helpers import NAMES, game_of
 
+from dicecourt.games.switchboard.board import TILE_NAMES, Board
 from dicecourt.games.switchboard.game import Switchboard
-from dicecourt.games.switchboard.rules.board import TILE_NAMES, Board
 
 SPOTS = [f"{tile}:{side}" for tile in TILE_NAMES for side in "NESWC"]
 

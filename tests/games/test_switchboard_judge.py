@@ -8,9 +8,10 @@ from helpers import cli_json, decisions, game_of
 import dicecourt
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.state import engine_state_of
-from dicecourt.games.switchboard.bots.offered import Master
-from dicecourt.games.switchboard.judge.network_judge import SwitchboardJudge, judge_weights
-from dicecourt.games.switchboard.rules import codes
+from dicecourt.games.switchboard import codes
+from dicecourt.games.switchboard.bots import Master
+from dicecourt.games.switchboard.evaluation import JUDGE_WEIGHTS, read_weights
+from dicecourt.games.switchboard.players import SwitchboardJudge
 
 
 def new_judge():
@@ -30,16 +31,16 @@ def positions(seats, seed, judge):
 
 
 def wins_at_once(state):
-    return not state.over and state.step == codes.MOVE and state.allows(codes.MOVE + state.layout.finish)
+    return not state.over and state.step == codes.MOVE and state.allows(codes.MOVE + state.finish)
 
 
 def test_chances_depend_on_the_position_alone_and_leave_it_alone():
     used, steps = new_judge(), set()
     for seed, seats in enumerate([2, 4, 3, 2, 4, 3]):
         for state in positions(seats, seed, used):
-            before = state.step, list(state.token), list(state.layout.cell), state.legal_codes()
+            before = state.step, list(state.token), list(state.cell), state.legal_codes()
             chances = used.chances(state)
-            assert before == (state.step, list(state.token), list(state.layout.cell), state.legal_codes())
+            assert before == (state.step, list(state.token), list(state.cell), state.legal_codes())
             assert len(chances) == seats and min(chances) >= 0
             assert state.turns >= 299 or sum(chances) == pytest.approx(1)
             if state.turns % 8 == 0:
@@ -53,7 +54,7 @@ def test_a_winning_roll_is_a_certain_win_and_master_takes_it():
     for seed in range(10):
         for state in filter(wins_at_once, positions(2, seed, judge)):
             assert judge.chances(state)[state.seat] == 1
-            assert master.pick(state) == codes.MOVE + state.layout.finish
+            assert master.pick(state) == codes.MOVE + state.finish
             wins += 1
     assert wins >= 8
 
@@ -72,7 +73,7 @@ def test_the_judge_is_calibrated_where_it_has_an_opinion():
 
 
 def test_other_weights_are_another_version():
-    assert SwitchboardJudge([0.5, *judge_weights()[1:]]).version != new_judge().version
+    assert SwitchboardJudge([0.5, *read_weights(JUDGE_WEIGHTS)[1:]]).version != new_judge().version
 
 
 def test_master_cannot_foresee_the_dice():

@@ -1,9 +1,9 @@
 """A Switchboard action, as a bot reads it."""
 
 from dicecourt.core.action import Action
-from dicecourt.games.switchboard.rules import codes
-from dicecourt.games.switchboard.rules.board import TILE_NAMES
-from dicecourt.games.switchboard.text.notation import row_and_column, spot_name
+from dicecourt.games.switchboard import codes
+from dicecourt.games.switchboard.board import TILE_NAMES
+from dicecourt.games.switchboard.notation import row_and_column, spot_name
 
 
 class SwitchboardAction(Action):

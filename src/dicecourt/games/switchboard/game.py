@@ -1,25 +1,76 @@
-"""Switchboard's parts, put together as a `Game`."""
+"""Switchboard's parts, put together as a `Game` and its engine."""
 
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import Protocol, cast
 
-from dicecourt.core.drawing import Scene
-from dicecourt.core.engine.game_engine import engine_of
+from dicecourt.core.action import Spelling
+from dicecourt.core.drawing import Marks, PrintedBoard, Scene
+from dicecourt.core.engine import dice
+from dicecourt.core.engine.game_engine import GameEngine, engine_of
+from dicecourt.core.engine.positions import Fields
 from dicecourt.core.game import Game
 from dicecourt.core.state import BuiltInState, State, checked_refusal, unwrapped
+from dicecourt.games.switchboard import codes, drawing, faults, notation, positions
 from dicecourt.games.switchboard.actions import SwitchboardAction
-from dicecourt.games.switchboard.engine import SwitchboardEngine
-from dicecourt.games.switchboard.rules import codes
-from dicecourt.games.switchboard.rules.board import Board
-from dicecourt.games.switchboard.rules.state import SwitchboardState
-from dicecourt.games.switchboard.text import faults, notation
-from dicecourt.games.switchboard.view import SwitchboardView
+from dicecourt.games.switchboard.board import Board
+from dicecourt.games.switchboard.bots import Expert, Greedy, Master
+from dicecourt.games.switchboard.evaluation import EXPERT_WEIGHTS, JUDGE_WEIGHTS, Evaluation, read_weights
+from dicecourt.games.switchboard.lexicon import SwitchboardLexicon
+from dicecourt.games.switchboard.players import SwitchboardJudge
+from dicecourt.games.switchboard.rules import SwitchboardState
+from dicecourt.games.switchboard.view import SwitchboardEncoder, SwitchboardView, TileCache
 from dicecourt.support.errors import RuleError
 
-if TYPE_CHECKING:
-    from dicecourt.core.drawing import Marks, PrintedBoard
+
+class _Game(Spelling, Protocol):
+    board: Board
+
+
+class SwitchboardEngine(GameEngine):
+    policies = {"greedy": Greedy().player, "expert": Expert().player, "master": Master().player}
+    total_is_a_gap = True
+    head_length = len("shift 1-1 to ")
+
+    def __init__(self, game: _Game) -> None:
+        self.lexicon = SwitchboardLexicon(game)
+        self.colours = game.board.colours()
+        self.tile_cache = TileCache()
+
+    def new_state(self, names: Sequence[str], max_turns: int) -> SwitchboardState:
+        return SwitchboardState(self.lexicon, self.colours, names, max_turns)
+
+    def new_encoder(self, players: int) -> SwitchboardEncoder:
+        return SwitchboardEncoder(players)
+
+    def is_roll(self, code: int) -> bool:
+        return codes.step_of(code) == codes.ROLL
+
+    def roll_groups(self) -> dict[int, int]:
+        """The order of the two dice makes no difference."""
+        throws = [(first, second) for first in range(1, 7) for second in range(1, 7)]
+        return {codes.ROLL + dice.throw_of(*throw): codes.ROLL + dice.throw_of(*sorted(throw)) for throw in throws}
+
+    def rolls(self, total: int | None) -> list[int]:
+        throws = [(low, high) for low in range(1, 7) for high in range(low, 7) if total in (None, low + high)]
+        return [codes.ROLL + dice.throw_of(*throw) for throw in throws]
+
+    def head_of(self, code: int) -> int:
+        return codes.shift_code(codes.tile_in(code), 0) if code >= codes.SHIFT else 0
+
+    def position_fields(self, state: SwitchboardState) -> dict[str, object]:
+        return positions.fields_of(state)
+
+    def arrange(self, state: SwitchboardState, fields: Fields) -> None:
+        positions.arrange(state, fields)
+
+    def judge(self) -> SwitchboardJudge:
+        return SwitchboardJudge(read_weights(JUDGE_WEIGHTS))
+
+    @cached_property
+    def evaluation(self) -> Evaluation:
+        return Evaluation(read_weights(EXPERT_WEIGHTS))
 
 
 class Switchboard(Game, engine=SwitchboardEngine):
@@ -58,24 +109,16 @@ class Switchboard(Game, engine=SwitchboardEngine):
         return self._engine.evaluation.estimate(state)
 
     def draw_text(self, state: State) -> str:
-        from dicecourt.games.switchboard.text import picture
+        return drawing.as_text(unwrapped(state, SwitchboardState))
 
-        return picture.as_text(unwrapped(state, SwitchboardState))
-
-    def draw_board(self, state: State) -> "PrintedBoard":
-        from dicecourt.games.switchboard.text.printed import printed_board
-
-        return printed_board(unwrapped(state, SwitchboardState))
+    def draw_board(self, state: State) -> PrintedBoard:
+        return drawing.printed_board(unwrapped(state, SwitchboardState))
 
     def draw_scene(self, state: State) -> Scene:
-        from dicecourt.games.switchboard.text import picture
+        return drawing.as_scene(unwrapped(state, SwitchboardState))
 
-        return picture.as_scene(unwrapped(state, SwitchboardState))
-
-    def draw_event(self, before: State, seat: int, event: str, previous: str) -> "Marks":
-        from dicecourt.games.switchboard.text import marks
-
-        return marks.marks_of(unwrapped(before, SwitchboardState), seat, event)
+    def draw_event(self, before: State, seat: int, event: str, previous: str) -> Marks:
+        return drawing.marks_of(unwrapped(before, SwitchboardState), seat, event)
 
     def board_essentials(self) -> object:
         return list(self.board.colours())

@@ -1,13 +1,30 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
+from dicecourt.core cimport state as states
+from dicecourt.core.engine cimport evaluation
+from dicecourt.games.switchboard cimport codes, rules
+from dicecourt.games.switchboard.rules cimport Reach, SwitchboardState
 from dicecourt.support cimport native
-from dicecourt.games.switchboard.bots.footprint cimport Footprint
-from dicecourt.games.switchboard.rules cimport codes
-from dicecourt.games.switchboard.rules cimport paths
-from dicecourt.games.switchboard.rules.state cimport SwitchboardState
-from dicecourt.games.switchboard.rules.layout cimport Layout
-from dicecourt.games.switchboard.rules.paths cimport Reach
+
+cdef class Features
+cdef class Footprint
+
+@cython.final
+cdef class Evaluation:
+    cdef readonly Features features
+    cdef uint64_t last_change
+    cdef double weights[(codes.FEATURES + 2) * codes.HIDDEN]
+    cdef double units[codes.HIDDEN]
+    cdef double chance[codes.MAX_PLAYERS]
+
+    cpdef tuple estimate(self, state)
+    @cython.locals(seat=int)
+    cpdef tuple chances(self, SwitchboardState state)
+    @cython.locals(total=double, seat=int)
+    cdef void judge(self, SwitchboardState state) noexcept
+    @cython.locals(unit=int, feature=int, value=double, strength=double)
+    cdef double _strength(self, int seat) noexcept
 
 cdef int _NO_GAP, _IN_REACH
 
@@ -43,16 +60,30 @@ cdef class Features:
     cdef inline void _add(self, double value) noexcept
     @cython.locals(seat=int, losing=int, rolls=int, placed=int, is_due=bint)
     cdef void _order_turns(self, SwitchboardState state) noexcept
-    @cython.locals(layout=Layout, reach=Reach, token=int, moving=int, green=int, not_red=int, bumping=int,
+    @cython.locals(reach=Reach, token=int, moving=int, green=int, not_red=int, bumping=int,
                    bumping_leader=int, total=int, index=int, spot=int, totals=int, colour=int, ways=int, other=int,
                    winning=int, now=int, later=int)
     cdef void _add_moves(self, SwitchboardState state, int seat) noexcept
     @cython.locals(row=int, reached=int, done=int, loose=int, tile=int, arms=int, side=int, neighbour=int, cell=int)
-    cdef void _spread(self, Layout layout, int network, int start) noexcept
-    @cython.locals(layout=Layout, spot=int, hops=int, company=int, other=int)
-    cdef void _add_networks(self, SwitchboardState state, int seat) noexcept
+    cdef void _spread(self, SwitchboardState state, int group, int start) noexcept
+    @cython.locals(spot=int, hops=int, company=int, other=int)
+    cdef void _add_groups(self, SwitchboardState state, int seat) noexcept
     @cython.locals(count=int, index=int, end=int)
-    cdef int _count_open(self, Layout layout, int network, int within) noexcept
+    cdef int _count_open(self, SwitchboardState state, int group, int within) noexcept
     @cython.locals(gap=int, rough_gap=int, length=int, mine=int, near=int, theirs=int, far=int, tiles=int, way=int,
                    straight=int, angled=int)
-    cdef void _add_gap(self, Layout layout, bint is_apart, bint is_next) noexcept
+    cdef void _add_gap(self, SwitchboardState state, bint is_apart, bint is_next) noexcept
+
+@cython.final
+cdef class Footprint:
+    cdef bytes colours
+    cdef int count
+    cdef int cells[codes.FOOTPRINT]
+    cdef int contents[codes.FOOTPRINT]
+
+    cdef void begin(self, SwitchboardState state) noexcept
+    cdef void add(self, SwitchboardState state, int cell) noexcept
+    @cython.locals(index=int)
+    cdef bint fits(self, SwitchboardState state) noexcept
+    @cython.locals(tile=int)
+    cdef inline int _content(self, SwitchboardState state, int cell) noexcept

@@ -1,7 +1,9 @@
-"""Switchboard's built-in bots."""
+"""Switchboard's built-in bots, as the catalog offers them. players.py has how they choose."""
 
 from dicecourt.core.bot import CompiledBot
 from dicecourt.core.engine.player import Player
+from dicecourt.games.switchboard.evaluation import EXPERT_WEIGHTS, read_weights
+from dicecourt.games.switchboard.players import ExpertPlayer, GreedyPlayer, MasterPlayer
 
 
 class Greedy(CompiledBot):
@@ -10,8 +12,6 @@ class Greedy(CompiledBot):
     games = ("switchboard",)
 
     def player(self) -> Player:
-        from dicecourt.games.switchboard.bots.greedy import GreedyPlayer
-
         return GreedyPlayer()
 
 
@@ -21,10 +21,7 @@ class Expert(CompiledBot):
     games = ("switchboard",)
 
     def player(self) -> Player:
-        from dicecourt.games.switchboard.bots.evaluation import trained_weights
-        from dicecourt.games.switchboard.bots.expert import ExpertPlayer
-
-        return ExpertPlayer(trained_weights(), width=5)
+        return ExpertPlayer(read_weights(EXPERT_WEIGHTS), width=5)
 
 
 class Master(CompiledBot):
@@ -33,7 +30,4 @@ class Master(CompiledBot):
     games = ("switchboard",)
 
     def player(self) -> Player:
-        from dicecourt.games.switchboard.bots.evaluation import trained_weights
-        from dicecourt.games.switchboard.bots.master import MasterPlayer
-
-        return MasterPlayer(trained_weights(), width=4, hops=2, margin=0.05, favoured=True)
+        return MasterPlayer(read_weights(EXPERT_WEIGHTS), width=4, hops=2, margin=0.05, favoured=True)

@@ -1,10 +1,10 @@
-"""A Switchboard position as fields of text, and back. The engine trusts its state, so all is checked here."""
+"""A Switchboard position as fields of text, and back. The engine trusts its state, so everything is checked here."""
 
 from dicecourt.core.engine.positions import Fields, require, spell_list, spell_seats, spell_set, whole_number
-from dicecourt.games.switchboard.rules import arranging, codes
-from dicecourt.games.switchboard.rules.board import TILE_NAMES
-from dicecourt.games.switchboard.rules.state import SwitchboardState
-from dicecourt.games.switchboard.text.notation import cell_name, read_spot, row_and_column, spot_name
+from dicecourt.games.switchboard import codes
+from dicecourt.games.switchboard.board import TILE_NAMES
+from dicecourt.games.switchboard.notation import cell_name, read_spot, row_and_column, spot_name
+from dicecourt.games.switchboard.rules import SwitchboardState
 from dicecourt.support import bitsets
 from dicecourt.support.words import quoted
 
@@ -25,7 +25,7 @@ def fields_of(state: SwitchboardState) -> dict[str, object]:
     tokens = [spot != codes.OFF_BOARD and spot_name(spot) for spot in state.token[: state.players]]
     tiles = [
         "{}@{}:{}".format(TILE_NAMES[tile], *row_and_column(cell)) + (f":{quarters * 90}" if quarters else "")
-        for tile, (cell, quarters) in enumerate(zip(state.layout.cell, state.layout.quarters, strict=True))
+        for tile, (cell, quarters) in enumerate(zip(state.cell, state.quarters, strict=True))
         if quarters or cell != _OPENING_CELLS[tile]
     ]
     return fields | {"tokens": spell_seats(tokens), "owes": spell_set(state.losing_turn), "tiles": spell_list(tiles)}
@@ -33,8 +33,10 @@ def fields_of(state: SwitchboardState) -> dict[str, object]:
 
 def arrange(state: SwitchboardState, fields: Fields) -> None:
     _lay_tiles(state, fields)
-    tokens, owes, seat = fields.each_seat("tokens", read_spot, codes.OFF_BOARD), fields.seats("owes"), state.seat
-    colours = [codes.NO_SPOT if spot == codes.OFF_BOARD else state.layout.colour(spot) for spot in tokens]
+    tokens = fields.each_seat("tokens", read_spot, codes.OFF_BOARD)
+    owes = fields.seats("owes")
+    seat = state.seat
+    colours = [codes.NO_SPOT if spot == codes.OFF_BOARD else state.colour(spot) for spot in tokens]
     for each, (spot, colour) in enumerate(zip(tokens, colours, strict=True)):
         if spot != codes.OFF_BOARD:
             require(colour != codes.NO_SPOT, f"there is no spot {spot_name(spot)}: that tile has no arm there now")
@@ -48,15 +50,17 @@ def arrange(state: SwitchboardState, fields: Fields) -> None:
     has_moved = step not in (codes.ROLL, codes.MOVE)
     has_landed = bumped != codes.NOBODY  # without a bump, the token may have stayed put
     again = has_moved and fields.flag("again", has_landed and colours[seat] == codes.GREEN)
-    on_green, on_red, is_owing = colours[seat] == codes.GREEN, colours[seat] == codes.RED, bitsets.has(owes, seat)
+    on_green = colours[seat] == codes.GREEN
+    on_red = colours[seat] == codes.RED
+    is_owing = bitsets.has(owes, seat)
     require(again == on_green or not (again or has_landed), "landing on green, and nothing else, gives another turn")
     require(not is_owing or (has_moved and on_red), f"seat {seat} is to play, so owes a turn only by landing on red")
     if has_landed and on_red:
         owes = bitsets.plus(owes, seat)
     for each, spot in enumerate(tokens):
         require(spot != codes.OFF_BOARD or not bitsets.has(owes, each), f"seat {each} owes a turn, but has not entered")
-    arranging.set_tokens(state, tokens, owes)
-    arranging.set_turn(state, step, dice[0], dice[1], bumped, again)
+    state.set_tokens(tokens, owes)
+    state.set_turn(step, dice[0], dice[1], bumped, again)
 
 
 def _bumped(fields: Fields, step: int, seat: int, tokens: list[int], colours: list[int]) -> int:
@@ -75,15 +79,18 @@ def _bumped(fields: Fields, step: int, seat: int, tokens: list[int], colours: li
 
 
 def _lay_tiles(state: SwitchboardState, fields: Fields) -> None:
-    cells, quarters, given = list(_OPENING_CELLS), [0] * codes.TILES, set()
+    cells = list(_OPENING_CELLS)
+    quarters = [0] * codes.TILES
+    given = set()
     for tile, cell, turned in fields.items("tiles", _read_tile):
         require(tile not in given, f"tile {TILE_NAMES[tile]} is given twice")
         given.add(tile)
-        cells[tile], quarters[tile] = cell, turned
+        cells[tile] = cell
+        quarters[tile] = turned
     for tile, cell in enumerate(cells):
         first = cells.index(cell)
         require(first == tile, f"tiles {TILE_NAMES[first]} and {TILE_NAMES[tile]} are both on cell {cell_name(cell)}")
-    arranging.lay_tiles(state, cells, quarters)
+    state.lay_tiles(cells, quarters)
 
 
 def _read_tile(text: str) -> tuple[int, int, int]:

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from dicecourt.core.boards import BoardError
-from dicecourt.games.switchboard.rules import codes
+from dicecourt.games.switchboard import codes
 from dicecourt.support.words import quoted
 
 SIDES = ("N", "E", "S", "W", "C")

@@ -1,9 +1,9 @@
-"""Which rule an illegal Switchboard event broke. Slow and wordy: the engine has already refused the event."""
+"""Which rule an illegal Switchboard event broke. The engine has already refused the event, so this need not be fast."""
 
-from dicecourt.games.switchboard.rules import codes
-from dicecourt.games.switchboard.rules.board import COLOUR_NAMES, SIDES, TILE_NAMES
-from dicecourt.games.switchboard.rules.state import SwitchboardState
-from dicecourt.games.switchboard.text.notation import cell_name, spell, spot_name
+from dicecourt.games.switchboard import codes
+from dicecourt.games.switchboard.board import COLOUR_NAMES, SIDES, TILE_NAMES
+from dicecourt.games.switchboard.notation import cell_name, spell, spot_name
+from dicecourt.games.switchboard.rules import SwitchboardState
 from dicecourt.support.errors import RuleError
 from dicecourt.support.words import listing
 
@@ -31,7 +31,8 @@ _OUT_OF_PLACE = {
 
 
 def explain(state: SwitchboardState, seat: int, code: int) -> RuleError:
-    step, own_turn = codes.step_of(code), seat == state.seat
+    step = codes.step_of(code)
+    own_turn = seat == state.seat
     if own_turn and step == codes.SHIFT and state.step != codes.ROLL:
         if fault := _wrong_shift(state, code):
             return fault
@@ -43,7 +44,8 @@ def explain(state: SwitchboardState, seat: int, code: int) -> RuleError:
     if state.step == codes.MOVE and could_follow and state.owes_event():
         return RuleError("S3", f"{state.names[state.seat]} can go the full count and so must: {_ends(state)}")
     if state.step == codes.BUMP and (could_follow or (own_turn and step == codes.TURN)):
-        mover, bumped = state.names[state.seat], state.names[state.bumped]
+        mover = state.names[state.seat]
+        bumped = state.names[state.bumped]
         return RuleError("S5", f"{mover} landed on {bumped}, and must first bump that token to an empty yellow spot")
     rule, reason = _OUT_OF_PLACE[step]
     return RuleError(rule, f"{state.names[seat]} {reason}; it is for {state.names[state.seat]} to {_DUE[state.step]}")
@@ -58,44 +60,47 @@ def _ends(state: SwitchboardState) -> str:
 
 
 def _wrong_move(state: SwitchboardState, spot: int) -> RuleError:
-    origin, target = state.token[state.seat], spot_name(spot)
+    origin = state.token[state.seat]
+    target = spot_name(spot)
     if origin != codes.OFF_BOARD:
-        rule, start = "S2", spot_name(origin)
-    elif state.layout.entry() != codes.OFF_BOARD:
-        rule, start = "S4", f"off the board, entering at {spot_name(state.layout.entry())}"
+        rule = "S2"
+        start = spot_name(origin)
+    elif state.entry() != codes.OFF_BOARD:
+        rule = "S4"
+        start = f"off the board, entering at {spot_name(state.entry())}"
     else:
         return RuleError("S4", "nobody can enter, since no tile on cells 1,1 to 6,1 has an N arm", target)
     problem = _missing_arm(state, spot) or f"{state.names[state.seat]} cannot reach {target} from {start}"
-    return RuleError("S9" if spot == state.layout.finish else rule, f"{problem}; {_ends(state)}", target)
+    return RuleError("S9" if spot == state.finish else rule, f"{problem}; {_ends(state)}", target)
 
 
 def _wrong_bump(state: SwitchboardState, spot: int) -> RuleError:
-    target, holder = spot_name(spot), state.seat_on(spot)
-    what = COLOUR_NAMES[state.layout.colour(spot)] if holder == codes.NOBODY else f"taken by {state.names[holder]}"
+    target = spot_name(spot)
+    holder = state.seat_on(spot)
+    what = COLOUR_NAMES[state.colour(spot)] if holder == codes.NOBODY else f"taken by {state.names[holder]}"
     problem = _missing_arm(state, spot) or f"{target} is {what}"
     return RuleError("S5", f"{problem}; a bumped token goes to an empty yellow spot", target)
 
 
 def _missing_arm(state: SwitchboardState, spot: int) -> str:
-    if state.layout.colour(spot) != codes.NO_SPOT:
+    if state.colour(spot) != codes.NO_SPOT:
         return ""
     return f"tile {TILE_NAMES[codes.tile_of(spot)]} has no {SIDES[codes.side_of(spot)]} arm as it lies now"
 
 
 def _wrong_shift(state: SwitchboardState, code: int) -> RuleError | None:
     tile, cell, quarters = codes.tile_in(code), codes.cell_in(code), codes.quarters_in(code)
-    name, place, layout = TILE_NAMES[tile], cell_name(cell), state.layout
+    name = TILE_NAMES[tile]
+    place = cell_name(cell)
     named = sorted({TILE_NAMES[state.low_tile()], TILE_NAMES[state.high_tile()]})
     if name not in named:
         return RuleError("S7", f"these dice shift tile {listing(named)}, not {name}", name)
-    fits = layout.fits(tile, cell)
+    fits = state.fits(tile, cell)
     if fits >> quarters & 1 or state.step == codes.BUMP:  # after a bump, a turned tile might yet make it fit
         return None
-    if cell in layout.cell and cell != layout.cell[tile]:
-        return RuleError(
-            "S8", f"cell {place} holds tile {TILE_NAMES[layout.cell.index(cell)]}; it must be empty", place
-        )
-    if cell == layout.cell[tile] and quarters == 0:
+    if cell in state.cell and cell != state.cell[tile]:
+        return RuleError("S8", f"cell {place} holds tile {TILE_NAMES[state.cell.index(cell)]}; it must be empty", place)
+    if cell == state.cell[tile] and quarters == 0:
         problem = f"tile {name} may go back on its own cell only if it is turned"
     else:
         problem = f"no arm of tile {name} would be joined after '{spell(code)}'"

@@ -1,9 +1,7 @@
 cimport cython
 
-from dicecourt.core.action cimport Action
-from dicecourt.core.action cimport Lexicon
-from dicecourt.core.action cimport ByteWriter
-from dicecourt.games.switchboard.rules cimport codes
+from dicecourt.core.action cimport Action, ByteWriter, Lexicon
+from dicecourt.games.switchboard cimport codes
 
 cdef list _TILES, _CELLS, _TURNS
 

@@ -4,8 +4,8 @@ import re
 from functools import cache
 
 from dicecourt.core.engine import dice
-from dicecourt.games.switchboard.rules import codes
-from dicecourt.games.switchboard.rules.board import SIDES, TILE_NAMES
+from dicecourt.games.switchboard import codes
+from dicecourt.games.switchboard.board import SIDES, TILE_NAMES
 from dicecourt.support.errors import RuleError
 from dicecourt.support.words import quoted, read_dice
 

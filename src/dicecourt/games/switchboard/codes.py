@@ -1,4 +1,4 @@
-"""How Switchboard is written as numbers. The build inlines these."""
+"""How Switchboard is written as numbers. The build inlines this module."""
 
 NOBODY = -1
 MAX_PLAYERS = 4
@@ -16,7 +16,7 @@ MARGIN = 12
 WIDTH = 32
 CELLS = WIDTH * WIDTH
 EMPTY, BORDER = 254, 255  # what a cell holds when it holds no tile
-TAKEN = 16  # joins the set of sides that face a cell, if it has a tile or is of the border
+TAKEN = 16  # added to the set of sides that face a cell, if the cell has a tile or is on the border
 
 # The steps of a turn. An event's code is its step's number plus its argument.
 PASS = 0
@@ -28,17 +28,17 @@ SHIFT = 4096  # + tile * CELLS * 4 + a placing, which is cell * 4 + quarter turn
 CODE_COUNT = SHIFT + TILES * CELLS * 4
 
 MAX_STEPS = 12
-MAX_VISITS = 1 + 4 + 12 + 36 + 108 + 1  # to centres, on all the routes from one spot; and a spare
+MAX_VISITS = 1 + 4 + 12 + 36 + 108 + 1  # to centres, on all the routes from one spot, plus a spare slot
 MAX_CHOICES = TILES * 5 + 1
 STALE = -1  # the legal actions have not been counted
 FAR = 999  # the distance to a place that cannot be reached
 
-# For the bots and their helpers.
+# The sizes of the evaluation's arrays, which C needs as constants.
 OWN_FEATURES = 40  # of one token
 FEATURES = 2 * OWN_FEATURES  # its own, and then the mean of its rivals'
-HIDDEN = 32  # units in the expert's evaluation
+HIDDEN = 32  # units in the network's hidden layer
 LOOSE_ARMS = 2 * TILES + 2  # the most that one pathway can have
-FOOTPRINT = (MAX_PLAYERS + 1) * (TILES + LOOSE_ARMS)  # cells, for each token's network and FINISH's
+FOOTPRINT = (MAX_PLAYERS + 1) * (TILES + LOOSE_ARMS)  # the most cells that a position's features depend on
 
 
 def tile_at_start(row: int, column: int) -> int:
@@ -94,12 +94,12 @@ def placing_of(cell: int, quarters: int) -> int:
 
 
 def cell_in(code: int) -> int:
-    """Of a shift or a placing."""
+    """The cell of a shift or a placing."""
     return code >> 2 & (CELLS - 1)
 
 
 def quarters_in(code: int) -> int:
-    """Of a shift, a turn or a placing."""
+    """The quarter turns of a shift, a turn or a placing."""
     return code & 3
 
 

@@ -1,8 +1,10 @@
-"""There are too many shifts for the processor's cache to hold their texts, so each is written from its parts."""
+"""Switchboard's lexicon. There are too many shifts for the processor's cache to hold their texts, so each is written
+from its parts.
+"""
 
 from dicecourt.core.action import Action, ByteWriter, Lexicon
-from dicecourt.games.switchboard.rules import codes
-from dicecourt.games.switchboard.text.notation import SHIFT_PARTS
+from dicecourt.games.switchboard import codes
+from dicecourt.games.switchboard.notation import SHIFT_PARTS
 
 _TILES = [f"; {part}".encode() for part in SHIFT_PARTS[0]]
 _CELLS = list(map(str.encode, SHIFT_PARTS[1]))
@@ -32,7 +34,7 @@ class SwitchboardLexicon(Lexicon):
 
 
 def _write_shift(writer: ByteWriter, code: int, skip: int) -> None:
-    """After `; `, less its first `skip` bytes."""
+    """Write `; ` and the shift, leaving out the first `skip` bytes."""
     tile, cell, quarters = codes.tile_in(code), codes.cell_in(code), codes.quarters_in(code)
     writer.put(_TILES[tile], skip)
     writer.put(_CELLS[cell])

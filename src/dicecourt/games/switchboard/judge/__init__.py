@@ -1,1 +1,0 @@
-"""How a position of Switchboard stands."""
