@@ -18,16 +18,15 @@ if TYPE_CHECKING:
     from dicecourt.core.view import View
     from dicecourt.games.ireland.actions import IrelandAction
     from dicecourt.games.switchboard.actions import SwitchboardAction
-    from dicecourt.referee.decisions import Transcript, read_transcripts
-    from dicecourt.referee.results import CheckResult
-    from dicecourt.referee.verdicts import Fault
+    from dicecourt.referee.replay import Transcript, read_transcripts
+    from dicecourt.referee.verdicts import CheckResult, Fault
     from dicecourt.results.gates import Comparison
     from dicecourt.results.standings import LeagueCall, LeagueResults, Results, Standing
     from dicecourt.results.verification import Verification
     from dicecourt.schedule.seals import make_seal
     from dicecourt.support.errors import DicecourtError, DicecourtWarning, ForfeitError, RuleError
     from dicecourt.transcripts.model import Turn
-    from dicecourt.transcripts.write.files import write_transcripts
+    from dicecourt.transcripts.writing import write_transcripts
     from dicecourt.typed import IrelandState, IrelandView, SwitchboardState, SwitchboardView, load_game
     from dicecourt.workflows.analyse import analyse_transcripts
     from dicecourt.workflows.check import check_transcripts
@@ -74,12 +73,11 @@ _HOMES = {
     "workflows.check": ("check_transcripts",),
     "workflows.verify.log": ("verify_log",),
     "results.verification": ("Verification",),
-    "referee.results": ("CheckResult",),
+    "referee.verdicts": ("CheckResult", "Fault"),
     "transcripts.model": ("Turn",),
-    "referee.decisions": ("Transcript", "read_transcripts"),
+    "referee.replay": ("Transcript", "read_transcripts"),
     "workflows.load_bot": ("load_bot",),
-    "transcripts.write.files": ("write_transcripts",),
-    "referee.verdicts": ("Fault",),
+    "transcripts.writing": ("write_transcripts",),
 }
 
 __all__ = [

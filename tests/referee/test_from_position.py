@@ -6,8 +6,7 @@ import pytest
 from helpers import SAMPLES, cli, judge, rulebook
 
 import dicecourt
-from dicecourt.referee.replay_position import position_after
-from dicecourt.referee.replaying import replay
+from dicecourt.referee.replay import position_after, replay
 
 
 @pytest.mark.parametrize("name", ["switchboard", "ireland"])

@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 
 import dicecourt
 from dicecourt.referee.verdicts import JudgedGame
-from dicecourt.transcripts.read.passages import text_passages
+from dicecourt.transcripts.passages import text_passages
+from dicecourt.transcripts.rulebook import Rulebook
 from dicecourt.workflows.check import Checker
 
-CHECKER = Checker([], {}, [], require_seed=False, explain=True)
+CHECKER = Checker(Rulebook(), explain=True)
 WORDS = sorted({word for case in cases()[::9] for word in case.text.split()})
 ODD = [
     "-1",

@@ -11,7 +11,7 @@ from helpers import NAMES, PIG, ROOT, cases, cli, cli_json, judge, rulebook
 import dicecourt
 from dicecourt.games.ireland.gaps import deals
 from dicecourt.referee.verdicts import JudgedGame
-from dicecourt.transcripts.read.passages import text_passages
+from dicecourt.transcripts.passages import text_passages
 
 CASES = {
     heading.split()[0]: (text, *heading.split()[1:])

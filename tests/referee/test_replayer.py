@@ -10,9 +10,9 @@ from dicecourt.core.state import new_engine_state
 from dicecourt.referee.replayer import Visitor
 from dicecourt.referee.stream import GameStream
 from dicecourt.referee.verdicts import JudgedGame
-from dicecourt.transcripts.read.passages import Passage
+from dicecourt.transcripts.passages import Passage
+from dicecourt.transcripts.record import LogWriter
 from dicecourt.transcripts.rulebook import Rulebook
-from dicecourt.transcripts.write.log_writer import LogWriter
 
 
 class TurnsOfLines(Visitor):

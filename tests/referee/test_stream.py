@@ -2,33 +2,32 @@
 
 import gzip
 import random
-import subprocess
 import warnings
 from pathlib import Path
 
 import pytest
-from helpers import COMMAND, GAMES, PIG
+from helpers import GAMES, PIG
 
 import dicecourt
 from dicecourt.referee.repeats import RepeatFinder
 from dicecourt.referee.stream import GameStream
-from dicecourt.support.errors import DicecourtWarning
-from dicecourt.transcripts.read.inputs import passages_in
+from dicecourt.support.errors import DicecourtError, DicecourtWarning
+from dicecourt.transcripts.files import passages_and_errors_in
 from dicecourt.transcripts.rulebook import Rulebook
+from dicecourt.workflows import check
 
 PLUGINS = [str(PIG)]
 SCRAPS = [*' \n;:#"\\,.?0719é{}[]', "; ", "\n\n", "\nRound 2\n", "\nGame: pig\n", "\nseed: 1\n", "; pass", "\r", ""]
 
 
 def log_of(game, name, games=12):
-    arguments = ["run", game, "random", "random", "--games", games, "--seed", 1, "--max-turns", 40, "--log", name]
-    subprocess.run([*COMMAND, *map(str, arguments), "--plugins", *PLUGINS], check=True, capture_output=True)
+    dicecourt.run_tournament(
+        game, ["random", "random"], games=games, seed=1, max_turns=40, log=name, plugins=PLUGINS, jobs=1
+    )
     return Path(name).read_text()
 
 
 def facts(game):
-    if isinstance(game, str):
-        return game
     found = [game.place, game.line, game.headers, game.judged.faults(True) if game.judged else []]
     if replayer := game.replayer:
         record = replayer.record
@@ -37,14 +36,22 @@ def facts(game):
     return found
 
 
+def games_and_errors(judge, rulebook, name, in_blocks):
+    games, errors = [], []
+    for passage in passages_and_errors_in([name], rulebook, in_blocks=in_blocks):
+        if isinstance(passage, DicecourtError):
+            errors.append(passage)
+        else:
+            games += judge(passage, errors.append)
+    return games, list(map(str, errors))
+
+
 def quickly_read(stream, name):
-    """How many games took the quick way. Both ways must agree on all."""
-    quick = list(stream.in_files([name]))
-    full = [
-        each if isinstance(each, str) else stream.judge_fully(each) for each in passages_in([name], stream.rulebook)
-    ]
-    assert list(map(facts, quick)) == list(map(facts, full))
-    return sum(not isinstance(game, str) and game.judged is None for game in quick)
+    """Return how many games took the quick way. Both ways must agree on all of them."""
+    quick, quick_errors = games_and_errors(stream.in_passage, stream.rulebook, name, in_blocks=True)
+    slow, slow_errors = games_and_errors(stream.judge_slowly, stream.rulebook, name, in_blocks=False)
+    assert (list(map(facts, quick)), quick_errors) == (list(map(facts, slow)), slow_errors)
+    return sum(game.judged is None for game in quick)
 
 
 def mutated(text, rng):
@@ -93,9 +100,25 @@ def test_other_events_under_one_seed_are_no_repeat():
         assert dicecourt.check_transcripts("a.txt").legal == 2
 
 
-def test_the_limit_on_repeats_is_stated():
-    finder = RepeatFinder(most_games=2)
-    with pytest.warns(DicecourtWarning, match="f:4: this game repeats f:0"):
-        finder.note([(digest, "f", line) for line, digest in enumerate([1, 2, 3, 4, 1])])
-    with pytest.warns(DicecourtWarning, match="first 2 seeded games"):
-        finder.finish()
+def test_the_limit_on_repeats_is_stated(monkeypatch):
+    monkeypatch.setattr(check, "_MAX_GAMES_REMEMBERED", 2)
+    log_of("ireland", "a.txt", 4)
+    with pytest.warns(DicecourtWarning) as caught:
+        dicecourt.check_transcripts(["a.txt", "a.txt"])
+    assert len(caught) == 3 and "first 2 seeded games" in str(caught[2].message)
+
+
+def test_a_finder_with_no_limit_grows_and_forgets_nothing():
+    finder = RepeatFinder(slots=4)
+    digests = [8 * number + 1 for number in range(100)]
+    assert not any(finder.earlier_place(digest, f"f{line // 50}", line) for line, digest in enumerate(digests))
+    assert [finder.earlier_place(digest, "g", 1) for digest in digests] == [f"f{n // 50}:{n}" for n in range(100)]
+
+
+def test_check_and_report_agree_on_what_repeats():
+    game = "game: switchboard\nplayers: ann, bob\nseed: 1\n{} forfeit resign\n"
+    Path("a.txt").write_text("".join(map(game.format, ["ann", "bob", "ANN"])))
+    with pytest.warns(DicecourtWarning, match="a.txt:9: this game repeats a.txt:1,"):
+        dicecourt.check_transcripts("a.txt")
+    with pytest.warns(DicecourtWarning, match="left out 1 repeated game: a.txt:9"):
+        assert dicecourt.rate_transcripts("a.txt").games == 2

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from helpers import GAMES, PIG, SAMPLES, cases, cli, rulebook
 
-from dicecourt.referee.replaying import replay
+from dicecourt.referee.replay import replay
 from dicecourt.reports.pages.replay import replay_page
 from dicecourt.reports.text.replay import replay_text
 

@@ -4,7 +4,7 @@ import pytest
 
 import dicecourt
 from dicecourt.reports.text.standings import format_results
-from dicecourt.statistics import matrices
+from dicecourt.statistics import ratings
 from dicecourt.statistics.ratings import connected_groups, fit_ratings
 from dicecourt.support.errors import DicecourtWarning
 
@@ -13,7 +13,7 @@ def test_numpy_gives_the_same_ratings(monkeypatch):
     rng = random.Random(1)
     deals = [(rng.sample(range(20), 3), rng.choice([(3, 0, 0), (1, 1, 1), (0, 2, 1)]), 2) for _ in range(90)]
     plain = fit_ratings(20, deals)
-    monkeypatch.setattr(matrices, "MOST_ROWS_WITHOUT_NUMPY", 0)
+    monkeypatch.setattr(ratings, "MAX_ROWS_WITHOUT_NUMPY", 0)
     assert fit_ratings(20, deals) == [pytest.approx(rating, abs=2e-6) for rating in plain]
 
 

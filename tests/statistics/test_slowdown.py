@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from dicecourt.statistics.slowdown import AMPLE_DEALS, SlowdownTest
+from dicecourt.statistics.sequential import AMPLE_DEALS, SlowdownTest
 
 
 def verdict(factor_of, seed):

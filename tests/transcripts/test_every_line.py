@@ -14,9 +14,9 @@ import dicecourt
 from dicecourt.core.authoring.state_rules import engine_state_of
 from dicecourt.referee.verdicts import JudgedGame
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
-from dicecourt.transcripts.limits import MAX_EVENTS
-from dicecourt.transcripts.read.inputs import passages_in
-from dicecourt.transcripts.write import log_writer
+from dicecourt.transcripts import record
+from dicecourt.transcripts.files import passages_and_errors_in
+from dicecourt.transcripts.model import MAX_EVENTS
 from dicecourt.workflows import check as checking
 
 HEAD = "game: switchboard\nplayers: ann, bob\nresult: unfinished\n"
@@ -119,7 +119,7 @@ def test_run_writes_no_game_that_check_would_refuse():
     dicecourt.run_tournament("switchboard", ["greedy", "greedy"], games=2, seed=1, max_turns=10**8, log="log", jobs=1)
     assert dicecourt.check_transcripts("log").legal == 2
     state = dicecourt.load_game("switchboard").start(["ann", "bob"])
-    writer = log_writer.LogWriter(("ann", "bob"))
+    writer = record.LogWriter(("ann", "bob"))
     for _ in range(MAX_EVENTS + 1):
         writer.note_forfeit(0, "x")
     with pytest.raises(DicecourtError, match="lower --max-turns"):
@@ -158,8 +158,8 @@ def save_as_text(lines):
 
 def events_if_silently_legal(path):
     events = 0
-    for passage in passages_in([path], rulebook()):
-        judged = None if isinstance(passage, str) else JudgedGame(passage, rulebook())
+    for passage in passages_and_errors_in([path], rulebook()):
+        judged = None if isinstance(passage, DicecourtError) else JudgedGame(passage, rulebook())
         if judged is None or judged.fault() or judged.warnings():
             return None
         events += judged.replayer.events

@@ -32,9 +32,11 @@ def command(
     """
     from dicecourt.referee.results import CheckResult
     from dicecourt.reports.text.faults import format_check
+    from dicecourt.transcripts.rulebook import Rulebook
     from dicecourt.workflows.check import Checker
 
-    checker, total = Checker(boards, options, plugins, require_seed, explain, keep_going), CheckResult()
+    checker = Checker(Rulebook(boards, options, plugins, require_seed), explain, keep_going)
+    total = CheckResult()
     with Progress() as progress:
         progress.start(sum(map(os.path.getsize, paths)) if all(map(os.path.isfile, paths)) else None, "B")
         for text in format_check(checker.stream(paths, jobs, progress.advance), form, total):

@@ -1,1 +1,1 @@
-"""Events in, faults out."""
+"""Judges recorded games by playing their events on the engine."""

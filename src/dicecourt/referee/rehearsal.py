@@ -8,7 +8,7 @@ from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game
 from dicecourt.referee.replayer import Replayer, Visitor, may_pass
 from dicecourt.support import clock
-from dicecourt.transcripts.read.events import forfeit_reasons
+from dicecourt.transcripts.reader import forfeit_reasons
 
 _NO_LIMIT = 10**18  # nanoseconds
 
@@ -22,7 +22,9 @@ class Difference:
 
 class Rehearsal(Visitor):
     def __init__(self, player: Player, game: Game, seat: int) -> None:
-        self.player, self.game, self.seat = player, game, seat
+        self.player = player
+        self.game = game
+        self.seat = seat
         self.choices = 0
         self.differences: list[Difference] = []
         self.forfeit: Forfeit | None = None  # the bot's, now

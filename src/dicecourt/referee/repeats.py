@@ -1,84 +1,73 @@
-"""Finds a seeded game that occurs twice, in a fixed amount of memory."""
+"""Finds a game that occurs twice: with the same rules, players, seed and events, in any form."""
 
 import functools
 import hashlib
-import warnings
 
-from dicecourt.core.engine import constants
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.game import Game
-from dicecourt.support import native
-from dicecourt.support.errors import DicecourtWarning
+from dicecourt.support.words import fold
 from dicecourt.transcripts.record import GameRecord
 
-MOST_GAMES = 400_000  # that are remembered
-MOST_WARNINGS = 10
-_SLOTS = 1 << 19
+_FIRST_SLOTS = 1 << 19
 _LINE_BITS = 40
-_MULTIPLIER = 0x9E3779B97F4A7C15
-
-Mark = tuple[int, str, int]  # a game's digest, file and line
 
 
 def digest_of(record: GameRecord) -> int:
-    """64 bits of a seeded game's rules, players, seed and events, the same in every form and process."""
-    assert record.seed is not None
-    digest = _mixed(_table_digest(record.game, record.names), record.seed & 0xFFFFFFFFFFFFFFFF)
-    digest = _mixed(digest, record.seed >> 64)
-    for index in range(record.count):
-        seat, code = record.seat_at(index), record.code_at(index)
-        if code != constants.PASS:  # which may be written or left out
-            digest = _mixed(digest, native.wrap64(native.wrap32(code) * _MULTIPLIER + seat))
-    return digest or 1
+    return record.digest(_digest_of_table(record.game, record.names))
 
 
-def _mixed(digest: int, word: int) -> int:
-    digest = native.wrap64((digest ^ word) * _MULTIPLIER)
-    return digest ^ digest >> 32
-
-
-def _digest_table(game: Game, names: tuple[str, ...]) -> int:
-    text = f"{engine_of(game).lexicon.fingerprint}/{','.join(names).casefold()}"
+@functools.lru_cache(64)
+def _digest_of_table(game: Game, names: tuple[str, ...]) -> int:
+    text = f"{engine_of(game).lexicon.fingerprint}/{fold(','.join(names))}"
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), "little")
 
 
-_table_digest = functools.lru_cache(64)(_digest_table)
-
-
 class RepeatFinder:
-    def __init__(self, most_games: int = MOST_GAMES) -> None:
-        self.memory = bytearray(16 * _SLOTS)
-        self.slots = native.words(self.memory)  # in pairs: a digest, and where it was first seen
-        self.files: list[str] = []
-        self.most_games = min(most_games, MOST_GAMES)
-        self.games = self.repeats = 0
+    """Remembers where each game was first seen, up to `max_games` of them if that is given.
 
-    def note(self, marks: list[Mark]) -> None:
-        for digest, file, line in marks:
-            slot = digest % _SLOTS
-            while self.slots[2 * slot] and self.slots[2 * slot] != digest:
-                slot = (slot + 1) % _SLOTS
-            if self.slots[2 * slot]:
-                self._repeat(file, line, self.slots[2 * slot + 1])
-                continue
-            self.games += 1
-            if self.games <= self.most_games:
-                if not self.files or self.files[-1] != file:
-                    self.files.append(file)
-                self.slots[2 * slot], self.slots[2 * slot + 1] = digest, (len(self.files) - 1) << _LINE_BITS | line
+    It is a hash table in two arrays, because a dict would take five times the memory.
+    """
 
-    def _repeat(self, file: str, line: int, place: int) -> None:
-        self.repeats += 1
-        if self.repeats <= MOST_WARNINGS:
-            first = f"{self.files[place >> _LINE_BITS]}:{place % (1 << _LINE_BITS)}"
-            _warn(f"{file}:{line}: this game repeats {first}, with the same seed, players and events")
+    def __init__(self, max_games: int | None = None, slots: int = _FIRST_SLOTS) -> None:
+        self.games = 0  # that were no repeat
+        self._max_games = max_games
+        self._files: list[str] = []
+        self._digests = _words(slots)  # 0 marks a free slot
+        self._places = _words(slots)  # the index of a file, and a line
 
-    def finish(self) -> None:
-        if self.repeats > MOST_WARNINGS:
-            _warn(f"{self.repeats:,} games in all repeat an earlier one; the first {MOST_WARNINGS} are named")
-        if self.games > self.most_games + 1:
-            _warn(f"repeats were looked for only of the first {self.most_games:,} seeded games, which is the limit")
+    def earlier_place(self, digest: int, file: str, line: int) -> str | None:
+        """Return `FILE:LINE` of the game that this one repeats. If there is none, remember this one."""
+        slot = self._slot_of(digest)
+        if self._digests[slot]:
+            index, first_line = divmod(self._places[slot], 1 << _LINE_BITS)
+            return f"{self._files[index]}:{first_line}"
+        self.games += 1
+        if self._max_games is None or self.games <= self._max_games:
+            if not self._files or self._files[-1] != file:
+                self._files.append(file)
+            self._digests[slot] = digest
+            self._places[slot] = (len(self._files) - 1) << _LINE_BITS | line
+            if self.games > 0.8 * len(self._digests):
+                self._grow()
+        return None
+
+    def _slot_of(self, digest: int) -> int:
+        digests = self._digests
+        slot = digest % len(digests)
+        while digests[slot] not in (0, digest):
+            slot = (slot + 1) % len(digests)
+        return slot
+
+    def _grow(self) -> None:
+        entries = zip(self._digests, self._places, strict=True)
+        self._digests = _words(2 * len(self._digests))
+        self._places = _words(len(self._digests))
+        for digest, place in entries:
+            if digest:
+                slot = self._slot_of(digest)
+                self._digests[slot] = digest
+                self._places[slot] = place
 
 
-def _warn(message: str) -> None:
-    warnings.warn(message, DicecourtWarning, stacklevel=2)
+def _words(count: int) -> memoryview:
+    return memoryview(bytearray(8 * count)).cast("Q")

@@ -18,9 +18,9 @@ cdef class Replayer:
     cdef readonly Visitor visitor
     cdef SeededSource source
     cdef readonly int64_t line
-    cdef readonly int events, turn
+    cdef readonly int events, decisions, turn
     cdef readonly list forfeiters, breaches
-    cdef readonly bint is_forfeited, gave_up
+    cdef readonly bint is_forfeited, gave_up, gave_way
 
     @cython.locals(record=GameRecord, index=Py_ssize_t, end=Py_ssize_t)
     cpdef run(self)

@@ -1,4 +1,7 @@
-"""Follows one game's record on the engine that plays it, and tells a visitor of every event and fault."""
+"""Plays one game's record on the engine, and tells a visitor of every event and fault.
+
+Every command that follows a transcript does so through `Replayer`, which puts back the passes that were not written.
+"""
 
 from typing import NamedTuple
 
@@ -9,50 +12,56 @@ from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import new_engine_state
 from dicecourt.support.errors import RuleError
 from dicecourt.support.words import counted
-from dicecourt.transcripts.gap_text import spell_event
 from dicecourt.transcripts.record import GameRecord
+from dicecourt.transcripts.typed import spell_event
 
 
 class Breach(NamedTuple):
+    """A fault as the replayer finds it, before it is put into words for the user."""
+
     error: RuleError
     line: int
-    event: int  # how many were written before it
-    state: EngineState  # the position before it
+    event: int  # how many events were written before it
+    state: EngineState  # the position just before it
     is_over: bool
     refused: tuple[int, int] | None  # the seat and code, if the engine refused them
 
 
 class Visitor:
-    """Checking, replaying, verifying and analysing are each one of these."""
+    """Follows a game as the replayer plays it. Replaying, analysing and verifying each use a subclass."""
 
     def before(self, replayer: "Replayer", seat: int, code: int) -> None:
-        """Each code that is about to be played in `replayer.state`: cards and implied passes too."""
+        """Called before each code is played in `replayer.state`, including cards and unwritten passes."""
 
     def after(self, replayer: "Replayer", index: int) -> None:
-        """Each written event but `pass`, once it is played, by its index in `replayer.record`."""
+        """Called after each written event other than `pass`, with its index in `replayer.record`."""
 
     def goes_on(self, breach: Breach) -> bool:
-        """After a fault: look for more?"""
+        """Called at a fault. Return whether to look for more."""
         return False
 
 
 class Replayer:
-    """Call `run`. The record has no gaps: `completion` fills those first."""
+    """Call `run` once. The record must have no gaps: `gaps.complete` fills them."""
 
     def __init__(self, record: GameRecord, visitor: Visitor | None = None) -> None:
-        self.record, self.visitor = record, visitor
+        self.record = record
+        self.visitor = visitor
         self.state = opening_of(record)
         self.source = None if record.seed is None else SeededSource(record.seed)
-        self.line = record.first_line  # of the event in hand
-        self.events = 0
-        self.turn = self.state.turns  # of the event in hand, from 1; 0 in the set-up
+        self.line = record.first_line  # of the current event
+        self.events = 0  # as written
+        self.decisions = 0  # as played, so unwritten passes count too
+        self.gave_way = False  # a player acted out of the usual order, where the rules allow that
+        self.turn = self.state.turns  # of the current event, from 1; 0 in the set-up
         self.forfeiters: list[int] = []
         self.is_forfeited = False  # a forfeit has ended the game
         self.breaches: list[Breach] = []
         self.gave_up = False  # the visitor would have gone on after the last fault, but the game cannot
 
     def run(self) -> None:
-        record, index = self.record, 0
+        record = self.record
+        index = 0
         while index < record.count:
             end = record.end_of(index)
             self.line = record.line_at(index)
@@ -64,8 +73,10 @@ class Replayer:
         self._check_result()
 
     def _follow(self, index: int, end: int) -> bool:
-        """Each of these methods says whether to go on."""
-        state, seat, code = self.state, self.record.seat_at(index), self.record.code_at(index)
+        """Play one written event. Like the methods that it calls, it returns whether to go on."""
+        state = self.state
+        seat = self.record.seat_at(index)
+        code = self.record.code_at(index)
         if code == constants.UNREADABLE:
             error = self.record.notes[index]
             assert isinstance(error, RuleError)
@@ -83,7 +94,7 @@ class Replayer:
             if not self._play(index, end):
                 return False
         elif self.is_forfeited or state.over:
-            return self._follows_the_end()
+            return self._refuse_after_end()
         elif not self._refuse(seat, code):
             return False
         elif not force(self.record, state, self.source, seat, code):
@@ -93,8 +104,9 @@ class Replayer:
         return True
 
     def _play(self, index: int, end: int) -> bool:
-        state, record = self.state, self.record
-        seeded = None  # the seed's own event, once it differs from the one written
+        state = self.state
+        record = self.record
+        seeded = None  # the codes that the seed gives, once they differ from the written ones
         for at in range(index, end):
             code = record.code_at(at)
             if at > index and not state.allows(code):
@@ -110,15 +122,21 @@ class Replayer:
 
     def _rest_of_deal(self, index: int, at: int, end: int, drawn: int) -> list[int]:
         assert self.source is not None
-        state, seeded = self.state.clone(), [*self.record.event_at(index).codes[: at - index], drawn]
+        state = self.state.clone()
+        seeded = [*self.record.event_at(index).codes[: at - index], drawn]
         for _ in range(at + 1, end):
             state.push(seeded[len(seeded) - 1])
             seeded.append(state.draw(self.source))
         return seeded
 
     def _check_against_seed(self, index: int, seeded: list[int]) -> bool:
-        """The cards of one deal may be written in any order. One that cannot be dealt at all is the graver fault."""
-        record, written = self.record, self.record.event_at(index).codes
+        """Report an event that differs from the seed's.
+
+        The cards of one deal may be written in any order. A card that cannot be dealt at all is reported as that
+        instead.
+        """
+        record = self.record
+        written = self.record.event_at(index).codes
         if sorted(seeded) == sorted(written) or not _can_be_played(self.state, written, seeded):
             return True
         text, given = [spell_event(codes, record.game, record.names) for codes in (written, seeded)]
@@ -127,7 +145,7 @@ class Replayer:
 
     def _forfeit(self, index: int, seat: int) -> bool:
         if self.is_forfeited or self.state.over:
-            return self._follows_the_end()
+            return self._refuse_after_end()
         if seat in self.forfeiters:
             return self._fault(
                 RuleError("G4", f"{self.record.names[seat]} has forfeited already"), self.events - 1, None
@@ -142,8 +160,8 @@ class Replayer:
         error = self.record.game.explain(state_around(self.state), seat, code)
         return self._fault(error, self.events - 1, None if code == constants.PASS else (seat, code))
 
-    def _follows_the_end(self) -> bool:
-        error = RuleError("G4", f"no event may follow the end: {self._story()}")
+    def _refuse_after_end(self) -> bool:
+        error = RuleError("G4", f"no event may follow the end: {self._ending()}")
         return self._fault(error, self.events - 1, None) and self._give_up()
 
     def _fault(self, error: RuleError, event: int, refused: tuple[int, int] | None) -> bool:
@@ -156,14 +174,14 @@ class Replayer:
         return False
 
     def result(self) -> str:
-        """What the `result` header should say."""
+        """Return what the `result` header should say."""
         if self.is_forfeited or self.state.winner in self.forfeiters:
             return "forfeit"
         if not self.state.over:
             return "unfinished"
         return "draw" if self.state.winner == constants.NOBODY else self.state.names[self.state.winner]
 
-    def _story(self) -> str:
+    def _ending(self) -> str:
         state = self.state
         if self.is_forfeited:
             return f"{state.names[self.forfeiters[len(self.forfeiters) - 1]]} has forfeited"
@@ -176,13 +194,14 @@ class Replayer:
         return f"{state.names[state.winner]} has won"
 
     def _check_result(self) -> None:
-        stated, actual = self.record.result, self.result()
+        stated = self.record.result
+        actual = self.result()
         if stated is None and actual == "unfinished":
             message = "the game stops before its end; if that is so, add the header 'result: unfinished'"
             self._fault(RuleError("G5", message), self.events, None)
         elif stated is not None and stated != actual:
             self.line = self.record.result_line
-            message = f"the result says {stated}, but {self._story()}; it should say {actual}"
+            message = f"the result says {stated}, but {self._ending()}; it should say {actual}"
             self._fault(RuleError("G5", message, stated), self.events, None)
 
 
@@ -197,7 +216,7 @@ def may_pass(state: EngineState) -> bool:
 
 
 def make_way(state: EngineState, seat: int, code: int, replayer: Replayer | None) -> bool:
-    """Pass for each pending decision that this event does not fit. Is it then allowed?"""
+    """Pass at each pending decision that this event does not fit, and say whether the event is then allowed."""
     while not state.over:
         if seat == state.seat and state.allows(code):
             return True
@@ -205,15 +224,19 @@ def make_way(state: EngineState, seat: int, code: int, replayer: Replayer | None
             _push(state, constants.PASS, replayer)
         elif seat == state.seat or not state.give_way(seat):
             break
+        elif replayer is not None:
+            replayer.gave_way = True
     return False
 
 
 def _opens_next_turn(record: GameRecord, index: int, state: EngineState) -> bool:
-    """A card may fit both the end of a turn and the start of the same player's next. Its line tells which it was.
+    """Say whether this event starts its player's next turn, though it might also end the current one.
 
-    The verdict is the same either way, so only a visitor needs to know.
+    That happens when a player has two turns in a row and uses a card between them. The line that it is on tells which
+    was meant. The verdict is the same either way, so this is asked only if there is a visitor.
     """
-    seat, line = record.seat_at(index), record.line_at(index)
+    seat = record.seat_at(index)
+    line = record.line_at(index)
     if not index or record.line_at(index - 1) == line or seat != state.seat or not may_pass(state):
         return False
     trial = state.clone()
@@ -240,7 +263,7 @@ def _pass_to_next_turn(state: EngineState, replayer: Replayer | None) -> None:
 
 
 def written_pass(state: EngineState, seat: int, replayer: Replayer | None) -> bool:
-    """Is it legal? It declines this seat's pending decision, and is harmless where nothing is owed."""
+    """Play a written `pass`, and say whether it is legal. It is ignored where the player owes no event."""
     if seat == state.seat and may_pass(state):
         _push(state, constants.PASS, replayer)
         return True
@@ -248,21 +271,24 @@ def written_pass(state: EngineState, seat: int, replayer: Replayer | None) -> bo
 
 
 def force(record: GameRecord, state: EngineState, source: SeededSource | None, seat: int, code: int) -> bool:
-    """Play an illegal event as it is written. Can the game go on?"""
+    """Play an illegal event as it is written, and say whether the game can go on."""
     if source is not None and record.game.spell(code, record.names).startswith("roll "):
         source.two_dice(seat)  # so that this seat's later rolls still agree with the seed
     return not state.over and state.force(seat, code)
 
 
 def _push(state: EngineState, code: int, replayer: Replayer | None) -> None:
-    if replayer is not None and replayer.visitor is not None:
-        replayer.visitor.before(replayer, state.seat, code)
+    if replayer is not None:
+        replayer.decisions += not state.chance
+        if replayer.visitor is not None:
+            replayer.visitor.before(replayer, state.seat, code)
     state.push(code)
 
 
 def _can_be_played(state: EngineState, written: tuple[int, ...], seeded: list[int]) -> bool:
-    """The rest of the written deal, from where it first differs from the seed's."""
-    trial, differs = state.clone(), False
+    """Say whether the written deal is legal from the point at which it first differs from the seed's."""
+    trial = state.clone()
+    differs = False
     for code, drawn in zip(written, seeded, strict=True):
         differs = differs or code != drawn
         if differs and not trial.allows(code):

@@ -1,20 +1,21 @@
-"""The verdict on one game."""
+"""The verdict on one game, with its faults in words, and the totals for many games."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from dicecourt.core.built_in_state import state_around
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import new_engine_state
-from dicecourt.referee.gaps.completion import Completion, complete
+from dicecourt.referee.gaps import Completion, complete
 from dicecourt.referee.replayer import Breach, Replayer, Visitor
 from dicecourt.support.errors import RuleError
-from dicecourt.support.words import quoted
-from dicecourt.transcripts.limits import MAX_FAULTS
-from dicecourt.transcripts.read.events import read_record
-from dicecourt.transcripts.read.jsonl import heading_of
-from dicecourt.transcripts.read.passages import Passage
+from dicecourt.support.summary import Summarised, Summary
+from dicecourt.support.words import counted, quoted
+from dicecourt.transcripts.heading import heading_of
+from dicecourt.transcripts.model import MAX_FAULTS
+from dicecourt.transcripts.passages import Passage
+from dicecourt.transcripts.reader import read_record
 from dicecourt.transcripts.rulebook import COMMON_RULES, Rulebook
 
 
@@ -26,7 +27,7 @@ class Explanation:
     to_act: str  # the player whose event was due
     legal: tuple[str, ...]  # what that player could have done
     position: str
-    deduced: tuple[str, ...] = ()  # what is certain of the gaps before it
+    deduced: tuple[str, ...] = ()  # what is certain about the gaps before it
 
 
 @dataclass(frozen=True)
@@ -52,14 +53,17 @@ class _KeepGoing(Visitor):
 
 
 class JudgedGame:
-    """One game, judged. `replayer` is None if the headers were at fault. May raise `Undecided`."""
+    """Reads and judges one game. `replayer` is None if its headers are at fault.
+
+    Raises `Undecided` if its gaps leave too much to search.
+    """
 
     def __init__(
         self, passage: Passage, rulebook: Rulebook, visitor: Visitor | None = None, keep_going: bool = False
     ) -> None:
         self.source = passage
         self.replayer: Replayer | None = None
-        self.completion: Completion | None = None  # for a game with gaps
+        self.completion: Completion | None = None  # set only for a game with gaps
         self.keep_going = keep_going
         self.header_error: RuleError | None = None
         self.heading = heading_of(passage, rulebook)
@@ -77,16 +81,16 @@ class JudgedGame:
 
     @property
     def passage(self) -> Passage:
-        """The game as text."""
+        """The game in the text form."""
         return self.heading.passage
 
     @property
     def is_guessed(self) -> bool:
-        """It has gaps and no seed to fill them, so its states are only one way that it could have gone."""
+        """Whether it has gaps and no seed to fill them, so that its states are only one way it could have gone."""
         return self.completion is not None and self.heading.seed is None
 
     def warnings(self) -> list[tuple[str, str]]:
-        """Each with its place."""
+        """Return the place and the message of each warning about the headers."""
         source = self.source
         return [(f"{source.file}:{source.line if source.is_json else at}", text) for at, text in self.heading.warnings]
 
@@ -103,9 +107,11 @@ class JudgedGame:
             assert self.header_error is not None
             faults = [self._fault(self.header_error, self.heading.line, None, explain)]
         else:
-            truer = self.completion.errors if self.completion else {}
+            better = self.completion.errors if self.completion else {}
             faults = [
-                self._fault(truer.get(each.event, each.error) if each.refused else each.error, each.line, each, explain)
+                self._fault(
+                    better.get(each.event, each.error) if each.refused else each.error, each.line, each, explain
+                )
                 for each in self.replayer.breaches
             ]
         if self.keep_going and (self.replayer is None or self.replayer.gave_up or len(faults) >= MAX_FAULTS):
@@ -114,11 +120,12 @@ class JudgedGame:
         return faults
 
     def shown(self, state: EngineState) -> EngineState:
-        """Without what was only guessed."""
+        """Return the state without the cards that were only guessed."""
         return self.completion.shown(state) if self.completion else state
 
     def _fault(self, error: RuleError, line: int, breach: Breach | None, explain: bool) -> Fault:
-        index, source = line - self.passage.line, self.source
+        index = line - self.passage.line
+        source = self.source
         found = next(islice(re.finditer(r"(?m)^.{0,500}", self.passage.text), index, None), None)
         text = found[0] if found else ""
         message = _as_typed(error, text) + (self._option_hint(breach) if breach else "")
@@ -130,7 +137,9 @@ class JudgedGame:
     def _option_hint(self, breach: Breach) -> str:
         if breach.refused is None or self.completion:
             return ""
-        game, state, (seat, code) = self.heading.game, breach.state, breach.refused
+        game = self.heading.game
+        state = breach.state
+        (seat, code) = breach.refused
         for key, option in game.known_options.items():
             for value in () if isinstance(option.values, range) else option.values:
                 variant = self.heading.rulebook.game(type(game), game.board, game.stated_options | {key: value})
@@ -143,7 +152,8 @@ class JudgedGame:
     def _explanation(self, error: RuleError, text: str, breach: Breach | None) -> Explanation:
         if breach is None:
             return Explanation(text, error.word, COMMON_RULES[error.rule], "", (), "")
-        state, game = breach.state, self.heading.game
+        state = breach.state
+        game = self.heading.game
         rule_text = COMMON_RULES.get(error.rule) or game.rules.get(error.rule, "")
         position = game.draw_text(state_around(self.shown(state)))
         if breach.is_over or self.completion:  # what was legal would depend on the guesses
@@ -154,8 +164,37 @@ class JudgedGame:
 
 
 def _as_typed(error: RuleError, line: str) -> str:
-    """Words are read in lower case, but the message should quote one as the file has it."""
+    """Return the message with its word quoted as the file has it, since words are read in lower case."""
     if not error.word or quoted(error.word) not in error.message:
         return error.message
     spellings = re.findall(rf"(?<!\w){re.escape(error.word)}(?!\w)", line, re.IGNORECASE)
     return error.message.replace(quoted(error.word), quoted(spellings[0]), 1) if spellings else error.message
+
+
+@dataclass
+class CheckResult(Summarised):
+    """The verdicts on many games, added up."""
+
+    games: int = 0
+    legal: int = 0
+    illegal: int = 0
+    unfinished: int = 0  # legal games that stop before their end
+    seed_verified: int = 0  # legal games whose dice and cards are their seed's
+    events: int = 0
+    faults: list[Fault] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)  # files that could not be read whole, or hold no game
+    incomplete: int = 0  # legal games with gaps
+    warnings: list[tuple[str, str]] = field(default_factory=list)  # the first place of each kind, and its message
+
+    @property
+    def ok(self) -> bool:
+        return self.games > 0 and not self.illegal and not self.errors
+
+    def add(self, other: "CheckResult") -> None:
+        for name, value in vars(other).items():
+            vars(self)[name] += value
+
+    def _summary(self) -> Summary:
+        legal = f"{self.legal:,} legal ({self.unfinished:,} unfinished, {self.incomplete:,} with gaps)"
+        notes = [*self.errors, *map(str, self.faults), *[f"{place}: {message}" for place, message in self.warnings]]
+        return Summary(f"{counted(self.games, 'game')}: {legal}, {self.illegal:,} illegal", (), notes)

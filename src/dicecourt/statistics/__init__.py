@@ -1,1 +1,1 @@
-"""Intervals, ratings and the sequential test: numbers in, numbers out."""
+"""Intervals, ratings and sequential tests. Nothing here knows about games or bots."""

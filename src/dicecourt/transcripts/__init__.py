@@ -1,1 +1,1 @@
-"""Bytes in, games out, and back; the referee."""
+"""Reads and writes transcripts. Whether a game in one is legal is for the referee to say."""

@@ -1,4 +1,4 @@
-"""A game as data. transcript.schema.json describes the same."""
+"""A transcript as data, and the limits on its size. docs/transcript.schema.json describes the same structure."""
 
 from typing import Annotated, Literal
 
@@ -6,7 +6,16 @@ import msgspec
 
 TRANSCRIPT_VERSION = 1
 
-# Each must be able to stand in the text form and mean the same there.
+MAX_LINE_BYTES = 64 * 1024
+MAX_EVENTS = 1_000_000
+MAX_GAME_CHARACTERS = 48_000_000
+MAX_SKIPPED_CHARACTERS = 32_000_000  # how far to look for the next game, once one has passed a limit
+MAX_HEADERS = 1000
+MAX_VALUE_CHARACTERS = 2000  # in a header that the referee checks
+MAX_FAULTS = 100  # that are reported for one game
+MAX_REPLAY_EVENTS = 50_000  # lower than MAX_EVENTS, because a replay keeps every position
+
+# These patterns admit only strings that would mean the same in the text form.
 Word = Annotated[str, msgspec.Meta(pattern=r"^[^\s,;:#]+(?!\n)$")]
 Phrase = Annotated[str, msgspec.Meta(pattern=r"^[^\s;#][^\n\r;#]*(?!\n)$")]
 Key = Annotated[str, msgspec.Meta(pattern=r"^[^\s0-9:;#][^\n\r:;#]*(?!\n)$", max_length=80)]
@@ -14,7 +23,7 @@ Value = Annotated[str, msgspec.Meta(pattern=r"^[^\n\r]*(?!\n)$")]
 
 
 def with_unicode_line_ends_as(replacement: str, text: str) -> str:
-    """These end a line of text, but are ordinary characters in JSON."""
+    """Replace the characters that end a line in the text form but are ordinary characters in JSON."""
     for line_end in "" if text.isascii() else "\x85\u2028\u2029":
         text = text.replace(line_end, replacement)
     return text
@@ -41,7 +50,7 @@ class Transcript(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     turns: list[Turn] = []
 
     def text(self) -> str:
-        """The text form, with the blank line that ends it."""
+        """Return the text form, with the blank line that ends it."""
         lines = [f"game: {self.game}", f"players: {', '.join(self.players)}"]
         for key, values in self.headers.items():
             lines += [f"{key}: {value}".rstrip() for value in ([values] if isinstance(values, str) else values)]

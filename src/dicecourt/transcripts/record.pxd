@@ -1,12 +1,14 @@
 cimport cython
-from libc.stdint cimport int64_t
-
+from libc.stdint cimport int64_t, uint64_t
 from dicecourt.core.engine cimport constants
 from dicecourt.core.engine.state cimport EngineState
 from dicecourt.support cimport native
+from dicecourt.core.action cimport ByteWriter
+from dicecourt.core.engine.player cimport Recorder
 
 cdef int _LINE_SHIFT, _SEAT_SHIFT, _LOWEST_CODE
 cdef int64_t _LINE_UNIT
+cdef uint64_t _MULTIPLIER
 
 @cython.final
 cdef class GameRecord:
@@ -22,7 +24,6 @@ cdef class GameRecord:
     cdef bytearray memory
     cdef int64_t* entries
 
-    cpdef int clear(self) except -1
     @cython.locals(offset=int64_t, holder=int64_t)
     cpdef int add(self, int seat, int code, int64_t line) except -1
     cdef int seat_at(self, Py_ssize_t index) noexcept
@@ -31,3 +32,15 @@ cdef class GameRecord:
     cdef Py_ssize_t end_of(self, Py_ssize_t index) noexcept
     @cython.locals(at=Py_ssize_t)
     cpdef event_at(self, Py_ssize_t index)
+    @cython.locals(digest=uint64_t, index=Py_ssize_t, code=int)
+    cpdef uint64_t digest(self, uint64_t salt) except 0
+
+cdef uint64_t _mixed(uint64_t digest, uint64_t word) noexcept
+
+cdef class LogWriter(Recorder):
+    cdef ByteWriter buffer
+    cdef list line_starts
+    cdef int seat, turns
+    cpdef note(self, EngineState state, int code)
+    @cython.locals(is_card=bint, starts_line=bint)
+    cdef inline int _write(self, EngineState state, int code) except -1

@@ -1,6 +1,6 @@
-"""Which game, board and options a transcript is judged by."""
+"""Decides which game, board and options a transcript is judged by."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,30 +18,34 @@ COMMON_RULES = {
     "G5": "The result header agrees with the events. A game that stops early has one.",
     "G6": "With a seed header, every roll and card is the one that the seed gives.",
 }
-_MOST_GAMES_KEPT = 64
+_MAX_GAMES_KEPT = 64
 
 
 class Rulebook:
-    """The catalog, and what the user said on the command line."""
+    """The known games, together with the boards and options that the user gave."""
 
     def __init__(
         self,
-        boards: Iterable[str | Path] = (),
+        boards: Sequence[str | Path] = (),
         options: Mapping[str, int | str] | None = None,
-        plugins: Iterable[str | Path] = (),
+        plugins: Sequence[str | Path] = (),
         require_seed: bool = False,
         quiet: bool = False,
     ) -> None:
+        self._arguments = boards, options, plugins, require_seed
         self.catalog = Catalog(plugins, quiet)
         self.require_seed = require_seed
         self._given = [self.catalog.board(board) for board in boards]
-        self._options = dict(options or {})
-        self._default_options = self._share_out(self._options) if self._options else {}
+        self._default_options = self._options_by_game(options) if options else {}
         self._classes: dict[str, type[Game]] = {}
         self._boards: dict[Path, Any] = {}
         self._games: dict[tuple[Any, ...], Game] = {}
 
-    def _share_out(self, options: Mapping[str, int | str]) -> dict[type[Game], dict[str, int | str]]:
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker process loads the plugins and boards again, without repeating the warnings about them."""
+        return Rulebook, (*self._arguments, True)
+
+    def _options_by_game(self, options: Mapping[str, int | str]) -> dict[type[Game], dict[str, int | str]]:
         """Give each option to the games that take it."""
         shares: dict[type[Game], dict[str, int | str]] = {game: {} for game, _ in self.catalog.games}
         for key, value in options.items():
@@ -61,7 +65,7 @@ class Rulebook:
         return self._classes[name]
 
     def board(self, game: type[Game], name: str | None) -> Any:
-        """A board that the user gave for this game comes before the game's own."""
+        """Return the board of this name, or the default one. A board that the user gave comes before the game's own."""
         given = [board for owner, board in self._given if owner is game]
         for board in given:
             if name is None or fold(board.name) == fold(name):
@@ -79,15 +83,15 @@ class Rulebook:
         raise DicecourtError(f"{game.name} has no board {quoted(name)}{hint}")
 
     def default_game(self, game: type[Game]) -> Game:
-        """For a transcript that names no board and no options."""
+        """Return the game as it is for a transcript that names no board and no options."""
         return self.game(game, self.board(game, None), None)
 
     def game(self, game: type[Game], board: Any, options: Mapping[str, int | str] | None) -> Game:
-        """`options` is None for a transcript that has no such header."""
+        """Return the game with these rules. `options` is None for a transcript that has no such header."""
         options = self._default_options.get(game, {}) if options is None else options
         key = game, id(board), *sorted(options.items())
         if key not in self._games:
-            if len(self._games) == _MOST_GAMES_KEPT:
+            if len(self._games) == _MAX_GAMES_KEPT:
                 self._games.clear()
             self._games[key] = game(board, options)
         return self._games[key]

@@ -177,7 +177,7 @@ def _decisions(play: Callable[[], Batch]) -> int:
 
 def _events(passages: list[Passage], stream: GameStream) -> int:
     games = (game for passage in passages for game in stream.in_passage(passage))
-    return sum(game.replayer.events for game in games if not isinstance(game, str) and game.replayer)
+    return sum(game.replayer.events for game in games if game.replayer)
 
 
 def _clones(state: State) -> int:

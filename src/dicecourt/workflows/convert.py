@@ -1,4 +1,4 @@
-"""`convert`: the games of a file that a user picks, in their clean form."""
+"""The `convert` command: the games of a file that a user picks, in their clean form."""
 
 import warnings
 from collections.abc import Iterator
@@ -9,13 +9,13 @@ from dicecourt.core.engine.hidden_cards import Undecided
 from dicecourt.referee.verdicts import JudgedGame
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.words import RESERVED_NAMES, counted, fold, listing, quoted, suggestion
+from dicecourt.transcripts.files import passages_and_errors_in
 from dicecourt.transcripts.model import Transcript
-from dicecourt.transcripts.read.inputs import passages_in
-from dicecourt.transcripts.read.passages import Passage
-from dicecourt.transcripts.read.records import transcript_of
+from dicecourt.transcripts.passages import Passage, UnreadableFile
+from dicecourt.transcripts.reader import transcript_of
 from dicecourt.transcripts.rulebook import Rulebook
 
-_MOST_NAMES_KEPT = 1000  # to suggest from
+_MAX_NAMES_KEPT = 1000  # to suggest one in place of a misspelt name
 
 
 class NoMatch(DicecourtError):
@@ -23,7 +23,7 @@ class NoMatch(DicecourtError):
 
 
 class _Outcome(NamedTuple):
-    """By folded name."""
+    """Who scored in a game and who forfeited, by their folded names."""
 
     scorers: set[str] | None  # those who share the point; None in an unfinished game
     forfeiters: set[str]
@@ -31,7 +31,7 @@ class _Outcome(NamedTuple):
 
 @dataclass(frozen=True)
 class Selection:
-    """A game is picked if all that is given holds of it. Any one of the `players` or `numbers` will do."""
+    """A game is picked if it meets every condition given. Any one of the `players` or `numbers` will do."""
 
     players: tuple[str, ...] = ()
     numbers: frozenset[int] = frozenset()
@@ -47,21 +47,25 @@ class Selection:
 
 
 def picked_games(path: str, selection: Selection, rulebook: Rulebook) -> Iterator[Transcript | DicecourtError]:
-    """In the file's order, with an error in the place of what cannot be read. Raises `NoMatch` if none is picked."""
+    """Yield the games in order, with an error for each that cannot be read. Raises `NoMatch` if none is picked."""
     games = picked = errors = 0
-    last, names = max(selection.numbers, default=0), dict[str, str]()
-    for passage in passages_in([path], rulebook):
-        games += not isinstance(passage, str)
-        if isinstance(passage, str) or not last or games in selection.numbers:
+    last = max(selection.numbers, default=0)
+    names = dict[str, str]()
+    for passage in passages_and_errors_in([path], rulebook):
+        if isinstance(passage, UnreadableFile):
+            errors += 1
+            yield passage
+            continue
+        games += 1
+        if not last or games in selection.numbers:
             try:
                 transcript = transcript_of(passage, rulebook)
             except DicecourtError as error:
                 errors += 1
                 yield error
             else:
-                assert isinstance(passage, Passage)
                 for name in transcript.players if selection.players else ():
-                    if len(names) < _MOST_NAMES_KEPT or fold(name) in map(fold, selection.players):
+                    if len(names) < _MAX_NAMES_KEPT or fold(name) in map(fold, selection.players):
                         names.setdefault(fold(name), name)
                 if _is_picked(transcript, passage, selection, rulebook):
                     picked += 1
@@ -71,15 +75,15 @@ def picked_games(path: str, selection: Selection, rulebook: Rulebook) -> Iterato
     if games < last and (games or not errors):
         missing = listing(sorted(number for number in selection.numbers if number > games))
         raise DicecourtError(f"{path}: there is no game {missing}; it holds {counted(games, 'game')}")
-    strangers = [
+    unknown = [
         f"nobody is called {quoted(name)}{suggestion(name, names.values()) or _among(names)}"
         for name in selection.players
         if fold(name) not in names
     ]
     if not picked and not errors:
-        raise NoMatch(": ".join([f"{path}: no game matches", *strangers[:1]]))
-    for stranger in strangers if names else ():
-        warnings.warn(f"{path}: {stranger}", DicecourtWarning, stacklevel=2)
+        raise NoMatch(": ".join([f"{path}: no game matches", *unknown[:1]]))
+    for message in unknown if names else ():
+        warnings.warn(f"{path}: {message}", DicecourtWarning, stacklevel=2)
 
 
 def _among(names: dict[str, str]) -> str:
@@ -118,7 +122,7 @@ def _result_of_events(passage: Passage, rulebook: Rulebook) -> str:
     except Undecided as error:
         return _unknown_result(passage, error)
     fault = judged.fault()
-    if judged.replayer is not None and (fault is None or fault.rule == "G5"):  # G5: it stops early
+    if judged.replayer is not None and (fault is None or fault.rule == "G5"):  # G5 only says that it stops early
         return judged.replayer.result()
     return _unknown_result(passage, fault)
 

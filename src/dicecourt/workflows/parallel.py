@@ -1,4 +1,4 @@
-"""`map` on many cores, for work that runs no bot."""
+"""An ordered `map` on many cores, for work that runs no bot."""
 
 import os
 from collections import deque
@@ -11,15 +11,19 @@ from dicecourt.support.processes import cores, die_with_parent, start_context
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-_function: Callable[[Any], Any]  # in a worker
+_function: Callable[[Any], Any]  # set in each worker process
 
 
 def map_in_order(
     function: Callable[[Item], Result], items: Iterator[Item], jobs: int | None, work: str, ahead: int
 ) -> Iterator[Result]:
-    """Each worker is sent `function` once. Only `ahead` items a worker are read early, so memory stays bounded."""
-    first, jobs = list(islice(items, 3)), jobs or cores()
-    if jobs == 1 or len(first) < 3:  # too little to repay starting workers
+    """Yield the results in the order of the items. `work` names the task, for the message if a worker dies.
+
+    Each worker is sent `function` once. Only `ahead` items for each worker are read early, so memory stays bounded.
+    """
+    first = list(islice(items, 3))
+    jobs = jobs or cores()
+    if jobs == 1 or len(first) < 3:  # so little work is done before workers could start
         yield from map(function, chain(first, items))
         return
     from concurrent.futures import Future, ProcessPoolExecutor

@@ -1,21 +1,23 @@
-"""Ratings from any transcripts, once the referee has judged them."""
+"""Rates the players of any transcripts, once the referee has found the games legal."""
 
 import warnings
 from collections.abc import Mapping
 
 from dicecourt.core.engine.constants import NOBODY, PASS
+from dicecourt.referee.repeats import RepeatFinder, digest_of
+from dicecourt.referee.replay import IllegalGame
 from dicecourt.referee.replayer import Replayer
-from dicecourt.referee.replaying import IllegalGame
 from dicecourt.referee.stream import GameStream, StreamedGame
 from dicecourt.results.played_games import PlayedGame, PlayedGames
 from dicecourt.results.standings import Results
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import Paths, as_list
-from dicecourt.support.words import counted, fold, listing
-from dicecourt.transcripts.read.events import forfeit_reasons
+from dicecourt.support.words import counted, listing
+from dicecourt.transcripts.reader import forfeit_reasons
+from dicecourt.transcripts.record import GameRecord
 from dicecourt.transcripts.rulebook import Rulebook
 
-_FEWEST_TELLING_EVENTS = 12  # two shorter games with no seed may be alike by chance
+_MIN_EVENTS_OF_REPEAT = 12  # two shorter games with no seed may be alike by chance
 
 
 def rate_transcripts(
@@ -27,25 +29,23 @@ def rate_transcripts(
     plugins: Paths = (),
 ) -> Results:
     """Rate the players of these games. An illegal game is refused; an unfinished or repeated one is left out."""
-    played, seen, rules = PlayedGames(), set[int](), set[object]()
+    played = PlayedGames()
+    repeats = RepeatFinder()
+    rules: set[object] = set()
     left_out: dict[str, list[str]] = {"unfinished": [], "repeated": []}
     name = ""
-    for game in GameStream(Rulebook(as_list(board), options, as_list(plugins), False, False)).in_files(as_list(paths)):
-        if isinstance(game, str):
-            raise DicecourtError(game)
-        replayer, place = _legal(game), f"{game.file}:{game.line}"
+    for game in GameStream(Rulebook(as_list(board), options, as_list(plugins))).in_files(as_list(paths)):
+        replayer = _legal(game)
+        place = f"{game.file}:{game.line}"
         record = replayer.record
         name = name or record.game.name
         if record.game.name != name:
             raise DicecourtError(f"{place}: a game of {record.game.name} among games of {name}; rate each apart")
-        codes = tuple(code for index in range(record.count) if (code := record.code_at(index)) != PASS)
-        mark = hash((tuple(map(fold, record.names)), record.seed, codes))
         if replayer.result() == "unfinished":
             left_out["unfinished"].append(place)
-        elif mark in seen and (record.seed is not None or len(codes) >= _FEWEST_TELLING_EVENTS):
+        elif _could_be_repeat(record) and repeats.earlier_place(digest_of(record), game.file, game.line):
             left_out["repeated"].append(place)
         else:
-            seen.add(mark)
             rules.add((record.game.board_hash, *sorted(record.game.changed_options.items())))
             played.add(_outcome(replayer))
     notes = [
@@ -62,6 +62,12 @@ def rate_transcripts(
     return played.results(name, anchor)
 
 
+def _could_be_repeat(record: GameRecord) -> bool:
+    if record.seed is not None:
+        return True
+    return sum(record.code_at(index) != PASS for index in range(record.count)) >= _MIN_EVENTS_OF_REPEAT
+
+
 def _legal(game: StreamedGame) -> Replayer:
     faults = game.judged.faults(False) if game.judged else []
     if faults or game.replayer is None:
@@ -71,7 +77,8 @@ def _legal(game: StreamedGame) -> Replayer:
 
 
 def _outcome(replayer: Replayer) -> PlayedGame:
-    record, state = replayer.record, replayer.state
+    record = replayer.record
+    state = replayer.state
     forfeits = forfeit_reasons(record)
     winner = None if state.winner == NOBODY or state.winner in forfeits else state.winner
     return PlayedGame(record.names, winner, replayer.result() == "draw", forfeits, state.turns, record.seed)

@@ -1,4 +1,4 @@
-"""A stored run as a table, with a row for each game."""
+"""Reads a stored run as a table, with a row for each game."""
 
 from collections.abc import Iterator
 
@@ -7,11 +7,11 @@ from dicecourt.schedule.outcomes import forfeits_in, is_draw, point, shares, win
 from dicecourt.store.reading import StoredGame, StoredRun, StoredShards, open_stored
 from dicecourt.support.files import Paths
 
-Row = dict[str, bool | int | float | str | None]
+GameRow = dict[str, bool | int | float | str | None]
 
 
-def read_games(folders: Paths, *, transcripts: bool = False) -> Iterator[Row]:
-    """A flat dict for each game stored by `out`, in order of number: `pandas.DataFrame(read_games("run"))`.
+def read_games(folders: Paths, *, transcripts: bool = False) -> Iterator[GameRow]:
+    """Yield a flat dict for each game stored by `out`, in order of number: `pandas.DataFrame(read_games("run"))`.
 
     :param folders: A run, all the shards of one, or a league.
     :param transcripts: Add each game's text, which is much slower.
@@ -19,7 +19,7 @@ def read_games(folders: Paths, *, transcripts: bool = False) -> Iterator[Row]:
     return _rows(open_stored(folders), transcripts)  # opened here, so that a wrong folder is refused at once
 
 
-def _rows(stored: StoredRun, transcripts: bool) -> Iterator[Row]:
+def _rows(stored: StoredRun, transcripts: bool) -> Iterator[GameRow]:
     count = 0
     for game in stored.games():
         count += 1
@@ -28,9 +28,11 @@ def _rows(stored: StoredRun, transcripts: bool) -> Iterator[Row]:
         stored.warn_if_incomplete(count)
 
 
-def _row(game: StoredGame) -> Row:
-    seats, winner, forfeits = len(game.labels), winner_in(game.ending), forfeits_in(game.ending)
-    row: Row = {
+def _row(game: StoredGame) -> GameRow:
+    seats = len(game.labels)
+    winner = winner_in(game.ending)
+    forfeits = forfeits_in(game.ending)
+    row: GameRow = {
         "number": game.number,
         "deal": (game.number - 1) // seats + 1,
         "winner": None if winner == NOBODY else game.labels[winner],

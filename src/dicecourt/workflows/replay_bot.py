@@ -13,13 +13,13 @@ from dicecourt.entries.resolving import Resolver
 from dicecourt.hosting.lineup import Lineup
 from dicecourt.hosting.loading import load_here
 from dicecourt.referee.rehearsal import Difference, Rehearsal
+from dicecourt.referee.replay import IllegalGame, find_game
 from dicecourt.referee.replayer import Replayer, opening_of
-from dicecourt.referee.replaying import IllegalGame, find_game
 from dicecourt.referee.verdicts import JudgedGame
 from dicecourt.results.standings import Results, schedule_of
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.words import listing, quoted
-from dicecourt.transcripts.read.heading import Heading
+from dicecourt.transcripts.heading import Heading
 from dicecourt.transcripts.rulebook import Rulebook
 from dicecourt.workflows.report import load_results
 from dicecourt.workflows.verify.published import read_results

@@ -6,7 +6,7 @@ from dicecourt.analysis.results import Step
 from dicecourt.core.authoring.state_rules import engine_state_of
 from dicecourt.core.drawing import Marks, Piece, Point, Scene, text_scene, win
 from dicecourt.core.state import State
-from dicecourt.referee.replaying import Moment
+from dicecourt.referee.replay import Moment
 from dicecourt.support.words import printable
 
 _MARGIN = 4  # round a focus, in heights of a name

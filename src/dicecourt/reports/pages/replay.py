@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from dicecourt.analysis.results import Analysis, Step
 from dicecourt.core.drawing import scene_css, seat_letter
-from dicecourt.referee.replaying import Replay
+from dicecourt.referee.replay import Replay
 from dicecourt.reports.pages.frames import frames_of
 from dicecourt.reports.pages.render import render
 from dicecourt.reports.text.replay import verdict_on
 from dicecourt.support.words import listing
-from dicecourt.transcripts.read.heading import body_end
+from dicecourt.transcripts.heading import body_end
 
 
 def replay_page(

@@ -5,8 +5,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 
-from dicecourt.referee.results import CheckResult
-from dicecourt.referee.verdicts import Explanation, Fault
+from dicecourt.referee.verdicts import CheckResult, Explanation, Fault
 from dicecourt.reports.ci.cases import Case, format_cases, github_property, github_text, passed_if
 from dicecourt.reports.text.tables import as_json, csv_row, markdown_text, one_line
 from dicecourt.support.words import counted, listing, printable

@@ -1,6 +1,6 @@
 """A replayed game, for a terminal."""
 
-from dicecourt.referee.replaying import Replay
+from dicecourt.referee.replay import Replay
 from dicecourt.reports.text.tables import one_line
 from dicecourt.support.words import counted, listing, printable
 

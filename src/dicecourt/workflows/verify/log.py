@@ -19,7 +19,7 @@ from dicecourt.store.reading import StoredGame, open_stored
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import counted, listing, quoted, suggestion
-from dicecourt.transcripts.read.files import OnRead
+from dicecourt.transcripts.files import OnRead
 from dicecourt.transcripts.rulebook import Rulebook
 from dicecourt.workflows.verify.bot_check import BotCheck, checking_bot
 from dicecourt.workflows.verify.figures import hold_to_log, run_info_of
@@ -132,7 +132,7 @@ class _Walk:
         published: Results,
         setup: RunSetup,
         game: Game,
-        streamed: Iterator[StreamedGame | str],
+        streamed: Iterator[StreamedGame],
         stored: Iterator[StoredGame] | None,
         found: Verification,
         has_board_file: bool,
@@ -168,8 +168,6 @@ class _Walk:
 
     def _next(self) -> StreamedGame | None:
         streamed = next(self._streamed, None)
-        if isinstance(streamed, str):
-            raise DicecourtError(streamed)
         self.line = streamed.line if streamed else None
         return streamed
 

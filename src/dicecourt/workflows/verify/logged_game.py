@@ -12,7 +12,7 @@ from dicecourt.results.standings import RunSetup
 from dicecourt.results.verification import Mismatch
 from dicecourt.schedule import outcomes
 from dicecourt.support.words import quoted
-from dicecourt.transcripts.read.events import forfeit_reasons
+from dicecourt.transcripts.reader import forfeit_reasons
 from dicecourt.workflows.verify.cursor import Cursor
 
 

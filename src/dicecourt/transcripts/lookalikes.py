@@ -1,5 +1,6 @@
-"""Text that looks like an event or a known header, and so is never passed over as a title or a note."""
+"""Recognises text that looks like an event or a known header, so that it is never skipped as a title or a note."""
 
+import difflib
 import re
 from collections.abc import Sequence
 from functools import lru_cache
@@ -7,10 +8,10 @@ from functools import lru_cache
 from dicecourt.core.game import Game
 from dicecourt.support.errors import RuleError
 from dicecourt.support.words import fold, quoted
-from dicecourt.transcripts.gap_text import read_gap
-from dicecourt.transcripts.read import typed
+from dicecourt.transcripts import typed
+from dicecourt.transcripts.typed import read_gap
 
-# A line of a game, seen without knowing which game. The markup of a page or of JSON is not one.
+# Matches a roll or a marked-up header without knowing the game. It skips lines of HTML and JSON.
 LINE_OF_A_GAME = re.compile(
     r"""(?imx) ^(?: [^<"{\#\n]{0,40}? \broll(?:s|ed)?[ \t]+ [0-9?]{1,2} (?:[ ,+]{1,3}[0-9?])? [ \t]* (?:[;,\#]|\.?$)
                   | [*_>` \t-]{1,8} (?:game|players) [*_` \t]{0,8} : )"""
@@ -20,19 +21,19 @@ _MARKED_HEADER = re.compile(r"[\W\d_]{0,20}([a-z][a-z _-]{0,30}?)[\W_]{0,8}?[:=]
 _HEADER_WITHOUT_COLON = re.compile(
     r"players [^ ,]+(?: ?, ?[^ ,]+)+|(?:seed|max[ _-]turns) [0-9]+|options [\w-]+ ?=.*|result (?:draw|unfinished)"
 )
-_MOST_VERBS = 20  # that are tried in one line
+_MAX_VERBS = 20  # a line with more is taken to hold an event, since trying each would be slow
 
 
 @lru_cache(16)
 def _verb_pattern(game: Game) -> re.Pattern[str]:
-    """With no boundary before the verb, since the space after a name may be what was lost."""
+    """Match any of the game's verbs, even joined to the word before: the space after a name may have been lost."""
     return re.compile(rf"({'|'.join(map(re.escape, sorted(game.verb_forms, key=len, reverse=True)))})(?![^\W\d_])")
 
 
 def holds_event(text: str, game: Game, names: Sequence[str]) -> bool:
-    """Is there an event anywhere in this folded text? `roll 9 9` is one, and `roll call at 8` is not."""
+    """Say whether there is an event anywhere in this folded text. `roll 9 9` is one, and `roll call at 8` is not."""
     for count, verb in enumerate(_verb_pattern(game).finditer(text)):
-        if count == _MOST_VERBS:
+        if count == _MAX_VERBS:
             return True
         rest = text[verb.end() : verb.end() + 500].partition(";")[0].strip(" .,*_`|\"')]")
         before = text[max(verb.start() - 100, 0) : verb.start()].rstrip(" :,*_`|-")
@@ -58,12 +59,12 @@ def _reads(event: str, game: Game, names: Sequence[str]) -> bool:
 
 
 def is_note(key: str) -> bool:
-    """A header for free text, which may well tell of a move."""
+    """Say whether this header is meant for free text, which may well describe a move."""
     return bool(_NOTES.fullmatch(fold(key)))
 
 
 def header_in(text: str, game: Game | None) -> str | None:
-    """The known header that this folded line is meant for: `seed: 5`, `**seed:** 5` or `seed 5`."""
+    """Return the known header that a folded line seems meant to be, as in `seed: 5`, `**seed:** 5` or `seed 5`."""
     if (marked := _MARKED_HEADER.fullmatch(text)) and typed.header_key(marked[1]) in typed.KNOWN_HEADERS:
         return typed.header_key(marked[1])
     if _HEADER_WITHOUT_COLON.fullmatch(text) or (game is not None and text == f"game {game.name}"):
@@ -73,16 +74,18 @@ def header_in(text: str, game: Game | None) -> str | None:
 
 @lru_cache(256)
 def likely_header(key: str) -> str | None:
-    """The known header that an unknown one may be a slip for. Without `game` or `players` there is a fault anyway."""
-    import difflib
+    """Return the known header of which this key may be a misspelling.
 
-    known, folded = sorted(typed.KNOWN_HEADERS - {"game", "players"}), re.sub("[ _]", "-", fold(key))
+    `game` and `players` are never suggested, because a game that lacks either has a fault anyway.
+    """
+    known = sorted(typed.KNOWN_HEADERS - {"game", "players"})
+    folded = re.sub("[ _]", "-", fold(key))
     close = difflib.get_close_matches(folded, known, n=1, cutoff=0.75)
     return next(iter(close or [header for header in known if folded.endswith(f"-{header}")]), None)
 
 
 def check_title(text: str, game: Game | None, names: Sequence[str]) -> None:
-    """Raises `RuleError` unless this content, above the first `game:` line, can be a title."""
+    """Raise `RuleError` unless this content, found above the first `game:` line, can be a title."""
     if key := header_in(text, game):
         place = "starts a game" if key == "game" else "comes after the 'game:' line"
         raise RuleError("G2", f"{quoted(text)} looks like the {key} header, which is written '{key}: ...' and {place}")
@@ -92,7 +95,7 @@ def check_title(text: str, game: Game | None, names: Sequence[str]) -> None:
 
 
 def is_title(text: str, game: Game, folded_names: Sequence[str]) -> bool:
-    """Can this content, the last above a later `game:` line, be that game's title?"""
+    """Say whether this content, the last above a later `game:` line, can be that game's title."""
     if typed.split_player(text, folded_names)[0] in folded_names or header_in(text, game):
         return False
     has_verb = any(word in game.verb_forms for word in re.split("[ ;:]", text))

@@ -1,12 +1,14 @@
-"""Lines as people type them. The referee comes here only for a line that is not clean."""
+"""Reads a line as people type it, including events with a gap such as `roll ?` and `towns Sligo ? ?`."""
 
 import re
 from collections.abc import Sequence
 
+from dicecourt.core.engine import constants
+from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.game import Game
 from dicecourt.support.errors import RuleError
-from dicecourt.support.words import fold, quoted, suggestion
-from dicecourt.transcripts.limits import MAX_LINE_BYTES
+from dicecourt.support.words import fold, quoted, read_dice, suggestion
+from dicecourt.transcripts.model import MAX_LINE_BYTES
 
 KNOWN_HEADERS = frozenset(
     (
@@ -28,7 +30,8 @@ _HEADER = re.compile(r"\s*([^\W\d][^:;#]{0,80}?)\s*:\s*(.*)")
 _TURN_NUMBER = re.compile(r"[0-9]+ ?[.):] ?|turn ?[0-9]+(?: ?[.):,-] ?| )(?=\w)")
 _LOST_TURN = re.compile(r"(?:miss|los[et]|skip)\w* (?:\w+ ){0,2}(?:turn|go)")
 _JOINT = re.compile(r"(?: ?, ?(?:and )?(?:then )?| and (?:then )?| then )(?=([^\W\d]+))")
-_MOST_JOINTS = 20
+_MAX_JOINTS = 20
+_UNKNOWN_ROLL = re.compile(r"\?(?:(?: ?[,+] ?| and | )?\?)?")
 _FIRST_WORD = re.compile(r"([^ :]*) ?:? ?(.*)")
 
 
@@ -38,13 +41,13 @@ def check_length(line: str) -> None:
 
 
 def content(line: str) -> str:
-    """A line without its comment, folded. Empty for a blank line, a rule or a code fence."""
+    """Return a line folded and without its comment. That is empty for a blank line, a rule or a code fence."""
     text = fold(line.partition("#")[0])
     return "" if _BLANK.fullmatch(text) else text
 
 
 def header_key(typed: str) -> str:
-    """A known header's own spelling, or else the key as it was typed."""
+    """Return the standard spelling of a known header's key. Any other key is returned as it was typed."""
     if typed in KNOWN_HEADERS:
         return typed
     key = re.sub(r" ?[-_] ?| ", "-", fold(typed))
@@ -55,18 +58,19 @@ def split_header(line: str) -> tuple[str, str] | None:
     match = _HEADER.fullmatch(line)
     if match is None:
         return None
-    key, value = header_key(match[1]), match[2]
+    key = header_key(match[1])
+    value = match[2]
     if "#" in value:  # in free text such as `event: Cup #3`, only a `#` that stands alone starts a comment
         value = value.partition("#")[0] if key in KNOWN_HEADERS else re.split(r"(?:^|\s)#(?:\s|$)", value)[0]
     return key, value.strip()
 
 
 def split_player(text: str, folded_names: Sequence[str]) -> tuple[str, str]:
-    """The first word of a line's content, after any turn number, and the rest."""
+    """Split a line's content into its first word, which should be a player, and the rest. A turn number is skipped."""
     name, rest = _FIRST_WORD.fullmatch(text).groups()  # type: ignore[union-attr]
     if name not in folded_names and (number := _TURN_NUMBER.match(text)):
         name, rest = _FIRST_WORD.fullmatch(text[number.end() :]).groups()  # type: ignore[union-attr]
-    if name not in folded_names and "-" in text:  # `mary - ann`, for `mary-ann`
+    if name not in folded_names and "-" in text:  # `mary - ann` is read as `mary-ann`
         for known in folded_names:
             spaced = re.escape(known).replace(r"\-", " ?- ?")
             if "-" in known and (match := re.fullmatch(rf"(?:{_TURN_NUMBER.pattern})?{spaced}(?: ?: ?| )(.*)", text)):
@@ -75,7 +79,7 @@ def split_player(text: str, folded_names: Sequence[str]) -> tuple[str, str]:
 
 
 def split_events(text: str, game: Game, names: Sequence[str], folded_names: Sequence[str]) -> tuple[int, list[str]]:
-    """The seat and the events in a line's content."""
+    """Return the seat and the events of a line's content."""
     name, rest = split_player(text, folded_names)
     header = split_header(text)
     if header and header[0] in KNOWN_HEADERS and not (name in folded_names and starts_with_verb(rest, game)):
@@ -97,15 +101,17 @@ def split_events(text: str, game: Game, names: Sequence[str], folded_names: Sequ
 
 
 def _split_at_joints(event: str, game: Game, names: Sequence[str]) -> list[str]:
-    """`rolled 8, moved to longford` is two events, but `shift 2-3 to 0,1, turned 90` is one."""
-    joints = [joint for joint in _JOINT.finditer(event) if joint[1] in game.verb_forms][:_MOST_JOINTS]
+    """Split at commas and words such as `then`. `rolled 8, moved to longford` is two events, but `shift 2-3 to 0,1,
+    turned 90` is one.
+    """
+    joints = [joint for joint in _JOINT.finditer(event) if joint[1] in game.verb_forms][:_MAX_JOINTS]
     if not joints or _is_readable(event, game, names):
         return [event]
     starts, ends = [0, *[joint.end() for joint in joints]], [*[joint.start() for joint in joints], len(event)]
     parts: list[str] = []
     for start, end in zip(starts, ends, strict=True):
         part = event[start:end]
-        if forfeit_reason(part, game) is not None:  # its reason is free text
+        if forfeit_reason(part, game) is not None:  # the reason is free text, so the rest belongs to it
             return [*parts, event[start:]]
         if parts and _is_readable(f"{parts[-1]} {part}", game, names):
             parts[-1] += f" {part}"
@@ -137,13 +143,13 @@ def starts_with_verb(text: str, game: Game) -> bool:
 
 
 def forfeit_reason(event: str, game: Game) -> str | None:
-    """The words after `forfeit`, or None for any other event."""
+    """Return the words after `forfeit`, or None for any other event."""
     word, _, reason = event.partition(" ")
     return reason if game.verb_forms.get(word) == "forfeit" else None
 
 
 def is_event_line(text: str, game: Game, names: Sequence[str], folded_names: Sequence[str]) -> bool:
-    """For a line that has a header's shape: is it an event, even a stranger's?"""
+    """Say whether a line that is shaped like a header is an event, even of someone who is not a player."""
     name, rest = split_player(text, folded_names)
     if name in folded_names:
         return header_key(name) not in KNOWN_HEADERS or starts_with_verb(rest, game)
@@ -151,3 +157,26 @@ def is_event_line(text: str, game: Game, names: Sequence[str], folded_names: Seq
         return False
     is_near_name = name not in ("date", "name", "note") and bool(suggestion(name, names))
     return is_near_name or _is_readable(rest.partition(";")[0].removesuffix("."), game, names)
+
+
+def read_gap(event: str, game: Game, names: Sequence[str]) -> Sequence[int] | None:
+    """Return the codes of a folded event that has a gap, or None if it has no gap. May raise `RuleError`."""
+    word, _, rest = event.replace("?", " ?", 1).partition(" ")
+    verb = game.verb_forms.get(word)
+    rest = rest.strip()
+    engine = engine_of(game)
+    if verb == "roll" and _UNKNOWN_ROLL.fullmatch(rest):
+        return (constants.UNKNOWN_ROLL,)
+    if verb == "roll" and engine.total_is_a_gap and re.fullmatch("[0-9]+", rest):
+        return (constants.ROLL_TOTAL - read_dice(rest, total_will_do=True)[0],)
+    if verb in engine.dealing_verbs and "?" in rest:
+        deal, *seen = game.parse(verb, " ".join(rest.replace("?", " ").split()), names)
+        return (engine.deal_of(deal, len(seen) + rest.count("?")), *seen, *[constants.UNKNOWN_CARD] * rest.count("?"))
+    return None
+
+
+def spell_event(codes: Sequence[int], game: Game, names: Sequence[str]) -> str:
+    """Return the clean text of an event, with or without gaps."""
+    if codes[0] <= constants.UNKNOWN_ROLL:
+        return "roll ?" if codes[0] == constants.UNKNOWN_ROLL else f"roll {constants.ROLL_TOTAL - codes[0]}"
+    return " ".join(["?" if code == constants.UNKNOWN_CARD else game.spell(code, names) for code in codes])

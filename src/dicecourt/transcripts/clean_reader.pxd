@@ -1,15 +1,33 @@
 cimport cython
-from libc.stdint cimport int64_t
-
-from dicecourt.core.engine cimport constants
+from libc.stdint cimport int64_t, uint64_t
 from dicecourt.support cimport native
-from dicecourt.transcripts.clean.code_table cimport CodeTable
+from dicecourt.core.engine cimport constants
 from dicecourt.transcripts.record cimport GameRecord
 
-cdef int _NEWLINE, _SPACE, _QUOTE, _SEMICOLON, _ZERO, _NINE, _LONGEST, _MOST_EVENTS
+cdef uint64_t _MULTIPLIER
+
 
 @cython.final
-cdef class Deal:
+cdef class CodeTable:
+    cdef dict codes
+    cdef tuple memory
+    cdef uint64_t* slots
+    cdef uint64_t* words
+    cdef Py_ssize_t mask, used
+
+    @cython.locals(slot=Py_ssize_t, entry=Py_ssize_t, differs=uint64_t, word=Py_ssize_t)
+    cdef int find(self, const unsigned char* data, Py_ssize_t start, Py_ssize_t end) noexcept
+    @cython.locals(slot=Py_ssize_t, word=Py_ssize_t)
+    cdef int _place(self, bytes text, Py_ssize_t length, int code) except -1
+
+
+@cython.locals(last=Py_ssize_t, mixed=uint64_t)
+cdef uint64_t _hash(const unsigned char* data, Py_ssize_t start, Py_ssize_t end) noexcept
+
+cdef int _NEWLINE, _SPACE, _QUOTE, _SEMICOLON, _ZERO, _NINE, _MAX_BYTES, _MAX_EVENTS
+
+@cython.final
+cdef class DealVerb:
     cdef bytes verb
     cdef CodeTable cards
     cdef list codes
@@ -64,7 +82,7 @@ cdef class CleanReader:
     cdef Py_ssize_t _json_turns(self, Py_ssize_t at, GameRecord record) except -2
     @cython.locals(seat=int, name=bytes)
     cdef inline int _seat(self, Py_ssize_t at, int follower) except -2
-    @cython.locals(code=int, deal=Deal)
+    @cython.locals(code=int, deal=DealVerb)
     cdef bint _event(self, Py_ssize_t start, Py_ssize_t end, int seat, GameRecord record) except -1
     @cython.locals(cards=int, card=int, at=Py_ssize_t, code=int)
-    cdef bint _deal(self, Deal deal, Py_ssize_t start, Py_ssize_t end, int seat, GameRecord record) except -1
+    cdef bint _deal(self, DealVerb deal, Py_ssize_t start, Py_ssize_t end, int seat, GameRecord record) except -1

@@ -1,4 +1,4 @@
-"""The headers of one game."""
+"""Reads the headers of one game, in the text form or in JSON Lines, and finds the rules that they name."""
 
 import re
 from collections import Counter
@@ -6,18 +6,21 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
+import msgspec
+
 from dicecourt.core.authoring.state_rules import engine_state_of
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game, state_at
+from dicecourt.support.documents import key_and_cause
 from dicecourt.support.errors import DicecourtError, RuleError
-from dicecourt.support.words import RESERVED_NAMES, fold, is_name, listing, quoted, suggestion
-from dicecourt.transcripts.limits import MAX_HEADERS, MAX_VALUE_CHARACTERS
-from dicecourt.transcripts.model import TRANSCRIPT_VERSION, Turn
-from dicecourt.transcripts.read import lookalikes, typed
-from dicecourt.transcripts.read.passages import Passage
+from dicecourt.support.words import RESERVED_NAMES, fold, is_name, listing, quoted, suggestion, unknown
+from dicecourt.transcripts import lookalikes, typed
+from dicecourt.transcripts.model import MAX_HEADERS, MAX_VALUE_CHARACTERS, TRANSCRIPT_VERSION, Transcript, Turn
+from dicecourt.transcripts.passages import Passage
 from dicecourt.transcripts.rulebook import Rulebook
 
 Value = TypeVar("Value")
+_OTHER_VERSION = f"this release reads transcripts of version {TRANSCRIPT_VERSION}"
 
 
 class Header(NamedTuple):
@@ -27,12 +30,13 @@ class Header(NamedTuple):
 
 
 class Heading:
-    """Call `read`. If that raises a `RuleError`, `line` is its place."""
+    """The headers of one game. Call `read` first. If that raises a `RuleError`, `line` is where the fault is."""
 
     game: Game
 
     def __init__(self, passage: Passage, rulebook: Rulebook) -> None:
-        self.source, self.rulebook = passage, rulebook
+        self.source = passage
+        self.rulebook = rulebook
         self.line = passage.line
         self.headers: list[Header] = []
         self.known: dict[str, Header] = {}
@@ -40,27 +44,29 @@ class Heading:
         self.folded_names: tuple[str, ...] = ()
         self.seed: int | None = None
         self.max_turns = 0
-        self.plays_on = False  # after a forfeit
+        self.plays_on = False  # whether the game goes on after a forfeit
         self.result: str | None = None  # a player's name as `names` has it, or a reserved name
-        self.opening: EngineState | None = None  # the position that it starts from, if not the opening
+        self.opening: EngineState | None = None  # the starting position, unless that is the usual opening
         self.body_start = 0  # where in the text the events begin
         self.body_line = passage.line
-        self.warnings: list[tuple[int, str]] = []  # each with its line; those of one kind have the same words
+        self.warnings: list[tuple[int, str]] = []  # lines and messages; one kind always has the same message
 
     @property
     def passage(self) -> Passage:
-        """The game as text."""
+        """The game in the text form."""
         return self.source
 
     def body(self) -> Iterator[str | Turn]:
-        """Each line from `body_line` to the last event."""
-        text, at, end = self.passage.text, self.body_start, body_end(self)
+        """Yield each line from `body_line` to the last event."""
+        text = self.passage.text
+        at = self.body_start
+        end = body_end(self)
         while at < end:
             stop = text.index("\n", at)
             yield text[at:stop]
             at = stop + 1
-        if end < len(text):  # the next game's title
-            self._warn_of_slip(text[end : text.index("\n", end)], self.passage.line + text.count("\n", 0, end))
+        if end < len(text):  # the rest is the next game's title
+            self._warn_if_header(text[end : text.index("\n", end)], self.passage.line + text.count("\n", 0, end))
 
     def read(self) -> None:
         self.gather()
@@ -83,33 +89,37 @@ class Heading:
             self._refuse("game", "the seed header is missing, so the dice cannot be verified")
 
     def gather(self) -> None:
-        text, at, plain = self.passage.text, 0, None
+        """Collect the headers without interpreting them, and find where the events begin."""
+        text = self.passage.text
+        at = 0
+        default_game = None
         title_end = 0
         while at < len(text):
             end = text.index("\n", at)
             line = text[at:end]
             typed.check_length(line)
             header = typed.split_header(line)
-            if plain is None:
+            if default_game is None:
                 if header and header[0] == "players":
                     self._check_title(text[:at], None)
                     raise RuleError("G2", "the game header is missing; a game starts with a line such as 'game: NAME'")
                 if header and header[0] == "game":
                     title_end = at
-                    plain = self.start(Header("game", without_full_stop(header[1]), self.line))
-            elif header and not self.is_event(header[0], line, plain):
+                    default_game = self.start(Header("game", without_full_stop(header[1]), self.line))
+            elif header and not self.is_event(header[0], line, default_game):
                 self.keep(Header(*header, self.line))
             elif line and typed.content(line):
                 break
             at = end + 1
             self.line += 1
-        self._check_title(text[:title_end] if plain else text, plain)
-        if plain is None:
+        self._check_title(text[:title_end] if default_game else text, default_game)
+        if default_game is None:
             raise RuleError("G2", "the game header cannot be read")
-        self.body_start, self.body_line = at, self.line
+        self.body_start = at
+        self.body_line = self.line
         if "players" not in self.known and re.search(r"(?im)^[^\S\n]*players[^\S\n]*:", text[at:]):
             first = typed.content(text[at : text.index("\n", at)])
-            if not any(word in plain.verb_forms for word in first.split()):
+            if not any(word in default_game.verb_forms for word in first.split()):
                 raise RuleError("G1", f"cannot read {quoted(first)}; a header is written 'key: value'", first)
 
     def _check_title(self, title: str, game: Game | None) -> None:
@@ -120,13 +130,13 @@ class Heading:
                 except RuleError:
                     self.line = number
                     raise
-                self._warn_of_slip(line, number)
+                self._warn_if_header(line, number)
 
-    def _warn_of_slip(self, line: str, number: int) -> None:
+    def _warn_if_header(self, line: str, number: int) -> None:
         if len(self.warnings) < MAX_HEADERS and (header := typed.split_header(line)):
-            self._warn_of_key(Header(*header, number))
+            self._warn_if_misspelt(Header(*header, number))
 
-    def _warn_of_key(self, header: Header) -> None:
+    def _warn_if_misspelt(self, header: Header) -> None:
         likely = lookalikes.likely_header(header.key)
         if likely is None and ":" in header.value and not lookalikes.is_note(header.key):
             likely = lookalikes.header_in(fold(header.value), None)
@@ -136,7 +146,7 @@ class Heading:
             )
 
     def start(self, header: Header) -> Game:
-        """The game with its default rules: enough to tell an event from a header."""
+        """Keep the `game` header. Return that game with its default rules, which can tell an event from a header."""
         self.keep(header)
         game_class = self._value("game", self.rulebook.game_class)
         assert game_class is not None
@@ -168,7 +178,7 @@ class Heading:
         if header.key in typed.KNOWN_HEADERS:
             self.known[header.key] = header
         else:
-            self._warn_of_key(header)
+            self._warn_if_misspelt(header)
         if header.key == "players":
             self.names, self.folded_names = self._value("players", read_names) or ((), ())
 
@@ -209,9 +219,9 @@ def without_full_stop(value: str) -> str:
 
 @lru_cache(64)
 def read_names(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The players' names as typed, and folded."""
+    """Return the players' names as they were typed, and the same names folded."""
     text = " ".join(text.split()).removesuffix(";").strip()
-    if text.endswith(".") and not re.search(r"\.[^ ,;]*\.$", text):  # a full stop, but not the end of `j.r.`
+    if text.endswith(".") and not re.search(r"\.[^ ,;]*\.$", text):  # drop a full stop, but not that of `j.r.`
         text = text[:-1].rstrip()
     text = re.sub(r"(?<=\w) [-\u2010-\u2015] (?=\w)|[\u2010-\u2015\u2212]", "-", text)
     separators = r" ?[,;] ?(?:and (?![,;]))?| and "
@@ -269,7 +279,7 @@ def _read_max_turns(text: str) -> int:
 
 
 def body_end(heading: Heading) -> int:
-    """Where in the passage's text the events stop: before the next game's title, if it has one."""
+    """Return where the events stop in the passage's text, which is before any title of the next game."""
     text = heading.passage.text
     end = len(text)
     while heading.passage.followed and end > heading.body_start:
@@ -281,3 +291,79 @@ def body_end(heading: Heading) -> int:
             return start if lookalikes.is_title(typed.content(line), heading.game, heading.folded_names) else len(text)
         end = start
     return len(text)
+
+
+class _JsonTranscript(Transcript, kw_only=True):
+    version: float = 1  # type: ignore[assignment]  # JSON does not tell 1.0 from 1
+
+
+_decoder = msgspec.json.Decoder(_JsonTranscript)
+
+
+def heading_of(passage: Passage, rulebook: Rulebook) -> Heading:
+    """Return the heading of a game in either form. It has not been read yet."""
+    return (JsonHeading if passage.is_json else Heading)(passage, rulebook)
+
+
+class JsonHeading(Heading):
+    """The heading of a game in JSON. Lines are numbered as in the text form, which is made only if it is shown."""
+
+    transcript: Transcript | None = None
+
+    @property
+    def passage(self) -> Passage:
+        if self.transcript is not None and self.source.is_json:
+            self.source = self.source._replace(text=self.transcript.text(), line=1, is_json=False)
+        return self.source
+
+    def gather(self) -> None:
+        self.transcript = transcript = _decode(self.source.text)
+        self.line = 1
+        default_game = self.start(Header("game", without_full_stop(transcript.game.strip()), 1))
+        self.line = 2
+        self.keep(Header("players", ", ".join(transcript.players), 2))
+        for key, values in transcript.headers.items():
+            for value in [values] if isinstance(values, str) else values:
+                self.line += 1
+                typed.check_length(line := f"{key}: {value}")
+                header = typed.split_header(line)
+                if header is None or (
+                    header[0] not in typed.KNOWN_HEADERS and self.is_event(header[0], line, default_game)
+                ):
+                    raise RuleError("G1", f"{quoted(line)} is no header; an event belongs in turns", key)
+                self.keep(Header(*header, self.line))
+        self.body_line = self.line + 2
+
+    def body(self) -> Iterator[str | Turn]:
+        return iter(self.transcript.turns if self.transcript else ())
+
+
+def _decode(text: str) -> Transcript:
+    try:
+        transcript = _decoder.decode(text)
+    except msgspec.ValidationError as error:
+        cause = key_and_cause(error)
+        if cause.startswith("version"):
+            raise RuleError("G2", _OTHER_VERSION) from None
+        about_headers = cause.startswith(("game", "players", "headers", "missing key"))
+        raise RuleError("G2" if about_headers else "G1", f"not a game in JSON: {cause[:300]}") from None
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise RuleError("G1", f"not a game in JSON: {error}") from None
+    if transcript.version != TRANSCRIPT_VERSION:
+        raise RuleError("G2", _OTHER_VERSION)
+    _check_roles(transcript)
+    return transcript
+
+
+def _check_roles(transcript: Transcript) -> None:
+    """Refuse what would change its meaning in the text form.
+
+    There, a turn of someone who is not a player could pass for a header, and a header named after a player for a turn.
+    """
+    players = {fold(name) for name in transcript.players}
+    for name in dict.fromkeys(turn.player for turn in transcript.turns):
+        if fold(name) not in players:
+            raise unknown("player", name, transcript.players)
+    for key in transcript.headers:
+        if fold(key).partition(" ")[0] in players and typed.header_key(key) not in typed.KNOWN_HEADERS:
+            raise RuleError("G2", f"the header {quoted(key)} starts with a player's name")

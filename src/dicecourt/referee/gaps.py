@@ -1,34 +1,130 @@
-"""Follows every way in which a record with gaps could have gone.
+"""Fills a record's gaps with cards and dice that make it legal, or that keep it legal for as long as any can.
 
-The readings of a turn differ in its roll and in what they demand of the unseen cards, but nearly always reach one
-position. They are then closed into a clause, and one reading goes on. The game finds cards that fit all the clauses.
+With a seed, a gap is whatever the seed gives. Without one, `Search` follows every way in which the game could have
+gone. The replayer then judges the filled record as it does any other.
 """
 
 import bisect
 from collections import Counter
 from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from dicecourt.core.built_in_state import state_around
 from dicecourt.core.engine import constants
+from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.hidden_cards import Clause, Demands, HiddenCards, Solution, Step, Undecided
+from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.core.engine.state import EngineState
-from dicecourt.referee.gaps.stand_ins import readings_of, unjudged
-from dicecourt.referee.replayer import make_way, opening_of, written_pass
+from dicecourt.core.game import Game
+from dicecourt.referee.replayer import force, make_way, opening_of, written_pass
 from dicecourt.support.errors import RuleError
-from dicecourt.transcripts.gap_text import spell_event
-from dicecourt.transcripts.limits import MAX_FAULTS
+from dicecourt.transcripts.model import MAX_FAULTS
 from dicecourt.transcripts.record import Event, GameRecord
+from dicecourt.transcripts.typed import spell_event
 
-MOST_STEPS = 20_000  # and STEPS_AN_EVENT for each event, in each pass over a game
-STEPS_AN_EVENT = 200
+# One pass over a game may try MAX_STEPS readings, and STEPS_PER_EVENT more for each event.
+MAX_STEPS = 20_000
+STEPS_PER_EVENT = 200
+
+
+@dataclass
+class Completion:
+    """A record with its gaps filled, and what was learnt in filling them."""
+
+    record: GameRecord
+    errors: dict[int, RuleError] = field(default_factory=dict)  # by event, to report in place of the engine's
+    rolls: list[str] = field(default_factory=list)  # a sentence for each roll that was deduced
+    cards: HiddenCards = field(default_factory=HiddenCards)
+    clauses: list[Clause] = field(default_factory=list)
+
+    @cached_property
+    def deduced(self) -> list[str]:
+        return [*self.cards.deduce(self.clauses), *self.rolls]
+
+    def shown(self, state: EngineState) -> EngineState:
+        return self.cards.shown(state) if self.deduced else state
+
+
+def complete(record: GameRecord, keep_going: bool) -> Completion | None:
+    """Fill the record's gaps, or return None if it has none. Raises `Undecided` if there is too much to search."""
+    engine = engine_of(record.game)
+    deal = engine.missing_deal(len(record.names), record.code_at(0)) if record.count and not record.start else []
+    if deal and any(len(event.codes) > 1 for event in record.events()):
+        deal = []  # the deal is written, though in the wrong place
+    if not deal and not record.has_gaps:
+        return None
+    events = [Event(seat, codes, record.first_line) for seat, codes in deal] + _without_cut_roll(record)
+    if record.seed is not None:
+        return Completion(record.with_events(filled_from_seed(record, events)))
+    deals = {at: (event.seat, event.codes, event.line) for at, event in enumerate(events) if len(event.codes) > 1}
+    is_hidden = any(constants.UNKNOWN_CARD in event.codes for event in events)
+    cards = engine.hidden_cards(opening_of(record), deals, not deal) if is_hidden else HiddenCards()
+    search = Search(record, events, cards, keep_going)
+    return Completion(record.with_events(search.filled()), search.errors, search.deduced_rolls(), cards, search.clauses)
+
+
+def _without_cut_roll(record: GameRecord) -> list[Event]:
+    """Return the events, with a last one such as `roll 6` marked unreadable if it seems cut short.
+
+    Where every other roll names both dice, that is likelier than a total.
+    """
+    *events, last = record.events()
+    die = constants.ROLL_TOTAL - last.codes[0]
+    if 1 <= die <= 6 and events and record.result in (None, "unfinished") and not record.with_events(events).has_gaps:
+        message = f"the game stops at 'roll {die}', which may be cut short; name both dice, or write 'roll ?'"
+        last = Event(last.seat, (constants.UNREADABLE,), last.line, RuleError("G1", message, str(die)))
+    return [*events, last]
+
+
+def filled_from_seed(record: GameRecord, events: list[Event]) -> list[Event]:
+    """Fill each gap from the seed. What is written is kept, so that the replayer finds where it differs."""
+    assert record.seed is not None
+    state = opening_of(record)
+    source = SeededSource(record.seed)
+    filled = []
+    for at, event in enumerate(events):
+        seat, code = event.seat, codes_for(event.codes[0], record.game)[0]
+        codes = (code, *event.codes[1:])
+        goes_on = True
+        if code == constants.PASS:
+            written_pass(state, seat, None)
+        elif code > 0 and not make_way(state, seat, code, None):
+            goes_on = force(record, state, source, seat, code)
+        elif code > 0:
+            codes = _as_drawn(event.codes, state, source, record.game) if state.chance else codes
+            for each in codes:
+                if goes_on := goes_on and state.allows(each):
+                    state.push(each)
+        filled.append(event._replace(codes=codes))
+        if not goes_on:
+            return filled + unjudged(events[at + 1 :])
+    return filled
+
+
+def _as_drawn(written: tuple[int, ...], state: EngineState, source: SeededSource, game: Game) -> tuple[int, ...]:
+    drawn = state.draw(source)
+    if written[0] <= constants.UNKNOWN_ROLL:
+        total = sum(int(word) for word in game.spell(drawn, state.names).split() if word.isdigit())
+        fits = written[0] in (constants.UNKNOWN_ROLL, constants.ROLL_TOTAL - total)
+        return (drawn if fits else codes_for(written[0], game)[0],)
+    dealing = state.clone()
+    cards = [written[0]]
+    for _ in written[1:]:
+        dealing.push(cards[-1])
+        cards.append(dealing.draw(source))
+    unseen = (Counter(cards) - Counter(written)).elements()
+    return tuple(next(unseen) if code == constants.UNKNOWN_CARD else code for code in written)
 
 
 class Reading(NamedTuple):
+    """One way in which the game could have gone so far, with what that demands of the unseen cards."""
+
     state: EngineState
     memory: Hashable = None
     demands: Demands = ()
-    fills: tuple[tuple[int, tuple[int, ...]], ...] = ()  # each gap's event, by its place, and its codes
+    fills: tuple[tuple[int, tuple[int, ...]], ...] = ()  # the index and codes of each event that had a gap
 
     def then(self, step: Step, at: int = -1, codes: tuple[int, ...] = ()) -> "Reading":
         fills = (*self.fills, (at, codes)) if codes else self.fills
@@ -36,16 +132,26 @@ class Reading(NamedTuple):
 
 
 class Search:
+    """Follows every reading of a record that has gaps and no seed.
+
+    The readings of a turn differ in its roll and in what they demand of the unseen cards, but they nearly always reach
+    the same position. The turn is then closed: its readings become one clause, and a single reading goes on. The game
+    itself finds cards that satisfy all the clauses.
+    """
+
     def __init__(self, record: GameRecord, events: list[Event], cards: HiddenCards, keep_going: bool) -> None:
-        self.record, self.events, self.cards, self.keep_going = record, events, cards, keep_going
+        self.record = record
+        self.events = events
+        self.cards = cards
+        self.keep_going = keep_going
         self.errors: dict[int, RuleError] = {}
         self.clauses: list[Clause] = []
-        self._forced: set[int] = set()  # the events that no cards explain
+        self._forced: set[int] = set()  # the events that are illegal whatever the unseen cards are
         self._turns: list[list[Reading]] = []
-        self._merged: set[int] = set()  # the gaps of which some readings were dropped, as like others
+        self._merged: set[int] = set()  # the gaps for which different readings came to the same thing
 
     def filled(self) -> list[Event]:
-        """Raises `Undecided`."""
+        """Return the events with their gaps filled. Raises `Undecided` if there is too much to search."""
         while True:
             history, stopped = self._follow()
             ending = None if stopped else self._with_result(history[-1])
@@ -64,7 +170,10 @@ class Search:
             self._forced.add(at)
 
     def _follow(self) -> tuple[list[tuple[int, list[Reading]]], bool]:
-        """After each number of events: how many turns were closed, and the open one. And whether it stopped short."""
+        """Return the search's history, and whether it stopped before the last event.
+
+        For each number of events, the history holds how many turns were closed and the readings of the open turn.
+        """
         self._closed: list[list[Reading]] = []
         self._steps = 0
         self._uses = Counter(code for event in self.events for code in event.codes[1:])
@@ -83,10 +192,10 @@ class Search:
         return history, False
 
     def _after(self, readings: list[Reading], at: int, event: Event) -> list[Reading]:
-        options = readings_of(event.codes[0], self.record.game)
+        options = codes_for(event.codes[0], self.record.game)
         self._steps += len(readings) * len(options)
-        if self._steps > (most := MOST_STEPS + STEPS_AN_EVENT * at):
-            raise Undecided(f"more than {most:,} readings of its events would have to be tried")
+        if self._steps > (limit := MAX_STEPS + STEPS_PER_EVENT * at):
+            raise Undecided(f"more than {limit:,} readings of its events would have to be tried")
         code = options[0]
         if code == constants.PASS:
             passed = [each._replace(state=each.state.clone()) for each in readings]
@@ -123,7 +232,7 @@ class Search:
         ]
 
     def _dealt(self, reading: Reading, at: int, event: Event) -> list[Reading]:
-        """For now each unseen card is one that nobody is said to hold, so that the engine can judge the deal's form."""
+        """Play a deal. Each unseen card is for now one that nobody is said to hold, so that its form can be judged."""
         codes = []
         for code in event.codes:
             if code == constants.UNKNOWN_CARD:
@@ -145,12 +254,13 @@ class Search:
     def _distinct(self, readings: Iterable[Reading]) -> list[Reading]:
         kept: dict[Hashable, Reading] = {}
         for each in readings:
-            twin = kept.setdefault((each.state.dump(), each.memory, each.demands), each)
-            self._merged.update(at for at, _ in set(twin.fills) ^ set(each.fills))
+            same = kept.setdefault((each.state.dump(), each.memory, each.demands), each)
+            self._merged.update(at for at, _ in set(same.fills) ^ set(each.fills))
         return list(kept.values())
 
     def _note_refusal(self, readings: list[Reading], at: int, event: Event, code: int) -> None:
-        game, names = self.record.game, self.record.names
+        game = self.record.game
+        names = self.record.names
         readings = [each for each in readings if not each.state.over]
         if not readings or len(event.codes) > 1:
             return
@@ -165,8 +275,9 @@ class Search:
             self.errors[at] = reworded
 
     def _with_result(self, moment: tuple[int, list[Reading]]) -> tuple[int, list[Reading]] | None:
-        """The last readings, each with what the `result` header demands."""
-        record, last = self.record, self.events[-1]
+        """Keep the last readings that can fit the `result` header, each with what that header demands."""
+        record = self.record
+        last = self.events[-1]
         winner: int | None = constants.NOBODY
         if record.result in record.names:
             winner = record.names.index(record.result)
@@ -178,7 +289,7 @@ class Search:
         return (moment[0], fitting) if fitting else None
 
     def _can_end(self, state: EngineState) -> bool:
-        """The last roll may decide whether a move is still owed, and so whether the last turn has ended."""
+        """Say whether the game is over after any passes. That can depend on whether the last roll left a move owed."""
         state = state.clone()
         make_way(state, constants.NOBODY, constants.PASS, None)
         return state.over
@@ -190,17 +301,20 @@ class Search:
         turns = self._turns_of(moment)
         solution = self.cards.solve(_clauses(turns))
         if solution:
-            self._turns, self.clauses = turns, _clauses(turns)
+            self._turns = turns
+            self.clauses = _clauses(turns)
         return solution
 
     def _events_under(self, solution: Solution, count: int) -> list[Event]:
-        """The first so many. Each keeps its gap in words, unless the record leaves only one way to fill it."""
+        """Fill the first `count` events. Each is still shown with its gap, unless only one filling is possible."""
         chosen = [turn[index] for turn, index in zip(self._turns, solution.readings, strict=True)]
         fills = dict(fill for reading in chosen for fill in reading.fills) | solution.deals
-        game, certain, events = self.record.game, self._certain_rolls(), []
+        game = self.record.game
+        certain = self._certain_rolls()
+        events = []
         for at, event in enumerate(self.events[:count]):
             if min(event.codes) <= constants.UNKNOWN_CARD:
-                codes = fills.get(at) or (readings_of(event.codes[0], game)[0], *event.codes[1:])
+                codes = fills.get(at) or (codes_for(event.codes[0], game)[0], *event.codes[1:])
                 text = certain.get(at) or spell_event(event.codes, game, self.record.names)
                 event = event._replace(codes=codes, note=text)
             events.append(event)
@@ -220,3 +334,16 @@ class Search:
 
 def _clauses(turns: list[list[Reading]]) -> list[Clause]:
     return [[reading.demands for reading in turn] for turn in turns]
+
+
+def codes_for(code: int, game: Game) -> list[int]:
+    """Return the rolls that a gap could stand for. Any other code stands for itself."""
+    if code > constants.UNKNOWN_ROLL:
+        return [code]
+    return engine_of(game).rolls(None if code == constants.UNKNOWN_ROLL else constants.ROLL_TOTAL - code)
+
+
+def unjudged(rest: list[Event]) -> list[Event]:
+    """Stand in for the events after a fault, so that the game cannot pass as legal even if the replayer goes on."""
+    error = RuleError("G1", "the gaps from here on cannot be filled")
+    return [Event(0, (constants.UNREADABLE,), event.line, error) for event in rest[:1]]

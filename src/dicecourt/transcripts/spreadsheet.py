@@ -1,4 +1,4 @@
-"""From a spreadsheet's rows to a transcript's lines, one for one."""
+"""Turns a spreadsheet's rows into a transcript's lines, one for one, so that line numbers stay right."""
 
 import csv
 import itertools
@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from dicecourt.core.game import Game
 from dicecourt.support.errors import DicecourtError, RuleError
 from dicecourt.support.words import fold
-from dicecourt.transcripts.limits import MAX_VALUE_CHARACTERS
-from dicecourt.transcripts.read.files import UnreadableFile
-from dicecourt.transcripts.read.heading import read_names, without_full_stop
-from dicecourt.transcripts.read.lookalikes import LINE_OF_A_GAME, header_in, holds_event
-from dicecourt.transcripts.read.typed import KNOWN_HEADERS, forfeit_reason, header_key, starts_with_verb
+from dicecourt.transcripts.files import UnreadableFile
+from dicecourt.transcripts.heading import read_names, without_full_stop
+from dicecourt.transcripts.lookalikes import LINE_OF_A_GAME, header_in, holds_event
+from dicecourt.transcripts.model import MAX_VALUE_CHARACTERS
 from dicecourt.transcripts.rulebook import Rulebook
+from dicecourt.transcripts.typed import KNOWN_HEADERS, forfeit_reason, header_key, starts_with_verb
 
 _HEADER_ROW = re.compile(r'(?im)^[,;|\t "]*(?:game|players) *+:? *+"? *+([,;|\t])')
 _COLUMN_TITLE = re.compile(
@@ -26,7 +26,7 @@ _TABBED_EVENTS = re.compile(r"(?im)^\t*\w+\troll [0-9 ]+\t+[a-z]")
 
 
 def looks_like_sheet(head: str) -> bool:
-    """For a file that is not named as one."""
+    """Say whether a file that is not named `.csv` or `.tsv` starts like a spreadsheet."""
     head = head[:8192]
     if re.search(r"(?im)^[^\S\n]*game[^\S\n]*:", head):
         return bool(_TABBED_EVENTS.search(head)) and ";" not in head
@@ -35,7 +35,7 @@ def looks_like_sheet(head: str) -> bool:
 
 def rows_as_lines(pieces: Iterator[str], rulebook: Rulebook) -> Iterator[str]:
     head = next(pieces, "")
-    spanned: list[str] = []  # the lines of the row in hand: a quoted cell may take several
+    spanned: list[str] = []  # the lines of the current row, since a quoted cell may take several
 
     def lines() -> Iterator[str]:
         for piece in itertools.chain([head], pieces):
@@ -45,7 +45,8 @@ def rows_as_lines(pieces: Iterator[str], rulebook: Rulebook) -> Iterator[str]:
 
     separator = _separator(head)
     reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True)
-    sheet, done = _Sheet(rulebook), 0
+    sheet = _Sheet(rulebook)
+    done = 0
     converted: list[str] = []
     try:
         for row in reader:
@@ -71,7 +72,7 @@ def _separator(head: str) -> str:
         return row[1]
     if declared := re.match(r"sep=([,;|\t])\n", head):
         return declared[1]
-    # The headers are each in one cell. A mark is then a separator only where no text would have it.
+    # Each header is in a single cell, so look for a mark in a place where plain text would not have one.
     for mark in ",;|":
         after_game = rf'^"?game *:.*(?:[{mark}]$|"[{mark}])'
         if re.search(rf'(?im){after_game}|^(?:"")?[{mark}][{mark}"]*game *:|^"?\w+"?[{mark}]"?roll ', head):
@@ -85,7 +86,7 @@ class _Sheet:
         self.game: Game | None = None
         self.players: tuple[str, ...] = ()
         self.in_events = False
-        self.remarks: int | None = None  # the column that is titled so
+        self.remarks: int | None = None  # the column whose title is Remarks or the like
 
     def is_row_of_game(self, row: list[str]) -> bool:
         cells = [fold(cell) for cell in row if cell.strip()]
@@ -109,13 +110,13 @@ class _Sheet:
         at = self.remarks
         if at is None or at not in filled[1:] or self._is_event(fold(row[at])):
             return row
-        # A header's own values may run into the column.
+        # A header's values may run on into the column of remarks.
         key = header_key(row[filled[0]].removesuffix(":"))
         runs_on = (key == "players" and row[at - 1] and " " not in row[at]) or (key == "options" and "=" in row[at])
         return row if runs_on or (key in KNOWN_HEADERS and at == filled[1]) else row[:at] + row[at + 1 :]
 
     def _cells(self, row: list[str]) -> list[str]:
-        """Without empty cells, remarks, comments and a turn's number."""
+        """Return a row's cells, without empty ones, remarks, comments and the turn's number."""
         cells = [cell for cell in self._without_remarks([" ".join(cell.split()) for cell in row]) if cell]
         if len(cells) > 1 and _TURN_CELL.fullmatch(fold(cells[0])) and fold(cells[0]) not in self.players:
             is_bare = len(cells) > 2 and cells[0][0].isdigit()
@@ -129,10 +130,12 @@ class _Sheet:
         cells = self._cells(row)
         if not cells:
             return ""
-        first, rest = cells[0].removesuffix(":").strip(), cells[1:]
+        first = cells[0].removesuffix(":").strip()
+        rest = cells[1:]
         key, colon, value = first.partition(":")
         if colon and header_key(key.strip()) in KNOWN_HEADERS:
-            first, rest = key.strip(), [value.strip(), *rest]
+            first = key.strip()
+            rest = [value.strip(), *rest]
         is_event = bool(rest) and not self.in_events and self._is_event(fold(rest[0]))
         if (
             rest
@@ -153,7 +156,7 @@ class _Sheet:
         return bool(cells) and self.game is not None and starts_with_verb(fold(cells[0]), self.game)
 
     def _is_event(self, text: str) -> bool:
-        """Even a stranger's, but not a header's value such as `drawn by lot`."""
+        """Say whether a cell is an event, whoever's it is. A header's value such as `drawn by lot` is not."""
         if self.game is None or not starts_with_verb(text, self.game):
             return False
         try:
@@ -163,23 +166,24 @@ class _Sheet:
         return True
 
     def _is_column_titles(self, first: str, rest: list[str]) -> bool:
-        """And not a row such as `player1, move F7` or `players, player1, player2`."""
+        """Tell a row of titles from one such as `player1, move F7` or `players, player1, player2`."""
         if any(map(self._holds_event, rest)) or _REMARKS.fullmatch(fold(first)):
             return False
         return fold(first) not in self.players and (fold(first) != "players" or not fold(rest[0]).startswith("player"))
 
     def _header(self, key: str, value: str) -> str:
         if key == "game":
-            self.players, self.in_events = (), False
+            self.players = ()
+            self.in_events = False
             try:
                 self.game = self.rulebook.default_game(
                     self.rulebook.game_class(without_full_stop(value.partition("#")[0].strip()))
                 )
-            except DicecourtError:  # the referee will say so
+            except DicecourtError:  # the referee reports it
                 self.game = None
         elif key == "players":
             try:
                 self.players = read_names(value[:MAX_VALUE_CHARACTERS])[1]
-            except DicecourtError:  # the referee will say so
+            except DicecourtError:  # the referee reports it
                 self.players = ()
         return f"{key}: {value}"
