@@ -7,7 +7,7 @@ from pathlib import Path
 from tabulate import tabulate
 
 from dicecourt import read_transcripts, run_tournament
-from dicecourt.reports.text.tables import duration
+from dicecourt.reports.formats import duration
 
 SEED = 20261225
 GAMES = {"switchboard": 4, "ireland": 6}

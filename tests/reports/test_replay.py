@@ -5,7 +5,7 @@ from helpers import GAMES, PIG, SAMPLES, cases, cli, rulebook
 
 from dicecourt.referee.replay import replay
 from dicecourt.reports.pages.replay import replay_page
-from dicecourt.reports.text.replay import replay_text
+from dicecourt.reports.referee import replay_text
 
 OPENING = "game: switchboard\nplayers: ann, bob\nann roll 2 3; move 2-1:C; shift 2-3 to 0,1\nbob roll 1 3; move 1-1:N\n"
 

@@ -3,7 +3,7 @@ import random
 import pytest
 
 import dicecourt
-from dicecourt.reports.text.standings import format_results
+from dicecourt.reports.standings import format_results
 from dicecourt.statistics import ratings
 from dicecourt.statistics.ratings import connected_groups, fit_ratings
 from dicecourt.support.errors import DicecourtWarning

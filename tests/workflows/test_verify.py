@@ -10,8 +10,8 @@ from helpers import PIG, ROOT, cli, need, write_bot
 
 import dicecourt
 from dicecourt import DicecourtError, verify_log
-from dicecourt.reports.text.tables import as_json
-from dicecourt.reports.text.verification import format_verification
+from dicecourt.reports.formats import as_json
+from dicecourt.reports.gates import format_verification
 
 pytestmark = pytest.mark.filterwarnings("ignore::dicecourt.DicecourtWarning")
 FLAKY = "if self.rng.random() < 0.03:\n    raise ValueError\nif self.rng.random() < 0.01:\n    return 'no'\n"

@@ -8,6 +8,11 @@ from dicecourt.statistics.intervals import score_at
 
 EMPTY_COUNT = 0.001
 _GRID = 960  # an adjusted score is rounded to this many steps in a point
+MIN_DEALS = 12
+AMPLE_DEALS = 400
+_MIN_SECONDS = 0.25  # for both bots together; with less, one interruption could decide the test
+_ERRORS = 4  # this many standard errors make a verdict; it is wide because the test looks after every deal
+Usage = tuple[float, int]  # seconds, and decisions
 
 
 def log_likelihood_ratio(deals: Mapping[float, float], score0: float, score1: float) -> float:
@@ -53,14 +58,6 @@ class SequentialTest:
         self.deals[score] += 1
         self.llr = log_likelihood_ratio(self.deals, *self.scores)
         return True if self.llr >= self.upper else False if self.llr <= self.lower else None
-
-
-MIN_DEALS = 12
-AMPLE_DEALS = 400
-_MIN_SECONDS = 0.25  # for both bots together; with less, one interruption could decide the test
-_ERRORS = 4  # this many standard errors make a verdict; it is wide because the test looks after every deal
-
-Usage = tuple[float, int]  # seconds, and decisions
 
 
 class SlowdownTest:

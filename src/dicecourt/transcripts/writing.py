@@ -11,6 +11,8 @@ from dicecourt.support.errors import DicecourtError
 from dicecourt.support.files import TRANSCRIPTS, check_outputs, replacing
 from dicecourt.transcripts.model import Transcript, Turn
 
+_GAME_START = re.compile(rb"(?<=\n\n)(?=game: )")
+
 
 def write_transcripts(transcripts: Iterable[Transcript], path: str | Path) -> None:
     """Write the games as text, or as JSON Lines if the name ends in `.jsonl`. A final `.gz` compresses either."""
@@ -30,9 +32,6 @@ def encode(transcript: Transcript, form: str) -> bytes:
 
 def form_of(path: str | Path) -> str:
     return "jsonl" if str(path).lower().removesuffix(".gz").endswith(".jsonl") else "text"
-
-
-_GAME_START = re.compile(rb"(?<=\n\n)(?=game: )")
 
 
 def games_in_log(log: bytes) -> list[bytes]:

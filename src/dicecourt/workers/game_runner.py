@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import sys
 from collections.abc import Mapping, MutableSequence
 from typing import TYPE_CHECKING, cast
 
@@ -10,6 +11,7 @@ from dicecourt.analysis.luck import LuckMeter
 from dicecourt.core.engine.constants import NOBODY
 from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.core.engine.random_source import SeededSource
+from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import new_engine_state
 from dicecourt.entries.edits import EditWatch
 from dicecourt.hosting.lineup import Lineup
@@ -22,12 +24,11 @@ from dicecourt.support import native
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.processes import peak_memory, shortage_as_host_error, spare_files
 from dicecourt.transcripts.write.log_writer import LogWriter
-from dicecourt.workers import game_end
 from dicecourt.workers import heartbeat as slot
 from dicecourt.workers.cpu_meter import CpuMeter
-from dicecourt.workers.jobs import Job, Plan, Ruling
+from dicecourt.workers.jobs import Job, Plan
 from dicecourt.workers.match import Match
-from dicecourt.workers.rulings import RuledPlayer, rulings_in
+from dicecourt.workers.recovery import Recovery, note_game_end, packed_forfeit
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -124,12 +125,12 @@ class GameRunner:
             number, table = job.deals[deal] * schedule.seats + rotation, rotated(seatings[deal], rotation)
             self.match.reset(game)
             self._meter = None
-            for incident in self._play_game(plan, number, table, job.ruling, packed, log, luck):
+            for incident in self._play_game(plan, number, table, job.recovery, packed, log, luck):
                 batch.incidents += [] if incident.kind in kinds else [incident]
                 kinds.add(incident.kind)
             if luck:
                 batch.luck += whole_luck(luck.total)
-            for seat, entrant in enumerate(() if job.ruling else table):
+            for seat, entrant in enumerate(() if job.recovery else table):
                 timed, spent, longest = self.match.thinking(seat)
                 if self._meter:
                     batch.cpu.append((entrant, self._meter.used(seat), timed))
@@ -159,7 +160,7 @@ class GameRunner:
         plan: Plan,
         number: int,
         table: Table,
-        ruling: Ruling | None,
+        recovery: Recovery | None,
         packed: bytearray,
         log: bytearray,
         luck: LuckMeter | None,
@@ -173,17 +174,17 @@ class GameRunner:
             luck.begin(state, int.from_bytes(hashlib.sha256(b"luck/%d" % seed).digest()[:8]), log_writer)
         players: list[Player] = []
         forfeits: dict[int, Forfeit] = {}
-        last_forfeit, marks = "", []
+        last_forfeit, packed_forfeits = "", []
         while not state.over:
             try:
-                self._seat(players, plan, table, ruling)
+                self._seat(players, plan, table, recovery)
                 if plan.meters_cpu and not forfeits:
                     self._meter = CpuMeter(players)
                 match.play(state, source, players, bot_seeds, luck or log_writer)
             except Forfeit as raised:
-                seat = next((each.seat for each in rulings_in(ruling) if each.forfeit is raised), match.seat)
+                seat = recovery.seat_of(raised, match.seat) if recovery else match.seat
                 forfeit = forfeits[seat] = self._in_words(raised)
-                marks.append(game_end.mark(self.heartbeat[slot.CHOICE_COUNT], seat, forfeit.reason))
+                packed_forfeits.append(packed_forfeit(self.heartbeat[slot.CHOICE_COUNT], seat, forfeit.reason))
                 match.stop_clock()
                 if log_writer:
                     log_writer.note_forfeit(seat, forfeit.reason)
@@ -198,15 +199,15 @@ class GameRunner:
             if player.remote:
                 scores = [share / outcomes.point(len(table)) for share in outcomes.shares(ending, len(table))]
                 player.finish(scores, last_forfeit)
-        if ruling and ruling.is_after_game:
-            match.start_loading(ruling.seat, False)  # so that the warning gets that bot's label
+        if recovery and recovery.is_after_game:
+            match.start_loading(recovery.seat, False)  # so that the warning gets that bot's label
             match.stop_clock()
-            game_end.warn(number + 1, ruling.forfeit)
+            _warn_of_game_end(number + 1, recovery.forfeit)
         for seat, player in enumerate(players):
             if not player.instant and seat < match.begun and seat not in forfeits and player.wants_end():
-                game_end.write_marks(self.heartbeat, marks)
+                note_game_end(self.heartbeat, packed_forfeits)
                 last = [*forfeits.items()][-1] if last_forfeit else None
-                game_end.show(match, player, state, seat, ending, number + 1, last and (last[0], last[1].reason))
+                show_game_end(match, player, state, seat, ending, number + 1, last and (last[0], last[1].reason))
                 self.heartbeat[slot.ENDED] = 0
         packed += OUTCOME.pack(ending, state.turns, match.decisions)
         if log_writer:
@@ -222,16 +223,13 @@ class GameRunner:
                     raise
         return [Incident(number + 1, table[seat], *forfeit.args) for seat, forfeit in forfeits.items()]
 
-    def _seat(self, players: list[Player], plan: Plan, table: Table, ruling: Ruling | None) -> None:
-        """Fill the seats that are still empty. A ruling that ends the game is replayed with no bot at all."""
+    def _seat(self, players: list[Player], plan: Plan, table: Table, recovery: Recovery | None) -> None:
+        """Fill the seats that are still empty. A recovered game that a forfeit ended needs no bot at all."""
         self._take_seats([plan.entrants[entrant] for entrant in table])
         for seat in range(len(players), len(table)):
             entry = plan.entrants[table[seat]]
-            if ruling and ruling.is_after_game:
-                players.append(RuledPlayer(game_end.ruling_for(seat, ruling), self.heartbeat))
-                continue
-            if ruling and (ruled := [each for each in rulings_in(ruling) if each.seat == seat or not plan.stand_in]):
-                players.append(RuledPlayer(ruled[0], self.heartbeat))
+            if recovery and (repeating := recovery.player_for(seat, plan.stand_in is not None, self.heartbeat)):
+                players.append(repeating)
                 continue
             if entry not in self.players:
                 self.load(entry, seat)
@@ -262,3 +260,33 @@ class LiveBots:
             del self._live[oldest := next(iter(self._live))]
             if oldest in self._players:
                 self._players[oldest].close()
+
+
+def show_game_end(
+    match: Match,
+    player: Player,
+    state: EngineState,
+    seat: int,
+    ending: int,
+    game: int,
+    last_forfeit: tuple[int, str] | None,
+) -> None:
+    """Call a bot's `on_game_end`. If that fails, the game's result stands and a warning is printed.
+
+    `last_forfeit` is the seat and reason of a forfeit that ended the game.
+    """
+    if last_forfeit and player.recorder:
+        player.recorder.note_forfeit(*last_forfeit)
+    scores = tuple(share / outcomes.point(state.players) for share in outcomes.shares(ending, state.players))
+    final = state.clone()
+    final.set_progress(seat, state.previous_seat, state.turns, True, outcomes.winner_in(ending))
+    try:
+        match.show_end(player, final.masked(), scores)
+    except Forfeit as failure:
+        match.stop_clock()
+        _warn_of_game_end(game, failure if failure.detail else match.timeout())
+
+
+def _warn_of_game_end(game: int, failure: Forfeit) -> None:
+    message = f"warning: on_game_end failed after game {game}, whose result stands: {failure.detail}\n{failure.trace}"
+    print(message.rstrip(), file=sys.stderr, flush=True)

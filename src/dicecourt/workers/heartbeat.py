@@ -11,7 +11,7 @@ WORKER_PID = 8  # 0 if it could not be started
 EXIT_STATUS = 9
 CHOICE_COUNT = 10
 ENDED = 11  # 1 while an `on_game_end` is called
-FORFEITS = 12  # that game's, in order and ended by 0: see `game_end`
+FORFEITS = 12  # that game's, in order and ended by 0: see `recovery`
 CHOICES = 28  # from here on, the codes chosen so far in the game in hand
 LENGTH = 1 << 17
 

@@ -3,14 +3,14 @@
 import itertools
 import time
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import msgspec
 
 from dicecourt.core.bot import CompiledBot
-from dicecourt.core.engine.player import Forfeit
 from dicecourt.schedule.tables import Schedule, Table
 from dicecourt.schedule.tally import Batch, Tally
+from dicecourt.workers.recovery import Recovery
 
 _MAX_LOG_BYTES = 1 << 20
 _MAX_DEALS = 2048
@@ -30,21 +30,11 @@ class Plan(msgspec.Struct, frozen=True):
     judge: str = ""  # the version of the one that fills `Batch.luck`
 
 
-class Ruling(NamedTuple):
-    """A game that its worker did not survive: the choices made, and then the forfeit."""
-
-    choices: list[int]
-    seat: int
-    forfeit: Forfeit
-    earlier: "Ruling | None" = None  # in a game that went on after one
-    is_after_game: bool = False  # the bot failed in `on_game_end`, so the game only has to be told again
-
-
 class Job(msgspec.Struct, frozen=True):
     deals: range
     games: range  # those to play, counted from the first game of `deals`
     tables: list[Table] | None = None  # only where they are drawn
-    ruling: Ruling | None = None
+    recovery: Recovery | None = None
     needs_fresh_worker: bool = False
 
     @classmethod

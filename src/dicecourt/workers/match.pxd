@@ -33,9 +33,9 @@ cdef class Match:
     @cython.locals(seat=int, code=int, recorder=Recorder, recorders=list)
     cpdef void play(self, EngineState state, RandomSource random_source, list players, list seeds, Recorder log_writer) except *
     @cython.locals(start=int64_t)
-    cdef void _begin(self, Player player, EngineState state, int seat, uint64_t seed) except *
+    cpdef void begin(self, Player player, EngineState state, int seat, uint64_t seed) except *
     @cython.locals(seat=int, code=int, start=int64_t, took=int64_t, count=int64_t)
-    cdef int _ask(self, Player player, EngineState state) except -1
+    cpdef int ask(self, Player player, EngineState state) except -1
     @cython.locals(recorder=SeatRecorder, used=double)
     cdef int _tell_clocks(self, Player player, int seat) except -1
     @cython.locals(start=int64_t)

@@ -88,7 +88,7 @@ class Match:
     ) -> None:
         """To the end of the game. If that raises `Forfeit`, `seat` is whose it is, and another call goes on."""
         while self.begun < state.players:
-            self._begin(players[self.begun], state, self.begun, seeds[self.begun])
+            self.begin(players[self.begun], state, self.begun, seeds[self.begun])
             self.begun += 1
         recorders = [player.recorder for player in players if player.recorder is not None]
         while self.untold:
@@ -99,7 +99,7 @@ class Match:
             if state.chance:
                 code = state.draw(random_source)
             else:
-                code = state.nth_legal(0) if state.count_legal() == 1 else self._ask(players[state.seat], state)
+                code = state.nth_legal(0) if state.count_legal() == 1 else self.ask(players[state.seat], state)
                 self.decisions += 1
             if log_writer is not None:
                 log_writer.note(state, code)
@@ -112,7 +112,7 @@ class Match:
         self.untold.append((seat, reason))
         self.stood_in = bitsets.plus(self.stood_in, seat)
 
-    def _begin(self, player: Player, state: EngineState, seat: int, seed: int) -> None:
+    def begin(self, player: Player, state: EngineState, seat: int, seed: int) -> None:
         self.starting[seat] = 0
         if player.instant:
             player.begin(state, seat, seed)
@@ -126,7 +126,7 @@ class Match:
         if player.remote:
             self.starting[seat] = cast("RemotePlayer", player).start_allowance()
 
-    def _ask(self, player: Player, state: EngineState) -> int:
+    def ask(self, player: Player, state: EngineState) -> int:
         seat = state.seat
         self.asked[seat] += 1
         if player.instant and (self.asked[seat] & 31 != 1 or bitsets.has(self.stood_in, seat)):

@@ -19,9 +19,9 @@ from dicecourt.support.errors import DicecourtError, HostError
 from dicecourt.support.processes import describe_exit, peak_memory, shortage_as_host_error, start_context
 from dicecourt.workers import heartbeat as slot
 from dicecourt.workers.bot_output import BotOutput, UnclaimedPrints
-from dicecourt.workers.game_end import ruling_after
-from dicecourt.workers.jobs import Job, Plan, Ruling
+from dicecourt.workers.jobs import Job, Plan
 from dicecourt.workers.match import timeout_of
+from dicecourt.workers.recovery import recovery_from
 from dicecourt.workers.worker import Failure, run_keeper
 
 _WATCH_SECONDS = 0.05
@@ -235,7 +235,7 @@ class WorkerPool:
         return answered
 
     def _split(self, worker: Worker, job: Job, death: Death) -> list[Job]:
-        """The jobs that make up for one whose worker died. The game in hand is ruled on, or tried again alone."""
+        """The jobs that make up for one whose worker died. Its current game is recovered, or tried again alone."""
         heartbeat = worker.heartbeat
         game = heartbeat[slot.GAME]
         has_suspect = game >= 0 and heartbeat[slot.SEAT] >= 0
@@ -245,12 +245,9 @@ class WorkerPool:
                 raise DicecourtError(f"workers keep dying, and no bot is to blame: {death.forfeit.detail}")
             return [job]
         alone = replace(job, games=range(game, game + 1), needs_fresh_worker=True)
-        choices = list(heartbeat[slot.CHOICES : slot.CHOICES + heartbeat[slot.CHOICE_COUNT]])
-        if heartbeat[slot.ENDED]:
-            alone = replace(alone, ruling=ruling_after(heartbeat, choices, death.forfeit), needs_fresh_worker=False)
-        elif death.is_certain or job.needs_fresh_worker:
-            ruling = Ruling(choices, heartbeat[slot.SEAT], death.forfeit, job.ruling)
-            alone = replace(alone, ruling=ruling, needs_fresh_worker=False)
+        if heartbeat[slot.ENDED] or death.is_certain or job.needs_fresh_worker:
+            recovery = recovery_from(heartbeat, death.forfeit, job.recovery)
+            alone = replace(alone, recovery=recovery, needs_fresh_worker=False)
         others = range(game + 1, job.games.stop), range(job.games.start, game)
         return [*[replace(job, games=games) for games in others if games], alone]
 

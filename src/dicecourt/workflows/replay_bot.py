@@ -1,4 +1,4 @@
-"""Runs one's own bot through a logged game, in this process."""
+"""`replay --bot`: puts one's own bot through a logged game, in this process so that a debugger works."""
 
 import contextlib
 import os
@@ -8,19 +8,20 @@ import warnings
 from dataclasses import dataclass
 from pathlib import Path
 
-from dicecourt.core.engine.player import Forfeit, Player, SeatRecorder
+from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.entries.resolving import Resolver
 from dicecourt.hosting.lineup import Lineup
 from dicecourt.hosting.loading import load_here
-from dicecourt.referee.rehearsal import Difference, Rehearsal
 from dicecourt.referee.replay import IllegalGame, find_game
-from dicecourt.referee.replayer import Replayer, opening_of
 from dicecourt.referee.verdicts import JudgedGame
 from dicecourt.results.standings import Results, schedule_of
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.words import listing, quoted
 from dicecourt.transcripts.heading import Heading
 from dicecourt.transcripts.rulebook import Rulebook
+from dicecourt.workers import heartbeat
+from dicecourt.workers.choice_checker import ChoiceChecker, Difference
+from dicecourt.workers.match import Match
 from dicecourt.workflows.report import load_results
 from dicecourt.workflows.verify.published import read_results
 
@@ -28,10 +29,10 @@ from dicecourt.workflows.verify.published import read_results
 @dataclass(frozen=True)
 class BotReplay:
     label: str
-    choices: int  # that it was asked for
+    choices: int  # how many the bot was asked for
     differences: list[Difference]
-    forfeit: str  # how it forfeited just now, with any traceback; or empty
-    is_seeded: bool  # it had the seed that it had in the run
+    forfeit: str  # how the bot forfeited here, with any traceback; empty if it did not
+    is_seeded: bool  # the bot was given the seed that it had in the run
 
 
 def replay_bot(
@@ -40,7 +41,9 @@ def replay_bot(
     judged = JudgedGame(find_game(str(file), game, rulebook), rulebook)
     if judged.replayer is None or judged.fault():
         raise IllegalGame(str(judged.fault()))
-    heading, record, place = judged.heading, judged.replayer.record, f"{file}: game {game}"
+    heading = judged.heading
+    record = judged.replayer.record
+    place = f"{file}: game {game}"
     if judged.completion:
         raise DicecourtError(f"{place} has gaps, so what a bot saw in it is not known")
     if label not in heading.names:
@@ -54,17 +57,15 @@ def replay_bot(
         raise DicecourtError(f"{place} starts from a position, and a program can only follow a whole game")
     if run and {row.name: row.entry_hash for row in run.standings}.get(label) not in ("", lineup.entries[0].digest):
         _warn(f"{entry} is not the entry that played as {label}: its hash differs")
-    with contextlib.redirect_stdout(sys.stderr), contextlib.closing(_load(lineup)) as player:
-        rehearsal = Rehearsal(player, heading.game, seat)
-        rehearsal.begin(opening_of(record), seed)
-        if run and run.setup and isinstance(player.recorder, SeatRecorder):
-            player.recorder.move_time, player.recorder.time_left = run.setup.move_time, run.setup.game_time
-        Replayer(record, rehearsal).run()
-    forfeit = rehearsal.forfeit
-    story = (
-        f"turn {rehearsal.turn}: it forfeits ({forfeit.reason}): {forfeit.detail}\n{forfeit.trace}" if forfeit else ""
-    )
-    return BotReplay(label, rehearsal.choices, rehearsal.differences, story.rstrip(), run is not None)
+    clocks = (run.setup.move_time, run.setup.game_time) if run and run.setup else None
+    match = Match(bytearray(8 * heartbeat.LENGTH), None, clocks)  # the bot is told the clocks, but has no limits
+    with contextlib.redirect_stdout(sys.stderr), contextlib.closing(_load(lineup)) as bot:
+        checker = ChoiceChecker(record, seat, match, bot, seed)
+        checker.run()
+    how = ""
+    if forfeit := checker.forfeit:
+        how = f"turn {checker.turn}: it forfeits ({forfeit.reason}): {forfeit.detail}\n{forfeit.trace}".rstrip()
+    return BotReplay(label, checker.asked, checker.differences, how, run is not None)
 
 
 def _warn(message: str) -> None:
@@ -72,7 +73,7 @@ def _warn(message: str) -> None:
 
 
 def _load(lineup: Lineup) -> Player:
-    """With no rival here, even a Python bot that a run gives a process of its own can have this one."""
+    """Load the bot here. There is no rival to keep it apart from, so any Python bot can share this process."""
     (entry,) = lineup.entries
     try:
         return (lineup.load(0) if entry.command else load_here(entry, lineup.game, not lineup.shares_process(0)))[0]
@@ -86,7 +87,8 @@ def _read_results(path: str | Path) -> Results:
 
 def _bot_seed(run: Results, heading: Heading, seat: int, place: str) -> int:
     number = next((header.value for header in heading.headers if header.key == "number"), "")
-    schedule, index = schedule_of(run), int(number) - 1 if re.fullmatch(r"[1-9][0-9]{0,12}", number) else None
+    schedule = schedule_of(run)
+    index = int(number) - 1 if re.fullmatch(r"[1-9][0-9]{0,12}", number) else None
     if index is None or schedule.game_seed(index) != heading.seed or schedule.seats != len(heading.names):
         raise DicecourtError(f"{place} is not a game of those results: its number and seed do not fit them")
     return schedule.bot_seeds(index)[seat]

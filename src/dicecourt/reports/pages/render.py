@@ -1,4 +1,4 @@
-"""Self-contained HTML pages, from the templates beside this file."""
+"""Renders self-contained HTML pages from the templates beside this file."""
 
 from functools import cache
 from pathlib import Path
@@ -18,7 +18,7 @@ def render(template: str, **values: object) -> bytes:
 
 @cache
 def _environment() -> jinja2.Environment:
-    """One for all pages, so that a site compiles each template once."""
+    """Return the environment that all pages share, so that a site compiles each template once."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_FOLDER),
         autoescape=True,

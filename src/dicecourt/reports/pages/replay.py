@@ -3,20 +3,24 @@
 from collections.abc import Sequence
 
 from dicecourt.analysis.results import Analysis, Step
-from dicecourt.core.drawing import scene_css, seat_letter
-from dicecourt.referee.replay import Replay
-from dicecourt.reports.pages.frames import frames_of
+from dicecourt.core.authoring.state_rules import engine_state_of
+from dicecourt.core.drawing import Marks, Piece, Point, Scene, scene_css, seat_letter, text_scene, win
+from dicecourt.core.state import State
+from dicecourt.referee.replay import Moment, Replay
 from dicecourt.reports.pages.render import render
-from dicecourt.reports.text.replay import verdict_on
-from dicecourt.support.words import listing
+from dicecourt.reports.referee import verdict_on
+from dicecourt.support.words import listing, printable
 from dicecourt.transcripts.heading import body_end
+
+_MARGIN = 4  # around the part of the board that a frame zooms to, in heights of a label
 
 
 def replay_page(
     replay: Replay, turn: int | None, analysis: Analysis | None = None, menu: Sequence[tuple[str, str]] = ()
 ) -> bytes:
-    """`menu` has the text and address of other pages."""
-    heading, passage = replay.heading, replay.heading.passage
+    """Return the page. `menu` has the text and address of each link to another page."""
+    heading = replay.heading
+    passage = replay.heading.passage
     lines = passage.text[: body_end(heading)].rstrip().split("\n")
     first = heading.known["game"].line
     fault_lines = min(len(lines), replay.fault_line - passage.line + 50) if replay.fault else len(lines)
@@ -48,12 +52,13 @@ def replay_page(
 
 
 def _analysis_by_frame(analysis: Analysis, frames: int) -> list[dict[str, object]]:
-    """For each frame: the chances after it, and its steps, which are its event and any pass that goes with it."""
+    """Return for each frame the chances after it and its steps, which are its event and any pass that follows."""
     (game,) = analysis.games
     steps: list[list[Step]] = [[] for _ in range(frames)]
     for step in game.steps:
         steps[min(step.event, frames - 1)].append(step)
-    chances, found = game.opening, list[dict[str, object]]()
+    chances = game.opening
+    found = list[dict[str, object]]()
     for own in steps:
         chances = own[-1].chances if own else chances
         notes = [
@@ -63,3 +68,74 @@ def _analysis_by_frame(analysis: Analysis, frames: int) -> list[dict[str, object
         ]
         found.append({"chances": chances, "steps": notes})
     return found
+
+
+class _Shapes(dict[str, int]):
+    """Numbers each piece's markup, so that the page holds it only once."""
+
+    def placed(self, piece: Piece) -> list[float]:
+        return [*piece[:3], self.setdefault(piece.svg, len(self))]
+
+
+def frames_of(moments: Sequence[Moment], steps: Sequence[Step] = ()) -> dict[str, object]:
+    """Return the data that the page draws, with a frame for each moment that holds only the pieces that changed.
+
+    `steps` come from an analysis, and give the better moves to mark.
+    """
+    shapes = _Shapes()
+    frames = list[dict[str, object]]()
+    mistakes = {step.event: step for step in sorted(steps, key=lambda step: step.cost or 0) if step.best}
+    before: Scene | None = None
+    for index, moment in enumerate(moments):
+        scene = _scene(moment.state)
+        old = before.pieces if before else {}
+        changes: dict[str, object] = dict.fromkeys(key for key in old if key not in scene.pieces)
+        changes |= {key: shapes.placed(piece) for key, piece in scene.pieces.items() if old.get(key) != piece}
+        last = moments[max(index - 1, 0)]
+        marks = moment.state.game.draw_event(last.state, moment.seat, moment.event, last.event)
+        better = _better(last, moment, mistakes[index]) if index in mistakes else Marks()
+        pieces = [*marks.pieces, *(_win(moment.state, scene) if index == len(moments) - 1 else [])]
+        token = scene.pieces.get(f"token{moment.seat}")
+        points = [*marks.points, *better.points, *([(token.x, token.y)] if token else [])]
+        frame: dict[str, object] = {
+            "turn": moment.turn,
+            "line": moment.line,
+            "seat": moment.seat,
+            "event": printable(moment.event),
+            "pieces": changes,
+            "focus": _box_round(points, _MARGIN * scene.label_size) if points else scene.box,
+        }
+        extras = {
+            "marks": [shapes.placed(piece) for piece in pieces],
+            "better": [shapes.placed(piece) for piece in better.pieces],
+            "card": printable(marks.card),
+        }
+        frame |= {key: value for key, value in extras.items() if value}
+        frame |= {
+            key: getattr(scene, key) for key in ("box", "seats") if getattr(before, key, None) != getattr(scene, key)
+        }
+        frames.append(frame)
+        before = scene
+    return {"backdrop": scene.backdrop, "label_size": scene.label_size, "shapes": list(shapes), "frames": frames}
+
+
+def _scene(state: State) -> Scene:
+    return state.game.draw_scene(state) or text_scene(state.game.draw_text(state), state.players)
+
+
+def _better(last: Moment, moment: Moment, step: Step) -> Marks:
+    """Mark the better move. An unwritten pass shares the frame of the event before it, so it starts from there."""
+    state = last.state if step.action == moment.event else moment.state
+    return state.game.draw_event(state, moment.seat, step.best or "", "")
+
+
+def _win(state: State, scene: Scene) -> list[Piece]:
+    ending = engine_state_of(state)
+    token = scene.pieces.get(f"token{ending.winner}") if ending.over else None
+    return [win((token.x, token.y), scene.label_size)] if token else []
+
+
+def _box_round(points: Sequence[Point], margin: float) -> list[int]:
+    xs, ys = zip(*points, strict=True)
+    left, top = min(xs) - margin, min(ys) - margin
+    return [round(each) for each in (left, top, max(xs) + margin - left, max(ys) + margin - top)]

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
-from dicecourt.reports.pages.history import MOST_CALLS, lines_of
 from dicecourt.reports.pages.render import render
+from dicecourt.reports.pages.standings import MAX_CALLS, rating_lines
 from dicecourt.results.standings import LeagueCall, Results, adjusted_cells
 
-_MOST_RIVALS = 100
-_MOST_FAINT_LINES = 60
+_MAX_RIVALS = 100
+_MAX_FAINT_LINES = 60
 
 
 class ListedGame(NamedTuple):
@@ -32,11 +32,12 @@ class _Rival(NamedTuple):
 
 
 class Site:
-    """Its files are in one folder, so a link is the same from every page."""
+    """All of a site's files are in one folder, so a link is the same from every page."""
 
     def __init__(self, results: Results, history: Sequence[LeagueCall], stems: Mapping[str, str]) -> None:
-        """`stems` are safe as file names, by label."""
-        self._results, self._calls = results, history[-MOST_CALLS:]
+        """`stems` maps each label to a form of it that is safe in a file name."""
+        self._results = results
+        self._calls = history[-MAX_CALLS:]
         self._files = {label: f"entrant-{stem}.html" for label, stem in stems.items()}
         self.entrant_links = {label: quote(file) for label, file in self._files.items()}
         self.menu = [("Standings", "index.html"), ("Games", "games.html")]
@@ -47,8 +48,12 @@ class Site:
         return [*self.menu[:2], *((label, self.entrant_links[label]) for label in game.results)]
 
     def pages(self, games: Sequence[ListedGame], choice: str) -> Iterator[tuple[str, bytes]]:
-        """By file name: all but the standings and the replays. `choice` says how `games` were chosen."""
-        results, rivals = self._results, self._rivals()
+        """Yield the file name and content of each page but the standings and the replays.
+
+        `choice` tells the reader how `games` were chosen.
+        """
+        results = self._results
+        rivals = self._rivals()
         shared = {
             "results": results,
             "menu": self.menu,
@@ -61,7 +66,7 @@ class Site:
             yield "ratings.html", render("site/ratings.html", **shared)
         places = {row.name: place for place, row in enumerate(results.standings)}
         for row in results.standings:
-            met = sorted(rivals[row.name], key=lambda rival: -rival.games)[:_MOST_RIVALS]
+            met = sorted(rivals[row.name], key=lambda rival: -rival.games)[:_MAX_RIVALS]
             page = render(
                 "site/entrant.html",
                 row=row,
@@ -83,8 +88,8 @@ class Site:
 
 
 def _chart(calls: Sequence[LeagueCall]) -> dict[str, object]:
-    """Everyone's line on one scale, in a box of 100 by 100."""
-    lines = lines_of(calls)
+    """Lay out everyone's ratings over time on one scale, in a box of 100 by 100."""
+    lines = rating_lines(calls)
     ratings = [elo for line in lines for elo in line.ratings if elo is not None]
     low = math.floor(min(ratings) / 20) * 20
     high = max(math.ceil(max(ratings) / 20) * 20, low + 20)
@@ -102,5 +107,5 @@ def _chart(calls: Sequence[LeagueCall]) -> dict[str, object]:
         ]
         for line in lines
     }
-    faint = list(points.values())[:: math.ceil(len(points) / _MOST_FAINT_LINES)]
+    faint = list(points.values())[:: math.ceil(len(points) / _MAX_FAINT_LINES)]
     return {"calls": calls, "ticks": [high, (high + low) // 2, low], "points": points, "faint": faint}

@@ -1,16 +1,19 @@
-"""A run's results as one page."""
+"""A run's results as one page, with a league's ratings over time."""
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
-from dicecourt.reports.pages.history import MOST_CALLS, lines_of
+from dicecourt.reports.formats import duration
 from dicecourt.reports.pages.render import render
-from dicecourt.reports.text.standings import forfeits_text, matrix_note, matrix_rows, places, shares_against
-from dicecourt.reports.text.tables import duration
+from dicecourt.reports.standings import forfeits_text, matrix_note, matrix_rows, places, shares_against
 from dicecourt.results.gates import Comparison
-from dicecourt.results.standings import LeagueCall, Results, adjusted_cells
+from dicecourt.results.standings import LeagueCall, Results, Standing, adjusted_cells
 from dicecourt.support.files import replacing
+
+MAX_CALLS = 30
 
 
 def write_page(
@@ -29,8 +32,8 @@ def standings_page(
     navigation: Sequence[tuple[str, str]] = (),
     comparison: Comparison | None = None,
 ) -> bytes:
-    """`links` has the address of each entrant's page, by label. `navigation` has the text and address of others."""
-    calls = history[-MOST_CALLS:]
+    """Return the page. `links` has each entrant's address by label, and `navigation` the text and address of others."""
+    calls = history[-MAX_CALLS:]
     return render(
         "standings.html",
         links=links or {},
@@ -39,7 +42,7 @@ def standings_page(
         results=results,
         places=places(results),
         calls=calls,
-        lines=lines_of(calls) if calls else [],
+        lines=rating_lines(calls) if calls else [],
         shares=shares_against(results),
         matrix_rows=matrix_rows(results),
         matrix_note=matrix_note(results),
@@ -52,7 +55,7 @@ def standings_page(
 
 
 def _round_step(at_least: float) -> int:
-    """1, 2 or 5 times a power of ten."""
+    """Return the least step that is big enough and is 1, 2 or 5 times a power of ten."""
     power = int(10 ** math.floor(math.log10(max(at_least, 1))))
     return next(step * power for step in (1, 2, 5, 10) if step * power >= at_least)
 
@@ -68,12 +71,16 @@ def _rating_axis(results: Results) -> dict[str, object]:
 
 
 def _histogram(lengths: dict[int, int]) -> dict[str, object]:
-    games, longest, seen, median = sum(lengths.values()), max(lengths, default=0), 0, 0
+    games = sum(lengths.values())
+    longest = max(lengths, default=0)
+    seen = 0
+    median = 0
     width = _round_step((longest + 1) / 60)
     bins = [0] * (longest // width + 1)
     for turns, count in lengths.items():
         bins[turns // width] += count
-        median, seen = turns if seen < games / 2 else median, seen + count
+        median = turns if seen < games / 2 else median
+        seen = seen + count
     mean = sum(turns * count for turns, count in lengths.items()) / max(games, 1)
     label_every = _round_step(len(bins) / 6)
     count_step = _round_step(max(bins) / 4)
@@ -88,3 +95,39 @@ def _histogram(lengths: dict[int, int]) -> dict[str, object]:
         "mean": mean,
         "longest": longest,
     }
+
+
+class RatingLine(NamedTuple):
+    name: str
+    ratings: list[float | None]  # one for each call of the league; None where the entrant was absent
+    points: str  # the `points` of an SVG polyline, in a box of 100 by 20
+    is_resubmitted: list[bool]
+
+
+def rating_lines(calls: Sequence[LeagueCall]) -> list[RatingLine]:
+    """Return the ratings over time of each entrant in the last call, all on one scale."""
+    fields = [{row.name: row for row in call.standings} for call in calls]
+    for at in reversed(range(len(fields) - 1)):
+        fields[at] = _on_scale_of(fields[at + 1], fields[at])
+    ratings = [row.elo for field in fields for row in field.values()]
+    high = max(ratings)
+    span = max(max(ratings) - min(ratings), 1)
+    lines = []
+    for name in fields[-1]:
+        rows = [field.get(name) for field in fields]
+        points = [
+            f"{100 * at / max(len(rows) - 1, 1):.1f},{1 + 18 * (high - row.elo) / span:.1f}"
+            for at, row in enumerate(rows)
+            if row
+        ]
+        changes = [bool(a and b and a.entry_hash != b.entry_hash) for a, b in zip([None, *rows], rows, strict=False)]
+        lines.append(RatingLine(name, [row.elo if row else None for row in rows], " ".join(points), changes))
+    return lines
+
+
+def _on_scale_of(later: dict[str, Standing], earlier: dict[str, Standing]) -> dict[str, Standing]:
+    """Shift the earlier ratings so that unchanged entries stay level, since zero moves with the field.
+    common = [name for name in earlier if name in later]
+    steady = [name for name in common if earlier[name].entry_hash == later[name].entry_hash] or common
+    shift = sum(later[name].elo - earlier[name].elo for name in steady) / max(len(steady), 1)
+    return {name: replace(row, elo=row.elo + shift) for name, row in earlier.items()}

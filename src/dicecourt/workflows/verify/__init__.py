@@ -1,1 +1,1 @@
-"""Holds a log to the results that were published with it."""
+"""The `verify` command: checks a log against the results that were published with it."""

@@ -1,4 +1,4 @@
-"""Walks a log and its run's schedule side by side, and adds up the results again."""
+"""Goes through a log and its run's schedule side by side, and adds up the results again."""
 
 import contextlib
 import os
@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dicecourt.core.game import Game
+from dicecourt.referee.replayer import Visitor
 from dicecourt.referee.stream import GameStream, StreamedGame
 from dicecourt.results.adjusted import ADJUSTED_KEYS
 from dicecourt.results.standings import Results, RunSetup, Totals, schedule_of
@@ -21,10 +22,9 @@ from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import counted, listing, quoted, suggestion
 from dicecourt.transcripts.files import OnRead
 from dicecourt.transcripts.rulebook import Rulebook
-from dicecourt.workflows.verify.bot_check import BotCheck, checking_bot
-from dicecourt.workflows.verify.figures import hold_to_log, run_info_of
-from dicecourt.workflows.verify.logged_game import hold_to_schedule, outcome_of
-from dicecourt.workflows.verify.published import checked_setup, game_played, read_results
+from dicecourt.workflows.verify.bot import BotCheck, checking_bot
+from dicecourt.workflows.verify.logged_game import check_against_schedule, outcome_of
+from dicecourt.workflows.verify.published import check_figures, checked_setup, game_played, read_results, run_info_of
 
 
 def verify_log(
@@ -38,7 +38,7 @@ def verify_log(
     sandbox: bool = False,
     on_read: OnRead = None,
 ) -> Verification:
-    """Hold a log to the results of its run, as `dicecourt verify` does.
+    """Check a log against the results of its run, as `dicecourt verify` does.
 
     :param log: The file that `--log` wrote.
     :param results: The run's `Results`, a file of its JSON, or its folder.
@@ -49,7 +49,8 @@ def verify_log(
     :param sandbox: Take away the files and network of `bot`.
     :param on_read: Is told how many more bytes of the log have been read.
     """
-    name, stored = "the results" if isinstance(results, Results) else str(results), None
+    name = "the results" if isinstance(results, Results) else str(results)
+    stored = None
     if isinstance(results, Results):
         published = results
     elif os.path.isdir(results):
@@ -64,8 +65,9 @@ def verify_log(
     rulebook = Rulebook(as_list(board), None, as_list(plugins))
     game = game_played(published, setup, rulebook.catalog, as_list(board))
     found = Verification(bot=label)
-    streamed = GameStream(rulebook).in_files([str(log)], on_read)
-    walk = _Walk(published, setup, game, streamed, stored.games() if stored else None, found, bool(board))
+    # With any visitor, the replayer puts each unwritten pass in its own turn, which the count of decisions needs.
+    streamed = GameStream(rulebook, Visitor).in_files([str(log)], on_read)
+    checker = _LogChecker(published, setup, game, streamed, stored.games() if stored else None, found, bool(board))
     try:
         run_info = run_info_of(published, setup.labels)
         if fault := seal_fault(setup.seal, run_info.seed, run_info.entry_hashes, commitment):
@@ -77,22 +79,22 @@ def verify_log(
         with contextlib.ExitStack() as stack:
             if label is not None:
                 entry_hash = run_info.entry_hashes[setup.labels.index(label)]
-                walk.bot = stack.enter_context(
+                checker.bot = stack.enter_context(
                     checking_bot(entry, entry_hash, game, rulebook.catalog, setup, sandbox, found)
                 )
-            totals = walk.add_up()
-        with warnings.catch_warnings(action="ignore", category=DicecourtWarning):  # they were the run's to give
+            totals = checker.add_up()
+        with warnings.catch_warnings(action="ignore", category=DicecourtWarning):  # the run has already given them
             rebuilt = totals.results(run_info, published.engine, setup)
         found.digest = rebuilt.digest
-        hold_to_log(published, rebuilt)
+        check_figures(published, rebuilt)
     except Mismatch as mismatch:
         if mismatch.game is None:
             found.discrepancy = Discrepancy(mismatch.kind, mismatch.message, file=name)
         else:
-            line = mismatch.line or walk.line
+            line = mismatch.line or checker.line
             found.discrepancy = Discrepancy(mismatch.kind, mismatch.message, mismatch.game, str(log), line)
     found.ok = found.discrepancy is None
-    found.notes += _limits_of(setup, walk.bot)
+    found.notes += _caveats(setup, checker.bot)
     return found
 
 
@@ -114,7 +116,7 @@ def _note_on(seal: Seal, commitment: str | None) -> str:
     return f"the seed comes from the commitment and the beacon {seal.beacon!r}; compare that with its source"
 
 
-def _limits_of(setup: RunSetup, bot: BotCheck | None) -> Iterator[str]:
+def _caveats(setup: RunSetup, bot: BotCheck | None) -> Iterator[str]:
     if setup.only:
         yield f"these results are of game {setup.only} alone"
     elif setup.shard[1] > 1:
@@ -126,7 +128,7 @@ def _limits_of(setup: RunSetup, bot: BotCheck | None) -> Iterator[str]:
         )
 
 
-class _Walk:
+class _LogChecker:
     def __init__(
         self,
         published: Results,
@@ -137,15 +139,22 @@ class _Walk:
         found: Verification,
         has_board_file: bool,
     ) -> None:
-        self._published, self._setup, self._game = published, setup, game
-        self._streamed, self._stored, self._found = streamed, stored, found
-        self._schedule, self._has_board_file = schedule_of(published), has_board_file
+        self._published = published
+        self._setup = setup
+        self._game = game
+        self._streamed = streamed
+        self._stored = stored
+        self._found = found
+        self._schedule = schedule_of(published)
+        self._has_board_file = has_board_file
         self._deals = range(setup.games // setup.seats)[setup.shard[0] - 1 :: setup.shard[1]]
         self.bot: BotCheck | None = None
-        self.line: int | None = None  # where the game in hand starts
+        self.line: int | None = None  # where the current game starts
 
     def add_up(self) -> Totals:
-        schedule, seats, only = self._schedule, self._setup.seats, self._setup.only
+        schedule = self._schedule
+        seats = self._setup.seats
+        only = self._setup.only
         totals = Totals.for_schedule(schedule, self._setup.anchor)
         if only:
             deal, rotation = divmod(only - 1, seats)
@@ -176,8 +185,10 @@ class _Walk:
         return number == only if only else (number - 1) // self._setup.seats in self._deals
 
     def _take(self, number: int, table: Table) -> bytes:
-        """The outcome of the log's next game, which must be this one."""
-        streamed, schedule, setup = self._next(), self._schedule, self._setup
+        """Check that the log's next game is this one, and return its packed outcome."""
+        streamed = self._next()
+        schedule = self._schedule
+        setup = self._setup
         if streamed is None:
             message = f"game {number} is missing: the log ends after {counted(self._found.games, 'game')}"
             raise Mismatch("missing", message, number)
@@ -191,7 +202,7 @@ class _Walk:
         if not (streamed.replayer or self._has_board_file or board is None or board in self._game.boards):
             raise DicecourtError(f"game {number} names the board {quoted(board)}; give its file with --board")
         names = tuple([setup.labels[entrant] for entrant in table])
-        replayer = hold_to_schedule(streamed, number, names, schedule.game_seed(number - 1), self._game, setup)
+        replayer = check_against_schedule(streamed, number, names, schedule.game_seed(number - 1), self._game, setup)
         logged = outcome_of(replayer, number, setup, self._published.forfeited.get(number))
         if self.bot:
             self.bot.follow(logged, schedule.bot_seeds(number - 1))

@@ -1,37 +1,37 @@
-"""One game of a log, held to the game that the schedule has in its place."""
+"""Checks one game of a log against the game that the schedule has in its place, and works out its outcome."""
 
 from typing import NamedTuple
 
 from dicecourt.core.engine import constants
 from dicecourt.core.engine.player import REASONS
-from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game
-from dicecourt.referee.replayer import Replayer, may_pass, opening_of
+from dicecourt.referee.replayer import Replayer, may_pass
 from dicecourt.referee.stream import StreamedGame
 from dicecourt.results.standings import RunSetup
 from dicecourt.results.verification import Mismatch
 from dicecourt.schedule import outcomes
 from dicecourt.support.words import quoted
 from dicecourt.transcripts.reader import forfeit_reasons
-from dicecourt.workflows.verify.cursor import Cursor
 
 
 class LoggedGame(NamedTuple):
     number: int
     replayer: Replayer
-    forfeits: dict[int, str]  # each seat's reason
+    forfeits: dict[int, str]  # the reason for each forfeit, by seat
     ending: int
     turns: int
     decisions: int
 
 
-def hold_to_schedule(
+def check_against_schedule(
     streamed: StreamedGame, number: int, names: tuple[str, ...], seed: int, game: Game, setup: RunSetup
 ) -> Replayer:
-    """It must be legal and whole, and have these players, this seed and the run's rules."""
-    replayer, judged = streamed.replayer, streamed.judged
+    """Raise `Mismatch` unless the game is legal and whole, with these players, this seed and the run's rules."""
+    replayer = streamed.replayer
+    judged = streamed.judged
     if replayer and replayer.record.names != names:
-        seated, due = ", ".join(replayer.record.names), ", ".join(names)
+        seated = ", ".join(replayer.record.names)
+        due = ", ".join(names)
         raise Mismatch("reseated", f"game {number} is reseated: it has {seated}, and the schedule has {due}", number)
     if replayer:
         record = replayer.record
@@ -58,8 +58,12 @@ def hold_to_schedule(
 
 
 def outcome_of(replayer: Replayer, number: int, setup: RunSetup, stated_decisions: int | None) -> LoggedGame:
-    """`stated_decisions` is what the results hold for a game with a forfeit, and None for any other."""
-    state, forfeits = replayer.state, forfeit_reasons(replayer.record)
+    """Work out what the run recorded of this game.
+
+    `stated_decisions` is the count that the results hold for a game with a forfeit, and None for any other game.
+    """
+    state = replayer.state
+    forfeits = forfeit_reasons(replayer.record)
     for reason in forfeits.values():
         if reason not in REASONS:
             raise _altered(number, f"no run gives {quoted(reason)} as the reason for a forfeit")
@@ -71,36 +75,20 @@ def outcome_of(replayer: Replayer, number: int, setup: RunSetup, stated_decision
     went_on = len(forfeits) > replayer.is_forfeited
     if went_on if setup.on_forfeit == "share" else is_cut_short:
         raise _altered(number, f"its forfeit is not dealt with as --on-forfeit {setup.on_forfeit} does")
-    state, decisions = _retrace(replayer, number, stated_decisions)
+    if replayer.gave_way:
+        raise _altered(number, "its players do not act in the order in which a run asks them")
+    decisions = replayer.decisions
+    if replayer.is_forfeited:  # only the results can say how many unwritten passes came before the forfeit
+        state = state.clone()
+        while decisions < (stated_decisions or 0) and may_pass(state):
+            state.push(constants.PASS)
+            decisions += 1
+        if state.over:
+            raise _altered(number, "its last turn does not end as the results say")
     if stated_decisions not in (None, decisions):
         raise _altered(number, f"it has {decisions:,} decisions, and the results have {stated_decisions:,}")
     ending = outcomes.ending_of(state.over, state.winner, forfeits)
     return LoggedGame(number, replayer, forfeits, ending, state.turns, decisions)
-
-
-def _retrace(replayer: Replayer, number: int, stated_decisions: int | None) -> tuple[EngineState, int]:
-    """The last state, and the decisions with their passes."""
-    cursor, state, decisions = Cursor(replayer.record), opening_of(replayer.record), 0
-    while cursor.waiting:
-        code = cursor.waiting[-1].code
-        if code == constants.FORFEIT:
-            cursor.advance()
-            continue
-        if not state.chance:
-            code = cursor.code_for(state)
-            decisions += 1
-        if state.over or not state.allows(code):
-            raise _altered(number, f"turn {state.turns + 1} is not written as a run writes it, in order on one line")
-        if code != constants.PASS:
-            cursor.advance()
-        state.push(code)
-    # Only the results can say how many passes came before a forfeit that ended the game.
-    while may_pass(state) and (not replayer.is_forfeited or decisions < (stated_decisions or 0)):
-        state.push(constants.PASS)
-        decisions += 1
-    if state.over != replayer.state.over:
-        raise _altered(number, "its last turn does not end as the results say")
-    return state, decisions
 
 
 def _altered(number: int, how: str) -> Mismatch:

@@ -1,31 +1,41 @@
-"""Reads published results. They are a stranger's: no path or command in them is ever opened or run."""
+"""Reads published results, and compares them with those that a log gives.
 
+The results may come from anyone, so no path or command in them is ever opened or run.
+"""
+
+import itertools
 import json
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import msgspec
 
 from dicecourt.catalog import Catalog
 from dicecourt.core.game import Game
-from dicecourt.results.standings import SETUP_VERSION, Results, RunSetup
+from dicecourt.results.adjusted import ADJUSTED_KEYS
+from dicecourt.results.standings import SETUP_VERSION, Results, RunInfo, RunSetup
+from dicecourt.results.verification import Mismatch
 from dicecourt.support.documents import decode, key_and_cause
 from dicecourt.support.errors import DicecourtError
-from dicecourt.support.words import quoted
+from dicecourt.support.words import listing, quoted
 from dicecourt.tournament.game_source import game_source_hashes
 
-_MOST_BYTES = 1 << 28
+_MAX_BYTES = 1 << 28
 _NOT_RESULTS = "this is not the JSON that run, league or report prints"
+# A log cannot show these. All other keys are compared, so a new key is checked without being listed.
+_NOT_IN_A_LOG = ("seconds", "engine", "mean_time", "longest_time", "played", "setup", *ADJUSTED_KEYS)
+_TOLERANCE = 1e-6  # another machine's logarithms may differ in their last bits
 
 
 def read_results(path: str | Path) -> Results:
     try:
         with open(path, "rb") as file:
-            data = file.read(_MOST_BYTES + 1)
+            data = file.read(_MAX_BYTES + 1)
     except OSError as error:
         raise DicecourtError(f"{path}: {error.strerror}") from None
-    if len(data) > _MOST_BYTES:
+    if len(data) > _MAX_BYTES:
         raise DicecourtError(f"{path}: the file is over the limit of 256 MiB for results; the log comes first")
     try:
         document = json.loads("".join(decode([data])))
@@ -76,7 +86,7 @@ def checked_setup(results: Results, name: str) -> RunSetup:
 
 
 def game_played(results: Results, setup: RunSetup, catalog: Catalog, boards: Sequence[str]) -> Game:
-    """The board is found by its hash, among those given or else the game's own."""
+    """Load the run's game. Its board is found by its hash, among the boards given or else the game's own."""
     candidates: Sequence[str | None] = boards or [None, *catalog.game(results.game).boards]
     for board in candidates:
         game = catalog.load_game(results.game, board, setup.options)
@@ -91,3 +101,53 @@ def game_played(results: Results, setup: RunSetup, catalog: Catalog, boards: Seq
     if setup.game_files and sorted(sources.values()) != sorted(setup.game_files.values()):
         raise DicecourtError(f"the source of {game.name} here is not the source that the run was played with")
     return game
+
+
+def run_info_of(results: Results, labels: list[str]) -> RunInfo:
+    rows = {row.name: row for row in results.standings}
+    if sorted(row.name for row in results.standings) != sorted(labels):
+        odd = listing(map(quoted, sorted(set(rows) ^ set(labels))), "and") if set(rows) != set(labels) else "a row"
+        raise Mismatch("results", f"the standings do not have one row for each entrant: {odd} is extra or missing")
+    sources = [rows[label].source for label in labels]
+    hashes = [rows[label].entry_hash for label in labels]
+    return RunInfo(results.game, int(results.seed), labels, sources, results.skipped, results.command, hashes)
+
+
+def check_figures(published: Results, rebuilt: Results) -> None:
+    """Raise `Mismatch` unless the published results are those that were rebuilt from the log."""
+    difference = next(_differences(_by_name(published), _by_name(rebuilt), ""), None)
+    if difference and published.digest != rebuilt.digest:
+        raise Mismatch(
+            "results",
+            f"the log's digest is {rebuilt.digest}, and the results have {quoted(published.digest, 64)}: a game is "
+            "legal but not the one that was counted, or the digest was edited; --bot or the run's folder can name it",
+        )
+    if difference:
+        raise Mismatch("results", difference)
+    rows = {row.name: row for row in rebuilt.standings}
+    for above, below in itertools.pairwise(rows[row.name] for row in published.standings):
+        keys = [(bool(row.games), row.elo, row.score) for row in (above, below)]
+        if next((upper < lower for upper, lower in zip(*keys, strict=True) if not _is_close(upper, lower)), False):
+            raise Mismatch("results", f"the standings put {above.name} above {below.name}, but the log does not")
+
+
+def _by_name(results: Results) -> dict[str, object]:
+    document: dict[str, object] = msgspec.to_builtins(results, str_keys=True)
+    return document | {"standings": {row.name: msgspec.to_builtins(row) for row in results.standings}}
+
+
+def _is_close(one: float, other: float) -> bool:
+    return math.isclose(one, other, rel_tol=1e-9, abs_tol=_TOLERANCE)
+
+
+def _differences(stated: object, true: object, place: str) -> Iterator[str]:
+    if isinstance(stated, dict) and isinstance(true, dict):
+        for key in true | stated:
+            if place == "standings" or key not in _NOT_IN_A_LOG:  # an entrant may be called `engine`
+                yield from _differences(stated.get(key), true.get(key), f"{place}.{key}" if place else key)
+    elif isinstance(stated, list) and isinstance(true, list):
+        for index, pair in enumerate(itertools.zip_longest(stated, true)):
+            yield from _differences(pair[0], pair[1], f"{place}[{index}]")
+    elif not (_is_close(stated, true) if isinstance(stated, float) and isinstance(true, float) else stated == true):
+        said, given = ["nothing" if value is None else str(value)[:200] for value in (stated, true)]
+        yield f"the results have {said} for {place}, but the log gives {given}"

@@ -1,0 +1,146 @@
+"""What the referee found, as text: the faults of `check` in each format, and a position of `replay`."""
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+
+from dicecourt.referee.replay import Replay
+from dicecourt.referee.verdicts import CheckResult, Explanation, Fault
+from dicecourt.reports.formats import (
+    Case,
+    as_json,
+    csv_row,
+    format_cases,
+    github_property,
+    github_text,
+    markdown_text,
+    one_line,
+    passed_if,
+)
+from dicecourt.support.words import counted, listing, printable
+
+_COLUMNS = ("file", "game", "line", "rule", "message")
+_MAX_CASES = 1000
+_OUTCOMES = {"draw": "Drawn", "forfeit": "Forfeited", "unfinished": "Unfinished"}
+
+
+def format_check(parts: Iterable[CheckResult], form: str, total: CheckResult) -> Iterator[str]:
+    """Yield the text a piece at a time, so that memory does not grow with the faults. Counts are added to `total`."""
+    if form == "junit":
+        yield _junit(parts, total) + "\n"
+        return
+    if form == "json":
+        yield '{\n  "faults": ['
+    elif form == "csv":
+        yield csv_row(_COLUMNS) + "\n"
+    is_first = True
+    for part in parts:
+        for fault in part.faults:
+            yield _WRITERS[form](fault, is_first)
+            is_first = False
+        if form == "github":
+            yield from (f"::error::{github_text(error)}\n" for error in part.errors)
+        part.faults = []
+        total.add(part)
+    if form == "json":
+        counts = {key: value for key, value in asdict(total).items() if key not in ("faults", "warnings")}
+        yield ("]," if is_first else "\n  ],") + as_json(counts)[1:] + "\n"
+    elif form != "csv":
+        yield "\n" * (form == "markdown" and not is_first) + summary(total) + "\n"
+
+
+def summary(total: CheckResult) -> str:
+    notes = [f"{total.unfinished:,} unfinished"] * bool(total.unfinished)
+    notes += [f"{total.incomplete:,} incomplete"] * bool(total.incomplete)
+    notes += [f"{total.seed_verified:,} verified by seed"] * bool(total.seed_verified)
+    legal = f"{total.legal:,} legal" + (f" ({', '.join(notes)})" if notes else "")
+    unread = f"; {counted(len(total.errors), 'input')} could not be read" if total.errors else ""
+    return f"{counted(total.games, 'game')}: {legal}, {total.illegal:,} illegal{unread}"
+
+
+def _plain(fault: Fault, is_first: bool) -> str:
+    more = textwrap.indent(_explained(fault, fault.explanation), "    ") + "\n\n" if fault.explanation else ""
+    return f"{one_line(fault)}\n{more}"
+
+
+def _explained(fault: Fault, explanation: Explanation) -> str:
+    line = one_line(explanation.text)
+    margin = f"{fault.line} | "
+    start, end = _span(line, one_line(explanation.word))
+    parts = [f"{margin}{line}\n{' ' * (len(margin) - 2)}| {' ' * start}{'^' * max(end - start, 1)}"]
+    parts.append(textwrap.fill(f"Rule {fault.rule}: {explanation.rule_text}", 100))
+    if explanation.legal:
+        legal = listing([f"'{event}'" for event in explanation.legal], limit=12)
+        parts.append(textwrap.fill(f"Legal for {explanation.to_act}: {legal}", 100, break_on_hyphens=False))
+    parts += [textwrap.fill(f"Deduced: {line}", 100) for line in explanation.deduced[:8]]
+    if explanation.position:
+        parts.append(f"\n{explanation.position}")
+    return printable("\n".join(parts))
+
+
+def _span(line: str, word: str) -> tuple[int, int]:
+    """Return where the word is in the line, however it was typed. If it is not found, return the whole line's span."""
+    body = line.partition("#")[0].rstrip()
+    letters = [r"\W" if letter == "-" else re.escape(letter) for letter in word[:200] if letter != " "]
+    found = list(re.finditer(r"(?<!\w)" + r"\s*".join(letters) + r"(?!\w)", body, re.IGNORECASE)) if letters else []
+    return found[-1].span() if found else (len(body) - len(body.lstrip()), len(body))
+
+
+def _json(fault: Fault, is_first: bool) -> str:
+    fields = {key: value for key, value in asdict(fault).items() if value is not None}
+    return ("\n" if is_first else ",\n") + textwrap.indent(as_json(fields), "    ")
+
+
+def _csv(fault: Fault, is_first: bool) -> str:
+    return csv_row([getattr(fault, column) for column in _COLUMNS]) + "\n"
+
+
+def _markdown(fault: Fault, is_first: bool) -> str:
+    heading = f"| {' | '.join(_COLUMNS)} |\n|:--|--:|--:|:--|:--|\n" * is_first
+    return f"{heading}| {' | '.join(markdown_text(getattr(fault, column)) for column in _COLUMNS)} |\n"
+
+
+def _junit(parts: Iterable[CheckResult], total: CheckResult) -> str:
+    """Return the whole document. Its counts come first, so it cannot be streamed, and only the first faults are kept."""
+    cases: list[Case] = []
+    for part in parts:
+        for fault in part.faults[: _MAX_CASES - len(cases)]:
+            detail = _explained(fault, fault.explanation) if fault.explanation else ""
+            name = f"game {fault.game}, line {fault.line}"
+            cases.append(Case(name, "failure", str(fault), detail, fault.file, fault.line, fault.file))
+        part.faults = []
+        total.add(part)
+    cases += [Case(f"unreadable input {number}", "error", error) for number, error in enumerate(total.errors, 1)]
+    return format_cases("check", [*cases, Case("all games", passed_if(total.ok), summary(total))], "junit")
+
+
+def _github(fault: Fault, is_first: bool) -> str:
+    file = github_property(fault.file)
+    more = f"\n{_explained(fault, fault.explanation)}" if fault.explanation else ""
+    # GitHub shows only ten annotations. Its log has the rest without their places, so the message repeats the place.
+    message = github_text(f"{fault.rule} {fault.message} ({fault.file}:{fault.line}){more}")
+    return f"::error file={file},line={fault.line},title={fault.rule}::{message}\n"
+
+
+_WRITERS = {"table": _plain, "json": _json, "csv": _csv, "markdown": _markdown, "github": _github}
+
+
+def verdict_on(replay: Replay) -> str:
+    if replay.fault:
+        return one_line(replay.fault)
+    last = replay.moments[-1]
+    outcome = _OUTCOMES.get(replay.result, f"{replay.result} wins")
+    by = f" by {listing(replay.forfeiters, 'and')}" if replay.result == "forfeit" else ""
+    return f"{outcome}{by} after {counted(last.turn, 'turn')}"
+
+
+def replay_text(replay: Replay, turn: int | None) -> str:
+    heading = replay.heading
+    moment = replay.moments[replay.index_of_turn(turn)]
+    events = [each.event for each in replay.moments if each.turn == moment.turn > 0 and each.seat == moment.seat]
+    when = f"after turn {moment.turn}: {heading.names[moment.seat]} {'; '.join(events)}"
+    when = when if events else f"before turn {moment.turn + 1}"
+    deduced = "".join(f"Deduced: {line}\n" for line in replay.deduced)
+    title = f"{heading.game.title or heading.game.name}, {' v '.join(heading.names)}, {when}"
+    return printable(f"{title}\n\n{heading.game.draw_text(moment.state)}\n\n{deduced}{verdict_on(replay)}")

@@ -1,0 +1,111 @@
+"""`verify --bot`: puts one entrant through its logged games, with the seeds and limits that it had in the run."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from dicecourt.catalog import Catalog
+from dicecourt.core.engine.player import Forfeit
+from dicecourt.core.game import Game
+from dicecourt.entries.resolving import Resolver
+from dicecourt.hosting.limits import DEFAULT_LOAD_SECONDS, SECOND, Limits
+from dicecourt.hosting.lineup import Lineup
+from dicecourt.hosting.sandbox import check_available
+from dicecourt.results.standings import RunSetup
+from dicecourt.results.verification import Mismatch, Verification
+from dicecourt.schedule import outcomes
+from dicecourt.support.errors import DicecourtError
+from dicecourt.tournament.listener import WarningListener
+from dicecourt.workers.choice_checker import ChoiceChecker
+from dicecourt.workers.game_runner import GameRunner, show_game_end
+from dicecourt.workers.in_process import InProcess
+from dicecourt.workflows.verify.logged_game import LoggedGame
+
+_SLOWER_MACHINE = 10  # a timeout is believed if a machine this many times slower would have had it
+
+
+class BotCheck:
+    def __init__(self, runner: GameRunner, label: str, setup: RunSetup, found: Verification) -> None:
+        self._match = runner.match
+        self._bot = runner.players[0]
+        self._label = label
+        self._setup = setup
+        self._found = found
+        self.doubtful_timeouts: list[int] = []  # the numbers of the games
+
+    def follow(self, logged: LoggedGame, bot_seeds: list[int]) -> None:
+        """Raise `Mismatch` unless the bot does all that the log says it did in this game."""
+        record = logged.replayer.record
+        if self._label not in record.names:
+            return
+        seat = record.names.index(self._label)
+        checker = ChoiceChecker(record, seat, self._match, self._bot, bot_seeds[seat], stop_at_difference=True)
+        checker.run()
+        if checker.differences:
+            self._judge_difference(checker, logged.number, seat)
+        self._show_end(checker, logged, seat)
+        self._found.bot_games += 1
+        self._found.bot_choices += checker.confirmed
+
+    def _judge_difference(self, checker: ChoiceChecker, number: int, seat: int) -> None:
+        """Raise `Mismatch`, unless the log has a timeout that a slower machine could explain."""
+        (difference,) = checker.differences
+        setup = self._setup
+        if forfeit := checker.forfeit:
+            cause = "this machine may be slower than the run's" if forfeit.reason == "timeout" else forfeit.detail
+            did = f"forfeits ({forfeit.reason}: {cause})"
+        elif difference.chosen == "nothing":
+            did = "has no choice to make"
+        else:
+            did = f"chooses '{difference.chosen}'"
+            if difference.logged == "forfeit timeout":
+                took = checker.seconds
+                spent = self._match.thinking(seat)[1] / SECOND
+                if max(took / setup.move_time, spent / setup.game_time) * _SLOWER_MACHINE >= 1:
+                    self.doubtful_timeouts.append(number)
+                    return
+                did += f" in {took:.2g} s of the {setup.move_time:g} s allowed (only a stalled machine explains that)"
+        logged = "no forfeit" if difference.logged == "no forfeit" else f"'{self._label} {difference.logged}'"
+        message = f"game {number}, turn {difference.turn}: the log has {logged}, but {self._label} {did}"
+        raise Mismatch("choice", message, number, difference.line)
+
+    def _show_end(self, checker: ChoiceChecker, logged: LoggedGame, seat: int) -> None:
+        """Tell the bot how the game ended, as the run did."""
+        replayer = logged.replayer
+        last = replayer.forfeiters[-1] if replayer.is_forfeited else None
+        if self._bot.remote and (seat not in logged.forfeits or seat == last):
+            seats = self._setup.seats
+            scores = [share / outcomes.point(seats) for share in outcomes.shares(logged.ending, seats)]
+            event = "" if last is None else f"{replayer.record.names[last]} forfeit {logged.forfeits[last]}"
+            self._bot.finish(scores, event)
+        if seat not in logged.forfeits and checker.has_begun and self._bot.wants_end():
+            forfeit = None if last is None else (last, logged.forfeits[last])
+            show_game_end(self._match, self._bot, checker.state, seat, logged.ending, logged.number, forfeit)
+
+
+@contextlib.contextmanager
+def checking_bot(
+    given: str, entry_hash: str, game: Game, catalog: Catalog, setup: RunSetup, sandbox: bool, found: Verification
+) -> Iterator[BotCheck]:
+    """Check the entry's hash and load it, in a process of its own so that it can hang or die as it did in the run."""
+    assert found.bot is not None
+    resolver = Resolver(game.name, catalog, Path.cwd(), WarningListener().notice, (), sandbox)
+    try:
+        entry = resolver.resolve(given)
+    except DicecourtError as error:
+        raise DicecourtError(f"{given} cannot be loaded: {error}") from None
+    if not entry_hash:
+        found.notes.append(f"release 1.0 stored no entry hash, so only the choices of {found.bot} are confirmed")
+    elif entry.digest != entry_hash:
+        hashes = f"its hash is {entry.digest}, and the results have {entry_hash[:64]}"
+        raise Mismatch("entry", f"{given} is not the entry that played as {found.bot}: {hashes}")
+    limits = Limits.of_flags(setup.move_time, setup.game_time, setup.memory, setup.load_time or DEFAULT_LOAD_SECONDS)
+    clocks = setup.move_time, setup.game_time
+    had_limits = setup.isolate or not setup.only
+    lineup = Lineup(game, (entry,), limits if had_limits else None, True, sandbox, catalog.folders, clocks=clocks)
+    if sandbox:
+        check_available(lineup.host_settings)
+    with InProcess(lineup) as host:
+        if isinstance(loaded := host.load(0), Forfeit):
+            raise DicecourtError(f"{given} cannot be loaded: {loaded.detail}")
+        yield BotCheck(host.runner, found.bot, setup, found)
