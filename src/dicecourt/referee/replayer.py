@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from dicecourt.core.built_in_state import state_around
 from dicecourt.core.engine import constants
+from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import new_engine_state
@@ -272,7 +273,7 @@ def written_pass(state: EngineState, seat: int, replayer: Replayer | None) -> bo
 
 def force(record: GameRecord, state: EngineState, source: SeededSource | None, seat: int, code: int) -> bool:
     """Play an illegal event as it is written, and say whether the game can go on."""
-    if source is not None and record.game.spell(code, record.names).startswith("roll "):
+    if source is not None and engine_of(record.game).is_roll(code):
         source.two_dice(seat)  # so that this seat's later rolls still agree with the seed
     return not state.over and state.force(seat, code)
 

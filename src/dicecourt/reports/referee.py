@@ -102,7 +102,7 @@ def _markdown(fault: Fault, is_first: bool) -> str:
 
 
 def _junit(parts: Iterable[CheckResult], total: CheckResult) -> str:
-    """Return the whole document. Its counts come first, so it cannot be streamed, and only the first faults are kept."""
+    """Return the whole document, with only the first faults. Its counts come first, so it cannot be streamed."""
     cases: list[Case] = []
     for part in parts:
         for fault in part.faults[: _MAX_CASES - len(cases)]:
@@ -118,7 +118,7 @@ def _junit(parts: Iterable[CheckResult], total: CheckResult) -> str:
 def _github(fault: Fault, is_first: bool) -> str:
     file = github_property(fault.file)
     more = f"\n{_explained(fault, fault.explanation)}" if fault.explanation else ""
-    # GitHub shows only ten annotations. Its log has the rest without their places, so the message repeats the place.
+    # GitHub shows only ten annotations. Its log has the rest without a place, so the message repeats it.
     message = github_text(f"{fault.rule} {fault.message} ({fault.file}:{fault.line}){more}")
     return f"::error file={file},line={fault.line},title={fault.rule}::{message}\n"
 

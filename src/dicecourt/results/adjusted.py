@@ -5,8 +5,7 @@ from collections.abc import Mapping
 
 from dicecourt.schedule.tally import Tally, unit
 from dicecourt.statistics.adjusted import adjusted_interval
-from dicecourt.statistics.intervals import Estimate
-from dicecourt.statistics.matrices import Matrix
+from dicecourt.statistics.intervals import Estimate, Matrix
 from dicecourt.statistics.ratings import Deals, fit_ratings
 
 ADJUSTED_KEYS = (

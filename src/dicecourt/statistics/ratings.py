@@ -138,7 +138,7 @@ def _solve(matrix: Matrix, vector: list[float]) -> list[float]:
         return [_dot(row, vector) for row in _inverse(matrix)]
     import numpy
 
-    return list(map(float, numpy.linalg._solve(matrix, vector)))
+    return list(map(float, numpy.linalg.solve(matrix, vector)))
 
 
 def _centred_variances(curvature: Matrix, scatter: Matrix) -> list[float]:

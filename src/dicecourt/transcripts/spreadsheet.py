@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from dicecourt.core.game import Game
 from dicecourt.support.errors import DicecourtError, RuleError
 from dicecourt.support.words import fold
-from dicecourt.transcripts.files import UnreadableFile
 from dicecourt.transcripts.heading import read_names, without_full_stop
 from dicecourt.transcripts.lookalikes import LINE_OF_A_GAME, header_in, holds_event
 from dicecourt.transcripts.model import MAX_VALUE_CHARACTERS
+from dicecourt.transcripts.passages import UnreadableFile
 from dicecourt.transcripts.rulebook import Rulebook
 from dicecourt.transcripts.typed import KNOWN_HEADERS, forfeit_reason, header_key, starts_with_verb
 

@@ -126,7 +126,7 @@ def rating_lines(calls: Sequence[LeagueCall]) -> list[RatingLine]:
 
 
 def _on_scale_of(later: dict[str, Standing], earlier: dict[str, Standing]) -> dict[str, Standing]:
-    """Shift the earlier ratings so that unchanged entries stay level, since zero moves with the field.
+    """Shift the earlier ratings so that unchanged entries stay level, since zero moves with the field."""
     common = [name for name in earlier if name in later]
     steady = [name for name in common if earlier[name].entry_hash == later[name].entry_hash] or common
     shift = sum(later[name].elo - earlier[name].elo for name in steady) / max(len(steady), 1)

@@ -1,2 +1,0 @@
-# FORWARDS TO dicecourt.statistics.ratings
-from dicecourt.statistics.ratings import *  # noqa: F403
