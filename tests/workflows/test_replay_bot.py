@@ -11,6 +11,19 @@ from dicecourt.workflows.replay_bot import replay_bot
 
 pytestmark = pytest.mark.filterwarnings("ignore::dicecourt.DicecourtWarning")
 CRASHES = "if self.rng.random() < 0.1:\n    raise ValueError('oops')\nreturn self.rng.choice(view.legal)"
+BIDS = """
+from dicecourt import Game, State, hookimpl
+class Bidding(State):
+    def legal_codes(self):
+        return [0, 1]
+    def push(self, code):
+        self.end_turn((self.seat + 1) % self.players)
+class Bids(Game):
+    name, seats, state_class, events = "bids", range(2, 3), Bidding, ("pass", "bid")
+@hookimpl
+def dicecourt_games():
+    return [Bids]
+"""
 
 
 def play(game, *bots, **keywords):
@@ -75,3 +88,19 @@ def test_a_bot_hears_of_a_forfeit_after_the_passes_that_came_before_it():
     Path("seen").rename("seen in the run")
     assert not any(again(number).differences for number in range(1, 13))
     assert Path("seen").read_text() == Path("seen in the run").read_text()
+
+
+def test_a_bot_that_fails_as_it_begins_differs_even_if_it_is_never_asked():
+    Path("log").write_text("game: switchboard\nplayers: bob, ann\nbob roll 2 3\nbob forfeit crash\n")
+    write_bot("mine.py", top="made = []", members="def __init__(self):\n    assert not made\n    made.append(1)")
+    assert [each.chosen for each in again(1, results=None).differences] == ["forfeit crash"]
+
+
+@pytest.mark.parametrize(("choice", "differences"), [("min", 0), ("max", 1)])
+def test_a_pass_just_before_a_rivals_forfeit_must_be_the_bots_choice(choice, differences):
+    Path("plugins").mkdir()
+    Path("plugins/bids.py").write_text(BIDS)
+    Path("log").write_text("game: bids\nplayers: bob, ann\nbob bid\nbob forfeit crash\n")
+    write_bot("mine.py", f"return {choice}(view.legal, key=lambda action: action.code)")
+    found = replay_bot("log", 1, "ann", "mine.py", None, Rulebook(plugins=["plugins"]))
+    assert (found.choices, len(found.differences)) == (1, differences)

@@ -269,3 +269,21 @@ def test_a_comparison_is_stored_up_to_its_verdict():
         played, found = compare(**bounds), verify_log("log", "gate")
         assert found.ok and found.games == played and (played == games if games else played > 208)
     assert compare() == 208 and dicecourt.load_results("gate").games == played
+
+
+@pytest.mark.parametrize("on_forfeit", ["share", "play-on"])
+def test_a_bot_that_takes_its_worker_down_as_it_begins_is_confirmed(on_forfeit):
+    """The run logs that forfeit at a later choice, when it plays the game again."""
+    write_bot("dies.py", members="def __init__(self):\n    self.rng.random() < 0.5 and os._exit(1)")
+    results = play(bots=["dies.py", "random", "b=random"], games=3, on_forfeit=on_forfeit)
+    assert results.forfeited
+    assert verify_log("log.txt", "results.json", bot="dies=dies.py").discrepancy is None
+
+
+def test_a_game_in_another_order_than_the_runs_is_altered():
+    play(games=2, options={"setup": "free"})
+    first, second = games_in()
+    swapped = re.sub(r"(?m)^(\w+ enter .*\n)(\w+ enter .*\n)", r"\2\1", first)
+    assert swapped != first and dicecourt.check_transcripts("log.txt").ok
+    wrong = discrepancy([swapped, second])
+    assert (wrong.kind, wrong.game) == ("altered", 1)
