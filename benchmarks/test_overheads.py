@@ -75,7 +75,7 @@ def test_help(compare):
 def test_clock(compare, game):
     def seconds(watched):
         runner = GameRunner(
-            Lineup(dicecourt.load_game(game), (Entry("", path=PYTHON_BOT),) * 2, Limits(10, 120, 2**40))
+            Lineup(dicecourt.load_game(game), (Entry("", path=PYTHON_BOT),) * 2, Limits(10, 120, 2**40, 60))
         )
         plan, job = Plan(Schedule(2, 2, 1), ("a", "b"), (0, 1), 1000), Job(range(20), range(40))
         runner.play(plan, job)

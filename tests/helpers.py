@@ -13,8 +13,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from click.testing import CliRunner
 
 import dicecourt
+from dicecourt.cli import main
 from dicecourt.referee.verdicts import JudgedGame
 from dicecourt.transcripts.read.passages import text_passages
 from dicecourt.transcripts.rulebook import Rulebook
@@ -66,15 +68,17 @@ def judge(text):
 
 
 def cli(*arguments, status=0, env=None, **options):
-    done = subprocess.run(
-        [*COMMAND, *map(str, arguments)],
-        capture_output=True,
-        text=True,
-        timeout=120,
-        env=os.environ | {key: str(value) for key, value in (env or {}).items()},
-        **options,
-    )
-    assert "dicecourt/cli" not in done.stderr, done.stderr  # no traceback of ours
+    """Runs the command in this process, which is quick, unless the test or a bot needs a process of its own."""
+    words = list(map(str, arguments))
+    if env is not None or options or {"--only", "--bot", "--scheduler"} & set(words):
+        environment = os.environ | {key: str(value) for key, value in (env or {}).items()}
+        done = subprocess.run(
+            [*COMMAND, *words], capture_output=True, text=True, timeout=120, env=environment, **options
+        )
+        assert "dicecourt/cli" not in done.stderr, done.stderr  # no traceback of ours
+    else:
+        result = CliRunner().invoke(main, words, prog_name="dicecourt", catch_exceptions=False)
+        done = subprocess.CompletedProcess(words, result.exit_code, result.stdout, result.stderr)
     assert done.returncode == status, done.stdout[-2000:] + done.stderr[-2000:]
     return done
 

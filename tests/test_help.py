@@ -1,3 +1,6 @@
+from pathlib import Path
+
+import pytest
 from click.testing import CliRunner
 
 from dicecourt.cli import main
@@ -10,6 +13,20 @@ def test_each_command_is_listed_once_under_what_the_user_is_doing():
     assert sections[1].startswith("Verify") and "check" in names[1]
 
 
-def test_a_shell_can_complete_a_flag():
-    asked = {"_DICECOURT_COMPLETE": "bash_complete", "COMP_WORDS": "dicecourt run --sand", "COMP_CWORD": "2"}
-    assert CliRunner().invoke(main, prog_name="dicecourt", env=asked).output == "plain,--sandbox\n"
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("run --sand", ["plain,--sandbox"]),
+        ("check gam", ["file,gam"]),
+        ("run ireland --log x", ["file,x"]),
+        ("run ire", ["plain,ireland"]),
+        ("board s", ["plain,switchboard"]),
+        ("run ireland g", ["plain,good.py", "plain,greedy"]),
+        ("compare ireland greedy ./", ["file,./"]),
+    ],
+)
+def test_a_shell_completes_flags_files_games_and_bots(typed, offered):
+    Path("good.py").touch()
+    asked = {"COMP_WORDS": f"dicecourt {typed}", "COMP_CWORD": str(len(typed.split()))}
+    done = CliRunner().invoke(main, prog_name="dicecourt", env=asked | {"_DICECOURT_COMPLETE": "bash_complete"})
+    assert done.output.splitlines() == offered

@@ -30,14 +30,13 @@ if TYPE_CHECKING:
     from dicecourt.typed import IrelandState, IrelandView, SwitchboardState, SwitchboardView, load_game
     from dicecourt.workflows.analyse import analyse_transcripts
     from dicecourt.workflows.check import check_transcripts
-    from dicecourt.workflows.compare import compare_bots
     from dicecourt.workflows.feedback import write_feedback
-    from dicecourt.workflows.league import league_history, run_league
     from dicecourt.workflows.load_bot import load_bot
+    from dicecourt.workflows.python_api import compare_bots, run_league, run_tournament
     from dicecourt.workflows.rate import rate_transcripts
     from dicecourt.workflows.read_games import read_games
     from dicecourt.workflows.report import load_results
-    from dicecourt.workflows.run import run_tournament
+    from dicecourt.workflows.run import league_history
     from dicecourt.workflows.site import write_site
     from dicecourt.workflows.verify.log import verify_log
 
@@ -59,15 +58,14 @@ _HOMES = {
     "games.switchboard.actions": ("SwitchboardAction",),
     "games.switchboard.view": ("SwitchboardView",),
     "typed": ("IrelandState", "SwitchboardState"),
-    "workflows.compare": ("compare_bots",),
     "results.gates": ("Comparison",),
     "workflows.report": ("load_results",),
     "results.standings": ("LeagueCall", "LeagueResults", "Results", "Standing"),
     "schedule.seals": ("make_seal",),
-    "workflows.league": ("league_history", "run_league"),
+    "workflows.python_api": ("compare_bots", "run_league", "run_tournament"),
+    "workflows.run": ("league_history",),
     "workflows.rate": ("rate_transcripts",),
     "workflows.read_games": ("read_games",),
-    "workflows.run": ("run_tournament",),
     "workflows.feedback": ("write_feedback",),
     "workflows.site": ("write_site",),
     "workflows.check": ("check_transcripts",),

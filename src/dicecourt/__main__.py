@@ -1,13 +1,14 @@
 """Where the program starts, as `dicecourt` or as `python -m dicecourt`."""
 
-from dicecourt.cli.restart import restart_for_python_bots
-from dicecourt.support import garbage
+import sys
+
+from dicecourt.support.hash_seed import restart_with_fixed_seed
 
 
 def launch() -> None:
-    restart_for_python_bots()
-    garbage.put_off_collection()
-    from dicecourt.cli.group import main
+    if sys.argv[1:2] in (["run"], ["league"], ["compare"], ["replay"]):  # these may run Python bots here or in a fork
+        restart_with_fixed_seed()
+    from dicecourt.cli import main
 
     main()
 

@@ -11,9 +11,10 @@ from helpers import ROOT, need, start, wait_until, write_bot
 
 from dicecourt import DicecourtError, run_tournament
 from dicecourt.catalog import Catalog
+from dicecourt.cli.config import with_config
 from dicecourt.entries import building, copying
 from dicecourt.entries.resolving import Resolver
-from dicecourt.tournament.config import with_config
+from dicecourt.hosting.sandbox import confined_build
 
 
 @pytest.fixture(autouse=True)
@@ -84,7 +85,7 @@ def test_a_build_is_cached_and_a_confined_one_stays_inside():
     need("bwrap")
     archive = zipped({"bot.py": "", "bot.toml": f"build = 'echo x >> {os.getcwd()}/count; true'"})
     for sandbox in (True, False, False):
-        resolver(sandbox=sandbox).resolve(archive)
+        resolver(confine=confined_build if sandbox else None).resolve(archive)
     assert Path("count").read_text() == "x\n"
 
 
@@ -92,7 +93,7 @@ def test_a_build_is_cached_and_a_confined_one_stays_inside():
 def test_the_examples_build_confined_and_play(language, compiler):
     need(compiler), need("bwrap")
     entry = str(ROOT / "plugins" / language)
-    digest = resolver(sandbox=True).resolve(entry).digest
+    digest = resolver(confine=confined_build).resolve(entry).digest
     rows = run_tournament("ireland", [entry, "random"], games=2, jobs=1, max_turns=30).standings
     assert (f"{language}-bot", 0, digest) in [(row.name, row.forfeits, row.entry_hash) for row in rows]
 
@@ -103,10 +104,12 @@ def test_patterns_and_clashing_labels():
     Path("entries/__pycache__").mkdir()
     Path("cup.toml").write_text("bots = ['entries/*']")
     with pytest.warns(UserWarning, match="a.zip plays as a_2"):
-        run_tournament("ireland", with_config("cup.toml", {})["bots"], games=2, jobs=1, max_turns=5)
+        run_tournament(
+            "ireland", with_config("run", (), {"config": "cup.toml"}, ())["bots"], games=2, jobs=1, max_turns=5
+        )
     Path("cup.toml").write_text("bots = ['nobody/*']")
     with pytest.raises(DicecourtError, match="matches nothing"):
-        with_config("cup.toml", {})
+        with_config("run", (), {"config": "cup.toml"}, ())
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

@@ -13,7 +13,7 @@ from dicecourt.core.engine.player import History
 from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.core.state import new_engine_state
 from dicecourt.core.view import ViewContext, ViewMaker, view_of
-from dicecourt.hosting.loading import has_end_hook
+from dicecourt.hosting.end_hook import has_end_hook
 
 DIARY = """
 def __init__(self):

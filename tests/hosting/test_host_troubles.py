@@ -15,9 +15,7 @@ import pytest
 from helpers import cli, cli_json, row_of, start, wait_until, write_bot
 
 import dicecourt
-from dicecourt.hosting.limits import Limits
 from dicecourt.support.processes import cpu_quotas
-from dicecourt.tournament.settings import Settings
 
 RUN = "run", "switchboard", "--players", 2, "--games", 2, "--seed", 1, "--jobs", 1, "--max-turns", 6
 LEVELS = pytest.mark.parametrize("level", [[], ["--isolate"]])
@@ -64,11 +62,6 @@ def test_a_program_that_cannot_start_gives_no_free_wins(top, cause):
         "random",
         "greedy",
     }
-
-
-def test_a_long_move_time_still_covers_an_import():
-    assert Limits.of_flags(300, 120, 1024, Settings.load_time).load_time == 300
-    assert Limits.of_flags(300, 120, 1024, 5).load_time == 5
 
 
 @LEVELS

@@ -19,7 +19,7 @@ from dicecourt.hosting.limits import Limits
 from dicecourt.hosting.lineup import Lineup
 
 SANDBOX = pytest.param("sandbox", marks=pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bubblewrap"))
-LEVELS = ["default", "isolate", SANDBOX]
+LEVELS = ["default", "debugger", "isolate", SANDBOX]
 BOT = "from dicecourt import Bot\n{}\nclass Mine(Bot):\n def __init__(self):\n  {}\n def choose(self, view):\n  {}\n"
 
 
@@ -46,7 +46,14 @@ def lone(root, *names):
 def names_of(entries, level="default"):
     """Loads all, and then starts a game with each."""
     game = load_game("switchboard")
-    lineup = Lineup(game, tuple(entries), Limits(20, 60, 1 << 30), level != "default", level == "sandbox")
+    lineup = Lineup(
+        game,
+        tuple(entries),
+        Limits(20, 60, 1 << 30, 60),
+        level in ("isolate", "sandbox"),
+        level == "sandbox",
+        is_debugged=level == "debugger",
+    )
     loaded = []
     try:
         for index in range(len(entries)):
@@ -67,7 +74,7 @@ def test_a_folder_has_its_own_modules_and_data(level):
             "import helpers, random, lib.deep, importlib, pickle, tempfile, mailbox; from . import near;"
             "from email.generator import random as real; assert real.randrange;"
             f"assert {{helpers.N, random.N, lib.deep.N, near.N, N, importlib.import_module('late').N}} == {{{n}}};"
-            f"assert pickle.loads(b'cmodel\\nN\\n.') == pickle.loads(b'crandom\\nN\\n.') == {n};"
+            f"assert pickle.loads(b'cmodel\\nN\\n.') == {n};"
             f"assert importlib.import_module('lib.deep') is lib.deep; assert open('n.txt').read() == '{n}'"
         )
         modules = ["helpers", "random", "lib/deep", "near", "late", "model"]
@@ -92,23 +99,50 @@ def test_a_helpers_state_is_not_shared():
     assert len(names_of([lone(root, "a.py", "seen.py")] * 2)) == 2
 
 
+def digests_at_every_level(*bots):
+    """The games that these play in the worker, isolated and under a debugger. A forfeit is an error."""
+    given = {"game": "ireland", "bots": bots, "seed": 5, "jobs": 1, "strict": True}
+    runs = [run_tournament(**given, games=4, isolate=isolate) for isolate in (False, True)]
+    ones = [run_tournament(**given, only=2, isolate=isolate) for isolate in (False, True)]
+    return {each.digest for each in runs}, {each.digest for each in ones}
+
+
 def test_an_unhashed_neighbour_is_its_own_and_gets_a_warning(capsys):
-    files = [
-        {"a.py": bot("import pickle", f"assert pickle.loads(b'cm\\nN\\n.') == {n}"), "m.py": f"N = {n}"} for n in (1, 2)
-    ]
-    names_of([lone(write(f"v{n}", each), "a.py") for n, each in enumerate(files)])
+    for n in (1, 2):
+        check = f"assert pickle.loads(b'cm\\nN\\n.') == {n}; return view.legal[0]"
+        write(f"v{n}", {"a.py": bot("import pickle", choose=check), "m.py": f"N = {n}"})
+    assert list(map(len, digests_at_every_level("v1/a.py", "v2/a.py"))) == [1, 1]
     assert "m.py, which its entry_hash does not cover" in capsys.readouterr().err
 
 
-def test_a_bot_that_changes_the_search_path_is_isolated_or_refused():
-    def entry(n, change):
-        top = f"import sys, os; {change}.insert(0, os.path.abspath('lib')); import deep; assert deep.N == {n}"
-        return copied(f"v{n}", {"a.py": bot(top), "lib/deep.py": f"N = {n}"})
+@pytest.mark.parametrize("when", ["top", "first choice"])
+def test_lone_files_that_change_folder_read_their_own_data(when):
+    move = "os.chdir(os.path.dirname(__file__))"
+    for n in (1, 2):
+        top = f"import os; moves = []; {move * (when == 'top')}"
+        choose = f"moves or moves.append({move * (when != 'top') or 0}); assert open('n').read() == '{n}'"
+        write(f"v{n}", {"a.py": bot(top, choose=f"{choose}; return view.legal[0]"), "n": str(n)})
+    here = Path.cwd()
+    assert list(map(len, digests_at_every_level("v1/a.py", "v2/a.py"))) == [1, 1]
+    assert Path.cwd() == here
 
-    assert len(names_of([entry(1, "sys.path"), entry(2, "sys.path")])) == 2
-    with pytest.raises(DicecourtError, match="use --isolate"):
-        names_of([entry(3, "getattr(sys, 'path')")])
-    del sys.modules["deep"]
+
+def test_only_an_entry_with_helpers_or_data_has_a_process_of_its_own(capsys):
+    says = bot("import os", "print(os.getpid())")
+    write(".", {"a.py": says, "b.py": says, "c.py": f"import helper\n{says}", "helper.py": "", "d/bot.py": says})
+    run_tournament("ireland", ["a=a.py", "b=b.py", "c=c.py", "d=d"], games=4, jobs=1)
+    pids = dict(line.split() for line in capsys.readouterr().err.splitlines())
+    assert pids["[a]"] == pids["[b]"] and len(set(pids.values())) == 3
+
+
+def test_lone_files_that_change_the_search_path_get_their_own_modules():
+    for n in (1, 2):
+        top = f"import sys, os; getattr(sys, 'path').insert(0, os.path.dirname(__file__) + '/lib'); import deep{n}"
+        check = f"import importlib.util; assert not importlib.util.find_spec('deep{3 - n}')"
+        write(f"v{n}", {"a.py": bot(top, check), f"lib/deep{n}.py": ""})
+    search_path = list(sys.path)
+    run_tournament("ireland", ["v1/a.py", "v2/a.py"], games=2, jobs=1, strict=True)
+    assert sys.path == search_path
 
 
 def test_plugin_folders_have_their_own_neighbours():

@@ -10,7 +10,7 @@ import pytest
 from helpers import SAMPLES
 
 import dicecourt
-from dicecourt.store.manifest import Identity, Manifest
+from dicecourt.store.manifest import Manifest
 
 
 def sample():
@@ -51,8 +51,9 @@ def test_flags_that_a_python_caller_gave_as_other_values_still_open():
     assert dicecourt.load_results("out").games == 20
 
 
-def test_every_field_is_compared():
-    identity = msgspec.convert(sample()["identity"], Identity)
-    for field in msgspec.structs.fields(Identity):
-        (difference,) = identity.differences(msgspec.structs.replace(identity, **{field.name: "other"}))
-        assert " is other, not " in difference
+def test_every_key_is_compared():
+    manifest = msgspec.convert(sample(), Manifest)
+    for key in ("the board's hash", "--set", "--on-forfeit", "--adjust-luck", "--of-a-later-release"):
+        other = msgspec.structs.replace(manifest, identity=manifest.identity | {key: "other"})
+        (difference,) = manifest.differences(other)
+        assert f"{key} is other, not " in difference

@@ -89,10 +89,10 @@ def test_a_stored_run_cannot_be_sealed_afterwards():
     [
         ({"sealed": "seal", "seed": 0}, "leave --seed out"),
         ({"beacon": "x"}, "goes with --sealed"),
-        ({"sealed": ""}, "takes the file"),
+        ({"sealed": ""}, "takes the name of a file"),
         ({"sealed": "seal", "beacon": ""}, "one line"),
         ({"sealed": "seal", "beacon": "x\r"}, "one line"),
-        ({"sealed": "seal", "beacon": "x "}, "with a space"),
+        ({"sealed": "seal", "beacon": "x "}, "no space at either end"),
         ({"sealed": "missing"}, "No such file"),
     ],
 )

@@ -13,7 +13,6 @@ from helpers import ROOT, cli, write_bot
 from dicecourt import DicecourtError, DicecourtWarning, check_transcripts, run_league, run_tournament, write_feedback
 from dicecourt.schedule.tally import MAX_PRINTED
 from dicecourt.store.reading import open_stored
-from dicecourt.tournament.setup import Tournament
 from dicecourt.transcripts.write.log_writer import LogWriter
 from dicecourt.workflows.output_folder import folder_names
 
@@ -148,7 +147,7 @@ def test_a_game_too_long_for_a_transcript_does_not_stop_a_stored_run(monkeypatch
             return super().transcript(game, state, number, *more)
 
     monkeypatch.setattr("dicecourt.workers.game_runner.LogWriter", Writer)
-    monkeypatch.setattr(Tournament, "worker_pool", Tournament.in_process)  # where the patch is sure to hold
+    monkeypatch.setenv("PYTHONHASHSEED", "1")  # so that the workers are forked, and keep the patch
     write_bot(Path("mine.py"))
     run("mine.py", "greedy")
     with pytest.warns(DicecourtWarning, match="lacks 1 transcript:"):

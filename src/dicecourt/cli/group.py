@@ -1,51 +1,34 @@
 """The group of all the commands, and what they share: help, errors and exit statuses."""
 
-import atexit
-import gc
-import importlib
 import os
 import sys
 import warnings
-from collections.abc import Iterator, Mapping
 
 import click
 
-from dicecourt.cli.restart import restart_for_python_bots
+from dicecourt.cli import authoring, competition, games
 from dicecourt.cli.terminal import complain
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.version import __version__
 
 _SECTIONS = {
-    "Run a competition": ("run", "league", "seal", "report"),
-    "Verify and study games": ("check", "verify", "replay", "analyse", "convert", "board"),
-    "Write a bot, and gate it in CI": ("new-bot", "test-bot", "compare", "bench", "list"),
+    "Run a competition": (competition.run, competition.league, competition.seal, competition.report),
+    "Verify and study games": (games.check, games.verify, games.replay, games.analyse, games.convert, games.board),
+    "Write a bot, and gate it in CI": (
+        authoring.new_bot,
+        authoring.test_bot,
+        authoring.compare,
+        authoring.bench,
+        authoring.list_,
+    ),
 }
-
-
-class _Commands(Mapping[str, click.Command]):
-    """By name. A command's file is imported when it is looked up."""
-
-    _names = [name for names in _SECTIONS.values() for name in names]
-
-    def __getitem__(self, name: str) -> click.Command:
-        if name not in self._names:
-            raise KeyError(name)
-        file = "list_" if name == "list" else name.replace("-", "_")
-        command: click.Command = importlib.import_module(f"dicecourt.cli.{file}").command
-        return command
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._names)
-
-    def __len__(self) -> int:
-        return len(self._names)
 
 
 class _Group(click.Group):
     def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
-        for heading, names in _SECTIONS.items():
+        for heading, commands in _SECTIONS.items():
             with formatter.section(heading):
-                formatter.write_dl([(f"{name:8}", self.commands[name].get_short_help_str(90)) for name in names])
+                formatter.write_dl([(f"{each.name:8}", each.get_short_help_str(90)) for each in commands])
 
     def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
         if sys.stdout is None:
@@ -79,10 +62,10 @@ class _Group(click.Group):
 
 
 @click.group(
-    cls=_Group, commands=_Commands(), context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+    cls=_Group,
+    commands=[command for section in _SECTIONS.values() for command in section],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(__version__, prog_name="dicecourt")
 def main() -> None:
     """Bot tournaments and a referee for Switchboard and Discovering Ireland."""
-    restart_for_python_bots()  # for a script that starts here, and not at `launch`
-    atexit.register(gc.freeze)  # collecting garbage on the way out would take a sixth of a short command's time

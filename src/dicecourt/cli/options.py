@@ -1,15 +1,30 @@
-"""Options that several commands share."""
+"""The options that commands share, and those that derive from the table of settings."""
 
+import glob
+import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
+from click.shell_completion import CompletionItem
 
 from dicecourt.cli.terminal import prepare_output
+from dicecourt.settings import COMPARE, SETTINGS, TEST_BOT, Setting, Settings
 from dicecourt.support.errors import DicecourtError
-from dicecourt.support.words import read_pairs
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+class _FileName(click.Path):
+    """A name that the shell can complete. An empty one, as an unset variable gives, must not pass for none."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return value or self.fail("it is empty, and must name a file or folder", param, ctx)
+
+
+FILE = _FileName()
 
 
 def together(*decorators: Decorator) -> Decorator:
@@ -21,9 +36,9 @@ def together(*decorators: Decorator) -> Decorator:
     return decorate
 
 
-def _read_pairs(context: click.Context, parameter: click.Parameter, items: tuple[str, ...]) -> dict[str, str]:
+def _read_pairs(context: click.Context, parameter: click.Parameter, items: tuple[str, ...]) -> object:
     try:
-        return read_pairs(items)
+        return SETTINGS["options"].checked(items)
     except DicecourtError as error:
         raise click.BadParameter(str(error)) from None
 
@@ -40,42 +55,90 @@ def output_format(*more: str) -> Decorator:
     )
 
 
-plugins = click.option("--plugins", multiple=True, metavar="DIR", help="Also load the plugins in this folder.")
-jobs = click.option("--jobs", type=click.IntRange(1, 4096), metavar="J", help="Worker processes. [default: all cores]")
+def option(name: str, command: str = "") -> Decorator:
+    """The flag of a setting. One that the command refuses is hidden, and taken only in order to say why."""
+    setting: Setting = SETTINGS[name]
+    kind, default = setting.kind.flag_type, setting.defaults.get(command, setting.default)
+    is_hidden = command in setting.refusals
+    if kind is bool:
+        flags = f"{setting.flag}/--no-{setting.key}"
+        return click.option(flags, name, default=default, help=setting.help, hidden=is_hidden)
+    return click.option(
+        setting.flag,
+        name,
+        type=click.Choice(kind) if isinstance(kind, tuple) else {Path: FILE, list: FILE, dict: str}.get(kind, kind),
+        multiple=kind in (list, dict),
+        callback=_read_pairs if kind is dict else None,
+        metavar=setting.metavar or None,
+        help=f"{setting.help} Default: {default}." if default and default != "." else setting.help,
+        hidden=is_hidden,
+    )
+
+
+def settings(command: str, words: str, *more_formats: str) -> Decorator:
+    """All the arguments and flags of a command that plays games. `read_settings` takes their values."""
+    names = [name for name, each in SETTINGS.items() if command in (*each.commands, *each.refusals)]
+    names.sort(key=lambda name: SETTINGS[name].is_repeated)  # how much to play comes first in the help
+    return together(
+        click.argument("words", nargs=-1, metavar=words, shell_complete=_complete_game_or_bot),
+        *[option(name, command) for name in names],
+        output_format(*more_formats),
+    )
+
+
+def read_settings(command: str, values: dict[str, Any]) -> tuple[Settings, str]:
+    """The settings, and the format in which to print the results."""
+    context, words = click.get_current_context(), values["words"]
+    source = context.get_parameter_source
+    given = {name: value for name, value in values.items() if source(name) is ParameterSource.COMMANDLINE}
+    if "config" in given:
+        from dicecourt.cli.config import with_config
+
+        forms: Any = next(each.type for each in context.command.params if each.name == "form")
+        given = with_config(command, words, given, tuple(forms.choices))
+    elif words:
+        given |= {"game": words[0], "bots": words[1:]}
+    given = {"game": "", "bots": ()} | given
+    if command == COMPARE and not (given["game"] and len(given["bots"]) == 2):
+        raise click.UsageError("name a GAME and two bots, NEW and OLD, here or in --config")
+    if not (given["game"] or given.get("top") or given.get("from_")) or (command == TEST_BOT and not given["bots"]):
+        raise click.UsageError("name a GAME and its bots, or give --config")
+    prepare_output(form := given.get("form", "table"))
+    return Settings.of(command, given), form
+
+
+def complete_game(context: click.Context, parameter: click.Parameter, start: str) -> list[CompletionItem]:
+    from dicecourt.catalog import Catalog
+
+    return [CompletionItem(game.name) for game, _ in Catalog(quiet=True).games if game.name.startswith(start)]
+
+
+def _complete_game_or_bot(context: click.Context, parameter: click.Parameter, start: str) -> list[CompletionItem]:
+    from dicecourt.catalog import Catalog
+    from dicecourt.core.bot import plays
+
+    if not (words := context.params.get("words")):
+        return complete_game(context, parameter, start)
+    names = {bot.name for bot, _ in Catalog(quiet=True).bots if plays(bot, words[0]) and bot.name.startswith(start)}
+    if not names:
+        return [CompletionItem(start, type="file")]
+    # A shell takes either our words or its own files, so beside names the files are listed here.
+    files = [name + "/" * os.path.isdir(name) for name in glob.glob(glob.escape(start) + "*")]
+    return [CompletionItem(word) for word in sorted({*names, *files})]
+
+
+plugins = option("plugins")
+game_options = option("options")
+html = option("html")
+anchor = option("anchor")
+jobs = click.option("--jobs", type=click.IntRange(1, 4096), metavar="J", help=SETTINGS["jobs"].help)
 depth = click.option(
     "--depth", type=int, metavar="D", help="How far to look beyond each decision, from 0 to 3. [default: 1]"
 )
-game_options = click.option(
-    "--set", "options", multiple=True, metavar="KEY=VALUE", callback=_read_pairs, help="An option of the game."
-)
 rulebook = together(
-    click.option("--board", "boards", multiple=True, metavar="NAME_OR_FILE", help="The board that was played on."),
+    click.option(
+        "--board", "boards", type=FILE, multiple=True, metavar="NAME_OR_FILE", help="The board that was played on."
+    ),
     game_options,
     plugins,
 )
-play = together(
-    click.option("--seed", type=int, help="Makes the run repeatable. [default: 128 random bits]"),
-    jobs,
-    click.option("--board", metavar="NAME_OR_FILE", help="Play on this board."),
-    game_options,
-    click.option("--max-turns", default=1000, show_default=True, help="Turns after which a game is drawn."),
-    plugins,
-    click.option("--move-time", default=10.0, metavar="SECONDS", show_default=True, help="Limit for one decision."),
-    click.option("--game-time", default=120.0, metavar="SECONDS", show_default=True, help="Limit for a bot's game."),
-    click.option("--load-time", default=60.0, metavar="SECONDS", show_default=True, help="Limit for a bot to start."),
-    click.option("--memory", default=1024, metavar="MB", show_default=True, help="Limit for each bot."),
-    click.option("--isolate", is_flag=True, help="Give each bot a process of its own."),
-    click.option("--sandbox", is_flag=True, help="Isolate each bot, and take away files and network."),
-)
-players = click.option("--players", type=int, metavar="K", help="Seats at a table.")
-pairing = click.option("--pairing/--no-pairing", default=True, help="Play each seed once for every rotation of seats.")
-adjust_luck = click.option("--adjust-luck", is_flag=True, help="Take the luck of rolls and cards out of the scores.")
-on_forfeit = click.option(
-    "--on-forfeit",
-    type=click.Choice(["share", "play-on"]),
-    help="End the game and share its point, or let a built-in finish that seat.",
-    default="share",
-    show_default=True,
-)
-html = click.option("--html", metavar="FILE", help="Also write the results as a page.")
-anchor = click.option("--anchor", metavar="LABEL", help="Rate this entrant 0. [default: the mean is 0]")

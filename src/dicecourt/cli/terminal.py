@@ -4,13 +4,13 @@ import io
 import sys
 from typing import TYPE_CHECKING, NoReturn, Self
 
+from dicecourt.support.words import printable
+
 if TYPE_CHECKING:
     from tqdm import tqdm
 
 
 def complain(message: str) -> None:
-    from dicecourt.support.words import printable
-
     if "tqdm" in sys.modules:
         sys.modules["tqdm"].tqdm.write(printable(message), file=sys.stderr)  # above any bar
     else:

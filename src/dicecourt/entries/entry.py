@@ -71,6 +71,7 @@ class Entry(msgspec.Struct, frozen=True):
     source: str  # as the user wrote it, without the label
     label: str = ""  # if the user gave one
     bot: type[Bot] | None = None
+    is_class: bool = False  # a Python caller gave the class itself
     path: Path | None = None
     class_name: str = ""
     parameters: dict[str, Parameter] = msgspec.field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""The neighbours that a Python file imports, found without running it."""
+"""What an entry's Python files say, read without running them: what they import, and which holds the bot."""
 
 import ast
 import os
@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
-from dicecourt.entries.entry import Entry
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import listing
 
@@ -57,29 +56,6 @@ def _modules(folder: Path, name: str) -> Iterator[Path]:
             if os.path.isfile(folder / (part + suffix)):
                 yield folder / (part + suffix)
         folder /= part
-
-
-_CHANGES_IMPORTS = re.compile(rb"\bsys\.(path|modules|meta_path)\b|\baddsitedir\b|from sys import[^\n]*\bpath\b")
-_OUTLIVES_A_CALL = re.compile(
-    rb"^[ \t]*(from|import)\b[^\n#]*\b(_thread|threading|concurrent|multiprocessing|joblib|ctypes|cffi)\b|\bchdir\b",
-    re.MULTILINE,
-)
-
-
-def needs_own_process(entry: Entry) -> bool:
-    """Could its imports or its working directory be mixed up with another entrant's, in a shared process?"""
-    if entry.path is None:
-        return False
-    bundle = entry.bundle
-    files = list(bundle.root.rglob("*")) if bundle.is_copy else bundle.paths()
-    if any(file.suffix in (".so", ".dylib") for file in files):  # a process loads each only once
-        return True
-    try:
-        texts = [file.read_bytes() for file in files if file.suffix == ".py" and file.is_file()]
-    except OSError:
-        return True
-    patterns = [_CHANGES_IMPORTS, _OUTLIVES_A_CALL] if bundle.is_copy or len(texts) > 1 else [_CHANGES_IMPORTS]
-    return any(pattern.search(text) for pattern in patterns for text in texts)
 
 
 def bot_file_in(root: Path, class_name: str = "") -> Path:

@@ -1,4 +1,4 @@
-"""An entrant as a Python caller gives it: a name, a class, or a class with its parameters."""
+"""From what the user wrote, or the class that a caller gave, to an entry with its files and its hash."""
 
 import hashlib
 import os
@@ -16,7 +16,8 @@ from msgspec.structs import replace
 from dicecourt.catalog import Catalog
 from dicecourt.core.bot import Bot
 from dicecourt.core.modules import file_of
-from dicecourt.entries.copying import Scratch, checked, folder_members, wrapping, write
+from dicecourt.entries.building import Confine, build
+from dicecourt.entries.copying import Scratch, checked, folder_members, unpack, wrapping, write
 from dicecourt.entries.entry import (
     Bundle,
     Entry,
@@ -27,6 +28,7 @@ from dicecourt.entries.entry import (
     split_command,
     with_hash,
 )
+from dicecourt.entries.git import Revision
 from dicecourt.entries.labels import LONGEST_LABEL, as_name
 from dicecourt.entries.python_files import with_imports
 from dicecourt.support.documents import key_and_cause, read_toml
@@ -42,12 +44,12 @@ def entry_of_class(given: object) -> Entry:
         raise DicecourtError("an entrant is a name, a file, a command or a subclass of Bot, or (class, {parameters})")
     source = f"{bot.__module__}.{bot.__qualname__}"
     if not values:
-        return Entry(source, bot=bot)
+        return Entry(source, bot=bot, is_class=True)
     if odd := [key for key in values if not (isinstance(key, str) and key.isidentifier())]:
         raise DicecourtError(f"{quoted(str(odd[0]))} cannot be the name of a parameter")
     parameters = {key: _constant(key, values[key]) for key in sorted(values)}
     spelt = ",".join(f"{key}={value}" for key, value in parameters.items())
-    return Entry(f"{source}:{spelt}", _label(str(bot.name), parameters), bot, parameters=parameters)
+    return Entry(f"{source}:{spelt}", _label(str(bot.name), parameters), bot, is_class=True, parameters=parameters)
 
 
 def _constant(key: str, value: Any) -> Parameter:
@@ -126,7 +128,7 @@ class Resolver:
     folder: Path
     notice: Callable[[str], None]
     outputs: Sequence[Path] = ()
-    sandbox: bool = False
+    confine: Confine | None = None  # for builds
     _scratch: Scratch = field(default_factory=Scratch)
     _known: dict[object, Entry] = field(default_factory=dict)
 
@@ -200,15 +202,10 @@ class Resolver:
             return self._of_copy(_redirected(entry, path / wrapping(members), root), root, path.name, (path,))
         if not path.is_file():
             raise DicecourtError(f"{path}: no such file")
-        from dicecourt.entries.copying import unpack
-
         unpack(path, root)
         return self._of_copy(entry, root, path.stem, (path,))
 
     def _at_revision(self, entry: Entry) -> Entry:
-        from dicecourt.entries.copying import unpack
-        from dicecourt.entries.git import Revision
-
         name, _, rest = entry.source.removeprefix("git:").partition(":")
         entry, path = self._split(entry, rest if name else "")
         path = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
@@ -233,11 +230,8 @@ class Resolver:
         files = {path.relative_to(root).as_posix(): hash_of(path) for path in sorted(root.rglob("*")) if path.is_file()}
         toml = read_bot_toml(root)
         if toml.build:
-            from dicecourt.entries.building import build
-            from dicecourt.hosting.sandbox import confined_build
-
             source = root.rename(root.with_name("source"))
-            build(toml.build, source, root, digest_of(files), confined_build if self.sandbox else None)
+            build(toml.build, source, root, digest_of(files), self.confine)
         name = unicodedata.normalize("NFC", toml.name or name)
         entry = replace(entry, name=name, bundle=Bundle(root, files, True, origins))
         if toml.run:

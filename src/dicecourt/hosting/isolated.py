@@ -6,7 +6,6 @@ import pickle
 import signal
 import struct
 import sys
-from pathlib import Path
 from typing import cast
 
 import msgspec
@@ -14,12 +13,13 @@ import msgspec
 from dicecourt.core.action import ByteWriter
 from dicecourt.core.engine.player import Forfeit, History
 from dicecourt.core.engine.state import EngineState
-from dicecourt.core.modules import file_of, load_callers_module, load_plugin_file
+from dicecourt.core.modules import file_of, load_callers_module, load_plugin_file, package_of
 from dicecourt.core.state import new_engine_state
 from dicecourt.entries.entry import EntryChanged
 from dicecourt.hosting.limits import SECOND
-from dicecourt.hosting.loading import load_here
+from dicecourt.hosting.loading import Home, load_here
 from dicecourt.hosting.remote import RemotePlayer
+from dicecourt.hosting.sandbox import explain_hidden
 from dicecourt.support import clock, native
 from dicecourt.support.errors import cause
 
@@ -64,7 +64,7 @@ def _serve(requests: int, replies: int) -> None:
         if module:
             load_callers_module(*module)
         entry, game = pickle.loads(pickled)
-        player, name = load_here(entry, game, is_alone=True)
+        player, name = load_here(entry, game, Home.OWN)
     except Exception as error:
         _send_forfeit(replies, error if isinstance(error, Forfeit) else Forfeit("crash", cause(error)))
         return
@@ -114,9 +114,7 @@ class IsolatedPlayer(RemotePlayer):
     def load(self) -> str:
         self.launch(_HOST)
         classes = type(self.settings.game), *filter(None, [self.entry.bot])
-        plugins: list[Path] = [
-            file for cls in classes if (file := file_of(cls)) and file.parent in self.settings.plugins
-        ]
+        plugins = [package.main for cls in classes if (package := package_of(cls))]
         bot = self.entry.bot
         search_path = [os.path.abspath(folder) for folder in sys.path] if bot else []
         module = (bot.__module__, source) if bot and (source := file_of(bot)) else None
@@ -165,8 +163,6 @@ class IsolatedPlayer(RemotePlayer):
         if isinstance(reply, tuple):
             _, detail, trace = reply
             if self.settings.sandbox:
-                from dicecourt.hosting.sandbox import explain_hidden
-
                 detail += explain_hidden(detail, self.entry)
             raise Forfeit("illegal" if reply[0] == "illegal" else "crash", detail, trace)
         return reply

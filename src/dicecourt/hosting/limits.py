@@ -1,4 +1,4 @@
-"""The limits on a bot, and what hosting one needs to know of its run."""
+"""The limits on a bot, and the forfeit for each way in which it can fail."""
 
 import os
 import reprlib
@@ -18,7 +18,6 @@ from dicecourt.support.errors import cause
 from dicecourt.support.processes import MEGABYTE
 from dicecourt.support.words import listing, quoted
 
-DEFAULT_LOAD_SECONDS = 60.0
 SECOND = 1_000_000_000
 
 
@@ -26,16 +25,12 @@ class Limits(msgspec.Struct, frozen=True):
     move_time: float
     game_time: float
     memory: int  # bytes
-    load_time: float = DEFAULT_LOAD_SECONDS
-
-    @classmethod
-    def of_flags(cls, move_time: float, game_time: float, megabytes: int, load_time: float) -> "Limits":
-        """A long --move-time also covers a slow import, unless --load-time says otherwise."""
-        to_load = max(load_time, move_time) if load_time == DEFAULT_LOAD_SECONDS else load_time
-        return cls(move_time, game_time, megabytes * MEGABYTE, to_load)
+    load_time: float
 
 
 class HostSettings(msgspec.Struct, frozen=True):
+    """What hosting a bot in a process of its own needs to know of the run."""
+
     game: Game
     limits: Limits | None = None
     sandbox: bool = False
@@ -57,7 +52,7 @@ def crash(error: BaseException) -> BaseException:
     frames[:] = [
         each
         for each in frames
-        if not each.filename.endswith("import_scope.py") and "<frozen importlib" not in each.filename
+        if not each.filename.endswith("core/modules.py") and "<frozen importlib" not in each.filename
     ]
     trace = "".join(["Traceback (most recent call last):\n", *traceback.format_list(frames), cause(error)])
     return Forfeit("crash", cause(error), trace[-8000:] if frames else "")

@@ -1,18 +1,19 @@
-"""The entrants of a run, and how each is to be hosted."""
+"""The entries of a run, and where each is hosted."""
 
 import pickle
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from dicecourt.catalog import Catalog
 from dicecourt.core.engine.player import Player
 from dicecourt.core.game import Game
-from dicecourt.core.modules import SCRIPT
+from dicecourt.core.modules import SCRIPT, package_of
 from dicecourt.entries.entry import Entry
-from dicecourt.entries.python_files import needs_own_process
+from dicecourt.hosting.isolated import IsolatedPlayer
 from dicecourt.hosting.limits import HostSettings, Limits
-from dicecourt.hosting.loading import is_compiled, load_here, plugin_scope
+from dicecourt.hosting.loading import Home, is_compiled, load_here
+from dicecourt.hosting.program import ProgramPlayer
 from dicecourt.support.errors import DicecourtError
 
 
@@ -28,7 +29,8 @@ class Lineup:
     plugins: tuple[Path, ...] = ()
     private: tuple[Path, ...] = ()  # the run's own files, which a sandbox must not show
     clocks: tuple[float, float] | None = None  # the move and game times that bots are told where no limits hold
-    _can_share: dict[int, bool] = field(default_factory=dict, compare=False, repr=False)  # as far as it was asked
+    is_debugged: bool = False  # every Python bot then runs in the user's own process
+    moved_out: frozenset[int] = frozenset()  # entries that turned out not to be self-contained
 
     def __post_init__(self) -> None:
         if SCRIPT in sys.modules:
@@ -47,39 +49,28 @@ class Lineup:
         return not all(is_compiled(entry.bot) for entry in self.entries)
 
     def shares_process(self, entrant: int) -> bool:
-        """Does code that is not ours run in the worker for this entrant?"""
+        """Does this entrant's own code run in the process that plays the games?"""
         entry = self.entries[entrant]
-        if self.isolate or entry.command or is_compiled(entry.bot):
+        if self.isolate or entry.command or is_compiled(entry.bot) or entrant in self.moved_out:
             return False
-        if entrant not in self._can_share:
-            self._can_share[entrant] = not (needs_own_process(entry) or self._shares_helpers(entry))
-        return self._can_share[entrant]
+        has_helpers_or_data = entry.bundle.is_copy or len(entry.bundle.files) > 1
+        return self.is_debugged or not (has_helpers_or_data and self.can_move_out(entrant))
 
-    def _shares_helpers(self, entry: Entry) -> bool:
-        """A plugin's file is loaded once, however many entrants come from it."""
-        scope = plugin_scope(entry.bot) if entry.bot else None
-        if scope is None or not scope.names:
-            return False
-        return sum(other.bot is not None and plugin_scope(other.bot) is scope for other in self.entries) > 1
+    def can_move_out(self, entrant: int) -> bool:
+        """A class that the caller gave or that is installed is a module like any other, and stays in the worker."""
+        entry = self.entries[entrant]
+        return entry.bot is None or (not entry.is_class and package_of(entry.bot) is not None)
 
     def needs_hash_seed(self) -> bool:
         """Do Python bots run in the workers, all of which a new interpreter could load just as they are?"""
-        given_as_class = (
-            entry.bot
-            and not is_compiled(entry.bot)
-            and entry.source.partition(":")[0] == f"{entry.bot.__module__}.{entry.bot.__qualname__}"
-            for entry in self.entries
-        )
-        return any(map(self.shares_process, range(len(self.entries)))) and not any(given_as_class)
+        has_class = any(entry.is_class and not is_compiled(entry.bot) for entry in self.entries)
+        return any(map(self.shares_process, range(len(self.entries)))) and not has_class
 
     def load(self, entrant: int) -> tuple[Player, str]:
         """The player, and what the bot calls itself. Raises `Forfeit` if it cannot be loaded."""
         entry = self.entries[entrant]
         if self.shares_process(entrant) or is_compiled(entry.bot):
-            return load_here(entry, self.game)
-        from dicecourt.hosting.isolated import IsolatedPlayer
-        from dicecourt.hosting.program import ProgramPlayer
-
+            return load_here(entry, self.game, Home.CALLER if self.is_debugged else Home.WORKER)
         player = (ProgramPlayer if entry.command else IsolatedPlayer)(self.host_settings, entry)
         return player, player.load()
 

@@ -110,7 +110,7 @@ class ProgramPlayer(RemotePlayer):
         if self._has_answered or self.settings.limits is None:
             return 0
         most = int(min(self.settings.limits.load_time, 1e9) * SECOND)
-        return min(most, _START_FACTOR * self.seen_to_need + _START_MARGIN) if self.seen_to_need else most
+        return min(most, _START_FACTOR * self.trial_start + _START_MARGIN) if self.trial_start else most
 
     def begin(self, state: EngineState, seat: int, seed: int) -> None:
         self._start(state, seat, seed, {})

@@ -17,8 +17,7 @@ cdef class _Choosing:
     pass
 
 cdef class PythonPlayer(Player):
-    cdef object game, bot, instance, choose, entry, scope
-    cdef set neighbours
+    cdef object game, bot, instance, choose, visit, reword
     cdef views.ViewContext context
     cdef views.ViewMaker view_maker
     cdef dict parameters

@@ -1,4 +1,4 @@
-"""A bot's `self.rng`. It chooses just as `random.Random` does, but compiled: that is most of what a simple bot does."""
+"""A Python bot as a `Player` in this process."""
 
 import random
 from collections.abc import Callable
@@ -9,12 +9,10 @@ from dicecourt.core.bot import Bot
 from dicecourt.core.engine.player import Forfeit, History, Player
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game
-from dicecourt.core.import_scope import ImportScope
 from dicecourt.core.state import Legal
-from dicecourt.entries.entry import Entry, EntryChanged
+from dicecourt.entries.entry import EntryChanged
 from dicecourt.hosting import limits
 from dicecourt.hosting.end_hook import has_end_hook
-from dicecourt.hosting.entry_scope import in_users_terms
 from dicecourt.support import native
 
 _getrandbits = random.Random.getrandbits
@@ -42,16 +40,23 @@ class _Choosing:
 
 
 class BotRandom(random.Random, _Choosing):
+    """A bot's `self.rng`. Its `choice` gives what Python's does, compiled, since simple bots do little else."""
+
     choice = _Choosing.choice
 
 
 class PythonPlayer(Player):
-    def __init__(self, game: Game, bot: type[Bot], entry: Entry, scope: ImportScope | None) -> None:
+    """`visit` is a context for each call, if one is needed. `reword` puts an error's text in its author's terms."""
+
+    def __init__(
+        self, game: Game, bot: type[Bot], parameters: dict[str, Any], visit: Any, reword: Callable[[str], str]
+    ) -> None:
         Player.__init__(self)
-        self.bot, self.parameters = bot, entry.parameters
-        self.game, self.entry = game, entry
-        self.scope: Any = scope
-        self.neighbours = scope.names if scope else set()  # which can grow during a call
+        self.game = game
+        self.bot = bot
+        self.parameters = parameters
+        self.visit = visit
+        self.reword = reword
         self.view_maker = views.ViewMaker(game.view_class)
         self.has_end_hook = has_end_hook(bot)
 
@@ -76,27 +81,25 @@ class PythonPlayer(Player):
         self._call(lambda view: self.bot.on_game_end(self.instance, view, scores), views.view_of(masked, self.context))
 
     def _call(self, method: Callable[[Any], object], argument: object) -> object:
-        if self.neighbours:
-            self.scope.enter()
         try:
-            return method(argument)
+            if self.visit is None:
+                return method(argument)
+            with self.visit():
+                return method(argument)
         except EntryChanged:
             raise
         except BaseException as error:
             raise self._crash(error) from error
-        finally:
-            if self.neighbours:
-                self.scope.leave()
 
     def _crash(self, error: BaseException) -> BaseException:
         crash = limits.crash(error)
         if not isinstance(crash, Forfeit):
             return crash
-        return Forfeit(*[in_users_terms(text, self.entry, self.scope) for text in crash.args])
+        return Forfeit(*[self.reword(text) for text in crash.args])
 
 
 def checked_code(state: EngineState, answer: object) -> int:
-    """The one door through which a bot's answer reaches the engine."""
+    """The code of a bot's answer. Raises `Forfeit` unless it is legal, since the engine itself checks nothing."""
     code = state.lexicon.code_of(answer, state.names)
     if code < 0 or not state.allows(code):
         raise limits.illegal(answer, state)

@@ -25,4 +25,4 @@ cdef class Channel:
 cdef class RemotePlayer(Player):
     cdef readonly Channel channel
     cdef readonly object settings, entry
-    cdef public object seen_to_need
+    cdef public object trial_start

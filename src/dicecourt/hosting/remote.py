@@ -12,7 +12,8 @@ from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.entries.entry import Entry
 from dicecourt.hosting import limits, prints
 from dicecourt.hosting.limits import SECOND, HostSettings
-from dicecourt.support import clock, native, processes
+from dicecourt.hosting.sandbox import confined
+from dicecourt.support import clock, hash_seed, native
 from dicecourt.support.processes import (
     descendants,
     describe_exit,
@@ -168,7 +169,7 @@ class RemotePlayer(Player):
         Player.__init__(self)
         self.remote = True
         self.settings, self.entry = settings, entry
-        self.seen_to_need = 0  # what `try_out` returned, in whichever worker; 0 if that is not known
+        self.trial_start = 0  # what `try_out` returned, in whichever worker; 0 if that is not known
 
     def load(self) -> str:
         """Start the process, and return what the bot calls itself. Raises `Forfeit`."""
@@ -177,10 +178,8 @@ class RemotePlayer(Player):
     def launch(self, command: Sequence[str]) -> None:
         if not self.entry.bot:
             self.entry.bundle.check_unchanged()
-        folder, environment = self.entry.folder if self.entry.command else None, os.environ | processes.variables()
+        folder, environment = self.entry.folder if self.entry.command else None, os.environ | hash_seed.variables()
         if self.settings.sandbox:
-            from dicecourt.hosting.sandbox import confined
-
             command, environment = confined(command, self.entry, self.settings)
         memory = self.settings.limits.memory if self.settings.limits else 0
         self.channel = Channel(command, folder, environment, memory, self.settings.sandbox)

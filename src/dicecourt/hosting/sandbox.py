@@ -13,7 +13,7 @@ from pathlib import Path
 from dicecourt.core.modules import file_of
 from dicecourt.entries.entry import Entry
 from dicecourt.hosting.limits import HostSettings
-from dicecourt.support import processes
+from dicecourt.support import hash_seed
 from dicecourt.support.errors import DicecourtError
 
 SCRATCH = Path("/tmp")
@@ -37,11 +37,13 @@ _CONFINED = (
 def _bubblewrap() -> str:
     path = shutil.which("bwrap")
     if path is None:
-        raise DicecourtError("--sandbox needs bubblewrap (Linux): install the package of that name, or use --isolate")
+        raise DicecourtError("--sandbox needs bubblewrap (Linux): install that package, or give --no-sandbox --isolate")
     version = subprocess.run([path, "--version"], capture_output=True, text=True).stdout.strip()
     if tuple(map(int, re.findall(r"\d+", version))) < LOWEST_VERSION:
         lowest = ".".join(map(str, LOWEST_VERSION))
-        raise DicecourtError(f"--sandbox needs bubblewrap {lowest} or later, not {version or path}; or use --isolate")
+        raise DicecourtError(
+            f"--sandbox needs bubblewrap {lowest} or later, not {version or path}; or give --no-sandbox --isolate"
+        )
     return path
 
 
@@ -69,7 +71,7 @@ def confined(command: Sequence[str], entry: Entry, settings: HostSettings) -> tu
         sealed += [str(secret)] * secret.is_dir()
     words += [word for folder in [*sealed, "/dev", "/proc", "/"] for word in ("--remount-ro", folder)]
     environment = {"PATH": os.environ.get("PATH", os.defpath), "HOME": str(SCRATCH), "LANG": "C.UTF-8"}
-    environment |= processes.variables()
+    environment |= hash_seed.variables()
     if packages:
         environment["PYTHONPATH"] = os.pathsep.join(
             dict.fromkeys(str(package.parent) for package in _outermost(packages))

@@ -14,7 +14,7 @@ from dicecourt.core.engine.player import REASONS
 from dicecourt.results.adjusted import adjusted_figures
 from dicecourt.schedule.outcomes import OUTCOME, Thinking, add_thinking, forfeits_in, point, shares
 from dicecourt.schedule.seals import Seal
-from dicecourt.schedule.tables import Schedule, rotated
+from dicecourt.schedule.tables import LeagueSchedule, Schedule, rotated
 from dicecourt.schedule.tally import Batch, Tally, adjusted_deals
 from dicecourt.statistics.intervals import score_interval
 from dicecourt.statistics.ratings import connected_groups, fit_ratings
@@ -25,8 +25,6 @@ from dicecourt.support.words import counted, quoted, suggestion
 
 if TYPE_CHECKING:
     from dicecourt.results.gates import Comparison
-    from dicecourt.tournament.setup import Tournament
-    from dicecourt.workers.jobs import Plan
 
 
 SETUP_VERSION = 1
@@ -61,37 +59,8 @@ class RunSetup:
     seal: Seal | None = None
     judge: str | None = None  # its version, under --adjust-luck
 
-    @classmethod
-    def of(cls, tournament: "Tournament", plan: "Plan", games: int, kind: Kind = "run") -> "RunSetup":
-        settings, game, schedule = tournament.settings, tournament.game, plan.schedule
-        return cls(
-            kind=kind,
-            labels=list(plan.labels),
-            seats=schedule.seats,
-            games=games,
-            pairing=bool(schedule.pairing),
-            mirror=bool(schedule.mirror),
-            gauntlet=bool(schedule.gauntlet),
-            shard=(1, 1) if settings.only else settings.shard or (1, 1),
-            only=settings.only,
-            max_turns=plan.max_turns,
-            on_forfeit=settings.on_forfeit,
-            board_hash=game.board_hash,
-            options={key: str(value) for key, value in game.changed_options.items()},
-            game_files=tournament.game_files,
-            move_time=settings.move_time,
-            game_time=settings.game_time,
-            load_time=settings.load_time,
-            memory=settings.memory,
-            isolate=bool(tournament.lineup.isolate),
-            seal=tournament.seal,
-            judge=plan.judge or None,
-        )
-
     def schedule(self, seed: int) -> Schedule:
         if self.kind == "league":
-            from dicecourt.schedule.tables import LeagueSchedule
-
             return LeagueSchedule(
                 len(self.labels), self.seats, seed, False, self.pairing, self.mirror, tuple(self.labels)
             )

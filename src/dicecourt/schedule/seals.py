@@ -12,7 +12,6 @@ from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import quoted
 
 SEAL_VERSION = 1
-MAX_BEACON_LENGTH = 1000
 HEX_256 = re.compile(r"[0-9a-f]{64}")
 
 

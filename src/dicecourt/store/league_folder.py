@@ -1,16 +1,13 @@
 """A league's folder: a cache of deals by table and round, and a record of each call."""
 
-import contextlib
 import hashlib
 import itertools
 import json
 import re
 import sqlite3
-import time
 import zlib
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
@@ -19,15 +16,12 @@ from dicecourt.results.standings import LeagueCall
 from dicecourt.schedule.outcomes import OUTCOME, Incident, Thinking, add_thinking
 from dicecourt.schedule.tables import LeagueSchedule
 from dicecourt.schedule.tally import MAX_PRINTED, Batch, Tally
-from dicecourt.store.database import LEAGUE_ID, connected, locked
+from dicecourt.store.database import LEAGUE_ID, Damage, Store, checksum_of, decode
 from dicecourt.store.manifest import Manifest
-from dicecourt.store.run_folder import Damage, checksum_of, decode
 from dicecourt.support.errors import DicecourtError
-from dicecourt.support.files import STORE_FILE
 from dicecourt.transcripts.write.run_log import games_in_log
 
 LEAGUE_VERSION = 1
-_COMMIT_SECONDS = 0.5
 _TABLES = (
     """CREATE TABLE calls (
     number INTEGER PRIMARY KEY,
@@ -54,7 +48,7 @@ class Call(msgspec.Struct, frozen=True):
     summary: LeagueCall | None = None  # None until it has finished
 
 
-class Notes(msgspec.Struct, omit_defaults=True):
+class DealNotes(msgspec.Struct, omit_defaults=True):
     """An entrant is its place among the table's labels, and an incident's game is its rotation.
 
     The times and prints of deals that were played together are kept with the first.
@@ -67,56 +61,31 @@ class Notes(msgspec.Struct, omit_defaults=True):
     luck: list[int] = []
 
 
-class Deal(NamedTuple):
+class StoredDeal(NamedTuple):
     key: str
     round: int
     outcomes: bytes
-    notes: Notes
+    notes: DealNotes
 
 
-class LeagueStore:
-    def __init__(self, folder: str | Path, database: sqlite3.Connection) -> None:
-        self.folder, self._database = folder, database
-        self._pending: list[tuple[str, int, bytes, str, int, bytes]] = []
-        self._committed_at = 0.0
-        self.is_league: bool = database.execute("PRAGMA application_id").fetchone()[0] == LEAGUE_ID
-        version = database.execute("PRAGMA user_version").fetchone()[0]
-        if self.is_league and version != LEAGUE_VERSION:
-            raise DicecourtError(f"{folder}: the league is in format {version}; this release reads {LEAGUE_VERSION}")
+class LeagueStore(Store):
+    holds = "league"
 
-    @classmethod
-    @contextlib.contextmanager
-    def for_reading(cls, folder: str | Path) -> Iterator["LeagueStore"]:
-        if not Path(folder, STORE_FILE).is_file():
-            raise DicecourtError(f"{folder}: no league is stored here")
-        with connected(Path(folder)) as database:
-            yield cls(folder, database)
-
-    @classmethod
-    @contextlib.contextmanager
-    def for_writing(cls, folder: str | Path) -> Iterator["LeagueStore"]:
-        with locked(folder), connected(Path(folder)) as database:
-            store = cls(folder, database)
-            if not store.is_league and database.execute("SELECT 1 FROM sqlite_master").fetchone():
-                raise DicecourtError(f"{folder} holds a run, not a league; choose another --out")
-            try:
-                yield store
-            except BaseException:
-                with contextlib.suppress(sqlite3.Error):
-                    store.commit()
-                raise
-
-    def calls(self) -> list[Call]:
-        """Oldest first."""
+    def _read_heading(self) -> None:
+        if not self.is_league and not self._is_empty:
+            raise DicecourtError(f"{self.folder} holds a run, not a league")
+        if self.is_league and self._version != LEAGUE_VERSION:
+            formats = f"format {self._version}; this release reads {LEAGUE_VERSION}"
+            raise DicecourtError(f"{self.folder}: the league is in {formats}")
         rows = self._database.execute("SELECT * FROM calls ORDER BY number").fetchall() if self.is_league else []
         if any(row[::2] != (number, checksum_of(number, row[1])) for number, row in enumerate(rows, 1)):
             raise Damage("the record of its calls is altered")
-        return [decode(text, Call) for _, text, _ in rows]
+        self.calls = [decode(text, Call) for _, text, _ in rows]  # as they were when it was opened, oldest first
+        self.manifest = self.calls[-1].manifest if self.calls else None
 
     def record(self, number: int, call: Call) -> None:
         text = json.dumps(msgspec.to_builtins(call))
-        with self._database:
-            self._database.execute("BEGIN")
+        with self._transaction():
             for statement in () if self.is_league else _TABLES:
                 self._database.execute(statement)
             self._database.execute("REPLACE INTO calls VALUES (?, ?, ?)", [number, text, checksum_of(number, text)])
@@ -125,27 +94,17 @@ class LeagueStore:
     def rounds_of(self, key: str) -> set[int]:
         return {row[0] for row in self._database.execute("SELECT round FROM deals WHERE key = ?", [key])}
 
-    def add(self, deal: Deal, log: bytes) -> None:
+    def add(self, deal: StoredDeal, log: bytes) -> None:
         values = deal.key, deal.round, deal.outcomes, json.dumps(msgspec.to_builtins(deal.notes))
-        self._pending.append((*values, checksum_of(*values), zlib.compress(log, 1)))
+        row = *values, checksum_of(*values), zlib.compress(log, 1)
+        self._write([("REPLACE INTO deals VALUES (?, ?, ?, ?, ?, ?)", row)], len(row[-1]))
 
-    def commit_if_due(self) -> None:
-        if time.monotonic() - self._committed_at > _COMMIT_SECONDS:
-            self.commit()
-
-    def commit(self) -> None:
-        if self._pending:
-            with self._database:
-                self._database.execute("BEGIN")
-                self._database.executemany("REPLACE INTO deals VALUES (?, ?, ?, ?, ?, ?)", self._pending)
-            self._pending, self._committed_at = [], time.monotonic()
-
-    def deal(self, key: str, round_number: int) -> Deal:
+    def deal(self, key: str, round_number: int) -> StoredDeal:
         query = "SELECT outcomes, notes, checksum FROM deals WHERE key = ? AND round = ?"
         row = self._database.execute(query, [key, round_number]).fetchone()
         if not row or row[2] != checksum_of(key, round_number, *row[:2]):
             raise Damage(f"a table of round {round_number + 1} is missing or altered")
-        return Deal(key, round_number, row[0], Notes() if row[1] == "{}" else decode(row[1], Notes))
+        return StoredDeal(key, round_number, row[0], DealNotes() if row[1] == "{}" else decode(row[1], DealNotes))
 
     def log(self, key: str, round_number: int) -> bytes:
         try:
@@ -160,6 +119,8 @@ _NUMBER = re.compile(rb"(?m)^number: [0-9]+$")
 
 
 class Tables:
+    """Translates between the store, which knows tables, and the batches of one call, which know its field."""
+
     def __init__(self, store: LeagueStore, manifest: Manifest) -> None:
         assert manifest.code is not None
         usual, labels = manifest.schedule, tuple(manifest.run_info.labels)
@@ -191,7 +152,7 @@ class Tables:
         key, members = self._keys[batch.deals.start % count], self._members[batch.deals.start % count]
         games, size = games_in_log(batch.log), seats * OUTCOME.size
         assert len(games) == len(batch.deals) * seats
-        notes = Notes(batch.seconds, {members.index(entrant): each for entrant, each in batch.thinking.items()})
+        notes = DealNotes(batch.seconds, {members.index(entrant): each for entrant, each in batch.thinking.items()})
         for place, entrant in enumerate(members):
             if printed := batch.prints.get(entrant, b"")[: MAX_PRINTED + 1 - self._printed[entrant]]:
                 notes.prints[place] = printed
@@ -204,8 +165,8 @@ class Tables:
             ]
             outcomes, log = batch.outcomes[at * size : (at + 1) * size], b"".join(games[at * seats : (at + 1) * seats])
             notes.luck = batch.luck[at * seats**2 : (at + 1) * seats**2]
-            self.store.add(Deal(key, deal // count, outcomes, notes), log)
-            notes = Notes()
+            self.store.add(StoredDeal(key, deal // count, outcomes, notes), log)
+            notes = DealNotes()
 
     def batches(self) -> Iterator[Batch]:
         """Every deal of the call in order, with no logs."""

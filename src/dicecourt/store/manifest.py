@@ -1,66 +1,55 @@
 """What a stored run is: enough to refuse any other, and to report on it with no bot at hand."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from dataclasses import fields
+from functools import cached_property
+from typing import Any
 
 import msgspec
 from msgspec import field
 
-from dicecourt.core.engine.state import ENGINE
+from dicecourt.core.game import Game
 from dicecourt.results.standings import RunInfo, RunSetup
 from dicecourt.schedule.tables import Schedule
+from dicecourt.settings import DEFAULT_LOAD_SECONDS, SETTINGS, Settings
 from dicecourt.support.words import listing, read_pairs
-from dicecourt.tournament.settings import flag_of
-from dicecourt.tournament.setup import Tournament
-from dicecourt.workers.jobs import Plan
 
 UNCHECKED_IN_VERSION_1 = (
     "Format 1 did not record a bot's data files, a plugin game's source and default options, or --load-time, "
     "so a change to those before now cannot be seen."
 )
 # How a difference is named, where that is not the field's own flag. These may be reworded freely.
-_SHOWN_AS = {
-    "game": "the game",
-    "labels": "the list of bots",
-    "board_hash": "the board's hash",
-    "options": "--set",
-    "judge": "the judge of --adjust-luck",
+# An identity holds all that bears on the games. Its keys are part of the stored format, so none may change.
+Identity = dict[str, Any]
+_GAME, _LABELS, _BOARD, _JUDGE = "the game", "the list of bots", "the board's hash", "--adjust-luck"
+# Every identity has these. Release 1.0 stored two switches as a Python caller gave them: perhaps as 0, 1 or null.
+_REQUIRED: dict[str, Any] = {
+    **dict.fromkeys((_GAME, _LABELS, _BOARD, "--seed", "--set"), str),
+    **dict.fromkeys(("--players", "--max-turns", "--memory"), int),
+    **dict.fromkeys(("--no-pairing", "--mirror", "--gauntlet"), bool),
+    **dict.fromkeys(("--sandbox", "--isolate"), int | None),
+    **dict.fromkeys(("--move-time", "--game-time"), int | float),
 }
+# Any other key is left out while it has its default, so a new setting leaves older stores as they are.
+_DEFAULTS: Identity = {each.stored_as: each.default for each in SETTINGS.values() if each.stored_as} | {_JUDGE: "off"}
 
 
-class Identity(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """All that bears on the games. Each `name` is a key in the store: never shown, and never to change."""
+def identity_of(settings: Settings, game: Game, run_info: RunInfo, judge: str) -> Identity:
+    identity = {each.stored_as: getattr(settings, name) for name, each in SETTINGS.items() if each.stored_as}
+    identity |= {
+        _GAME: game.name,
+        _LABELS: " ".join(run_info.labels),
+        _BOARD: game.board_hash,
+        _JUDGE: judge or "off",
+        "--seed": str(run_info.seed),
+        "--set": ", ".join(f"{key}={value}" for key, value in game.changed_options.items()) or "nothing",
+        "--no-pairing": not settings.pairing,
+    }
+    return {key: value for key, value in identity.items() if key in _REQUIRED or value != _DEFAULTS[key]}
 
-    game: str = field(name="the game")
-    labels: str = field(name="the list of bots")
-    board_hash: str = field(name="the board's hash")
-    seed: str = field(name="--seed")
-    players: int = field(name="--players")
-    options: str = field(name="--set")
-    max_turns: int = field(name="--max-turns")
-    # Release 1.0 stored these two as a Python caller gave them, so a run may hold 0, 1 or null.
-    sandbox: bool | int | None = field(name="--sandbox")
-    isolate: bool | int | None = field(name="--isolate")
-    no_pairing: bool = field(name="--no-pairing")
-    mirror: bool = field(name="--mirror")
-    gauntlet: bool = field(name="--gauntlet")
-    move_time: float = field(name="--move-time")
-    game_time: float = field(name="--game-time")
-    memory: int = field(name="--memory")
-    # Version 1 has neither: its forfeits were shared, and its time to load is unknown.
-    on_forfeit: str = field(name="--on-forfeit", default="share")
-    load_time: float | None = field(name="--load-time", default=None)
-    judge: str = field(name="--adjust-luck", default="off")  # its version
 
-    def differences(self, other: "Identity") -> list[str]:
-        def shown(value: object) -> str:
-            return ("on" if value else "off") if isinstance(value, bool) else str(value)
-
-        theirs = msgspec.structs.asdict(other)
-        return [
-            f"{_SHOWN_AS.get(name, flag_of(name))} is {shown(theirs[name])}, not {shown(value)}"
-            for name, value in msgspec.structs.asdict(self).items()
-            if theirs[name] != value
-        ]
+def _shown(value: object) -> str:
+    return ("on" if value else "off") if isinstance(value, bool) else str(value)
 
 
 class Code(msgspec.Struct, frozen=True):
@@ -97,7 +86,7 @@ def _changed_files(ours: Mapping[str, str], theirs: Mapping[str, str]) -> str:
     return f" ({listing(names, 'and', 10)})" if names else ""
 
 
-class Manifest(msgspec.Struct, frozen=True, omit_defaults=True):
+class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
     identity: Identity
     sources: dict[str, str]  # version 1's hash of each bot, by label; empty in a run that began in version 2
     schedule: Schedule
@@ -106,86 +95,50 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True):
     shard: tuple[int, int]
     engine: str
     code: Code | None = None  # not in version 1
+    release: str = ""  # of dicecourt; those up to 1.1 did not say
 
     def __post_init__(self) -> None:
-        """A key that is missing must not pass for one that agrees. The store reports this error as damage."""
-        identity, schedule = self.identity, self.schedule
-        if set(self.code.digests if self.code else self.sources) != set(self.run_info.labels):
+        """A key that is missing must not pass for one that agrees. The store reports these errors as damage."""
+        identity, schedule, run_info = self.identity, self.schedule, self.run_info
+        if not all(key in identity and isinstance(identity[key], kind) for key, kind in _REQUIRED.items()):
+            raise ValueError("it lacks one of its settings")
+        if set(self.code.digests if self.code else self.sources) != set(run_info.labels):
             raise ValueError("it lacks the hash of a bot's source")
-        run_info, (shard, shards) = self.run_info, self.shard
-        stated = identity.game, identity.labels, identity.seed, identity.seed, identity.players
-        if stated != (run_info.game, " ".join(run_info.labels), str(run_info.seed), str(schedule.seed), schedule.seats):
+        implied = {
+            _GAME: run_info.game,
+            _LABELS: " ".join(run_info.labels),
+            "--seed": str(run_info.seed),
+            "--players": schedule.seats,
+            "--no-pairing": not schedule.pairing,
+            "--mirror": schedule.mirror,
+            "--gauntlet": schedule.gauntlet,
+        }
+        if identity | implied != identity or run_info.seed != schedule.seed:
             raise ValueError("its settings disagree with each other")
-        if not (schedule.entrants == len(run_info.labels) == len(run_info.sources) and 1 <= shard <= shards):
+        entrants = len(run_info.labels)
+        if not (schedule.entrants == entrants == len(run_info.sources) and 1 <= self.shard[0] <= self.shard[1]):
             raise ValueError("its schedule disagrees with its bots or its shard")
-        flags = not schedule.pairing, schedule.mirror, schedule.gauntlet
-        if flags != (identity.no_pairing, identity.mirror, identity.gauntlet):
-            raise ValueError("its schedule disagrees with its settings")
 
-    @classmethod
-    def of(
-        cls, tournament: Tournament, plan: Plan, run_info: RunInfo, games: int, stored: "Manifest | None"
-    ) -> "Manifest":
-        """`stored` is the one that this will be held to, if there is one."""
-        settings, game, schedule = tournament.settings, tournament.game, plan.schedule
-        identity = Identity(
-            game=game.name,
-            labels=" ".join(plan.labels),
-            board_hash=game.board_hash,
-            seed=str(schedule.seed),
-            players=schedule.seats,
-            options=", ".join(f"{key}={value}" for key, value in game.changed_options.items()) or "nothing",
-            max_turns=plan.max_turns,
-            sandbox=settings.sandbox,
-            isolate=tournament.lineup.isolate,
-            no_pairing=not schedule.pairing,
-            mirror=schedule.mirror,
-            gauntlet=schedule.gauntlet,
-            move_time=settings.move_time,
-            game_time=settings.game_time,
-            memory=settings.memory,
-            on_forfeit=settings.on_forfeit,
-            load_time=settings.load_time,
-            judge=plan.judge or "off",
-        )
-        entries = dict(zip(plan.labels, tournament.entries, strict=True))
-        code = Code(
-            {label: entry.digest for label, entry in entries.items()},
-            {label: dict(entry.bundle.files) for label, entry in entries.items()},
-            dict(game.options),
-            tournament.game_files,
-        )
-        sources = stored.sources if stored else {}  # kept, to compare with a shard that is still in version 1
-        if stored and not stored.code:
-            sources = {label: entry.released_fingerprint() for label, entry in entries.items()}
-        return cls(identity, sources, schedule, run_info, games, settings.shard or (1, 1), ENGINE, code)
-
-    @property
+    @cached_property
     def setup(self) -> RunSetup:
-        """Of all the shards together."""
-        identity, schedule = self.identity, self.schedule
+        """The `setup` of the results of all the shards together."""
+        identity, schedule = _DEFAULTS | self.identity, self.schedule
+        values = {name: identity[each.stored_as] for name, each in SETTINGS.items() if each.stored_as}
+        values["isolate"] = bool(values["isolate"])
         return RunSetup(
             kind="run",
             labels=self.run_info.labels,
             seats=schedule.seats,
             games=self.games,
             pairing=bool(schedule.pairing),
-            mirror=bool(schedule.mirror),
-            gauntlet=bool(schedule.gauntlet),
             shard=(1, 1),
             only=None,
-            max_turns=identity.max_turns,
-            on_forfeit="share" if identity.on_forfeit == "share" else "play-on",
-            board_hash=identity.board_hash,
-            options={} if identity.options == "nothing" else read_pairs(identity.options.split(", ")),
+            board_hash=identity[_BOARD],
+            options={} if identity["--set"] == "nothing" else read_pairs(identity["--set"].split(", ")),
             game_files=self.code.game_files if self.code else {},
-            move_time=identity.move_time,
-            game_time=identity.game_time,
-            load_time=identity.load_time,
-            memory=identity.memory,
-            isolate=bool(identity.isolate),
             seal=self.run_info.seal,
-            judge=None if identity.judge == "off" else identity.judge,
+            judge=None if identity[_JUDGE] == "off" else identity[_JUDGE],
+            **{each.name: values[each.name] for each in fields(RunSetup) if each.name in values},
         )
 
     @property
@@ -193,14 +146,30 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True):
         """This shard's."""
         return range(self.games // self.schedule.seats)[self.shard[0] - 1 :: self.shard[1]]
 
-    def differences(self, other: "Manifest", ignoring: tuple[str, ...] = ()) -> list[str]:
-        """How the other is another run. Its shard, its number of games and the fields in `ignoring` do not count."""
-        ignored = ignoring if self.code and other.code else (*ignoring, "load_time")
-        theirs = msgspec.structs.replace(other.identity, **{name: getattr(self.identity, name) for name in ignored})
-        found = self.identity.differences(theirs)
+    def differences(self, other: "Manifest", ignoring: Collection[str] = (), any_field: bool = False) -> list[str]:
+        """The ways in which the other is another run. Its shard and its number of games do not count.
+
+        Nor do the keys of the identity in `ignoring` or, with `any_field`, who the entrants are.
+        """
+        ours, theirs = _DEFAULTS | self.identity, _DEFAULTS | other.identity
+        ignored = {*ignoring, _LABELS} if any_field else {*ignoring}
+        if self._load_times() & other._load_times() or not (self.code and other.code):
+            ignored.add("--load-time")
+        found = [
+            f"{'the judge of ' * (key == _JUDGE)}{key} is {_shown(theirs.get(key))}, not {_shown(ours.get(key))}"
+            for key in sorted(ours | theirs, key=lambda key: key.startswith("--"))
+            if key not in ignored and ours.get(key) != theirs.get(key)
+        ]
         if self.code and other.code:
-            return found + self.code.differences(other.code)
+            code = msgspec.structs.replace(self.code, digests={}) if any_field else self.code
+            return found + code.differences(other.code)
         if not self.sources or not other.sources:
             return [*found, "only one of them is stored in format 1: run its command again, to bring it up to date"]
         # A label that only one of them has shows as a difference in the list of bots.
         return found + [_edited(label) for label, old in self.sources.items() if other.sources.get(label, old) != old]
+
+    def _load_times(self) -> set[float | None]:
+        """What its `--load-time` may have been. Release 1.1 also stored 60 for a default that a move time raised."""
+        stored = self.identity.get("--load-time")
+        is_ambiguous = not self.release and stored == DEFAULT_LOAD_SECONDS
+        return {stored, max(DEFAULT_LOAD_SECONDS, self.identity["--move-time"])} if is_ambiguous else {stored}

@@ -1,34 +1,31 @@
-"""What any stored run offers its readers, and the step from a batch to its games."""
+"""Reads what `--out` stored: a run, all the shards of one, or a league."""
 
 import contextlib
 import heapq
 import itertools
-import re
-import tempfile
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
-from pathlib import Path
 from typing import NamedTuple, Protocol
 
 import msgspec
 
-from dicecourt.catalog import BUILT_IN, Catalog
+from dicecourt.catalog import Catalog
+from dicecourt.entries.entry import Entry, read_parameters
+from dicecourt.hosting.lineup import Lineup
 from dicecourt.hosting.loading import is_compiled
-from dicecourt.results.standings import LeagueResults, Results, RunInfo, Totals
+from dicecourt.results.standings import LeagueResults, Results, Totals
 from dicecourt.schedule.outcomes import OUTCOME, Incident
-from dicecourt.schedule.tables import Schedule, Table, rotated
+from dicecourt.schedule.tables import Table, rotated
 from dicecourt.schedule.tally import MAX_PRINTED, Batch
+from dicecourt.store.database import holds_league
 from dicecourt.store.league_folder import Call, LeagueStore, Tables
-from dicecourt.store.manifest import Identity, Manifest
-from dicecourt.store.run_folder import Store
+from dicecourt.store.manifest import Manifest
+from dicecourt.store.run_folder import RunStore
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
-from dicecourt.support.files import STORE_FILE, Paths, as_list
+from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import listing
-from dicecourt.tournament.listener import WarningListener
-from dicecourt.tournament.settings import Settings
-from dicecourt.tournament.setup import Tournament
 from dicecourt.transcripts.model import Transcript
 from dicecourt.transcripts.write.run_log import games_in_log
 from dicecourt.workers.game_runner import GameRunner
@@ -90,12 +87,12 @@ class StoredShards:
         self.manifest = max(manifests, key=lambda manifest: manifest.games)
         self._deals: dict[str, int] = {}
         for folder, manifest in zip(folders, manifests, strict=True):
-            with Store.for_reading(folder) as store:
+            with RunStore.for_reading(folder) as store:
                 self._deals[folder] = min(store.count_deals(), len(manifest.deals))
 
     def _batches(self) -> Iterator[Batch]:
         for folder, deals in self._deals.items():
-            with Store.for_reading(folder) as store:
+            with RunStore.for_reading(folder) as store:
                 yield from store.batches(deals)
 
     def results(self, anchor: str | None = None) -> Results:
@@ -114,12 +111,12 @@ class StoredShards:
     def games(self) -> Iterator[StoredGame]:
         with contextlib.ExitStack() as stack:
             shards = [
-                self._games_of(stack.enter_context(Store.for_reading(folder)), deals)
+                self._games_of(stack.enter_context(RunStore.for_reading(folder)), deals)
                 for folder, deals in self._deals.items()
             ]
             yield from heapq.merge(*shards, key=lambda game: game.number)
 
-    def _games_of(self, store: Store, deals: int) -> Iterator[StoredGame]:
+    def _games_of(self, store: RunStore, deals: int) -> Iterator[StoredGame]:
         assert store.manifest is not None
         seatings = store.manifest.schedule.seatings(store.manifest.deals)
         for batch in store.batches(deals):
@@ -127,17 +124,17 @@ class StoredShards:
             log = partial(self._log_of, store, batch, tables)
             yield from games_in(batch, tables, self.manifest.run_info.labels, log)
 
-    def _log_of(self, store: Store, batch: Batch, tables: list[Table]) -> bytes:
+    def _log_of(self, store: RunStore, batch: Batch, tables: list[Table]) -> bytes:
         return store.log_of(batch) or self._rematch.log_of(batch, tables)
 
     @cached_property
     def _rematch(self) -> "Rematch":
-        return Rematch(self.manifest.identity, self.manifest.run_info, self.manifest.schedule)
+        return Rematch(self.manifest)
 
     def prints(self, label: str) -> bytes | None:
         parts = []
         for folder in self._deals:
-            with Store.for_reading(folder) as store:
+            with RunStore.for_reading(folder) as store:
                 parts.append(store.prints(self.manifest.run_info.labels.index(label)))
         kept = [part for part in parts if part is not None]
         return b"".join(kept)[: MAX_PRINTED + 1] if kept else None
@@ -156,7 +153,7 @@ class StoredShards:
 
 
 def _manifest_in(folder: str) -> Manifest:
-    with Store.for_reading(folder) as store:
+    with RunStore.for_reading(folder) as store:
         if store.manifest is None:
             raise DicecourtError(f"{folder}: no run is stored here")
         return store.manifest
@@ -191,14 +188,21 @@ def _check_shards(folders: Sequence[str], manifests: Sequence[Manifest]) -> None
 
 
 class Rematch:
-    """Runs nothing but built-in bots, whatever the store names."""
+    """Plays stored games again for their transcripts. It runs nothing but built-in bots, whatever the store names."""
 
-    def __init__(self, identity: Identity, run_info: RunInfo, schedule: Schedule) -> None:
+    def __init__(self, manifest: Manifest) -> None:
+        setup = manifest.setup
+        entrants = tuple(range(len(setup.labels)))
+        self._plan = Plan(manifest.schedule, tuple(setup.labels), entrants, setup.max_turns, "text", None, True)
         self._runner: GameRunner | None = None
-        if tournament := _tournament(identity, run_info):
-            entrants = tuple(range(len(run_info.labels)))
-            self._plan = Plan(schedule, tuple(run_info.labels), entrants, identity.max_turns, "text", None, True)
-            self._runner = GameRunner(replace(tournament.lineup, limits=None))
+        catalog, entries = Catalog(), []
+        with contextlib.suppress(DicecourtError):  # the run may name a plugin's game, or any bot
+            game = catalog.load_game(manifest.run_info.game, None, setup.options)
+            for source in manifest.run_info.sources:
+                name, _, parameters = source.partition(":")
+                entries.append(Entry(source, bot=catalog.bot(name, game.name), parameters=read_parameters(parameters)))
+            if game.board_hash == setup.board_hash and all(is_compiled(entry.bot) for entry in entries):
+                self._runner = GameRunner(Lineup(game, tuple(entries)))
 
     def log_of(self, batch: Batch, seatings: list[Table]) -> bytes:
         """Nothing, if its games cannot be played again."""
@@ -209,31 +213,6 @@ class Rematch:
         if again.outcomes != batch.outcomes:
             raise DicecourtError(f"the stored games from deal {batch.deals.start + 1} do not repeat in this release")
         return again.log
-
-
-def _tournament(identity: Identity, run_info: RunInfo) -> Tournament | None:
-    catalog = Catalog(())
-    names = {bot.name for bot, origin in catalog.bots if origin == BUILT_IN and is_compiled(bot)}
-    if not all(
-        re.split(r"[^\w-]", source)[0] in names and not re.search("[/.]", source) for source in run_info.sources
-    ):
-        return None
-    options = dict(re.findall(r"([^ ,=]+)=([^,]*)", identity.options))
-    with tempfile.TemporaryDirectory() as empty:  # where no file can pass for a bot's name
-        try:
-            settings = Settings(identity.game, run_info.sources, options=options, folder=empty)
-            tournament = Tournament(settings, WarningListener(), catalog)
-        except DicecourtError:  # a plugin's game
-            return None
-    is_built_in = not tournament.broken and all(is_compiled(entry.bot) for entry in tournament.lineup.entries)
-    return tournament if is_built_in and tournament.game.board_hash == identity.board_hash else None
-
-
-def holds_league(folder: str | Path) -> bool:
-    if not Path(folder, STORE_FILE).is_file():
-        return False
-    with LeagueStore.for_reading(folder) as store:
-        return store.is_league
 
 
 def results_of(store: LeagueStore, call: Call, anchor: str | None, played: int) -> LeagueResults:
@@ -250,7 +229,7 @@ class StoredLeague:
 
     def __init__(self, folder: str) -> None:
         with LeagueStore.for_reading(folder) as store:
-            calls = store.calls()
+            calls = store.calls
         finished = [(call, call.summary) for call in calls if call.summary]
         if not finished:
             raise DicecourtError(f"{folder}: no call of this league has finished; the same command resumes it")

@@ -1,26 +1,23 @@
-"""The tables of a stored run, their checksums, and the step from version 1 to version 2."""
+"""A run's folder: batches of deals, added in order. Version 1 is read as it is, and upgraded when resumed."""
 
 import contextlib
 import itertools
 import json
 import sqlite3
-import time
 import zlib
 from collections.abc import Callable, Iterator
-from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import msgspec
 
 from dicecourt.schedule.outcomes import OUTCOME, Incident, Thinking
 from dicecourt.schedule.tally import MAX_PRINTED, Batch, Tally
-from dicecourt.store.database import LEAGUE_ID, cause_of, connected, locked
+from dicecourt.store.database import Damage, Statement, Store, cause_of, checksum_of, decode
 from dicecourt.store.manifest import UNCHECKED_IN_VERSION_1, Manifest
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.files import STORE_FILE
 
 STORE_VERSION = 2
-Decoded = TypeVar("Decoded")
 
 _EXTENT = "CREATE TABLE extent (deals INTEGER NOT NULL, checksum INTEGER NOT NULL)"  # shows a lost last batch
 # Added when a run is started or resumed. No result depends on it, so a store may lack it.
@@ -48,18 +45,14 @@ _TABLES = (
 )
 
 
-class Damage(sqlite3.DatabaseError):
-    """What is stored is not what was written."""
-
-
-class Notes(NamedTuple):
+class BatchNotes(NamedTuple):
     seconds: float
     thinking: dict[int, Thinking]
     incidents: list[Incident]
     luck: tuple[int, ...] = ()
 
 
-class Row(NamedTuple):
+class BatchRow(NamedTuple):
     """A batch without its log, which a report does not read. Version 1 lacks the last two."""
 
     position: int
@@ -72,14 +65,14 @@ class Row(NamedTuple):
     row_checksum: int = 0
 
     @classmethod
-    def of(cls, position: int, batch: Batch, log_form: str, log: bytes) -> "Row":
+    def of(cls, position: int, batch: Batch, log_form: str, log: bytes) -> "BatchRow":
         notes = json.dumps([batch.seconds, batch.thinking, batch.incidents, *([batch.luck] if batch.luck else [])])
         return cls(position, len(batch.deals), batch.outcomes, notes, zlib.crc32(batch.outcomes), log_form).sealed(log)
 
-    def read_notes(self) -> Notes:
-        return decode(self.notes, Notes)
+    def read_notes(self) -> BatchNotes:
+        return decode(self.notes, BatchNotes)
 
-    def sealed(self, log: bytes) -> "Row":
+    def sealed(self, log: bytes) -> "BatchRow":
         row = self._replace(log_checksum=zlib.crc32(log))
         return row._replace(row_checksum=row._own_checksum())
 
@@ -88,26 +81,14 @@ class Row(NamedTuple):
 
     def is_intact(self, version: int) -> bool:
         return (
-            all(type(value) is kind for value, kind in zip(self, Row.__annotations__.values(), strict=True))
+            all(type(value) is kind for value, kind in zip(self, BatchRow.__annotations__.values(), strict=True))
             and zlib.crc32(self.outcomes) == self.checksum
             and (version == 1 or self.row_checksum == self._own_checksum())
         )
 
 
 def row_columns(version: int) -> str:
-    return ", ".join(Row._fields[:-2] if version == 1 else Row._fields)
-
-
-def checksum_of(*values: object) -> int:
-    return zlib.crc32(ascii(values).encode())
-
-
-def decode(text: str, kind: type[Decoded]) -> Decoded:
-    """Through `json`, which keeps a file name that is not UTF-8."""
-    try:
-        return msgspec.convert(json.loads(text), kind, str_keys=True)
-    except (ValueError, TypeError, msgspec.ValidationError) as error:
-        raise Damage(str(error)) from None
+    return ", ".join(BatchRow._fields[:-2] if version == 1 else BatchRow._fields)
 
 
 def create_tables(database: sqlite3.Connection) -> None:
@@ -123,44 +104,27 @@ def upgrade_tables(database: sqlite3.Connection) -> None:
     for (position,) in database.execute("SELECT position FROM batches").fetchall():
         query = f"SELECT {row_columns(1)}, log FROM batches WHERE position = ?"
         *values, log = database.execute(query, [position]).fetchone()
-        row = Row(*values).sealed(log)
+        row = BatchRow(*values).sealed(log)
         update = "UPDATE batches SET log_checksum = ?, row_checksum = ? WHERE position = ?"
         database.execute(update, [row.log_checksum, row.row_checksum, position])
     database.execute(f"PRAGMA user_version = {STORE_VERSION}")
 
 
-_COMMIT_SECONDS = 0.5
-_MAX_PENDING_BYTES = 4 << 20
-
-
-class Store:
-    """Batches wait in memory and are written in short transactions, so no lock is held while a bot thinks."""
-
-    def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
-        self.folder, self._database = folder, database
-        self._pending: list[tuple[Row, bytes]] = []
-        self._pending_prints: list[tuple[int, int, bytes, int]] = []
-        self._printed: dict[int, int] = {}  # bytes, by entrant
-        self._committed_at = 0.0
-        self.manifest: Manifest | None = None
-        self._deals = 0
-        try:
-            database.execute("PRAGMA cache_size = -256")  # rows are written and read once, in order
-            with self._transaction():  # one moment of a live run
-                self._version: int = database.execute("PRAGMA user_version").fetchone()[0]
-                self._read_heading()
-        except (UnicodeDecodeError, MemoryError):  # SQLite quotes a damaged table's name, and trusts a damaged length
-            raise Damage("its tables cannot be read") from None
+class RunStore(Store):
+    holds = "run"
 
     def _read_heading(self) -> None:
         execute, version = self._database.execute, self._version
-        if execute("PRAGMA application_id").fetchone()[0] == LEAGUE_ID:
+        self._printed: dict[int, int] = {}  # bytes, by entrant
+        self._deals = 0
+        execute("PRAGMA cache_size = -256")  # rows are written and read once, in order
+        if self.is_league:
             raise DicecourtError(f"{self.folder} holds a league, not a run")
         if version > STORE_VERSION:
             formats = f"format {version}; this release reads up to {STORE_VERSION}"
             raise DicecourtError(f"{self.folder}: the run is stored in {formats}")
         if version < 1:
-            if version or execute("SELECT 1 FROM sqlite_master").fetchone():
+            if version or not self._is_empty:
                 raise Damage(f"{STORE_FILE} holds tables of no known format")
             return
         row = execute("SELECT * FROM manifest").fetchone()
@@ -169,47 +133,17 @@ class Store:
             return
         if not row or row[1:] != (() if version == 1 else (checksum_of(row[0]),)):
             raise Damage("its settings are missing or altered")
-        self.manifest, self._deals = decode(row[0], Manifest), last[0] if last else 0
+        self.manifest = decode(row[0], Manifest)
+        self._deals = last[0] if last else 0
         extent = [(self._deals, checksum_of(self._deals))]
         if not (isinstance(self._deals, int) and 0 <= self._deals <= len(self.manifest.deals)) or (
             version > 1 and execute("SELECT deals, checksum FROM extent").fetchall() != extent
         ):
             raise Damage("its last batch is missing or altered")
 
-    @classmethod
-    @contextlib.contextmanager
-    def for_reading(cls, folder: str | Path) -> Iterator["Store"]:
-        if not Path(folder, STORE_FILE).is_file():
-            raise DicecourtError(f"{folder}: no run is stored here")
-        with cls._opened(Path(folder)) as store:
-            yield store
-
-    @classmethod
-    @contextlib.contextmanager
-    def for_writing(cls, folder: str | Path) -> Iterator["Store"]:
-        with locked(folder), cls._opened(Path(folder)) as store:
-            try:
-                yield store
-            except BaseException:
-                with contextlib.suppress(sqlite3.Error):
-                    store._commit()
-                raise
-            store._commit()
-
-    @classmethod
-    @contextlib.contextmanager
-    def _opened(cls, folder: Path) -> Iterator["Store"]:
-        with connected(folder) as database:
-            yield cls(folder, database)
-
-    @contextlib.contextmanager
-    def _transaction(self) -> Iterator[None]:
-        with self._database:
-            self._database.execute("BEGIN")
-            yield
-
     def agree(self, manifest: Manifest, notice: Callable[[str], None]) -> None:
         """Record what is being run, unless the folder holds something else. Version 1 becomes version 2."""
+        self.commit()
         stored = self.manifest or manifest
         differences = stored.differences(manifest)
         if manifest.shard != stored.shard:
@@ -230,14 +164,12 @@ class Store:
             self._printed = dict(self._database.execute("SELECT entrant, sum(length(data)) FROM prints GROUP BY 1"))
             self._database.execute("DELETE FROM manifest")
             self._database.execute("INSERT INTO manifest VALUES (?, ?)", [text, checksum_of(text)])
-            self._write_extent(self._deals)
-        self.manifest, self._version = manifest, STORE_VERSION
+            self._database.execute("DELETE FROM extent")
+            self._database.execute("INSERT INTO extent VALUES (?, ?)", [self._deals, checksum_of(self._deals)])
+        self.manifest = manifest
+        self._version = STORE_VERSION
         if is_upgrade:
             notice(f"{self.folder} is now stored in format {STORE_VERSION}. {UNCHECKED_IN_VERSION_1}")
-
-    def _write_extent(self, deals: int) -> None:
-        self._database.execute("DELETE FROM extent")
-        self._database.execute("INSERT INTO extent VALUES (?, ?)", [deals, checksum_of(deals)])
 
     def count_deals(self, log_form: str = "") -> int:
         """Those stored or, with a form, those up to the first that lacks such a log."""
@@ -249,31 +181,17 @@ class Store:
         assert self.manifest is not None
         log = zlib.compress(batch.log, 1)
         position = self.manifest.deals.index(batch.deals.start)
-        self._pending.append((Row.of(position, batch, log_form, log), log))
+        row = BatchRow.of(position, batch, log_form, log)
+        insert = f"REPLACE INTO batches ({row_columns(STORE_VERSION)}, log) VALUES ({'?, ' * len(row)}?)"
+        statements: list[Statement] = [(insert, (*row, log))]
         for entrant, printed in batch.prints.items():
             if data := printed[: max(0, MAX_PRINTED + 1 - self._printed.get(entrant, 0))]:
                 self._printed[entrant] = self._printed.get(entrant, 0) + len(data)
-                self._pending_prints.append((entrant, position, data, checksum_of(entrant, position, data)))
-        self.commit_if_due()
-
-    def commit_if_due(self) -> None:
-        """Call this while waiting too, or a long game keeps those before it from being stored."""
-        is_large = sum(len(log) for _, log in self._pending) > _MAX_PENDING_BYTES
-        if is_large or time.monotonic() - self._committed_at > _COMMIT_SECONDS:
-            self._commit()
-
-    def _commit(self) -> None:
-        if not self._pending:
-            return
-        last = self._pending[-1][0]
-        # Ctrl-C just after a commit leaves its rows pending, and they are written again.
-        insert = f"INSERT OR REPLACE INTO batches ({row_columns(STORE_VERSION)}, log) VALUES ({'?, ' * len(last)}?)"
-        with self._transaction():
-            self._database.executemany(insert, [(*row, log) for row, log in self._pending])
-            self._database.executemany("INSERT OR REPLACE INTO prints VALUES (?, ?, ?, ?)", self._pending_prints)
-            self._write_extent(last.position + last.deals)
-        self._pending_prints = []
-        self._pending, self._deals, self._committed_at = [], last.position + last.deals, time.monotonic()
+                values = entrant, position, data, checksum_of(entrant, position, data)
+                statements.append(("REPLACE INTO prints VALUES (?, ?, ?, ?)", values))
+        self._deals = position + row.deals
+        extent = "UPDATE extent SET deals = ?, checksum = ?", (self._deals, checksum_of(self._deals))
+        self._write([*statements, extent], len(log))
 
     def batches(self, deals: int, with_logs: bool = False) -> Iterator[Batch]:
         """The first so many deals."""
@@ -286,7 +204,7 @@ class Store:
             if not 0 < len(row.outcomes) == len(part) * schedule.seats * OUTCOME.size or len(part) != row.deals:
                 raise _altered(position)
             seconds, thinking, incidents, luck = row.read_notes()
-            if len(luck) != len(part) * schedule.seats**2 * (self.manifest.identity.judge != "off"):
+            if len(luck) != len(part) * schedule.seats**2 * bool(self.manifest.setup.judge):
                 raise _altered(position)
             tally = Tally.of(schedule.seats, part, itertools.islice(seatings, len(part)), row.outcomes, luck)
             yield Batch(
@@ -318,15 +236,15 @@ class Store:
             raise Damage("a bot's prints are altered")
         return b"".join(row[2] for row in rows)
 
-    def _row_at(self, position: int) -> Row:
+    def _row_at(self, position: int) -> BatchRow:
         # A query for each batch, so that a slow report does not keep a live run from committing.
         query = f"SELECT {row_columns(self._version)} FROM batches WHERE position = ?"
         values = self._database.execute(query, [position]).fetchone()
-        if not values or values[0] != position or not Row(*values).is_intact(self._version):
+        if not values or values[0] != position or not BatchRow(*values).is_intact(self._version):
             raise _altered(position)
-        return Row(*values)
+        return BatchRow(*values)
 
-    def _log_of(self, row: Row) -> bytes:
+    def _log_of(self, row: BatchRow) -> bytes:
         (log,) = self._database.execute("SELECT log FROM batches WHERE position = ?", [row.position]).fetchone()
         if isinstance(log, bytes) and (self._version == 1 or zlib.crc32(log) == row.log_checksum):
             with contextlib.suppress(zlib.error):

@@ -1,7 +1,7 @@
 """The clock of bots' limits. It stands still while the machine does: suspended, frozen or asleep.
 
-A witness that runs no bot keeps raising a ceiling a little ahead of the time. Nobody reads past that ceiling, so it
-does not matter who wakes first after a pause; the witness then writes off the time that it missed.
+A ticker that runs no bot keeps raising a ceiling a little ahead of the time. Nobody reads past that ceiling, so it
+does not matter who wakes first after a pause; the ticker then writes off the time that it missed.
 A clock is the first two 64-bit integers of some shared memory: the time written off, and the ceiling (0 for none).
 """
 
@@ -34,7 +34,7 @@ def follow(memory: Any) -> None:
     _followed, _shared = memory, native.integers(memory)
 
 
-class Witness(threading.Thread):
+class Ticker(threading.Thread):
     def __init__(self, memory: Any, move_time: float) -> None:
         super().__init__(daemon=True)
         self._memory, self._stopped = memory, threading.Event()

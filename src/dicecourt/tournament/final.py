@@ -1,43 +1,40 @@
 """The field of a final: the best of a stored run, exactly as they played there."""
 
-from dataclasses import replace
+import msgspec
 
-from dicecourt.entries.resolving import Entrant
-from dicecourt.results.standings import Standing
-from dicecourt.store.reading import open_stored
+from dicecourt.core.game import Game
+from dicecourt.entries.entry import Entry
+from dicecourt.entries.resolving import Resolver
+from dicecourt.results.standings import Results, Standing
+from dicecourt.settings import Settings
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import listing
 from dicecourt.tournament.listener import Listener
-from dicecourt.tournament.settings import Settings
-from dicecourt.tournament.setup import Tournament
 
 
-def final_of(settings: Settings, listener: Listener) -> Tournament:
-    """The entries are looked for among the bots that are named or, with none, where the stored run had them."""
-    assert settings.top and settings.from_
-    folder, results = settings.from_, open_stored(settings.from_).results()
-    if results.setup and results.games < results.setup.games:
+def finalists(settings: Settings, heats: Results, game: Game, resolver: Resolver, listener: Listener) -> list[Entry]:
+    """The entries are looked for among the bots that are named or, if none is, where the stored run had them."""
+    assert settings.top
+    folder, setup = settings.from_, heats.setup
+    if setup and heats.games < setup.games:
         raise DicecourtError(f"{folder}: the run is not complete, so its best are not known; resume it first")
-    best = _best(results.standings, settings.top, str(folder))
-    named = settings.bots or [f"{row.name}={row.source}" for row in best]
-    offered = Tournament(replace(settings, game=settings.game or results.game, bots=named), listener)
-    if offered.game.name != results.game:
-        raise DicecourtError(f"{folder} is of {results.game}, not {offered.game.name}")
-    options = {key: str(value) for key, value in offered.game.changed_options.items()}
-    if results.setup and (results.setup.board_hash, results.setup.options) != (offered.game.board_hash, options):
+    best = _best(heats.standings, settings.top, str(folder))
+    if game.name != heats.game:
+        raise DicecourtError(f"{folder} is of {heats.game}, not {game.name}")
+    options = {key: str(value) for key, value in game.changed_options.items()}
+    if setup and (setup.board_hash, setup.options) != (game.board_hash, options):
         listener.notice(f"warning: the final's board or options are not those of {folder}; give --board or --set")
-    entries = {entry.digest: (entry, at) for entry, at in zip(offered.lineup.entries, offered.places, strict=True)}
-    if lost := [f"{row.name} ({row.source})" for row in best if row.entry_hash not in entries]:
-        causes = "".join(f"\n{source}: {cause}" for source, cause in offered.broken.values())
+
+    offered, causes = {}, ""
+    for given in settings.bots or [f"{row.name}={row.source}" for row in best]:
+        try:
+            entry = resolver.resolve(given)
+            offered[entry.digest] = entry
+        except DicecourtError as error:
+            causes += f"\n{given}: {error}"
+    if lost := [f"{row.name} ({row.source})" for row in best if row.entry_hash not in offered]:
         raise DicecourtError(f"changed or missing since {folder} was played: {listing(lost, 'and', 10)}{causes}")
-    bots: list[Entrant] = []
-    for row in best:
-        entry, place = entries[row.entry_hash]
-        bots.append(f"{row.name}={entry.source}" if isinstance(named[place], str) else named[place])
-    final = Tournament(replace(offered.settings, bots=bots), listener, offered.catalog)
-    if [entry.digest for entry in final.lineup.entries] != [row.entry_hash for row in best]:
-        raise DicecourtError("an entry changed as the final began")
-    return final
+    return [msgspec.structs.replace(offered[row.entry_hash], label=row.name) for row in best]
 
 
 def _best(standings: list[Standing], top: int, folder: str) -> list[Standing]:

@@ -1,9 +1,16 @@
-"""Who is told how a run is going."""
+"""How the user hears of a run's progress, warnings and forfeits."""
 
+import shlex
 import warnings
+from collections.abc import Callable, Iterable
 from typing import Protocol
 
+from dicecourt.results.standings import RunInfo
+from dicecourt.schedule.outcomes import Incident
+from dicecourt.settings import LEAGUE, Settings
 from dicecourt.support.errors import DicecourtWarning
+from dicecourt.workers.bot_output import with_later_lines_labelled
+from dicecourt.workers.jobs import Plan
 
 
 class Listener(Protocol):
@@ -27,3 +34,42 @@ class WarningListener:
 
     def notice(self, message: str) -> None:
         warnings.warn(message, DicecourtWarning, stacklevel=2)
+
+
+class ForfeitNotices:
+    """Tells the user of the first forfeit of each kind, and how to repeat it."""
+
+    def __init__(self, settings: Settings, listener: Listener) -> None:
+        self._settings = settings
+        self._listener = listener
+        self._kinds_shown: set[object] = set()
+        self._held_commands: list[str] = []
+
+    def show(self, incidents: Iterable[Incident], plan: Plan, run_info: RunInfo, repeat: Callable[..., str]) -> None:
+        settings = self._settings
+        for incident in incidents:
+            if incident.kind in self._kinds_shown:
+                continue
+            if not self._kinds_shown and plan.schedule.seats > 2 and not plan.stand_in and not settings.strict:
+                self._listener.notice(
+                    "warning: a forfeit shares the point out, which at three seats or more can rob a player who is "
+                    "about to win; --on-forfeit play-on prevents that"
+                )
+            self._kinds_shown.add(incident.kind)
+            label = plan.labels[incident.entrant]
+            heading = f"game {incident.game}: {label} forfeits ({incident.reason}): {incident.detail}"
+            message = with_later_lines_labelled(label, f"{heading}\n{incident.trace}")
+            if settings.command == LEAGUE:
+                log, bot = str(settings.log or "LOG"), f"{label}={run_info.sources[incident.entrant]}"
+                command = shlex.join(["dicecourt", "replay", log, "--game", str(incident.game), "--bot", bot])
+            else:
+                command = repeat(only=incident.game)
+            if settings.sandbox or run_info.seal:  # the command gives the seed away, so it waits for the end
+                self._held_commands.append(f"repeat game {incident.game} with: {command}")
+                self._listener.notice(message)
+            else:
+                self._listener.notice(f"{message}\nrepeat it with: {command}")
+
+    def show_held_commands(self) -> None:
+        for command in self._held_commands:
+            self._listener.notice(command)

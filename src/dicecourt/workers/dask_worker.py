@@ -87,9 +87,12 @@ class _Run:
     def _load(self, pool: WorkerPool, plan: Plan) -> None:
         """What this machine lacks must not become a bot's forfeits."""
         for entry in plan.entrants:
-            if not self._has_ended and isinstance(problem := pool.load(entry), Forfeit):
+            try:
+                if not self._has_ended:
+                    pool.load(entry)
+            except Forfeit as problem:
                 source, detail = pool.lineup.entries[entry].source, self._as_at_home(problem.detail)
-                raise DicecourtError(f"{source} cannot be loaded: {detail}\n{_NOT_SENT}")
+                raise DicecourtError(f"{source} cannot be loaded: {detail}\n{_NOT_SENT}") from None
 
     def _as_at_home(self, text: str) -> str:
         return text.replace(str(self._root), "")

@@ -15,7 +15,7 @@ from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import new_engine_state
 from dicecourt.entries.edits import EditWatch
 from dicecourt.hosting.lineup import Lineup
-from dicecourt.hosting.loading import is_compiled
+from dicecourt.hosting.loading import is_compiled, unexpected_imports
 from dicecourt.schedule import outcomes
 from dicecourt.schedule.outcomes import OUTCOME, Incident, Thinking
 from dicecourt.schedule.tables import Table, rotated
@@ -34,6 +34,22 @@ if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
     from dicecourt.hosting.remote import RemotePlayer
+
+
+def _surroundings() -> object:
+    try:
+        folder = os.getcwd()
+    except FileNotFoundError:
+        folder = ""
+    return folder, sys.path[:], len(unexpected_imports)
+
+
+class NotSelfContained(Exception):
+    """One of these entries has changed what its worker shares with other bots, or has asked for a helper."""
+
+    def __init__(self, entries: list[int]) -> None:
+        super().__init__(entries)
+        self.entries = entries
 
 
 class GameRunner:
@@ -58,6 +74,8 @@ class GameRunner:
         self._seated: list[int] = []  # entries
         self._meter: CpuMeter | None = None  # of this game
         self._luck: LuckMeter | None = None
+        self._surroundings = _surroundings()
+        self._hosts_bots = False  # is the code of any entrant loaded into this worker?
 
     def speaker(self) -> int:
         """The entry whose bot is being called, or was last."""
@@ -71,9 +89,9 @@ class GameRunner:
             player = cast("RemotePlayer", self.players[entry])
             self.match.start_loading(0, True)
             try:
-                player.seen_to_need = self._start_times[entry] = player.try_out()
+                player.trial_start = self._start_times[entry] = player.try_out()
             except Forfeit as forfeit:
-                raise self._in_words(forfeit) from None
+                raise self._with_limit_named(forfeit) from None
             finally:
                 self.match.stop_clock()
         return name
@@ -92,22 +110,32 @@ class GameRunner:
         allowed = self.heartbeat[slot.MEMORY_ALLOWED]
         if shared and limits:
             self.heartbeat[slot.MEMORY_ALLOWED] = before + limits.memory
+        self._hosts_bots |= shared and not lineup.is_debugged
         self.match.start_loading(seat, not shared)
         try:
             self.players[entry], name = lineup.load(entry)
             if self.players[entry].remote:
-                cast("RemotePlayer", self.players[entry]).seen_to_need = self._start_times[entry]
+                cast("RemotePlayer", self.players[entry]).trial_start = self._start_times[entry]
             self.match.check_memory()
         except Forfeit as forfeit:
-            raise self._in_words(forfeit) from None
+            raise self._with_limit_named(forfeit) from None
         finally:
             self.match.stop_clock()
             self.edits.check([entry])
+            self._check_undisturbed([entry])
             if allowed and before:  # what one bot takes to load is not held against the others
                 self.heartbeat[slot.MEMORY_ALLOWED] = allowed + peak_memory(os.getpid()) - before
         return name
 
-    def _in_words(self, forfeit: Forfeit) -> Forfeit:
+    def _check_undisturbed(self, entries: list[int]) -> None:
+        """Raises `NotSelfContained`, and the supervisor then starts afresh with those bots in their own processes."""
+        if self._hosts_bots and (now := _surroundings()) != self._surroundings:
+            self._surroundings = now
+            lineup = self.lineup
+            if suspects := [each for each in entries if lineup.shares_process(each) and lineup.can_move_out(each)]:
+                raise NotSelfContained(suspects)
+
+    def _with_limit_named(self, forfeit: Forfeit) -> Forfeit:
         """A remote player knows only that its time ran out; the match knows which limit that was."""
         return self.match.timeout() if forfeit.reason == "timeout" and not forfeit.detail else forfeit
 
@@ -128,6 +156,7 @@ class GameRunner:
             for incident in self._play_game(plan, number, table, job.recovery, packed, log, luck):
                 batch.incidents += [] if incident.kind in kinds else [incident]
                 kinds.add(incident.kind)
+            self._check_undisturbed(self._seated)
             if luck:
                 batch.luck += whole_luck(luck.total)
             for seat, entrant in enumerate(() if job.recovery else table):
@@ -183,7 +212,7 @@ class GameRunner:
                 match.play(state, source, players, bot_seeds, luck or log_writer)
             except Forfeit as raised:
                 seat = recovery.seat_of(raised, match.seat) if recovery else match.seat
-                forfeit = forfeits[seat] = self._in_words(raised)
+                forfeit = forfeits[seat] = self._with_limit_named(raised)
                 packed_forfeits.append(packed_forfeit(self.heartbeat[slot.CHOICE_COUNT], seat, forfeit.reason))
                 match.stop_clock()
                 if log_writer:

@@ -7,7 +7,6 @@ import sys
 from collections.abc import Iterator
 from typing import Self
 
-from dicecourt.core.engine.player import Forfeit
 from dicecourt.hosting.lineup import Lineup
 from dicecourt.hosting.prints import Outlet, text_stream
 from dicecourt.schedule.tally import Batch
@@ -43,9 +42,9 @@ class InProcess:
             stack.enter_context(self._relaying())
             if limits := self._runner.lineup.limits:
                 clock.follow(memory := bytearray(16))
-                witness = clock.Witness(memory, limits.move_time)
-                witness.start()
-                stack.callback(witness.stop)
+                ticker = clock.Ticker(memory, limits.move_time)
+                ticker.start()
+                stack.callback(ticker.stop)
             stack.callback(self._runner.close)
             self._stack = stack.pop_all()
         return self
@@ -80,12 +79,10 @@ class InProcess:
     def _show(self, data: bytes) -> None:
         self._output.show_at_once(self._runner.speaker(), data)
 
-    def load(self, entry: int) -> str | Forfeit:
-        try:
-            with self._labelling():
-                return self._runner.admit(entry)
-        except Forfeit as forfeit:
-            return forfeit
+    def load(self, entry: int) -> str:
+        """What a bot calls itself. Raises `Forfeit` if it cannot be loaded."""
+        with self._labelling():
+            return self._runner.admit(entry)
 
     def submit(self, plan: Plan, job: Job) -> None:
         self._output.use_labels(plan)

@@ -2,7 +2,8 @@
 
 import itertools
 import time
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from typing import Protocol
 
 import msgspec
@@ -72,61 +73,54 @@ def play_job(executor: Executor, plan: Plan, job: Job) -> Batch:
 
 
 def play_deals(
-    executor: Executor, plan: Plan, deals: range, on_wait: Callable[[], None] = lambda: None
+    executor: Executor,
+    plan: Plan,
+    stretches: Sequence[range],
+    on_wait: Callable[[], None] | None = None,
+    in_order: bool = True,
 ) -> Iterator[Batch]:
-    """Batches in order. Jobs start at one deal and grow to fit, since a game may take microseconds or minutes."""
+    """Play these stretches of deals, and yield batches that each lie within one stretch.
+
+    A game may take microseconds or minutes, so the jobs of each stretch start at one deal and grow to fit.
+    """
     schedule = plan.schedule
-    drawn = schedule.seatings(deals) if schedule.is_drawn else None
-    started: dict[int, float] = {}  # by first deal
+    waiting = deque(stretch for stretch in stretches if stretch)
+    drawn = itertools.chain.from_iterable(map(schedule.seatings, stretches)) if schedule.is_drawn else None
+    sizes: dict[int, int] = {}  # of each stretch's next job, by the stretch's last deal
+    started: dict[int, tuple[float, int]] = {}  # by each job's first deal: its time and its stretch's last deal
+    due: deque[int] = deque()  # first deals, in the order in which to yield their batches
     finished: dict[int, Batch] = {}
-    submitted = delivered = 0
-    size, waiting_since = 1, time.monotonic()
+    waiting_since = time.monotonic()
 
     def keep_busy() -> None:
-        nonlocal submitted
         # One slow game must not let the finished ones behind it pile up without end.
-        while submitted < len(deals) and len(started) < executor.size and len(finished) < 16 * executor.size:
-            part = deals[submitted:][: max(1, min(size, (len(deals) - submitted) // executor.size))]
+        while waiting and len(started) < executor.size and len(finished) < 16 * executor.size:
+            stretch = waiting.popleft()
+            fair_share = len(stretch) if waiting else len(stretch) // executor.size
+            part = stretch[: max(1, min(sizes.get(stretch[-1], 1), fair_share))]
+            if rest := stretch[len(part) :]:
+                waiting.appendleft(rest)
             tables = list(itertools.islice(drawn, len(part))) if drawn else None
             executor.submit(plan, Job(part, range(len(part) * schedule.seats), tables))
-            started[part.start] = time.monotonic()
-            submitted += len(part)
-
-    while delivered < len(deals):
-        keep_busy()
-        on_wait()
-        for batch in executor.collect():
-            finished[batch.deals.start] = batch
-            size = _next_size(executor, batch, time.monotonic() - started.pop(batch.deals.start))
-        keep_busy()
-        while delivered < len(deals) and deals[delivered] in finished:
-            batch = finished.pop(deals[delivered])
-            delivered += len(batch.deals)
-            batch.seconds, waiting_since = time.monotonic() - waiting_since, time.monotonic()
-            yield batch
-
-
-def play_stretches(
-    executor: Executor, plan: Plan, stretches: list[range], on_wait: Callable[[], None]
-) -> Iterator[Batch]:
-    """Batches as they finish, each from within one stretch. Jobs grow afresh in each, since its bots are others."""
-    waiting = stretches[::-1]
-    sizes: dict[int, int] = {}  # by the stretch's last deal
-    started: dict[int, tuple[float, int]] = {}  # by first deal: when, and its stretch's last deal
-    waiting_since = time.monotonic()
-    while waiting or started:
-        while waiting and len(started) < executor.size:
-            stretch = waiting.pop()
-            size = sizes.get(stretch[-1], 1)
-            part = stretch[:size]
-            waiting += [stretch[size:]] if stretch[size:] else []
-            executor.submit(plan, Job(part, range(len(part) * plan.schedule.seats)))
             started[part.start] = time.monotonic(), stretch[-1]
-        on_wait()
+            if in_order:
+                due.append(part.start)
+
+    while waiting or started:
+        keep_busy()
+        if on_wait:
+            on_wait()
         for batch in executor.collect():
             since, last = started.pop(batch.deals.start)
             sizes[last] = _next_size(executor, batch, time.monotonic() - since)
-            batch.seconds, waiting_since = time.monotonic() - waiting_since, time.monotonic()
+            finished[batch.deals.start] = batch
+            if not in_order:
+                due.append(batch.deals.start)
+        keep_busy()
+        while due and due[0] in finished:
+            batch = finished.pop(due.popleft())
+            batch.seconds = time.monotonic() - waiting_since
+            waiting_since += batch.seconds
             yield batch
 
 

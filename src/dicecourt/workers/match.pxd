@@ -20,7 +20,7 @@ cdef class Match:
     cdef readonly int begun
     cdef int stood_in
     cdef double told_move_time, told_game_time
-    cdef list untold
+    cdef list unannounced_forfeits
     cdef int64_t spent[constants.MAX_SEATS]
     cdef int64_t longest[constants.MAX_SEATS]
     cdef int64_t timed[constants.MAX_SEATS]

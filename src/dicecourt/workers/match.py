@@ -14,8 +14,7 @@ from dicecourt.core.engine.player import (
 )
 from dicecourt.core.engine.random_source import RandomSource
 from dicecourt.core.engine.state import EngineState
-from dicecourt.hosting import limits as blame
-from dicecourt.hosting.limits import SECOND, Limits
+from dicecourt.hosting.limits import SECOND, Limits, timeout
 from dicecourt.support import bitsets, clock, native
 from dicecourt.support.processes import peak_memory
 from dicecourt.workers import heartbeat as slot
@@ -35,8 +34,8 @@ def timeout_of(limit: int, limits: Limits) -> Forfeit:
     if limit == slot.LOAD_TIME:
         return Forfeit("timeout", f"it took more than {limits.load_time:g} s to load; --load-time raises the limit")
     if limit == slot.GAME_TIME:
-        return blame.timeout("--game-time", limits.game_time)
-    return blame.timeout("--move-time", limits.move_time)
+        return timeout("--game-time", limits.game_time)
+    return timeout("--move-time", limits.move_time)
 
 
 class Match:
@@ -63,7 +62,7 @@ class Match:
 
     def reset(self, game: int) -> None:
         self.decisions = self.begun = self.stood_in = 0
-        self.untold: list[tuple[int, str]] = []
+        self.unannounced_forfeits: list[tuple[int, str]] = []
         self.heartbeat[slot.GAME] = game
         self.heartbeat[slot.CHOICE_COUNT] = self.heartbeat[slot.DEADLINE] = 0
         self.heartbeat[slot.SEAT] = constants.NOBODY
@@ -91,8 +90,8 @@ class Match:
             self.begin(players[self.begun], state, self.begun, seeds[self.begun])
             self.begun += 1
         recorders = [player.recorder for player in players if player.recorder is not None]
-        while self.untold:
-            seat, reason = self.untold.pop(0)
+        while self.unannounced_forfeits:
+            seat, reason = self.unannounced_forfeits.pop(0)
             for recorder in recorders:
                 recorder.note_forfeit(seat, reason)
         while not state.over:
@@ -109,7 +108,7 @@ class Match:
 
     def note_forfeit(self, seat: int, reason: str) -> None:
         """A stand-in has taken this seat. The players are told once they have all begun."""
-        self.untold.append((seat, reason))
+        self.unannounced_forfeits.append((seat, reason))
         self.stood_in = bitsets.plus(self.stood_in, seat)
 
     def begin(self, player: Player, state: EngineState, seat: int, seed: int) -> None:

@@ -1,6 +1,7 @@
 """The supervisor: starts workers, watches their heartbeats, and replaces any that stalls, swells or dies."""
 
 import contextlib
+import dataclasses
 import os
 import signal
 from collections import deque
@@ -10,15 +11,16 @@ from typing import Any, NamedTuple, Self
 from msgspec.structs import replace
 
 from dicecourt.core.engine.player import Forfeit
-from dicecourt.hosting import limits as blame
+from dicecourt.hosting.limits import out_of_memory
 from dicecourt.hosting.lineup import Lineup
 from dicecourt.hosting.prints import CAUGHT_UP
 from dicecourt.schedule.tally import Batch
-from dicecourt.support import clock, native, processes
+from dicecourt.support import clock, hash_seed, native
 from dicecourt.support.errors import DicecourtError, HostError
 from dicecourt.support.processes import describe_exit, peak_memory, shortage_as_host_error, start_context
 from dicecourt.workers import heartbeat as slot
 from dicecourt.workers.bot_output import BotOutput, UnclaimedPrints
+from dicecourt.workers.game_runner import NotSelfContained
 from dicecourt.workers.jobs import Job, Plan
 from dicecourt.workers.match import timeout_of
 from dicecourt.workers.recovery import recovery_from
@@ -35,7 +37,7 @@ class Death(NamedTuple):
     is_certain: bool  # that the bot being called was the cause
 
 
-Reply = str | Forfeit | Batch | Death
+Reply = str | Forfeit | Batch | Death | NotSelfContained
 
 
 class Worker:
@@ -79,6 +81,9 @@ class Worker:
                 raise DicecourtError(f"the game {self.lineup.game.name} failed: {reply.cause}")
             self.is_busy = False
             self._catch_up()
+            if isinstance(reply, NotSelfContained):
+                self.stop()
+                self.heard.clear()
             return reply
         if self.prints.closed:  # the keeper has gone, and without it the clock stands still
             return self._diagnose_death(False)
@@ -108,7 +113,7 @@ class Worker:
                 timeout_of(heartbeat[slot.LIMIT], limits), 0 < heartbeat[slot.DEADLINE] < clock.time_on(self._memory)
             )
         if limits and heartbeat[slot.OVER_MEMORY]:
-            return Death(blame.out_of_memory(limits.memory), False)
+            return Death(out_of_memory(limits.memory), False)
         # SIGKILL usually comes from outside: an operator, or the system short of memory.
         return Death(Forfeit("crash", f"its process {describe_exit(status)}"), was_called and status != -signal.SIGKILL)
 
@@ -141,7 +146,7 @@ class WorkerPool:
     job_seconds = 0.15
 
     def __init__(self, lineup: Lineup, size: int, start_method: str | None = None) -> None:
-        self._afresh = not processes.is_settled() and lineup.needs_hash_seed()  # a fork would inherit our seed
+        self._afresh = not hash_seed.is_fixed() and lineup.needs_hash_seed()  # a fork would inherit our seed
         self.lineup, self.size, self._context = lineup, size, start_context("spawn" if self._afresh else start_method)
         self.output, self._unclaimed = BotOutput(lineup.entries), UnclaimedPrints()
         with shortage_as_host_error():
@@ -168,16 +173,17 @@ class WorkerPool:
             for worker in self._workers:
                 worker.stop()
 
-    def load(self, entry: int) -> str | Forfeit:
-        """What a bot calls itself, or why it cannot be loaded."""
+    def load(self, entry: int) -> str:
+        """What a bot calls itself. Raises `Forfeit` if it cannot be loaded."""
         worker = self._idle_worker(False)
         assert worker is not None
         worker.send(entry)
         while not (replies := self._watch()):
             pass
         reply = replies[0][1]
-        assert not isinstance(reply, Batch)
-        return reply.forfeit if isinstance(reply, Death) else reply
+        if isinstance(reply, Death | Forfeit):
+            raise reply.forfeit if isinstance(reply, Death) else reply
+        return reply if isinstance(reply, str) else self.load(entry)  # it has been moved out of the worker
 
     def submit(self, plan: Plan, job: Job) -> None:
         self.output.use_labels(plan)
@@ -188,8 +194,10 @@ class WorkerPool:
     def collect(self) -> list[Batch]:
         batches = []
         for worker, reply in self._watch():
-            assert worker.plan is not None and worker.job is not None and isinstance(reply, Batch | Death)
-            if isinstance(reply, Death):
+            assert worker.plan is not None and worker.job is not None and not isinstance(reply, str | Forfeit)
+            if isinstance(reply, NotSelfContained):
+                self._queue.appendleft((worker.plan, worker.job))
+            elif isinstance(reply, Death):
                 self._queue.extendleft((worker.plan, job) for job in self._split(worker, worker.job, reply))
             elif batch := self._assemble(worker.plan, worker.job, reply):
                 batches.append(batch)
@@ -212,7 +220,7 @@ class WorkerPool:
         # A Ctrl-C now would reach the keeper before it has left our session, and leave it off the list.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
-            with shortage_as_host_error(), processes.settled_children(without_script=self._afresh):
+            with shortage_as_host_error(), hash_seed.fixed_in_children(without_script=self._afresh):
                 self._workers.append(Worker(self.lineup, self.output, self._start_times, self._context))
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
@@ -228,7 +236,9 @@ class WorkerPool:
         replies = [(worker, worker.reply(worker.orders in ready)) for worker in busy]
         self._workers = [worker for worker in self._workers if not worker.orders.closed]
         answered = [(worker, reply) for worker, reply in replies if reply is not None]
-        for worker, _ in answered:
+        for worker, reply in answered:
+            if isinstance(reply, NotSelfContained):
+                self.lineup = dataclasses.replace(self.lineup, moved_out=self.lineup.moved_out | {*reply.entries})
             for entry, data in worker.heard:
                 self._unclaimed.take(entry, data)
             worker.heard.clear()

@@ -2,7 +2,7 @@
 
 The keeper runs no bot, so it is always able to act. When its worker dies, the supervisor tells it to stop, or the
 supervisor itself is killed, it ends every process below it, orphans included. It also takes in what the bots
-print, and is the witness of their clock, so that neither depends on the supervisor.
+print, and is the ticker of their clock, so that neither depends on the supervisor.
 """
 
 import contextlib
@@ -17,7 +17,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dicecourt.core.engine.player import Forfeit
 from dicecourt.entries.entry import EntryChanged
-from dicecourt.hosting.entry_scope import CannotShare
 from dicecourt.hosting.lineup import Lineup
 from dicecourt.hosting.prints import Outlet, text_stream
 from dicecourt.support import clock, native
@@ -25,7 +24,7 @@ from dicecourt.support.errors import HostError, cause
 from dicecourt.support.processes import descendants, kill
 from dicecourt.workers import heartbeat as slot
 from dicecourt.workers.bot_output import Relay
-from dicecourt.workers.game_runner import GameRunner
+from dicecourt.workers.game_runner import GameRunner, NotSelfContained
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -90,7 +89,7 @@ def run_keeper(
         relay.add(unmarked)
         relay.start()
         if lineup.limits:
-            clock.Witness(heartbeat_memory, lineup.limits.move_time).start()
+            clock.Ticker(heartbeat_memory, lineup.limits.move_time).start()
     except (OSError, RuntimeError):
         _end_descendants()
         os._exit(1)
@@ -151,7 +150,7 @@ def _serve(runner: GameRunner, orders: Connection) -> None:
                 plan = order[0] or plan
                 assert plan is not None
                 reply = runner.play(plan, order[1])
-        except (Forfeit, HostError, EntryChanged, CannotShare) as error:
+        except (Forfeit, HostError, EntryChanged, NotSelfContained) as error:
             reply = error
         except Exception as error:
             reply = Failure(cause(error))

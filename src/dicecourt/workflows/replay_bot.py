@@ -76,7 +76,7 @@ def _load(lineup: Lineup) -> Player:
     """Load the bot here. There is no rival to keep it apart from, so any Python bot can share this process."""
     (entry,) = lineup.entries
     try:
-        return (lineup.load(0) if entry.command else load_here(entry, lineup.game, not lineup.shares_process(0)))[0]
+        return (lineup.load(0) if entry.command else load_here(entry, lineup.game))[0]
     except Forfeit as forfeit:
         raise DicecourtError(f"{entry.source} cannot be loaded: {forfeit.detail}") from None
 

@@ -1,19 +1,18 @@
 """Is a bot fit to enter? It plays at every table size, isolated, and then the same games again."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
+from dicecourt.catalog import Catalog
 from dicecourt.results.gates import Examination, Finding
 from dicecourt.schedule.outcomes import Thinking
 from dicecourt.schedule.seeds import given_or_random
 from dicecourt.schedule.tally import Batch
+from dicecourt.settings import Settings
 from dicecourt.support.errors import DicecourtError, HostError
 from dicecourt.support.processes import MEGABYTE
 from dicecourt.tournament.listener import Listener
-from dicecourt.tournament.settings import Settings
-from dicecourt.tournament.setup import Tournament
-from dicecourt.workers.jobs import Job, Plan, play_job
+from dicecourt.tournament.prepare import Run, can_seat, prepare
+from dicecourt.workers.jobs import Executor, Job, play_job
 from dicecourt.workers.pool import WorkerPool
 
 
@@ -32,38 +31,41 @@ class _Trial:
         return next((incident.reason for incident in self.batch.incidents if incident.entrant == 0), "")
 
 
-def examine_all(game: str, bots: Sequence[str], games: int, listener: Listener, **given: Any) -> list[Examination]:
-    """With one seed. An entry that cannot be loaded is unfit, and does not stop the others."""
-    given["seed"] = seed = given_or_random(given.get("seed"))
+def examine_all(settings: Settings, listener: Listener) -> list[Examination]:
+    """Examine each bot, with one seed. An entry that cannot be loaded is unfit, and does not stop the others."""
+    settings = replace(settings, seed=given_or_random(settings.seed))
     # What is wrong with the settings must not be blamed on each entry.
-    control = Tournament(Settings(game, ["random", "random"], games, **given), listener)
-    with control.worker_pool():
-        pass
+    with prepare(replace(settings, bots=["random"] * (settings.players or 2)), listener) as control:
+        game = control.lineup.game.name
     found = []
-    for bot in bots:
+    for bot in settings.bots:
         try:
-            found.append(examine(game, bot, games, listener, **given))
+            found.append(examine(replace(settings, bots=[bot]), listener))
         except HostError:
             raise
         except DicecourtError as error:
             findings = [Finding("loading", False, str(error), "")]
-            found.append(Examination(bot, control.game.name, str(seed), False, [], 0, 0, 0, 0, 0, 0, False, findings))
+            found.append(Examination(str(bot), game, str(settings.seed), False, [], 0, 0, 0, 0, 0, 0, False, findings))
     return found
 
 
-def examine(game: str, bot: str, games: int, listener: Listener, **given: Any) -> Examination:
-    seed, players = given_or_random(given.pop("seed", None)), given.pop("players", None)
-    first = Tournament(replace(Settings(game, [bot, "random"], games, **given), isolate=True), listener)
-    offered = [offer.cls.name for offer in first.catalog.bots if first.game.name in (offer.cls.games or ())]
-    opponents = ["greedy" if "greedy" in offered else "random", "random"] * first.game.seats[-1]
-    first.game.check_players(first.game.seats[0] if players is None else players)
-    sizes = [players] if players else [size for size in first.game.seats if first.can_seat(size)]
-    listener.begin(2 * games * len(sizes), seed)
+def examine(settings: Settings, listener: Listener) -> Examination:
+    """Examine the one bot of these settings."""
+    (bot,) = settings.bots
+    seed = given_or_random(settings.seed)
+    catalog = Catalog(settings.plugins)
+    game = catalog.load_game(settings.game, settings.board, settings.options)
+    offered = [offer.cls.name for offer in catalog.bots if game.name in (offer.cls.games or ())]
+    opponents = ["greedy" if "greedy" in offered else "random", "random"] * game.seats[-1]
+    game.check_players(settings.players or game.seats[0])
+    sizes = [settings.players] if settings.players else [size for size in game.seats if can_seat(game, size)]
+    listener.begin(2 * (settings.games or 0) * len(sizes), seed)
     trials: list[_Trial] = []
     for size in sizes:
-        tournament = Tournament(replace(first.settings, bots=[bot, *opponents[: size - 1]]), listener, first.catalog)
-        trials += _try_table(tournament, seed, games)
-    return _conclude(first.settings, bot, first.game.name, seed, sizes, trials)
+        table = replace(settings, bots=[bot, *opponents[: size - 1]], players=None, seed=seed, isolate=True)
+        with prepare(table, listener, catalog) as run:
+            trials += _try_table(run)
+    return _conclude(settings, str(bot), game.name, seed, sizes, trials)
 
 
 def _conclude(
@@ -109,23 +111,23 @@ def _forfeits(check: str, trials: list[_Trial]) -> Finding:
     return Finding(check, False, f"{len(trials)}, the first: {trials[0].batch.incidents[0].detail}", trials[0].command)
 
 
-def _try_table(tournament: Tournament, seed: int, games: int) -> list[_Trial]:
+def _try_table(run: Run) -> list[_Trial]:
     played: list[Batch] = []
-    with tournament.worker_pool() as pool:
-        plan = tournament.plan(seed, "text")
-        for game in range(games):
-            played.append(_play(pool, plan, game, tournament.listener))
-            if any(incident.reason == "timeout" for incident in played[-1].incidents):
-                break  # each further game could take as long
-    # In a new process and backwards, so that whatever the bot keeps between games shows.
-    with WorkerPool(tournament.lineup, 1) as pool:
+    for game in range(run.manifest.games):
+        played.append(_play(run, run.executor, game))
+        if any(incident.reason == "timeout" for incident in played[-1].incidents):
+            break  # each further game could take as long
+    # The second time is in a new process and backwards, so that whatever the bot keeps between games shows.
+    with WorkerPool(run.lineup, 1) as pool:
         sound = [game for game in reversed(range(len(played))) if not played[game].incidents]
-        again = {game: _play(pool, plan, game, tournament.listener).log for game in sound}
-    commands = [tournament.command(plan, only=game + 1) for game in range(len(played))]
-    return [_Trial(batch, commands[game], again.get(game, batch.log) == batch.log) for game, batch in enumerate(played)]
+        again = {game: _play(run, pool, game).log for game in sound}
+    return [
+        _Trial(batch, run.repeat(only=game + 1), again.get(game, batch.log) == batch.log)
+        for game, batch in enumerate(played)
+    ]
 
 
-def _play(pool: WorkerPool, plan: Plan, game: int, listener: Listener) -> Batch:
-    batch = play_job(pool, plan, Job.for_game(plan.schedule, game))
-    listener.advance(1)
+def _play(run: Run, executor: Executor, game: int) -> Batch:
+    batch = play_job(executor, run.plan, Job.for_game(run.plan.schedule, game))
+    run.listener.advance(1)
     return batch

@@ -8,13 +8,15 @@ from dicecourt.catalog import Catalog
 from dicecourt.core.engine.player import Forfeit
 from dicecourt.core.game import Game
 from dicecourt.entries.resolving import Resolver
-from dicecourt.hosting.limits import DEFAULT_LOAD_SECONDS, SECOND, Limits
+from dicecourt.hosting.limits import SECOND, Limits
 from dicecourt.hosting.lineup import Lineup
-from dicecourt.hosting.sandbox import check_available
+from dicecourt.hosting.sandbox import check_available, confined_build
 from dicecourt.results.standings import RunSetup
 from dicecourt.results.verification import Mismatch, Verification
 from dicecourt.schedule import outcomes
+from dicecourt.settings import DEFAULT_LOAD_SECONDS
 from dicecourt.support.errors import DicecourtError
+from dicecourt.support.processes import MEGABYTE
 from dicecourt.tournament.listener import WarningListener
 from dicecourt.workers.choice_checker import ChoiceChecker
 from dicecourt.workers.game_runner import GameRunner, show_game_end
@@ -89,7 +91,9 @@ def checking_bot(
 ) -> Iterator[BotCheck]:
     """Check the entry's hash and load it, in a process of its own so that it can hang or die as it did in the run."""
     assert found.bot is not None
-    resolver = Resolver(game.name, catalog, Path.cwd(), WarningListener().notice, (), sandbox)
+    resolver = Resolver(
+        game.name, catalog, Path.cwd(), WarningListener().notice, (), confined_build if sandbox else None
+    )
     try:
         entry = resolver.resolve(given)
     except DicecourtError as error:
@@ -99,13 +103,18 @@ def checking_bot(
     elif entry.digest != entry_hash:
         hashes = f"its hash is {entry.digest}, and the results have {entry_hash[:64]}"
         raise Mismatch("entry", f"{given} is not the entry that played as {found.bot}: {hashes}")
-    limits = Limits.of_flags(setup.move_time, setup.game_time, setup.memory, setup.load_time or DEFAULT_LOAD_SECONDS)
+    # Release 1.1 gave 60 for a default that a long move time had raised, so that value is read generously.
+    load_time = setup.load_time or DEFAULT_LOAD_SECONDS
+    load_time = max(load_time, setup.move_time) if load_time == DEFAULT_LOAD_SECONDS else load_time
+    limits = Limits(setup.move_time, setup.game_time, setup.memory * MEGABYTE, load_time)
     clocks = setup.move_time, setup.game_time
     had_limits = setup.isolate or not setup.only
     lineup = Lineup(game, (entry,), limits if had_limits else None, True, sandbox, catalog.folders, clocks=clocks)
     if sandbox:
         check_available(lineup.host_settings)
     with InProcess(lineup) as host:
-        if isinstance(loaded := host.load(0), Forfeit):
-            raise DicecourtError(f"{given} cannot be loaded: {loaded.detail}")
+        try:
+            host.load(0)
+        except Forfeit as forfeit:
+            raise DicecourtError(f"{given} cannot be loaded: {forfeit.detail}") from None
         yield BotCheck(host.runner, found.bot, setup, found)

@@ -1,0 +1,121 @@
+"""The commands that run a competition."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dicecourt.cli import options as shared
+from dicecourt.cli.terminal import Progress
+from dicecourt.settings import LEAGUE, RUN
+from dicecourt.support.files import PAGE, check_outputs
+
+
+@click.command("run", short_help="Play a tournament and print the standings.")
+@shared.settings(RUN, "GAME BOT BOT...")
+def run(**values: Any) -> None:
+    """Play a tournament of GAME, and print the standings.
+
+    \b
+    A BOT is a name (greedy), a name with parameters (search:playouts=200),
+    a Python file (mine.py, mine.py::Careful) or a program ("exec:node bot.js").
+    Put LABEL= before any of these to choose its name in the results.
+    """
+    from dicecourt.reports.text.standings import format_results
+    from dicecourt.workflows.run import run
+
+    settings, form = shared.read_settings(RUN, values)
+    with Progress(show_seed=settings.seed is None and not (settings.sandbox or settings.sealed)) as progress:
+        results = run(settings, progress)
+    print(format_results(results, form))
+
+
+@click.command("league", short_help="Keep a league up to date, playing only the games that it lacks.")
+@shared.settings(LEAGUE, "GAME BOT BOT...")
+def league(**values: Any) -> None:
+    """Bring the league in --out up to date for today's field of BOTs, and print the standings.
+
+    Only the tables with a new or changed entry are played. A BOT is named as for run.
+    """
+    from dicecourt.reports.text.standings import format_results
+    from dicecourt.workflows.run import league
+
+    settings, form = shared.read_settings(LEAGUE, values)
+    with Progress() as progress:
+        results = league(settings, progress)
+    print(format_results(results, form))
+
+
+@click.command("seal", short_help="Write a secret for a run's seed, and print a commitment to it.")
+@click.argument("file", type=shared.FILE)
+def seal(file: str) -> None:
+    """Write a new secret to FILE, and print the commitment to publish before entries close.
+
+    Then play with `run --sealed FILE`. Anyone can confirm the seed with `verify --commitment HASH`.
+    """
+    from dicecourt.schedule.seals import make_seal
+
+    print(make_seal(file))
+
+
+@click.command("report", short_help="Print the standings of a stored run or league, or of any transcripts.")
+@click.argument("folders", type=shared.FILE, nargs=-1, required=True, metavar="DIR...")
+@click.option(
+    "--feedback",
+    type=shared.FILE,
+    metavar="OUT",
+    help="Write a folder OUT/LABEL for each entrant, with only what is its own.",
+)
+@click.option(
+    "--site", type=shared.FILE, metavar="OUT", help="Write a static site to publish: standings, entrants and replays."
+)
+@shared.anchor
+@shared.rulebook
+@shared.html
+@shared.output_format()
+def report(
+    folders: tuple[str, ...],
+    feedback: str | None,
+    site: str | None,
+    anchor: str | None,
+    options: dict[str, str],
+    boards: tuple[str, ...],
+    plugins: tuple[str, ...],
+    html: str | None,
+    form: str,
+) -> None:
+    """Print the standings of the run that --out stored in DIR. Give every shard of a sharded run.
+
+    Given files or folders of transcripts instead, referee them and rate their players.
+    """
+    from dicecourt.reports.text.standings import format_results
+    from dicecourt.workflows.report import are_transcripts, load_results
+
+    check_outputs([(html, PAGE)])
+    if site is not None and feedback is not None:
+        raise click.UsageError("--site is public and --feedback is private; write them with a command each")
+    if feedback is None and site is None and are_transcripts(folders):
+        from dicecourt.workflows.rate import rate_transcripts
+
+        check_outputs([(html, PAGE)], folders)
+        results = rate_transcripts(folders, anchor=anchor, board=boards, options=options, plugins=plugins)
+    elif options:
+        raise click.UsageError("--set is for transcripts; a stored run knows its options")
+    elif site is not None:
+        from dicecourt.workflows.site import write_site
+
+        if html and Path(html).resolve().is_relative_to(Path(site).resolve()):
+            raise click.UsageError("--html names local paths, so write it outside the folder of --site")
+        results = write_site(folders, site, anchor=anchor, board=boards, plugins=plugins)
+    elif feedback is None:
+        results = load_results(folders, anchor=anchor)
+    else:
+        from dicecourt.workflows.feedback import write_feedback
+
+        check_outputs([(html, PAGE)], [feedback])
+        results = write_feedback(folders, feedback, anchor=anchor, board=boards, plugins=plugins)
+    if html:
+        from dicecourt.reports.pages.standings import write_page
+
+        write_page(results, html)
+    print(format_results(results, form))

@@ -1,0 +1,315 @@
+"""The commands that verify and study games."""
+
+import os
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from dicecourt.cli import options as shared
+from dicecourt.cli.terminal import Progress, complain
+from dicecourt.support.errors import DicecourtError
+from dicecourt.support.files import PAGE, check_outputs, replacing
+from dicecourt.support.words import counted, printable
+
+if TYPE_CHECKING:
+    from dicecourt.analysis.results import Analysis
+    from dicecourt.transcripts.read.passages import Passage
+    from dicecourt.transcripts.rulebook import Rulebook
+
+
+@click.command("check", short_help="Judge transcripts, naming each fault's line and rule.")
+@click.argument("paths", type=shared.FILE, nargs=-1, required=True, metavar="PATH...")
+@click.option("--explain", is_flag=True, help="Show the line, the rule, what was legal and the position.")
+@click.option("--keep-going", is_flag=True, help="Report every fault of a game, playing on as it is written.")
+@click.option("--require-seed", is_flag=True, help="Make a game with no seed header a fault.")
+@shared.rulebook
+@shared.jobs
+@shared.output_format("junit", "github")
+def check(
+    paths: tuple[str, ...],
+    explain: bool,
+    keep_going: bool,
+    require_seed: bool,
+    boards: tuple[str, ...],
+    options: dict[str, str],
+    plugins: tuple[str, ...],
+    jobs: int | None,
+    form: str,
+) -> None:
+    """Judge the games in each PATH: a file, a folder, or - for standard input.
+
+    Exits 0 if all are legal, 1 if one is not, and 2 if a file cannot be read or holds no game.
+    """
+    from dicecourt.referee.results import CheckResult
+    from dicecourt.reports.text.faults import format_check
+    from dicecourt.transcripts.rulebook import Rulebook
+    from dicecourt.workflows.check import Checker
+
+    checker = Checker(Rulebook(boards, options, plugins, require_seed), explain, keep_going)
+    total = CheckResult()
+    with Progress() as progress:
+        progress.start(sum(map(os.path.getsize, paths)) if all(map(os.path.isfile, paths)) else None, "B")
+        for text in format_check(checker.stream(paths, jobs, progress.advance), form, total):
+            progress.print(text)
+    sys.stdout.flush()
+    for error in total.errors:
+        complain(f"error: {error}")
+    sys.exit(0 if total.ok else 2 if total.errors else 1)
+
+
+@click.command("verify", short_help="Hold a log to the results of its run.")
+@click.argument("log", type=shared.FILE)
+@click.argument("results", type=shared.FILE)
+@click.option("--bot", "bots", multiple=True, metavar="LABEL=ENTRY", help="Also confirm its hash and every choice.")
+@click.option("--commitment", metavar="HASH", help="Also confirm that the seed comes from this published seal.")
+@click.option("--sandbox", is_flag=True, help="Take away that bot's files and network.")
+@click.option(
+    "--board", "boards", type=shared.FILE, multiple=True, metavar="NAME_OR_FILE", help="The board that was played on."
+)
+@shared.plugins
+@shared.output_format("junit", "github")
+def verify(
+    log: str,
+    results: str,
+    bots: tuple[str, ...],
+    commitment: str | None,
+    sandbox: bool,
+    boards: tuple[str, ...],
+    plugins: tuple[str, ...],
+    form: str,
+) -> None:
+    """Referee LOG, and rebuild the schedule, digest and standings of RESULTS: a run's JSON, or its folder.
+
+    Exits 0 if they agree, 1 at the first thing that does not, and 2 if they cannot be read.
+    """
+    from dicecourt.reports.text.verification import format_verification
+    from dicecourt.workflows.verify.log import verify_log
+
+    if len(bots) > 1:
+        raise click.UsageError("--bot names one entrant; verify again for each other")
+    with Progress() as progress:
+        progress.start(os.path.getsize(log) if os.path.isfile(log) else None, "B")
+        found = verify_log(
+            log,
+            results,
+            bot=bots[0] if bots else None,
+            commitment=commitment,
+            board=boards,
+            plugins=plugins,
+            sandbox=sandbox,
+            on_read=progress.advance,
+        )
+    print(format_verification(found, form), flush=True)
+    sys.exit(0 if found.ok else 1)
+
+
+@click.command("replay", short_help="Show a game, in the terminal or as a page.")
+@click.argument("file", type=shared.FILE)
+@click.option("--game", "number", type=click.IntRange(1), default=1, metavar="N", help="Which game of the file.")
+@click.option(
+    "--turn", type=click.IntRange(0), metavar="T", help="After this turn; 0 is the set-up. [default: the end]"
+)
+@click.option("--html", type=shared.FILE, metavar="OUT", help="Write a page that steps through the game.")
+@click.option("--position", is_flag=True, help="Print only the position, as one line of text.")
+@click.option("--bot", metavar="LABEL=ENTRY", help="Run this bot through the game in LABEL's seat, in this process.")
+@click.option(
+    "--results",
+    type=shared.FILE,
+    metavar="RESULTS",
+    help="With --bot: the run's JSON or folder, which gives the bot's seed.",
+)
+@click.option("--analyse", is_flag=True, help="Add the chances, each roll's luck and each decision's cost.")
+@shared.depth
+@shared.rulebook
+def replay(
+    file: str,
+    number: int,
+    turn: int | None,
+    html: str | None,
+    position: bool,
+    bot: str | None,
+    results: str | None,
+    analyse: bool,
+    depth: int | None,
+    boards: tuple[str, ...],
+    options: dict[str, str],
+    plugins: tuple[str, ...],
+) -> None:
+    """Show a game of FILE. An illegal game stops at its fault, and the exit status is then 1."""
+    from dicecourt.referee.replay_position import position_after
+    from dicecourt.referee.replaying import replay
+    from dicecourt.reports.text.replay import replay_text, verdict_on
+    from dicecourt.transcripts.rulebook import Rulebook
+
+    if html and position:
+        raise click.UsageError("give --html or --position, not both")
+    if analyse and (position or bot is not None):
+        raise click.UsageError("--analyse takes no --position or --bot")
+    if depth is not None and not analyse:
+        raise click.UsageError("--depth goes with --analyse")
+    rulebook = Rulebook(boards, options, plugins)
+    if bot is not None:
+        if html or position or turn is not None:
+            raise click.UsageError("--bot follows the whole game, so it takes no --turn, --html or --position")
+        sys.exit(_run_bot(file, number, bot, results, rulebook))
+    if results:
+        raise click.UsageError("--results goes with --bot")
+    check_outputs([(html, PAGE)], [file, *boards, *rulebook.catalog.files()])
+    game = replay(file, number, rulebook)
+    analysis = _analysis(game.source, rulebook, 1 if depth is None else depth) if analyse else None
+    if html:
+        from dicecourt.reports.pages.replay import replay_page
+
+        with replacing(html) as write:
+            write(replay_page(game, turn, analysis))
+    if position:
+        print(position_after(game, turn))
+        if game.fault:
+            complain(verdict_on(game))
+    else:
+        print(verdict_on(game) if html else replay_text(game, turn))
+    if analysis and not html:
+        from dicecourt.reports.text.analysis import format_analysis, format_steps
+
+        print(f"\n{format_steps(analysis, turn)}\n\n{format_analysis(analysis, 'table')}")
+    sys.stdout.flush()
+    sys.exit(1 if game.fault else 0)
+
+
+def _analysis(passage: "Passage", rulebook: "Rulebook", depth: int) -> "Analysis":
+    from dicecourt.analysis.accounts import analysis_of
+    from dicecourt.analysis.recorded_game import analyse_game, check_depth
+    from dicecourt.analysis.results import problems_of
+
+    check_depth(depth)
+    analysis = analysis_of([analyse_game(passage, rulebook, depth, up_to_fault=True)], depth)
+    if not analysis.games:
+        raise DicecourtError(f"{problems_of(analysis)[0]}; replay it without --analyse")
+    return analysis
+
+
+def _run_bot(file: str, number: int, bot: str, results: str | None, rulebook: "Rulebook") -> int:
+    from dicecourt.workflows.replay_bot import replay_bot
+
+    label, _, entry = bot.partition("=")
+    if not (label and entry):
+        raise click.UsageError("--bot takes LABEL=ENTRY, such as ann=mine.py")
+    found = replay_bot(file, number, label, entry, results, rulebook)
+    for each in found.differences:
+        print(f"turn {each.turn}: the log has '{each.logged}'; the bot gives '{each.chosen}'")
+    if found.forfeit:
+        complain(found.forfeit)
+    verdict = f"{len(found.differences):,} not as logged" if found.differences else "all as logged"
+    print(f"{label}: {counted(found.choices, 'choice')}, {verdict}", flush=True)
+    if found.differences and not found.is_seeded:
+        complain("note: a log lacks the bots' seeds, so a bot that uses chance will differ unless you give --results")
+    return 1 if found.differences else 0
+
+
+@click.command("analyse", short_help="Tell each player's errors from their luck.")
+@click.argument("paths", type=shared.FILE, nargs=-1, required=True, metavar="PATH...")
+@click.option("--game", type=click.IntRange(1), metavar="N", help="Only this game of each file, step by step.")
+@click.option("--player", metavar="NAME", help="Only this player's games and decisions.")
+@shared.depth
+@shared.rulebook
+@shared.jobs
+@shared.output_format("junit", "github")
+def analyse(
+    paths: tuple[str, ...],
+    game: int | None,
+    player: str | None,
+    depth: int | None,
+    boards: tuple[str, ...],
+    options: dict[str, str],
+    plugins: tuple[str, ...],
+    jobs: int | None,
+    form: str,
+) -> None:
+    """Find what each decision cost, and what each roll and card was worth, in the games of each PATH.
+
+    Error rates flatter bots that think like the judge. Exits 1 if a game is illegal, and 2 if one cannot be read or
+    analysed; the others are still reported.
+    """
+    from dicecourt.analysis.results import problems_of
+    from dicecourt.reports.text.analysis import format_analysis, format_steps
+    from dicecourt.workflows.analyse import analyse_transcripts
+
+    analysis = analyse_transcripts(
+        paths,
+        game=game,
+        player=player,
+        depth=1 if depth is None else depth,
+        steps=form == "json" or game is not None,
+        jobs=jobs,
+        board=boards,
+        options=options,
+        plugins=plugins,
+    )
+    if game is not None and len(analysis.games) == 1 and form in ("table", "markdown"):
+        print(format_steps(analysis, None, form), end="\n\n")
+    print(format_analysis(analysis, form), flush=True)
+    for problem in problems_of(analysis):
+        complain(f"error: {problem}")
+    is_unknown = analysis.errors or not all(each.illegal for each in analysis.skipped)
+    sys.exit(2 if is_unknown else 1 if analysis.skipped else 0)
+
+
+@click.command("convert", short_help="Rewrite transcripts as clean text or as JSON Lines.")
+@click.argument("file", type=shared.FILE)
+@click.option("--to", "form", type=click.Choice(["jsonl", "text"]), required=True, help="The form to write.")
+@click.option("--player", "players", multiple=True, metavar="NAME", help="Only this player's games. Repeatable.")
+@click.option("--won", is_flag=True, help="Only games that the --player won.")
+@click.option("--lost", is_flag=True, help="Only games that the --player lost.")
+@click.option("--forfeited", is_flag=True, help="Only games with a forfeit: by the --player, if one is given.")
+@click.option("--game", "numbers", type=click.IntRange(1), multiple=True, metavar="N", help="Only game N. Repeatable.")
+@shared.rulebook
+def convert(
+    file: str,
+    form: str,
+    players: tuple[str, ...],
+    won: bool,
+    lost: bool,
+    forfeited: bool,
+    numbers: tuple[int, ...],
+    boards: tuple[str, ...],
+    options: dict[str, str],
+    plugins: tuple[str, ...],
+) -> None:
+    """Write the games of FILE to standard output.
+
+    Unknown headers and illegal events are kept; comments and titles are not. A game that cannot be read is named
+    and left out, and the exit status is then 2. It is 1 if no game matches.
+    """
+    from dicecourt.transcripts.rulebook import Rulebook
+    from dicecourt.transcripts.write.files import encode
+    from dicecourt.workflows.convert import Selection, picked_games
+
+    selection, status = Selection(players, frozenset(numbers), won, lost, forfeited), 0
+    for game in picked_games(file, selection, Rulebook(boards, options, plugins)):
+        if isinstance(game, DicecourtError):
+            complain(f"error: {game}")
+            status = 2
+        else:
+            data = encode(game, form)
+            sys.stdout.buffer.write(printable(data.decode()).encode() if sys.stdout.isatty() else data)
+    sys.stdout.flush()
+    sys.exit(status)
+
+
+@click.command("board", short_help="Write the board as a page to print, with every square's name.")
+@click.argument("game", shell_complete=shared.complete_game)
+@click.option("--html", type=shared.FILE, required=True, metavar="OUT", help="The page to write.")
+@click.option("--board", type=shared.FILE, metavar="NAME_OR_FILE", help="Print this board.")
+@shared.game_options
+@shared.plugins
+def board(game: str, html: str, board: str | None, options: dict[str, str], plugins: tuple[str, ...]) -> None:
+    """Write GAME's board as a page to print, with every square's name and how to write a game down."""
+    from dicecourt.catalog import Catalog
+    from dicecourt.reports.pages.board import board_page
+
+    catalog = Catalog(plugins)
+    check_outputs([(html, PAGE)], [board, *catalog.files()])
+    page = board_page(catalog.load_game(game, board, options))
+    with replacing(html) as write:
+        write(page)

@@ -1,0 +1,197 @@
+"""Plays a prepared run: all its games, one of them, or those that a league lacks."""
+
+import contextlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import msgspec
+
+from dicecourt.results.standings import LeagueCall, LeagueResults, Results, RunInfo, Totals
+from dicecourt.schedule.outcomes import OUTCOME
+from dicecourt.schedule.tables import rotated
+from dicecourt.schedule.tally import Batch, Tally
+from dicecourt.store.league_folder import Call, LeagueStore, Tables
+from dicecourt.store.reading import results_of
+from dicecourt.store.run_folder import RunStore
+from dicecourt.support.errors import DicecourtError, ForfeitError
+from dicecourt.support.files import writing
+from dicecourt.support.words import listing
+from dicecourt.tournament.prepare import Run
+from dicecourt.transcripts.write.files import form_of
+from dicecourt.transcripts.write.jsonl import log_as_json
+from dicecourt.transcripts.write.run_log import games_in_log
+from dicecourt.workers.cluster import Cluster
+from dicecourt.workers.jobs import Executor, Job, Plan, play_deals, play_job
+
+LastDeal = Callable[[Batch], int | None]  # is shown each batch in order, and may name the deal that ends the run
+# One game may be played again with other limits, and is not judged.
+_FREE_UNDER_ONLY = "--sandbox", "--isolate", "--move-time", "--game-time", "--load-time", "--memory", "--adjust-luck"
+
+
+def play_run(run: Run, last_deal: LastDeal | None = None) -> Results:
+    """Play the games of this shard that the store lacks, and add up all of them."""
+    manifest, store, seats = run.manifest, run.store, run.plan.schedule.seats
+    assert store is None or isinstance(store, RunStore)
+    if store:
+        store.agree(manifest, run.listener.notice)
+    run_info = manifest.run_info
+    if manifest.shard[1] > 1:  # the stored command stays the whole run's, since a report joins the shards
+        command = run.repeat(games=manifest.games, shard="{}/{}".format(*manifest.shard))
+        run_info = msgspec.structs.replace(run_info, command=command)
+
+    with _executor(run) as executor:
+        run.listener.begin(len(manifest.deals) * seats, run_info.seed)
+        batches = _resumed(run, executor, store) if store else play_deals(executor, run.plan, [manifest.deals])
+        if last_deal:
+            batches = _ended_early(batches, last_deal, run.plan)
+        if store:
+            batches = _stored(batches, store, _plan_for_storing(run))
+        results = _add_up(run, run_info, batches)
+
+    if last_deal is None:
+        return results
+    if store:  # a run that was ended early is complete
+        games = max(results.games, store.count_deals() * seats)
+        run_info = msgspec.structs.replace(run_info, command=run.repeat(games=games))
+        store.agree(msgspec.structs.replace(manifest, games=games, run_info=run_info), run.listener.notice)
+    return replace(results, command=run.repeat(games=results.games))
+
+
+def play_one(run: Run, number: int) -> Results:
+    """Play one game by itself, for `--only`."""
+    if run.store and (stored := run.store.manifest):
+        differences = stored.differences(run.manifest, ignoring=_FREE_UNDER_ONLY)
+        if number > stored.games:
+            differences.append(f"it has only {stored.games:,} games")
+        if differences:
+            raise DicecourtError(f"game {number} would not be that of {run.settings.out}: {'; '.join(differences)}")
+    job = Job.for_game(run.plan.schedule, number - 1)
+    batch = play_job(run.executor, run.plan, job)
+    batch.tally = Tally.of_one(number - 1, rotated(job.seatings(run.plan.schedule)[0], job.games.start), batch.outcomes)
+    return _add_up(run, run.manifest.run_info, [batch])
+
+
+def play_league(run: Run) -> LeagueResults:
+    """Record one more call of a league, play what its store lacks, and add up today's field."""
+    settings, store, schedule = run.settings, run.store, run.plan.schedule
+    assert isinstance(store, LeagueStore)
+    if last := store.manifest:
+        if differences := last.differences(run.manifest, any_field=True):
+            raise DicecourtError(f"{settings.out} holds another league: {'; '.join(differences)}")
+        if gone := [label for label in last.run_info.labels if label not in run.plan.labels]:
+            run.listener.notice(f"not in today's field, so left out of the standings: {listing(gone, 'and', 10)}")
+    call, number = Call(run.manifest, settings.anchor), len(store.calls) + 1
+    store.record(number, call)
+
+    tables = Tables(store, run.manifest)
+    lacking = tables.lacking()
+    played = sum(map(len, lacking)) * schedule.seats
+    with _executor(run) if lacking else contextlib.nullcontext(run.executor) as executor:
+        run.listener.begin(played, schedule.seed)
+        for batch in play_deals(executor, run.plan, lacking, store.commit_if_due, in_order=False):
+            tables.keep(batch)
+            _show_forfeits(run, batch)
+            run.listener.advance(len(batch.deals) * schedule.seats)
+    store.commit()
+    if settings.strict:  # an earlier call may have stored a forfeit
+        for batch in tables.batches():
+            _show_forfeits(run, batch)
+
+    results = results_of(store, call, settings.anchor, played)
+    now = datetime.now(UTC).isoformat(timespec="seconds")
+    summary = LeagueCall(now, tables.rounds, played, results.digest, results.standings)
+    store.record(number, msgspec.structs.replace(call, summary=summary))
+    if settings.log:
+        with writing(settings.log) as write:
+            for batch in tables.batches():
+                log = tables.log_of(batch.deals)
+                write(log if form_of(settings.log) == "text" else log_as_json(log))
+    return results
+
+
+def _executor(run: Run) -> contextlib.AbstractContextManager[Executor]:
+    if run.settings.scheduler:
+        return Cluster(run.lineup, run.settings.scheduler, run.listener.notice)
+    return contextlib.nullcontext(run.executor)
+
+
+def _show_forfeits(run: Run, batch: Batch) -> None:
+    run.show(batch.incidents[:1] if run.settings.strict else batch.incidents)
+    if run.settings.strict and batch.incidents:
+        raise ForfeitError(f"--strict ends the {run.settings.command} at the forfeit in game {batch.incidents[0].game}")
+
+
+def _add_up(run: Run, run_info: RunInfo, batches: Iterable[Batch]) -> Results:
+    settings, manifest = run.settings, run.manifest
+    totals = Totals.for_schedule(run.plan.schedule, settings.anchor)
+    with contextlib.ExitStack() as stack:
+        write = stack.enter_context(writing(settings.log)) if settings.log else None
+        for batch in batches:
+            assert batch.tally is not None
+            if write:
+                write(batch.log)
+            if settings.strict and batch.incidents:
+                stack.close()  # the forfeit is a verdict, not a failure, so its log is kept
+            _show_forfeits(run, batch)
+            totals.add(batch)
+            run.listener.advance(batch.tally.games)
+    setup = replace(manifest.setup, only=settings.only, shard=(1, 1) if settings.only else manifest.shard)
+    return totals.results(run_info, manifest.engine, setup)
+
+
+def _plan_for_storing(run: Run) -> Plan:
+    """Even with no `--log`, a store keeps the transcripts that could not be made again from the seed."""
+    is_usual_game = not (run.manifest.setup.game_files or run.settings.board)
+    if run.plan.log_form or (is_usual_game and not run.lineup.can_print):
+        return run.plan
+    return msgspec.structs.replace(run.plan, log_form="text", log_is_optional=True)
+
+
+def _resumed(run: Run, executor: Executor, store: RunStore) -> Iterator[Batch]:
+    """The batches that are stored, and then the rest as they are played."""
+    plan, deals = run.plan, run.manifest.deals
+    stored, logged = store.count_deals(), store.count_deals(plan.log_form)
+    yield from store.batches(logged, with_logs=bool(plan.log_form))
+    if logged < stored:  # these were played with no such log, so they are played again and must come out the same
+        old = (batch.outcomes for batch in store.batches(stored) if batch.deals.start >= deals[logged])
+        expected = b""
+        for batch in play_deals(executor, plan, [deals[logged:stored]]):
+            while len(expected) < len(batch.outcomes):
+                expected += next(old)
+            if not expected.startswith(batch.outcomes):
+                raise DicecourtError(f"{store.folder}: its games were stored without this --log, and do not repeat")
+            expected = expected[len(batch.outcomes) :]
+            yield batch
+    yield from play_deals(executor, _plan_for_storing(run), [deals[stored:]], store.commit_if_due)
+
+
+def _stored(batches: Iterable[Batch], store: RunStore, plan: Plan) -> Iterator[Batch]:
+    assert store.manifest is not None
+    lacking = store.manifest.deals[store.count_deals() :]
+    for batch in batches:
+        if batch.deals.start in lacking:
+            games = len(batch.deals) * plan.schedule.seats
+            has_gaps = plan.log_is_optional and batch.log.count(b"\nresult: ") < games
+            store.add(batch, "" if has_gaps else plan.log_form)
+        yield batch
+
+
+def _ended_early(batches: Iterable[Batch], last_deal: LastDeal, plan: Plan) -> Iterator[Batch]:
+    for batch in batches:
+        if (last := last_deal(batch)) is None:
+            yield batch
+            continue
+        deals, seats = range(batch.deals.start, last + 1), plan.schedule.seats
+        packed = batch.outcomes[: len(deals) * seats * OUTCOME.size]
+        luck = batch.luck[: len(deals) * seats**2]
+        yield msgspec.structs.replace(
+            batch,
+            deals=deals,
+            outcomes=packed,
+            log=b"".join(games_in_log(batch.log)[: len(deals) * seats]),
+            incidents=[each for each in batch.incidents if each.game <= deals.stop * seats],
+            tally=Tally.of(seats, deals, plan.schedule.seatings(deals), packed, luck),
+            luck=luck,
+        )
+        return

@@ -1,0 +1,400 @@
+"""From settings to a run that is ready to play. `run`, `league`, `compare` and `test-bot` all start here."""
+
+import contextlib
+import hashlib
+import itertools
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from dicecourt.analysis.judges import judge_of
+from dicecourt.catalog import BUILT_IN, Catalog
+from dicecourt.core.bot import Bot, CompiledBot, plays
+from dicecourt.core.engine.player import Forfeit
+from dicecourt.core.engine.state import ENGINE
+from dicecourt.core.game import Game
+from dicecourt.entries.edits import named_data
+from dicecourt.entries.entry import Entry, read_parameters
+from dicecourt.entries.labels import choose_labels, clashes
+from dicecourt.entries.resolving import Resolver
+from dicecourt.hosting import sandbox
+from dicecourt.hosting.limits import Limits
+from dicecourt.hosting.lineup import Lineup
+from dicecourt.hosting.loading import is_compiled, load_here
+from dicecourt.results.standings import RunInfo, Skipped, find_anchor
+from dicecourt.schedule.outcomes import Incident
+from dicecourt.schedule.seals import Seal, check_apart, check_same_seal, read_seal
+from dicecourt.schedule.seeds import given_or_random
+from dicecourt.schedule.tables import MAX_GAMES_A_ROUND, LeagueSchedule, Schedule
+from dicecourt.settings import DEFAULT_GAMES, DEFAULT_LOAD_SECONDS, LEAGUE, TEST_BOT, Settings
+from dicecourt.store.database import Store
+from dicecourt.store.league_folder import LeagueStore
+from dicecourt.store.manifest import Code, Manifest, identity_of
+from dicecourt.store.reading import open_stored
+from dicecourt.store.run_folder import RunStore
+from dicecourt.support.errors import DicecourtError
+from dicecourt.support.files import LOG, PAGE, STORE_FILE, check_outputs
+from dicecourt.support.processes import MEGABYTE, cores
+from dicecourt.support.version import __version__
+from dicecourt.support.words import listing
+from dicecourt.tournament.final import finalists
+from dicecourt.tournament.game_source import game_source_hashes
+from dicecourt.tournament.listener import ForfeitNotices, Listener
+from dicecourt.transcripts.write.files import form_of
+from dicecourt.workers.bot_output import with_later_lines_labelled
+from dicecourt.workers.in_process import InProcess
+from dicecourt.workers.jobs import Executor, Plan
+from dicecourt.workers.pool import WorkerPool
+
+_CLASS = "<class "  # starts the word for a class that no command line can name
+
+
+@dataclass(frozen=True)
+class Run:
+    """All that is known of a run before its first game, with the workers and the store that it will use."""
+
+    settings: Settings
+    lineup: Lineup
+    plan: Plan
+    manifest: Manifest
+    repeat: "partial[str]"  # gives a repeat command; its keywords say how much of the run, such as `only=7`
+    executor: Executor
+    store: Store | None
+    listener: Listener
+    notices: ForfeitNotices
+
+    def show(self, incidents: Iterable[Incident]) -> None:
+        self.notices.show(incidents, self.plan, self.manifest.run_info, self.repeat)
+
+
+class _Field(NamedTuple):
+    """Those who play. Each list is in the order of the schedule."""
+
+    entrants: list[int]  # places in the lineup
+    entries: list[Entry]
+    labels: list[str]
+    skipped: list[Skipped]
+
+
+@contextlib.contextmanager
+def prepare(settings: Settings, listener: Listener, catalog: Catalog | None = None) -> Iterator[Run]:
+    """Load the game and the entrants, lock the store, and settle the seed and the schedule.
+
+    On the way out, the workers end and the copies of the entries are removed.
+    """
+    seal = read_seal(settings.sealed, settings.beacon or "") if settings.sealed else None
+    if ENGINE != "compiled" and catalog is None:
+        listener.notice("the engine is interpreted, and about 100 times slower; reinstall with a C compiler")
+    catalog = catalog or Catalog(settings.plugins)
+    heats = open_stored(settings.from_).results() if settings.from_ else None
+    settings = replace(settings, game=settings.game or heats.game) if heats else settings
+    game = catalog.load_game(settings.game, settings.board, settings.options)
+    judge = judge_of(game).version if settings.adjust_luck and not settings.only else ""
+    if settings.players:
+        game.check_players(settings.players)
+
+    own_files = settings.out, settings.log, settings.html, settings.sealed
+    private = tuple(Path(os.path.abspath(path)) for path in own_files if path)
+    confine = sandbox.confined_build if settings.sandbox else None
+    resolver = Resolver(game.name, catalog, Path(os.path.abspath(settings.folder)), listener.notice, private, confine)
+    found = finalists(settings, heats, game, resolver, listener) if heats else _resolved(settings, resolver)
+    lineup = _lineup(settings, game, [each for each in found if isinstance(each, Entry)], catalog, private)
+    _check_files(settings, lineup, catalog)
+
+    with contextlib.ExitStack() as stack:
+        notices = ForfeitNotices(settings, listener)
+        stack.callback(notices.show_held_commands)
+        store = _open_store(settings, stack)
+        stored = store.manifest if store else None
+        executor = _local_executor(settings, lineup, listener)
+        stack.enter_context(executor)
+        field = _admit(settings, found, lineup, executor, listener)
+        if settings.command == LEAGUE:  # its seats must not depend on the size of the field
+            settings = replace(
+                settings, players=settings.players or (stored.schedule.seats if stored else game.seats[0])
+            )
+
+        game_files = game_source_hashes(game, catalog.folders)
+        code_hash = _code_hash(field, game, game_files)
+        if settings.expect not in (None, code_hash):
+            raise DicecourtError(
+                "a bot, the board or the game has changed since the run that this command repeats; "
+                "leave out --expect to play them as they are now"
+            )
+        find_anchor(settings.anchor, field.labels)
+        seed, seal = _seed_and_seal(settings, seal, stored, field)
+        schedule = _schedule(settings, game, field.labels, seed, listener)
+        built_in = [bot for bot, origin in catalog.offers(game.name).bots if origin == BUILT_IN]
+        plan = Plan(
+            schedule,
+            tuple(field.labels),
+            tuple(field.entrants),
+            settings.max_turns,
+            "text" if settings.command in (LEAGUE, TEST_BOT) else form_of(settings.log) if settings.log else "",
+            _stand_in(built_in, game) if settings.on_forfeit == "play-on" else None,
+            judge=judge,
+        )
+
+        has_own_board = settings.board and str(settings.board) not in game.boards
+        can_change = game_files or has_own_board or any(entry.bot not in built_in for entry in field.entries)
+        bots = _bot_words(field, catalog)
+        repeat = partial(settings.repeat_command, bots, seed=seed, expect=code_hash if can_change else None)
+        games, extent = _extent(settings, schedule, stored, listener)
+        hashes = [entry.digest for entry in field.entries]
+        sources = [entry.source for entry in field.entries]
+        run_info = RunInfo(game.name, seed, field.labels, sources, field.skipped, repeat(**extent), hashes, seal)
+        manifest = _manifest(settings, lineup, field, plan, run_info, games, game_files, stored)
+        if stored and not settings.only:
+            _warn_of_newer_data(settings, field, stored, listener)
+        yield Run(settings, lineup, plan, manifest, repeat, executor, store, listener, notices)
+
+
+def _resolved(settings: Settings, resolver: Resolver) -> list[Entry | Skipped]:
+    # A league must owe nothing to the order of its bots, and of two that want one label the first gets it.
+    bots = sorted(settings.bots, key=str) if settings.command == LEAGUE else settings.bots
+    found: list[Entry | Skipped] = []
+    for given in bots:
+        if isinstance(given, str) and given.startswith(_CLASS):
+            raise DicecourtError(f"{given} was entered from Python: repeat it there, or name it as FILE.py::Class")
+        try:
+            found.append(resolver.resolve(given))
+        except DicecourtError as error:
+            found.append(Skipped(str(given), str(error)))
+    return found
+
+
+def _load_time(settings: Settings) -> float:
+    """A bot that may think for long is likely to load slowly too."""
+    return settings.load_time or max(DEFAULT_LOAD_SECONDS, settings.move_time)
+
+
+def _lineup(
+    settings: Settings, game: Game, entries: list[Entry], catalog: Catalog, private: tuple[Path, ...]
+) -> Lineup:
+    isolate = settings.isolate or settings.sandbox
+    is_debugged = bool(settings.only) and not isolate
+    limits = Limits(settings.move_time, settings.game_time, settings.memory * MEGABYTE, _load_time(settings))
+    return Lineup(
+        game,
+        tuple(entries),
+        None if is_debugged else limits,
+        isolate,
+        settings.sandbox,
+        catalog.folders,
+        private,
+        clocks=(settings.move_time, settings.game_time),
+        is_debugged=is_debugged,
+    )
+
+
+def _check_files(settings: Settings, lineup: Lineup, catalog: Catalog) -> None:
+    origins = [path for entry in lineup.entries for path in entry.bundle.origins]
+    if settings.sealed:
+        check_apart(settings.sealed, origins)
+    inputs = itertools.chain(origins, catalog.files(), [settings.board, settings.sealed, settings.config])
+    check_outputs([(settings.log, LOG), (settings.html, PAGE)], inputs, settings.out)
+
+
+def _open_store(settings: Settings, stack: contextlib.ExitStack) -> Store | None:
+    if not settings.only:
+        kind = LeagueStore if settings.command == LEAGUE else RunStore
+        return stack.enter_context(kind.for_writing(settings.out)) if settings.out else None
+    if settings.seed is None and not settings.out and not settings.sealed:
+        raise DicecourtError("--only repeats a game of a run, so it needs that run's --seed or --out")
+    if not settings.out or (settings.seed is not None and not Path(settings.out, STORE_FILE).exists()):
+        return None
+    store = stack.enter_context(RunStore.for_reading(settings.out))
+    if store.manifest is None and settings.seed is None:
+        raise DicecourtError(f"{settings.out}: no run is stored here")
+    return store
+
+
+def _local_executor(settings: Settings, lineup: Lineup, listener: Listener) -> WorkerPool | InProcess:
+    if lineup.is_debugged and any(map(lineup.shares_process, range(len(lineup.entries)))):
+        return InProcess(lineup)
+    if settings.sandbox:
+        sandbox.check_available(lineup.host_settings)
+    jobs, available = settings.jobs, cores()
+    if jobs and jobs > available and not settings.scheduler:
+        listener.notice(f"--jobs {jobs} exceeds the cores here ({available}), so bots may run out of time")
+    return WorkerPool(lineup, jobs or available)
+
+
+def _admit(
+    settings: Settings,
+    found: Sequence[Entry | Skipped],
+    lineup: Lineup,
+    executor: WorkerPool | InProcess,
+    listener: Listener,
+) -> _Field:
+    """Load each entry once, to learn whether it can play and what it calls itself."""
+    entrants, names, skipped = [], [], []
+    places = iter(range(len(lineup.entries)))
+    can_skip = settings.skip_broken
+    for each in found:
+        if isinstance(each, Entry):
+            place = next(places)
+            try:
+                names.append(load_here(each, lineup.game)[1] if is_compiled(each.bot) else executor.load(place))
+                entrants.append(place)
+                continue
+            except Forfeit as forfeit:
+                each = Skipped(each.source, forfeit.detail)
+        if settings.gauntlet and not entrants:  # a gauntlet is nothing without its first entrant
+            can_skip = False
+        skipped.append(each)
+    problems = [with_later_lines_labelled(x.source, f"{x.source} cannot be loaded: {x.cause}") for x in skipped]
+    if problems and (not can_skip or len(entrants) < 2):
+        raise DicecourtError("\n".join(problems))
+    for problem in problems:
+        listener.notice(f"{problem}; playing on without it")
+
+    entries = [lineup.entries[place] for place in entrants]
+    labels = choose_labels(entries, names)
+    for clash in clashes(entries, labels):
+        listener.notice(clash)
+    if settings.command == LEAGUE:
+        entrants = [place for _, place in sorted(zip(labels, entrants, strict=True))]
+        labels.sort()
+    return _Field(entrants, [lineup.entries[place] for place in entrants], labels, skipped)
+
+
+def _code_hash(field: _Field, game: Game, game_files: Mapping[str, str]) -> str:
+    """What `--expect` checks: all that the words of a command name but do not spell out."""
+    parts = [entry.digest for entry in field.entries], field.labels, game.board_hash, sorted(game_files.values())
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:12]
+
+
+def _seed_and_seal(
+    settings: Settings, seal: Seal | None, stored: Manifest | None, field: _Field
+) -> tuple[int, Seal | None]:
+    if stored is None:
+        return seal.seed([entry.digest for entry in field.entries]) if seal else given_or_random(settings.seed), seal
+    # A stored run keeps its own. Its manifest will refuse another seed, or an entry that has changed.
+    if seal:
+        check_same_seal(seal, stored.run_info.seal, settings.out)
+    return stored.run_info.seed if settings.seed is None else settings.seed, stored.run_info.seal
+
+
+def _schedule(settings: Settings, game: Game, labels: list[str], seed: int, listener: Listener) -> Schedule:
+    entrants = len(labels)
+    seats = settings.players or (entrants if can_seat(game, entrants) else game.seats[0])
+    game.check_players(seats)
+    if seats > entrants:
+        raise DicecourtError(f"a table of {seats} needs {seats} entrants, not {entrants}; a bot may enter twice")
+    if settings.sandbox and abs(seed) < 2**64:
+        listener.notice("a sandboxed bot could guess a seed under 2^64; leave --seed out for a random one")
+    pairing = settings.pairing and not settings.sandbox  # a bot could remember the deal from its paired game
+    schedule = Schedule(entrants, seats, seed, settings.gauntlet, pairing, settings.mirror)
+    if settings.command != LEAGUE:
+        return schedule
+    if schedule.is_drawn:
+        raise DicecourtError(
+            f"{entrants:,} entrants make {schedule.table_count:,} tables of {seats}, and a league plays "
+            f"at most {MAX_GAMES_A_ROUND // seats:,} a round; use fewer --players, or run, which draws them"
+        )
+    return LeagueSchedule(entrants, seats, seed, False, pairing, settings.mirror, tuple(labels))
+
+
+def can_seat(game: Game, players: int) -> bool:
+    try:
+        game.check_players(players)
+    except DicecourtError:
+        return False
+    return True
+
+
+def _stand_in(built_in: list[type[Bot]], game: Game) -> type[CompiledBot]:
+    compiled = {bot.name: bot for bot in built_in if plays(bot, game.name) and issubclass(bot, CompiledBot)}
+    return compiled.get("greedy", compiled["random"])
+
+
+def _extent(
+    settings: Settings, schedule: Schedule, stored: Manifest | None, listener: Listener
+) -> tuple[int, dict[str, object]]:
+    """The number of games in all shards together, and the settings that ask for that many."""
+    if settings.only:
+        return 1, {"only": settings.only}
+    if settings.command == LEAGUE:
+        rounds = settings.rounds or (stored and len(stored.deals) // stored.schedule.table_count)
+        if not rounds:
+            raise DicecourtError("a new league needs --rounds N")
+        games = rounds * schedule.table_count * schedule.seats
+        return games, {"rounds": rounds, "out": settings.out, "on_forfeit": settings.on_forfeit}
+    wanted = settings.games or (stored.games if stored else DEFAULT_GAMES)
+    games = wanted if settings.command == TEST_BOT else schedule.deals_for(wanted) * schedule.seats
+    if games != wanted:
+        listener.notice(
+            f"--games {wanted} is rounded up to {games}, for whole {'deals' if schedule.is_drawn else 'rounds'}"
+        )
+    return games, {"games": games}
+
+
+def _bot_words(field: _Field, catalog: Catalog) -> list[str]:
+    """How a repeat command names those that play. Labels are spelt out if a skipped entry may have shaped them."""
+    words = []
+    for entry, label in zip(field.entries, field.labels, strict=True):
+        source, label = entry.source, label if field.skipped else entry.label
+        if entry.bot and entry.is_class:
+            if entry.bot not in dict(catalog.bots) or not _can_be_typed(entry):
+                words.append(f"{_CLASS}{source}>")
+                continue
+            source = entry.bot.name + "".join(source.partition(":")[1:])
+        words.append(f"{label}={source}" if label else source)
+    return words
+
+
+def _can_be_typed(entry: Entry) -> bool:
+    """Would the command line read its parameters as the very same values?"""
+    try:
+        return repr(read_parameters(entry.source.partition(":")[2])) == repr(entry.parameters)
+    except DicecourtError:
+        return False
+
+
+def _manifest(
+    settings: Settings,
+    lineup: Lineup,
+    field: _Field,
+    plan: Plan,
+    run_info: RunInfo,
+    games: int,
+    game_files: dict[str, str],
+    stored: Manifest | None,
+) -> Manifest:
+    game, schedule = lineup.game, plan.schedule
+    in_effect = replace(
+        settings,
+        players=schedule.seats,
+        isolate=lineup.isolate,
+        pairing=schedule.pairing,
+        load_time=_load_time(settings),
+    )
+    entries = dict(zip(field.labels, field.entries, strict=True))
+    code = Code(
+        {label: entry.digest for label, entry in entries.items()},
+        {label: dict(entry.bundle.files) for label, entry in entries.items()},
+        dict(game.options),
+        game_files,
+    )
+    sources = stored.sources if stored else {}  # kept, to compare with a shard that is still in version 1
+    if stored and not stored.code:
+        sources = {label: entry.released_fingerprint() for label, entry in entries.items()}
+    identity = identity_of(in_effect, game, run_info, plan.judge)
+    return Manifest(identity, sources, schedule, run_info, games, settings.shard or (1, 1), ENGINE, code, __version__)
+
+
+def _warn_of_newer_data(settings: Settings, field: _Field, stored: Manifest, listener: Listener) -> None:
+    """Stored games may have been played with other data. A file's time is only a hint, so nothing is refused."""
+    written = Path(settings.out or "", STORE_FILE).stat().st_mtime_ns
+    for label, entry in zip(field.labels, field.entries, strict=True):
+        if label in stored.run_info.labels and (not stored.code or stored.code.digests[label] == entry.digest):
+            newer = {os.path.relpath(path) for path in named_data(entry.bundle) if path.stat().st_mtime_ns > written}
+            if newer:
+                listener.notice(
+                    f"warning: {label} names {listing(sorted(newer), 'and', 5)}, changed since its games were stored; "
+                    "those games still count, since only a folder's data is hashed"
+                )

@@ -1,1 +1,0 @@
-"""Plays a tournament that has been set up."""

@@ -1,0 +1,157 @@
+"""`run`, `league` and `compare` for Python callers. A test holds these signatures to the table of settings."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from dicecourt.entries.resolving import Entrant
+from dicecourt.results.gates import Comparison
+from dicecourt.results.standings import LeagueResults, Results
+from dicecourt.settings import COMPARE, LEAGUE, RUN, SETTINGS, OnForfeit, Settings
+from dicecourt.support.files import Paths
+from dicecourt.tournament.listener import WarningListener
+from dicecourt.workflows.compare import compare
+from dicecourt.workflows.run import league, run
+
+Function = TypeVar("Function", bound=Callable[..., object])
+
+
+def _with_keywords_documented(function: Function) -> Function:
+    lines = [f"    :param {name}: {SETTINGS[name].help}\n" for name in function.__kwdefaults__ or ()]
+    function.__doc__ = (function.__doc__ or "").rstrip(" ") + "".join(lines)
+    return function
+
+
+def _settings(command: str, given: dict[str, Any]) -> Settings:
+    return Settings.of(command, given | {"options": given["options"] or {}, "plugins": given["plugins"] or ()})
+
+
+@_with_keywords_documented
+def run_tournament(
+    game: str,
+    bots: Sequence[Entrant],
+    *,
+    games: int | None = None,
+    seed: int | None = None,
+    players: int | None = None,
+    jobs: int | None = None,
+    log: str | Path | None = None,
+    board: str | Path | None = None,
+    options: Mapping[str, int | str] | None = None,
+    max_turns: int = 1000,
+    plugins: Paths = (),
+    pairing: bool = True,
+    mirror: bool = False,
+    gauntlet: bool = False,
+    only: int | None = None,
+    strict: bool = False,
+    on_forfeit: OnForfeit = "share",
+    skip_broken: bool = False,
+    out: str | Path | None = None,
+    shard: tuple[int, int] | None = None,
+    scheduler: str | None = None,
+    html: str | Path | None = None,
+    move_time: float = 10.0,
+    game_time: float = 120.0,
+    load_time: float | None = None,
+    memory: int = 1024,
+    isolate: bool = False,
+    sandbox: bool = False,
+    folder: str | Path = ".",
+    sealed: str | Path | None = None,
+    beacon: str | None = None,
+    anchor: str | None = None,
+    top: int | None = None,
+    from_: str | Path | None = None,
+    adjust_luck: bool = False,
+) -> Results:
+    """Play a tournament, as `dicecourt run` does.
+
+    :param game: The game's name.
+    :param bots: Two or more, each named as on the command line, a subclass of `Bot`, or `(class, {parameters})`.
+    """
+    return run(_settings(RUN, locals()), WarningListener())
+
+
+@_with_keywords_documented
+def run_league(
+    game: str,
+    bots: Sequence[Entrant],
+    *,
+    out: str | Path,
+    rounds: int | None = None,
+    seed: int | None = None,
+    players: int | None = None,
+    jobs: int | None = None,
+    log: str | Path | None = None,
+    board: str | Path | None = None,
+    options: Mapping[str, int | str] | None = None,
+    max_turns: int = 1000,
+    plugins: Paths = (),
+    pairing: bool = True,
+    mirror: bool = False,
+    strict: bool = False,
+    on_forfeit: OnForfeit = "play-on",
+    skip_broken: bool = False,
+    scheduler: str | None = None,
+    html: str | Path | None = None,
+    anchor: str | None = None,
+    move_time: float = 10.0,
+    game_time: float = 120.0,
+    load_time: float | None = None,
+    memory: int = 1024,
+    isolate: bool = False,
+    sandbox: bool = False,
+    folder: str | Path = ".",
+    adjust_luck: bool = False,
+) -> LeagueResults:
+    """Bring a league up to date for these bots, as `dicecourt league` does.
+
+    :param game: The game's name.
+    :param bots: Today's field, named as for `run_tournament`.
+    :param out: The league's folder.
+    """
+    return league(_settings(LEAGUE, locals()), WarningListener())
+
+
+@_with_keywords_documented
+def compare_bots(
+    game: str,
+    new: Entrant,
+    old: Entrant,
+    *,
+    elo0: float | None = None,
+    elo1: float | None = None,
+    no_worse: bool = False,
+    alpha: float = 0.05,
+    beta: float = 0.05,
+    max_games: int = 100_000,
+    max_slowdown: float | None = None,
+    log: str | Path | None = None,
+    html: str | Path | None = None,
+    out: str | Path | None = None,
+    seed: int | None = None,
+    players: int | None = None,
+    jobs: int | None = None,
+    board: str | Path | None = None,
+    options: Mapping[str, int | str] | None = None,
+    max_turns: int = 1000,
+    plugins: Paths = (),
+    pairing: bool = True,
+    on_forfeit: OnForfeit = "share",
+    move_time: float = 10.0,
+    game_time: float = 120.0,
+    load_time: float | None = None,
+    memory: int = 1024,
+    isolate: bool = False,
+    sandbox: bool = False,
+    folder: str | Path = ".",
+    adjust_luck: bool = False,
+) -> Comparison:
+    """Play two bots until it is clear whether the new one is stronger, as `dicecourt compare` does.
+
+    :param game: The game's name.
+    :param new: The bot on trial, named as for `run_tournament`.
+    :param old: The bot to beat, which takes all the other seats.
+    """
+    return compare(_settings(COMPARE, locals() | {"bots": [new, old], "players": players or None}), WarningListener())
