@@ -39,17 +39,15 @@ DIRECTIVES = {
 }
 
 
-def compiler_flags() -> list[str]:
+def compiler_flags(module: str) -> list[str]:
     # Fused multiply-adds would round differently from the interpreter, and so play other games.
     flags = ["-g0", "-w", "-ffp-contract=off"]
     if CHECKED:
         return [*flags, "-O0", "-fsanitize=bounds,shift,integer-divide-by-zero", "-fsanitize-undefined-trap-on-error"]
     if sys.platform != "linux" or "gcc" not in os.environ.get("CC", sysconfig.get_config_var("CC")):
         return [*flags, "-O2"]
-    # Most of the generated C only calls into Python, and gains nothing from -O2 but takes far longer to compile.
-    # So GCC gets -O1, and those parts of -O2 that the games' inner loops need.
-    flags += ["-O1", "-finline-functions", "-finline-small-functions", "-fstrict-aliasing", "-ftree-vectorize"]
-    flags += ["-foptimize-sibling-calls", "-falign-functions", "-falign-loops"]
+    # -O2 takes half as long again to compile. It pays in the games' inner loops, but not in code that calls Python.
+    flags += ["-O2"] if module.startswith("dicecourt.games.") else ["-O1", "-finline-functions", "-fstrict-aliasing"]
     flags.append("-fno-plt")  # one jump fewer for each call into Python
     if sysconfig.get_platform() == "linux-x86_64":
         flags.append("-mstringop-strategy=libcall")  # GCC's own `rep movs` takes a third of a state's copy
@@ -109,7 +107,7 @@ def extensions() -> list[Extension]:
     gc.set_threshold(200_000)  # Cython otherwise spends a quarter of its time looking for garbage
     return cythonize(
         [
-            Extension(name, files, extra_compile_args=compiler_flags())
+            Extension(name, files, extra_compile_args=compiler_flags(name))
             for name, files in {SHARED: [], **sources}.items()
         ],
         build_dir=str(GENERATED / "c"),

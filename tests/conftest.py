@@ -14,6 +14,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+collect_ignore = ["test_checked_build.py"]  # it compiles everything again, so it runs only when it is named
+
 
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
@@ -62,7 +64,3 @@ def open_page(browser):
     yield open_page
     page.close()
     assert troubles == []
-
-
-def pytest_collection_modifyitems(items):
-    items.sort(key=lambda item: item.path.name != "test_checked_build.py")  # the longest first, or it ends alone
