@@ -4,7 +4,7 @@ from functools import cache
 
 from helpers import game_of
 
-from dicecourt.testing.random_game import RandomGame
+from dicecourt.testing import RandomGame
 
 TABLES = [
     ("switchboard", 2, 150, {}),

@@ -23,11 +23,14 @@ from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import fold, is_name, listing, quoted, suggestion
 
 BUILT_IN = "built in"
-_YIELDING = ("master",)  # built-in bots that came after 1.0, when a plugin may already have had the name
+# A plugin's bot takes the place of these built-in ones, because plugins had used the names before they were added.
+_REPLACEABLE = ("master",)
 Offered = TypeVar("Offered", bound=Bot | Game)
 
 
 class Offer(NamedTuple, Generic[Offered]):
+    """A game or a bot, and where it comes from."""
+
     cls: type[Offered]
     origin: str
 
@@ -38,12 +41,12 @@ class Offers(NamedTuple):
 
 
 class Catalog:
-    """A broken plugin is a warning, and costs only what it would have added."""
+    """Finds games, boards and bots by name. A broken plugin is left out with a warning, and stops nothing else."""
 
     def __init__(self, folders: Paths = (), quiet: bool = False) -> None:
         self.folders = tuple(Path(folder).absolute() for folder in as_list(folders or ()))
         self.quiet = quiet
-        self._added = Offers([], [])  # by the plugins that are not built in
+        self._added = Offers([], [])  # what comes from outside dicecourt
         for entry in sorted(entry_points(group=hooks.PROJECT), key=lambda entry: (entry.name, entry.value)):
             self._try(f"{entry.name} ({entry.dist.name})" if entry.dist else entry.name, entry.load)
         for folder in self.folders:
@@ -53,7 +56,9 @@ class Catalog:
             self._report_clashes()
 
     def offers(self, game: str = "") -> Offers:
-        """Given the name of a built-in game, this leaves out the others and their bots, and does not import them."""
+        """Everything on offer. Given a built-in game's name, it leaves out the other built-in games, and so need not
+        import them.
+        """
         plugins = [games.PLUGINS[game]] if game in games.PLUGINS else games.PLUGINS.values()
         parts = [*map(_built_in_offers, plugins), _built_in_offers(bots), self._added]
         return Offers([each for part in parts for each in part.games], [each for part in parts for each in part.bots])
@@ -67,7 +72,7 @@ class Catalog:
         return self.offers().bots
 
     def files(self) -> Iterator[Path]:
-        """The plugin files and named boards, which no output may replace."""
+        """The plugin files and named boards, which no output may overwrite."""
         yield from (path for game, _ in self.games for path in game.boards.values())
         yield from (path for folder in self.folders for path in plugin_files(folder))
 
@@ -91,7 +96,7 @@ class Catalog:
         clashes |= {
             f"{bot.name} is the bot from {origin}, in place of the built-in one"
             for bot, origin in self._added.bots
-            if fold(bot.name) in _YIELDING and any(plays(bot, name) for name in games.PLUGINS)
+            if fold(bot.name) in _REPLACEABLE and any(plays(bot, name) for name in games.PLUGINS)
         }
         for clash in sorted(clashes - {""}):
             self._warn(clash)
@@ -107,7 +112,7 @@ class Catalog:
     def _bots_named(self, name: str, game: str) -> list[Offer[Bot]]:
         offered = self.offers(game).bots
         found = [offer for offer in offered if fold(offer.cls.name) == fold(name) and plays(offer.cls, game)]
-        return [offer for offer in found if offer.origin != BUILT_IN or offer.cls.name not in _YIELDING] or found
+        return [offer for offer in found if offer.origin != BUILT_IN or offer.cls.name not in _REPLACEABLE] or found
 
     def has_game(self, name: str) -> bool:
         return bool(self._games_named(name))
@@ -202,6 +207,7 @@ def _checked(cls: object, kind: type[Offered]) -> type[Offered]:
 
 
 def _clash(kind: str, offers: Sequence[Offer[Any]]) -> str:
+    """The message for several offers of one name, or an empty one if there is no clash."""
     if len(offers) < 2:
         return ""
     origins = listing([origin for _, origin in offers], "and")

@@ -1,4 +1,4 @@
-"""Each built-in game's state, by name. typed.pyi tells a type checker what its methods return."""
+"""The public names of each built-in game's state. typed.pyi tells a type checker what their methods return."""
 
 from dicecourt.core.state import BuiltInState, State
 

@@ -65,7 +65,7 @@ def test_a_bot_on_views_sees_what_the_batch_shows_and_wins_are_paid(game):
     while len(rewards) < 5:
         action = 0
         if not ended:
-            view = view_of(envs._batch.tables[0].state, ViewContext(game_of(game)))
+            view = view_of(envs._batch.games[0].state, ViewContext(game_of(game)))
             assert view.seat == 1
             assert np.array_equal(view.observation(), seen["observation"][0])
             assert np.array_equal(view.action_mask(), seen["action_mask"][0])

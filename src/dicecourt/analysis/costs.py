@@ -7,9 +7,9 @@ from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.core.engine.state import EngineState, weighted_outcomes
 
 MAX_DEPTH = 3
-_WORLDS = 12  # guesses at the hidden cards; every action meets the same ones
-_SHORTLIST = 6  # actions that are looked at beyond depth 1, beside the one played
-_MOST_REPLIES = 64  # a plugin's game may go on for ever with no roll
+_WORLDS = 12  # guesses at the hidden cards; every action is tried on the same ones
+_SHORTLIST = 6  # how many actions are searched beyond depth 1, beside the one played
+_MAX_REPLIES = 64  # a plugin's game may go on for ever with no roll
 
 
 class Cost(NamedTuple):
@@ -18,7 +18,8 @@ class Cost(NamedTuple):
 
 
 def cost_of(judge: Judge, state: EngineState, played: int, depth: int) -> Cost:
-    worlds, seat = _worlds(state), state.seat
+    worlds = _worlds(state)
+    seat = state.seat
 
     def value(code: int, plies: int) -> float:
         total = 0.0
@@ -36,11 +37,12 @@ def cost_of(judge: Judge, state: EngineState, played: int, depth: int) -> Cost:
 
 
 def _worlds(state: EngineState) -> list[EngineState]:
-    """Seeded by nothing that is hidden, so that a rival's true cards cannot sway the verdict."""
+    """Full states that fit what the player knows. The seed is public, so a rival's real cards cannot sway the cost."""
     masked = state.masked()
     if not (masked.is_masked or masked.was_hidden):
         return [masked]
-    source, worlds = QuickSource(state.turns), [masked.clone() for _ in range(_WORLDS)]
+    source = QuickSource(state.turns)
+    worlds = [masked.clone() for _ in range(_WORLDS)]
     for world in worlds:
         world.redeal(source)
     return worlds
@@ -49,7 +51,7 @@ def _worlds(state: EngineState) -> list[EngineState]:
 def _value_after(judge: Judge, before: EngineState, code: int, seat: int, depth: int) -> float:
     state = before.clone()
     state.push(code)
-    for _ in range(_MOST_REPLIES if depth else 0):
+    for _ in range(_MAX_REPLIES if depth else 0):
         if state.over or state.chance or state.seat != before.seat:
             break
         state.push(judge.reply(state))
@@ -57,7 +59,8 @@ def _value_after(judge: Judge, before: EngineState, code: int, seat: int, depth:
         return judge.chances(state)[seat]
     if not state.chance:
         return _value_after(judge, state, judge.reply(state), seat, depth - 1)
-    total, weights = 0.0, 0
+    total = 0.0
+    weights = 0
     for outcome, weight in weighted_outcomes(state):
         total += weight * _value_after(judge, state, outcome, seat, depth - 1)
         weights += weight

@@ -1,12 +1,11 @@
 cimport cython
 from libc.stdint cimport uint64_t
-
 from dicecourt.core.engine.evaluation cimport Judge
 from dicecourt.core.engine.player cimport Recorder
 from dicecourt.core.engine.random_source cimport QuickSource
 from dicecourt.core.engine.state cimport EngineState
 
-cdef int _MOST_REPLIES, _SAMPLED_DEALS, _MOST_DEAL_EVENTS
+cdef int _MAX_REPLIES, _SAMPLED_DEALS, _MAX_DEAL_EVENTS
 
 cdef class LuckMeter(Recorder):
     cdef readonly Judge judge

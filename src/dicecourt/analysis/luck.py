@@ -1,30 +1,38 @@
-"""The luck of a roll or card: the judge's value after it and a quick reply, less the mean over what could have come.
+"""How lucky each roll and card was.
 
-Whatever the judge says, that has a mean of zero, so it can be taken from a score without bias.
+Luck is the judge's value after the event and a quick reply, less the mean of that value over all that could have come.
+Whatever the judge says, luck has a mean of zero, so it can be taken from a score without bias.
 """
 
 from dicecourt.core.engine.evaluation import Judge
+from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.player import Recorder
 from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.core.engine.state import EngineState, weighted_outcomes
+from dicecourt.core.game import Game
 from dicecourt.support.errors import DicecourtError
 
-_MOST_REPLIES = 8
+_MAX_REPLIES = 8
 _SAMPLED_DEALS = 32
-_MOST_DEAL_EVENTS = 100_000
+_MAX_DEAL_EVENTS = 100_000
 
 
 class LuckMeter(Recorder):
-    """Follows one game at a time. A deal has too many outcomes to list, so it is held against sampled deals."""
+    """Adds up the luck of one game at a time. A deal has too many outcomes to list, so it is compared with samples."""
 
     def __init__(self, judge: Judge, roll_groups: dict[int, int]) -> None:
         """`roll_groups` maps the code of each roll to the one that stands for all that play alike."""
-        self.judge, self.roll_groups = judge, roll_groups
+        self.judge = judge
+        self.roll_groups = roll_groups
         self.roll_odds: list[tuple[int, int]] = []
 
     def begin(self, state: EngineState, seed: int, follower: Recorder | None = None) -> None:
-        """`seed` samples the deals, and must tell nothing of the real one. `follower` is told of each event too."""
-        self.scratch, self.source, self.follower = state.clone(), QuickSource(seed), follower
+        """Start on a game. `seed` samples the deals, and must be unrelated to the real one. `follower` is told of each
+        event too.
+        """
+        self.scratch = state.clone()
+        self.source = QuickSource(seed)
+        self.follower = follower
         self.total = [0.0] * state.players
         self.usual_deal: list[float] | None = None
 
@@ -37,11 +45,13 @@ class LuckMeter(Recorder):
                 self.total[seat] += luck[seat]
 
     def measure(self, state: EngineState, code: int) -> list[float]:
-        """Each seat's luck in the roll or card about to be pushed. All of a deal's comes with its last event."""
+        """Each seat's luck in the roll or card about to be played. The luck of a deal all comes with its last event."""
         if state.setting_up:
             return self._measure_deal(state, code)
         came = self.roll_groups.get(code, code)
-        mean, whole, actual = [0.0] * state.players, 0.0, None
+        mean = [0.0] * state.players
+        whole = 0.0
+        actual = None
         for outcome, weight in self._odds(state, code):
             self._play(state, outcome)
             values = self._value()
@@ -73,7 +83,8 @@ class LuckMeter(Recorder):
         self._play(state, code)
         if self._is_dealing():
             return [0.0] * state.players
-        values, usual = self._value(), self.usual_deal
+        values = self._value()
+        usual = self.usual_deal
         self.usual_deal = None
         return [values[seat] - usual[seat] for seat in range(state.players)]
 
@@ -85,7 +96,7 @@ class LuckMeter(Recorder):
             while self._is_dealing():
                 self.scratch.push(self.scratch.draw(self.source))
                 events += 1
-                if events == _MOST_DEAL_EVENTS:
+                if events == _MAX_DEAL_EVENTS:
                     raise DicecourtError("luck cannot be measured: this game's setting up does not end")
             values = self._value()
             for seat in range(state.players):
@@ -100,9 +111,10 @@ class LuckMeter(Recorder):
         self.scratch.push(code)
 
     def _value(self) -> list[float]:
-        """Of the scratch state, once the judge has played on to the next roll or card."""
-        scratch, turns = self.scratch, self.scratch.turns
-        for _ in range(_MOST_REPLIES):
+        """Each seat's value in the scratch state, once the judge has played on to the next roll or card."""
+        scratch = self.scratch
+        turns = self.scratch.turns
+        for _ in range(_MAX_REPLIES):
             if scratch.over or scratch.chance or scratch.turns != turns:
                 break
             scratch.push(scratch.nth_legal(0) if scratch.count_legal() == 1 else self.judge.reply(scratch))
@@ -110,3 +122,12 @@ class LuckMeter(Recorder):
             return list(scratch.scores())
         self.judge.weigh(scratch)
         return [self.judge.chance[seat] for seat in range(scratch.players)]
+
+
+def judge_of(game: Game) -> Judge:
+    """A new judge. It raises `DicecourtError` for a plugin that has no `estimate`."""
+    return engine_of(game).judge()
+
+
+def luck_meter(game: Game, judge: Judge | None = None) -> LuckMeter:
+    return LuckMeter(judge or judge_of(game), engine_of(game).roll_groups())

@@ -4,8 +4,7 @@ from math import fsum
 from typing import NamedTuple
 
 from dicecourt.analysis.costs import MAX_DEPTH, cost_of
-from dicecourt.analysis.judges import luck_meter
-from dicecourt.analysis.luck import LuckMeter
+from dicecourt.analysis.luck import LuckMeter, luck_meter
 from dicecourt.analysis.results import GameAnalysis, Skipped, Step
 from dicecourt.core.engine.constants import PASS
 from dicecourt.core.engine.hidden_cards import Undecided

@@ -1,9 +1,10 @@
-"""What `analyse` finds. Costs, luck and chances are in points, of which a game has one."""
+"""What `analyse` finds, and its totals by player. Costs, luck and chances are in points, and a game is worth one."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
 from dicecourt.support.summary import Summarised, Summary
-from dicecourt.support.words import counted
+from dicecourt.support.words import counted, fold
 
 
 @dataclass(frozen=True)
@@ -17,11 +18,11 @@ class Step:
     event: int  # the written event that it belongs to, from 1, as the replay page counts them
     player: str
     action: str
-    chances: list[float]  # each seat's, after it
+    chances: list[float]  # each seat's chances after this step
     swing: float  # the change in its player's chances
     cost: float | None = None  # for an unforced decision
     best: str | None = None  # if another action was better
-    luck: float | None = None  # for a roll or card: its player's
+    luck: float | None = None  # for a roll or card, the luck of its player
     luck_by_seat: list[float] | None = None
 
 
@@ -33,7 +34,7 @@ class GameAnalysis:
     result: str
     judge: str
     opening: list[float]  # each seat's chances before the first event
-    luck: list[float]  # each seat's, from everyone's rolls and cards
+    luck: list[float]  # each seat's luck, from everyone's rolls and cards
     turning_points: list[Step]
     steps: list[Step]
 
@@ -42,9 +43,9 @@ class GameAnalysis:
 class PlayerAnalysis:
     name: str
     games: int
-    decisions: int  # unforced
-    error_rate: float | None  # None with no unforced decision
-    luck: float  # a game
+    decisions: int  # those with more than one legal action
+    error_rate: float | None  # the mean cost of a decision, or None if there was none
+    luck: float  # the mean for a game
     worst_moves: list[Step]
 
 
@@ -59,7 +60,7 @@ class Skipped:
 
 @dataclass(frozen=True)
 class Analysis(Summarised):
-    """`players` has the lowest error rate first."""
+    """The analysis of many games. `players` is sorted by error rate, lowest first."""
 
     depth: int
     players: list[PlayerAnalysis] = field(default_factory=list)
@@ -84,3 +85,53 @@ def summary_of(analysis: Analysis) -> Summary:
 def problems_of(analysis: Analysis) -> list[str]:
     skipped = [f"{each.file}:{each.line}: game {each.game} is left out: {each.reason}" for each in analysis.skipped]
     return [*skipped, *analysis.errors]
+
+
+# Adding games up by player.
+
+_WORST_MOVES = 5
+Found = GameAnalysis | Skipped | str | None  # text for what cannot be read, and None for a game that is not wanted
+
+
+@dataclass
+class _Account:
+    """One player's running totals. A name is the same player in any letter case."""
+
+    name: str  # as first written
+    games: int = 0
+    decisions: int = 0
+    cost: float = 0.0
+    luck: float = 0.0
+    worst: list[Step] = field(default_factory=list)
+
+    def add(self, game: GameAnalysis, seat: int) -> None:
+        own = [step for step in game.steps if step.player == game.names[seat] and step.cost is not None]
+        self.games += 1
+        self.decisions += len(own)
+        self.luck += game.luck[seat]
+        for step in own:
+            self.cost += step.cost or 0
+        errors = [*self.worst, *(step for step in own if step.cost)]
+        self.worst = sorted(errors, key=lambda step: -(step.cost or 0))[:_WORST_MOVES]
+
+    def row(self) -> PlayerAnalysis:
+        rate = self.cost / self.decisions if self.decisions else None
+        return PlayerAnalysis(self.name, self.games, self.decisions, rate, self.luck / self.games, self.worst)
+
+
+def analysis_of(found: Iterable[Found], depth: int, player: str | None = None, steps: bool = True) -> Analysis:
+    analysis = Analysis(depth)
+    accounts = dict[str, _Account]()
+    for each in found:
+        if isinstance(each, str):
+            analysis.errors.append(each)
+        elif isinstance(each, Skipped):
+            analysis.skipped.append(each)
+        elif each is not None:
+            analysis.games.append(each if steps else replace(each, steps=[]))
+            for seat, name in enumerate(each.names):
+                if player is None or fold(player) == fold(name):
+                    accounts.setdefault(fold(name), _Account(name)).add(each, seat)
+    rows = [account.row() for account in accounts.values()]
+    analysis.players.extend(sorted(rows, key=lambda row: (row.error_rate is None, row.error_rate or 0, row.name)))
+    return analysis

@@ -1,1 +1,1 @@
-"""What a game, state, view, action and bot are."""
+"""What a game, a state, a view, an action and a bot are."""

@@ -1,4 +1,6 @@
-"""Events are integer codes inside the engine. This is their printable face."""
+"""Events as users see them. The engine knows an event only by its integer code, and a `Lexicon` turns codes into
+`Action`s and text, and back.
+"""
 
 import warnings
 from collections.abc import Sequence
@@ -9,7 +11,9 @@ import msgspec
 from dicecourt.support import native
 from dicecourt.support.errors import DicecourtWarning, RuleError
 
-_CALLER = 2 if __file__.endswith(".py") else 1  # compiled code has no frame of its own
+_CALLER = 2 if __file__.endswith(".py") else 1  # a warning's stack level; compiled code has no frame of its own
+_ZERO, _COMMA = b"0,"
+_MAX_NAMED_TEXTS = 1024
 
 
 class Action:
@@ -38,12 +42,12 @@ class Action:
         if isinstance(other, Action):
             return self._code == other.code and self._text == str(other)
         if isinstance(other, str) and self._text == other:
-            # Equal things must hash alike, and True would change what existing bots play.
+            # The answer stays False: equal things must hash alike, and True would change what existing bots play.
             message = "an action never equals its text: compare str(action), or ask `text in view.legal`"
             warnings.warn(message, DicecourtWarning, stacklevel=_CALLER)
         return False
 
-    # Ordered, so that `max` can settle a tie between (score, action) pairs.
+    # Actions are ordered, so that `max` can settle a tie between (score, action) pairs.
 
     def __lt__(self, other: "Action") -> bool:
         return (self._code, self._text) < (other.code, str(other)) if isinstance(other, Action) else NotImplemented
@@ -58,22 +62,20 @@ class Action:
         return (self._code, self._text) >= (other.code, str(other)) if isinstance(other, Action) else NotImplemented
 
     def __hash__(self) -> int:
-        return self._code  # not the text's, so that a set of actions has one order whatever PYTHONHASHSEED is
+        # The text is left out, so that a set of actions has the same order whatever PYTHONHASHSEED is.
+        return self._code
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._code, self._text)
 
 
 def code_in(action: Action) -> int:
-    """Whatever a subclass makes of `code`."""
+    """An action's code, even if a subclass has overridden `code`."""
     return action._code
 
 
-_ZERO, _COMMA = b"0,"
-
-
 class ByteWriter:
-    """Each JSON value is followed by a comma, and `close` takes the last one back."""
+    """A growing buffer for logs and JSON messages. Each JSON value is followed by a comma, which `close` takes back."""
 
     def __init__(self) -> None:
         self.data = native.new_buffer(4096)
@@ -84,12 +86,13 @@ class ByteWriter:
         self.length += native.copy_bytes(self.data, self.length, piece, skip)
 
     def take(self) -> bytes:
-        """All that has been written since the last call."""
-        length, self.length = self.length, 0
+        """Return all that has been written since the last call, and start again."""
+        length = self.length
+        self.length = 0
         return native.first_bytes(self.data, length)
 
     def number(self, value: int) -> None:
-        """One below 0 stands for `null`."""
+        """Write a JSON number, or `null` for a negative one."""
         if value < 0:
             self.put(b"null,")
         else:
@@ -109,7 +112,7 @@ class ByteWriter:
         self.put(b"true," if value else b"false,")
 
     def close(self, ending: bytes) -> None:
-        """Of an array or an object."""
+        """End an array or an object."""
         if self.length and self.data[self.length - 1] == _COMMA:
             self.length -= 1
         self.put(ending)
@@ -123,15 +126,12 @@ class ByteWriter:
             self._grow(more)
 
     def _grow(self, more: int) -> None:
-        """Apart, so that `_make_room` is small enough to be inlined."""
+        """This is a method of its own so that `_make_room` is small enough to be inlined."""
         self.data += bytes(self.length + more)
 
 
 def as_json_item(value: object) -> bytes:
     return msgspec.json.encode(value) + b","
-
-
-_MAX_NAMED_TEXTS = 1024
 
 
 class Spelling(Protocol):
@@ -151,7 +151,10 @@ class Spelling(Protocol):
 
 
 class Lexicon:
-    """An event that names a player is not kept by its code alone, since its text differs from table to table."""
+    """A cache of one game's actions and their texts, by code.
+
+    An event that names a player is not cached by its code alone, since its text differs from table to table.
+    """
 
     def __init__(self, game: Spelling) -> None:
         self.game = game
@@ -159,7 +162,7 @@ class Lexicon:
         self.actions: list[Action | None] = [None] * game.code_count()
         self.log_texts: list[bytes | None] = []  # these grow as far as the codes that are asked for
         self.json_texts: list[bytes | None] = []
-        self.named_texts: dict[tuple[int, tuple[str, ...]], bytes] = {}  # in place of `log_texts`, by code and names
+        self.named_texts: dict[tuple[int, tuple[str, ...]], bytes] = {}  # for events that name a player
         self.by_text: dict[str, int] = {}
 
     def action(self, code: int, names: tuple[str, ...]) -> Action:
@@ -179,11 +182,11 @@ class Lexicon:
         return action
 
     def write(self, writer: ByteWriter, code: int, names: tuple[str, ...], follows_event: bool) -> None:
-        """The event's text, after its separator from an event or from the player's name."""
+        """Write an event for a log, after the separator that follows another event or the player's name."""
         writer.put(self._log_text(code, names), 0 if follows_event else 1)
 
     def write_json(self, writer: ByteWriter, code: int, names: tuple[str, ...]) -> None:
-        """The event's text as an item of a JSON array, but for the opening quote."""
+        """Write an event as an item of a JSON array, without the opening quote."""
         item = self.json_texts[code] if code < len(self.json_texts) else None
         if item is None:
             item = self._keep(self.json_texts, code, as_json_item(self.game.spell(code, names))[1:])
@@ -215,7 +218,7 @@ class Lexicon:
         return text
 
     def code_of(self, answer: object, names: tuple[str, ...]) -> int:
-        """The code of an action, or of its exact text; -1 for anything else."""
+        """The code of an action or of its exact text, or -1 for anything else."""
         if isinstance(answer, Action):
             action = answer
             code = code_in(action)
@@ -236,7 +239,7 @@ class Lexicon:
         return event[0] if self.remember(text, event, names) else -1
 
     def remember(self, text: str, event: Sequence[int], names: tuple[str, ...]) -> bool:
-        """Is `text` the clean spelling of this one-code event? If so it is found at once from now on."""
+        """Is `text` the standard spelling of this event of one code? If so, cache it in `by_text`."""
         if len(event) != 1 or self.game.spell(event[0], names) != text:
             return False
         if not self.game.names_player(event[0]):

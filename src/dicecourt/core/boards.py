@@ -1,4 +1,4 @@
-"""Board files, as far as all games share their form."""
+"""Board files: the keys that all games share are read here, and the rest go to the game's `board_class`."""
 
 from pathlib import Path
 from typing import Any, ClassVar, Protocol
@@ -13,10 +13,12 @@ BOARD_VERSION = 1
 
 
 class BoardError(Exception):
-    """A board that is well formed but cannot be played on: its key, and the cause."""
+    """A board is well formed but cannot be played on. The arguments are the key at fault and the cause."""
 
 
 class BoardOwner(Protocol):
+    """What a board file needs to know of its game's class."""
+
     name: ClassVar[str]
     title: ClassVar[str]
     board_class: ClassVar[type | None]

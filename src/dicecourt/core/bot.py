@@ -21,16 +21,16 @@ class Bot:
         if "name" not in vars(cls):
             cls.name = cls.__name__.lower()
         owners = [base for base in cls.__mro__ if "on_game_end" in vars(base)]
-        if owners[0] is Bot and owners[1:]:  # ours must not hide that of a mixin listed after `Bot`
+        if owners[0] is Bot and owners[1:]:  # ours must not hide the method of a mixin listed after `Bot`
             cls.on_game_end = vars(owners[1])["on_game_end"]  # type: ignore[method-assign]
 
     @cached_property
     def rng(self) -> random.Random:
-        """Seeded for this game and seat, and ready in `__init__`. It tells nothing of the dice."""
-        return random.Random(0)  # only for an instance made by hand: a tournament sets its own
+        """A generator seeded for this game and seat, which is ready in `__init__`. It tells nothing of the dice."""
+        return random.Random(0)  # for an instance made by hand; a tournament sets its own
 
     def choose(self, view: Any) -> Action | str:
-        """One of `view.legal`, or its text. Called only when there are two or more."""
+        """Return one of `view.legal`, or its text. This is called only when there are two or more."""
         raise NotImplementedError
 
     def on_game_end(self, view: Any, scores: tuple[float, ...]) -> None:
@@ -56,7 +56,7 @@ class CompiledBot(Bot):
 
 
 def games_of(bot: type[Bot]) -> tuple[str, ...] | None:
-    """The games that a bot plays, or None for all. Forgives `games = ("ireland")`."""
+    """The games that a bot plays, or None for all. It accepts the common slip `games = ("ireland")`."""
     if bot.games is None:
         return None
     return (bot.games,) if isinstance(bot.games, str) else tuple(map(str, bot.games)) or None

@@ -1,5 +1,6 @@
-"""A game's positions as pictures."""
+"""What a game draws with: the scene of a position, the marks that show an event, and a board for printing."""
 
+import html
 import math
 import re
 import textwrap
@@ -10,6 +11,13 @@ from typing import NamedTuple
 
 from dicecourt.core.engine.state import EngineState
 from dicecourt.support.words import counted, printable
+
+Point = tuple[float, float]
+
+_WIDTH = 640  # of a picture in a notebook, in pixels
+_MAX_HEIGHT = 640
+_LINE_HEIGHT = 20
+_LINE_LENGTH = 80  # in characters
 
 
 class Piece(NamedTuple):
@@ -22,11 +30,42 @@ class Piece(NamedTuple):
 
 
 class Scene(NamedTuple):
+    """A position, as a page shows it."""
+
     box: tuple[float, float, float, float]  # what must be in view: left, top, width, height
     backdrop: str  # SVG that is the same throughout a game
     pieces: dict[str, Piece]  # later ones lie on top
     seats: list[list[tuple[str, str]]]  # beside each player: a text, and its look (`card`, `done`, `port` or `note`)
     label_size: float = 16  # the font size of the names on the board
+
+
+class Marks(NamedTuple):
+    """What a page draws over a scene to show one event."""
+
+    pieces: Sequence[Piece] = ()
+    points: Sequence[Point] = ()  # where the event happened; the last is where it ended
+    card: str = ""  # what the card in play does
+
+
+class Sheet(NamedTuple):
+    """One side of paper. `svg` is markup, with any user's text escaped."""
+
+    title: str
+    box: tuple[float, float, float, float]  # left, top, width, height
+    svg: str
+
+
+class PrintedBoard(NamedTuple):
+    """A board to print and play on, with a guide to writing the game down."""
+
+    sheets: Sequence[Sheet]
+    key: str = ""  # how to read a square's name off the sheets
+    events: Sequence[tuple[str, str]] = ()  # how each is written, and what it means
+    lists: Sequence[tuple[str, Sequence[str]]] = ()  # of names to look up, each under a title
+    example: str = ""  # one turn's line
+
+
+# Shapes that any game can draw.
 
 
 def seat_letter(seat: int) -> str:
@@ -38,15 +77,6 @@ def token_svg(seat: int, radius: float) -> str:
     return f'<g class="token seat{seat}"><circle r="{radius}"/>{letter}</g>'
 
 
-Point = tuple[float, float]
-
-
-class Marks(NamedTuple):
-    pieces: Sequence[Piece] = ()
-    points: Sequence[Point] = ()  # where the event happened; the last is where it ended
-    card: str = ""  # what the card in play does
-
-
 def ring(at: Point, radius: float, look: str) -> Piece:
     return Piece(*at, 0, _mark(f'circle r="{radius}"', look))
 
@@ -56,7 +86,10 @@ def outline(at: Point, side: float, look: str) -> Piece:
 
 
 def arrow(points: Sequence[Point], head: float, gap: float, look: str) -> Piece:
-    """Through the points, to `gap` short of the last. It is drawn from the first, so that like arrows are one shape."""
+    """An arrow through the points, which stops `gap` short of the last.
+
+    Its path is relative to the first point, so that arrows of the same shape have the same markup.
+    """
     start = points[0]
     line = [(x - start[0], y - start[1]) for x, y in points]
     end = line.pop()
@@ -82,27 +115,11 @@ def _mark(shape: str, look: str) -> str:
     return f'<{shape} class="mark {look}"/>'
 
 
-class Sheet(NamedTuple):
-    """One side of paper. `svg` is markup, with any user's text escaped."""
-
-    title: str
-    box: tuple[float, float, float, float]  # left, top, width, height
-    svg: str
-
-
-class PrintedBoard(NamedTuple):
-    sheets: Sequence[Sheet]
-    key: str = ""  # how to read a square's name off the sheets
-    events: Sequence[tuple[str, str]] = ()  # how each is written, and what it means
-    lists: Sequence[tuple[str, Sequence[str]]] = ()  # of names to look up, each under a title
-    example: str = ""  # one turn's line
-
-
-_WIDTH, _TALLEST, _LINE, _LETTERS = 640, 640, 20, 80
+# States and views in a terminal or a notebook.
 
 
 def status(state: EngineState) -> str:
-    """One line. Unlike `legal`, it draws no roll that is due."""
+    """One line on how the game stands. Unlike `legal`, it never makes a roll that is due."""
     if state.over:
         now = f"{state.names[state.winner]} won" if state.winner >= 0 else "over, with no one winner"
     else:
@@ -111,9 +128,7 @@ def status(state: EngineState) -> str:
 
 
 def text_scene(text: str, players: int) -> Scene:
-    """For a game that has no picture."""
-    import html
-
+    """The scene for a game that has no picture."""
     lines = printable(text).split("\n")
     svg = "".join(f'<text class="plain" y="{24 * row}">{html.escape(line)}</text>' for row, line in enumerate(lines))
     box = -30, -40, max(420, 60 + 10 * max(map(len, lines))), 80 + 24 * len(lines)
@@ -127,9 +142,7 @@ def scene_css() -> str:
 
 def as_svg(scene: Scene, caption: str, names: Sequence[str]) -> str:
     """A picture that stands alone: the board, and under it the caption and what each player holds."""
-    import html
-
-    height = min(_TALLEST, round(_WIDTH * scene.box[3] / scene.box[2]))
+    height = min(_MAX_HEIGHT, round(_WIDTH * scene.box[3] / scene.box[2]))
     pieces = "".join(
         f'<g transform="translate({x} {y}) rotate({degrees})">{svg}</g>' for x, y, degrees, svg in scene.pieces.values()
     )
@@ -138,11 +151,13 @@ def as_svg(scene: Scene, caption: str, names: Sequence[str]) -> str:
     captions = [caption, *[_holdings(name, held) for name, held in zip(names, scene.seats, strict=False)]]
     for seat, text in enumerate(captions, -1):
         if seat >= 0:
-            parts.append(f'<g class="scene" transform="translate(18 {height + _LINE - 4})">{token_svg(seat, 8)}</g>')
-        for line in textwrap.wrap(printable(text), _LETTERS):
-            height += _LINE
+            parts.append(
+                f'<g class="scene" transform="translate(18 {height + _LINE_HEIGHT - 4})">{token_svg(seat, 8)}</g>'
+            )
+        for line in textwrap.wrap(printable(text), _LINE_LENGTH):
+            height += _LINE_HEIGHT
             parts.append(f'<text x="34" y="{height}" fill="#fff" font-size="13">{html.escape(line)}</text>')
-    height += _LINE // 2
+    height += _LINE_HEIGHT // 2
     # An inline picture's styles apply to the whole notebook unless they are confined.
     css = re.sub(r"([^{}]+)\{", lambda rule: _confined(rule[1]) + "{", scene_css())
     return (

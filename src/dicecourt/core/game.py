@@ -27,7 +27,7 @@ _IRREGULAR_IN_ENGLISH = {"drew": "draw", "drawn": "draw", "sent": "send", "held"
 
 @dataclass(frozen=True)
 class Option:
-    """One of a game's options. `values` are all that it takes."""
+    """One of a game's options, with its default and all the values that it takes."""
 
     default: int | str
     values: Sequence[int | str]
@@ -86,13 +86,14 @@ class Game(EngineOwner, engine=PluginEngine):
 
     @cached_property
     def board_hash(self) -> str:
-        """A fingerprint of all in the board that bears on play."""
+        """A fingerprint of everything in the board that affects play."""
         return hashlib.sha256(repr(self.board_essentials()).encode()).hexdigest()[:16]
 
     def start(self, names: Sequence[str], seed: int = 0, max_turns: int = 1000, *, as_logged: bool = False) -> State:
-        """A game at its first decision, for experiments.
+        """A new game at its first decision, for experiments.
 
-        Its dice are a play-out's; with `as_logged`, those of the logged game whose `seed` header this is.
+        Its dice are those of a play-out. With `as_logged`, they are those of the logged game that has this `seed`
+        header.
         """
         if as_logged and not 0 <= operator.index(seed) < 2**128:
             raise DicecourtError("a logged game's seed is a whole number from 0 to 2^128 - 1")
@@ -131,7 +132,7 @@ class Game(EngineOwner, engine=PluginEngine):
 
     @cached_property
     def verb_forms(self) -> dict[str, str]:
-        """Each way to type a verb (`rolls`, `rolled`, `drew`), with the verb."""
+        """Maps each way to type a verb, such as `rolls`, `rolled` or `drew`, to the verb."""
         verbs = [*self.verbs(), "pass", "forfeit"]
         forms = {form: verb for form, verb in {**_IRREGULAR_IN_ENGLISH, **self.verb_aliases}.items() if verb in verbs}
         for verb in verbs:
@@ -155,7 +156,7 @@ class Game(EngineOwner, engine=PluginEngine):
             raise DicecourtError(f"{self.name} takes {allowed} players, not {players}")
 
     def explain(self, state: State, seat: int, code: int) -> RuleError:
-        """Why this seat may not play this event now."""
+        """The fault for an event that this seat may not play now."""
         text = self.spell(code, state.names)
         legal = [self.spell(each, state.names) for each in state.legal_codes()]
         message = f"{state.names[seat]} cannot {text} now; {state.names[state.seat]} is to {listing(legal)}"
@@ -166,6 +167,7 @@ class Game(EngineOwner, engine=PluginEngine):
         return None
 
     def board_essentials(self) -> Any:
+        """The part of the board that affects play, from which `board_hash` is made."""
         return self.board
 
     def describe_board(self) -> Any:
@@ -184,7 +186,7 @@ class Game(EngineOwner, engine=PluginEngine):
         return self.events[code]
 
     def parse(self, verb: str, rest: str, names: Sequence[str]) -> Sequence[int]:
-        """The code of an event, then those of any cards that it deals. `rest` is in lower case."""
+        """The code of an event, followed by those of any cards that it deals. `rest` is in lower case."""
         text = f"{verb} {rest}".strip()
         for code, event in enumerate(self.events):
             if fold(event) == text:
@@ -200,7 +202,7 @@ class Game(EngineOwner, engine=PluginEngine):
         return False
 
     def agrees(self, written: int, drawn: int) -> bool:
-        """Is a written roll or card a true account of the one that the seed gives?"""
+        """Does a written roll or card match the one that the seed gives?"""
         return written == drawn
 
     # What a game may define about how it is drawn.
@@ -210,11 +212,11 @@ class Game(EngineOwner, engine=PluginEngine):
         return "\n".join(f"{name}: {value}" for name, value in own_attributes(state).items())
 
     def draw_board(self, state: State) -> PrintedBoard | None:
-        """The board for paper, given the opening. With None the page shows that position."""
+        """The board for printing, given the opening position. With None, the page shows that position."""
         return None
 
     def draw_scene(self, state: State) -> Scene | None:
-        """The position for a page. With None the page shows `draw_text`."""
+        """The position for a page. With None, the page shows `draw_text`."""
         return None
 
     def draw_event(self, before: State, seat: int, event: str, previous: str) -> Marks:

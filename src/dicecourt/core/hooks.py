@@ -1,4 +1,4 @@
-"""The hooks through which games and bots arrive, the built-in ones too."""
+"""The pluggy hooks through which all games and bots are offered, including the built-in ones."""
 
 from collections.abc import Iterable
 

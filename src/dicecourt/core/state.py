@@ -31,7 +31,7 @@ _LAST_TURN = 2**31 - 1
 
 
 class StateRules:
-    """For the author of a game; docs/plugins.md shows how. A bot needs none of it."""
+    """The half of `State` in which a plugin writes its rules, as docs/plugins.md shows. A bot needs none of it."""
 
     def __init__(self, engine_state: EngineState) -> None:
         self._engine_state = engine_state
@@ -58,7 +58,7 @@ class StateRules:
 
     @property
     def setting_up(self) -> bool:
-        """Events before the first turn each get a line of their own in a log."""
+        """Is the game still before its first turn? A log gives each such event a line of its own."""
         return self._engine_state.setting_up
 
     @setting_up.setter
@@ -95,7 +95,7 @@ class StateRules:
             adapter.check_seat(seat)
         adapter.win(seat)
 
-    # What a game may define: for hidden cards, for the referee, or for speed.
+    # What a game may define, for hidden cards, for the referee or for speed.
 
     def hide(self) -> None:
         """Forget all that `seat` may not know."""
@@ -119,15 +119,16 @@ class StateRules:
 
     def offers(self, code: int) -> bool:
         """Does the pending decision offer this event's verb?"""
-        lexicon, names = self._engine_state.lexicon, self._engine_state.names
+        lexicon = self._engine_state.lexicon
+        names = self._engine_state.names
         return lexicon.action(code, names).verb in [lexicon.action(legal, names).verb for legal in self.legal_codes()]
 
     def owes_event(self) -> bool:
-        """Is a step owed that makes a stray `pass` a fault?"""
+        """Must some event be played now, so that a stray `pass` is a fault?"""
         return not self.chance and not self.allows(constants.PASS)
 
     def give_way(self, seat: int) -> bool:
-        """Let this seat act now, if the rules leave the order open."""
+        """Let this seat act now if the rules leave the order open, and return whether they do."""
         return False
 
     def force(self, seat: int, code: int) -> bool:
@@ -153,7 +154,7 @@ class StateRules:
 
     @property
     def luck(self) -> QuickSource | None:
-        """The dice to come, in a state that has its own."""
+        """The source of future dice, in a state that has its own."""
         return self._engine_state.source
 
     @luck.setter
@@ -164,7 +165,7 @@ class StateRules:
 
 
 class State(StateRules):
-    """One position. Bots get one from `view.sample`. Whatever it is given, it plays by the rules or raises.
+    """One position. Bots get one from `view.sample`. Whatever it is given, it either plays by the rules or raises.
 
     A plugin subclasses it, and writes its rules in the methods of `StateRules`.
     """
@@ -203,7 +204,7 @@ class State(StateRules):
 
     @property
     def winner(self) -> int:
-        """A seat, or -1."""
+        """The winner's seat, or -1 if there is none."""
         return self._engine_state.winner
 
     @property
@@ -218,7 +219,7 @@ class State(StateRules):
         _settle_on_demand(state)
         if state.over or state.chance:
             return ()
-        state.count_legal()  # counted here, so that `apply` need not count again
+        state.count_legal()  # the state keeps the count, so `apply` need not count again
         return legal_in(state.clone())
 
     def outcomes(self) -> list[tuple[Action, float]]:
@@ -264,7 +265,7 @@ class State(StateRules):
         return self.scores
 
     def key(self) -> Hashable:
-        """Equal for equal positions, hidden cards and turns included, whatever the names and the dice to come."""
+        """A key for a dictionary. It covers hidden cards and the number of turns, but not names or future dice."""
         return engine_of(self.game).key_of(playable(self))
 
     def estimate(self) -> tuple[float, ...] | None:
@@ -274,7 +275,7 @@ class State(StateRules):
         return state.scores() if state.over else game.estimate(self)
 
     def view(self, seat: int | None = None) -> "View":
-        """What a seat may know: by default, the one to choose. Any other's view has no legal actions."""
+        """What a seat may know. The default is the seat to choose, and any other's view has no legal actions."""
         _settle_on_demand(self._engine_state)
         if seat is None or operator.index(seat) == self._engine_state.seat:
             return self.game.view_class(self)
@@ -306,21 +307,24 @@ class State(StateRules):
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (SharedGame(self.game), self.names, self.dump())
 
-    # Release 1.0 showed these too.
+    # Lower-level operations, for tools and tests.
 
     def settle(self) -> None:
+        """Play rolls and cards until a decision is due."""
         playable(self).settle()
 
     def masked(self) -> Self:
+        """A copy that holds only what `seat` may know."""
         twin = self.clone()
         twin.luck = None
         twin.hide()
         hidden = engine_state_of(twin)
-        hidden.settles_on_demand, hidden.was_hidden = False, isinstance(hidden, PluginState)
+        hidden.settles_on_demand = False
+        hidden.was_hidden = isinstance(hidden, PluginState)
         return twin
 
     def dump(self) -> bytes:
-        """For `load` in this release, and no stored format."""
+        """The state as bytes, for `load` in the same release. This is not a format to store."""
         dumped = self._engine_state.dump()
         return dumped + _check_bytes(self._engine_state, dumped)
 
@@ -337,7 +341,7 @@ def _settle_on_demand(state: EngineState) -> None:
 
 
 def _outcome_named(state: EngineState, event: object, otherwise: int) -> int:
-    """One card of a deal is no event of a transcript, so the notation cannot read it."""
+    """The code of the outcome with this text. The notation cannot read it if it is one card of a deal."""
     named = [code for code in state.legal_codes() if str(state.lexicon.action(code, state.names)) == str(event)]
     if named:
         for code, _ in weighted_outcomes(state):
@@ -347,7 +351,7 @@ def _outcome_named(state: EngineState, event: object, otherwise: int) -> int:
 
 
 def _check_bytes(state: EngineState, dumped: bytes) -> bytes:
-    """The engine trusts what it loads, so a dump is tied to all that gives its numbers their meaning."""
+    """A checksum of a dump and of all that gives its numbers their meaning, since the engine trusts what it loads."""
     rules = state.lexicon.game.name if isinstance(state, PluginState) else state.lexicon.fingerprint
     table = f"{rules}/{type(state).__name__}/{state.players}/".encode()
     return hashlib.blake2b(table + dumped, digest_size=_CHECK_BYTES).digest()
@@ -360,6 +364,7 @@ def _unpickle(game: "Game", names: Sequence[str], dumped: bytes) -> State:
 
 
 def checked_table(names: Sequence[str], max_turns: int) -> tuple[str, ...]:
+    """The players' names as a tuple, once they and the turn limit are known to be safe for the engine."""
     if not 0 <= operator.index(max_turns) < 2**31:
         raise ValueError(f"max_turns is a whole number from 1, or 0 for no limit, not {max_turns}")
     if not 2 <= len(names) <= constants.MAX_SEATS:
@@ -433,7 +438,7 @@ def legal_in(state: EngineState) -> Sequence[Action]:
 
 
 def recount(legal: Any) -> None:
-    """For a view that is used again, with its state."""
+    """Bring a `Legal` up to date, when a view and its state are used again."""
     legal._count = legal._state.count_legal()
 
 
@@ -441,7 +446,7 @@ def recount(legal: Any) -> None:
 
 
 class PluginState(EngineState):
-    """Hands each of the engine's questions to a plugin's `rules`, and checks the seat that they leave."""
+    """Passes each of the engine's questions to a plugin's `rules`, and checks their answers."""
 
     rules: StateRules
 
@@ -512,7 +517,7 @@ def _natural(number: int) -> int:
 
 
 def own_attributes(state: StateRules) -> dict[str, Any]:
-    """Those that a plugin has added."""
+    """The attributes that a plugin has added to its state."""
     return {name: value for name, value in vars(state).items() if name != "_engine_state"}
 
 
@@ -529,7 +534,7 @@ _NOT_FOR_BOTS = {*dir(StateRules), "settle", "masked", "dump", "load"} - {*dir(o
 
 
 class BuiltInState(State):
-    """It lists only what a bot needs. The methods of `StateRules` answer too, once their arguments are checked."""
+    """The state of a built-in game. `dir` lists only what a bot needs, but the methods of `StateRules` work too."""
 
     def __init__(self, game: EngineOwner, names: Sequence[str], max_turns: int) -> None:
         StateRules.__init__(self, engine_of(game).new_state(checked_table(names, max_turns), max_turns))
@@ -571,7 +576,7 @@ class BuiltInState(State):
     def draw(self, luck: RandomSource) -> int:
         if self._engine_state.over or not self._engine_state.chance:
             raise ValueError("no roll or card is due")
-        return playable(self).clone().draw(CheckedSource(luck))  # a copy, since `luck` may be anyone's code
+        return playable(self).clone().draw(CheckedSource(luck))  # on a copy, as `luck` may be anyone's code
 
     def hide(self) -> None:
         self._engine_state.hide()
@@ -589,7 +594,7 @@ def _wrap(engine_state: EngineState) -> BuiltInState:
 
 
 def unwrapped(state: State, kind: type[Kind]) -> Kind:
-    """For a built-in game's own methods, which anyone may call with anything."""
+    """The engine's state, checked to be of this kind, since anyone may call a game's methods with anything."""
     engine_state = engine_state_of(state)
     if not isinstance(engine_state, kind):
         raise TypeError("this is a state of another game")
@@ -597,8 +602,10 @@ def unwrapped(state: State, kind: type[Kind]) -> Kind:
 
 
 def checked_refusal(state: State, seat: int, code: int) -> tuple[int, int]:
-    """The seat and code, if they are a player and an event of this game."""
-    engine_state, seat, code = playable(state), operator.index(seat), operator.index(code)
+    """The seat and code that `explain` was given, checked to be a player and an event of this game."""
+    engine_state = playable(state)
+    seat = operator.index(seat)
+    code = operator.index(code)
     if not 0 <= seat < engine_state.players:
         raise ValueError(f"there is no seat {seat}")
     if engine_state.over:
@@ -619,11 +626,12 @@ def engine_state_of(state: StateRules) -> EngineState:
 def _is_blank(state: StateRules) -> bool:
     try:
         return state._engine_state is None
-    except AttributeError:  # interpreted
+    except AttributeError:  # when interpreted, the attribute is missing instead
         return True
 
 
 def playable(state: State) -> EngineState:
+    """The engine's state, which must still have all of its cards."""
     engine_state = engine_state_of(state)
     if engine_state.is_masked:
         raise ValueError("this state's hidden cards are forgotten; take one from view.sample(rng)")
@@ -639,7 +647,7 @@ def new_engine_state(game: "Game", names: Sequence[str], max_turns: int) -> Engi
 
 
 def state_around(engine_state: EngineState) -> State:
-    """The `State` that a user or a game's own methods may be handed. It is no copy."""
+    """The `State` for an engine's state, to hand to a user or to a game's own methods. It is not a copy."""
     if isinstance(engine_state, PluginState):
         adapter = engine_state
         return cast("State", adapter.rules)

@@ -1,5 +1,5 @@
 # cython: nonecheck=True
-"""What one player may know."""
+"""What one player may know of a game, which is all that a bot is given."""
 
 import inspect
 import operator
@@ -26,18 +26,19 @@ if TYPE_CHECKING:
     from dicecourt.core.game import Game
 
 
-class _Waiting(tuple):  # type: ignore[type-arg]
-    """The legal actions of a player who waits for `mover`: none."""
-
-    mover: int
-
-
 class ViewContext:
     """What a view shows beside the position. Whoever hosts a bot makes one for each game."""
 
     def __init__(self, game: "Game", history: History | None = None) -> None:
-        self.game, self.history = game, history
+        self.game = game
+        self.history = history
         self.view_class = game.view_class
+
+
+class _Waiting(tuple):  # type: ignore[type-arg]
+    """The empty list of legal actions of a player who is waiting. It remembers whose turn it is."""
+
+    mover: int
 
 
 class View:
@@ -53,7 +54,8 @@ class View:
         self._show(states.engine_state_of(state).masked(), ViewContext(state.game))
 
     def _show(self, masked: EngineState, context: ViewContext) -> None:
-        self._masked, self._context = masked, context
+        self._masked = masked
+        self._context = context
         self._follow_history()
         self._legal = () if masked.over or masked.chance else states.legal_in(masked)
 
@@ -61,11 +63,12 @@ class View:
         history = self._context.history
         self._event_texts: tuple[str, ...] | None = None
         if history is not None:
-            self._event_count, self._seconds_left = history.count, history.time_left
+            self._event_count = history.count
+            self._seconds_left = history.time_left
 
     @property
     def _state(self) -> Any:
-        """For a plugin's subclass to read its own `State` from."""
+        """The masked `State`, from which a plugin's subclass reads its own fields."""
         return states.state_around(self._masked)
 
     @property
@@ -112,12 +115,12 @@ class View:
 
     @overridable
     def move_time(self) -> float:
-        """Seconds allowed for one decision."""
+        """The seconds allowed for one decision."""
         return DEFAULT_MOVE_SECONDS if self._context.history is None else self._context.history.move_time
 
     @overridable
     def time_left(self) -> float:
-        """Seconds that this player had left for the whole game when it was asked."""
+        """The seconds that this player had left for the whole game when it was asked."""
         return DEFAULT_GAME_SECONDS if self._context.history is None else self._seconds_left
 
     def sample(self, rng: Rng, *, seat_dice: bool = False) -> State:
@@ -136,12 +139,13 @@ class View:
         return _encoder_of(self).observation(_with_mover(self), self._masked.seat)
 
     def action_mask(self) -> "NDArray[np.int8]":
-        """1 at the index of each legal action."""
+        """An array with 1 at the index of each legal action, and 0 elsewhere."""
         return _encoder_of(self).mask(self._masked, self._masked.seat if self._legal else -1)
 
     def action_at(self, index: SupportsIndex) -> Action:
         """The legal action with this index."""
-        encoder, number = _encoder_of(self), operator.index(index)
+        encoder = _encoder_of(self)
+        number = operator.index(index)
         code = encoder.code_at(self._masked, number) if self._legal and 0 <= number < encoder.action_count else -1
         if code < 0:
             raise ValueError(f"no legal action has the index {number}; choose where action_mask() is 1")
@@ -149,13 +153,14 @@ class View:
 
     def action_index(self, action: Action | str) -> int:
         """The index of a legal action."""
-        encoder, code = _encoder_of(self), self._masked.lexicon.code_of(action, self._masked.names)
+        encoder = _encoder_of(self)
+        code = self._masked.lexicon.code_of(action, self._masked.names)
         if code < 0 or not self._legal or not self._masked.allows(code):
             raise ValueError(f"{quoted(str(action))} is not legal here")
         return encoder.index_of(self._masked, code)
 
     def encoding_version(self) -> int:
-        """Of the observation and the action index, which a trained policy depends on."""
+        """The version of the observation and the action index, which a trained policy depends on."""
         return _encoder_of(self).version
 
     def as_dict(self) -> dict[str, Any]:
@@ -176,7 +181,7 @@ class View:
         return drawing.as_svg(scene, drawing.status(self._masked), self._masked.names)
 
     def _as_message(self) -> object:
-        """`as_dict`, or anything quicker to make that gives the same JSON."""
+        """`as_dict`, or anything that is quicker to make and gives the same JSON."""
         return self.as_dict()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -189,6 +194,49 @@ class View:
         return _unpickle, (type(self), self._state, *past)
 
 
+def fields_of(view_class: type[View], but: Collection[str] = ()) -> tuple[str, ...]:
+    """The public properties that this class itself adds, in order. So a new property reaches programs by itself."""
+    own = [name for name, member in vars(view_class).items() if inspect.isdatadescriptor(member)]
+    return tuple([name for name in own if not name.startswith("_") and name not in but and name not in vars(View)])
+
+
+def _show_to_onlooker(view: View, state: State, seat: int) -> None:
+    original = states.engine_state_of(state)
+    if not 0 <= seat < original.players:
+        raise ValueError(f"there is no seat {seat} at a table of {original.players}")
+    masked = original.clone()
+    masked.load(masked.dump())  # this drops the mover's legal actions, which would give away that hand
+    masked.set_progress(seat, masked.previous_seat, masked.turns, masked.over, masked.winner)
+    waiting = _Waiting()
+    waiting.mover = original.seat
+    view._masked = masked.masked()
+    view._context = ViewContext(state.game)
+    view._legal = waiting
+
+
+def _with_mover(view: View) -> EngineState:
+    """A copy of the view's state, in which `seat` is the player to act."""
+    state = view._masked.clone()
+    if isinstance(view._legal, _Waiting):
+        state.set_progress(view._legal.mover, state.previous_seat, state.turns, state.over, state.winner)
+    return state
+
+
+def _encoder_of(view: View) -> Encoder:
+    return engine_of(view._context.game).encoder(view._masked.players)
+
+
+def _shows_fields(view: View) -> bool:
+    """Is this view shown as its fields? A plugin's drawing may not cope with a state whose cards are wiped."""
+    return type(view) is not View and not isinstance(view._state, states.BuiltInState)
+
+
+def _as_text(view: View) -> str:
+    if _shows_fields(view):
+        return "\n".join([f"{key}: {value}" for key, value in view.as_dict().items()])
+    return str(view._state.game.draw_text(view._state))
+
+
 def _unpickle(view_class: type[View], state: State, entries: bytes, move_time: float, time_left: float) -> View:
     view: View = view_class(state)
     return _with_history(view, entries, move_time, time_left)
@@ -197,28 +245,29 @@ def _unpickle(view_class: type[View], state: State, entries: bytes, move_time: f
 def _with_history(view: View, entries: bytes, move_time: float, time_left: float) -> View:
     history = view._context.history = History(view._masked, view._masked.seat)
     history.extend(entries)
-    history.move_time, view._event_count, view._seconds_left = move_time, history.count, time_left
+    history.move_time = move_time
+    view._event_count = history.count
+    view._seconds_left = time_left
     return view
 
 
-def _encoder_of(view: View) -> Encoder:
-    return engine_of(view._context.game).encoder(view._masked.players)
+# For the hosts of bots.
 
 
 def view_of(state: EngineState, context: ViewContext) -> View:
-    """How every host makes its bot's view."""
+    """The view of the player who must choose."""
     view: View = context.view_class.__new__(context.view_class)
     view._show(state.masked(), context)
     return view
 
 
 class ViewMaker:
-    """Makes a bot's view of each of its decisions. The last one is used again if the bot has kept no part of it."""
+    """Makes a bot's view of each of its decisions, and reuses the last one if the bot has kept no part of it."""
 
     def __init__(self, view_class: type[View]) -> None:
         self.last: View | None = None
         self.own_holders = 0
-        # A plugin's view or state may hold anything. A compiled class has no other attributes, and no weak references.
+        # Only a compiled view is reused. It has no attributes but ours and no weak references, unlike a plugin's.
         self.may_reuse = view_class is not View and not view_class.__dictoffset__ and not view_class.__weakrefoffset__
 
     def view_of(self, state: EngineState, context: ViewContext) -> View:
@@ -238,46 +287,9 @@ class ViewMaker:
         return native.holders(self.last) + native.holders(self.last._legal) + native.holders(self.last._masked)
 
 
-def _shows_fields(view: View) -> bool:
-    """A plugin's drawing is written for whole states, and may not cope with one whose cards are wiped."""
-    return type(view) is not View and not isinstance(view._state, states.BuiltInState)
-
-
-def _as_text(view: View) -> str:
-    if _shows_fields(view):
-        return "\n".join([f"{key}: {value}" for key, value in view.as_dict().items()])
-    return str(view._state.game.draw_text(view._state))
-
-
-def _show_to_onlooker(view: View, state: State, seat: int) -> None:
-    original = states.engine_state_of(state)
-    if not 0 <= seat < original.players:
-        raise ValueError(f"there is no seat {seat} at a table of {original.players}")
-    masked = original.clone()
-    masked.load(masked.dump())  # forgets the list of the mover's actions, which would tell of that hand
-    masked.set_progress(seat, masked.previous_seat, masked.turns, masked.over, masked.winner)
-    waiting = _Waiting()
-    waiting.mover = original.seat
-    view._masked, view._context, view._legal = masked.masked(), ViewContext(state.game), waiting
-
-
-def _with_mover(view: View) -> EngineState:
-    """A copy of the view's state, in which `seat` is the player to act."""
-    state = view._masked.clone()
-    if isinstance(view._legal, _Waiting):
-        state.set_progress(view._legal.mover, state.previous_seat, state.turns, state.over, state.winner)
-    return state
-
-
 def masked_state_of(view: View) -> EngineState:
     return view._masked
 
 
 def as_message(view: View) -> object:
     return view._as_message()
-
-
-def fields_of(view_class: type[View], but: Collection[str] = ()) -> tuple[str, ...]:
-    """The public properties that this class itself adds, in order: a new one reaches programs by being written."""
-    own = [name for name, member in vars(view_class).items() if inspect.isdatadescriptor(member)]
-    return tuple([name for name in own if not name.startswith("_") and name not in but and name not in vars(View)])

@@ -8,10 +8,10 @@ from dicecourt.core.engine.random_source cimport QuickSource
 from dicecourt.core.engine.state cimport EngineState
 from dicecourt.support cimport native
 
-cdef int _MOST_STARTS
+cdef int _MAX_STARTS
 
 @cython.final
-cdef class Table:
+cdef class LearnerGame:
     cdef EngineState opening
     cdef readonly EngineState state
     cdef list players, recorders
@@ -25,14 +25,14 @@ cdef class Table:
     cdef void play_on(self) except *
 
 @cython.final
-cdef class Batch:
+cdef class GameBatch:
     cdef Encoder encoder
-    cdef readonly list tables
-    @cython.locals(row=Py_ssize_t, table=Table)
+    cdef readonly list games
+    @cython.locals(row=Py_ssize_t, game=LearnerGame)
     cpdef reset(self, seeds)
-    @cython.locals(row=Py_ssize_t, table=Table, indices='int64_t*')
+    @cython.locals(row=Py_ssize_t, game=LearnerGame, indices='int64_t*')
     cpdef Py_ssize_t choose(self, actions) except -2
-    @cython.locals(row=Py_ssize_t, table=Table, reward='float*', won='char*', drawn='char*')
+    @cython.locals(row=Py_ssize_t, game=LearnerGame, reward='float*', won='char*', drawn='char*')
     cpdef step(self, rewards, terminated, truncated)
-    @cython.locals(row=Py_ssize_t, table=Table, values='float*', flags='char*', seat='int64_t*', encoder=Encoder)
+    @cython.locals(row=Py_ssize_t, game=LearnerGame, values='float*', flags='char*', seat='int64_t*', encoder=Encoder)
     cpdef observe(self, observations, masks, seats)

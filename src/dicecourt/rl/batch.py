@@ -11,14 +11,17 @@ from dicecourt.core.engine.state import EngineState
 from dicecourt.support import native
 from dicecourt.support.errors import DicecourtError
 
-_MOST_STARTS = 1000
+_MAX_STARTS = 1000
 
 
-class Table:
-    """One game after another. `players` has a bot for every seat, since the learner's seat may change."""
+class LearnerGame:
+    """One row of a batch, which plays one game after another. It has a bot for every seat, since the learner's may
+    change.
+    """
 
     def __init__(self, opening: EngineState, players: list[Player], fixed_seat: int) -> None:
-        self.opening, self.state = opening, opening.clone()
+        self.opening = opening
+        self.state = opening.clone()
         self.players = players
         self.recorders: list[Recorder] = []  # of this game's opponents
         self.fixed_seat = fixed_seat  # or NOBODY
@@ -27,7 +30,7 @@ class Table:
         self.chosen = constants.PASS
 
     def start(self) -> None:
-        for _ in range(_MOST_STARTS):
+        for _ in range(_MAX_STARTS):
             self.state.copy_from(self.opening)
             self.seat = self.source.below(0, self.state.players) if self.fixed_seat < 0 else self.fixed_seat
             self.recorders = []
@@ -40,7 +43,7 @@ class Table:
             self.play_on()
             if not self.state.over:
                 return
-        raise DicecourtError(f"{_MOST_STARTS} games ended before the learner had a choice; raise max_turns")
+        raise DicecourtError(f"{_MAX_STARTS} games ended before the learner had a choice; raise max_turns")
 
     def push(self, code: int) -> None:
         for recorder in self.recorders:
@@ -48,7 +51,8 @@ class Table:
         self.state.push(code)
 
     def play_on(self) -> None:
-        state, events = self.state, 0
+        state = self.state
+        events = 0
         while not state.over:
             if state.chance:
                 self.push(state.draw(self.source))
@@ -64,55 +68,64 @@ class Table:
                 events = native.check_signals()
 
 
-class Batch:
-    """It trusts its arrays to be contiguous, of the right type and size, and all 0 where they are to be written."""
+class GameBatch:
+    """Steps all the games at once. It trusts each array to be contiguous and of the right type and size, and to be all
+    0 if it is for output.
+    """
 
-    def __init__(self, encoder: Encoder, tables: list[Table]) -> None:
-        self.encoder, self.tables = encoder, tables
+    def __init__(self, encoder: Encoder, games: list[LearnerGame]) -> None:
+        self.encoder = encoder
+        self.games = games
 
     def reset(self, seeds: Sequence[int | None]) -> None:
-        for row in range(len(self.tables)):
-            table, seed = self.tables[row], seeds[row]
+        for row in range(len(self.games)):
+            game = self.games[row]
+            seed = seeds[row]
             if seed is not None:
-                table.source.counter = seed
-            table.start()
+                game.source.counter = seed
+            game.start()
 
     def choose(self, actions: Any) -> int:
-        """Note each table's action and play none. Returns the first row whose action is not legal, or -1."""
+        """Note each game's action without playing it. Return the first row whose action is not legal, or -1."""
         indices = native.integers(actions)
-        for row in range(len(self.tables)):
-            table = self.tables[row]
-            if not table.state.over:
+        for row in range(len(self.games)):
+            game = self.games[row]
+            if not game.state.over:
                 if not 0 <= indices[row] < self.encoder.action_count:
                     return row
-                table.chosen = self.encoder.code_at(table.state, indices[row])
-                if table.chosen < 0:
+                game.chosen = self.encoder.code_at(game.state, indices[row])
+                if game.chosen < 0:
                     return row
         return -1
 
     def step(self, rewards: Any, terminated: Any, truncated: Any) -> None:
-        """Play what was chosen. A table whose game had ended starts another instead."""
-        reward, won, drawn = native.floats(rewards), native.flags(terminated), native.flags(truncated)
-        for row in range(len(self.tables)):
-            table = self.tables[row]
-            if table.state.over:
-                table.start()
+        """Play what was chosen. A row whose game had ended starts another instead."""
+        reward = native.floats(rewards)
+        won = native.flags(terminated)
+        drawn = native.flags(truncated)
+        for row in range(len(self.games)):
+            game = self.games[row]
+            if game.state.over:
+                game.start()
                 continue
-            table.push(table.chosen)
-            table.play_on()
-            if table.state.winner != constants.NOBODY:
-                won[row], reward[row] = 1, 1 if table.state.winner == table.seat else -1
-            elif table.state.over:
+            game.push(game.chosen)
+            game.play_on()
+            if game.state.winner != constants.NOBODY:
+                won[row] = 1
+                reward[row] = 1 if game.state.winner == game.seat else -1
+            elif game.state.over:
                 drawn[row] = 1
 
     def observe(self, observations: Any, masks: Any, seats: Any) -> None:
-        values, flags, seat = native.floats(observations), native.flags(masks), native.integers(seats)
+        values = native.floats(observations)
+        flags = native.flags(masks)
+        seat = native.integers(seats)
         encoder = self.encoder
-        for row in range(len(self.tables)):
-            table = self.tables[row]
-            seat[row] = table.seat
-            encoder.observe(table.state, table.seat, native.floats_from(values, row * encoder.observation_size))
-            if table.state.over:
+        for row in range(len(self.games)):
+            game = self.games[row]
+            seat[row] = game.seat
+            encoder.observe(game.state, game.seat, native.floats_from(values, row * encoder.observation_size))
+            if game.state.over:
                 flags[row * encoder.action_count] = 1  # the next action is ignored, but a policy needs one to pick
             else:
-                encoder.mark_legal(table.state, native.flags_from(flags, row * encoder.action_count))
+                encoder.mark_legal(game.state, native.flags_from(flags, row * encoder.action_count))

@@ -21,7 +21,7 @@ from dicecourt.support.errors import DicecourtError
 
 Observation = dict[str, NDArray[Any]]
 _RENDER_MODES = ["ansi", "human"]
-_MOST_STARTS = 1000
+_MAX_STARTS = 1000
 
 
 def env(
@@ -41,7 +41,9 @@ class TurnEnv(AECEnv):  # type: ignore[misc]
         game.check_players(players)
         if render_mode not in (None, *_RENDER_MODES):
             raise DicecourtError(f"render_mode is 'ansi', 'human' or None, not {render_mode!r}")
-        self._game, self._max_turns, self.render_mode = game, max_turns, render_mode
+        self._game = game
+        self._max_turns = max_turns
+        self.render_mode = render_mode
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
         encoder = engine_of(game).encoder(players)
         self.metadata = {
@@ -70,23 +72,26 @@ class TurnEnv(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """With no seed, the dice go on from where they were."""
         source = self._state.source if seed is None else QuickSource(operator.index(seed) % 2**64)
-        for _ in range(_MOST_STARTS):
+        for _ in range(_MAX_STARTS):
             self._state = new_engine_state(self._game, self.possible_agents, self._max_turns)
             self._state.source = source
             self._play_to_a_choice()
             if not self._state.over:
                 break
         else:
-            raise DicecourtError(f"{_MOST_STARTS} games ended before anyone had a choice; raise max_turns")
+            raise DicecourtError(f"{_MAX_STARTS} games ended before anyone had a choice; raise max_turns")
         self.agents = list(self.possible_agents)
-        self.rewards, self._cumulative_rewards = dict.fromkeys(self.agents, 0.0), dict.fromkeys(self.agents, 0.0)
-        self.terminations, self.truncations = dict.fromkeys(self.agents, False), dict.fromkeys(self.agents, False)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
 
     def observe(self, agent: str) -> Observation:
         if agent not in self.possible_agents:
             raise ValueError(f"there is no agent {agent!r}; there are {', '.join(self.possible_agents)}")
-        seat, encoder = self.possible_agents.index(agent), engine_of(self._game).encoder(self._state.players)
+        seat = self.possible_agents.index(agent)
+        encoder = engine_of(self._game).encoder(self._state.players)
         return {"observation": encoder.observation(self._state, seat), "action_mask": encoder.mask(self._state, seat)}
 
     def step(self, action: int | None) -> None:
@@ -95,7 +100,8 @@ class TurnEnv(AECEnv):  # type: ignore[misc]
         if state.over:
             self._was_dead_step(action)
             return
-        encoder, index = engine_of(self._game).encoder(state.players), -1 if action is None else operator.index(action)
+        encoder = engine_of(self._game).encoder(state.players)
+        index = -1 if action is None else operator.index(action)
         code = encoder.code_at(state, index) if 0 <= index < encoder.action_count else -1
         if code < 0:
             raise ValueError(f"action {action} is not legal for {self.agent_selection}; choose where action_mask is 1")

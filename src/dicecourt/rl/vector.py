@@ -16,12 +16,12 @@ from dicecourt.core.engine import constants
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.game import Game
 from dicecourt.core.state import new_engine_state
-from dicecourt.rl.batch import Batch, Table
+from dicecourt.rl.batch import GameBatch, LearnerGame
 from dicecourt.rl.opponents import player_maker
 from dicecourt.support.errors import DicecourtError
 
 Arrays = dict[str, NDArray[Any]]
-MOST_ENVS = 16_384
+MAX_ENVS = 16_384
 
 
 class VectorEnv(gymnasium.vector.VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
@@ -41,17 +41,21 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
         max_turns: int = 1000,
     ) -> None:
         game = game if isinstance(game, Game) else load_game(game)
-        self.num_envs, players = operator.index(num_envs), operator.index(players)
-        if not 1 <= self.num_envs <= MOST_ENVS:
-            raise DicecourtError(f"num_envs is from 1 to {MOST_ENVS}, not {num_envs}")
+        self.num_envs = operator.index(num_envs)
+        players = operator.index(players)
+        if not 1 <= self.num_envs <= MAX_ENVS:
+            raise DicecourtError(f"num_envs is from 1 to {MAX_ENVS}, not {num_envs}")
         game.check_players(players)
         if seat is not None and not 0 <= operator.index(seat) < players:
             raise DicecourtError(f"seat is from 0 to {players - 1}, or None for any, not {seat}")
-        encoder, new_player = engine_of(game).encoder(players), player_maker(opponent, game)
+        encoder = engine_of(game).encoder(players)
+        new_player = player_maker(opponent, game)
         opening = new_engine_state(game, [f"player_{each}" for each in range(players)], max_turns)
         fixed_seat = constants.NOBODY if seat is None else seat
-        tables = [Table(opening, [new_player() for _ in range(players)], fixed_seat) for _ in range(num_envs)]
-        self._encoder, self._batch, self._rows = encoder, Batch(encoder, tables), len(tables)
+        games = [LearnerGame(opening, [new_player() for _ in range(players)], fixed_seat) for _ in range(num_envs)]
+        self._encoder = encoder
+        self._batch = GameBatch(encoder, games)
+        self._rows = len(games)
         self._is_seeded = self._is_ready = False
         self.metadata = {
             "autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP,
@@ -79,7 +83,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
         seeds = [None if each is None else operator.index(each) % 2**64 for each in seed]
         if not self._is_seeded:
             seeds = [int(self.np_random.integers(2**63)) if each is None else each for each in seeds]
-        self._is_seeded, self._is_ready = True, False
+        self._is_seeded = True
+        self._is_ready = False
         self._batch.reset(seeds)
         self._is_ready = True
         return self._observe()
@@ -95,7 +100,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
         if row >= 0:
             raise ValueError(f"action {given[row]} is not legal in game {row}; choose where action_mask is 1")
         rewards = np.zeros(self._rows, np.float32)
-        terminated, truncated = np.zeros(self._rows, np.bool_), np.zeros(self._rows, np.bool_)
+        terminated = np.zeros(self._rows, np.bool_)
+        truncated = np.zeros(self._rows, np.bool_)
         self._is_ready = False  # an opponent that raises leaves only some games moved
         self._batch.step(rewards, terminated, truncated)
         self._is_ready = True

@@ -1,4 +1,4 @@
-"""Sets of numbers below 64, each as one word. The build inlines these."""
+"""Sets of numbers below 64, each held in one word. The build inlines this module."""
 
 from dicecourt.support import native
 

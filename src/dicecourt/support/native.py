@@ -1,4 +1,4 @@
-"""The few primitives that C and Python spell differently. Compiled modules get the twins in native.pxd."""
+"""The few primitives that C and Python spell differently. Compiled modules use the versions in native.pxd."""
 
 import os
 import select
@@ -40,7 +40,7 @@ def check_signals() -> int:
 
 
 def holders(thing: object) -> int:
-    """Its reference count, which means something only beside another from the same line of code."""
+    """An object's reference count. It can be compared only with another from the same line of code."""
     return sys.getrefcount(thing)
 
 
@@ -55,24 +55,24 @@ def integers(memory: Any) -> MutableSequence[int]:
 
 
 def words(memory: Any) -> MutableSequence[int]:
-    """The same, without a sign."""
+    """A writable buffer as unsigned 64-bit integers."""
     return cast("MutableSequence[int]", memoryview(memory).cast("B").cast("Q"))
 
 
 def small_integers(memory: Any) -> MutableSequence[int]:
-    """The same, of 32 bits."""
+    """A writable buffer as 32-bit integers."""
     return cast("MutableSequence[int]", memoryview(memory).cast("B").cast("i"))
 
 
 def insert(values: MutableSequence[int], count: int, value: int) -> int:
-    """Add to the first `count` of an array, which are in order and have no repeats. Returns the new count."""
+    """Add a value to the first `count` of an array, which are sorted and distinct. Return the new count."""
     merged = sorted({*values[:count], value})
     values[: len(merged)] = merged
     return len(merged)
 
 
 def zeros(count: int) -> list[int]:
-    """What stands in for a C array."""
+    """The list that stands in for a C array."""
     return [0] * count
 
 
@@ -81,7 +81,7 @@ def zero_floats(count: int) -> list[float]:
 
 
 def copy_bytes(buffer: bytearray, at: int, piece: bytes, skip: int) -> int:
-    """Into room that is there already. Returns how many were copied."""
+    """Copy all but the first `skip` bytes of a piece into a buffer that has room. Return how many there were."""
     buffer[at : at + len(piece) - skip] = piece[skip:]
     return len(piece) - skip
 
@@ -91,7 +91,7 @@ def first_bytes(buffer: bytearray, count: int) -> bytes:
 
 
 def send(pipe: int, data: bytes) -> int:
-    """How many bytes the pipe has taken. One that nobody reads takes them all."""
+    """Write to a pipe, and return how many bytes it took. A pipe that nobody reads takes them all."""
     try:
         return os.write(pipe, data)
     except BlockingIOError:
@@ -101,19 +101,21 @@ def send(pipe: int, data: bytes) -> int:
 
 
 def receive(pipe: int, milliseconds: int) -> bytes | None:
-    """Up to 1 KiB, empty at the pipe's end, or None if nothing comes in time. A time below 0 is no limit."""
+    """Read up to 1 KiB, which is empty at the pipe's end, or None if nothing comes in time. A negative time is no
+    limit.
+    """
     news = select.poll()
     news.register(pipe, select.POLLIN)
     return os.read(pipe, 1024) if news.poll(milliseconds) else None
 
 
 def new_buffer(size: int) -> bytearray:
-    """Its contents are not defined."""
+    """A buffer whose contents are undefined."""
     return bytearray(size)
 
 
 def new_tuple(size: int) -> tuple[Any, ...]:
-    """Every item must then be `filled`, once. It takes half the time of a tuple made from a list."""
+    """A tuple whose items must each be set once with `filled`. That takes half the time of converting a list."""
     return (None,) * size
 
 
@@ -127,7 +129,7 @@ def word_at(data: bytes, at: int, end: int) -> int:
 
 
 def find_byte(data: bytes, byte: int, at: int, end: int) -> int:
-    """Its first place from `at`, or else `end`."""
+    """The first index of this byte from `at` on, or `end` if there is none."""
     found = data.find(byte, at, end)
     return found if found >= 0 else end
 
@@ -142,12 +144,12 @@ Flags = MutableSequence[int]
 
 
 def floats(array: Any) -> Floats:
-    """Of a contiguous float32 array."""
+    """The values of a contiguous float32 array."""
     return cast("Floats", memoryview(array).cast("B").cast("f"))
 
 
 def flags(array: Any) -> Flags:
-    """Of a contiguous array of int8 or bool."""
+    """The values of a contiguous array of int8 or bool."""
     return cast("Flags", memoryview(array).cast("B"))
 
 

@@ -1,1 +1,1 @@
-"""The unchecked fast path, for the match loop, the referee and the built-in games. No bot is handed any of it."""
+"""The unchecked fast path that the match loop, the referee and the built-in games use. Bots never see it."""

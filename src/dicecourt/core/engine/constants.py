@@ -1,14 +1,14 @@
-"""Numbers that all games share. The build inlines these."""
+"""Numbers that all games share. The build inlines this module."""
 
 PASS = 0  # the code of `pass` in every game
 NOBODY = -1
 MAX_SEATS = 12
-STREAMS = 16  # of random numbers in one game: the cards' stream, one for each seat, and spares
+STREAMS = 16  # a game's streams of random numbers: one for the cards, one for each seat, and spares
 CARD_STREAM = 0
 
 # What a record can hold in the place of an event's code.
 FORFEIT = -2
 UNREADABLE = -3
-UNKNOWN_CARD = -4  # this and all below it are gaps
+UNKNOWN_CARD = -4  # this code and all lower ones are gaps in the record
 UNKNOWN_ROLL = -5
-ROLL_TOTAL = -10  # less the total, for a roll whose dice matter but were not noted
+ROLL_TOTAL = -10  # minus the total, for a roll whose dice matter but were not noted

@@ -1,4 +1,4 @@
-"""A throw of two dice as a number below THROWS. The build inlines these."""
+"""A throw of two dice as a number below THROWS. The build inlines this module."""
 
 TOTAL_ONLY = 64  # + the total, for a throw whose dice were not noted
 THROWS = 128
@@ -33,5 +33,5 @@ def is_total(throw: int) -> bool:
 
 
 def ways_to_throw(total: int) -> int:
-    """Of the 36."""
+    """How many of the 36 throws have this total."""
     return total - 1 if total <= 7 else 13 - total

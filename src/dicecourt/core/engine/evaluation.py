@@ -1,4 +1,4 @@
-"""What tells how a position stands: the base of luck, analysis and `master`."""
+"""The two ways in which a game turns a position into numbers: a `Judge` weighs it, and an `Encoder` describes it."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -12,9 +12,10 @@ if TYPE_CHECKING:
 
 
 class Judge:
-    """Its answers depend on the position alone, and are the same on every machine. It changes no state.
+    """Says how a position stands, for luck, analysis and `master`.
 
-    `weigh` and `reply` get their game's own kind of `EngineState`.
+    Its answers depend on the position alone and are the same on every machine, and it changes no state. `weigh` and
+    `reply` get their game's own kind of `EngineState`.
     """
 
     def __init__(self, version: str) -> None:
@@ -39,7 +40,7 @@ class Judge:
 
 
 def exponential(power: float) -> float:
-    """Close to `math.exp` for a small power, and never 0."""
+    """Close to `math.exp` for a small power and never 0. Unlike `math.exp`, it is the same on every machine."""
     value = max(1 + power / 64, 0.5)
     for _ in range(6):
         value *= value
@@ -47,9 +48,10 @@ def exponential(power: float) -> float:
 
 
 class Encoder:
-    """For one game, board, options and number of players. Like an `EngineState`, it checks nothing.
+    """Gives a learner its observations and action indices, for one game, board, options and number of players.
 
-    `version` rises with any change to what a number or an index means, since trained policies depend on both.
+    Like an `EngineState`, it checks nothing. `version` goes up with any change to what a number or an index means,
+    since trained policies depend on both.
     """
 
     def __init__(self, version: int, observation_size: int, action_count: int) -> None:
@@ -60,21 +62,21 @@ class Encoder:
     # What each game defines. `state` is its own kind of `EngineState`, and each `out` is all 0 beforehand.
 
     def observe(self, state: Any, seat: int, out: "native.Floats") -> None:
-        """Write what `seat` may know, and no more, from a full or masked state, whoever is to act."""
+        """Write what `seat` may know and no more. The state may be full or masked, and anyone may be next to act."""
         raise NotImplementedError
 
     def index_of(self, state: Any, code: int) -> int:
-        """Of a legal action."""
+        """The index of a legal action."""
         raise NotImplementedError
 
-    # What a game may define, to be quicker. Called only where a decision is due.
+    # What a game may define, to be quicker. These are called only when a decision is due.
 
     def mark_legal(self, state: EngineState, out: "native.Flags") -> None:
         for code in state.legal_codes():
             out[self.index_of(state, code)] = 1
 
     def code_at(self, state: EngineState, index: int) -> int:
-        """The legal action with this index, which is below `action_count`; or -1 if it is masked."""
+        """The legal action with this index, or -1 if there is none. The index must be below `action_count`."""
         for code in state.legal_codes():
             if self.index_of(state, code) == index:
                 return code
@@ -90,7 +92,7 @@ class Encoder:
         return array
 
     def mask(self, state: EngineState, seat: int) -> "NDArray[np.int8]":
-        """All 0 unless this seat has a decision to make."""
+        """1 at the index of each legal action, if this seat has a decision to make, and otherwise all 0."""
         import numpy
 
         array = numpy.zeros(self.action_count, numpy.int8)

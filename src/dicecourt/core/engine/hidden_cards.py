@@ -1,4 +1,4 @@
-"""How a game reasons about the cards that a record does not show. The base class serves where it shows them all."""
+"""How a game reasons about the cards that a record does not show. The base class serves a game with no hidden cards."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -12,27 +12,31 @@ Clause = Sequence[Demands]  # the readings of a turn, of which one must hold
 
 
 class Undecided(DicecourtError):
-    """The search has met its bound."""
+    """The search reached its limit without an answer."""
 
 
 class Step(NamedTuple):
+    """One way in which an event could have been played: the state after it, and what the unseen cards must then be."""
+
     state: EngineState
     demands: Demands
     memory: Hashable  # whatever else the game must carry along
 
 
 class Solution(NamedTuple):
+    """Cards that fit a whole record."""
+
     readings: list[int]  # for each clause, the one that holds
     deals: dict[int, tuple[int, ...]]  # the codes of each dealing event, by its place in the record
 
 
 class HiddenCards:
     def before(self, memory: Any, code: int, line: int) -> tuple[Demands, Hashable]:
-        """What it takes for the game to have gone on to this event at all."""
+        """What the cards must be for the game to have reached this event at all, and the new memory."""
         return (), memory
 
     def play(self, state: Any, code: int, memory: Any, line: int) -> list[Step]:
-        """Each way in which `state.seat` could have played this. `state` is left as it is."""
+        """Each way in which `state.seat` could have played this event. `state` is not changed."""
         if not state.allows(code):
             return []
         after = state.clone()
@@ -40,19 +44,23 @@ class HiddenCards:
         return [Step(after, (), memory)]
 
     def force(self, state: Any, seat: int, code: int, memory: Any) -> Step | None:
+        """Play an illegal event as it was written, or return None if the game cannot go on."""
         after = state.clone()
         return Step(after, (), memory) if after.force(seat, code) else None
 
     def ending(self, memory: Any, winner: int | None, line: int) -> Demands | None:
-        """For this seat to have won with the last event: NOBODY for none, or None for any. None if it cannot be."""
+        """What the cards must be for the last event to end the game this way, or None if no cards will do.
+
+        `winner` is a seat, NOBODY if there is no winner, or None if the record does not say.
+        """
         return ()
 
     def solve(self, clauses: Sequence[Clause]) -> Solution | None:
-        """Some cards under which every clause holds. May raise `Undecided`."""
+        """Cards under which every clause holds, or None if there are none. It may raise `Undecided`."""
         return Solution([0] * len(clauses), {})
 
     def refusal(self, error: RuleError, state: Any, seat: int, code: int) -> RuleError | None:
-        """Reword a fault that no cards could excuse. With None, the engine's own words stand."""
+        """Reword a fault that no cards could excuse, or return None to keep the engine's own words."""
         return None
 
     def contradiction(self, before: Sequence[Clause], readings: Clause, line: int) -> RuleError | None:
@@ -60,7 +68,7 @@ class HiddenCards:
         return None
 
     def deduce(self, clauses: Sequence[Clause]) -> list[str]:
-        """What the clauses make certain, in words. `shown` then keeps no more than that."""
+        """Say in words what the clauses make certain. After this, `shown` keeps no other guess."""
         return []
 
     def shown(self, state: Any) -> EngineState:

@@ -1,4 +1,6 @@
-"""A seat at a game as the engine sees it: states in, codes out. Every kind of bot is driven through one."""
+"""A seat at a game as the engine sees it. Every kind of bot is driven through a `Player`, and a `Recorder` follows the
+game for it.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,10 +11,17 @@ from dicecourt.core.engine.state import EngineState
 from dicecourt.support import native
 
 REASONS = ("crash", "illegal", "timeout")  # stored runs number them in this order
+DEFAULT_MOVE_SECONDS = 10.0
+DEFAULT_GAME_SECONDS = 120.0
+
+_CARD = 1
+_HIDDEN = 2
+_FORFEIT = 3  # the kinds of entry in a `History`; any other event is of kind 0
+_REASONS = ("", *REASONS)
 
 
 class Forfeit(Exception):
-    """A player loses this game: `crash`, `illegal` or `timeout`, with what happened."""
+    """A player loses this game. The reason is one of REASONS, and the detail says what happened."""
 
     def __init__(self, reason: str, detail: str, trace: str = "") -> None:
         super().__init__(reason, detail, trace)
@@ -32,38 +41,40 @@ class Recorder:
 
 
 class Player:
+    """Is given states, and answers with codes."""
+
     def __init__(self) -> None:
-        self.instant = False  # a built-in that answers in microseconds: not worth a clock reading each time
-        self.remote = False  # runs in another process, and keeps its own deadline
+        self.instant = False  # it answers in microseconds, so it is not worth reading the clock each time
+        self.remote = False  # it runs in another process, and keeps its own deadline
         self.recorder: Recorder | None = None
-        self.deadline = 0  # on the `native.nanoseconds` clock, for the call in hand
+        self.deadline = 0  # on the `native.nanoseconds` clock, for the current call
 
     def prepare(self) -> None:
         """Called before each game, off the clock."""
 
     def begin(self, state: Any, seat: int, seed: int) -> None:
-        """A game starts. `state` is its game's own kind of `EngineState`, as `Strategy.decide`'s is."""
+        """Called as a game starts. `state` is the game's own kind of `EngineState`."""
 
     def pick(self, state: EngineState) -> int:
-        """The code of a legal action, where there are two or more. May raise `Forfeit`."""
+        """The code of a legal action. It is called only when there are two or more, and may raise `Forfeit`."""
         raise NotImplementedError
 
     def finish(self, scores: list[float], forfeit: str) -> None:
-        """For a remote player: the game has ended, perhaps with this forfeit event."""
+        """Tell a remote player that the game has ended, and with which forfeit event, if any."""
 
     def wants_end(self) -> bool:
-        """Is `show_end` to be called for the game that it has begun?"""
+        """Should `show_end` be called for the current game?"""
         return False
 
     def show_end(self, masked: EngineState, scores: tuple[float, ...]) -> None:
         """Call a Python bot's `on_game_end`. May raise `Forfeit`."""
 
     def peak_memory(self) -> int:
-        """Bytes, for a remote player."""
+        """The most bytes that a remote player has used."""
         return 0
 
     def close(self) -> None:
-        """No more games will come."""
+        """Called when no more games will come."""
 
 
 class RandomPlayer(Player):
@@ -80,7 +91,7 @@ class RandomPlayer(Player):
 
 
 class Strategy(Player):
-    """A compiled bot. `decide` gets only what a view holds, in a state that it is free to change."""
+    """A compiled bot. `decide` gets a masked state, which holds only what a view would and is its own to change."""
 
     def __init__(self) -> None:
         Player.__init__(self)
@@ -96,9 +107,27 @@ class Strategy(Player):
         raise NotImplementedError
 
 
-DEFAULT_MOVE_SECONDS, DEFAULT_GAME_SECONDS = 10.0, 120.0
-_CARD, _HIDDEN, _FORFEIT = 1, 2, 3  # kinds of entry; any other event is 0
-_REASONS = ("", *REASONS)
+def play_out(state: EngineState, new_player: Callable[[], Player] | None, last_turn: int) -> None:
+    """Play until the game is over or `last_turn` turns have ended. Without `new_player`, choices are random."""
+    source = state.own_source()
+    events = 0
+    players = [] if new_player is None else [new_player() for _ in range(state.players)]
+    for seat, player in enumerate(players):
+        player.begin(state, seat, source.word(constants.STREAMS - 1))
+    while not state.over and state.turns < last_turn:
+        if state.chance:
+            state.push(state.draw(source))
+        elif not players:
+            state.push(state.nth_legal(source.below(constants.STREAMS - 1, state.count_legal())))
+        elif state.count_legal() == 1:
+            state.push(state.nth_legal(0))
+        else:
+            player = players[state.seat]
+            state.push(player.pick(state))
+        events += 1
+        if events == 1000:
+            events = native.check_signals()
+    state.settles_on_demand = state.chance and not state.over
 
 
 class SeatRecorder(Recorder):
@@ -106,19 +135,21 @@ class SeatRecorder(Recorder):
 
     def __init__(self, seat: int) -> None:
         self.seat = seat
-        self.move_time, self.time_left = DEFAULT_MOVE_SECONDS, DEFAULT_GAME_SECONDS
+        self.move_time = DEFAULT_MOVE_SECONDS
+        self.time_left = DEFAULT_GAME_SECONDS
 
 
 class History(SeatRecorder):
-    """It only grows, so a view needs to keep no more than its `count`. A hidden card is never stored."""
+    """The events that one seat has seen. It only grows, so a view need keep only its `count`. It has no hidden card."""
 
     def __init__(self, state: EngineState, seat: int) -> None:
         SeatRecorder.__init__(self, seat)
-        self.lexicon, self.names = state.lexicon, state.names
+        self.lexicon = state.lexicon
+        self.names = state.names
         self.data = native.new_buffer(2048)
         self.entries = native.integers(self.data)
         self.count = self.text_count = 0
-        self.texts: list[str] = []  # of the first `text_count` entries
+        self.texts: list[str] = []  # the texts of the first `text_count` entries
 
     def note(self, state: EngineState, code: int) -> None:
         if not (state.chance and state.lexicon.is_card(code, state.names)):
@@ -142,7 +173,7 @@ class History(SeatRecorder):
             self.entries = native.integers(self.data)
 
     def dump(self, start: int, stop: int) -> bytes:
-        """These entries, for `extend` in another process."""
+        """These entries as bytes, for `extend` in another process."""
         return bytes(self.data[8 * start : 8 * stop])
 
     def extend(self, dumped: bytes) -> None:
@@ -153,13 +184,15 @@ class History(SeatRecorder):
         """The first `count` entries as the protocol's strings."""
         if count < self.text_count:
             return tuple(self._spell([], 0, count))
-        self.texts, self.text_count = self._spell(self.texts.copy(), self.text_count, count), count
+        self.texts = self._spell(self.texts.copy(), self.text_count, count)
+        self.text_count = count
         return tuple(self.texts)
 
     def _spell(self, texts: list[str], start: int, stop: int) -> list[str]:
         for index in range(start, min(stop, self.count)):
             entry = self.entries[index]
-            kind, seat = entry >> 4 & 15, entry & 15
+            kind = entry >> 4 & 15
+            seat = entry & 15
             if seat >= len(self.names):
                 raise ValueError("these are not the events of this game")
             if kind == _FORFEIT:
@@ -169,25 +202,3 @@ class History(SeatRecorder):
             opening = texts.pop() if texts and kind in (_CARD, _HIDDEN) else self.names[seat]  # a card joins its deal
             texts.append(f"{opening} {text}")
         return texts
-
-
-def play_out(state: EngineState, new_player: Callable[[], Player] | None, last_turn: int) -> None:
-    """Until the game is over or `last_turn` turns have ended. With no player, as `play_at_random` plays."""
-    source, events = state.own_source(), 0
-    players = [] if new_player is None else [new_player() for _ in range(state.players)]
-    for seat, player in enumerate(players):
-        player.begin(state, seat, source.word(constants.STREAMS - 1))
-    while not state.over and state.turns < last_turn:
-        if state.chance:
-            state.push(state.draw(source))
-        elif not players:
-            state.push(state.nth_legal(source.below(constants.STREAMS - 1, state.count_legal())))
-        elif state.count_legal() == 1:
-            state.push(state.nth_legal(0))
-        else:
-            player = players[state.seat]
-            state.push(player.pick(state))
-        events += 1
-        if events == 1000:
-            events = native.check_signals()
-    state.settles_on_demand = state.chance and not state.over

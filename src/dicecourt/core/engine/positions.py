@@ -175,11 +175,14 @@ def fields_in(text: str, game: _Game) -> Fields:
     require(slash, f"it must start with {own_name}/{VERSION}, not {quoted(first)}")
     require(fold(name) == fold(own_name), f"it is of the game {quoted(name)}, not of {game.name}")
     require(version == str(VERSION), f"this release reads positions of version {VERSION}, not {quoted(version)}")
-    fields, own_board, own_options = Fields(words), _board_of(game), _options_of(game)
+    fields = Fields(words)
+    own_board = _board_of(game)
+    own_options = _options_of(game)
     board = fields.take("board", str, own_board)
     require(board == own_board, f"it is on the board whose hash is {quoted(board)}, not on this one ({own_board})")
     options = fields.items("options", str)
-    stated, own = spell_list(options) or "the defaults", spell_list(own_options) or "the defaults"
+    stated = spell_list(options) or "the defaults"
+    own = spell_list(own_options) or "the defaults"
     require(sorted(options) == sorted(map(fold, own_options)), f"its options are {stated[:200]}, and the game's {own}")
     fields.players = fields.number("players", 2, MAX_SEATS, 2)
     return fields

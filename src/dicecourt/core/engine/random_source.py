@@ -1,5 +1,5 @@
 # cython: nonecheck=True
-"""Random numbers. docs/seeds.md specifies `SeededSource`, which must never change."""
+"""Sources of random numbers. docs/seeds.md specifies `SeededSource`, which must never change."""
 
 import random
 from typing import Protocol, TypeAlias
@@ -11,7 +11,7 @@ _GOLDEN = 0x9E3779B97F4A7C15
 _MIX_1 = 0xBF58476D1CE4E5B9
 _MIX_2 = 0x94D049BB133111EB
 _WORD_VALUES = 0x100000000
-_MAX_TRIES = 200  # a fair source fails so often less than once in 2^200
+_MAX_TRIES = 200  # a fair source needs this many less than once in 2^200 draws
 
 
 class RandomSource:
@@ -27,7 +27,7 @@ class RandomSource:
             raise ValueError(f"cannot draw below {bound} from stream {stream}")
         wide_bound = bound
         for _ in range(_MAX_TRIES):
-            # Lemire's method: the top half of the product, unless the bottom half falls in the uneven rest.
+            # Lemire's method: take the top half of the product, unless the bottom half shows that it would be biased.
             product = self.word(stream) * wide_bound
             low = native.wrap32(product)
             if low >= wide_bound or low >= _WORD_VALUES % wide_bound:
@@ -35,13 +35,16 @@ class RandomSource:
         raise ValueError("these words are not random")
 
     def two_dice(self, seat: int) -> int:
-        """A throw, as `dice` writes it."""
+        """A throw of this seat's dice, as the module `dice` numbers it."""
         outcome = self.below(seat + 1, 36)
         return dice.throw_of(outcome // 6 + 1, outcome % 6 + 1)
 
 
+Luck = RandomSource  # the public API has it under both names
+
+
 class CheckedSource(RandomSource):
-    """Someone else's source, whose numbers the engine is about to use as indexes."""
+    """Wraps a user's source and checks its numbers, since the engine will use them as indexes."""
 
     def __init__(self, source: RandomSource) -> None:
         if not isinstance(source, RandomSource):
@@ -56,7 +59,7 @@ class CheckedSource(RandomSource):
 
 
 class QuickSource(RandomSource):
-    """SplitMix64, for play-outs and the built-in bots' own choices. All streams are one."""
+    """SplitMix64, for play-outs and the built-in bots' own choices. It ignores the stream's number."""
 
     def __init__(self, seed: int) -> None:
         self.counter = seed
@@ -96,7 +99,8 @@ class SeededSource(RandomSource):
         return self.blocks[stream * 16 + (used & 15)]
 
     def _fill_block(self, stream: int, counter: int) -> None:
-        start, mixed = self.start, self.mixed
+        start = self.start
+        mixed = self.mixed
         # The text "expand 16-byte k".
         start[0], start[1], start[2], start[3] = 0x61707865, 0x3120646E, 0x79622D36, 0x6B206574
         for index in range(8):
@@ -132,11 +136,8 @@ def _rotated(word: int, bits: int) -> int:
     return native.wrap32((word << bits) | (word >> (32 - bits)))
 
 
-Luck = RandomSource  # its name in release 1.0
-
-
 class StreamSource(QuickSource):
-    """Each seat's dice, and the cards, come from a stream of their own. It copies the source that it is given."""
+    """A copy of a `SeededSource` that a state can own, so that each seat's dice keep to their own stream."""
 
     def __init__(self, original: SeededSource) -> None:
         self._take(original)
@@ -162,7 +163,7 @@ Rng: TypeAlias = random.Random | NumPyGenerator
 
 
 def seed_from(rng: Rng) -> int:
-    """64 bits."""
+    """A seed of 64 bits from a user's generator."""
     if hasattr(rng, "getrandbits"):
         return int(rng.getrandbits(64))
     if hasattr(rng, "bytes"):

@@ -1,4 +1,4 @@
-"""A position as the engine plays it: codes in, codes out, and nothing checked."""
+"""A position as the engine plays it. It takes and gives integer codes, and checks nothing."""
 
 import math
 import pickle
@@ -12,10 +12,15 @@ from dicecourt.support import native
 
 ENGINE = "compiled" if native.COMPILED else "interpreted"
 
+# Limits on listing the outcomes of one roll or card.
+_MAX_WAYS = 50_000
+_MAX_NUMBERS = 64  # without this, a `draw` that retries until it likes the result could be followed for ever
+
 
 class StateCodec:
-    """A blank codec writes, and any other reads. So `self.x = codec.number(self.x)` both saves and loads,
-    and a state lists its fields only once.
+    """Writes a state as bytes or, if it is given bytes, reads one.
+
+    So `self.x = codec.number(self.x)` both saves and loads, and a state lists its fields only once.
     """
 
     def __init__(self, written: bytes = b"") -> None:
@@ -25,14 +30,15 @@ class StateCodec:
         self.position = 0
 
     def bits(self, word: int) -> int:
-        """Up to 64 of them: seven to a byte, whose top bit says that more follow."""
+        """Up to 64 bits. They go seven to a byte, and the byte's top bit says that more follow."""
         if not self.is_reading:
             if self.position + 10 > len(self.data):
                 self.data += bytes(256)
             rest = word
             while rest >> 7:
                 self.data[self.position] = rest & 127 | 128
-                self.position, rest = self.position + 1, rest >> 7
+                self.position += 1
+                rest >>= 7
             self.data[self.position] = rest
             self.position += 1
             return word
@@ -46,7 +52,7 @@ class StateCodec:
         raise ValueError("this is no state of this game")
 
     def number(self, value: int) -> int:
-        """From -1 up."""
+        """A number that is -1 or more."""
         above = self.bits(value + 1)
         return above - 1
 
@@ -54,7 +60,7 @@ class StateCodec:
         return self.bits(value) == 1
 
     def rest(self, value: Any) -> Any:
-        """Anything that pickles, as the last item."""
+        """Anything that pickles. It must be the last item."""
         if self.is_reading:
             return pickle.loads(self.data[self.position :])
         self.data[self.position :] = pickle.dumps(value)
@@ -66,7 +72,7 @@ class StateCodec:
 
 
 def _transfer_source(source: QuickSource | None, codec: StateCodec) -> StreamSource:
-    """The source that the codec has written or read."""
+    """Pass a seeded source through the codec, and return the one that was written or read."""
     result = source if isinstance(source, StreamSource) else StreamSource(SeededSource(0))
     seeded = result.seeded
     for index in range(4):
@@ -76,16 +82,16 @@ def _transfer_source(source: QuickSource | None, codec: StateCodec) -> StreamSou
         seeded.words_used[stream] = used
         if used & 15:
             seeded.words_used[stream] = used - (used & 15)
-            seeded.word(stream)  # fills the block in hand
+            seeded.word(stream)  # this refills the current block
             seeded.words_used[stream] = used
     return result
 
 
 class EngineState:
-    """The next event is `seat`'s: a roll or card if `chance` is set, else a decision.
+    """A position of any game. The next event is `seat`'s: a roll or card if `chance` is set, and otherwise a decision.
 
-    It holds no dice to come and no order of unseen cards: those are drawn from a `RandomSource` when they are needed.
-    A wrong argument here can crash the process, so users get a `State`, which wraps one of these.
+    It holds no future dice and no order of unseen cards. Those are drawn from a `RandomSource` when they are needed. A
+    wrong argument here can crash the process, so users get a `State`, which wraps one of these.
     """
 
     def __init__(self, lexicon: Lexicon, names: Sequence[str], max_turns: int) -> None:
@@ -100,9 +106,9 @@ class EngineState:
         self.setting_up = False
         self.over = False
         self.winner = constants.NOBODY
-        self.is_masked = False  # cards that the rules need are forgotten, so it cannot be played on
-        self.source: QuickSource | None = None  # the dice of a sample; a tournament's come from its seed
-        self.settles_on_demand = False  # it was read from a position, and has not yet been asked for a decision
+        self.is_masked = False  # hidden cards have been wiped, so play cannot go on from it
+        self.source: QuickSource | None = None  # a sample has dice of its own; a tournament's state does not
+        self.settles_on_demand = False  # a roll or card that is due is drawn when a decision is first asked for
         self.was_hidden = False  # a plugin's `hide` has run; unlike `is_masked`, this does not stop play
 
     # What each game defines.
@@ -118,7 +124,7 @@ class EngineState:
         raise NotImplementedError
 
     def allows(self, code: int) -> bool:
-        """Takes any number at all."""
+        """Is this event legal now? `code` may be any number at all."""
         raise NotImplementedError
 
     def offers(self, code: int) -> bool:
@@ -146,15 +152,15 @@ class EngineState:
     # What a game may define.
 
     def owes_event(self) -> bool:
-        """Is a step owed that makes a stray `pass` a fault?"""
+        """Must some event be played now, so that a stray `pass` is a fault?"""
         return not self.chance and not self.allows(constants.PASS)
 
     def give_way(self, seat: int) -> bool:
-        """Let this seat act now, if the rules leave the order open."""
+        """Let this seat act now if the rules leave the order open, and return whether they do."""
         return False
 
     def force(self, seat: int, code: int) -> bool:
-        """Play an event that is not allowed as it was written, if the game can go on from there."""
+        """Play an illegal event as it was written, and return whether the game can go on from there."""
         return False
 
     def hide(self) -> None:
@@ -181,16 +187,28 @@ class EngineState:
         self.over = True
 
     def set_progress(self, seat: int, previous_seat: int, turns: int, over: bool, winner: int) -> None:
-        self.seat, self.previous_seat, self.turns, self.over, self.winner = seat, previous_seat, turns, over, winner
+        self.seat = seat
+        self.previous_seat = previous_seat
+        self.turns = turns
+        self.over = over
+        self.winner = winner
 
     def copy_basics(self, other: "EngineState") -> None:
-        self.lexicon, self.names, self.players = other.lexicon, other.names, other.players
-        self.max_turns, self.turns = other.max_turns, other.turns
-        self.seat, self.previous_seat = other.seat, other.previous_seat
-        self.chance, self.setting_up = other.chance, other.setting_up
-        self.over, self.winner, self.is_masked = other.over, other.winner, other.is_masked
+        self.lexicon = other.lexicon
+        self.names = other.names
+        self.players = other.players
+        self.max_turns = other.max_turns
+        self.turns = other.turns
+        self.seat = other.seat
+        self.previous_seat = other.previous_seat
+        self.chance = other.chance
+        self.setting_up = other.setting_up
+        self.over = other.over
+        self.winner = other.winner
+        self.is_masked = other.is_masked
         self.source = None if other.source is None else other.source.copy()
-        self.settles_on_demand, self.was_hidden = other.settles_on_demand, other.was_hidden
+        self.settles_on_demand = other.settles_on_demand
+        self.was_hidden = other.was_hidden
 
     # The same for every game.
 
@@ -211,11 +229,12 @@ class EngineState:
             self.push(self.draw(self.own_source()))
 
     def play_at_random(self) -> None:
-        source, events = self.own_source(), 0
+        source = self.own_source()
+        events = 0
         while not self.over:
             if self.chance:
                 self.push(self.draw(source))
-            else:  # from a spare stream, so that choices use up no cards
+            else:  # choices come from a spare stream, so that they do not change the cards
                 self.push(self.nth_legal(source.below(constants.STREAMS - 1, self.count_legal())))
             events += 1
             if events == 100_000:  # a game with no limit on its turns must still yield to Ctrl-C
@@ -224,14 +243,16 @@ class EngineState:
     def masked(self) -> Self:
         """A copy that holds only what `seat` may know."""
         twin = self.clone()
-        twin.source, twin.settles_on_demand = None, False
+        twin.source = None
+        twin.settles_on_demand = False
         twin.hide()
         return twin
 
     def become_masked(self, other: Self) -> None:
-        """`other.masked()`, in this state's memory."""
+        """Turn this state into `other.masked()`, without allocating a new one."""
         self.copy_from(other)
-        self.source, self.settles_on_demand = None, False
+        self.source = None
+        self.settles_on_demand = False
         self.hide()
 
     def dump(self) -> bytes:
@@ -244,12 +265,17 @@ class EngineState:
         self._transfer_all(StateCodec(dumped))
 
     def _transfer_all(self, codec: StateCodec) -> None:
-        self.max_turns, self.turns = codec.number(self.max_turns), codec.number(self.turns)
-        self.seat, self.previous_seat = codec.number(self.seat), codec.number(self.previous_seat)
-        self.chance, self.setting_up = codec.flag(self.chance), codec.flag(self.setting_up)
-        self.over, self.winner = codec.flag(self.over), codec.number(self.winner)
+        self.max_turns = codec.number(self.max_turns)
+        self.turns = codec.number(self.turns)
+        self.seat = codec.number(self.seat)
+        self.previous_seat = codec.number(self.previous_seat)
+        self.chance = codec.flag(self.chance)
+        self.setting_up = codec.flag(self.setting_up)
+        self.over = codec.flag(self.over)
+        self.winner = codec.number(self.winner)
         self.is_masked = codec.flag(self.is_masked)
-        self.settles_on_demand, self.was_hidden = codec.flag(self.settles_on_demand), codec.flag(self.was_hidden)
+        self.settles_on_demand = codec.flag(self.settles_on_demand)
+        self.was_hidden = codec.flag(self.was_hidden)
         if not codec.flag(self.source is not None):
             self.source = None
         elif codec.flag(type(self.source) is QuickSource):
@@ -259,12 +285,33 @@ class EngineState:
         self.transfer(codec)
 
 
-_MAX_WAYS = 50_000
-_MAX_NUMBERS = 64  # for one event; a `draw` that tries again until it is content would never end
+def weighted_outcomes(state: EngineState) -> list[tuple[int, int]]:
+    """Each roll or card that can come next, in order of code, with a whole number in proportion to its chance.
+
+    They are found by running the game's own `draw` on every sequence of random numbers.
+    """
+    if state.over or not state.chance:
+        return []
+    odometer = _Odometer()
+    scratch = state.clone()
+    ways: list[tuple[int, int]] = []  # a code, and n if it comes this way one time in n
+    while True:
+        code = scratch.draw(odometer)
+        ways.append((code, math.prod(odometer.bounds)))
+        if not odometer.advance():
+            break
+        if len(ways) == _MAX_WAYS:
+            raise _too_many()
+        scratch.copy_from(state)  # a plugin's `draw` may have changed it
+    total = math.lcm(*{one_in for _, one_in in ways})
+    weights: dict[int, int] = {}
+    for code, one_in in ways:
+        weights[code] = weights.get(code, 0) + total // one_in
+    return sorted(weights.items())
 
 
 class _Odometer(RandomSource):
-    """Gives each sequence of answers to `below` in turn."""
+    """A source that gives each possible sequence of answers to `below` in turn."""
 
     def __init__(self) -> None:
         self.numbers: list[int] = []
@@ -298,24 +345,3 @@ class _Odometer(RandomSource):
 
 def _too_many() -> ValueError:
     return ValueError(f"the outcomes cannot be listed: this game's draw can go over {_MAX_WAYS:,} ways")
-
-
-def weighted_outcomes(state: EngineState) -> list[tuple[int, int]]:
-    """Each code that can come next, in order, with a whole weight: its chance is its share of their sum."""
-    if state.over or not state.chance:
-        return []
-    odometer, scratch = _Odometer(), state.clone()
-    ways: list[tuple[int, int]] = []  # a code, which comes this way one time in so many
-    while True:
-        code = scratch.draw(odometer)
-        ways.append((code, math.prod(odometer.bounds)))
-        if not odometer.advance():
-            break
-        if len(ways) == _MAX_WAYS:
-            raise _too_many()
-        scratch.copy_from(state)  # a plugin's `draw` may have changed it
-    total = math.lcm(*{one_in for _, one_in in ways})
-    weights: dict[int, int] = {}
-    for code, one_in in ways:
-        weights[code] = weights.get(code, 0) + total // one_in
-    return sorted(weights.items())

@@ -1,12 +1,23 @@
-"""A bot for any game, which uses only the public API."""
+"""The built-in bots that play any game, as a plugin. `Search` uses only the public API, so it also serves as an
+example.
+"""
 
 import math
 
 from dicecourt.core.action import Action
-from dicecourt.core.bot import Bot
+from dicecourt.core.bot import Bot, CompiledBot
+from dicecourt.core.engine.player import Player, RandomPlayer
+from dicecourt.core.hooks import hookimpl
 from dicecourt.core.state import State
 from dicecourt.core.view import View
 from dicecourt.support.errors import DicecourtError
+
+
+class Random(CompiledBot):
+    """Uniform over the legal actions."""
+
+    def player(self) -> Player:
+        return RandomPlayer()
 
 
 class Search(Bot):
@@ -40,3 +51,8 @@ class Search(Bot):
 def _points_after(state: State, action: Action) -> tuple[float, ...]:
     state.apply(action)
     return state.estimate() or state.playout()
+
+
+@hookimpl
+def dicecourt_bots() -> list[type[Bot]]:
+    return [Random, Search]
