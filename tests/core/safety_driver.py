@@ -25,7 +25,7 @@ import dicecourt
 PIG = Path(__file__).parents[2] / "plugins" / "pig"
 NAMES = ("ann", "bob", "cat")
 SECONDS_FOR_A_CALL = 2  # of CPU
-MOST_FAILURES = 8
+MAX_FAILURES = 8
 PIGS_OWN = {"target", "banked", "at_stake"}  # a plugin answers for its own fields
 NUMBERS = [-(2**31), -2, -1, 0, 1, 2, 3, 6, 7, 13, 64, 255, 4096, 10**6, 2**31 - 1, 2**63, 2**200]
 JUNK = [None, True, 0.5, float("nan"), "", "x", "Sligo", "A", b"", b"\xff" * 99, (), [None], {}, ("p", "p"), NAMES,
@@ -284,7 +284,7 @@ def main(name, seed, count):
                 f"{how} in {kind}.{member}, after:\n    {fuzzer.journal[:].decode(errors='replace').strip()}",
                 flush=True,
             )
-            if (failures := failures + 1) == MOST_FAILURES:
+            if (failures := failures + 1) == MAX_FAILURES:
                 break
     print(f"{len(members)} members, {failures} failures")
     return int(failures > 0)

@@ -105,20 +105,8 @@ def test_games_that_differ_only_in_secrets_give_identical_messages():
 @pytest.mark.parametrize("game", GAMES)
 def test_the_protocol(game):
     Path("recorder.py").write_text(RECORDER)
-    cli(
-        "run",
-        game,
-        f"me=exec:{sys.executable} recorder.py record",
-        "greedy",
-        "--games",
-        4,
-        "--seed",
-        1,
-        "--jobs",
-        1,
-        "--log",
-        "log",
-    )
+    bot = f"me=exec:{sys.executable} recorder.py record"
+    cli("run", game, bot, "greedy", "--games", 4, "--seed", 1, "--jobs", 1, "--log", "log")
     _, trial, question, launch, *messages = map(json.loads, Path("record").read_text().splitlines())
     assert trial["trial"] is True and question["type"] == "choose" and not any("trial" in m for m in messages)
     assert [m["type"] for m in [launch, *messages] if m["type"] != "choose"] == ["launch"] + ["start", "end"] * 4
@@ -145,23 +133,8 @@ def test_a_python_bot_plays_the_same_games_in_every_mode(game):
         return view.legal[len(repr(state.dump())) % len(view.legal)]
     """
     write_bot("mine.py", sampler)
-    run = (
-        "run",
-        game,
-        "mine.py",
-        "random",
-        "mine.py",
-        "--games",
-        6,
-        "--seed",
-        1,
-        "--max-turns",
-        60,
-        "--no-pairing",
-        "--plugins",
-        PIG,
-        "--strict",
-    )
+    run = "run", game, "mine.py", "random", "mine.py", "--games", 6, "--seed", 1, "--max-turns", 60, "--no-pairing"
+    run += "--plugins", PIG, "--strict"
     for number, mode in enumerate(([], ["--isolate"], ["--sandbox"])):
         cli(*run, *mode, "--log", f"log{number}")
     assert Path("log0").read_text() == Path("log1").read_text() == Path("log2").read_text()

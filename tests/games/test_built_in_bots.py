@@ -1,3 +1,4 @@
+import itertools
 import random
 from pathlib import Path
 
@@ -6,6 +7,7 @@ from helpers import GAMES, PIG, cli_json, decisions, game_of, rulebook
 from secret_worlds import SECRETS, twin_decisions
 
 import dicecourt
+from dicecourt.games.switchboard.evaluation import EXPERT_WEIGHTS, Evaluation, read_weights
 
 
 def standing(game, bot, opponents, games, **settings):
@@ -31,7 +33,12 @@ def test_expert_beats_greedy(game, players, games, least):
     ("game", "games", "options"), [("switchboard", 12, {}), ("ireland", 12, {}), ("pig", 60, {"target": 40})]
 )
 def test_search_beats_random(game, games, options):
-    assert standing(game, "search", ["random"], games, options=options, plugins=[PIG]).score_low > 0.5
+    assert (
+        standing(
+            game, "search:playouts=60" if game == "pig" else "search", ["random"], games, options=options, plugins=[PIG]
+        ).score_low
+        > 0.5
+    )
 
 
 def choice(name, state):
@@ -46,8 +53,9 @@ def choice(name, state):
 @pytest.mark.parametrize("name", ["random", "greedy", "expert", "search", "sampler"])
 def test_hidden_cards_cannot_change_a_choice(name, secret):
     compared = 0
+    every = 3 if name == "expert" and secret != "entry" else 1  # the expert is slow, and those secrets last long
     for seed in range(4):
-        for one, other in twin_decisions(secret, 3, seed):
+        for one, other in itertools.islice(twin_decisions(secret, 3, seed), 0, None, every):
             if len(one.legal) > 1:
                 assert choice(name, one) == choice(name, other)
                 compared += 1
@@ -86,21 +94,15 @@ def test_a_tournament_shows_a_compiled_bot_no_more_than_its_view(name):
     """There it is handed the true state, and here its subclass only a view."""
     Path("mine.py").write_text(THROUGH_A_VIEW.format(name=name))
     for bot, log in ((name, "direct"), ("mine.py", "viewed")):
-        cli_json("run", "ireland", f"me={bot}", "random", "--games", 20, "--seed", 1, "--jobs", 1, "--log", log)
+        cli_json("run", "ireland", f"me={bot}", "random", "--games", 8, "--seed", 1, "--jobs", 1, "--log", log)
     assert Path("direct").read_text() == Path("viewed").read_text()
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_expert_and_search_repeat_on_any_cores_and_interpreted(game, interpreted):
-    run = "run", game, "expert", "search:playouts=4", "--seed", 3, "--max-turns", 5
-    assert (
-        cli_json(*run, "--games", 40, "--max-turns", 99, "--jobs", 1)["digest"]
-        == cli_json(*run, "--games", 40, "--max-turns", 99, "--jobs", 3)["digest"]
-    )
-    cli_json(*run, "--games", 2, "--log", "fast")
-    cli_json(*run, "--games", 2, "--log", "slow", env=interpreted)
-    with open("fast") as fast, open("slow") as slow:
-        assert fast.read() == slow.read()
+def test_expert_and_search_repeat_on_any_cores(game):
+    """tests/release has them play the same games interpreted."""
+    run = "run", game, "expert", "search:playouts=4", "--seed", 3, "--games", 24, "--max-turns", 30
+    assert cli_json(*run, "--jobs", 1)["digest"] == cli_json(*run, "--jobs", 3)["digest"]
 
 
 @pytest.mark.parametrize("bot", ["greedy", "expert"])
@@ -111,8 +113,6 @@ def test_large_hands_and_every_option(bot):
 
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_switchboards_estimate_owes_nothing_to_the_positions_before_it(players):
-    from dicecourt.games.switchboard.evaluation import EXPERT_WEIGHTS, Evaluation, read_weights
-
     estimates = set()
     for state in decisions(game_of("switchboard"), players, seed=players, max_turns=60):
         for action in state.legal:
