@@ -10,9 +10,8 @@ import numpy as np
 import dicecourt
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.random_source import QuickSource
-from dicecourt.games.ireland.judge import trained
-from dicecourt.games.ireland.judge.race import RaceJudge
-from dicecourt.games.ireland.rules import codes
+from dicecourt.games.ireland import codes
+from dicecourt.games.ireland.judge import WEIGHTS, RaceJudge, trained_judge
 
 TERMS = 24
 TABLES = (2, 2, 2, 2, 2, 3, 4, 2, 2, 3, 5, 6)
@@ -21,7 +20,10 @@ ENGINE = engine_of(dicecourt.load_game("ireland"))
 
 
 def self_play(games, seed, look):
-    """For each game won: what `look` saw in a third of its positions, and the winner. Replies use no weights."""
+    """For each game that is won, yield what `look` saw in a third of its positions, and the winner.
+
+    The judge's replies do not depend on its weights, so an untrained one can play.
+    """
     judge = RaceJudge(ENGINE.atlas, "untrained", [0.0] * TERMS)
     source, chooser = QuickSource(seed), random.Random(seed)
     for game in range(games):
@@ -55,7 +57,7 @@ def fit(games, seed):
 
 
 def print_calibration(games, seed):
-    judge = trained.new_judge(ENGINE.atlas)
+    judge = trained_judge(ENGINE.atlas)
     count, said, won = np.zeros((3, 10))
     for chances, winner in self_play(games, seed, lambda _, state: judge.chances(state)):
         tenths = np.minimum(chances * 10, 9).astype(int)
@@ -75,5 +77,5 @@ if __name__ == "__main__":
     given = parser.parse_args()
     fitted = fit(given.games, given.seed)
     version = "ireland-1-" + hashlib.sha256(repr(fitted).encode()).hexdigest()[:8]
-    trained.WEIGHTS.write_text(json.dumps({"version": version, "weights": fitted}) + "\n")
+    WEIGHTS.write_text(json.dumps({"version": version, "weights": fitted}) + "\n")
     print_calibration(given.games // 4, given.seed + 1)

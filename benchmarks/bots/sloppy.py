@@ -1,5 +1,5 @@
 from dicecourt import Bot, IrelandView
-from dicecourt.games.ireland.bots.offered import Greedy as IrelandGreedy
+from dicecourt.games.ireland.game import Greedy as IrelandGreedy
 from dicecourt.games.switchboard.bots import Greedy as SwitchboardGreedy
 
 

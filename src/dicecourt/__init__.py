@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from dicecourt.core.hooks import hookimpl
     from dicecourt.core.state import State
     from dicecourt.core.view import View
-    from dicecourt.games.ireland.actions import IrelandAction
+    from dicecourt.games.ireland.view import IrelandAction
     from dicecourt.games.switchboard.actions import SwitchboardAction
     from dicecourt.referee.replay import Transcript, read_transcripts
     from dicecourt.referee.verdicts import CheckResult, Fault
@@ -53,8 +53,7 @@ _HOMES = {
     "core.engine.random_source": ("Luck", "RandomSource"),
     "core.state": ("State",),
     "core.view": ("View",),
-    "games.ireland.actions": ("IrelandAction",),
-    "games.ireland.view": ("IrelandView",),
+    "games.ireland.view": ("IrelandAction", "IrelandView"),
     "games.switchboard.actions": ("SwitchboardAction",),
     "games.switchboard.view": ("SwitchboardView",),
     "typed": ("IrelandState", "SwitchboardState"),

@@ -11,7 +11,7 @@ from dicecourt.core.game import Game
 from dicecourt.core.state import State
 from dicecourt.core.view import View
 from dicecourt.games.ireland import view as ireland
-from dicecourt.games.ireland.actions import IrelandAction
+from dicecourt.games.ireland.view import IrelandAction
 from dicecourt.games.switchboard import view as switchboard
 from dicecourt.games.switchboard.actions import SwitchboardAction
 from dicecourt.support.files import Paths

@@ -9,7 +9,7 @@ from position_samples import TABLES, played
 
 import dicecourt
 from dicecourt import DicecourtError
-from dicecourt.games.ireland.text.position.writing import STEPS
+from dicecourt.games.ireland.positions import STEPS
 from dicecourt.testing import check_game
 
 SAMPLE = (SAMPLES / "positions-v1.txt").read_text().splitlines()

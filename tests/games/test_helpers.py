@@ -80,7 +80,7 @@ def test_reach_distance_and_winning_chance():
 def test_a_sample_is_a_deal_that_fits_all_that_was_seen(players, cards):
     rng, game = random.Random(1), game_of("ireland", **{"town-cards": cards})
     for state in decisions(game, players, seed=2, max_turns=500):
-        real, dealt = engine_state_of(state).cards, engine_state_of(state.view().sample(rng)).cards
+        real, dealt = engine_state_of(state), engine_state_of(state.view().sample(rng))
         hands = dealt.hand[:players]
         assert [hand.bit_count() for hand in hands] == real.hand_size[:players] and hands[state.seat] == real.hand[
             state.seat
@@ -97,7 +97,7 @@ def test_a_sample_is_a_deal_that_fits_all_that_was_seen(players, cards):
 
 def test_samples_vary_and_are_even():
     view, rng = game_of("ireland").start(["a", "b"]).view(), random.Random(3)
-    hands = [engine_state_of(view.sample(rng)).cards.hand[1 - view.seat] for _ in range(4100)]
+    hands = [engine_state_of(view.sample(rng)).hand[1 - view.seat] for _ in range(4100)]
     counts = [count for town in range(64) if (count := sum(hand >> town & 1 for hand in hands))]
     assert len(counts) == 41 and min(counts) > 420 and max(counts) < 580
 

@@ -4,8 +4,8 @@ from secret_worlds import SECRETS, twin_decisions
 import dicecourt
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.random_source import QuickSource
-from dicecourt.games.ireland.judge.offered import Master
-from dicecourt.games.ireland.rules import codes
+from dicecourt.games.ireland import codes
+from dicecourt.games.ireland.game import Master
 
 ENGINE = engine_of(dicecourt.load_game("ireland"))
 UNUSUAL = {"town-cards": 9, "moved-blocks": "anywhere", "waits": 1}

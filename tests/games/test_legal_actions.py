@@ -6,6 +6,7 @@ import pytest
 from helpers import decisions, game_of
 
 import dicecourt
+from dicecourt.games.ireland.rules import legal_routes
 
 SIDES = "NESW"
 STEP = {"N": (-1, 0), "E": (0, 1), "S": (1, 0), "W": (0, -1)}
@@ -85,22 +86,9 @@ def test_switchboard(players):
 
 def ireland_routes(view, steps, blocks_bar):
     stops = view.hand or [view.exits[view.seat]]
-    barred = set(view.blocks) if blocks_bar else set()
     has_waited = view.waits[view.seat] >= view.options["waits"]
-
-    def onward(path):
-        neighbours = view.squares[path[-1]].neighbours
-        if len(path) > 1 and (len(path) > steps or path[-1] in stops or len(neighbours) == 1):
-            return [path]
-        routes = []
-        for square in set(neighbours) - set(path):
-            if square not in barred or (len(path) == 1 and has_waited):
-                routes += onward([*path, square])
-            elif len(path) > 1:
-                routes.append(path)
-        return routes
-
-    return onward([view.tokens[view.seat]])
+    barred = view.blocks if blocks_bar else ()
+    return legal_routes(view.squares, (view.tokens[view.seat],), steps, stops, barred, has_waited)
 
 
 @pytest.mark.parametrize("players", [2, 3, 4, 5, 6])

@@ -9,7 +9,7 @@ import pytest
 from helpers import NAMES, PIG, ROOT, cases, cli, cli_json, judge, rulebook
 
 import dicecourt
-from dicecourt.games.ireland.gaps import deals
+from dicecourt.games.ireland import gaps
 from dicecourt.referee.verdicts import JudgedGame
 from dicecourt.transcripts.passages import text_passages
 
@@ -138,7 +138,7 @@ def test_the_command_counts_them_goes_on_and_says_where_it_cannot():
 
 
 def test_a_search_that_meets_its_bound_gives_no_verdict(monkeypatch):
-    monkeypatch.setattr(deals, "MOST_DEALS", 0)
+    monkeypatch.setattr(gaps, "MAX_DEALS", 0)
     Path("gaps").write_text(CASES["legal-no-deal-0"][0])
     found = dicecourt.check_transcripts("gaps")
     assert (found.ok, found.legal, found.illegal) == (False, 0, 0) and "has no verdict" in found.errors[0]

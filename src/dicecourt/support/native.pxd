@@ -73,6 +73,9 @@ cdef inline list zero_floats(int count):
 cdef inline list zeros(int count):
     return [0] * count
 
+cdef inline void copy_fields(target, source, void* first, void* after) noexcept:
+    memcpy(first, <char*><void*>source + (<char*>first - <char*><void*>target), <char*>after - <char*>first)
+
 cdef inline Py_ssize_t copy_bytes(bytearray buffer, Py_ssize_t at, bytes piece, Py_ssize_t skip) except -1:
     memcpy(<char*>buffer + at, <const char*>piece + skip, len(piece) - skip)
     return len(piece) - skip

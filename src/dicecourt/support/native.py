@@ -80,6 +80,11 @@ def zero_floats(count: int) -> list[float]:
     return [0.0] * count
 
 
+def copy_fields(target: object, source: object, first: object, after: object) -> None:
+    """Copy an object's numbers and arrays. In C they must lie together, from its array `first` up to `after`."""
+    vars(target).update({name: value[:] if type(value) is list else value for name, value in vars(source).items()})
+
+
 def copy_bytes(buffer: bytearray, at: int, piece: bytes, skip: int) -> int:
     """Copy all but the first `skip` bytes of a piece into a buffer that has room. Return how many there were."""
     buffer[at : at + len(piece) - skip] = piece[skip:]

@@ -14,7 +14,6 @@ def dicecourt_games() -> list[type[Game]]:
 
 @hookimpl
 def dicecourt_bots() -> list[type[Bot]]:
-    from dicecourt.games.ireland.bots.offered import Expert, Greedy
-    from dicecourt.games.ireland.judge.offered import Master
+    from dicecourt.games.ireland.game import Expert, Greedy, Master
 
     return [Greedy, Expert, Master]

@@ -1,29 +1,133 @@
-"""Discovering Ireland's parts, put together as a `Game`."""
+"""Discovering Ireland's parts put together: its built-in bots, its engine and the `Game` itself."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import Protocol, cast
 
+from dicecourt.core.action import Spelling
 from dicecourt.core.authoring.options import Option
+from dicecourt.core.bot import CompiledBot
 from dicecourt.core.built_in_state import BuiltInState, checked_refusal, unwrapped
-from dicecourt.core.drawing import Scene
-from dicecourt.core.engine import dice
-from dicecourt.core.engine.game_engine import engine_of
+from dicecourt.core.drawing import Marks, PrintedBoard, Scene
+from dicecourt.core.engine import constants, dice
+from dicecourt.core.engine.game_engine import GameEngine, engine_of
+from dicecourt.core.engine.hidden_cards import Deals, HiddenCards
+from dicecourt.core.engine.player import Player
+from dicecourt.core.engine.position_fields import Fields
 from dicecourt.core.game import Game
 from dicecourt.core.state import State
-from dicecourt.games.ireland.actions import IrelandAction
-from dicecourt.games.ireland.engine import IrelandEngine
-from dicecourt.games.ireland.rules import codes
-from dicecourt.games.ireland.rules.board import Board
-from dicecourt.games.ireland.rules.state import IrelandState
-from dicecourt.games.ireland.text import faults
-from dicecourt.games.ireland.text.notation import VERBS
-from dicecourt.games.ireland.view import IrelandView
+from dicecourt.games.ireland import codes, drawing, faults, positions
+from dicecourt.games.ireland.board import Board
+from dicecourt.games.ireland.gaps import IrelandHiddenCards
+from dicecourt.games.ireland.judge import MasterPlayer, RaceJudge, trained_judge
+from dicecourt.games.ireland.notation import VERBS, Notation
+from dicecourt.games.ireland.players import ExpertPlayer, GreedyPlayer
+from dicecourt.games.ireland.rules import Atlas, IrelandState
+from dicecourt.games.ireland.tours import Estimator
+from dicecourt.games.ireland.view import IrelandAction, IrelandEncoder, IrelandView, Square, squares_by_name
 from dicecourt.support.errors import RuleError
 
-if TYPE_CHECKING:
-    from dicecourt.core.drawing import Marks, PrintedBoard
+
+class Greedy(CompiledBot):
+    """Follows the shortest tour, allowing for blocks, and puts blocks off its own way. The fixed baseline."""
+
+    games = ("ireland",)
+
+    def player(self) -> Player:
+        return GreedyPlayer()
+
+
+class Expert(CompiledBot):
+    """Minimises its expected turns, and puts blocks where it reckons that opponents will go."""
+
+    games = ("ireland",)
+
+    def player(self) -> Player:
+        return ExpertPlayer()
+
+
+class Master(CompiledBot):
+    """Infers the opponents' hands from their travels, and puts blocks where the judge likes them best."""
+
+    games = ("ireland",)
+
+    def player(self) -> Player:
+        return MasterPlayer()
+
+
+class _Game(Spelling, Protocol):
+    board: Board
+    stated_options: dict[str, int | str]
+
+
+class IrelandEngine(GameEngine):
+    """The tables that all the states and views of one game share."""
+
+    policies = {"greedy": Greedy().player, "expert": Expert().player, "master": Master().player}
+    dealing_verbs = ("towns", "ports")
+
+    def __init__(self, game: _Game) -> None:
+        super().__init__(game)
+        self.board = game.board
+        self.atlas = Atlas(game.board, game.options, "town-cards" in game.stated_options)
+        self.notation = Notation(game.board)
+        self.open_distances: dict[int, dict[str, int]] = {}  # the answers that `view.distances` gave without blocks
+
+    def new_state(self, names: Sequence[str], max_turns: int) -> IrelandState:
+        return IrelandState(self.lexicon, self.atlas, names, max_turns)
+
+    def new_encoder(self, players: int) -> IrelandEncoder:
+        return IrelandEncoder(self.atlas, players)
+
+    def judge(self) -> RaceJudge:
+        return trained_judge(self.atlas)
+
+    def position_fields(self, state: IrelandState) -> dict[str, object]:
+        return positions.fields_of(state)
+
+    def arrange(self, state: IrelandState, fields: Fields) -> None:
+        positions.PositionReader(state, self.notation, fields).arrange()
+
+    def deal_of(self, deal: int, cards: int) -> int:
+        return codes.verb_of(deal) + min(cards, codes.ARGUMENT)
+
+    def missing_deal(self, players: int, first_event: int) -> list[tuple[int, tuple[int, ...]]]:
+        if first_event != constants.UNKNOWN_ROLL and codes.verb_of(first_event) != codes.ROLL:
+            return []
+        deals = (codes.TOWNS, self.atlas.hand_size), (codes.PORTS, 2)
+        return [(seat, (verb + n, *[constants.UNKNOWN_CARD] * n)) for verb, n in deals for seat in range(players)]
+
+    def hidden_cards(self, opening: IrelandState, deals: Deals, sizes_are_known: bool) -> HiddenCards:
+        return IrelandHiddenCards(opening, deals, sizes_are_known)
+
+    def is_roll(self, code: int) -> bool:
+        return codes.verb_of(code) == codes.ROLL
+
+    def roll_groups(self) -> dict[int, int]:
+        """Only the total makes a difference."""
+        throws = [dice.throw_of(first, second) for first in range(1, 7) for second in range(1, 7)]
+        throws += [dice.TOTAL_ONLY + total for total in range(2, 13)]
+        leaders: dict[int, int] = {}
+        return {codes.ROLL + each: codes.ROLL + leaders.setdefault(dice.total_of(each), each) for each in throws}
+
+    def rolls(self, total: int | None) -> list[int]:
+        return [codes.ROLL + dice.TOTAL_ONLY + each for each in range(2, 13)]
+
+    def cards_read_singly(self) -> bool:
+        return self.notation.towns_read_singly()
+
+    @cached_property
+    def estimator(self) -> Estimator:
+        return Estimator()
+
+    @cached_property
+    def map(self) -> drawing.Map:
+        return drawing.Map(self.board)
+
+    @cached_property
+    def squares(self) -> Mapping[str, Square]:
+        return squares_by_name(self.atlas)
 
 
 class Ireland(Game, engine=IrelandEngine):
@@ -37,7 +141,7 @@ class Ireland(Game, engine=IrelandEngine):
     dice_in_roll = 2
     rules = faults.RULES
     known_options = {
-        "town-cards": Option(5, range(codes.FEWEST_TOWN_CARDS, codes.MAX_TOWNS // 2 + 1)),
+        "town-cards": Option(5, range(codes.MIN_TOWN_CARDS, codes.MAX_TOWNS // 2 + 1)),
         "moved-blocks": Option("red", ("red", "anywhere")),
         "waits": Option(2, (1, 2)),
         "setup": Option("strict", ("strict", "free")),
@@ -75,38 +179,30 @@ class Ireland(Game, engine=IrelandEngine):
     def agrees(self, written: int, drawn: int) -> bool:
         if codes.verb_of(written) == codes.ROLL and dice.is_total_only(written - codes.ROLL):
             return dice.total_of(written - codes.ROLL) == dice.total_of(drawn - codes.ROLL)
-        return written == drawn or codes.verb_of(written) == codes.TOWNS  # the size of a hand is not the seed's to give
+        return written == drawn or codes.verb_of(written) == codes.TOWNS  # the seed does not decide a hand's size
 
     def explain(self, state: State, seat: int, code: int) -> RuleError:
         refused = checked_refusal(state, seat, code)
-        return faults.Inquiry(unwrapped(state, IrelandState), _engine_behind(state).notation, *refused).fault()
+        return faults.Refusal(unwrapped(state, IrelandState), _engine_behind(state).notation, *refused).fault()
 
     def estimate(self, state: State) -> tuple[float, ...]:
         return self._engine.estimator.estimate(state)
 
     def draw_text(self, state: State) -> str:
-        from dicecourt.games.ireland.text import picture
-
         position = unwrapped(state, IrelandState)
-        return picture.as_text(_engine_behind(state).map, position)
+        return drawing.as_text(_engine_behind(state).map, position)
 
-    def draw_board(self, state: State) -> "PrintedBoard":
-        from dicecourt.games.ireland.text.printed import printed_board
-
-        return printed_board(_engine_behind(state).map)
+    def draw_board(self, state: State) -> PrintedBoard:
+        return drawing.printed_board(_engine_behind(state).map)
 
     def draw_scene(self, state: State) -> Scene:
-        from dicecourt.games.ireland.text import picture
-
         position = unwrapped(state, IrelandState)
-        return picture.as_scene(_engine_behind(state).map, position)
+        return drawing.as_scene(_engine_behind(state).map, position)
 
-    def draw_event(self, before: State, seat: int, event: str, previous: str) -> "Marks":
-        from dicecourt.games.ireland.text import marks
-
-        position, engine = unwrapped(before, IrelandState), _engine_behind(before)
-        moved = marks.moved_block(engine.map, engine.notation, previous, event)
-        return moved or marks.marks_of(engine.map, engine.notation, position, seat, event)
+    def draw_event(self, before: State, seat: int, event: str, previous: str) -> Marks:
+        position = unwrapped(before, IrelandState)
+        engine = _engine_behind(before)
+        return drawing.marks_of(engine.map, engine.notation, position, seat, event, previous)
 
     def board_essentials(self) -> object:
         squares = [[name, colour, sorted(neighbours)] for name, colour, neighbours in self.board.squares]
@@ -119,5 +215,5 @@ class Ireland(Game, engine=IrelandEngine):
 
 
 def _engine_behind(state: State) -> IrelandEngine:
-    """That of the state's own game, which may be on another board than the one that was asked."""
+    """The engine of the state's own game, which may be on another board than the game that was asked."""
     return cast(IrelandEngine, engine_of(state.game))

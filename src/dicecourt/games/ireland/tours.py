@@ -1,15 +1,19 @@
-"""Distances among blocks, and shortest tours."""
+"""How far a player has still to go: in steps, as a chance of winning, and in expected turns."""
 
-from dicecourt.games.ireland.rules import codes
-from dicecourt.games.ireland.rules.atlas import Atlas
-from dicecourt.games.ireland.rules.routes import Routes
-from dicecourt.support import native
+import math
+from collections.abc import Sequence
+
+from dicecourt.core import state as states
+from dicecourt.core.state import State
+from dicecourt.games.ireland import codes
+from dicecourt.games.ireland.rules import Atlas, IrelandState
+from dicecourt.support import bitsets, native
 
 _ENDLESS = 1 << 40
 
 
 class Ruler:
-    """Steps from one square to all others, by ways that enter no block."""
+    """Counts the steps from one square to all others, by ways that enter no block."""
 
     def __init__(self, atlas: Atlas) -> None:
         self.atlas = atlas
@@ -17,28 +21,37 @@ class Ruler:
             self.steps = native.zeros(codes.MAX_SQUARES)
             self.queue = native.zeros(codes.MAX_SQUARES)
 
-    def measure(self, start: int, routes: Routes | None, closed: int) -> None:
-        """Avoids the blocks of `routes`, and one more square. `queue` then has the squares reached, nearest first."""
+    def measure(self, start: int, blocked: Sequence[int], closed: int) -> None:
+        """Fill `steps`, avoiding the blocks and the square `closed`. `queue` gets the squares, nearest first."""
         atlas = self.atlas
         for square in range(atlas.squares):
             self.steps[square] = codes.FAR
-        self.steps[start], self.queue[0], reached, done = 0, start, 1, 0
+        self.steps[start] = 0
+        self.queue[0] = start
+        reached = 1
+        done = 0
         while done < reached:
             square = self.queue[done]
             done += 1
             for index in range(atlas.degree[square]):
                 beyond = atlas.neighbours[square * codes.MAX_NEIGHBOURS + index]
-                is_open = beyond != closed and (routes is None or not routes.blocked[beyond])
-                if self.steps[beyond] == codes.FAR and is_open:
+                if self.steps[beyond] == codes.FAR and beyond != closed and not blocked[beyond]:
                     self.steps[beyond] = self.steps[square] + 1
                     self.queue[reached] = beyond
                     reached += 1
 
+    def measure_in(self, state: IrelandState, start: int, avoids_blocks: bool) -> None:
+        if avoids_blocks:
+            self.measure(start, state.blocked, codes.NOWHERE)
+        else:
+            self.measure(start, self.atlas.no_blocks, codes.NOWHERE)
+
 
 def nearest(atlas: Atlas, towns: int, most: int, near: int) -> int:
-    """Of more than `most` towns, those nearest to a square."""
+    """The `most` of these towns that are nearest to a square, or all of them if there are no more."""
     while native.count_bits(towns) > most:
-        others, farthest = towns, native.lowest_bit(towns)
+        others = towns
+        farthest = native.lowest_bit(towns)
         while others:
             if atlas.distance(near, native.lowest_bit(others)) > atlas.distance(near, farthest):
                 farthest = native.lowest_bit(others)
@@ -47,15 +60,15 @@ def nearest(atlas: Atlas, towns: int, most: int, near: int) -> int:
     return towns
 
 
-class Tour:
-    """The cheapest way through some towns to an exit, exactly (Held and Karp).
+class TourPlanner:
+    """Finds the cheapest way through some towns to an exit, by the method of Held and Karp.
 
     `stop` holds the `count` towns and then the exit. Fill `leg[a * MAX_STOPS + b]` with the cost from stop a to
-    stop b, and call `solve`. Sets of stops are words of bits.
+    stop b, and call `solve`. A set of stops has a bit for each place in `stop`.
     """
 
-    def __init__(self, most_towns: int) -> None:
-        self.memory = bytearray(8 * max(most_towns, 1) << most_towns)
+    def __init__(self, max_towns: int) -> None:
+        self.memory = bytearray(8 * max(max_towns, 1) << max_towns)
         self.rest = native.integers(self.memory)
         self.count = self.first = 0
         if not native.COMPILED:
@@ -64,9 +77,10 @@ class Tour:
             self.start = native.zeros(codes.MAX_STOPS)  # the cost to each stop from wherever the token is
 
     def choose(self, atlas: Atlas, towns: int, most: int, near: int, exit: int) -> int:
-        """The `nearest` towns become the stops. Returns their set."""
+        """Make the `nearest` towns the stops, and return their set."""
         towns = nearest(atlas, towns, most, near)
-        self.count, others = 0, towns
+        self.count = 0
+        others = towns
         while others:
             self.stop[self.count] = native.lowest_bit(others)
             self.count += 1
@@ -81,12 +95,13 @@ class Tour:
         self.solve()
 
     def solve(self) -> None:
-        """`rest[left * count + at]` becomes the cost from a stop through the set `left` to the exit."""
+        """Fill `rest[left * count + at]` with the cost from stop `at`, through the set `left`, to the exit."""
         count = self.count
         for left in range(1 << count):
             for at in range(count):
                 if not left >> at & 1:
-                    best, others = _ENDLESS if left else self.leg[at * codes.MAX_STOPS + count], left
+                    best = _ENDLESS if left else self.leg[at * codes.MAX_STOPS + count]
+                    others = left
                     while others:
                         then = native.lowest_bit(others)
                         others &= others - 1
@@ -94,11 +109,11 @@ class Tour:
                     self.rest[left * count + at] = best
 
     def after(self, at: int, left: int) -> int:
-        """The cost still to come on reaching this one of the towns `left`."""
+        """The cost that remains on reaching stop `at`, which is one of the set `left`."""
         return self.rest[(left ^ 1 << at) * self.count + at]
 
     def cheapest(self, left: int) -> int:
-        """The whole cost, given `start`. Leaves the stop to head for in `first`."""
+        """The cost of the whole tour, once `start` is filled. `first` is set to the stop to head for."""
         best, self.first = _ENDLESS if left else self.start[self.count], self.count
         for at in range(self.count):
             if left >> at & 1 and self.start[at] + self.after(at, left) < best:
@@ -114,26 +129,316 @@ class Tour:
         return (1 << self.count) - 1
 
 
-def steps_from(atlas: Atlas, start: int, blocks: Routes | None) -> list[int]:
+def steps_from(state: IrelandState, start: int, avoids_blocks: bool) -> list[int]:
+    ruler = Ruler(state.atlas)
+    ruler.measure_in(state, start, avoids_blocks)
+    return [ruler.steps[square] for square in range(state.atlas.squares)]
+
+
+def shortest_tour(state: IrelandState, start: int, towns: int, exit: int, avoids_blocks: bool) -> tuple[int, list[int]]:
+    """The tour's steps, which are FAR or more if the blocks leave no way, and its stops in order."""
+    atlas = state.atlas
+    tour = TourPlanner(native.count_bits(towns))
     ruler = Ruler(atlas)
-    ruler.measure(start, blocks, codes.NOWHERE)
-    return [ruler.steps[square] for square in range(atlas.squares)]
-
-
-def shortest_tour(atlas: Atlas, start: int, towns: int, exit: int, blocks: Routes | None) -> tuple[int, list[int]]:
-    """Its steps, which are FAR or more if blocks leave no way, and its stops in order."""
-    tour, ruler = Tour(native.count_bits(towns)), Ruler(atlas)
     tour.choose(atlas, towns, codes.MAX_TOWNS, start, exit)
     for at in range(tour.count + 1):  # the last row is for the start
-        ruler.measure(tour.stop[at] if at < tour.count else start, blocks, codes.NOWHERE)
+        ruler.measure_in(state, tour.stop[at] if at < tour.count else start, avoids_blocks)
         for then in range(tour.count + 1):
             tour.leg[at * codes.MAX_STOPS + then] = ruler.steps[tour.stop[then]]
     tour.solve()
-    at, left, steps, order = tour.count, tour.everything(), 0, []
+    at = tour.count
+    left = tour.everything()
+    steps = 0
+    order = []
     for _ in range(tour.count + 1):
         for then in range(tour.count + 1):
             tour.start[then] = tour.leg[at * codes.MAX_STOPS + then]
         tour.cheapest(left)
-        at, left, steps = tour.first, left & ~(1 << tour.first), steps + tour.start[tour.first]
+        at = tour.first
+        left = left & ~(1 << tour.first)
+        steps = steps + tour.start[tour.first]
         order.append(tour.stop[at])
     return steps, order
+
+
+_TOURED = 6  # how many towns of a hand an estimate plans for; each other town counts as ten steps
+
+
+class _Solved:
+    """One hand's tour, which stays the same as the token moves."""
+
+    def __init__(self, atlas: Atlas, towns: int, exit: int) -> None:
+        self.atlas = atlas
+        self.towns = towns
+        self.exit = exit
+        self.tour = TourPlanner(_TOURED)
+        self.tour.choose(atlas, towns, _TOURED, exit, exit)
+        self.tour.solve_in_steps(atlas)
+
+
+class Estimator:
+    """Each player's chance of winning, by the steps left in each tour. A lead counts for more as the end nears."""
+
+    def __init__(self) -> None:
+        self.solved: list[_Solved | None] = [None] * codes.MAX_PLAYERS  # each seat's latest tour
+
+    def estimate(self, state: State) -> tuple[float, ...]:
+        position: IrelandState = states.unwrapped(state, IrelandState)
+        if position.is_masked or position.is_dealing():
+            raise ValueError("an estimate needs everyone's cards; take a state from view.sample(rng)")
+        odds = [self._odds(position, seat) for seat in range(position.players)]
+        total = math.fsum(odds)
+        chances = native.new_tuple(position.players)
+        for seat in range(position.players):
+            each = odds[seat]
+            chances = native.filled(chances, seat, each / total)
+        return chances
+
+    def _odds(self, state: IrelandState, seat: int) -> float:
+        atlas = state.atlas
+        hand = state.hand[seat]
+        exit = state.exit[seat]
+        start = state.entry[seat] if state.token[seat] == codes.NOWHERE else state.token[seat]
+        towns = nearest(atlas, hand, _TOURED, start)
+        solved = self.solved[seat]
+        if solved is None or solved.towns != towns or solved.exit != exit or solved.atlas is not atlas:
+            solved = self.solved[seat] = _Solved(atlas, towns, exit)
+        steps = solved.tour.steps_from(atlas, start, solved.tour.everything())
+        steps += 10 * bitsets.size(bitsets.without(hand, towns)) + 7 * bitsets.has(state.owing, seat) + 15
+        return 1.0 / (steps * steps * steps * steps)
+
+
+_SWEEPS = 3
+_DRAWING = 300  # what a Chance card is worth on average, in thousandths of a turn
+
+
+class Forecast:
+    """The expected turns to finish from each square, with the best play against the dice and the blocks.
+
+    A move ends at every town in the hand, so a tour falls into legs. Value iteration gives the turns to each
+    stop from every square, and `tour` then finds the best order. The blocks are taken to stay where they are.
+
+    `turns` has a row for each stop and number of waits. `ends` has, for each square, each throw, and whether the
+    token has waited out a block, a count and then the squares on which the move can end.
+    """
+
+    def __init__(self, atlas: Atlas) -> None:
+        self.atlas = atlas
+        self.ruler = Ruler(atlas)
+        self.tour = TourPlanner(codes.PLANNED)
+        self.hand = 0
+        self.exit = codes.NOWHERE
+        if not native.COMPILED:
+            self.turns = native.zeros((codes.PLANNED + 1) * 3 * codes.MAX_SQUARES)
+            self.ends = native.zeros(codes.MAX_SQUARES * 2 * 13 * (codes.KEPT_ENDS + 1))
+            self.found = native.zeros(codes.MAX_SQUARES)
+            self.order = native.zeros(codes.MAX_SQUARES)
+            self.blocked = native.zeros(codes.MAX_SQUARES)
+            self.block = native.zeros(codes.MAX_BLOCKS)
+
+    def update(self, blocked: Sequence[int], hand: int, near: int, exit: int) -> None:
+        """Forecast for these blocks and cards. Only what has changed is worked out again."""
+        blocks_moved = self.exit == codes.NOWHERE
+        for square in range(self.atlas.squares):
+            blocks_moved |= blocked[square] != self.blocked[square]
+            self.blocked[square] = blocked[square]
+        if blocks_moved:
+            self._list_ends()
+        elif hand == self.hand and exit == self.exit:
+            return
+        self.hand = hand
+        self.exit = exit
+        tour = self.tour
+        tour.choose(self.atlas, hand, codes.PLANNED, near, exit)
+        for stop in range(tour.count + 1):
+            self._iterate(stop)
+            for at in range(tour.count):
+                tour.leg[at * codes.MAX_STOPS + stop] = self.turns[stop * 3 * codes.MAX_SQUARES + tour.stop[at]]
+        tour.solve()
+
+    def turns_from(self, square: int, waits: int) -> int:
+        """The time to finish, in thousandths of a turn. A token on one of its stops counts as having arrived."""
+        for stop in range(self.tour.count + 1):
+            self.tour.start[stop] = self.turns[(stop * 3 + waits) * codes.MAX_SQUARES + square]
+        return self.tour.cheapest(self.tour.everything())
+
+    def _list_ends(self) -> None:
+        blocks = 0
+        for square in range(self.atlas.squares):
+            if self.blocked[square]:
+                self.block[blocks] = square
+                blocks += 1
+        for square in range(self.atlas.squares):
+            for is_free in range(2 if self.atlas.is_next_to(square, self.blocked) else 1):
+                for total in range(2, 13):
+                    blocks_bar = not codes.passes_blocks(total)
+                    ways = self.atlas.ways_from(square, blocks_bar and is_free == 1)
+                    count = ways.list_ends(total, 0, self.block, blocks if blocks_bar else 0, self.found, 0)
+                    at = ((square * 2 + is_free) * 13 + total) * (codes.KEPT_ENDS + 1)
+                    self.ends[at] = min(count, codes.KEPT_ENDS)
+                    for index in range(self.ends[at]):
+                        self.ends[at + 1 + index] = self.found[index]
+
+    def _iterate(self, stop: int) -> None:
+        atlas = self.atlas
+        town = self.tour.stop[stop]
+        row = stop * 3 * codes.MAX_SQUARES
+        self.ruler.measure(town, atlas.no_blocks, codes.NOWHERE)
+        for index in range(atlas.squares):
+            self.order[index] = square = self.ruler.queue[index]
+            self.turns[row + square] = self.ruler.steps[square] * codes.TURN // 5 + (codes.TURN if index else 0)
+        self.ruler.measure(town, self.blocked, codes.NOWHERE)
+        for _ in range(_SWEEPS):
+            for index in range(1, atlas.squares):  # nearest first, so that one sweep does most of the work
+                square = self.order[index]
+                if not atlas.is_next_to(square, self.blocked):
+                    self.turns[row + square] = self._after_throw(row, town, square, False, codes.FAR * codes.TURN)
+                    continue
+                turns = self._after_throw(row, town, square, True, codes.FAR * codes.TURN)
+                for waits in range(atlas.waits, 0, -1):
+                    self.turns[row + waits * codes.MAX_SQUARES + square] = turns
+                    turns = self._after_throw(row, town, square, False, turns)
+                self.turns[row + square] = turns
+
+    def _after_throw(self, row: int, town: int, square: int, is_free: bool, by_waiting: int) -> int:
+        """One turn, plus the mean over all throws of the least time that each throw leaves."""
+        atlas = self.atlas
+        clear_way = self.ruler.steps[square]
+        if is_free or self.blocked[square]:
+            clear_way = self._clear_way(square, is_free)
+        plain_way = atlas.distances[town * codes.MAX_SQUARES + square]
+        weighted = 0
+        for total in range(2, 13):
+            passes = codes.passes_blocks(total)
+            if total < (plain_way if passes else clear_way):
+                at = ((square * 2 + is_free) * 13 + total) * (codes.KEPT_ENDS + 1)
+                best = self.turns[row + square] + codes.TURN if passes or by_waiting > codes.FAR * 100 else by_waiting
+                for index in range(at + 1, at + 1 + self.ends[at]):
+                    end = self.ends[index]
+                    best = min(best, self.turns[row + end] - _DRAWING * (atlas.colour[end] == codes.BLUE))
+                weighted += best * (6 - abs(total - 7))
+        return codes.TURN + weighted // 36
+
+    def _clear_way(self, square: int, first_step_is_free: bool) -> int:
+        """The steps to the town that `ruler` measured from, for a token that is on a block or may step onto one."""
+        steps = codes.FAR
+        for index in range(self.atlas.degree[square]):
+            beyond = self.atlas.neighbours[square * codes.MAX_NEIGHBOURS + index]
+            is_open = not (first_step_is_free and self.blocked[beyond])
+            steps = min(steps, 1 + (self.ruler.steps[beyond] if is_open else self._clear_way(beyond, False)))
+        return steps
+
+
+_BLOCK_STEPS = 8  # what going through a block costs, unless a detour is shorter
+# What a step of delay costs, in thousandths of a turn. It is less on a later leg, whose block may yet be moved.
+_NEXT_STEP, _LATER_STEP = 150, 110
+
+
+class QuickForecast:
+    """A rougher `Forecast` that takes only microseconds, for the judge.
+
+    A leg costs its expected turns on an empty board, plus its delay, which is the steps that the blocks add.
+
+    Both are kept in a row for each town, which is filled when first needed. Times are in thousandths of a turn.
+    """
+
+    def __init__(self, atlas: Atlas) -> None:
+        self.atlas = atlas
+        self.tour = TourPlanner(codes.PLANNED)
+        self.exact = Forecast(atlas)
+        self.block_count = 0
+        self.timed = self.measured = 0  # the towns whose rows of `turns`, and of `steps`, are up to date
+        self.open_turns = self.next_delay = self.later_delay = 0
+        if not native.COMPILED:
+            self.turns = native.zeros(codes.MAX_TOWNS * codes.MAX_SQUARES)
+            self.steps = native.zeros(codes.MAX_TOWNS * codes.MAX_SQUARES)
+            self.queue = native.zeros(codes.MAX_SQUARES)
+            self.queued = native.zeros(codes.MAX_SQUARES)
+            self.blocked = native.zeros(codes.MAX_SQUARES)
+            self.block = native.zeros(codes.MAX_BLOCKS)
+
+    def see_blocks(self, state: IrelandState) -> None:
+        moved = state.block_count != self.block_count
+        for block in range(state.block_count):
+            moved |= state.block[block] != self.block[block]
+        if moved:
+            self.block_count = state.block_count
+            self.block[:] = state.block
+            self.blocked[:] = state.blocked
+            self.measured = 0
+
+    def plan(self, hand: int, near: int, exit: int) -> None:
+        tour = self.tour
+        tour.choose(self.atlas, hand, codes.PLANNED, near, exit)
+        for stop in range(tour.count + 1):
+            town = tour.stop[stop]
+            if not self.timed & native.bit(town):
+                self._time(town)
+            if not self.measured & native.bit(town):
+                self._measure(town)
+            for at in range(tour.count):
+                tour.leg[at * codes.MAX_STOPS + stop] = self._leg(tour.stop[at], town, _LATER_STEP)
+        tour.solve()
+
+    def cost_from(self, square: int) -> int:
+        """The cost of the planned tour. A token on one of its stops counts as having arrived."""
+        for stop in range(self.tour.count + 1):
+            self.tour.start[stop] = self._leg(square, self.tour.stop[stop], _NEXT_STEP)
+        return self.tour.cheapest(self.tour.everything())
+
+    def itemise(self, square: int) -> None:
+        """Split the cheapest tour into `open_turns`, `next_delay` and `later_delay`."""
+        tour = self.tour
+        left = self.tour.everything()
+        self.cost_from(square)
+        self.next_delay = self._delay(square, tour.stop[tour.first])
+        self.open_turns = 0
+        self.later_delay = -self.next_delay
+        for _ in range(tour.count + 1):
+            at = tour.first
+            self.open_turns += self._leg(square, tour.stop[at], 0)
+            self.later_delay += self._delay(square, tour.stop[at])
+            if at < tour.count:
+                square = tour.stop[at]
+                left = left ^ 1 << at
+                for stop in range(tour.count + 1):
+                    tour.start[stop] = tour.leg[at * codes.MAX_STOPS + stop]
+                tour.cheapest(left)
+
+    def _delay(self, square: int, town: int) -> int:
+        at = town * codes.MAX_SQUARES + square
+        return self.steps[at] - self.atlas.distances[at]
+
+    def _leg(self, square: int, town: int, per_step: int) -> int:
+        return self.turns[town * codes.MAX_SQUARES + square] + per_step * self._delay(square, town)
+
+    def _time(self, town: int) -> None:
+        self.exact.update(self.atlas.no_blocks, 0, town, town)
+        for square in range(self.atlas.squares):
+            self.turns[town * codes.MAX_SQUARES + square] = self.exact.turns_from(square, 0)
+        self.timed |= native.bit(town)
+
+    def _measure(self, town: int) -> None:
+        """Fill a town's row of `steps`. A square joins the ring `queue` whenever a shorter way from it is found."""
+        atlas = self.atlas
+        row = town * codes.MAX_SQUARES
+        for square in range(atlas.squares):
+            self.steps[row + square] = codes.FAR
+        self.steps[row + town] = 0
+        self.queue[0] = town
+        added = 1
+        done = 0
+        while done < added:
+            square = self.queue[done % codes.MAX_SQUARES]
+            self.queued[square] = 0
+            done += 1
+            steps = self.steps[row + square] + 1 + (_BLOCK_STEPS if self.blocked[square] else 0)
+            for index in range(atlas.degree[square]):
+                beyond = atlas.neighbours[square * codes.MAX_NEIGHBOURS + index]
+                if steps < self.steps[row + beyond]:
+                    self.steps[row + beyond] = steps
+                    if not self.queued[beyond]:
+                        self.queued[beyond] = 1
+                        self.queue[added % codes.MAX_SQUARES] = beyond
+                        added += 1
+        self.measured |= native.bit(town)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from dicecourt.core.engine import dice
-from dicecourt.games.ireland.rules import codes
-from dicecourt.games.ireland.rules.board import Board
+from dicecourt.games.ireland import codes
+from dicecourt.games.ireland.board import Board
 from dicecourt.support.errors import RuleError
 from dicecourt.support.words import counted, fold, quoted, read_dice, unknown
 
@@ -26,10 +26,13 @@ WORDS = {verb: word for word, verb in VERBS.items()} | {codes.PASS: "pass"}
 
 
 def _tight(text: str) -> str:
+    """Drop the spaces around a dash or a colon."""
     return re.sub(r" ?([-:]) ?", r"\1", text) if " " in text else text
 
 
 class Notation:
+    """The names of one board's squares and cards. The text that it reads must already be folded to lower case."""
+
     def __init__(self, board: Board) -> None:
         self.board = board
         self.square_names = [square.name for square in board.squares]
@@ -38,7 +41,7 @@ class Notation:
         self.places |= {
             text.replace(" ", "-"): at for text, at in self.places.items() if text.replace(" ", "-") not in self.places
         }
-        self.most_words = max(text.count(" ") for text in self.places) + 1
+        self.max_words = max(text.count(" ") for text in self.places) + 1
         self.cards = {fold(card.id): kind for kind, card in enumerate(board.chance)}
         self.roads = {(chain[0], chain[-1]): chain[1:-1] for chain in board.road_squares}
         self.roads |= {(end, start): squares[::-1] for (start, end), squares in self.roads.items()}
@@ -105,14 +108,16 @@ class Notation:
         raise unknown("square", folded, self.square_names)
 
     def towns_read_singly(self) -> bool:
-        """Not if some towns' names, side by side, spell another place."""
+        """Is each word of a deal one town? It is not where two towns' names, side by side, spell another place."""
         towns = {fold(name) for name in self.square_names[: len(self.board.towns)]}
         return not any(" " in text and towns.issuperset(text.split()) for text in self.places)
 
     def _read_towns(self, text: str) -> list[int]:
-        words, towns, at = _tight(text).replace(",", " ").split(), [], 0
+        words = _tight(text).replace(",", " ").split()
+        towns = []
+        at = 0
         while at < len(words):
-            for length in range(min(self.most_words, len(words) - at), 0, -1):  # a full name before its first word
+            for length in range(min(self.max_words, len(words) - at), 0, -1):  # the longest name wins
                 town = self.places.get(" ".join(words[at : at + length]), codes.MAX_SQUARES)
                 if town < len(self.board.towns):
                     towns.append(town)

@@ -10,14 +10,38 @@ from typing import Annotated, Literal, NamedTuple
 import msgspec
 
 from dicecourt.core.authoring.boards import BoardError
-from dicecourt.games.ireland.rules import codes
-from dicecourt.support.words import fold, is_name, quoted, suggestion
+from dicecourt.games.ireland import codes
+from dicecourt.support.words import fold, is_name, listing, quoted, suggestion
 
 Coordinate = Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)]
 Point = tuple[Coordinate, Coordinate]
 COLOURS = {"Y": codes.YELLOW, "R": codes.RED, "B": codes.BLUE}
 COLOUR_NAMES = ("town", "yellow", "red", "blue")
-EFFECTS = ("keep", "miss", "again", "forward", "go", "send")
+
+
+class Effect(NamedTuple):
+    """What a Chance card does when it is drawn (I12).
+
+    The rules, the bots, the referee and the pictures all ask about these fields, and never about an effect's name.
+    """
+
+    words: str  # for a picture, with `{squares}` and `{town}` filled in from the card
+    is_kept: bool = False  # the player keeps the card, to move a block later (I13)
+    owes_turn: bool = False
+    plays_again: bool = False
+    goes_forward: bool = False  # the player may move the card's `steps`
+    goes_to_town: bool = False  # the player's token goes to the card's `town`
+    sends_to_town: bool = False  # the player names an opponent, whose token goes to the card's `town`
+
+
+EFFECTS = {
+    "keep": Effect("keep it, to move any block", is_kept=True),
+    "miss": Effect("miss a turn", owes_turn=True),
+    "again": Effect("take another turn", plays_again=True),
+    "forward": Effect("may move {squares}", goes_forward=True),
+    "go": Effect("go to {town}", goes_to_town=True),
+    "send": Effect("send an opponent to {town}", sends_to_town=True),
+}
 
 
 class Town(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -43,13 +67,15 @@ class Road(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 class Card(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     id: str
-    effect: Literal["keep", "miss", "again", "forward", "go", "send"]
+    effect: str  # a key of EFFECTS
     count: Annotated[int, msgspec.Meta(ge=0, le=codes.MAX_CARDS)] = 1
     steps: Annotated[int, msgspec.Meta(ge=1, le=codes.MAX_STEPS)] | None = None
     town: str | None = None
 
 
-class Square(NamedTuple):
+class Node(NamedTuple):
+    """A square as the engine knows it, with numbers for its colour and its neighbours."""
+
     name: str
     colour: int
     neighbours: tuple[int, ...]
@@ -86,7 +112,7 @@ class Board(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True):
         ]
 
     @cached_property
-    def squares(self) -> tuple[Square, ...]:
+    def squares(self) -> tuple[Node, ...]:
         """The towns, then the forks, then each road's squares: all in the file's order."""
         squares = [(town.id, codes.TOWN) for town in self.towns] + [(f.id, COLOURS[f.colour]) for f in self.forks]
         neighbours: defaultdict[int, list[int]] = defaultdict(list)
@@ -95,7 +121,7 @@ class Board(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True):
             for one, other in itertools.pairwise(chain):
                 neighbours[one].append(other)
                 neighbours[other].append(one)
-        return tuple(Square(*square, tuple(neighbours[at])) for at, square in enumerate(squares))
+        return tuple(Node(*square, tuple(neighbours[at])) for at, square in enumerate(squares))
 
     def spellings(self) -> Iterator[tuple[str, str, int]]:
         """Each way to name a town or fork: its key in the file, the folded text, and the square."""
@@ -146,16 +172,21 @@ class Board(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True):
             joined.add(ends)
 
     def _check_cards(self) -> None:
-        ids, towns = set(), [town.id for town in self.towns]
+        ids = set()
+        towns = [town.id for town in self.towns]
+        with_steps = [name for name, effect in EFFECTS.items() if effect.goes_forward]
+        with_town = [name for name, effect in EFFECTS.items() if effect.goes_to_town or effect.sends_to_town]
         for index, card in enumerate(self.chance):
             key = f"chance[{index}]"
             if not is_name(card.id) or card.id.endswith(".") or fold(card.id) in ids:
                 raise BoardError(f"{key}.id", f"{quoted(card.id)} is repeated, or is not one word")
             ids.add(fold(card.id))
-            if (card.steps is None) == (card.effect == "forward"):
-                raise BoardError(f"{key}.steps", "a forward card, and no other, has steps")
-            if (card.town is None) == (card.effect in ("go", "send")):
-                raise BoardError(f"{key}.town", "a go or send card, and no other, has a town")
+            if card.effect not in EFFECTS:
+                raise BoardError(f"{key}.effect", f"an effect is {listing(EFFECTS)}, not {quoted(card.effect)}")
+            if (card.steps is not None) != (card.effect in with_steps):
+                raise BoardError(f"{key}.steps", f"a {listing(with_steps)} card, and no other, has steps")
+            if (card.town is not None) != (card.effect in with_town):
+                raise BoardError(f"{key}.town", f"a {listing(with_town)} card, and no other, has a town")
             if card.town is not None and card.town not in towns:
                 raise BoardError(f"{key}.town", f"there is no town {quoted(card.town)}{suggestion(card.town, towns)}")
 
@@ -177,7 +208,7 @@ class Board(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True):
         """The engine lists every route, so a dense tangle of roads would stall it."""
         squares = self.squares
         neighbours = [square.neighbours for square in squares]
-        # A route is a step and then a route from there, less those that step straight back.
+        # Count the routes as one step followed by a route from there, less those that step straight back.
         shorter, routes = [1] * len(squares), list(map(len, neighbours))
         for steps in range(2, codes.MAX_STEPS + 1):
             longer = [

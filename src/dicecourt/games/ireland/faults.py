@@ -1,9 +1,11 @@
-"""Which rule an illegal Discovering Ireland event broke. Slow and wordy: the engine has already refused the event."""
+"""Says which rule an illegal event broke. The engine has already refused the event, so speed does not matter."""
 
-from dicecourt.games.ireland.rules import codes
-from dicecourt.games.ireland.rules.board import COLOUR_NAMES
-from dicecourt.games.ireland.rules.state import IrelandState
-from dicecourt.games.ireland.text.notation import WORDS, Notation
+from functools import partial
+
+from dicecourt.games.ireland import codes
+from dicecourt.games.ireland.board import COLOUR_NAMES
+from dicecourt.games.ireland.notation import WORDS, Notation
+from dicecourt.games.ireland.rules import IrelandState
 from dicecourt.support.errors import RuleError
 from dicecourt.support.words import counted, listing
 
@@ -25,7 +27,7 @@ RULES = {
     "I13": "A kept card moves any one block in its holder's own turn, and then goes to the bottom of the pile.",
     "I14": "Arriving at a town returns its card. Arriving at the exit with no Town card left wins at once.",
 }
-# For each step: its rule, the verb that it waits for, and the words for that.
+# For each step: its rule, the verb that it waits for, and what the player has to do.
 _DUE = {
     codes.DEAL_TOWNS: ("I1", codes.TOWNS, "be dealt Town cards"),
     codes.TOWN_CARD: ("I1", codes.CARD, "be dealt Town cards"),
@@ -45,7 +47,7 @@ _DUE = {
     codes.PUTTING_BLOCK: ("I4", codes.BLOCK, "put down the block in hand"),
 }
 # For each verb: its rule, the step at which it belongs, and when it is allowed.
-_OWN = {
+_ALLOWED = {
     codes.TOWNS: ("I1", codes.DEAL_TOWNS, "Town cards are dealt once, at the start"),
     codes.PORTS: ("I2", codes.DEAL_PORTS, "Entry/Exit cards are dealt once, at the start"),
     codes.BLOCK: ("I4", codes.FIRST_BLOCKS, "a block is placed at the start, or after one's own lift or clear"),
@@ -61,11 +63,13 @@ _OWN = {
 }
 
 
-class Inquiry:
-    """One refused event, and the questions that find its rule."""
+class Refusal:
+    """An event that the engine refused. `fault` finds the rule that it broke."""
 
     def __init__(self, state: IrelandState, notation: Notation, seat: int, code: int) -> None:
-        self.state, self.notation, self.seat = state, notation, seat
+        self.state = state
+        self.notation = notation
+        self.seat = seat
         self.verb, self.argument = codes.verb_of(code), codes.argument_of(code)
         self.name = state.names[seat]
 
@@ -77,7 +81,7 @@ class Inquiry:
             return self._wrong_choice()
         pending = f"it is for {state.names[state.seat]} to {due}"
         if not self._skips_owed_step():
-            rule, _, when = _OWN[self.verb]
+            rule, _, when = _ALLOWED[self.verb]
             return RuleError(rule, f"{self.name} cannot {WORDS[self.verb]} here: {when}; {pending}")
         if state.step == codes.PUTTING_BLOCK:
             rule = "I10" if state.resume == codes.LIFTING else "I13"
@@ -85,20 +89,20 @@ class Inquiry:
         return RuleError(rule, f"'{self.name} {WORDS[self.verb]}' is out of turn; first {pending}{legal}")
 
     def _skips_owed_step(self) -> bool:
-        """Could the event be legal, were the pending step not owed?"""
+        """Does the event belong to a later step, so that its real fault is that it skips the pending one?"""
         state = self.state
         if state.setting_up:
-            return self.verb not in (codes.TOWNS, codes.PORTS) or _OWN[self.verb][1] >= state.step
+            return self.verb not in (codes.TOWNS, codes.PORTS) or _ALLOWED[self.verb][1] >= state.step
         if not state.owes_event():
             return False
         if self.verb in (codes.ROLL, codes.PASS):
             return True
         if self.verb == codes.CLEAR:
-            return state.cards.keeping[self.seat] > 0 and state.routes.has_block(self.argument)
+            return state.keeping[self.seat] > 0 and self._has_block()
         if self.verb == codes.LIFT and not codes.passes_blocks(state.total):
             return False
-        step = state.resume if state.step == codes.PUTTING_BLOCK else state.step
-        return self.seat == state.seat and _OWN[self.verb][1] >= step
+        step = state.turn_step()
+        return self.seat == state.seat and _ALLOWED[self.verb][1] >= step
 
     def _wrong_choice(self) -> RuleError:
         return {
@@ -119,6 +123,9 @@ class Inquiry:
     def square(self) -> str:
         return self.notation.square_names[self.argument]
 
+    def _has_block(self) -> bool:
+        return self.argument in self.state.blocked_squares()
+
     def _legal(self, verb: int) -> list[int]:
         return [code - verb for code in self.state.legal_codes() if codes.verb_of(code) == verb]
 
@@ -127,7 +134,8 @@ class Inquiry:
 
     def _ends(self) -> str:
         state = self.state
-        start = f"{state.steps()} from {self.notation.square_names[state.token[state.seat]]}"
+        steps, *_ = state.move_terms()
+        start = f"{steps} from {self.notation.square_names[state.token[state.seat]]}"
         wait = ", or the token may wait" if state.allows(codes.WAIT) else ""
         return f"{start} ends on {self._legal_squares(codes.MOVE)}{wait}"
 
@@ -150,34 +158,24 @@ class Inquiry:
 
     def _wrong_block(self) -> RuleError:
         colour = COLOUR_NAMES[self.notation.board.squares[self.argument].colour]
-        problem = (
-            "has a block already"
-            if self.state.routes.has_block(self.argument)
-            else f"is {_with_article(colour)} square"
-        )
-        where = "road" if self.state.atlas.blocks_anywhere and not self.state.setting_up else "red"
-        return RuleError(
-            "I4", f"{self.square} {problem}; a block goes on {_with_article(where)} square that has none", self.square
-        )
+        problem = "has a block already" if self._has_block() else f"is a {colour} square"
+        where = "road" if self.state.blocks_go_anywhere() else "red"
+        return RuleError("I4", f"{self.square} {problem}; a block goes on a {where} square that has none", self.square)
 
     def _wrong_entry(self) -> RuleError:
         ports = self._legal_squares(codes.ENTER)
         return RuleError("I5", f"{self.name} may enter at {ports}, not at {self.square}", self.square)
 
-    def _reaches(self, stops: int, blocks_bar: bool, first_step_is_free: bool) -> bool:
-        routes = self.state.routes.copy()
-        routes.plan(self.state.token[self.seat], self.state.steps(), stops, blocks_bar, first_step_is_free)
-        return bool(routes.squares_to(self.argument))
-
     def _wrong_move(self) -> RuleError:
-        state, stops = self.state, self.state.cards.stops(self.seat)
-        blocks_bar = state.step != codes.MOVING or not codes.passes_blocks(state.total)
+        state = self.state
+        steps, stops, blocks_bar, _ = state.move_terms()
+        routes = partial(state.routes_to, self.argument, steps)
         rule, problem = "I7", f"{self.name} cannot reach {self.square}"
-        if state.waited[self.seat] and self._reaches(stops, blocks_bar, True):
+        if state.waited[self.seat] and routes(stops, blocks_bar, True):
             rule, problem = "I9", f"{self.name} has waited only once, so a block still bars the way to {self.square}"
-        elif self._reaches(stops, False, False) or self._reaches(stops, blocks_bar, True):
+        elif routes(stops, False, False) or routes(stops, blocks_bar, True):
             rule, problem = "I8", f"a block bars the way to {self.square}"
-        elif self._reaches(0, blocks_bar, False):
+        elif routes(0, blocks_bar, False):
             problem = f"the way to {self.square} passes a town at which {self.name} must stop"
         return RuleError(rule if state.step == codes.MOVING else "I12", f"{problem}; {self._ends()}", self.square)
 
@@ -185,22 +183,23 @@ class Inquiry:
         state = self.state
         if codes.passes_blocks(state.total):
             problem = f"a throw of {state.total} passes every block"
-        elif state.routes.next_to_block(state.token[self.seat]):
+        elif set(self.notation.board.squares[state.token[self.seat]].neighbours) & set(state.blocked_squares()):
             problem = f"after {counted(state.waited[self.seat], 'wait')} the block lets the token through"
         else:
             problem = "no block is next to the token"
         return RuleError("I9", f"{self.name} cannot wait, since {problem}; {self._ends()}")
 
     def _wrong_lift(self) -> RuleError:
-        has_block = self.state.routes.has_block(self.argument)
+        has_block = self._has_block()
         problem = "has a block that was not on this move's route, or was moved already" if has_block else "has no block"
         legal = self._legal_squares(codes.LIFT)
         return RuleError("I10", f"{self.square} {problem}; {self.name} may lift {legal}", self.square)
 
     def _wrong_draw(self) -> RuleError:
         deck = self.notation.board.chance
-        card, possible = deck[self.argument].id, listing(deck[kind].id for kind in self._legal(codes.DRAW))
-        why = "every copy has been drawn" if self.state.cards.unseen_count else "the cards come round in order"
+        card = deck[self.argument].id
+        possible = listing(deck[kind].id for kind in self._legal(codes.DRAW))
+        why = "every copy has been drawn" if self.state.unseen_count else "the cards come round in order"
         return RuleError("I11", f"{card} cannot be on top of the pile, since {why}; the top card is {possible}", card)
 
     def _wrong_send(self) -> RuleError:
@@ -208,11 +207,7 @@ class Inquiry:
         return RuleError("I12", f"{self.name} must send an opponent: {opponents}")
 
     def _wrong_clear(self) -> RuleError:
-        if not self.state.cards.keeping[self.seat]:
+        if not self.state.keeping[self.seat]:
             return RuleError("I13", f"{self.name} holds no kept card")
         legal = self._legal_squares(codes.CLEAR)
         return RuleError("I13", f"{self.square} has no block; {self.name} may clear {legal}", self.square)
-
-
-def _with_article(words: str) -> str:
-    return f"an {words}" if words.startswith(tuple("aeiou")) else f"a {words}"

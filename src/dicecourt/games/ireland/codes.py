@@ -1,4 +1,4 @@
-"""How Discovering Ireland is written as numbers. The build inlines these."""
+"""How Discovering Ireland is written as numbers. The build turns this module into C constants and inline code."""
 
 from dicecourt.support.bitsets import Bits
 
@@ -17,16 +17,15 @@ MAX_STEPS = 12
 MAX_ROUTES = 1_000_000  # of MAX_STEPS steps, from all squares together
 MAX_BLOCKS = 12
 MAX_CHOICES = MAX_SQUARES + MAX_BLOCKS + 2
-FEWEST_TOWN_CARDS = 5
+MIN_TOWN_CARDS = 5
 
 TOWN, YELLOW, RED, BLUE = range(4)
-KEEP, MISS, AGAIN, FORWARD, GO, SEND_AWAY = range(6)
 
-# An event's code is its verb plus its argument: a square, unless noted.
+# An event's code is its verb plus its argument. The argument is a square, unless a comment says otherwise.
 ARGUMENT = 511
 PASS = 0
-TOWNS = 1 * 512  # + how many; a CARD follows for each
-PORTS = 2 * 512  # + how many; likewise
+TOWNS = 1 * 512  # + the number of cards, and then a CARD follows for each
+PORTS = 2 * 512  # + the number of cards, in the same way
 CARD = 3 * 512
 ROLL = 4 * 512  # + a throw
 BLOCK = 5 * 512
@@ -39,7 +38,7 @@ SEND = 11 * 512  # + a seat
 CLEAR = 12 * 512
 CODE_COUNT = 13 * 512
 
-# What the game is waiting for, in the order of play.
+# The steps, which say what the game is waiting for. They are numbered in the order of play.
 (
     DEAL_TOWNS,
     TOWN_CARD,
@@ -61,17 +60,17 @@ CODE_COUNT = 13 * 512
 
 STALE = -1  # the legal actions have not been listed
 
-# In `Ways`: the two sets of a row, and the row after the empty one and the counts'.
+# For `Ways`. A row has two sets. Row 0 is empty, the rows for the counts come next, and then those for the squares.
 CUT_OFF, ENDED = range(2)
 FIRST_SQUARE_ROW = MAX_STEPS + 1
 MAX_WAYS_BYTES = 32 << 20
 
 # For the bots and their helpers.
-MAX_TOUR = 18  # towns in an exact tour
+MAX_TOUR = 18  # the most towns in an exact tour
 MAX_STOPS = MAX_TOUR + 1
-PLANNED = 7  # towns of a hand that the expert plans for
-TURN = 1000  # its unit of time
-KEPT_ENDS = 10  # of one throw from one square
+PLANNED = 7  # how many towns of a hand the expert plans for
+TURN = 1000  # times are counted in thousandths of a turn
+KEPT_ENDS = 10  # how many ends of one throw from one square a forecast keeps
 
 
 def verb_of(code: int) -> int:
@@ -82,13 +81,29 @@ def argument_of(code: int) -> int:
     return code & ARGUMENT
 
 
+def is_deal(step: int) -> bool:
+    return step in (DEAL_TOWNS, TOWN_CARD, DEAL_PORTS, PORT_CARD)
+
+
+def is_chance(step: int) -> bool:
+    return step in (DEAL_TOWNS, TOWN_CARD, DEAL_PORTS, PORT_CARD, START_THROW, THROW, DRAWING)
+
+
+def is_placing(step: int) -> bool:
+    return step in (FIRST_BLOCKS, PUTTING_BLOCK)
+
+
+def is_move(step: int) -> bool:
+    return step in (MOVING, GOING_FORWARD)
+
+
 def is_in(towns: Bits, square: int) -> bool:
-    """For any square, town or not, without a branch."""
+    """Is this square one of these towns? Any square may be asked about, and the C code has no branch."""
     return (square < MAX_TOWNS) & (towns >> (square & 63) & 1 == 1)
 
 
 def word_of(row: int, which: int, word: int, words: int) -> int:
-    """Its place in `Ways.sets`."""
+    """Where one word of one of a row's two sets lies in `Ways.sets`."""
     return (row * words + word) * 2 + which
 
 

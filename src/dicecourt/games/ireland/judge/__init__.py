@@ -1,1 +1,0 @@
-"""The judge of positions, and the bot that is built on it."""

@@ -1,1 +1,0 @@
-"""The board and the rules, in codes."""

@@ -1,1 +1,0 @@
-"""Events, faults and positions as text and pictures."""

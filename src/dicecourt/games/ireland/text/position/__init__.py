@@ -1,1 +1,0 @@
-"""A Discovering Ireland position as fields of text, and back."""
