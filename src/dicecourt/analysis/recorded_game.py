@@ -23,27 +23,35 @@ _GAPS = "it has cards or dice that were not noted, so its positions are not know
 
 
 class _Played(NamedTuple):
-    state: EngineState  # before it
-    codes: list[int]  # several for a deal
+    """One decision, roll or deal, as the replayer played it."""
+
+    state: EngineState  # the position before it
+    codes: list[int]  # a deal has several
     turn: int
     event: int
     line: int
-    is_own: bool  # not made by the built-in bot that finishes a forfeited seat
+    is_own: bool  # false if a built-in bot made it, playing on for a seat that had forfeited
 
 
 class _Collector(Visitor):
+    """Keeps the position before each step of a game."""
+
     def __init__(self) -> None:
         self.played: list[_Played] = []
         self.events = 0
 
     def before(self, replayer: Replayer, seat: int, code: int) -> None:
-        state, last = replayer.state, self.played[-1] if self.played else None
-        turn, event, line = 0 if state.setting_up else state.turns + 1, self.events + 1, replayer.line
+        state = replayer.state
+        last = self.played[-1] if self.played else None
+        turn = 0 if state.setting_up else state.turns + 1
+        event = self.events + 1
+        line = replayer.line
         if last and state.chance and last.state.chance and last.event == event:
             last.codes.append(code)
             return
-        if last and code == PASS and last.turn == turn:  # seldom written, so it goes with the event before it
-            event, line = last.event, last.line
+        if last and code == PASS and last.turn == turn:  # a pass is seldom written, so it joins the event before
+            event = last.event
+            line = last.line
         self.played.append(_Played(state.clone(), [code], turn, event, line, seat not in replayer.forfeiters))
 
     def after(self, replayer: Replayer, index: int) -> None:
@@ -64,15 +72,17 @@ def check_depth(depth: int) -> None:
 def analyse_game(
     passage: Passage, rulebook: Rulebook, depth: int, player: str | None = None, up_to_fault: bool = False
 ) -> GameAnalysis | Skipped | None:
-    """None if `player` has no seat in it; otherwise only that player's decisions get a cost."""
-    collector, place = _Collector(), (passage.file, passage.number)
+    """Analyse one game. Given a `player`, only that player's decisions get a cost, and a game without them is None."""
+    collector = _Collector()
+    place = (passage.file, passage.number)
     try:
         judged = JudgedGame(passage, rulebook, collector)
     except Undecided:
         return Skipped(*place, passage.line, False, _GAPS)
     except _TooLong:
         return Skipped(*place, passage.line, False, f"it has over {MAX_REPLAY_EVENTS:,} events")
-    replayer, fault = judged.replayer, judged.fault()
+    replayer = judged.replayer
+    fault = judged.fault()
     if replayer and player is not None and fold(player) not in judged.heading.folded_names:
         return None
     if fault and not (up_to_fault and replayer):
@@ -89,14 +99,20 @@ def analyse_game(
 def _analysed(
     passage: Passage, replayer: Replayer, played: list[_Played], depth: int, player: str | None
 ) -> GameAnalysis:
-    record, names, place = replayer.record, list(replayer.record.names), (passage.file, passage.number)
+    record = replayer.record
+    names = list(replayer.record.names)
+    place = (passage.file, passage.number)
     is_wanted = [player is None or fold(player) == fold(name) for name in names]
     meter = luck_meter(record.game)
     meter.begin(opening_of(record), 0)
-    judge, steps = meter.judge, list[Step]()
+    judge = meter.judge
+    steps = list[Step]()
     opening = chances = _rounded(judge.chances(opening_of(record)))
     for state, codes, turn, event, line, is_own in played:
-        seat, cost, best, luck = state.seat, None, None, None
+        seat = state.seat
+        cost = None
+        best = None
+        luck = None
         if state.chance:
             luck = _rounded(_luck_of(meter, state.clone(), codes))
         elif is_own and is_wanted[seat] and state.count_legal() > 1:
@@ -105,7 +121,8 @@ def _analysed(
         text = "pass" if codes == [PASS] else spell_event(tuple(codes), record.game, record.names)
         for code in codes:
             state.push(code)
-        before, chances = chances, _rounded(judge.chances(state))
+        before = chances
+        chances = _rounded(judge.chances(state))
         swing = round(chances[seat] - before[seat], 6)
         line = passage.line if passage.is_json else line
         own_luck = luck[seat] if luck else None
@@ -124,7 +141,9 @@ def _luck_of(meter: LuckMeter, state: EngineState, codes: list[int]) -> list[flo
 
 
 def _turning_points(steps: list[Step]) -> list[Step]:
-    """The greatest strokes of luck and errors. A mere swing may be the judge catching up with a forced move."""
+    """The greatest strokes of luck and errors. Swings are not used, as the judge may only be catching up with a forced
+    move.
+    """
 
     def size(step: Step) -> float:
         return abs(step.cost or step.luck or 0)
@@ -134,4 +153,4 @@ def _turning_points(steps: list[Step]) -> list[Step]:
 
 
 def _rounded(values: list[float]) -> list[float]:
-    return [round(value, 6) + 0.0 for value in values]  # the sum turns -0.0 into 0.0
+    return [round(value, 6) + 0.0 for value in values]  # adding 0.0 turns -0.0 into 0.0

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from dicecourt.support.errors import DicecourtError
 from dicecourt.support.summary import Summarised, Summary
 from dicecourt.support.words import counted, fold
 
@@ -90,7 +91,7 @@ def problems_of(analysis: Analysis) -> list[str]:
 # Adding games up by player.
 
 _WORST_MOVES = 5
-Found = GameAnalysis | Skipped | str | None  # text for what cannot be read, and None for a game that is not wanted
+Found = GameAnalysis | Skipped | DicecourtError | None  # an error is an unreadable file, and None an unwanted game
 
 
 @dataclass
@@ -123,8 +124,8 @@ def analysis_of(found: Iterable[Found], depth: int, player: str | None = None, s
     analysis = Analysis(depth)
     accounts = dict[str, _Account]()
     for each in found:
-        if isinstance(each, str):
-            analysis.errors.append(each)
+        if isinstance(each, DicecourtError):
+            analysis.errors.append(str(each))
         elif isinstance(each, Skipped):
             analysis.skipped.append(each)
         elif each is not None:

@@ -75,10 +75,8 @@ class PluginEngine(GameEngine):
         state.set_progress(state.seat, fields.seat("previous", NOBODY), state.turns, state.over, state.winner)
         rules = state.rules
         opening = own_attributes(state.rules)
-        rules.chance, rules.setting_up = (
-            fields.flag("chance", state.chance),
-            fields.flag("setting-up", state.setting_up),
-        )
+        rules.chance = fields.flag("chance", state.chance)
+        rules.setting_up = fields.flag("setting-up", state.setting_up)
         for key in [key for key in fields.left if key.startswith(".")]:
             name = unquote(key[1:])
             text = fields.left.pop(key)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from dicecourt.core.built_in_state import state_around
 from dicecourt.core.engine import constants
 from dicecourt.core.engine.game_engine import engine_of
-from dicecourt.core.engine.hidden_cards import Clause, Demands, HiddenCards, Solution, Step, Undecided
+from dicecourt.core.engine.hidden_cards import Clause, Demands, HiddenCards, Solution, Successor, Undecided
 from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game
@@ -126,7 +126,7 @@ class Reading(NamedTuple):
     demands: Demands = ()
     fills: tuple[tuple[int, tuple[int, ...]], ...] = ()  # the index and codes of each event that had a gap
 
-    def then(self, step: Step, at: int = -1, codes: tuple[int, ...] = ()) -> "Reading":
+    def then(self, step: Successor, at: int = -1, codes: tuple[int, ...] = ()) -> "Reading":
         fills = (*self.fills, (at, codes)) if codes else self.fills
         return Reading(step.state, step.memory, self.demands + step.demands, fills)
 
@@ -219,7 +219,7 @@ class Search:
         state = reading.state.clone()
         if code != constants.FORFEIT:
             make_way(state, event.seat, code, None)
-        return reading.then(Step(state, demands, memory))
+        return reading.then(Successor(state, demands, memory))
 
     def _played(self, reading: Reading, at: int, event: Event, options: list[int]) -> Iterable[Reading]:
         if len(event.codes) > 1:

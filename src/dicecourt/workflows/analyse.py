@@ -46,4 +46,4 @@ def analyse_transcripts(
 
 
 def _analyse(rulebook: Rulebook, depth: int, player: str | None, passage: Passage | UnreadableFile) -> Found:
-    return str(passage) if isinstance(passage, UnreadableFile) else analyse_game(passage, rulebook, depth, player)
+    return passage if isinstance(passage, UnreadableFile) else analyse_game(passage, rulebook, depth, player)

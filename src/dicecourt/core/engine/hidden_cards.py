@@ -15,7 +15,7 @@ class Undecided(DicecourtError):
     """The search reached its limit without an answer."""
 
 
-class Step(NamedTuple):
+class Successor(NamedTuple):
     """One way in which an event could have been played: the state after it, and what the unseen cards must then be."""
 
     state: EngineState
@@ -35,18 +35,18 @@ class HiddenCards:
         """What the cards must be for the game to have reached this event at all, and the new memory."""
         return (), memory
 
-    def play(self, state: Any, code: int, memory: Any, line: int) -> list[Step]:
+    def play(self, state: Any, code: int, memory: Any, line: int) -> list[Successor]:
         """Each way in which `state.seat` could have played this event. `state` is not changed."""
         if not state.allows(code):
             return []
         after = state.clone()
         after.push(code)
-        return [Step(after, (), memory)]
+        return [Successor(after, (), memory)]
 
-    def force(self, state: Any, seat: int, code: int, memory: Any) -> Step | None:
+    def force(self, state: Any, seat: int, code: int, memory: Any) -> Successor | None:
         """Play an illegal event as it was written, or return None if the game cannot go on."""
         after = state.clone()
-        return Step(after, (), memory) if after.force(seat, code) else None
+        return Successor(after, (), memory) if after.force(seat, code) else None
 
     def ending(self, memory: Any, winner: int | None, line: int) -> Demands | None:
         """What the cards must be for the last event to end the game this way, or None if no cards will do.

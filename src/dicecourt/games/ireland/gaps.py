@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from dicecourt.core.engine import constants
-from dicecourt.core.engine.hidden_cards import Deals, Demands, HiddenCards, Solution, Step, Undecided
+from dicecourt.core.engine.hidden_cards import Deals, Demands, HiddenCards, Solution, Successor, Undecided
 from dicecourt.core.engine.positions import members_of
 from dicecourt.games.ireland import codes
 from dicecourt.games.ireland.rules import Atlas, IrelandState
@@ -321,7 +321,7 @@ class IrelandHiddenCards(HiddenCards):
         seat, port = memory.at_port
         return (Demand(seat, line, goes_on_from=bitsets.only(port), arrived=memory.arrived[seat]),)
 
-    def play(self, state: IrelandState, code: int, memory: Memory | None, line: int) -> list[Step]:
+    def play(self, state: IrelandState, code: int, memory: Memory | None, line: int) -> list[Successor]:
         verb, square = codes.verb_of(code), codes.argument_of(code)
         if memory is None:
             return [self._once_dealt(step) for step in super().play(state, code, None, line)]
@@ -335,9 +335,9 @@ class IrelandHiddenCards(HiddenCards):
         after.push(code)
         if verb == codes.LIFT and after.lifted & ~memory.blocks_entered:  # I10
             return []
-        return [Step(after, (), self._noting_arrival(memory, state, code))]
+        return [Successor(after, (), self._noting_arrival(memory, state, code))]
 
-    def _once_dealt(self, step: Step) -> Step:
+    def _once_dealt(self, step: Successor) -> Successor:
         state = step.state
         assert isinstance(state, IrelandState)
         if state.is_dealing():
@@ -349,9 +349,9 @@ class IrelandHiddenCards(HiddenCards):
             for seat, event, line in self._deals.values()
             if codes.verb_of(event[0]) == codes.TOWNS
         ]
-        return Step(state, tuple(demands), Memory((0,) * state.players))
+        return Successor(state, tuple(demands), Memory((0,) * state.players))
 
-    def _entries(self, state: IrelandState, port: int, memory: Memory, line: int) -> list[Step]:  # I5
+    def _entries(self, state: IrelandState, port: int, memory: Memory, line: int) -> list[Successor]:  # I5
         seat = state.seat
         others = list(self._ports[state.seat])
         if port in others:
@@ -361,9 +361,9 @@ class IrelandHiddenCards(HiddenCards):
         state.set_ports(seat, port, port)
         state.push(codes.ENTER + port)
         exits = bitsets.only(others[0]) if others else self.atlas.ports
-        return [Step(state, (Demand(seat, line, "I5", entry=port, exits=exits),), memory)]
+        return [Successor(state, (Demand(seat, line, "I5", entry=port, exits=exits),), memory)]
 
-    def _moves(self, state: IrelandState, end: int, memory: Memory, line: int) -> list[Step]:  # I7
+    def _moves(self, state: IrelandState, end: int, memory: Memory, line: int) -> list[Successor]:  # I7
         """A route demands that no town on the way is a stop and, if it is cut short, that its end is one."""
         seat = state.seat
         rule = "I7" if state.step == codes.MOVING else "I12"
@@ -388,7 +388,7 @@ class IrelandHiddenCards(HiddenCards):
                     demand = demand._replace(holds=bitsets.only(end), lacks=lacks | arrived & bitsets.only(end))
                 demands = (demand,) if demand != Demand(seat, line, rule) else ()
                 then = self._noting_arrival(memory._replace(blocks_entered=entered), state, codes.MOVE + end)
-                steps.append(Step(after, demands, then))
+                steps.append(Successor(after, demands, then))
         return steps
 
     def _noting_arrival(self, memory: Memory, before: IrelandState, code: int) -> Memory:  # I14
@@ -409,7 +409,7 @@ class IrelandHiddenCards(HiddenCards):
         arrived[seat] = bitsets.plus(arrived[seat], square)
         return memory._replace(arrived=tuple(arrived))
 
-    def force(self, state: IrelandState, seat: int, code: int, memory: Memory | None) -> Step | None:
+    def force(self, state: IrelandState, seat: int, code: int, memory: Memory | None) -> Successor | None:
         step = super().force(state, seat, code, memory)
         if step is None or memory is None:
             return step

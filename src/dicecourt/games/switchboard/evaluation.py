@@ -28,8 +28,8 @@ def read_weights(path: Path) -> list[float]:
 class Evaluation:
     """One hidden layer gives each token a strength, and its chance is proportional to the exponential of that.
 
-    The weights are a row of HIDDEN numbers for each feature, then a row of biases, then a row of output weights. Only +
-    * / are used, so every machine gets the same answer.
+    The weights are a row of HIDDEN numbers for each feature, then a row of biases, then a row of output weights. It
+    uses only the four basic operations of arithmetic, so every machine gets the same answer.
     """
 
     def __init__(self, weights: Sequence[float]) -> None:
@@ -106,7 +106,7 @@ class Features:
         return [self.values[index] for index in range(state.players * codes.FEATURES)]
 
     def measure(self, state: SwitchboardState) -> None:
-        """Fill `values`, and raise `changes` if any of them differs from the last position's."""
+        """Fill `values`, and add 1 to `changes` if any of them differs from the last position's."""
         self._order_turns(state)
         key = self._players_key(state)
         entry = self._entry_in_use(state)
@@ -116,7 +116,7 @@ class Features:
         self.players_key = key
         self.entry = entry
         self.footprint.begin(state)
-        self.to_finish.explore(state, state.finish)  # a path is as good backwards
+        self.to_finish.explore(state, state.finish)  # a route is the same in both directions
         self._spread(state, 0, codes.tile_of(state.finish))
         for seat in range(state.players):
             self.filled = seat * codes.FEATURES

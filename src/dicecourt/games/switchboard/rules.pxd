@@ -12,9 +12,11 @@ cdef class Walk
 # Cython cannot make a class final if it overrides methods. An inline method is final, and so is called directly.
 cdef class SwitchboardState(EngineState):
     cdef readonly bytes colours
+    cdef Walk walk
+    # A copy takes everything from `token` up to `choices` as one block, so no Python object may lie between them.
+    cdef readonly int token[codes.MAX_PLAYERS]
     cdef readonly int finish, step, low_die, high_die, losing_turn, bumped
     cdef readonly bint again
-    cdef readonly int token[codes.MAX_PLAYERS]
     cdef readonly int16_t cell[codes.TILES]
     cdef readonly int16_t quarters[codes.TILES]
     cdef readonly int16_t arms[codes.TILES]
@@ -24,7 +26,6 @@ cdef class SwitchboardState(EngineState):
     cdef uint64_t band_placings[16]
     cdef int choice_count, low_tile_placings
     cdef int16_t choices[codes.MAX_CHOICES]
-    cdef Walk walk
     cdef inline void _allocate(self) noexcept
     @cython.locals(tile=int, side=int)
     cdef inline int _lay_opening(self) except -1

@@ -446,26 +446,14 @@ class SwitchboardState(EngineState):
         self._copy(other)
 
     def _copy(self, other: "SwitchboardState") -> None:
+        native.copy_fields(self, other, self.token, self.choices)
         self.copy_basics(other)
         self.colours = other.colours
-        self.finish = other.finish
-        self.cell[:] = other.cell
-        self.quarters[:] = other.quarters
-        self.arms[:] = other.arms
-        self.tile_at[:] = other.tile_at
-        self.facing[:] = other.facing
-        self.open_cells[:] = other.open_cells
-        self.band_placings[:] = other.band_placings
-        self.token[:] = other.token
-        self.step, self.low_die, self.high_die = other.step, other.low_die, other.high_die
-        self.losing_turn = other.losing_turn
-        self.again = other.again
-        self.bumped = other.bumped
-        self.choice_count = other.choice_count
-        self.low_tile_placings = other.low_tile_placings
         if other.step != codes.SHIFT:
             for index in range(other.choice_count):
                 self.choices[index] = other.choices[index]
+        if not native.COMPILED:
+            self.walk = None  # scratch space is not shared
 
     def transfer(self, codec: StateCodec) -> None:
         self._transfer_tiles(codec)

@@ -10,7 +10,7 @@ from dicecourt.support cimport bitsets, native
 
 cdef class TileCache
 
-cdef tuple _DECISION_BY_64THS, _SPOT_NAMES
+cdef tuple _DECISION_NAMES, _SPOT_NAMES
 
 
 cdef _spot_or_none(int spot)

@@ -17,7 +17,8 @@ from dicecourt.games.switchboard.rules import SwitchboardState
 from dicecourt.support import bitsets, native
 
 _DECISIONS = {codes.ROLL: "roll", codes.MOVE: "move", codes.BUMP: "bump", codes.TURN: "turn", codes.SHIFT: "shift"}
-_DECISION_BY_64THS = tuple([_DECISIONS.get(step, "") for step in range(0, codes.SHIFT + 1, 64)])
+# Steps are multiples of 64, so this is indexed by `step >> 6`. A tuple is quicker than the dictionary.
+_DECISION_NAMES = tuple([_DECISIONS.get(step, "") for step in range(0, codes.SHIFT + 1, 64)])
 _SPOT_NAMES = tuple([spot_name(spot) if codes.side_of(spot) <= codes.CENTRE else "" for spot in range(codes.SPOTS)])
 _TILE_NAMES = TILE_NAMES  # as a C variable, which is quicker to look up
 
@@ -36,7 +37,7 @@ class TileCache:
     """Each tile in each way that it has lain so far, both as a view shows it and as JSON."""
 
     def __init__(self) -> None:
-        self._made: dict[int, tuple[Tile, msgspec.Raw]] = {}  # by the code of the shift that would lay it so
+        self._made: dict[int, tuple[Tile, msgspec.Raw]] = {}  # by the code of the shift that would put it there
         self._last: tuple[SwitchboardState | None, dict[str, Tile]] = None, {}
 
     def tiles_of(self, state: SwitchboardState) -> dict[str, Tile]:
@@ -82,7 +83,7 @@ class SwitchboardView(View):
     @property
     def decision(self) -> str:
         """`move`, `bump`, `turn` or `shift`."""
-        return _DECISION_BY_64THS[self._position().step >> 6]
+        return _DECISION_NAMES[self._position().step >> 6]
 
     @property
     def dice(self) -> tuple[int, int]:
