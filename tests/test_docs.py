@@ -1,5 +1,6 @@
 """The docs are run as a reader would run them: each page's files are saved, and its `$` commands must do as shown."""
 
+import doctest
 import os
 import re
 import shlex
@@ -18,6 +19,16 @@ BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 RUNNABLE = [page for page in PAGES if re.search(r"^```(console|python)", page.read_text(), re.MULTILINE)]
 
 
+def is_as_shown(printed, shown):
+    """All of it must match, but for spacing. In a page, `...` stands for what varies or is left out."""
+    return doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
+
+
+def test_output_that_differs_or_goes_on_is_not_as_shown():
+    assert is_as_shown("2 games in 31 ms\n", "2 games in ... ms\n")
+    assert not is_as_shown("3 games\n", "2 games\n") and not is_as_shown("2 games\n1 illegal\n", "2 games\n")
+
+
 @pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
 def test_examples_run(page):
     Path("plugins").symlink_to(ROOT / "plugins")
@@ -34,7 +45,7 @@ def test_examples_run(page):
             done = subprocess.run(command, shell=True, env=environment, capture_output=True, text=True, timeout=200)
             status = int(found[1]) if (found := re.search(r"# exits (\d)", command)) else 0
             assert done.returncode == status and "Traceback" not in done.stderr, (command, done.stdout, done.stderr)
-            assert shown in done.stdout, command
+            assert not shown or is_as_shown(done.stdout, shown), (command, done.stdout)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
