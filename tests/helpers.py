@@ -70,7 +70,7 @@ def judge(text):
 def cli(*arguments, status=0, env=None, **options):
     """Runs the command in this process, which is quick, unless the test or a bot needs a process of its own."""
     words = list(map(str, arguments))
-    if env is not None or options or {"--only", "--bot", "--scheduler"} & set(words):
+    if env is not None or options or {"--only", "--bot", "--scheduler", "/dev/stdout"} & set(words):
         environment = os.environ | {key: str(value) for key, value in (env or {}).items()}
         done = subprocess.run(
             [*COMMAND, *words], capture_output=True, text=True, timeout=120, env=environment, **options

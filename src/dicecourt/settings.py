@@ -52,6 +52,10 @@ def _integer(value: Any) -> int:
     return operator.index(_only(numbers.Integral)(value))
 
 
+def _real(value: Any) -> float:
+    return value if type(value) is int else float(_only(numbers.Real)(value))
+
+
 def _switch(value: Any) -> bool:
     if value not in (True, False, None):
         raise TypeError
@@ -75,7 +79,7 @@ def _whole(low: int, high: int) -> Kind:
 
 
 def _number(takes: str, is_allowed: Callable[[float], bool]) -> Kind:
-    return Kind(float, takes, lambda value: float(_only(numbers.Real)(value)), is_allowed)
+    return Kind(float, takes, _real, is_allowed)
 
 
 def _choice(*choices: str) -> Kind:

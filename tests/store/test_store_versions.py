@@ -40,7 +40,7 @@ def test_version_1_changes_only_on_resuming():
     with pytest.warns(DicecourtWarning, match="Format 1 did not record"):
         sample_run(out="out", load_time=5)
     assert (query("PRAGMA user_version"), load_results("out").digest) == ((2,), digest)
-    with pytest.raises(DicecourtError, match=r"--load-time is 6\.0, not 5\.0"):
+    with pytest.raises(DicecourtError, match="--load-time is 6, not 5"):
         sample_run(out="out", load_time=6)
 
 

@@ -69,6 +69,8 @@ def _read(key: str, value: Any, folder: Path, forms: tuple[str, ...]) -> dict[st
         raise DicecourtError(f"there is no such option{suggestion(key, [*_NAMES, 'game', 'bots', 'format'])}")
     setting = SETTINGS[_NAMES[key]]
     value = setting.checked(value)
+    if setting.kind.flag_type is float:
+        value = float(value)  # as the flag would give it
     is_named_board = key == "board" and "." not in value and not os.path.exists(folder / value)
     if setting.kind is PATH and not is_named_board:
         value = str(folder / value)

@@ -116,7 +116,7 @@ class IsolatedPlayer(RemotePlayer):
         classes = type(self.settings.game), *filter(None, [self.entry.bot])
         plugins = [package.main for cls in classes if (package := package_of(cls))]
         bot = self.entry.bot
-        search_path = [os.path.abspath(folder) for folder in sys.path] if bot else []
+        search_path = [os.path.abspath(folder) for folder in sys.path]  # so that it finds what it would in the worker
         module = (bot.__module__, source) if bot and (source := file_of(bot)) else None
         try:
             self._ask((plugins, search_path, module), clock.now() + _HOST_SECONDS * SECOND)
