@@ -14,7 +14,7 @@ import psutil
 from dicecourt.support.processes import descendants, peak_memory
 
 DICECOURT = Path(sys.executable).with_name("dicecourt")
-PYTHON_BOT = Path(__file__).with_name("bots") / "python_random.py"
+BOTS = Path(__file__).with_name("bots")
 GAMES = ("switchboard", "ireland")
 
 
@@ -22,11 +22,14 @@ class Cost(NamedTuple):
     seconds: float  # by the wall clock, from start to exit
     cpu: float  # of all its processes
     main_cpu: float
-    peak_memory: int  # of all its processes, if it was weighed
+    peak_memory: int  # of all its processes; 0 unless `weigh` was asked for
     output: str
 
-    def rate(self, key="decisions"):
-        return json.loads(self.output)[key] / self.seconds
+    def count(self, key):
+        return json.loads(self.output)[key]
+
+    def rate(self, key):
+        return self.count(key) / self.cpu
 
 
 def cost_of(*command, cores=1, weigh=False):
@@ -37,12 +40,13 @@ def cost_of(*command, cores=1, weigh=False):
     )
     peak = 0
     with process.stdout:
-        # Not ru_maxrss, which starts at the size of this process, with the yardsticks loaded.
+        # ru_maxrss will not do, because a child's starts at the size of this process with its yardsticks.
         while weigh and not select.select([process.stdout], [], [], 0.02)[0]:
             peak = max(peak, sum(map(peak_memory, [process.pid, *descendants(process.pid)])))
         output = process.stdout.read()
     os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
-    seconds, main = time.perf_counter() - start, psutil.Process(process.pid).cpu_times()
+    seconds = time.perf_counter() - start
+    main = psutil.Process(process.pid).cpu_times()
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     assert process.returncode == 0, command
@@ -50,4 +54,5 @@ def cost_of(*command, cores=1, weigh=False):
 
 
 def run(game, bot, games, *more, **how):
+    games = 2 * round(games / 2)  # whole deals
     return cost_of(DICECOURT, "run", game, bot, bot, "--games", games, "--seed", 1, "--format", "json", *more, **how)

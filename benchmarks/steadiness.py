@@ -1,4 +1,4 @@
-"""Is `dicecourt bench` fit to gate on? It must pass 20 times on unchanged code, and catch a planted 30% slowdown."""
+"""Tests the gate of `dicecourt bench`: it must pass 20 times on unchanged code, and catch a planted 30% slowdown."""
 
 import json
 import subprocess

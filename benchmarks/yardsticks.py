@@ -1,30 +1,25 @@
-"""Other engines' rates, a CPU second. They play other games, so they are yardsticks and not rivals."""
+"""Other engines' rates, for each second of CPU time. They play other games, so they are only yardsticks."""
 
-import io
+import os
 import random
-import shutil
-import tempfile
 import time
 from functools import cache
-from pathlib import Path
 
 import chess.pgn
 import pyspiel
-from commands import cost_of
+from open_spiel.python import rl_environment
 from rust_pgn_reader_python_binding import parse_games_from_strings
 
-SECONDS = 0.7
+SECONDS = 0.5
 
 
-def best_rate(work):
-    """The best of three. `work()` returns a function that counts what it did, off the clock."""
-    rates = []
-    for _ in range(3):
-        counters, start = [], time.process_time()
-        while (elapsed := time.process_time() - start) < SECONDS:
-            counters.append(work())
-        rates.append(sum(count() for count in counters) / elapsed)
-    return max(rates)
+def rate_of(work):
+    """Repeat the work for a while. It returns a function that counts what it did, so that counting is not timed."""
+    counters = []
+    start = time.process_time()
+    while (elapsed := time.process_time() - start) < SECONDS:
+        counters.append(work())
+    return sum(count() for count in counters) / elapsed
 
 
 class PythonBot(pyspiel.Bot):
@@ -39,8 +34,9 @@ class PythonBot(pyspiel.Bot):
         return self.rng.choice(state.legal_actions())
 
 
-def openspiel_decisions(name, in_python):
-    game, seeds = pyspiel.load_game(name), random.Random(0)
+def openspiel_decisions(name, in_python=False):
+    game = pyspiel.load_game(name)
+    seeds = random.Random(0)
     bots = [PythonBot() if in_python else pyspiel.make_uniform_random_bot(seat, seat) for seat in (0, 1)]
 
     def play():
@@ -48,7 +44,11 @@ def openspiel_decisions(name, in_python):
         pyspiel.evaluate_bots(state, bots, seeds.randrange(2**31))
         return lambda: len([step for step in state.full_history() if step.player >= 0])
 
-    return best_rate(play)
+    return rate_of(play)
+
+
+def python_bot_decisions():
+    return openspiel_decisions("backgammon", in_python=True)
 
 
 def clones(state):
@@ -57,11 +57,12 @@ def clones(state):
             state.clone()
         return lambda: 2000
 
-    return best_rate(clone_many)
+    return rate_of(clone_many)
 
 
 def backgammon_clones():
-    state, rng = pyspiel.load_game("backgammon").new_initial_state(), random.Random(0)
+    state = pyspiel.load_game("backgammon").new_initial_state()
+    rng = random.Random(0)
     for _ in range(80):  # about 40 decisions, with their rolls
         state.apply_action(rng.choice(state.legal_actions()))
     return clones(state)
@@ -69,8 +70,10 @@ def backgammon_clones():
 
 @cache
 def chess_games():
-    """Random games as PGN, and their number of moves."""
-    rng, texts, moves = random.Random(0), [], 0
+    """Return some random games as PGN, and how many moves they have."""
+    rng = random.Random(0)
+    texts = []
+    moves = 0
     for _ in range(100):
         board = chess.Board()
         while board.ply() < 120 and not board.is_game_over():
@@ -80,30 +83,8 @@ def chess_games():
     return texts, moves
 
 
-def pgn_moves():
-    texts, moves = chess_games()
-
-    def read_all():
-        assert not any(chess.pgn.read_game(io.StringIO(text)).errors for text in texts)
-        return lambda: moves
-
-    return best_rate(read_all)
-
-
-def pgn_extract_moves():
-    """With `-r` it only looks for errors, and logs them."""
-    (texts, moves), copies = chess_games(), 50
-    with tempfile.TemporaryDirectory() as folder:
-        games, log = Path(folder, "games.pgn"), Path(folder, "log")
-        games.write_text("".join(f"{text}\n\n" for text in texts) * copies)
-        program = shutil.which("pgn-extract") or "/usr/games/pgn-extract"
-        cost = cost_of(program, "-r", "-s", "--quiet", f"-l{log}", games)
-        assert not log.read_text()
-    return copies * moves / cost.cpu
-
-
 def shakmaty_moves():
-    """Its binding also stores every position, and is timed with no start-up and no file."""
+    """Time shakmaty's Python binding, which also stores every position. No start-up or file is included."""
     texts, moves = chess_games()
 
     def read_all():
@@ -111,4 +92,53 @@ def shakmaty_moves():
         assert parsed.num_moves == 10 * moves
         return lambda: 10 * moves
 
-    return best_rate(read_all)
+    return rate_of(read_all)
+
+
+def backgammon_steps():
+    env = rl_environment.Environment("backgammon")
+    rng = random.Random(0)
+    env.seed(0)
+
+    def play():
+        now = env.reset()
+        steps = 0
+        while not now.last():
+            now = env.step([rng.choice(now.observations["legal_actions"][now.observations["current_player"]])])
+            steps += 1
+        return lambda: steps
+
+    return rate_of(play)
+
+
+@cache
+def connect_four(batch=1024):
+    """Return a function that takes some steps in Pgx. JAX has compiled it already."""
+    os.environ.update(JAX_PLATFORMS="cpu", XLA_FLAGS="--xla_cpu_multi_thread_eigen=false")
+    import jax
+    import pgx
+    from pgx.experimental import act_randomly, auto_reset
+
+    env = pgx.make("connect_four")
+    step = jax.vmap(auto_reset(env.step, env.init))
+
+    @jax.jit
+    def advance(states, key):
+        key, choosing, starting = jax.random.split(key, 3)
+        return step(states, act_randomly(choosing, states.legal_action_mask), jax.random.split(starting, batch)), key
+
+    now = jax.jit(jax.vmap(env.init))(jax.random.split(jax.random.PRNGKey(0), batch)), jax.random.PRNGKey(1)
+
+    def play():
+        nonlocal now
+        for _ in range(5):
+            now = advance(*now)
+        now[0].observation.block_until_ready()
+        return lambda: 5 * batch
+
+    play()
+    return play
+
+
+def connect_four_steps():
+    return rate_of(connect_four())

@@ -1,4 +1,4 @@
-"""The least that a program can do: it answers with the first legal action. An argument names a file for its input."""
+"""The simplest program bot: it answers with the first legal action. It copies its questions to a file, if given one."""
 
 import os
 import sys

@@ -45,7 +45,7 @@ function writeAddress() {
   addressTimer = setTimeout(() => history.replaceState(null, "", `#${current}`), 100);
 }
 
-const stepInAddress = () => (/^#\d+$/.test(location.hash) ? Number(location.hash.slice(1)) : game.start);
+const stepIn = ({ hash }) => (/^#\d+$/.test(hash) ? Number(hash.slice(1)) : game.start);
 
 function show(index) {
   current = Math.max(0, Math.min(last, index));
@@ -140,7 +140,8 @@ document.onkeydown = (event) => {
 document.onkeyup = (event) => {
   if (event.key === " ") event.preventDefault();
 };
-window.onhashchange = () => jump(stepInAddress());
+// `location` will not do here, because `writeAddress` may have changed it since the event was queued.
+window.onhashchange = (event) => jump(stepIn(new URL(event.newURL)));
 window.onresize = () => show(current);
 element("backdrop").innerHTML = game.backdrop;
-show(stepInAddress());
+show(stepIn(location));
