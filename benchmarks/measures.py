@@ -115,36 +115,6 @@ def check_random_json(game, size):
     return check_to_shakmaty(game, "random", 5000 * size, ".jsonl")
 
 
-def vector_env_steps(game, batch=128):
-    """Count only the learner's steps, not the opponent's or restarts. Picking the actions is not timed."""
-    envs = VectorEnv(game, batch, "random")
-    rng = np.random.default_rng(0)
-    seen = envs.reset(seed=0)[0]
-    ended = 0
-    steps = 0
-    spent = 0.0
-    while spent < yardsticks.SECONDS:
-        rows, legal = np.divmod(np.flatnonzero(seen["action_mask"].view(bool)), envs.single_action_space.n)
-        counts = np.bincount(rows)
-        actions = legal[counts.cumsum() - counts + rng.integers(counts)]
-        start = time.process_time()
-        seen, _, terminated, truncated, _ = envs.step(actions)
-        spent += time.process_time() - start
-        steps += batch - ended
-        ended = int((terminated | truncated).sum())
-    return steps / spent
-
-
-@ratio("`VectorEnv`, steps a second, to OpenSpiel's `rl_environment` on backgammon", 20, shows_rate=True)
-def learning_to_openspiel(game, size):
-    return partial(vector_env_steps, game), yardsticks.backgammon_steps
-
-
-@ratio("The same, to Pgx's connect four in batches of 1,024", shows_rate=True)
-def learning_to_pgx(game, size):
-    return partial(vector_env_steps, game), yardsticks.connect_four_steps
-
-
 # What each feature costs, against the same work without it.
 
 
@@ -312,3 +282,36 @@ def field_of_pairs(game, size):
 @ratio("The same, at tables of four", at_most=10, games=["ireland"], rounds=1)
 def field_of_fours(game, size):
     return large_field(game, 4)
+
+
+# Learning. These come last, because once JAX has started its threads it is not safe to fork.
+
+
+def vector_env_steps(game, batch=128):
+    """Count only the learner's steps, not the opponent's or restarts. Picking the actions is not timed."""
+    envs = VectorEnv(game, batch, "random")
+    rng = np.random.default_rng(0)
+    seen = envs.reset(seed=0)[0]
+    ended = 0
+    steps = 0
+    spent = 0.0
+    while spent < yardsticks.SECONDS:
+        rows, legal = np.divmod(np.flatnonzero(seen["action_mask"].view(bool)), envs.single_action_space.n)
+        counts = np.bincount(rows)
+        actions = legal[counts.cumsum() - counts + rng.integers(counts)]
+        start = time.process_time()
+        seen, _, terminated, truncated, _ = envs.step(actions)
+        spent += time.process_time() - start
+        steps += batch - ended
+        ended = int((terminated | truncated).sum())
+    return steps / spent
+
+
+@ratio("`VectorEnv`, steps a second, to OpenSpiel's `rl_environment` on backgammon", 20, shows_rate=True)
+def learning_to_openspiel(game, size):
+    return partial(vector_env_steps, game), yardsticks.backgammon_steps
+
+
+@ratio("The same, to Pgx's connect four in batches of 1,024", shows_rate=True)
+def learning_to_pgx(game, size):
+    return partial(vector_env_steps, game), yardsticks.connect_four_steps
