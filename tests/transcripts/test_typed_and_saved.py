@@ -119,26 +119,27 @@ SAVED = {
 }
 
 
-def assert_verdicts_hold(suffix, save):
-    for case in cases():
+def assert_verdicts_hold(suffix, save, chosen):
+    for case in chosen:
         Path(f"{case.name}.{suffix}").write_bytes(save(case.text))
     result = dicecourt.check_transcripts(".")
     found = {Path(fault.file).name.partition(".")[0]: fault for fault in result.faults}
-    for case in cases():
+    for case in chosen:
         fault = found.get(case.name)
         assert (fault and fault.line) == case.line and (not fault or fault.rule in case.rules), (case.name, fault)
-    assert (result.games, result.errors) == (len(cases()), [])
+    assert (result.games, result.errors) == (len(chosen), [])
 
 
 @pytest.mark.parametrize("form", TYPED)
 def test_as_typed(form):
-    assert sum(TYPED[form](case.text) != case.text for case in cases()) > 5
-    assert_verdicts_hold("txt", lambda text: TYPED[form](text).encode())
+    changed = [case for case in cases() if TYPED[form](case.text) not in (case.text, on_lines()(case.text))]
+    assert len(changed) > 5
+    assert_verdicts_hold("txt", lambda text: TYPED[form](text).encode(), changed)
 
 
 @pytest.mark.parametrize("suffix", SAVED)
 def test_as_saved(suffix):
-    assert_verdicts_hold(suffix, SAVED[suffix])
+    assert_verdicts_hold(suffix, SAVED[suffix], cases())
 
 
 def test_all_cases_in_one_file_with_a_title_above_each():

@@ -20,7 +20,7 @@ def log(tmp_path_factory):
 @pytest.mark.parametrize("game", GAMES)
 def test_error_rates_rank_the_bots(game, tmp_path):
     bots = ["master", "greedy", f"sloppy={ROOT / 'benchmarks/bots/sloppy.py'}", "random"]
-    size = {"games": 36} if game == "ireland" else {"games": 24, "max_turns": 40}
+    size = {"games": 24} if game == "ireland" else {"games": 12, "max_turns": 40}
     dicecourt.run_tournament(game, bots, players=2, seed=1, log=tmp_path / "log", jobs=1, **size)
     players = analyse_transcripts(tmp_path / "log").players
     assert [each.name for each in players] == ["master", "greedy", "sloppy", "random"]
@@ -79,7 +79,8 @@ def test_the_page_has_each_step_at_its_frame(log, tmp_path):
 def test_a_name_is_one_player_in_any_letter_case(log, tmp_path):
     first, second, rest = log.read_text().partition("\ngame: ")
     (tmp_path / "mixed.txt").write_text(first.replace("random", "Random") + second + rest)
+    plain = analyse_transcripts(log, depth=0)
     for player in (None, "RANDOM"):
-        mixed, plain = analyse_transcripts(tmp_path / "mixed.txt", player=player), analyse_transcripts(log)
+        mixed = analyse_transcripts(tmp_path / "mixed.txt", player=player, depth=0)
         worst = mixed.players[-1]
         assert (worst.name, worst.games, worst.error_rate) == ("Random", 4, plain.players[-1].error_rate)

@@ -4,7 +4,7 @@ import contextlib
 import heapq
 import itertools
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import NamedTuple, Protocol
@@ -44,7 +44,7 @@ class StoredGame(NamedTuple):
 class StoredRun(Protocol):
     def results(self, anchor: str | None = None) -> Results: ...
 
-    def games(self) -> Iterator[StoredGame]:
+    def games(self) -> Generator[StoredGame, None, None]:
         """In the order of their numbers."""
 
     def prints(self, label: str) -> bytes | None:
@@ -108,7 +108,7 @@ class StoredShards:
             message = f"the run is not complete: {games:,} of its {self.manifest.games:,} games are stored"
             warnings.warn(message, DicecourtWarning, stacklevel=4)
 
-    def games(self) -> Iterator[StoredGame]:
+    def games(self) -> Generator[StoredGame, None, None]:
         with contextlib.ExitStack() as stack:
             shards = [
                 self._games_of(stack.enter_context(RunStore.for_reading(folder)), deals)
@@ -243,7 +243,7 @@ class StoredLeague:
         with LeagueStore.for_reading(self._folder) as store:
             return results_of(store, self._call, self._call.anchor if anchor is None else anchor, self._summary.played)
 
-    def games(self) -> Iterator[StoredGame]:
+    def games(self) -> Generator[StoredGame, None, None]:
         with LeagueStore.for_reading(self._folder) as store:
             tables = Tables(store, self.manifest)
             for batch in tables.batches():

@@ -67,6 +67,8 @@ def forfeit_reasons(record: GameRecord) -> dict[int, str]:
 
 def events_in(written: str | Turn, heading: Heading) -> list[tuple[int, str]]:
     """Return the seat and the text of each event on a line."""
+    if not written:
+        return []
     if isinstance(written, Turn):
         name = written.player
         events = written.events

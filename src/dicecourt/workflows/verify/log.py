@@ -67,7 +67,8 @@ def verify_log(
     found = Verification(bot=label)
     # With any visitor, the replayer puts each unwritten pass in its own turn, which the count of decisions needs.
     streamed = GameStream(rulebook, Visitor).in_files([str(log)], on_read)
-    checker = _LogChecker(published, setup, game, streamed, stored.games() if stored else None, found, bool(board))
+    stored_games = stored.games() if stored else None
+    checker = _LogChecker(published, setup, game, streamed, stored_games, found, bool(board))
     try:
         run_info = run_info_of(published, setup.labels)
         if fault := seal_fault(setup.seal, run_info.seed, run_info.entry_hashes, commitment):
@@ -77,6 +78,8 @@ def verify_log(
         if setup.seal:
             found.notes.append(_note_on(setup.seal, commitment))
         with contextlib.ExitStack() as stack:
+            if stored_games:  # its database must be closed by this thread, and not by a later garbage collection
+                stack.callback(stored_games.close)
             if label is not None:
                 entry_hash = run_info.entry_hashes[setup.labels.index(label)]
                 checker.bot = stack.enter_context(
