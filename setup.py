@@ -36,6 +36,7 @@ DIRECTIVES = {
     "boundscheck": CHECKED,
     "nonecheck": CHECKED,
     "cdivision": True,
+    "emit_code_comments": False,
 }
 
 
@@ -47,7 +48,9 @@ def compiler_flags(module: str) -> list[str]:
     if sys.platform != "linux" or "gcc" not in os.environ.get("CC", sysconfig.get_config_var("CC")):
         return [*flags, "-O2"]
     # -O2 takes half as long again to compile. It pays in the games' inner loops, but not in code that calls Python.
-    flags += ["-O2"] if module.startswith("dicecourt.games.") else ["-O1", "-finline-functions", "-fstrict-aliasing"]
+    has_inner_loops = module.startswith("dicecourt.games.") and not module.endswith(".view")
+    flags += ["-O2"] if has_inner_loops else ["-O1", "-finline-functions", "-fstrict-aliasing"]
+    flags.append("-DCYTHON_UNPACK_METHODS=0")  # that code is repeated at every call, and Python does as well without it
     flags.append("-fno-plt")  # one jump fewer for each call into Python
     if sysconfig.get_platform() == "linux-x86_64":
         flags.append("-mstringop-strategy=libcall")  # GCC's own `rep movs` takes a third of a state's copy

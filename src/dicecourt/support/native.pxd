@@ -1,15 +1,36 @@
-from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
-from cpython.bytearray cimport PyByteArray_FromStringAndSize
-from cpython.ref cimport Py_INCREF
-from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
-from libc.errno cimport EINTR, EPIPE, errno
 from libc.stdint cimport int16_t, int64_t, uint32_t, uint64_t
-from libc.string cimport memchr, memcmp, memcpy
-from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
-from posix.unistd cimport read, write
 
 cdef enum:
     COMPILED = 1
+
+# These are declared here and not cimported, since Cython would parse its own long .pxd files again for every module.
+cdef extern from "Python.h":
+    enum: PyBUF_WRITABLE
+    int PyObject_GetBuffer(object memory, Py_buffer* view, int flags) except -1
+    void PyBuffer_Release(Py_buffer* view)
+    bytearray PyByteArray_FromStringAndSize(char* data, Py_ssize_t size)
+    tuple PyTuple_New(Py_ssize_t size)
+    void PyTuple_SET_ITEM(object items, Py_ssize_t index, object item)
+    void Py_INCREF(object thing)
+
+cdef extern from "<string.h>" nogil:
+    void* memchr(const void* data, int byte, size_t size)
+    int memcmp(const void* one, const void* other, size_t size)
+    void* memcpy(void* target, const void* source, size_t size)
+
+cdef extern from "<errno.h>" nogil:
+    enum: EINTR, EPIPE
+    int errno
+
+cdef extern from "<time.h>" nogil:
+    enum: CLOCK_MONOTONIC
+    struct timespec:
+        long tv_sec, tv_nsec
+    int clock_gettime(int clock, timespec* now)
+
+cdef extern from "<unistd.h>" nogil:
+    Py_ssize_t read(int file, void* data, size_t size)
+    Py_ssize_t write(int file, const void* data, size_t size)
 
 cdef extern from *:
     int check_signals "PyErr_CheckSignals" () except -1
