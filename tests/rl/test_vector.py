@@ -110,10 +110,20 @@ def test_a_python_opponent_plays_and_is_held_to_the_rules():
             return view.legal[0] if self.left else "fly"
 
     envs = VectorEnv(game_of("switchboard"), 2, Tiring, seat=0)
-    with pytest.raises(DicecourtError, match=r"tiring chose .fly."):
+    with pytest.raises(DicecourtError, match=r"not legal: it answered .fly."):
         list(history(envs, 0))
     with pytest.raises(gymnasium.error.ResetNeeded):
         envs.step([0, 0])
+
+
+def test_a_python_opponents_own_exception_reaches_the_caller():
+    class Broken(Bot):
+        def choose(self, view):
+            return 1 / 0
+
+    with pytest.raises(ZeroDivisionError) as caught:
+        list(history(VectorEnv(game_of("switchboard"), 2, Broken), 0))
+    assert caught.traceback[-1].name == "choose"
 
 
 def test_a_python_opponent_is_told_the_events_of_its_own_game():

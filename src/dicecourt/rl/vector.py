@@ -1,7 +1,8 @@
 """A compiled batch of games, in Gymnasium's vector API."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import gymnasium
@@ -10,15 +11,17 @@ from gymnasium import spaces
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from dicecourt.catalog import load_game
-from dicecourt.core.bot import Bot
+from dicecourt.catalog import Catalog, load_game
+from dicecourt.core.bot import Bot, CompiledBot, plays
 from dicecourt.core.engine import constants
 from dicecourt.core.engine.game_engine import engine_of
+from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.core.game import Game
 from dicecourt.core.state import new_engine_state
+from dicecourt.hosting.python_bot import PythonPlayer
 from dicecourt.rl.batch import GameBatch, LearnerGame
-from dicecourt.rl.opponents import player_maker
 from dicecourt.support.errors import DicecourtError
+from dicecourt.support.words import quoted
 
 Arrays = dict[str, NDArray[Any]]
 MAX_ENVS = 16_384
@@ -49,7 +52,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
         if seat is not None and not 0 <= operator.index(seat) < players:
             raise DicecourtError(f"seat is from 0 to {players - 1}, or None for any, not {seat}")
         encoder = engine_of(game).encoder(players)
-        new_player = player_maker(opponent, game)
+        new_player = _opponent_maker(opponent, game)
         opening = new_engine_state(game, [f"player_{each}" for each in range(players)], max_turns)
         fixed_seat = constants.NOBODY if seat is None else seat
         games = [LearnerGame(opening, [new_player() for _ in range(players)], fixed_seat) for _ in range(num_envs)]
@@ -85,7 +88,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
             seeds = [int(self.np_random.integers(2**63)) if each is None else each for each in seeds]
         self._is_seeded = True
         self._is_ready = False
-        self._batch.reset(seeds)
+        with _no_forfeits():
+            self._batch.reset(seeds)
         self._is_ready = True
         return self._observe()
 
@@ -103,7 +107,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
         terminated = np.zeros(self._rows, np.bool_)
         truncated = np.zeros(self._rows, np.bool_)
         self._is_ready = False  # an opponent that raises leaves only some games moved
-        self._batch.step(rewards, terminated, truncated)
+        with _no_forfeits():
+            self._batch.step(rewards, terminated, truncated)
         self._is_ready = True
         observations, infos = self._observe()
         return observations, rewards, terminated, truncated, infos
@@ -116,3 +121,25 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
         self._batch.observe(observations, masks, seats)
         infos = {"seat": seats, "_seat": np.ones(self._rows, np.bool_)}
         return {"observation": observations, "action_mask": masks}, infos
+
+
+def _opponent_maker(opponent: str | type[Bot], game: Game) -> Callable[[], Player]:
+    """An opponent runs in the caller's process, with no clock."""
+    bot = Catalog().bot(opponent, game.name) if isinstance(opponent, str) else opponent
+    if not (isinstance(bot, type) and issubclass(bot, Bot)):
+        raise DicecourtError(f"opponent is a bot's name or a subclass of Bot, not {quoted(repr(bot))}")
+    if not plays(bot, game.name):
+        raise DicecourtError(f"the opponent {bot.name} does not play {game.name}")
+    if issubclass(bot, CompiledBot) and bot.choose is CompiledBot.choose:
+        return bot().player
+    return lambda: PythonPlayer(game, bot, parameters={}, visit=None, reword=str)
+
+
+@contextmanager
+def _no_forfeits() -> Iterator[None]:
+    """In a tournament a faulty bot would lose its game. Here that would teach the learner nonsense, so it is raised."""
+    try:
+        yield
+    except Forfeit as forfeit:
+        error = forfeit.__cause__ or DicecourtError(f"the opponent's choice is not legal: {forfeit.detail}")
+        raise error from error.__cause__
