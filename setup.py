@@ -50,7 +50,8 @@ def compiler_flags(module: str) -> list[str]:
     # -O2 takes half as long again to compile. It pays in the games' inner loops, but not in code that calls Python.
     has_inner_loops = module.startswith("dicecourt.games.") and not module.endswith(".view")
     flags += ["-O2"] if has_inner_loops else ["-O1", "-finline-functions", "-fstrict-aliasing"]
-    flags.append("-DCYTHON_UNPACK_METHODS=0")  # that code is repeated at every call, and Python does as well without it
+    # Two of Cython's short cuts make more code and gain nothing here. The second even slows the copying of a state.
+    flags += ["-DCYTHON_UNPACK_METHODS=0", "-DCYTHON_VECTORCALL_TPNEW=0"]
     flags.append("-fno-plt")  # one jump fewer for each call into Python
     if sysconfig.get_platform() == "linux-x86_64":
         flags.append("-mstringop-strategy=libcall")  # GCC's own `rep movs` takes a third of a state's copy
@@ -107,12 +108,13 @@ def extensions() -> list[Extension]:
     pxds = [path for path in sorted(SOURCE.rglob("*.pxd")) if path != NATIVE]
     declare_cimports("\n".join(path.read_text() for path in pxds), set())
     sources = {".".join(path.with_suffix("").parts[1:]): [str(path.with_suffix(".py"))] for path in pxds}
+    modules = [
+        Extension(name, files, extra_compile_args=compiler_flags(name), depends=["setup.py"])
+        for name, files in {SHARED: [], **sources}.items()
+    ]
     gc.set_threshold(200_000)  # Cython otherwise spends a quarter of its time looking for garbage
     return cythonize(
-        [
-            Extension(name, files, extra_compile_args=compiler_flags(name))
-            for name, files in {SHARED: [], **sources}.items()
-        ],
+        modules,
         build_dir=str(GENERATED / "c"),
         include_path=[str(SOURCE), str(GENERATED)],
         nthreads=os.cpu_count() if sys.platform == "linux" else 0,
