@@ -41,6 +41,9 @@ def edited(game, old, new):
         ("ireland", "port = true", "prot = true", "towns[4]: unknown key `prot`"),
         ("ireland", "steps = 3", "steps = 99", "chance[4].steps: Expected `int` <= 12"),
         ("ireland", ", steps = 3", "", "chance[4].steps: a forward card"),
+        ("ireland", '"forward"', '"ferry"', "chance[4].effect: an effect is keep, miss, again, forward, go or send"),
+        ("ireland", '"forward"', '"go"', "chance[4].steps: a forward card, and no other"),
+        ("ireland", '"miss"', '"send"', ".town: a go or send card, and no other, has a town"),
         ("ireland", "count = 4", "count = 120", "chance: 140 cards is over the limit of 128"),
         (
             "ireland",

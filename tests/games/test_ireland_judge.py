@@ -62,7 +62,6 @@ def test_hidden_cards_cannot_change_masters_choice(secret):
 @pytest.mark.parametrize(("players", "options"), [(2, {}), (6, {}), (3, UNUSUAL)])
 def test_master_plays_legally_and_repeats_its_games(players, options):
     bots = ["master", *["greedy"] * (players - 1)]
-    one, other = (
-        dicecourt.run_tournament("ireland", bots, games=players, seed=3, options=options, strict=True) for _ in range(2)
-    )
+    settings = {"games": players, "seed": 3, "options": options, "max_turns": 50, "strict": True}
+    one, other = (dicecourt.run_tournament("ireland", bots, **settings) for _ in range(2))
     assert one.digest == other.digest

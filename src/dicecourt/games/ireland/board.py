@@ -9,7 +9,7 @@ from typing import Annotated, Literal, NamedTuple
 
 import msgspec
 
-from dicecourt.core.authoring.boards import BoardError
+from dicecourt.core.boards import BoardError
 from dicecourt.games.ireland import codes
 from dicecourt.support.words import fold, is_name, listing, quoted, suggestion
 
@@ -23,6 +23,7 @@ class Effect(NamedTuple):
     """What a Chance card does when it is drawn (I12).
 
     The rules, the bots, the referee and the pictures all ask about these fields, and never about an effect's name.
+    An effect may do several things, but a card has only one `town`, and leads to at most one decision.
     """
 
     words: str  # for a picture, with `{squares}` and `{town}` filled in from the card

@@ -6,17 +6,15 @@ from pathlib import Path
 from typing import Protocol, cast
 
 from dicecourt.core.action import Spelling
-from dicecourt.core.authoring.options import Option
 from dicecourt.core.bot import CompiledBot
-from dicecourt.core.built_in_state import BuiltInState, checked_refusal, unwrapped
 from dicecourt.core.drawing import Marks, PrintedBoard, Scene
 from dicecourt.core.engine import constants, dice
 from dicecourt.core.engine.game_engine import GameEngine, engine_of
 from dicecourt.core.engine.hidden_cards import Deals, HiddenCards
 from dicecourt.core.engine.player import Player
-from dicecourt.core.engine.position_fields import Fields
-from dicecourt.core.game import Game
-from dicecourt.core.state import State
+from dicecourt.core.engine.positions import Fields
+from dicecourt.core.game import Game, Option
+from dicecourt.core.state import BuiltInState, State, checked_refusal, unwrapped
 from dicecourt.games.ireland import codes, drawing, faults, positions
 from dicecourt.games.ireland.board import Board
 from dicecourt.games.ireland.gaps import IrelandHiddenCards
@@ -105,7 +103,7 @@ class IrelandEngine(GameEngine):
         return codes.verb_of(code) == codes.ROLL
 
     def roll_groups(self) -> dict[int, int]:
-        """Only the total makes a difference."""
+        """Only the total of the dice makes a difference."""
         throws = [dice.throw_of(first, second) for first in range(1, 7) for second in range(1, 7)]
         throws += [dice.TOTAL_ONLY + total for total in range(2, 13)]
         leaders: dict[int, int] = {}

@@ -16,6 +16,7 @@ class GreedyPlayer(Strategy):
     """Takes the action that leaves the shortest tour. A hand of more than 8 is planned by its nearest 8 towns.
 
     This is the baseline. Its play must never change, so that results against it stay comparable.
+
     `left` has a bit for each of the tour's stops that is still to be visited, and `first` is the one to head for.
     """
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from dicecourt.core.engine import dice
-from dicecourt.core.engine.position_fields import (
+from dicecourt.core.engine.positions import (
     NONE,
     Fields,
     PositionError,
