@@ -18,7 +18,7 @@ from click.testing import CliRunner
 import dicecourt
 from dicecourt.cli import main
 from dicecourt.referee.verdicts import JudgedGame
-from dicecourt.transcripts.read.passages import text_passages
+from dicecourt.transcripts.passages import text_passages
 from dicecourt.transcripts.rulebook import Rulebook
 
 ROOT = Path(__file__).parent.parent

@@ -17,7 +17,7 @@ from dicecourt.core.game import Game, state_at
 from dicecourt.core.state import State, engine_state_of
 from dicecourt.core.view import View
 from dicecourt.referee.verdicts import JudgedGame
-from dicecourt.transcripts.read.passages import text_passages
+from dicecourt.transcripts.passages import text_passages
 from dicecourt.transcripts.rulebook import Rulebook
 
 __all__ = ["check_game"]

@@ -13,9 +13,9 @@ import pytest
 from helpers import GAMES, ROOT, SAMPLES, cli, cli_json, game_of, write_bot
 from scipy.stats import chisquare
 
-from dicecourt.core.authoring.state_rules import engine_state_of
 from dicecourt.core.engine.player import RandomPlayer
 from dicecourt.core.engine.random_source import SeededSource
+from dicecourt.core.state import engine_state_of
 
 
 def test_the_generator_is_chacha8():

@@ -11,7 +11,7 @@ import pytest
 from helpers import GAMES, cli, judge, rulebook
 
 import dicecourt
-from dicecourt.core.authoring.state_rules import engine_state_of
+from dicecourt.core.state import engine_state_of
 from dicecourt.referee.verdicts import JudgedGame
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.transcripts import record

@@ -5,7 +5,7 @@ import pytest
 from helpers import SAMPLES
 
 from dicecourt import DicecourtError, compare_bots, load_results, run_league, run_tournament
-from dicecourt.reports.text.standings import format_results
+from dicecourt.reports.standings import format_results
 from dicecourt.results.adjusted import ADJUSTED_KEYS
 
 BOTS = ["greedy", "expert"]

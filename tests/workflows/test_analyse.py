@@ -7,7 +7,7 @@ from helpers import GAMES, ROOT, cli
 
 import dicecourt
 from dicecourt import DicecourtError, analyse_transcripts
-from dicecourt.reports.text.analysis import format_analysis
+from dicecourt.reports.analysis import format_analysis
 
 
 @pytest.fixture(scope="module")

@@ -13,7 +13,7 @@ from helpers import ROOT, cli, write_bot
 from dicecourt import DicecourtError, DicecourtWarning, check_transcripts, run_league, run_tournament, write_feedback
 from dicecourt.schedule.tally import MAX_PRINTED
 from dicecourt.store.reading import open_stored
-from dicecourt.transcripts.write.log_writer import LogWriter
+from dicecourt.transcripts.record import LogWriter
 from dicecourt.workflows.output_folder import folder_names
 
 pytestmark = pytest.mark.filterwarnings("ignore::dicecourt.DicecourtWarning")

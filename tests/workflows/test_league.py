@@ -12,7 +12,7 @@ import pytest
 
 import dicecourt
 from dicecourt import DicecourtError, DicecourtWarning
-from dicecourt.reports.text.standings import places
+from dicecourt.reports.standings import places
 from dicecourt.store.reading import open_stored
 
 FIELD = ["a=greedy", "b=random", "c=random"]

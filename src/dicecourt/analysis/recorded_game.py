@@ -13,10 +13,10 @@ from dicecourt.referee.replayer import Replayer, Visitor, opening_of
 from dicecourt.referee.verdicts import JudgedGame
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import fold
-from dicecourt.transcripts.gap_text import spell_event
-from dicecourt.transcripts.limits import MAX_REPLAY_EVENTS
-from dicecourt.transcripts.read.passages import Passage
+from dicecourt.transcripts.model import MAX_REPLAY_EVENTS
+from dicecourt.transcripts.passages import Passage
 from dicecourt.transcripts.rulebook import Rulebook
+from dicecourt.transcripts.typed import spell_event
 
 _TURNING_POINTS = 3
 _GAPS = "it has cards or dice that were not noted, so its positions are not known"

@@ -31,7 +31,7 @@ def test_bot(**values: Any) -> None:
 
     Exits 1 if one crashes, answers illegally, breaks a limit, or plays differently from the same seed.
     """
-    from dicecourt.reports.text.examination import format_examination, format_examinations
+    from dicecourt.reports.gates import format_examination, format_examinations
     from dicecourt.workflows.test_bot import examine, examine_all
 
     settings, form = shared.read_settings(TEST_BOT, values)
@@ -50,7 +50,7 @@ def compare(**values: Any) -> None:
 
     Exits 0 if it is, 1 if it is not, forfeits a game or is too slow, and 3 at --max-games with no verdict.
     """
-    from dicecourt.reports.text.comparison import format_comparison
+    from dicecourt.reports.gates import format_comparison
     from dicecourt.workflows.compare import compare
 
     settings, form = shared.read_settings(COMPARE, values)
@@ -67,7 +67,7 @@ def compare(**values: Any) -> None:
 @shared.output_format("junit", "github")
 def bench(save: str | None, against: str | None, tolerance: float, form: str) -> None:
     """Measure this installation's rates, in a few seconds on one core."""
-    from dicecourt.reports.text.rates import format_benchmark
+    from dicecourt.reports.gates import format_benchmark
     from dicecourt.workflows.bench import bench
 
     if not 0 <= tolerance < 100:
@@ -83,6 +83,6 @@ def bench(save: str | None, against: str | None, tolerance: float, form: str) ->
 def list_(plugins: tuple[str, ...], form: str) -> None:
     """Show the games, boards and bots, and where each comes from."""
     from dicecourt.catalog import Catalog
-    from dicecourt.reports.text.catalog import format_catalog
+    from dicecourt.reports.catalog import format_catalog
 
     print(format_catalog(Catalog(plugins), form))

@@ -21,7 +21,7 @@ def run(**values: Any) -> None:
     a Python file (mine.py, mine.py::Careful) or a program ("exec:node bot.js").
     Put LABEL= before any of these to choose its name in the results.
     """
-    from dicecourt.reports.text.standings import format_results
+    from dicecourt.reports.standings import format_results
     from dicecourt.workflows.run import run
 
     settings, form = shared.read_settings(RUN, values)
@@ -37,7 +37,7 @@ def league(**values: Any) -> None:
 
     Only the tables with a new or changed entry are played. A BOT is named as for run.
     """
-    from dicecourt.reports.text.standings import format_results
+    from dicecourt.reports.standings import format_results
     from dicecourt.workflows.run import league
 
     settings, form = shared.read_settings(LEAGUE, values)
@@ -88,7 +88,7 @@ def report(
 
     Given files or folders of transcripts instead, referee them and rate their players.
     """
-    from dicecourt.reports.text.standings import format_results
+    from dicecourt.reports.standings import format_results
     from dicecourt.workflows.report import are_transcripts, load_results
 
     check_outputs([(html, PAGE)])

@@ -14,7 +14,7 @@ from dicecourt.support.words import counted, printable
 
 if TYPE_CHECKING:
     from dicecourt.analysis.results import Analysis
-    from dicecourt.transcripts.read.passages import Passage
+    from dicecourt.transcripts.passages import Passage
     from dicecourt.transcripts.rulebook import Rulebook
 
 
@@ -41,8 +41,8 @@ def check(
 
     Exits 0 if all are legal, 1 if one is not, and 2 if a file cannot be read or holds no game.
     """
-    from dicecourt.referee.results import CheckResult
-    from dicecourt.reports.text.faults import format_check
+    from dicecourt.referee.verdicts import CheckResult
+    from dicecourt.reports.referee import format_check
     from dicecourt.transcripts.rulebook import Rulebook
     from dicecourt.workflows.check import Checker
 
@@ -83,7 +83,7 @@ def verify(
 
     Exits 0 if they agree, 1 at the first thing that does not, and 2 if they cannot be read.
     """
-    from dicecourt.reports.text.verification import format_verification
+    from dicecourt.reports.gates import format_verification
     from dicecourt.workflows.verify.log import verify_log
 
     if len(bots) > 1:
@@ -137,9 +137,8 @@ def replay(
     plugins: tuple[str, ...],
 ) -> None:
     """Show a game of FILE. An illegal game stops at its fault, and the exit status is then 1."""
-    from dicecourt.referee.replay_position import position_after
-    from dicecourt.referee.replaying import replay
-    from dicecourt.reports.text.replay import replay_text, verdict_on
+    from dicecourt.referee.replay import position_after, replay
+    from dicecourt.reports.referee import replay_text, verdict_on
     from dicecourt.transcripts.rulebook import Rulebook
 
     if html and position:
@@ -170,7 +169,7 @@ def replay(
     else:
         print(verdict_on(game) if html else replay_text(game, turn))
     if analysis and not html:
-        from dicecourt.reports.text.analysis import format_analysis, format_steps
+        from dicecourt.reports.analysis import format_analysis, format_steps
 
         print(f"\n{format_steps(analysis, turn)}\n\n{format_analysis(analysis, 'table')}")
     sys.stdout.flush()
@@ -178,9 +177,8 @@ def replay(
 
 
 def _analysis(passage: "Passage", rulebook: "Rulebook", depth: int) -> "Analysis":
-    from dicecourt.analysis.accounts import analysis_of
     from dicecourt.analysis.recorded_game import analyse_game, check_depth
-    from dicecourt.analysis.results import problems_of
+    from dicecourt.analysis.results import analysis_of, problems_of
 
     check_depth(depth)
     analysis = analysis_of([analyse_game(passage, rulebook, depth, up_to_fault=True)], depth)
@@ -232,7 +230,7 @@ def analyse(
     analysed; the others are still reported.
     """
     from dicecourt.analysis.results import problems_of
-    from dicecourt.reports.text.analysis import format_analysis, format_steps
+    from dicecourt.reports.analysis import format_analysis, format_steps
     from dicecourt.workflows.analyse import analyse_transcripts
 
     analysis = analyse_transcripts(
@@ -282,10 +280,11 @@ def convert(
     and left out, and the exit status is then 2. It is 1 if no game matches.
     """
     from dicecourt.transcripts.rulebook import Rulebook
-    from dicecourt.transcripts.write.files import encode
+    from dicecourt.transcripts.writing import encode
     from dicecourt.workflows.convert import Selection, picked_games
 
-    selection, status = Selection(players, frozenset(numbers), won, lost, forfeited), 0
+    selection = Selection(players, frozenset(numbers), won, lost, forfeited)
+    status = 0
     for game in picked_games(file, selection, Rulebook(boards, options, plugins)):
         if isinstance(game, DicecourtError):
             complain(f"error: {game}")

@@ -58,7 +58,8 @@ def output_format(*more: str) -> Decorator:
 def option(name: str, command: str = "") -> Decorator:
     """The flag of a setting. One that the command refuses is hidden, and taken only in order to say why."""
     setting: Setting = SETTINGS[name]
-    kind, default = setting.kind.flag_type, setting.defaults.get(command, setting.default)
+    kind = setting.kind.flag_type
+    default = setting.defaults.get(command, setting.default)
     is_hidden = command in setting.refusals
     if kind is bool:
         flags = f"{setting.flag}/--no-{setting.key}"
@@ -88,7 +89,8 @@ def settings(command: str, words: str, *more_formats: str) -> Decorator:
 
 def read_settings(command: str, values: dict[str, Any]) -> tuple[Settings, str]:
     """The settings, and the format in which to print the results."""
-    context, words = click.get_current_context(), values["words"]
+    context = click.get_current_context()
+    words = values["words"]
     source = context.get_parameter_source
     given = {name: value for name, value in values.items() if source(name) is ParameterSource.COMMANDLINE}
     if "config" in given:

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Protocol
 
 import msgspec
 
-from dicecourt.support.documents import key_and_cause, read_toml
+from dicecourt.support.documents import read_toml
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import fold, is_name, quoted
 
@@ -49,6 +49,6 @@ class BoardFile(msgspec.Struct, frozen=True):
         try:
             return msgspec.convert(self.keys, game.board_class)
         except msgspec.ValidationError as error:
-            raise DicecourtError(f"{self.path}: {key_and_cause(error)}") from None
+            raise DicecourtError(f"{self.path}: {error}") from None
         except BoardError as error:
             raise DicecourtError(f"{self.path}: {error.args[0]}: {error.args[1]}") from None

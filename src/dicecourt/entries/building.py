@@ -45,7 +45,8 @@ def _copy(source: Path, target: Path) -> None:
 
 
 def _run(words: list[str], environment: dict[str, str], folder: Path) -> None:
-    output, deadline = b"", time.monotonic() + BUILD_SECONDS
+    output = b""
+    deadline = time.monotonic() + BUILD_SECONDS
     with subprocess.Popen(
         words,
         cwd=folder,

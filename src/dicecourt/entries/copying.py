@@ -103,7 +103,8 @@ def wrapping(names: Iterable[str]) -> str:
 def write(members: dict[str, Member], root: Path, without: str = "") -> None:
     root.mkdir(parents=True, exist_ok=True)
     for name, member in members.items():
-        path, left = root / name.removeprefix(without), member.size
+        path = root / name.removeprefix(without)
+        left = member.size
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             with member.open() as source, path.open("xb") as copy:
@@ -125,7 +126,8 @@ def folder_members(folder: Path, outputs: Collection[Path] = (), with_junk: bool
         if len(folders) > MAX_FILES:
             raise DicecourtError(f"it holds more than the limit of {MAX_FILES:,} folders")
         for path in parent.iterdir():
-            name, status = path.relative_to(root).as_posix(), path.lstat()
+            name = path.relative_to(root).as_posix()
+            status = path.lstat()
             if not with_junk and (is_junk(name) or os.path.isfile(path / "pyvenv.cfg")):
                 continue
             if stat.S_ISDIR(status.st_mode):
@@ -174,7 +176,8 @@ def _name_of(info: zipfile.ZipInfo) -> str:
 
 
 def _member(archive: zipfile.ZipFile, name: str, info: zipfile.ZipInfo) -> Member:
-    mode, link = info.external_attr >> 16, ""
+    mode = info.external_attr >> 16
+    link = ""
     if info.flag_bits & _ENCRYPTED:
         raise DicecourtError(f"{quoted(name)} is encrypted")
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # zipfile unpacks others with no bound

@@ -107,7 +107,8 @@ class Entry(msgspec.Struct, frozen=True):
         for file in found:
             text = file.read_text(errors="replace") if file.suffix == ".py" else ""
             for name in sorted({name for line in _IMPORT.findall(text) for name in re.findall(r"\w+", line)}):
-                module, package = file.with_name(f"{name}.py"), file.with_name(name)
+                module = file.with_name(f"{name}.py")
+                package = file.with_name(name)
                 paths = sorted(package.rglob("*.py")) if os.path.isfile(package / "__init__.py") else [module]
                 found += [path for path in paths if os.path.isfile(path) and path not in found]
         return found
@@ -116,7 +117,8 @@ class Entry(msgspec.Struct, frozen=True):
         """What release 1.0 stored in place of the digest. It must never change."""
         if self.bundle.is_copy:  # that release had no such entry
             return self.digest
-        files, words = self._released_sources(), [self.class_name, repr(sorted(self.parameters.items()))]
+        files = self._released_sources()
+        words = [self.class_name, repr(sorted(self.parameters.items()))]
         if self.bot:
             module = None if self.bot.__module__.startswith("dicecourt.") else file_of(self.bot)
             files = [module] if module else []

@@ -18,7 +18,8 @@ _LFS_POINTER = b"version https://git-lfs."
 class Revision:
     def __init__(self, revision: str, near: Path) -> None:
         start = next(folder for folder in [near, *near.parents] if folder.is_dir())
-        self.name, self.top = revision, start
+        self.name = revision
+        self.top = start
         self.top = Path(os.fsdecode(self._git("rev-parse", "--show-toplevel").rstrip(b"\n")))
         try:
             self._tree = self._git("rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}").decode().strip()

@@ -31,7 +31,8 @@ def choose_labels(entries: Sequence[Entry], names: Sequence[str]) -> list[str]:
                 else:
                     wanted[at] = as_name(file.stem if stems[file.stem] == 1 else file.parent.name)
                 unnamed[fold(wanted[at])].add(at)
-    labels, taken = [""] * len(wanted), set(RESERVED_NAMES)
+    labels = [""] * len(wanted)
+    taken = set(RESERVED_NAMES)
     for at in sorted(range(len(wanted)), key=lambda at: (not entries[at].label, not entries[at].name)):
         if fold(wanted[at]) not in taken:
             labels[at] = wanted[at]

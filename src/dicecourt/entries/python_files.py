@@ -62,7 +62,9 @@ def bot_file_in(root: Path, class_name: str = "") -> Path:
     """The one file that defines a bot. Those at the top come before those in folders."""
     files = [file for file in sorted(root.rglob("*.py")) if file.is_file() and not _is_aside(file.relative_to(root))]
     classes: list[tuple[Path, ast.ClassDef]] = []
-    bots, choosers, found = {"Bot"}, set(), set()
+    bots = {"Bot"}
+    choosers = set()
+    found = set()
     for file in files:
         text = file.read_bytes()
         try:

@@ -31,7 +31,7 @@ from dicecourt.entries.entry import (
 from dicecourt.entries.git import Revision
 from dicecourt.entries.labels import LONGEST_LABEL, as_name
 from dicecourt.entries.python_files import with_imports
-from dicecourt.support.documents import key_and_cause, read_toml
+from dicecourt.support.documents import read_toml
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import RESERVED_NAMES, fold, is_name, listing, quoted, suggestion
 
@@ -95,7 +95,8 @@ class BotToml(msgspec.Struct, frozen=True):
 
 
 def read_bot_toml(root: Path) -> BotToml:
-    path, keys = root / "bot.toml", BotToml.__struct_fields__
+    path = root / "bot.toml"
+    keys = BotToml.__struct_fields__
     try:
         document = read_toml(path) if path.exists() else {}
         if document.get("version", 1) != 1:
@@ -108,7 +109,7 @@ def read_bot_toml(root: Path) -> BotToml:
         if "\0" in found.main + found.run + found.build:
             raise DicecourtError("a value holds a zero byte")
     except msgspec.ValidationError as error:
-        raise DicecourtError(f"bot.toml: {key_and_cause(error)}") from None
+        raise DicecourtError(f"bot.toml: {error}") from None
     except DicecourtError as error:
         raise DicecourtError(f"bot.toml: {str(error).removeprefix(f'{path}: ')}") from None
     return found
@@ -144,7 +145,8 @@ class Resolver:
         return self._known[key]
 
     def _read(self, given: str) -> Entry:
-        label, source = "", given
+        label = ""
+        source = given
         if (labelled := _LABEL.fullmatch(given)) and not os.path.exists(self.folder / given):
             label, source = labelled.groups()
             if not is_name(label) or fold(label) in RESERVED_NAMES or label.endswith("."):
@@ -209,7 +211,8 @@ class Resolver:
         name, _, rest = entry.source.removeprefix("git:").partition(":")
         entry, path = self._split(entry, rest if name else "")
         path = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
-        revision, scratch = Revision(name, path), self._scratch.new_folder()
+        revision = Revision(name, path)
+        scratch = self._scratch.new_folder()
         root = scratch / "entry"
         if revision.is_folder(path):
             if missing := revision.copy(path, root, unwrap=True):

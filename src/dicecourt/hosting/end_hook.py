@@ -14,7 +14,8 @@ def has_end_hook(bot: type[Bot]) -> bool:
     method = inspect.getattr_static(bot, _NAME)
     if method is Bot.on_game_end or not inspect.isfunction(method):
         return False
-    fits, is_own = _fits(method), _calls_it(bot)
+    fits = _fits(method)
+    is_own = _calls_it(bot)
     if fits == is_own:
         why = f"another method of {bot.__name__} uses that name" if is_own else "it is not def (self, view, scores)"
         print(f"warning: {bot.__name__}.{_NAME} is not called when a game ends, since {why}", file=sys.stderr)

@@ -96,7 +96,8 @@ def _serve(requests: int, replies: int) -> None:
 
 def main() -> None:
     # The pipes move aside, so that the bot can neither print into the replies nor read the requests by accident.
-    requests, replies = os.dup(0), os.dup(1)
+    requests = os.dup(0)
+    replies = os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
@@ -149,7 +150,8 @@ class IsolatedPlayer(RemotePlayer):
         self._ask(("end", self._question(masked), scores), self.deadline)
 
     def _question(self, masked: EngineState) -> bytes:
-        events, self._sent = self._history.dump(self._sent, self._history.count), self._history.count
+        events = self._history.dump(self._sent, self._history.count)
+        self._sent = self._history.count
         return QUESTION.pack(self._history.move_time, self._history.time_left, len(events)) + events + masked.dump()
 
     def _ask(self, request: object, deadline: int) -> object:

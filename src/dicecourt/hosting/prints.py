@@ -20,7 +20,8 @@ class Outlet:
     current: ClassVar["Outlet | None"] = None  # this process's
 
     def __init__(self, line: socket.socket, speaker: Callable[[], int]) -> None:
-        self.line, self.speaker = line, speaker
+        self.line = line
+        self.speaker = speaker
 
     def send(self, data: bytes) -> None:
         for start in range(0, len(data), _PIECE):
@@ -50,7 +51,8 @@ def own_pipe(is_sealed: bool) -> Iterator[int | None]:
 
 class _Diverted(io.RawIOBase):
     def __init__(self, descriptor: int, send: Callable[[bytes], None]) -> None:
-        self.name, self._send = descriptor, send
+        self.name = descriptor
+        self._send = send
 
     def fileno(self) -> int:
         return self.name

@@ -41,7 +41,8 @@ class Feed(SeatRecorder):
 
 PROTOCOL = 1
 # A start may take this many times as long as the trial's did, and these nanoseconds more.
-_START_FACTOR, _START_MARGIN = 5, 2 * SECOND
+_START_FACTOR = 5
+_START_MARGIN = 2 * SECOND
 _TRIAL_TURNS, _TRIAL_DEALS = 1000, 100
 _LAST_WORDS_SECONDS = 0.5
 
@@ -66,7 +67,8 @@ class ProgramPlayer(RemotePlayer):
 
     def try_out(self) -> int:
         """It must answer one question, rightly or not. That process is then ended, so no real game is affected."""
-        limits, started = self.settings.limits, clock.now()
+        limits = self.settings.limits
+        started = clock.now()
         deadline = self.load_deadline() + (int(min(limits.move_time, 1e9) * SECOND) if limits else 0)
         try:
             if (state := self._start_trial()) is None:
@@ -91,7 +93,8 @@ class ProgramPlayer(RemotePlayer):
         game = self.settings.game
         names = tuple([f"trial-{seat + 1}" for seat in range(game.seats[0])])
         for deal in range(_TRIAL_DEALS):
-            state, source = new_engine_state(game, names, _TRIAL_TURNS), QuickSource(deal)
+            state = new_engine_state(game, names, _TRIAL_TURNS)
+            source = QuickSource(deal)
             feeds = [Feed(seat, names) for seat in range(len(names))]
             while not state.over and (state.chance or state.count_legal() == 1):
                 code = state.draw(source) if state.chance else state.nth_legal(0)
@@ -102,7 +105,8 @@ class ProgramPlayer(RemotePlayer):
                 self._start(state, state.seat, 0, {"trial": True})
                 self._feed = feeds[state.seat]
                 if limits := self.settings.limits:
-                    self._feed.move_time, self._feed.time_left = min(limits.move_time, 1e9), min(limits.game_time, 1e9)
+                    self._feed.move_time = min(limits.move_time, 1e9)
+                    self._feed.time_left = min(limits.game_time, 1e9)
                 return state
         return None
 
@@ -133,7 +137,8 @@ class ProgramPlayer(RemotePlayer):
 
     def _question(self, state: EngineState) -> bytes:
         assert self._feed is not None
-        writer, view = self._writer, views.view_of(state, self._context)
+        writer = self._writer
+        view = views.view_of(state, self._context)
         writer.put(b'{"type":"choose","legal":[')
         for code in state.legal_codes():
             writer.put(b'"')

@@ -59,7 +59,8 @@ class Channel:
         self._pipes = self.process.stdin, self.process.stdout
         self._to, self._from = (pipe.fileno() for pipe in self._pipes)
         os.set_blocking(self._to, False)
-        self._news, self._room = select.poll(), select.poll()
+        self._news = select.poll()
+        self._room = select.poll()
         self._room.register(self._to, select.POLLOUT)
         self._news.register(self._from, select.POLLIN)
         self._unsent = b""
@@ -92,7 +93,8 @@ class Channel:
                 raise self._why_silent()
 
     def _ask(self, message: bytes, deadline: int) -> bytes:
-        start, heard = native.nanoseconds(), b""
+        start = native.nanoseconds()
+        heard = b""
         self.tell(message)
         while True:
             if self._unsent:
@@ -129,7 +131,8 @@ class Channel:
             return Forfeit("crash", "it closed its standard output")
 
     def list_processes(self) -> list[int]:
-        self._processes, self._counted_at = [self.process.pid, *descendants(self.process.pid)], native.nanoseconds()
+        self._processes = [self.process.pid, *descendants(self.process.pid)]
+        self._counted_at = native.nanoseconds()
         return self._processes
 
     def check_memory(self) -> None:
@@ -168,7 +171,8 @@ class RemotePlayer(Player):
     def __init__(self, settings: HostSettings, entry: Entry) -> None:
         Player.__init__(self)
         self.remote = True
-        self.settings, self.entry = settings, entry
+        self.settings = settings
+        self.entry = entry
         self.trial_start = 0  # what `try_out` returned, in whichever worker; 0 if that is not known
 
     def load(self) -> str:
@@ -178,7 +182,8 @@ class RemotePlayer(Player):
     def launch(self, command: Sequence[str]) -> None:
         if not self.entry.bot:
             self.entry.bundle.check_unchanged()
-        folder, environment = self.entry.folder if self.entry.command else None, os.environ | hash_seed.variables()
+        folder = self.entry.folder if self.entry.command else None
+        environment = os.environ | hash_seed.variables()
         if self.settings.sandbox:
             command, environment = confined(command, self.entry, self.settings)
         memory = self.settings.limits.memory if self.settings.limits else 0

@@ -57,7 +57,8 @@ def check_available(settings: HostSettings) -> None:
 def confined(command: Sequence[str], entry: Entry, settings: HostSettings) -> tuple[list[str], dict[str, str]]:
     """The command that runs this one in a sandbox, and the environment to start it in."""
     rivals = _rivals(settings)
-    own, packages = _own(entry, rivals), [] if entry.command else list(_packages(entry, settings))
+    own = _own(entry, rivals)
+    packages = [] if entry.command else list(_packages(entry, settings))
     shown = _outermost([*_runtime(entry), *packages, *own])
     cap = ["--size", str(settings.limits.memory)] if settings.limits else []
     words = [_bubblewrap(), *_CONFINED, "--proc", "/proc", "--dev", "/dev"]
@@ -85,7 +86,8 @@ def explain_hidden(detail: str, entry: Entry) -> str:
     missing = re.search(r"(?:No module named|cannot import name|No such file or directory:) '([^']+)'", detail)
     if entry.path is None or entry.bundle.is_copy or not missing:
         return ""
-    folder, module = entry.path.parent, missing[1].partition(".")[0]
+    folder = entry.path.parent
+    module = missing[1].partition(".")[0]
     paths = folder / missing[1], Path(missing[1]), folder / f"{module}.py", folder / module
     hidden = next((path for path in paths if path != folder and os.path.exists(path)), None)
     if hidden is None:
@@ -97,7 +99,8 @@ class _Rivals:
     """The files of a run, worked out once for all of its sandboxes."""
 
     def __init__(self, settings: HostSettings) -> None:
-        self.entries, self.private = settings.entries, settings.private
+        self.entries = settings.entries
+        self.private = settings.private
         self.entered = {path.resolve() for entry in self.entries for path in _entered_as(entry)}
         paths = [path for entry in self.entries for path in _files(entry)]
         self.real_paths = {str(path) for path in self.entered} | set(map(os.path.realpath, [*paths, *self.private]))
@@ -190,7 +193,8 @@ def _outermost(paths: Iterable[Path]) -> list[Path]:
 def _within(shown: Sequence[Path], secrets: Iterable[str], own: Sequence[Path]) -> list[Path]:
     """Where secrets would show, because someone keeps them inside a runtime."""
     folders = [(folder, folder.resolve()) for folder in shown if folder.is_dir() and folder not in own]
-    starts, kept = tuple(os.path.join(to, "") for _, to in folders), set().union(*map(_places, own))
+    starts = tuple(os.path.join(to, "") for _, to in folders)
+    kept = set().union(*map(_places, own))
     real = {Path(secret) for secret in secrets if secret.startswith(starts)} - kept
     return _outermost(at / path.relative_to(to) for path in real for at, to in folders if path.is_relative_to(to))
 

@@ -11,13 +11,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from dicecourt.core.built_in_state import state_around
 from dicecourt.core.engine import constants
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.hidden_cards import Clause, Demands, HiddenCards, Solution, Successor, Undecided
 from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game
+from dicecourt.core.state import state_around
 from dicecourt.referee.replayer import force, make_way, opening_of, written_pass
 from dicecourt.support.errors import RuleError
 from dicecourt.transcripts.model import MAX_FAULTS

@@ -7,12 +7,10 @@ from typing import NamedTuple
 from msgspec.structs import asdict
 
 from dicecourt.core.action import Action
-from dicecourt.core.authoring.state_rules import engine_state_of
-from dicecourt.core.built_in_state import state_around
 from dicecourt.core.engine import constants
+from dicecourt.core.engine.game_engine import position_of
 from dicecourt.core.engine.random_source import QuickSource, SeededSource, StreamSource
-from dicecourt.core.positions.text import position_of
-from dicecourt.core.state import State
+from dicecourt.core.state import State, engine_state_of, state_around
 from dicecourt.referee.replayer import Replayer, Visitor, may_pass, opening_of
 from dicecourt.referee.verdicts import Fault, JudgedGame
 from dicecourt.support.errors import DicecourtError

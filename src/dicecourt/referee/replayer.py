@@ -5,12 +5,11 @@ Every command that follows a transcript does so through `Replayer`, which puts b
 
 from typing import NamedTuple
 
-from dicecourt.core.built_in_state import state_around
 from dicecourt.core.engine import constants
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.core.engine.state import EngineState
-from dicecourt.core.state import new_engine_state
+from dicecourt.core.state import new_engine_state, state_around
 from dicecourt.support.errors import RuleError
 from dicecourt.support.words import counted
 from dicecourt.transcripts.record import GameRecord

@@ -4,9 +4,8 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from dicecourt.core.built_in_state import state_around
 from dicecourt.core.engine.state import EngineState
-from dicecourt.core.state import new_engine_state
+from dicecourt.core.state import new_engine_state, state_around
 from dicecourt.referee.gaps import Completion, complete
 from dicecourt.referee.replayer import Breach, Replayer, Visitor
 from dicecourt.support.errors import RuleError

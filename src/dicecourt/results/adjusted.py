@@ -4,8 +4,7 @@ import contextlib
 from collections.abc import Mapping
 
 from dicecourt.schedule.tally import Tally, unit
-from dicecourt.statistics.adjusted import adjusted_interval
-from dicecourt.statistics.intervals import Estimate, Matrix
+from dicecourt.statistics.intervals import Estimate, Matrix, adjusted_interval
 from dicecourt.statistics.ratings import Deals, fit_ratings
 
 ADJUSTED_KEYS = (
@@ -18,9 +17,13 @@ def adjusted_figures(
     tally: Tally, entrants: int, anchor: int | None, by_round: Mapping[int, list[int]]
 ) -> list[dict[str, float]]:
     """Each entrant's `ADJUSTED_KEYS`. `by_round` has adjusted points, where a round's tables share a deal."""
-    seats, whole = tally.seats, unit(tally.seats)
-    counts, totals, squares = [0] * entrants, [0] * entrants, [0] * entrants
-    means, within = [], [[0.0] * entrants for _ in range(entrants)]
+    seats = tally.seats
+    whole = unit(tally.seats)
+    counts = [0] * entrants
+    totals = [0] * entrants
+    squares = [0] * entrants
+    means = []
+    within = [[0.0] * entrants for _ in range(entrants)]
     for table, (count, *sums) in sorted(tally.adjusted.items()):
         means.append((table, [each / (whole * count) for each in sums[:seats]], count))
         for place, entrant in enumerate(table):
@@ -31,7 +34,9 @@ def adjusted_figures(
             for at, other in enumerate(table):
                 within[entrant][other] += (count * products[at] - sums[place] * sums[at]) / (count * whole**2)
     rounds = [[each / whole for each in points] for _, points in sorted(by_round.items())]
-    ratings, deal, figures = _ratings(means, anchor, rounds, within), whole * seats, []
+    ratings = _ratings(means, anchor, rounds, within)
+    deal = whole * seats
+    figures = []
     for entrant, count in enumerate(counts):
         own_rounds = [points[entrant] / seats for points in rounds]
         score = adjusted_interval(count, totals[entrant] / deal, squares[entrant] / deal**2, own_rounds)

@@ -91,7 +91,8 @@ class PlayedGames:
 
     def _standing(self, name: str, deals: list[tuple[float, float, int]], rating: Estimate) -> Standing:
         """`deals` has its points in a deal, that deal's games, and how often."""
-        games, mean = self._scores[name].total(), score_interval(self._scores[name]).value
+        games = self._scores[name].total()
+        mean = score_interval(self._scores[name]).value
         variance = sum(count * (points - mean * size) ** 2 for points, size, count in deals) / games**2
         units = sum(count for _, _, count in deals)
         flips = max(units, mean * (1 - mean) / variance) if variance > 1e-18 else math.inf if 0 < mean < 1 else units

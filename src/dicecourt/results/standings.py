@@ -16,9 +16,8 @@ from dicecourt.schedule.outcomes import OUTCOME, Thinking, add_thinking, forfeit
 from dicecourt.schedule.seals import Seal
 from dicecourt.schedule.tables import LeagueSchedule, Schedule, rotated
 from dicecourt.schedule.tally import Batch, Tally, adjusted_deals
-from dicecourt.statistics.intervals import score_interval
+from dicecourt.statistics.intervals import flips_worth, score_interval
 from dicecourt.statistics.ratings import connected_groups, fit_ratings
-from dicecourt.statistics.rounds import flips_worth
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.summary import Summarised, Summary
 from dicecourt.support.words import counted, quoted, suggestion
@@ -188,7 +187,8 @@ class Totals:
     """Batches, added up."""
 
     def __init__(self, seats: int, anchor: str | None = None) -> None:
-        self.tally, self.anchor = Tally(seats), anchor
+        self.tally = Tally(seats)
+        self.anchor = anchor
         self._shared: Schedule | None = None  # only if its tables share deals
         self._rounds: dict[int, list[int]] = {}  # then, each entrant's points by round
         self._adjusted_rounds: dict[int, list[int]] = {}
@@ -234,7 +234,8 @@ class Totals:
             self._add_to_rounds(self._shared, batch)
 
     def results(self, run_info: RunInfo, engine: str, setup: RunSetup | None = None) -> Results:
-        tally, whole = self.tally, point(self.tally.seats)
+        tally = self.tally
+        whole = point(self.tally.seats)
         anchor = find_anchor(self.anchor, run_info.labels)
         rounds = [[each / whole for each in points] for _, points in sorted(self._rounds.items())]
         if tally.games > 1:  # one game by itself ranks nobody
@@ -293,7 +294,8 @@ def warn_if_unconnected(entrants: int, tables: Sequence[Sequence[int]]) -> None:
 def _standings(
     run_info: RunInfo, tally: Tally, thinking: Mapping[int, Thinking], anchor: int | None, rounds: list[list[float]]
 ) -> list[Standing]:
-    whole, deals = point(tally.seats), sorted(tally.deals.items())
+    whole = point(tally.seats)
+    deals = sorted(tally.deals.items())
     points_a_deal: list[Counter[int]] = [Counter() for _ in run_info.labels]
     for (table, points), count in deals:
         for entrant, scored in zip(table, points, strict=True):
@@ -304,7 +306,8 @@ def _standings(
     )
     rows = []
     for entrant, label in enumerate(run_info.labels):
-        counts, times = points_a_deal[entrant], thinking.get(entrant, Thinking())
+        counts = points_a_deal[entrant]
+        times = thinking.get(entrant, Thinking())
         reasons = {reason: tally.endings[entrant, reason] for reason in REASONS}
         games = counts.total() * games_a_deal
         flips = flips_worth([each[entrant] * len(rounds) / games for each in rounds]) if rounds and games else math.inf

@@ -46,4 +46,7 @@ class Mismatch(Exception):
 
     def __init__(self, kind: Kind, message: str, game: int | None = None, line: int | None = None) -> None:
         super().__init__(message)
-        self.kind, self.message, self.game, self.line = kind, message, game, line
+        self.kind = kind
+        self.message = message
+        self.game = game
+        self.line = line

@@ -64,7 +64,8 @@ def point(seats: int) -> int:
 @lru_cache(4096)
 def shares(ending: int, seats: int) -> tuple[int, ...]:
     """Each seat's part of the `point`. With no winner, those who did not forfeit share it."""
-    winner, forfeits = winner_in(ending), forfeits_in(ending)
+    winner = winner_in(ending)
+    forfeits = forfeits_in(ending)
     takers = [winner] if winner != NOBODY else [seat for seat in range(seats) if seat not in forfeits]
     return tuple(point(seats) // len(takers) * (seat in takers) for seat in range(seats))
 

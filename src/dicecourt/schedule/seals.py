@@ -88,7 +88,8 @@ def make_seal(file: str | Path) -> str:
 
 def read_seal(file: str | Path, beacon: str = "") -> Seal:
     found = read_toml(Path(file))
-    version, secret = found.get("version"), found.get("secret")
+    version = found.get("version")
+    secret = found.get("secret")
     if isinstance(version, int) and version > SEAL_VERSION and secret:
         raise DicecourtError(f"{file}: is a seal of version {version}, which needs a newer dicecourt")
     if version != SEAL_VERSION or not isinstance(secret, str):

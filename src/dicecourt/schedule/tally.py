@@ -27,9 +27,12 @@ class Tally:
     def of(
         cls, seats: int, deals: range, seatings: Iterable[Table], packed: bytes, luck: Sequence[int] = ()
     ) -> "Tally":
-        tally, size = cls(seats), OUTCOME.size * seats
+        tally = cls(seats)
+        size = OUTCOME.size * seats
         endings, turns, decisions = zip(*OUTCOME.iter_unpack(packed), strict=True)
-        tally.games, tally.decisions, tally.lengths = len(endings), sum(decisions), Counter(turns)
+        tally.games = len(endings)
+        tally.decisions = sum(decisions)
+        tally.lengths = Counter(turns)
         for at, deal in enumerate(deals):
             digest = hashlib.sha256(b"%d/%b" % (deal, packed[at * size : at * size + size])).digest()
             tally.hash_sum += int.from_bytes(digest, "little")
@@ -107,7 +110,8 @@ def whole_luck(luck: Sequence[float]) -> list[int]:
 
 def adjusted_deals(seatings: Iterable[Table], packed: bytes, luck: Sequence[int]) -> Iterator[dict[int, int]]:
     """Each deal's adjusted points by entrant, in the entrants' order. `luck` has each seat of each game."""
-    played, lucks = outcomes.OUTCOME.iter_unpack(packed), iter(luck)
+    played = outcomes.OUTCOME.iter_unpack(packed)
+    lucks = iter(luck)
     for seating in seatings:
         points = dict.fromkeys(sorted(seating), 0)
         for rotation in range(len(seating)):

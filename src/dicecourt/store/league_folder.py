@@ -19,7 +19,7 @@ from dicecourt.schedule.tally import MAX_PRINTED, Batch, Tally
 from dicecourt.store.database import LEAGUE_ID, Damage, Store, checksum_of, decode
 from dicecourt.store.manifest import Manifest
 from dicecourt.support.errors import DicecourtError
-from dicecourt.transcripts.write.run_log import games_in_log
+from dicecourt.transcripts.writing import games_in_log
 
 LEAGUE_VERSION = 1
 _TABLES = (
@@ -123,7 +123,8 @@ class Tables:
 
     def __init__(self, store: LeagueStore, manifest: Manifest) -> None:
         assert manifest.code is not None
-        usual, labels = manifest.schedule, tuple(manifest.run_info.labels)
+        usual = manifest.schedule
+        labels = tuple(manifest.run_info.labels)
         self.store = store
         self.schedule = LeagueSchedule(len(labels), usual.seats, usual.seed, False, usual.pairing, usual.mirror, labels)
         self.rounds = len(manifest.deals) // usual.table_count
@@ -137,7 +138,8 @@ class Tables:
 
     def lacking(self) -> list[range]:
         """The deals still to play, as stretches of one table's rounds."""
-        count, stretches = len(self._keys), []
+        count = len(self._keys)
+        stretches = []
         for table, key in enumerate(self._keys):
             start = 0
             for stop in sorted({*[held for held in self.store.rounds_of(key) if held < self.rounds], self.rounds}):
@@ -148,9 +150,12 @@ class Tables:
 
     def keep(self, batch: Batch) -> None:
         """Store some rounds of one table."""
-        seats, count = self.schedule.seats, len(self._keys)
-        key, members = self._keys[batch.deals.start % count], self._members[batch.deals.start % count]
-        games, size = games_in_log(batch.log), seats * OUTCOME.size
+        seats = self.schedule.seats
+        count = len(self._keys)
+        key = self._keys[batch.deals.start % count]
+        members = self._members[batch.deals.start % count]
+        games = games_in_log(batch.log)
+        size = seats * OUTCOME.size
         assert len(games) == len(batch.deals) * seats
         notes = DealNotes(batch.seconds, {members.index(entrant): each for entrant, each in batch.thinking.items()})
         for place, entrant in enumerate(members):
@@ -163,14 +168,16 @@ class Tables:
                 for incident in batch.incidents
                 if (incident.game - 1) // seats == deal
             ]
-            outcomes, log = batch.outcomes[at * size : (at + 1) * size], b"".join(games[at * seats : (at + 1) * seats])
+            outcomes = batch.outcomes[at * size : (at + 1) * size]
+            log = b"".join(games[at * seats : (at + 1) * seats])
             notes.luck = batch.luck[at * seats**2 : (at + 1) * seats**2]
             self.store.add(StoredDeal(key, deal // count, outcomes, notes), log)
             notes = DealNotes()
 
     def batches(self) -> Iterator[Batch]:
         """Every deal of the call in order, with no logs."""
-        seats, count = self.schedule.seats, len(self._keys)
+        seats = self.schedule.seats
+        count = len(self._keys)
         for start in range(0, self.rounds * count, _DEALS_A_BATCH):
             batch = Batch(range(start, min(start + _DEALS_A_BATCH, self.rounds * count)))
             for deal in batch.deals:
@@ -191,6 +198,7 @@ class Tables:
 
     def log_of(self, deals: range) -> bytes:
         """With the games numbered for this call's field."""
-        count, numbers = len(self._keys), itertools.count(deals.start * self.schedule.seats + 1)
+        count = len(self._keys)
+        numbers = itertools.count(deals.start * self.schedule.seats + 1)
         log = b"".join(self.store.log(self._keys[deal % count], deal // count) for deal in deals)
         return _NUMBER.sub(lambda _: b"number: %d" % next(numbers), log)

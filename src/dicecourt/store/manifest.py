@@ -63,7 +63,8 @@ class Code(msgspec.Struct, frozen=True):
     def differences(self, other: "Code") -> list[str]:
         found = []
         for label in [label for label in self.digests if label in other.digests]:
-            ours, theirs = self.files[label], other.files[label]
+            ours = self.files[label]
+            theirs = other.files[label]
             if self.digests[label] != other.digests[label] or sorted(ours.values()) != sorted(theirs.values()):
                 found.append(_edited(label) + _changed_files(ours, theirs))
         # An option that only one has is of another game, or came with a release whose default plays as before.
@@ -99,7 +100,9 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
 
     def __post_init__(self) -> None:
         """A key that is missing must not pass for one that agrees. The store reports these errors as damage."""
-        identity, schedule, run_info = self.identity, self.schedule, self.run_info
+        identity = self.identity
+        schedule = self.schedule
+        run_info = self.run_info
         if not all(key in identity and isinstance(identity[key], kind) for key, kind in _REQUIRED.items()):
             raise ValueError("it lacks one of its settings")
         if set(self.code.digests if self.code else self.sources) != set(run_info.labels):
@@ -122,7 +125,8 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
     @cached_property
     def setup(self) -> RunSetup:
         """The `setup` of the results of all the shards together."""
-        identity, schedule = _DEFAULTS | self.identity, self.schedule
+        identity = _DEFAULTS | self.identity
+        schedule = self.schedule
         values = {name: identity[each.stored_as] for name, each in SETTINGS.items() if each.stored_as}
         values["isolate"] = bool(values["isolate"])
         return RunSetup(
@@ -151,7 +155,8 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
 
         Nor do the keys of the identity in `ignoring` or, with `any_field`, who the entrants are.
         """
-        ours, theirs = _DEFAULTS | self.identity, _DEFAULTS | other.identity
+        ours = _DEFAULTS | self.identity
+        theirs = _DEFAULTS | other.identity
         ignored = {*ignoring, _LABELS} if any_field else {*ignoring}
         if self._load_times() & other._load_times() or not (self.code and other.code):
             ignored.add("--load-time")

@@ -27,7 +27,7 @@ from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import listing
 from dicecourt.transcripts.model import Transcript
-from dicecourt.transcripts.write.run_log import games_in_log
+from dicecourt.transcripts.writing import games_in_log
 from dicecourt.workers.game_runner import GameRunner
 from dicecourt.workers.jobs import Job, Plan
 
@@ -162,7 +162,8 @@ def _manifest_in(folder: str) -> Manifest:
 def _check_shards(folders: Sequence[str], manifests: Sequence[Manifest]) -> None:
     if not folders:
         raise DicecourtError("name the folder of a run")
-    first, problems = manifests[0], []
+    first = manifests[0]
+    problems = []
     newest = next((manifest for manifest in manifests if manifest.code), first)
     count = first.shard[1]
     holders: dict[int, list[str]] = {}
@@ -195,7 +196,8 @@ class Rematch:
         entrants = tuple(range(len(setup.labels)))
         self._plan = Plan(manifest.schedule, tuple(setup.labels), entrants, setup.max_turns, "text", None, True)
         self._runner: GameRunner | None = None
-        catalog, entries = Catalog(), []
+        catalog = Catalog()
+        entries = []
         with contextlib.suppress(DicecourtError):  # the run may name a plugin's game, or any bot
             game = catalog.load_game(manifest.run_info.game, None, setup.options)
             for source in manifest.run_info.sources:
@@ -216,7 +218,8 @@ class Rematch:
 
 
 def results_of(store: LeagueStore, call: Call, anchor: str | None, played: int) -> LeagueResults:
-    manifest, tables = call.manifest, Tables(store, call.manifest)
+    manifest = call.manifest
+    tables = Tables(store, call.manifest)
     totals = Totals.for_schedule(tables.schedule, anchor)
     for batch in tables.batches():
         totals.add(batch)
@@ -236,8 +239,10 @@ class StoredLeague:
         if not calls[-1].summary:
             message = f"{folder}: the league's last call has not finished, so this is of the call before it"
             warnings.warn(message, DicecourtWarning, stacklevel=3)
-        self._folder, (self._call, self._summary) = folder, finished[-1]
-        self.manifest, self.history = self._call.manifest, [summary for _, summary in finished]
+        self._folder = folder
+        (self._call, self._summary) = finished[-1]
+        self.manifest = self._call.manifest
+        self.history = [summary for _, summary in finished]
 
     def results(self, anchor: str | None = None) -> LeagueResults:
         with LeagueStore.for_reading(self._folder) as store:
@@ -247,7 +252,8 @@ class StoredLeague:
         with LeagueStore.for_reading(self._folder) as store:
             tables = Tables(store, self.manifest)
             for batch in tables.batches():
-                seatings, log = tables.schedule.seatings(batch.deals), partial(tables.log_of, batch.deals)
+                seatings = tables.schedule.seatings(batch.deals)
+                log = partial(tables.log_of, batch.deals)
                 yield from games_in(batch, seatings, tables.schedule.labels, log)
 
     def prints(self, label: str) -> bytes:

@@ -114,7 +114,8 @@ class RunStore(Store):
     holds = "run"
 
     def _read_heading(self) -> None:
-        execute, version = self._database.execute, self._version
+        execute = self._database.execute
+        version = self._version
         self._printed: dict[int, int] = {}  # bytes, by entrant
         self._deals = 0
         execute("PRAGMA cache_size = -256")  # rows are written and read once, in order
@@ -196,7 +197,9 @@ class RunStore(Store):
     def batches(self, deals: int, with_logs: bool = False) -> Iterator[Batch]:
         """The first so many deals."""
         assert self.manifest is not None
-        schedule, all_deals, position = self.manifest.schedule, self.manifest.deals, 0
+        schedule = self.manifest.schedule
+        all_deals = self.manifest.deals
+        position = 0
         seatings = schedule.seatings(all_deals)
         while position < min(deals, len(all_deals)):
             row = self._row_at(position)

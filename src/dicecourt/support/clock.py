@@ -31,13 +31,15 @@ def time_on(memory: Any) -> int:
 
 def follow(memory: Any) -> None:
     global _followed, _shared
-    _followed, _shared = memory, native.integers(memory)
+    _followed = memory
+    _shared = native.integers(memory)
 
 
 class Ticker(threading.Thread):
     def __init__(self, memory: Any, move_time: float) -> None:
         super().__init__(daemon=True)
-        self._memory, self._stopped = memory, threading.Event()
+        self._memory = memory
+        self._stopped = threading.Event()
         self._lead = min(0.1, max(0.02, move_time / 5))  # seconds: the most that one pause can cost a bot
 
     def run(self) -> None:

@@ -1,4 +1,4 @@
-"""Reading TOML as people save it, and naming the key at which a TOML or JSON document is wrong."""
+"""Reads text and TOML as people save them."""
 
 import codecs
 import itertools
@@ -7,8 +7,6 @@ import tomllib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
-
-import msgspec
 
 from dicecourt.support.errors import DicecourtError
 
@@ -32,13 +30,6 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise DicecourtError(f"{path}: not TOML: it is nested too deeply") from None
 
 
-def key_and_cause(error: msgspec.ValidationError) -> str:
-    cause, _, key = str(error).partition(" - at `$")
-    cause = cause.replace("Object missing required field", "missing key")
-    cause = cause.replace("Object contains unknown field", "unknown key")
-    return f"{key.strip('.`')}: {cause}" if key else cause
-
-
 _WIDE = ("utf_16", "utf_16_le", "utf_16_be", "utf_32")
 _WHOLE_CHARACTERS = re.compile(rb"(?s)(?:....){0,256}..[\0-\x7f]{2}")
 
@@ -55,7 +46,8 @@ codecs.register_error("dicecourt-windows-1252", _as_windows_1252)
 def decode(pieces: Iterable[bytes]) -> Iterator[str]:
     """UTF-8, UTF-16, UTF-32 or Windows-1252 as text, a piece at a time. The first piece tells which."""
     pieces = iter(pieces)
-    head, encoding = next(pieces, b""), "utf_8_sig"
+    head = next(pieces, b"")
+    encoding = "utf_8_sig"
     # Only a wide encoding has zeros. Asked about any other text, the library can take control characters for UTF-16.
     if b"\0" in head and (sample := _WHOLE_CHARACTERS.match(head)):
         from charset_normalizer import from_bytes

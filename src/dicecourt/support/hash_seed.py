@@ -29,7 +29,8 @@ def restart_with_fixed_seed() -> None:
 @contextlib.contextmanager
 def fixed_in_children(without_script: bool) -> Iterator[None]:
     """For what `multiprocessing` spawns meanwhile. `without_script` keeps it from running the main script again."""
-    before, script = os.environ.get(_VARIABLE), sys.modules["__main__"]
+    before = os.environ.get(_VARIABLE)
+    script = sys.modules["__main__"]
     os.environ.update(variables())
     if without_script:
         sys.modules["__main__"] = ModuleType("__main__")

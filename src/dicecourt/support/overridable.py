@@ -10,7 +10,8 @@ class overridable(Generic[Value]):
     """Like a read-only `property`, but an instance's own attribute of that name comes first."""
 
     def __init__(self, read: Callable[[Any], Value]) -> None:
-        self._read, self.__doc__ = read, read.__doc__
+        self._read = read
+        self.__doc__ = read.__doc__
 
     def __get__(self, instance: object, owner: type | None = None) -> Value:
         return self if instance is None else self._read(instance)  # type: ignore[return-value]

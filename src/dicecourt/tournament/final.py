@@ -15,7 +15,8 @@ from dicecourt.tournament.listener import Listener
 def finalists(settings: Settings, heats: Results, game: Game, resolver: Resolver, listener: Listener) -> list[Entry]:
     """The entries are looked for among the bots that are named or, if none is, where the stored run had them."""
     assert settings.top
-    folder, setup = settings.from_, heats.setup
+    folder = settings.from_
+    setup = heats.setup
     if setup and heats.games < setup.games:
         raise DicecourtError(f"{folder}: the run is not complete, so its best are not known; resume it first")
     best = _best(heats.standings, settings.top, str(folder))
@@ -25,7 +26,8 @@ def finalists(settings: Settings, heats: Results, game: Game, resolver: Resolver
     if setup and (setup.board_hash, setup.options) != (game.board_hash, options):
         listener.notice(f"warning: the final's board or options are not those of {folder}; give --board or --set")
 
-    offered, causes = {}, ""
+    offered = {}
+    causes = ""
     for given in settings.bots or [f"{row.name}={row.source}" for row in best]:
         try:
             entry = resolver.resolve(given)

@@ -60,7 +60,8 @@ class ForfeitNotices:
             heading = f"game {incident.game}: {label} forfeits ({incident.reason}): {incident.detail}"
             message = with_later_lines_labelled(label, f"{heading}\n{incident.trace}")
             if settings.command == LEAGUE:
-                log, bot = str(settings.log or "LOG"), f"{label}={run_info.sources[incident.entrant]}"
+                log = str(settings.log or "LOG")
+                bot = f"{label}={run_info.sources[incident.entrant]}"
                 command = shlex.join(["dicecourt", "replay", log, "--game", str(incident.game), "--bot", bot])
             else:
                 command = repeat(only=incident.game)

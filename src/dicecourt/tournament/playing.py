@@ -18,9 +18,7 @@ from dicecourt.support.errors import DicecourtError, ForfeitError
 from dicecourt.support.files import writing
 from dicecourt.support.words import listing
 from dicecourt.tournament.prepare import Run
-from dicecourt.transcripts.write.files import form_of
-from dicecourt.transcripts.write.jsonl import log_as_json
-from dicecourt.transcripts.write.run_log import games_in_log
+from dicecourt.transcripts.writing import form_of, games_in_log, log_as_json
 from dicecourt.workers.cluster import Cluster
 from dicecourt.workers.jobs import Executor, Job, Plan, play_deals, play_job
 
@@ -31,7 +29,9 @@ _FREE_UNDER_ONLY = "--sandbox", "--isolate", "--move-time", "--game-time", "--lo
 
 def play_run(run: Run, last_deal: LastDeal | None = None) -> Results:
     """Play the games of this shard that the store lacks, and add up all of them."""
-    manifest, store, seats = run.manifest, run.store, run.plan.schedule.seats
+    manifest = run.manifest
+    store = run.store
+    seats = run.plan.schedule.seats
     assert store is None or isinstance(store, RunStore)
     if store:
         store.agree(manifest, run.listener.notice)
@@ -74,14 +74,17 @@ def play_one(run: Run, number: int) -> Results:
 
 def play_league(run: Run) -> LeagueResults:
     """Record one more call of a league, play what its store lacks, and add up today's field."""
-    settings, store, schedule = run.settings, run.store, run.plan.schedule
+    settings = run.settings
+    store = run.store
+    schedule = run.plan.schedule
     assert isinstance(store, LeagueStore)
     if last := store.manifest:
         if differences := last.differences(run.manifest, any_field=True):
             raise DicecourtError(f"{settings.out} holds another league: {'; '.join(differences)}")
         if gone := [label for label in last.run_info.labels if label not in run.plan.labels]:
             run.listener.notice(f"not in today's field, so left out of the standings: {listing(gone, 'and', 10)}")
-    call, number = Call(run.manifest, settings.anchor), len(store.calls) + 1
+    call = Call(run.manifest, settings.anchor)
+    number = len(store.calls) + 1
     store.record(number, call)
 
     tables = Tables(store, run.manifest)
@@ -123,7 +126,8 @@ def _show_forfeits(run: Run, batch: Batch) -> None:
 
 
 def _add_up(run: Run, run_info: RunInfo, batches: Iterable[Batch]) -> Results:
-    settings, manifest = run.settings, run.manifest
+    settings = run.settings
+    manifest = run.manifest
     totals = Totals.for_schedule(run.plan.schedule, settings.anchor)
     with contextlib.ExitStack() as stack:
         write = stack.enter_context(writing(settings.log)) if settings.log else None
@@ -150,8 +154,10 @@ def _plan_for_storing(run: Run) -> Plan:
 
 def _resumed(run: Run, executor: Executor, store: RunStore) -> Iterator[Batch]:
     """The batches that are stored, and then the rest as they are played."""
-    plan, deals = run.plan, run.manifest.deals
-    stored, logged = store.count_deals(), store.count_deals(plan.log_form)
+    plan = run.plan
+    deals = run.manifest.deals
+    stored = store.count_deals()
+    logged = store.count_deals(plan.log_form)
     yield from store.batches(logged, with_logs=bool(plan.log_form))
     if logged < stored:  # these were played with no such log, so they are played again and must come out the same
         old = (batch.outcomes for batch in store.batches(stored) if batch.deals.start >= deals[logged])
@@ -182,7 +188,8 @@ def _ended_early(batches: Iterable[Batch], last_deal: LastDeal, plan: Plan) -> I
         if (last := last_deal(batch)) is None:
             yield batch
             continue
-        deals, seats = range(batch.deals.start, last + 1), plan.schedule.seats
+        deals = range(batch.deals.start, last + 1)
+        seats = plan.schedule.seats
         packed = batch.outcomes[: len(deals) * seats * OUTCOME.size]
         luck = batch.luck[: len(deals) * seats**2]
         yield msgspec.structs.replace(

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from dicecourt.analysis.judges import judge_of
+from dicecourt.analysis.luck import judge_of
 from dicecourt.catalog import BUILT_IN, Catalog
 from dicecourt.core.bot import Bot, CompiledBot, plays
 from dicecourt.core.engine.player import Forfeit
@@ -43,7 +43,7 @@ from dicecourt.support.words import listing
 from dicecourt.tournament.final import finalists
 from dicecourt.tournament.game_source import game_source_hashes
 from dicecourt.tournament.listener import ForfeitNotices, Listener
-from dicecourt.transcripts.write.files import form_of
+from dicecourt.transcripts.writing import form_of
 from dicecourt.workers.bot_output import with_later_lines_labelled
 from dicecourt.workers.in_process import InProcess
 from dicecourt.workers.jobs import Executor, Plan
@@ -217,7 +217,8 @@ def _local_executor(settings: Settings, lineup: Lineup, listener: Listener) -> W
         return InProcess(lineup)
     if settings.sandbox:
         sandbox.check_available(lineup.host_settings)
-    jobs, available = settings.jobs, cores()
+    jobs = settings.jobs
+    available = cores()
     if jobs and jobs > available and not settings.scheduler:
         listener.notice(f"--jobs {jobs} exceeds the cores here ({available}), so bots may run out of time")
     return WorkerPool(lineup, jobs or available)
@@ -231,7 +232,9 @@ def _admit(
     listener: Listener,
 ) -> _Field:
     """Load each entry once, to learn whether it can play and what it calls itself."""
-    entrants, names, skipped = [], [], []
+    entrants = []
+    names = []
+    skipped = []
     places = iter(range(len(lineup.entries)))
     can_skip = settings.skip_broken
     for each in found:
@@ -337,7 +340,8 @@ def _bot_words(field: _Field, catalog: Catalog) -> list[str]:
     """How a repeat command names those that play. Labels are spelt out if a skipped entry may have shaped them."""
     words = []
     for entry, label in zip(field.entries, field.labels, strict=True):
-        source, label = entry.source, label if field.skipped else entry.label
+        source = entry.source
+        label = label if field.skipped else entry.label
         if entry.bot and entry.is_class:
             if entry.bot not in dict(catalog.bots) or not _can_be_typed(entry):
                 words.append(f"{_CLASS}{source}>")
@@ -365,7 +369,8 @@ def _manifest(
     game_files: dict[str, str],
     stored: Manifest | None,
 ) -> Manifest:
-    game, schedule = lineup.game, plan.schedule
+    game = lineup.game
+    schedule = plan.schedule
     in_effect = replace(
         settings,
         players=schedule.seats,

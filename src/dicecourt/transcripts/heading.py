@@ -8,10 +8,9 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
-from dicecourt.core.authoring.state_rules import engine_state_of
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game, state_at
-from dicecourt.support.documents import key_and_cause
+from dicecourt.core.state import engine_state_of
 from dicecourt.support.errors import DicecourtError, RuleError
 from dicecourt.support.words import RESERVED_NAMES, fold, is_name, listing, quoted, suggestion, unknown
 from dicecourt.transcripts import lookalikes, typed
@@ -342,7 +341,7 @@ def _decode(text: str) -> Transcript:
     try:
         transcript = _decoder.decode(text)
     except msgspec.ValidationError as error:
-        cause = key_and_cause(error)
+        cause = str(error)
         if cause.startswith("version"):
             raise RuleError("G2", _OTHER_VERSION) from None
         about_headers = cause.startswith(("game", "players", "headers", "missing key"))

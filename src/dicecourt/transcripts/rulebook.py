@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from dicecourt.catalog import Catalog
-from dicecourt.core.authoring.boards import BoardFile
+from dicecourt.core.boards import BoardFile
 from dicecourt.core.game import Game
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import fold, listing, quoted, suggestion

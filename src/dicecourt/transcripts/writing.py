@@ -6,7 +6,6 @@ from pathlib import Path
 
 import msgspec
 
-from dicecourt.support.documents import key_and_cause
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.files import TRANSCRIPTS, check_outputs, replacing
 from dicecourt.transcripts.model import Transcript, Turn
@@ -22,7 +21,7 @@ def write_transcripts(transcripts: Iterable[Transcript], path: str | Path) -> No
             try:
                 msgspec.convert(msgspec.to_builtins(transcript), Transcript)
             except msgspec.ValidationError as error:
-                raise DicecourtError(f"game {number} cannot be written: {key_and_cause(error)}") from None
+                raise DicecourtError(f"game {number} cannot be written: {error}") from None
             write(encode(transcript, form_of(path)))
 
 

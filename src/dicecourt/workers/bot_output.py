@@ -120,7 +120,8 @@ class Relay:
     """Calls `deliver` with an entry and its bytes, until just past each entry's cap. `deliver` may block."""
 
     def __init__(self, line: socket.socket, deliver: Callable[[int, bytes], None]) -> None:
-        self._line, self._deliver = line, deliver
+        self._line = line
+        self._deliver = deliver
         self._sources = selectors.PollSelector()
         self._sources.register(line, selectors.EVENT_READ)
         self._wake, self._waker = os.pipe()

@@ -148,7 +148,10 @@ class Cluster:
             import distributed
         except ImportError:
             raise DicecourtError("--scheduler needs Dask: install dicecourt with its extra, dicecourt[dask]") from None
-        self._distributed, self._lineup, self._address, self._notice = distributed, lineup, address, notice
+        self._distributed = distributed
+        self._lineup = lineup
+        self._address = address
+        self._notice = notice
         self._package = Package.of(lineup)
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # it logs tracebacks of what we report
         try:
@@ -160,7 +163,9 @@ class Cluster:
         self._pending: dict[Any, _Sent] = {}
         self._checked: set[str] = set()
         self._supplied_at: dict[str, float] = {}
-        self._losses, self._threads, self._surveyed_at = 0, -1, 0.0
+        self._losses = 0
+        self._threads = -1
+        self._surveyed_at = 0.0
 
     def __enter__(self) -> Self:
         with contextlib.ExitStack() as stack:
@@ -193,7 +198,8 @@ class Cluster:
                 f"the scheduler at {self._address} has no workers {'yet' if self._threads < 0 else 'left'}; waiting "
                 f"for one. Start one with `dask worker {self._address}`, or stop with Ctrl-C"
             )
-        self._threads, self._surveyed_at = sum(threads.values()), time.monotonic()
+        self._threads = sum(threads.values())
+        self._surveyed_at = time.monotonic()
 
     @property
     def size(self) -> int:

@@ -43,7 +43,9 @@ class _MeteredPlayer(Player):
 
     def __init__(self, player: Player, others: set[int]) -> None:
         Player.__init__(self)
-        self.player, self.others, self.used = player, others, 0
+        self.player = player
+        self.others = others
+        self.used = 0
         self._find_helpers()
 
     def _find_helpers(self) -> None:
@@ -54,15 +56,18 @@ class _MeteredPlayer(Player):
         return round((ended.ru_utime + ended.ru_stime) * SECOND) + (_cpu_of(self.helpers) if self.helpers else 0)
 
     def begin(self, state: EngineState, seat: int, seed: int) -> None:
-        children, start = self._children(), time.process_time_ns()
+        children = self._children()
+        start = time.process_time_ns()
         self.player.begin(state, seat, seed)
         self.used += time.process_time_ns() - start
-        self.recorder, self.is_first = self.player.recorder, True
+        self.recorder = self.player.recorder
+        self.is_first = True
         self._find_helpers()
         self.used += max(0, self._children() - children)
 
     def pick(self, state: EngineState) -> int:
-        children, start = self._children(), time.process_time_ns()
+        children = self._children()
+        start = time.process_time_ns()
         code = self.player.pick(state)
         self.used += time.process_time_ns() - start
         if self.is_first:  # a search for processes is too slow for every call

@@ -31,7 +31,9 @@ class _Run:
     """One run's files and pools, which last as long as the scheduler knows the run's key."""
 
     def __init__(self, key: str, package: bytes, dask_worker: Any) -> None:
-        self._key, self._package, self._dask_worker = key, package, dask_worker
+        self._key = key
+        self._package = package
+        self._dask_worker = dask_worker
         self._root = Path(tempfile.mkdtemp(prefix="dicecourt-", dir=dask_worker.local_directory)).resolve()
         self._lineup: Lineup | None = None
         self._idle: list[WorkerPool] = []
@@ -40,7 +42,8 @@ class _Run:
 
     def watch(self) -> None:
         """The scheduler forgets a client's keys when its connection closes, however its process ended."""
-        worker, key = self._dask_worker, self._key
+        worker = self._dask_worker
+        key = self._key
         with contextlib.suppress(Exception):  # a lost scheduler ends the run too
             while sync(worker.loop, worker.scheduler.get_task_status, keys=[key], callback_timeout=60)[key]:
                 time.sleep(_WATCH_SECONDS)
@@ -58,12 +61,14 @@ class _Run:
                 return None
             if self._lineup is None:
                 with _unpacking:
-                    self._lineup, self._package = pickle.loads(self._package).unpack(self._root), b""
+                    self._lineup = pickle.loads(self._package).unpack(self._root)
+                    self._package = b""
             pool = self._idle.pop() if self._idle else None
             self._busy += 1
         try:
             with contextlib.ExitStack() as stack:
-                is_new, pool = pool is None, pool or WorkerPool(self._lineup, 1, start_method="spawn")
+                is_new = pool is None
+                pool = pool or WorkerPool(self._lineup, 1, start_method="spawn")
                 stack.push(pool)
                 if is_new:
                     self._load(pool, plan)
@@ -91,7 +96,8 @@ class _Run:
                 if not self._has_ended:
                     pool.load(entry)
             except Forfeit as problem:
-                source, detail = pool.lineup.entries[entry].source, self._as_at_home(problem.detail)
+                source = pool.lineup.entries[entry].source
+                detail = self._as_at_home(problem.detail)
                 raise DicecourtError(f"{source} cannot be loaded: {detail}\n{_NOT_SENT}") from None
 
     def _as_at_home(self, text: str) -> str:

@@ -6,8 +6,7 @@ import sys
 from collections.abc import Mapping, MutableSequence
 from typing import TYPE_CHECKING, cast
 
-from dicecourt.analysis.judges import luck_meter
-from dicecourt.analysis.luck import LuckMeter
+from dicecourt.analysis.luck import LuckMeter, luck_meter
 from dicecourt.core.engine.constants import NOBODY
 from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.core.engine.random_source import SeededSource
@@ -23,7 +22,7 @@ from dicecourt.schedule.tally import Batch, Tally, whole_luck
 from dicecourt.support import native
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.processes import peak_memory, shortage_as_host_error, spare_files
-from dicecourt.transcripts.write.log_writer import LogWriter
+from dicecourt.transcripts.record import LogWriter
 from dicecourt.workers import heartbeat as slot
 from dicecourt.workers.cpu_meter import CpuMeter
 from dicecourt.workers.jobs import Job, Plan
@@ -103,7 +102,8 @@ class GameRunner:
 
     def load(self, entry: int, seat: int = 0) -> str:
         """Returns what the bot calls itself. Raises `Forfeit`."""
-        lineup, limits = self.lineup, self.lineup.limits
+        lineup = self.lineup
+        limits = self.lineup.limits
         self.edits.check([entry])
         shared = lineup.shares_process(entry)
         before = peak_memory(os.getpid()) if shared and limits else 0
@@ -144,13 +144,18 @@ class GameRunner:
             player.close()
 
     def play(self, plan: Plan, job: Job) -> Batch:
-        batch, packed, log = Batch(job.deals), bytearray(), bytearray()
-        schedule, seatings, kinds = plan.schedule, job.seatings(plan.schedule), set()
+        batch = Batch(job.deals)
+        packed = bytearray()
+        log = bytearray()
+        schedule = plan.schedule
+        seatings = job.seatings(plan.schedule)
+        kinds = set()
         clocks = [[0, 0, 0] for _ in plan.labels]
         luck = self._luck_meter(plan)
         for game in job.games:
             deal, rotation = divmod(game, schedule.seats)
-            number, table = job.deals[deal] * schedule.seats + rotation, rotated(seatings[deal], rotation)
+            number = job.deals[deal] * schedule.seats + rotation
+            table = rotated(seatings[deal], rotation)
             self.match.reset(game)
             self._meter = None
             for incident in self._play_game(plan, number, table, job.recovery, packed, log, luck):
@@ -171,7 +176,8 @@ class GameRunner:
                     timed, spent, longest, self.players[plan.entrants[entrant]].peak_memory()
                 )
         self.edits.check(plan.entrants[entrant] for entrant in set().union(*seatings))
-        batch.outcomes, batch.log = bytes(packed), bytes(log)
+        batch.outcomes = bytes(packed)
+        batch.log = bytes(log)
         if len(job.games) == len(job.deals) * schedule.seats:
             batch.tally = Tally.of(schedule.seats, job.deals, seatings, batch.outcomes, batch.luck)
         return batch
@@ -194,16 +200,20 @@ class GameRunner:
         log: bytearray,
         luck: LuckMeter | None,
     ) -> list[Incident]:
-        game, match = self.lineup.game, self.match
+        game = self.lineup.game
+        match = self.match
         names = tuple([plan.labels[entrant] for entrant in table])
-        state, seed = new_engine_state(game, names, plan.max_turns), plan.schedule.game_seed(number)
-        source, bot_seeds = SeededSource(seed), plan.schedule.bot_seeds(number)
+        state = new_engine_state(game, names, plan.max_turns)
+        seed = plan.schedule.game_seed(number)
+        source = SeededSource(seed)
+        bot_seeds = plan.schedule.bot_seeds(number)
         log_writer = LogWriter(names) if plan.log_form else None
         if luck:
             luck.begin(state, int.from_bytes(hashlib.sha256(b"luck/%d" % seed).digest()[:8]), log_writer)
         players: list[Player] = []
         forfeits: dict[int, Forfeit] = {}
-        last_forfeit, packed_forfeits = "", []
+        last_forfeit = ""
+        packed_forfeits = []
         while not state.over:
             try:
                 self._seat(players, plan, table, recovery)

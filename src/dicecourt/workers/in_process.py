@@ -90,5 +90,6 @@ class InProcess:
             self._played.append(self._runner.play(plan, job))
 
     def collect(self) -> list[Batch]:
-        played, self._played = self._played, []
+        played = self._played
+        self._played = []
         return played

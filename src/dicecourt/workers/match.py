@@ -149,8 +149,10 @@ class Match:
 
     def _tell_clocks(self, player: Player, seat: int) -> None:
         if isinstance(player.recorder, SeatRecorder):
-            recorder, used = player.recorder, (self.spent[seat] + self.setting_up[seat]) * 1e-9
-            recorder.move_time, recorder.time_left = self.told_move_time, max(0.0, self.told_game_time - used)
+            recorder = player.recorder
+            used = (self.spent[seat] + self.setting_up[seat]) * 1e-9
+            recorder.move_time = self.told_move_time
+            recorder.time_left = max(0.0, self.told_game_time - used)
 
     def show_end(self, player: Player, masked: EngineState, scores: tuple[float, ...]) -> None:
         """The bot has the time of one move, whatever is left of its game's. May raise `Forfeit`."""
@@ -164,7 +166,8 @@ class Match:
         self._time_since(player, start)
 
     def _start_clock(self, player: Player, seat: int) -> int:
-        start, left = clock.now(), self.game_time - self.spent[seat] - self.setting_up[seat]
+        start = clock.now()
+        left = self.game_time - self.spent[seat] - self.setting_up[seat]
         if not player.instant:
             player.deadline = start + min(self.move_time, left) + self.starting[seat]
             self.seat = self.heartbeat[slot.SEAT] = seat

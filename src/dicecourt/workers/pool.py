@@ -42,9 +42,11 @@ Reply = str | Forfeit | Batch | Death | NotSelfContained
 
 class Worker:
     def __init__(self, lineup: Lineup, output: BotOutput, start_times: Any, context: Any) -> None:
-        self.lineup, self.output = lineup, output
+        self.lineup = lineup
+        self.output = output
         memory = context.RawArray("q", slot.LENGTH)
-        self._memory, self.heartbeat = memory, native.integers(memory)
+        self._memory = memory
+        self.heartbeat = native.integers(memory)
         self.orders, theirs = context.Pipe()
         self.prints, sink = context.Pipe(duplex=False)
         self.keeper = context.Process(target=run_keeper, args=(lineup, memory, start_times, theirs, sink, os.getpid()))
@@ -56,7 +58,8 @@ class Worker:
         self.job: Job | None = None
         self.is_busy = False
         self.heard: list[tuple[int, bytes]] = []  # since its last reply; held so that workers' lines do not mingle
-        self._is_marked, self._marks_owed = lineup.can_print, 0
+        self._is_marked = lineup.can_print
+        self._marks_owed = 0
 
     def send(self, order: object) -> None:
         self.is_busy = order is not None
@@ -66,7 +69,8 @@ class Worker:
     def start(self, plan: Plan, job: Job) -> None:
         self.heartbeat[slot.GAME] = -1
         self.send((None if plan is self.plan else plan, job))
-        self.plan, self.job = plan, job
+        self.plan = plan
+        self.job = job
 
     def reply(self, is_readable: bool) -> Reply | None:
         """The answer to the last order, a `Death`, or None while it is at work."""
@@ -87,7 +91,8 @@ class Worker:
             return reply
         if self.prints.closed:  # the keeper has gone, and without it the clock stands still
             return self._diagnose_death(False)
-        now, heartbeat = clock.time_on(self._memory), self.heartbeat
+        now = clock.time_on(self._memory)
+        heartbeat = self.heartbeat
         if 0 < heartbeat[slot.DEADLINE] < now - _GRACE_NANOSECONDS:
             return self._diagnose_death(True)
         if 0 < heartbeat[slot.MEMORY_ALLOWED] < peak_memory(heartbeat[slot.WORKER_PID]):
@@ -104,10 +109,12 @@ class Worker:
 
     def _diagnose_death(self, timed_out: bool) -> Death:
         self.stop()
-        heartbeat, limits = self.heartbeat, self.lineup.limits
+        heartbeat = self.heartbeat
+        limits = self.lineup.limits
         if not heartbeat[slot.WORKER_PID]:
             raise HostError("a worker ended as it began")
-        status, was_called = heartbeat[slot.EXIT_STATUS], heartbeat[slot.DEADLINE] > 0
+        status = heartbeat[slot.EXIT_STATUS]
+        was_called = heartbeat[slot.DEADLINE] > 0
         if limits and timed_out:
             return Death(
                 timeout_of(heartbeat[slot.LIMIT], limits), 0 < heartbeat[slot.DEADLINE] < clock.time_on(self._memory)
@@ -147,8 +154,11 @@ class WorkerPool:
 
     def __init__(self, lineup: Lineup, size: int, start_method: str | None = None) -> None:
         self._afresh = not hash_seed.is_fixed() and lineup.needs_hash_seed()  # a fork would inherit our seed
-        self.lineup, self.size, self._context = lineup, size, start_context("spawn" if self._afresh else start_method)
-        self.output, self._unclaimed = BotOutput(lineup.entries), UnclaimedPrints()
+        self.lineup = lineup
+        self.size = size
+        self._context = start_context("spawn" if self._afresh else start_method)
+        self.output = BotOutput(lineup.entries)
+        self._unclaimed = UnclaimedPrints()
         with shortage_as_host_error():
             self._start_times = self._context.RawArray("q", len(lineup.entries))
         self._workers: list[Worker] = []

@@ -78,7 +78,8 @@ def run_keeper(
             clock.follow(heartbeat_memory)
             runner = GameRunner(lineup, heartbeat_memory, start_times)
             Outlet.current = Outlet(workers_line, runner.speaker)
-            sys.stdout, sys.stderr = text_stream(1, Outlet.current.send), text_stream(2, Outlet.current.send)
+            sys.stdout = text_stream(1, Outlet.current.send)
+            sys.stderr = text_stream(2, Outlet.current.send)
             _serve(runner, orders)
         finally:
             os._exit(0)

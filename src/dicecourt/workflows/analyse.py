@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from functools import partial
 
-from dicecourt.analysis.accounts import Found, analysis_of
 from dicecourt.analysis.recorded_game import analyse_game, check_depth
-from dicecourt.analysis.results import Analysis
+from dicecourt.analysis.results import Analysis, Found, analysis_of
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import quoted

@@ -22,14 +22,13 @@ from dicecourt.core.view import View
 from dicecourt.entries.entry import Entry
 from dicecourt.hosting.lineup import Lineup
 from dicecourt.referee.stream import GameStream
-from dicecourt.reports.text.tables import as_json
+from dicecourt.reports.formats import as_json
 from dicecourt.results.gates import Benchmark, Rate
 from dicecourt.schedule.tables import Schedule
 from dicecourt.schedule.tally import Batch
-from dicecourt.support.documents import key_and_cause
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.files import BASELINE, check_outputs, replacing
-from dicecourt.transcripts.read.passages import Passage, text_passages
+from dicecourt.transcripts.passages import Passage, text_passages
 from dicecourt.transcripts.rulebook import Rulebook
 from dicecourt.workers.game_runner import GameRunner
 from dicecourt.workers.jobs import Job, Plan
@@ -75,7 +74,7 @@ def read_baseline(path: str | Path) -> Baseline:
     try:
         return msgspec.json.decode(Path(path).read_bytes().decode("utf-8-sig"), type=Baseline)
     except msgspec.ValidationError as error:
-        raise DicecourtError(f"{path}: not a baseline of version 1: {key_and_cause(error)}") from None
+        raise DicecourtError(f"{path}: not a baseline of version 1: {error}") from None
     except (ValueError, msgspec.DecodeError, RecursionError):
         raise DicecourtError(f"{path}: not a baseline that `bench --save` wrote") from None
 
@@ -88,12 +87,15 @@ def measure(baseline: Baseline | None, tolerance: float) -> Benchmark:
     if baseline and not any(name in baseline.scaled for name, _ in works):
         raise DicecourtError("the baseline has none of the rates that this release measures")
     samples: dict[tuple[str, str], list[tuple[float, float]]] = {key: [] for key in works}
-    end, rounds = time.process_time() + _SECONDS, 0
+    end = time.process_time() + _SECONDS
+    rounds = 0
     gc.collect()
     while rounds < _FEWEST_ROUNDS or time.process_time() < end:
-        rounds, before = rounds + 1, _rate_of(_calibrate)
+        rounds = rounds + 1
+        before = _rate_of(_calibrate)
         for key, work in works.items():
-            rate, after = _rate_of(work), _rate_of(_calibrate)
+            rate = _rate_of(work)
+            after = _rate_of(_calibrate)
             samples[key].append((rate, 2 * rate / (before + after)))
             before = after
     rates = []
@@ -117,7 +119,8 @@ def _rate_of(work: Work) -> float:
 def _calibrate() -> int:
     """Branches, allocation and lookups in the interpreter and in its C library. It must never change."""
     counts: dict[str, int] = {}
-    number, numbers = 1, []
+    number = 1
+    numbers = []
     for _ in range(3000):
         number = number * 48271 % 2147483647
         numbers.append(number)

@@ -15,10 +15,8 @@ from dicecourt.schedule.outcomes import OUTCOME, Thinking, add_thinking
 from dicecourt.schedule.tables import rotated
 from dicecourt.schedule.tally import Batch, adjusted_deals, unit
 from dicecourt.settings import Settings
-from dicecourt.statistics.adjusted import adjusted_elo
-from dicecourt.statistics.intervals import Estimate, elo_interval, score_interval
-from dicecourt.statistics.sequential import SequentialTest
-from dicecourt.statistics.slowdown import AMPLE_DEALS, SlowdownTest
+from dicecourt.statistics.intervals import Estimate, adjusted_elo, elo_interval, score_interval
+from dicecourt.statistics.sequential import AMPLE_DEALS, SequentialTest, SlowdownTest
 from dicecourt.tournament.listener import Listener
 from dicecourt.tournament.playing import play_run
 from dicecourt.tournament.prepare import Run, prepare
@@ -47,7 +45,8 @@ def compare(settings: Settings, listener: Listener) -> Comparison:
     verdicts = {True: "no worse", False: "worse"} if settings.no_worse else {True: "stronger", False: "not stronger"}
     verdict = "undecided" if passed is None else verdicts[passed]
     if timing and passed is not False and not timing.passed:
-        passed, verdict = timing.passed, "undecided" if timing.passed is None else "too slow"
+        passed = timing.passed
+        verdict = "undecided" if timing.passed is None else "too slow"
     cpu = timing.times if timing else None
     comparison = Comparison(
         verdict,
@@ -108,14 +107,17 @@ class _Trial:
 
     def last_deal(self, batch: Batch) -> int | None:
         """Count the batch's deals, as far as the one that settles the matter."""
-        plan, seats = self.plan, self.plan.schedule.seats
+        plan = self.plan
+        seats = self.plan.schedule.seats
         add_thinking(self.thinking, batch.thinking)
         played = OUTCOME.iter_unpack(batch.outcomes)
         adjusted = adjusted_deals(plan.schedule.seatings(batch.deals), batch.outcomes, batch.luck)
         for deal in batch.deals:
-            seating, points = plan.schedule.seating(deal), 0
+            seating = plan.schedule.seating(deal)
+            points = 0
             for rotation in range(seats):
-                ending, seat = next(played)[0], rotated(seating, rotation).index(0)
+                ending = next(played)[0]
+                seat = rotated(seating, rotation).index(0)
                 points += outcomes.shares(ending, seats)[seat]
                 forfeiters = outcomes.forfeits_in(ending)
                 self.forfeits += seat in forfeiters

@@ -34,7 +34,8 @@ class EntrantFiles:
     """Text waits in memory until `flush`, since a large field has more files than may be open at once."""
 
     def __init__(self, label: str, folder: Path) -> None:
-        self.label, self.folder = label, folder
+        self.label = label
+        self.folder = folder
         self.transcripts = self.missing = 0
         self.points_against: Counter[str] = Counter()  # its own, in `outcomes.point`s
         self.games_against: Counter[str] = Counter()
@@ -45,8 +46,10 @@ class EntrantFiles:
         folder.mkdir()
 
     def add(self, game: StoredGame, text: str | None) -> None:
-        seat, seats = game.labels.index(self.label), len(game.labels)
-        share, winner = outcomes.shares(game.ending, seats)[seat], outcomes.winner_in(game.ending)
+        seat = game.labels.index(self.label)
+        seats = len(game.labels)
+        share = outcomes.shares(game.ending, seats)[seat]
+        winner = outcomes.winner_in(game.ending)
         reason = outcomes.forfeits_in(game.ending).get(seat)
         for rival in game.labels:
             if rival != self.label:
@@ -62,7 +65,8 @@ class EntrantFiles:
             if not share:
                 self._note_loss("" if reason or winner == NOBODY else game.labels[winner], game.number, text)
         place = "" if text is None else self.transcripts
-        players, points = ", ".join(game.labels), share / outcomes.point(seats)
+        players = ", ".join(game.labels)
+        points = share / outcomes.point(seats)
         # A label may start with `-`, which a spreadsheet would take for a formula.
         players = f"'{players}" if players.startswith("-") else players
         result = f"forfeit {reason}" if reason else results_by_seat(game)[seat]
@@ -96,7 +100,8 @@ def write_feedback(
     :param board: The file of a board of your own, for the pages of losses.
     :param plugins: The folder of a plugin's game, likewise.
     """
-    stored, rulebook = open_stored(folders), Rulebook(as_list(board), None, as_list(plugins))
+    stored = open_stored(folders)
+    rulebook = Rulebook(as_list(board), None, as_list(plugins))
     results = stored.results(anchor)
     labels = sorted(row.name for row in results.standings)
     names = folder_names([*labels, *_names_of(results.skipped)])
@@ -157,7 +162,8 @@ def _deal_out(games: Iterable[StoredGame], entrants: dict[str, EntrantFiles]) ->
 def _write_notes(stored: StoredRun, results: Results, entrants: dict[str, EntrantFiles]) -> None:
     ranks = Counter(row.rank for row in results.standings)
     for row in results.standings:
-        files, printed = entrants[row.name], stored.prints(row.name)
+        files = entrants[row.name]
+        printed = stored.prints(row.name)
         rank = f"{'tied in ' if ranks[row.rank] > 1 else ''}place {row.rank} of {len(entrants)}"
         summary = _summary_text(row, rank, results.game, len(results.seats), files, printed is not None)
         _write(files.folder / "summary.txt", summary)

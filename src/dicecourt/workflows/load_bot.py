@@ -38,7 +38,8 @@ class _AnySeat(Bot):
 
     def __init__(self, name: str, game: str, make: Callable[[], Bot]) -> None:
         vars(self)["name"] = name
-        self._game, self._make = game, make
+        self._game = game
+        self._make = make
         self._seats: dict[tuple[str, int, int], tuple[Bot, int]] = {}
 
     def choose(self, view: View) -> Action | str:

@@ -28,9 +28,11 @@ class _Index(msgspec.Struct):
 def folder_names(wanted: Sequence[str]) -> list[str]:
     """Safe, and unique in any letter case. A name that is safe already is kept, by the first to want it."""
     safe = [re.sub(r"^\.", "_", as_name(name)) for name in wanted]
-    names, taken = [""] * len(wanted), set()
+    names = [""] * len(wanted)
+    taken = set()
     for at in sorted(range(len(wanted)), key=lambda at: safe[at] != wanted[at]):
-        name, number = safe[at], 1
+        name = safe[at]
+        number = 1
         while fold(name) in taken:
             number += 1
             name = f"{safe[at]}_{number}"
@@ -49,7 +51,8 @@ def replacing_folder(out: Path, kind: Kind) -> Iterator[Path]:
         draft.mkdir(parents=True)
         try:
             yield draft
-            earlier, paths = _earlier_paths(out, kind), _paths_in(draft, kind)
+            earlier = _earlier_paths(out, kind)
+            paths = _paths_in(draft, kind)
             _write_index(out, kind, earlier + paths)  # both, in case of a kill among the moves
             for name in earlier:
                 if "/" not in name:

@@ -34,9 +34,11 @@ def write_site(
     """
     if not str(out):
         raise DicecourtError("name a folder for the site")
-    stored, rulebook = open_stored(folders), Rulebook(as_list(board), None, as_list(plugins))
+    stored = open_stored(folders)
+    rulebook = Rulebook(as_list(board), None, as_list(plugins))
     results = stored.results(anchor)
-    public, labels = public_results(results), sorted(row.name for row in results.standings)
+    public = public_results(results)
+    labels = sorted(row.name for row in results.standings)
     history: list[LeagueCall] = []
     if isinstance(stored, StoredLeague):  # the last call sets the scale, so it must have this anchor
         history = [*stored.history[:-1], replace(stored.history[-1], standings=public.standings)]
@@ -67,7 +69,9 @@ def _write_replays(
     chosen: Sequence[tuple[StoredGame, str | None]], site: Site, rulebook: Rulebook, folder: Path
 ) -> tuple[list[ListedGame], list[str]]:
     """Returns those written, and why each other was not."""
-    games, problems, size = [], [], 0
+    games = []
+    problems = []
+    size = 0
     for game, text in chosen:
         if text is None:
             problems.append("the run kept no transcript; run the same command with --log, to store them")
@@ -93,7 +97,8 @@ MAX_TURNS = 2000
 
 def choose_games(games: Iterable[StoredGame], standings: Sequence[Standing]) -> list[tuple[StoredGame, str | None]]:
     """With their transcripts. Reads no further than it must, and asks for no other transcript."""
-    wanted, chosen = _wanted(standings), []
+    wanted = _wanted(standings)
+    chosen = []
     for game in games:
         if game.turns > MAX_TURNS:
             continue
@@ -134,7 +139,8 @@ def is_live(results: Results) -> bool:
 
 def public_results(results: Results) -> Results:
     """Without paths, entrants' messages or, while it is live, the seed and the secret that it comes from."""
-    setup, is_secret = results.setup, is_live(results)
+    setup = results.setup
+    is_secret = is_live(results)
     seal = setup.seal if setup else None
     if seal and is_secret:
         seal = replace(seal, secret="")

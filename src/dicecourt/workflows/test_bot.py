@@ -73,7 +73,8 @@ def _conclude(
 ) -> Examination:
     slowest = max(trials, key=lambda trial: trial.thinking.longest)
     largest = max(trials, key=lambda trial: trial.thinking.memory)
-    seconds, megabytes = slowest.thinking.longest / 1e9, round(largest.thinking.memory / MEGABYTE, 1)
+    seconds = slowest.thinking.longest / 1e9
+    megabytes = round(largest.thinking.memory / MEGABYTE, 1)
     failed = [[trial for trial in trials if trial.forfeit == reason] for reason in ("crash", "illegal", "timeout")]
     findings = [
         *map(_forfeits, ("crashes", "illegal answers", "timeouts"), failed),

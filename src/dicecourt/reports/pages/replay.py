@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from dicecourt.analysis.results import Analysis, Step
-from dicecourt.core.authoring.state_rules import engine_state_of
 from dicecourt.core.drawing import Marks, Piece, Point, Scene, scene_css, seat_letter, text_scene, win
-from dicecourt.core.state import State
+from dicecourt.core.state import State, engine_state_of
 from dicecourt.referee.replay import Moment, Replay
 from dicecourt.reports.pages.render import render
 from dicecourt.reports.referee import verdict_on

@@ -17,7 +17,7 @@ from dicecourt.core.game import Game
 from dicecourt.results.adjusted import ADJUSTED_KEYS
 from dicecourt.results.standings import SETUP_VERSION, Results, RunInfo, RunSetup
 from dicecourt.results.verification import Mismatch
-from dicecourt.support.documents import decode, key_and_cause
+from dicecourt.support.documents import decode
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import listing, quoted
 from dicecourt.tournament.game_source import game_source_hashes
@@ -50,7 +50,7 @@ def read_results(path: str | Path) -> Results:
     try:
         return msgspec.convert(document, Results, str_keys=True)
     except msgspec.ValidationError as error:
-        raise DicecourtError(f"{path}: {key_and_cause(error) if setup else _lacks_setup()}") from None
+        raise DicecourtError(f"{path}: {error if setup else _lacks_setup()}") from None
 
 
 def _lacks_setup() -> str:

@@ -1,2 +1,0 @@
-# FORWARDS TO dicecourt.analysis.results
-from dicecourt.analysis.results import *  # noqa: F403

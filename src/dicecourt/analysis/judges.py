@@ -1,2 +1,0 @@
-# FORWARDS TO dicecourt.analysis.luck
-from dicecourt.analysis.luck import *  # noqa: F403

@@ -1,1 +1,0 @@
-"""A position as one line of text."""

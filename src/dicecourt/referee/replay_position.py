@@ -1,2 +1,0 @@
-# FORWARDS TO dicecourt.referee.replay
-from dicecourt.referee.replay import *  # noqa: F403

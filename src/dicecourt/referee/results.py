@@ -1,2 +1,0 @@
-# FORWARDS TO dicecourt.referee.verdicts
-from dicecourt.referee.verdicts import *  # noqa: F403

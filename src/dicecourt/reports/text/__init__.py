@@ -1,1 +1,0 @@
-"""Results for a terminal, and as Markdown, CSV and JSON."""

@@ -1,2 +1,0 @@
-# FORWARDS TO dicecourt.reports.analysis
-from dicecourt.reports.analysis import *  # noqa: F403

@@ -1,2 +1,0 @@
-# FORWARDS TO dicecourt.reports.referee
-from dicecourt.reports.referee import *  # noqa: F403

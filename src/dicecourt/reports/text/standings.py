@@ -1,2 +1,0 @@
-# FORWARDS TO dicecourt.reports.standings
-from dicecourt.reports.standings import *  # noqa: F403

@@ -1,2 +1,0 @@
-# FORWARDS TO dicecourt.reports.formats
-from dicecourt.reports.formats import *  # noqa: F403

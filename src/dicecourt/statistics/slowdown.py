@@ -1,2 +1,0 @@
-# FORWARDS TO dicecourt.statistics.sequential
-from dicecourt.statistics.sequential import *  # noqa: F403

@@ -1,2 +1,0 @@
-# FORWARDS TO dicecourt.transcripts.typed
-from dicecourt.transcripts.typed import *  # noqa: F403

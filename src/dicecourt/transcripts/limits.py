@@ -1,2 +1,0 @@
-# FORWARDS TO dicecourt.transcripts.model
-from dicecourt.transcripts.model import *  # noqa: F403

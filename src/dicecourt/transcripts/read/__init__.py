@@ -1,1 +1,0 @@
-"""From files, as people save and type them, to games."""

@@ -1,2 +1,0 @@
-# FORWARDS TO dicecourt.transcripts.passages
-from dicecourt.transcripts.passages import *  # noqa: F403

@@ -1,1 +1,0 @@
-"""From games to clean text and JSON Lines."""

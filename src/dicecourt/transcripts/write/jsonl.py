@@ -1,2 +1,0 @@
-# FORWARDS TO dicecourt.transcripts.writing
-from dicecourt.transcripts.writing import *  # noqa: F403

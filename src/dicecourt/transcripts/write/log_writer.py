@@ -1,2 +1,0 @@
-# FORWARDS TO dicecourt.transcripts.record
-from dicecourt.transcripts.record import *  # noqa: F403
