@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
@@ -337,15 +337,27 @@ class JsonHeading(Heading):
         return iter(self.transcript.turns if self.transcript else ())
 
 
+def _rule_broken(text: str) -> str:
+    """G2 if the fault of a JSON line is in the keys that stand for its headers, and otherwise G1."""
+    try:
+        keys = msgspec.json.decode(text, type=dict[str, Any])
+    except (msgspec.DecodeError, RecursionError):
+        return "G1"
+    if keys.get("version", TRANSCRIPT_VERSION) != TRANSCRIPT_VERSION:
+        raise RuleError("G2", _OTHER_VERSION)
+    headers = {key: keys[key] for key in ("version", "game", "players", "headers") if key in keys}
+    try:
+        msgspec.convert(headers | ({"turns": []} if "turns" in keys else {}), _JsonTranscript)
+    except msgspec.ValidationError:
+        return "G2"
+    return "G1"
+
+
 def _decode(text: str) -> Transcript:
     try:
         transcript = _decoder.decode(text)
     except msgspec.ValidationError as error:
-        cause = str(error)
-        if cause.startswith("version"):
-            raise RuleError("G2", _OTHER_VERSION) from None
-        about_headers = cause.startswith(("game", "players", "headers", "missing key"))
-        raise RuleError("G2" if about_headers else "G1", f"not a game in JSON: {cause[:300]}") from None
+        raise RuleError(_rule_broken(text), f"not a game in JSON: {str(error)[:300]}") from None
     except (msgspec.DecodeError, RecursionError) as error:
         raise RuleError("G1", f"not a game in JSON: {error}") from None
     if transcript.version != TRANSCRIPT_VERSION:
