@@ -1,4 +1,5 @@
 import hashlib
+import json
 import os
 import shutil
 import signal
@@ -6,6 +7,7 @@ import subprocess
 import zipfile
 from pathlib import Path
 
+import psutil
 import pytest
 from helpers import ROOT, need, start, wait_until, write_bot
 
@@ -14,7 +16,7 @@ from dicecourt.catalog import Catalog
 from dicecourt.cli.config import with_config
 from dicecourt.entries import building, copying
 from dicecourt.entries.resolving import Resolver
-from dicecourt.hosting.sandbox import confined_build
+from dicecourt.hosting.sandbox import BuildSandbox
 
 
 @pytest.fixture(autouse=True)
@@ -37,10 +39,11 @@ def test_a_folder_and_its_zip_have_the_documented_digest():
     Path("a b").mkdir()
     for name in ("bot.py", "é", ".DS_Store"):
         Path("a b", name).touch()
+    Path("a b/bot.py").write_text(code := "class A(B): pass")
     empty = hashlib.sha256().hexdigest()
-    files = f'[["bot.py","{empty}"],["\\u00e9","{empty}"]]'
+    files = f'[["bot.py","{hashlib.sha256(code.encode()).hexdigest()}"],["\\u00e9","{empty}"]]'
     recipe = f'{{"class":"","command":[],"files":{files},"main":"bot.py","parameters":{{}}}}'
-    archive = zipped({"top\\bot.py": "", "top/e\u0301": "", "__MACOSX/._x": "x"})
+    archive = zipped({"top\\bot.py": code, "top/e\u0301": "", "__MACOSX/._x": "x"})
     assert {resolver().resolve(each).digest for each in ("a b", archive)} == {
         hashlib.sha256(recipe.encode()).hexdigest()
     }
@@ -59,7 +62,11 @@ def test_a_folder_and_its_zip_have_the_documented_digest():
         ({"bot.toml": "biuld = ''"}, "did you mean build"),
         ({"bot.toml": "build = 'echo oops; exit 3'"}, "status 3\noops"),
         ({"bot.toml": "build = 'sleep 60'"}, "limit of 1 s"),
-        ({"bot.toml": "build = 'ln -s ../.. up'"}, "leads outside"),
+        ({"bot.toml": "build = 'echo error: lost; seq 9000; exit 1'"}, r"(?s)error: lost.*9000"),
+        ({"a/x.zip": "", "b/y.tgz": ""}, "a/x.zip and b/y.tgz could each hold the bot"),
+        ({"x.zip": "not a zip"}, "in 'x.zip': it is not a sound zip"),
+        ({"bot.py.txt": ""}, "has .txt added to its name"),
+        ({"bot.rar": ""}, "cannot be unpacked"),
     ],
 )
 def test_refusals(files, message, monkeypatch):
@@ -83,9 +90,9 @@ def test_a_revision_has_its_own_helpers():
 
 def test_a_build_is_cached_and_a_confined_one_stays_inside():
     need("bwrap")
-    archive = zipped({"bot.py": "", "bot.toml": f"build = 'echo x >> {os.getcwd()}/count; true'"})
+    archive = zipped({"bot.py": "class A(B): pass", "bot.toml": f"build = 'echo x >> {os.getcwd()}/count; true'"})
     for sandbox in (True, False, False):
-        resolver(confine=confined_build if sandbox else None).resolve(archive)
+        resolver(confinement=BuildSandbox() if sandbox else None).resolve(archive)
     assert Path("count").read_text() == "x\n"
 
 
@@ -93,7 +100,7 @@ def test_a_build_is_cached_and_a_confined_one_stays_inside():
 def test_the_examples_build_confined_and_play(language, compiler):
     need(compiler), need("bwrap")
     entry = str(ROOT / "plugins" / language)
-    digest = resolver(confine=confined_build).resolve(entry).digest
+    digest = resolver(confinement=BuildSandbox()).resolve(entry).digest
     rows = run_tournament("ireland", [entry, "random"], games=2, jobs=1, max_turns=30).standings
     assert (f"{language}-bot", 0, digest) in [(row.name, row.forfeits, row.entry_hash) for row in rows]
 
@@ -112,17 +119,18 @@ def test_patterns_and_clashing_labels():
         with_config("run", (), {"config": "cup.toml"}, ())
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_stopped_run_removes_its_copies(number):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_stopped_run_ends_its_build_and_removes_its_copies(number):
     scratch, begun = Path("scratch").absolute(), Path("begun").absolute()
     scratch.mkdir()
-    archive = zipped({"bot.py": "", "bot.toml": f"build = 'touch {begun}; sleep 60'"})
+    archive = zipped({"bot.py": "", "bot.toml": f"build = 'echo $$ > {begun}; exec sleep 60'"})
     with start("run", "ireland", archive, "random", env=os.environ | {"TMPDIR": str(scratch)}) as run:
-        wait_until(begun.exists)
+        build = psutil.Process(int(wait_until(lambda: begun.exists() and begun.read_text())))
         assert list(scratch.iterdir())
         run.send_signal(number)
-        assert run.wait(20) == 128 + number
-    assert not list(scratch.iterdir())
+        assert run.wait(20) in (128 + number, -number)
+    wait_until(lambda: not list(scratch.iterdir()), 10)
+    wait_until(lambda: not build.is_running() or build.status() == "zombie", 10)
 
 
 def test_a_file_and_its_revision_are_told_apart_by_the_revision():
@@ -131,3 +139,26 @@ def test_a_file_and_its_revision_are_told_apart_by_the_revision():
         subprocess.run([need("git"), *words.split()], check=True)
     results = run_tournament("ireland", ["mine.py", "git:HEAD:mine.py"], games=2, seed=1)
     assert results.setup.labels == ["mine", "mine_HEAD"]
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("head -c 3000000 /dev/zero > a; true", "on disk"),
+        ("for n in 1 2 3; do head -c 900000 /dev/zero > $n; done; sleep 20", "on disk"),
+        ("python3 -c 'import time; x = b\"x\" * 200_000_000; time.sleep(20)'", "100 MB of memory"),
+        ("./make.sh", "--sandbox hid .*/tools/unusual-compiler: name it in the build command"),
+    ],
+)
+def test_a_confined_build_has_limits(command, message, monkeypatch):
+    need("bwrap")
+    Path("tools").mkdir()
+    Path("tools/unusual-compiler").touch(0o755)
+    monkeypatch.setenv("PATH", f"{os.environ['PATH']}:{Path('tools').absolute()}")
+    monkeypatch.setattr(building, "BUILD_DISK_BYTES", 2 << 20)
+    sandbox = BuildSandbox()
+    sandbox.memory = 100 << 20
+    with pytest.raises(DicecourtError, match=message):
+        resolver(confinement=sandbox).resolve(
+            zipped({"bot.toml": f"build = {json.dumps(command)}", "make.sh": "#!/bin/sh\r\nunusual-compiler\r\n"})
+        )

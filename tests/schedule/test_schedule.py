@@ -87,7 +87,10 @@ def test_a_config_file_saved_on_windows_and_the_command_line_wins():
 
 @pytest.mark.parametrize(
     ("line", "message"),
-    [("gmaes = 5", "gmaes: there is no such option; did you mean games?"), ('games = "5"', "games: --games takes a whole number")],
+    [
+        ("gmaes = 5", "gmaes: there is no such option; did you mean games?"),
+        ('games = "5"', "games: --games takes a whole number"),
+    ],
 )
 def test_a_faulty_config_file_gets_its_key(line, message):
     Path("c.toml").write_text(line)

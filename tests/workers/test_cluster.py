@@ -1,3 +1,4 @@
+import contextlib
 import json
 import os
 import re
@@ -5,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import awkward
 import psutil
 import pytest
 from helpers import COMMAND, ROOT, cli, cli_json, need, wait_until, write_bot
@@ -24,26 +26,35 @@ class Mine(Bot):
 RUN = "run", "ireland", "mine.py", "random", "--games", "4", "--seed", "1", "--max-turns", "20"
 
 
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
-    folder, processes = tmp_path_factory.mktemp("cluster"), []
+@contextlib.contextmanager
+def started_cluster(folder, *worker_options):
+    processes = []
 
     def start(*arguments, **environment):
         command = [sys.executable, "-m", "dask", *arguments, "--host", "127.0.0.1", "--no-dashboard"]
         command += ["--dashboard-address", "127.0.0.1:0", "--scheduler-file", "scheduler.json"]
         environment = os.environ | environment | {"DASK_TEMPORARY_DIRECTORY": str(folder)}
+        environment.pop("PYTHONHASHSEED", None)
         processes.append(subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL, env=environment))
         return processes[-1]
 
     try:
         start("scheduler", "--port", "0")
-        worker, details = start("worker", "--nthreads", "1", "--no-nanny"), folder / "scheduler.json"
+        worker, details = start("worker", "--nthreads", "1", *worker_options), folder / "scheduler.json"
         address = wait_until(lambda: details.exists() and re.search(r"tcp://[\d.:]+", details.read_text()))[0]
         yield address, folder, psutil.Process(worker.pid)
     finally:
         for process in processes:
+            for child in psutil.Process(process.pid).children(recursive=True):
+                child.kill()
             process.kill()
             process.wait()
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with started_cluster(tmp_path_factory.mktemp("cluster"), "--no-nanny") as started:
+        yield started
 
 
 def test_a_copy_is_sent_whole_and_a_changed_file_is_not_sent(tmp_path):
@@ -121,3 +132,20 @@ def test_folders_programs_and_named_files_play_as_they_do_here(cluster, mode, tm
     cli(*run, "--log", "here", env=cache)
     cli(*run, "--log", "there", "--scheduler", cluster[0], env=cache)
     assert Path("here").read_text() == Path("there").read_text()
+
+
+def test_awkward_entries_play_the_same_games_at_all_four_levels(tmp_path, monkeypatch):
+    need("bwrap"), need("make")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    entries, plain = awkward.write_all()
+    options = "--gauntlet", "--players", 2, "--games", 2, "--seed", 1, "--max-turns", 8, "--no-pairing", "--strict"
+
+    def play(bots, *level):
+        results = cli_json("run", "ireland", "random", *bots, *options, "--log", "log.txt", "--jobs", 1, *level)
+        return results["digest"], Path("log.txt").read_text(), sorted(row["entry_hash"] for row in results["standings"])
+
+    here = play(entries)
+    assert here[:2] == play(plain)[:2]
+    assert here == play(entries, "--isolate") == play(entries, "--sandbox")
+    with started_cluster(tmp_path) as (address, _, _):  # with the nanny that the docs' command has
+        assert here == play(entries, "--scheduler", address)

@@ -8,6 +8,7 @@ from typing import Any
 
 from dicecourt.catalog import Catalog
 from dicecourt.entries.copying import is_junk
+from dicecourt.entries.resolving import splits
 from dicecourt.settings import COMPARE, FOLDERS, PATH, SETTINGS, SWITCH, TEST_BOT
 from dicecourt.support.documents import read_toml
 from dicecourt.support.errors import DicecourtError
@@ -82,10 +83,8 @@ def _read(key: str, value: Any, folder: Path, forms: tuple[str, ...]) -> dict[st
 def _matching(bot: str, folder: str, config: str | Path) -> list[str]:
     """A file has no shell to expand `entries/*` for it. What follows a colon goes to each match."""
     pattern, colon, rest = bot.partition(":")
-    if not re.search(r"[*?]|\[.+\]", pattern) or os.path.exists(Path(folder, pattern)):
-        return [bot]
-    label, _, labelled = pattern.partition("=")
-    if labelled and "/" not in label and os.path.exists(Path(folder, labelled)):
+    names = [name for text in (bot, bot.partition("=")[2]) for name, _, _ in splits(text) if name]
+    if not re.search(r"[*?]|\[.+\]", pattern) or any(os.path.exists(Path(folder, name)) for name in names):
         return [bot]
     found = glob.glob(os.path.expanduser(pattern), root_dir=folder, recursive=True)
     if not (found := sorted(name for name in found if not is_junk(os.path.basename(name.rstrip("/"))))):

@@ -188,6 +188,7 @@ def _analysis(passage: "Passage", rulebook: "Rulebook", depth: int) -> "Analysis
 
 
 def _run_bot(file: str, number: int, bot: str, results: str | None, rulebook: "Rulebook") -> int:
+    from dicecourt.reports.formats import duration
     from dicecourt.workflows.replay_bot import replay_bot
 
     label, _, entry = bot.partition("=")
@@ -200,6 +201,10 @@ def _run_bot(file: str, number: int, bot: str, results: str | None, rulebook: "R
         complain(found.forfeit)
     verdict = f"{len(found.differences):,} not as logged" if found.differences else "all as logged"
     print(f"{label}: {counted(found.choices, 'choice')}, {verdict}", flush=True)
+    if found.times:
+        seconds, turn = max(found.times)
+        total = duration(sum(each for each, _ in found.times))
+        complain(f"it took {total} in all, and {duration(seconds)} over its slowest choice, at turn {turn}")
     if found.differences and not found.is_seeded:
         complain("note: a log lacks the bots' seeds, so a bot that uses chance will differ unless you give --results")
     return 1 if found.differences else 0

@@ -1,43 +1,67 @@
-"""The files of a folder, an archive or a revision, checked before any is written, and then copied."""
+"""The files of a folder, an archive or a revision: checked before any is written, then copied and hashed."""
 
 import contextlib
 import io
 import os
 import posixpath
 import re
-import shutil
-import signal
 import stat
 import tempfile
-import threading
 import unicodedata
 import weakref
-import zipfile
-import zlib
-from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import partial
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import IO
 
 import msgspec
 
-from dicecourt.support.errors import DicecourtError, cause
+from dicecourt.entries.entry import hash_of
+from dicecourt.support.errors import DicecourtError
+from dicecourt.support.files import Janitor
 from dicecourt.support.words import quoted
 
 MAX_FILES = 10_000
 MAX_BYTES = 1 << 30
-MAX_LINK_BYTES = 4096
-_MAX_DEPTH = 50
+MAX_DEPTH = 50
+# What is left out is not hashed, so a name added here would change the hashes of stored entries.
 _JUNK = {".git", ".hg", ".svn", "__pycache__", "__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".venv", ".idea"}
 _JUNK |= {".vscode", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".ipynb_checkpoints"}
 
 
 class Member(msgspec.Struct, frozen=True):
+    """A file, a link or a folder. Modes and times are not kept, since the hash does not cover them."""
+
     name: str  # with forward slashes
-    size: int
-    open: Callable[[], contextlib.AbstractContextManager[IO[bytes]]]
-    executable: bool = False
+    size: int = 0
+    open: Callable[[], contextlib.AbstractContextManager[IO[bytes]]] = io.BytesIO
     link: str = ""  # where it leads, from its own folder
+    is_folder: bool = False
+    other_name: str = ""  # what release 1.1 called it on Python 3.11, if that differs
+
+
+@dataclass
+class Allowance:
+    """What one entry has used of its limits, in all of its nested archives."""
+
+    files: int = 0
+    folders: int = 0
+    size: int = 0
+    depth: int = 0  # of the archive that is being unpacked
+
+    def spend(self, member: Member) -> None:
+        self.files += not member.is_folder
+        self.folders += member.is_folder
+        self.size += member.size
+        if self.depth + member.name.count("/") > MAX_DEPTH:
+            raise DicecourtError(f"{quoted(member.name)} is over the limit of {MAX_DEPTH} folders deep")
+        if self.files > MAX_FILES:
+            raise DicecourtError(f"it holds more than the limit of {MAX_FILES:,} files")
+        if self.folders > MAX_FILES:
+            raise DicecourtError(f"it holds more than the limit of {MAX_FILES:,} folders")
+        if self.size > MAX_BYTES:
+            raise DicecourtError(f"its files come to more than the limit of {MAX_BYTES >> 20:,} MiB")
 
 
 def is_junk(name: str) -> bool:
@@ -47,147 +71,149 @@ def is_junk(name: str) -> bool:
 def wanted(names: Iterable[str]) -> set[str]:
     """Those that are neither junk nor in a virtual environment."""
     kept = {name for name in names if not is_junk(name)}
-    environments = tuple(name.removesuffix("pyvenv.cfg") for name in kept if name.endswith("/pyvenv.cfg"))
-    return {name for name in kept if not name.startswith(environments)}
+    environments = {posixpath.dirname(name) for name in kept if name.endswith("/pyvenv.cfg")}
+    return {name for name in kept if not environments or environments.isdisjoint(_with_parents(name))}
 
 
-def checked(members: Iterable[Member]) -> dict[str, Member]:
-    """By their plain names, with each link replaced by what it leads to."""
+def _with_parents(name: str) -> list[str]:
+    parts = name.split("/", MAX_DEPTH + 1)
+    return ["/".join(parts[:length]) for length in range(1, len(parts) + 1)]
+
+
+def not_a_file(name: str) -> DicecourtError:
+    return DicecourtError(f"{quoted(name)} is a pipe, a socket or a device, not a file")
+
+
+def checked(members: Iterable[Member], allowance: Allowance) -> dict[str, Member]:
+    """By their plain names."""
     found: dict[str, Member] = {}
-    size = 0
-
-    def add(name: str, member: Member) -> None:
-        nonlocal size
-        if name in found:
-            raise DicecourtError(f"it holds {quoted(name)} twice")
-        if name.count("/") > _MAX_DEPTH:
-            raise DicecourtError(f"{quoted(name)} is over the limit of {_MAX_DEPTH} folders deep")
-        found[name], size = msgspec.structs.replace(member, name=name), size + member.size
-        if len(found) > MAX_FILES:
-            raise DicecourtError(f"it holds more than the limit of {MAX_FILES:,} files")
-        if size > MAX_BYTES:
-            raise DicecourtError(f"its files come to more than the limit of {MAX_BYTES >> 20:,} MiB")
-
     for member in members:
         if re.match(r"/|[A-Za-z]:/", member.name) or ".." in member.name.split("/"):
-            raise DicecourtError(f"the path {quoted(member.name)} leads outside it")
-        add(_plain(member.name), member)
-    links = {name: found.pop(name) for name, member in list(found.items()) if member.link}
-    for _ in range(8):  # a link may lead to another
-        for name, link in list(links.items()):
-            target = _plain(posixpath.join(posixpath.dirname(name), link.link))
-            if target.startswith("/") or target.split("/")[0] == "..":
-                raise DicecourtError(f"the link {quoted(name)} leads outside it, to {quoted(link.link)}")
-            if any(f"{other}/".startswith(f"{target}/") for other in links):
+            if member.is_folder:  # some programs list the root as `/`
                 continue
-            if not (below := [other for other in found if f"{other}/".startswith(f"{target}/")]):
-                raise DicecourtError(f"the link {quoted(name)} leads to none of its files")
-            for other in below:
-                add(name + other.removeprefix(target), found[other])
-            del links[name]
-    if links:
-        raise DicecourtError(f"the link {quoted(min(links))} leads in a circle")
+            raise DicecourtError(f"the path {quoted(member.name)} leads outside it")
+        name = plain_name(member.name)
+        if name in found and not member.is_folder:
+            if not found[name].is_folder:
+                raise DicecourtError(f"it holds {quoted(name)} twice")
+        elif name in found:
+            continue
+        found[name] = msgspec.structs.replace(member, name=name)
+        allowance.spend(found[name])
     return found
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
     return unicodedata.normalize("NFC", posixpath.normpath(name))
 
 
-def wrapping(names: Iterable[str]) -> str:
-    """The folders that hold everything, as GitHub's archives have one: `top/`, or nothing."""
-    common = posixpath.commonpath([posixpath.dirname(name) for name in names] or [""])
+def wrapping(members: Mapping[str, Member]) -> str:
+    """The folders that hold every file, as GitHub's archives have one: `top/`, or nothing."""
+    folders = [posixpath.dirname(name) for name, member in members.items() if not member.is_folder]
+    common = posixpath.commonpath(folders or [""])
     return f"{common}/" if common else ""
 
 
-def write(members: dict[str, Member], root: Path, without: str = "") -> None:
+def link_target(member: Member, within: str = "") -> str | None:
+    """The name that a link leads to, or None if that is outside the folder `within`."""
+    target = plain_name(posixpath.join(posixpath.dirname(member.name), member.link))
+    is_inside = f"{target}/".startswith(within) and not f"{target}/".startswith(("/", "../"))
+    return target if is_inside else None
+
+
+def write(members: Mapping[str, Member], root: Path, without: str = "") -> None:
     root.mkdir(parents=True, exist_ok=True)
-    for name, member in members.items():
-        path = root / name.removeprefix(without)
-        left = member.size
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with member.open() as source, path.open("xb") as copy:
-                while left and (piece := source.read(min(left, 1 << 20))):
-                    left -= copy.write(piece)
-                if left or source.read(1):
-                    raise DicecourtError(f"{quoted(name)} is not of the size that was stated for it")
-        except (FileExistsError, NotADirectoryError):
-            raise DicecourtError(f"{quoted(name)} clashes with another of its files or folders") from None
-        path.chmod(0o755 if member.executable else 0o644)
+    # Every folder is made before any link, so that nothing can be written through a link.
+    paths = {name: root / name.removeprefix(without) for name in members if name.startswith(without)}
+    try:
+        for name, path in paths.items():
+            (path if members[name].is_folder else path.parent).mkdir(parents=True, exist_ok=True)
+        for name, path in paths.items():
+            member = members[name]
+            if not member.link:
+                if not member.is_folder:
+                    _write_file(member, path)
+            elif target := link_target(member, without):
+                path.symlink_to(posixpath.relpath(f"/{target}", f"/{posixpath.dirname(name)}"))
+            else:
+                cure = "put a copy in its place"
+                raise DicecourtError(f"the link {quoted(name)} leads outside it, to {quoted(member.link)}; {cure}")
+    except (FileExistsError, NotADirectoryError):
+        raise DicecourtError(f"{quoted(name)} clashes with another of its files or folders") from None
 
 
-def folder_members(folder: Path, outputs: Collection[Path] = (), with_junk: bool = False) -> Iterator[Member]:
+def _write_file(member: Member, path: Path) -> None:
+    left = member.size
+    with member.open() as source, path.open("xb") as copy:
+        while left and (piece := source.read(min(left, 1 << 20))):
+            left -= copy.write(piece)
+        if left or source.read(1):
+            raise DicecourtError(f"{quoted(member.name)} is not of the size that was stated for it")
+    path.chmod(0o755)  # an archive from Windows cannot say which files are programs
+
+
+def folder_members(folder: Path, outputs: Collection[Path] = ()) -> Iterator[Member]:
     root = folder.resolve()
     skipped = {path.resolve() for path in outputs}
     skipped |= {path / f"run.sqlite{end}" for path in skipped for end in ("", "-journal", "-wal", "-shm")}
     folders = [root]
     for parent in folders:
-        if len(folders) > MAX_FILES:
-            raise DicecourtError(f"it holds more than the limit of {MAX_FILES:,} folders")
         for path in parent.iterdir():
             name = path.relative_to(root).as_posix()
             status = path.lstat()
-            if not with_junk and (is_junk(name) or os.path.isfile(path / "pyvenv.cfg")):
+            if is_junk(name) or os.path.isfile(path / "pyvenv.cfg"):
                 continue
             if stat.S_ISDIR(status.st_mode):
                 if path not in skipped or any(path.rglob("*.py")):  # a store that is kept among the code hides none
                     folders.append(path)
+                    yield Member(name, is_folder=True)
             elif stat.S_ISLNK(status.st_mode):
-                yield Member(name, 0, partial(io.FileIO, path), link=os.path.relpath(os.path.realpath(path), parent))
+                yield Member(name, link=os.path.relpath(os.path.realpath(path), parent))
             elif not stat.S_ISREG(status.st_mode):
-                raise DicecourtError(f"{quoted(name)} is a pipe, a socket or a device, not a file")
+                raise not_a_file(name)
             elif path not in skipped:
-                yield Member(name, status.st_size, partial(io.FileIO, path), bool(status.st_mode & stat.S_IXUSR))
+                yield Member(name, status.st_size, partial(io.FileIO, path))
 
 
-_ENCRYPTED, _UTF8 = 0x1, 0x800
-_MAX_LISTING_BYTES = 16 << 20
+def hashes_in(root: Path) -> dict[str, str]:
+    """The hash of each file of a copy. A link counts as what it leads to or, failing that, as its own text."""
+    found = {}
+    allowance = Allowance()  # links to folders can multiply the names without end
+    hash_once = cache(hash_of)
+    waiting: list[tuple[str, tuple[Path, ...]]] = [("", (root,))]
+    for prefix, above in waiting:
+        for path in above[-1].iterdir():
+            name = prefix + path.name
+            real = Path(os.path.realpath(path)) if path.is_symlink() else path
+            is_folder = os.path.isdir(real) and not any(folder.is_relative_to(real) for folder in above)
+            allowance.spend(Member(name, is_folder=is_folder))
+            if is_folder:
+                waiting.append((f"{name}/", (*above, real)))
+            else:
+                found[name] = hash_once(real) if os.path.isfile(real) else f"link to {os.readlink(path)}"
+    return dict(sorted(found.items(), key=lambda item: item[0].split("/")))
 
 
-class _BoundedFile(io.FileIO):
-    """zipfile reads the whole list of members at once, before they can be counted."""
-
-    def read(self, size: int | None = -1, /) -> bytes:
-        if size and size > _MAX_LISTING_BYTES:
-            raise DicecourtError(f"its list of files is over the limit of {_MAX_LISTING_BYTES >> 20} MiB")
-        return super().read(size)
+_BINARY_TIME, _TEXT_TIME = 1_000_000_000, 1_000_086_400  # two days in 2001
+_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
-def unpack(path: Path, root: Path) -> None:
-    if path.stat().st_size > MAX_BYTES:
-        raise DicecourtError(f"it is over the limit of {MAX_BYTES >> 20:,} MiB")
-    try:
-        with _BoundedFile(path) as file, zipfile.ZipFile(file) as archive:
-            files = [(name, info) for info in archive.infolist() if not (name := _name_of(info)).endswith("/")]
-            names = wanted(name for name, _ in files)
-            members = checked(_member(archive, name, info) for name, info in files if name in names)
-            write(members, root, wrapping(members))
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
-        raise DicecourtError(f"it is not a sound zip archive: {cause(error)}") from None
+def make_ready(root: Path) -> None:
+    """Prepare a hashed copy to be built and run. All that is done here follows from the files' bytes.
 
-
-def _name_of(info: zipfile.ZipInfo) -> str:
-    name = info.filename
-    if not info.flag_bits & _UTF8:
-        with contextlib.suppress(UnicodeError):  # macOS writes UTF-8 without saying so; Windows does mean cp437
-            name = name.encode("cp437").decode()
-    return name.replace("\\", "/")
-
-
-def _member(archive: zipfile.ZipFile, name: str, info: zipfile.ZipInfo) -> Member:
-    mode = info.external_attr >> 16
-    link = ""
-    if info.flag_bits & _ENCRYPTED:
-        raise DicecourtError(f"{quoted(name)} is encrypted")
-    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # zipfile unpacks others with no bound
-        raise DicecourtError(f"{quoted(name)} is packed by an unusual method; use deflate")
-    if stat.S_ISLNK(mode):
-        with archive.open(info) as file:
-            link = file.read(MAX_LINK_BYTES).decode(errors="replace")
-    elif stat.S_IFMT(mode) not in (0, stat.S_IFREG):
-        raise DicecourtError(f"{quoted(name)} is a pipe, a socket or a device, not a file")
-    return Member(name, info.file_size, partial(archive.open, info), bool(mode & stat.S_IXUSR), link)
+    A binary is made older than every source, so that a build does not take a left-over one for up to date.
+    A script gets the line ends without which it would not start.
+    """
+    for path in root.rglob("*"):
+        if path.is_file() and not path.is_symlink():
+            with path.open("rb") as file:
+                head = file.read(8192).removeprefix(_BYTE_ORDER_MARK)
+            is_binary = b"\0" in head
+            if not is_binary and (head.startswith(b"#!") or path.suffix == ".sh"):
+                script = path.read_bytes()
+                if b"\0" not in script:  # an installer or a zipped program may follow a script's first lines
+                    path.write_bytes(script.removeprefix(_BYTE_ORDER_MARK).replace(b"\r\n", b"\n"))
+            os.utime(path, (_BINARY_TIME if is_binary else _TEXT_TIME,) * 2)
 
 
 class Scratch:
@@ -199,30 +225,5 @@ class Scratch:
     def new_folder(self) -> Path:
         if self._root is None:
             self._root = Path(tempfile.mkdtemp(prefix="dicecourt-entries-")).resolve()
-            weakref.finalize(self, _remove, self._root, os.getpid())
-            _in_use[self._root] = os.getpid()
-            _swap_handler(signal.SIG_DFL, _on_terminate)
+            weakref.finalize(self, Janitor(self._root).remove)
         return Path(tempfile.mkdtemp(dir=self._root))
-
-
-_in_use: dict[Path, int] = {}  # with the process that made each: a forked worker must leave them alone
-
-
-def _remove(root: Path, owner: int) -> None:
-    if owner == os.getpid():
-        shutil.rmtree(root, ignore_errors=True)
-        del _in_use[root]
-        if not _in_use:
-            _swap_handler(_on_terminate, signal.SIG_DFL)
-
-
-def _swap_handler(old: "signal._HANDLER", new: "signal._HANDLER") -> None:
-    if threading.current_thread() is threading.main_thread() and signal.getsignal(signal.SIGTERM) == old:
-        signal.signal(signal.SIGTERM, new)
-
-
-def _on_terminate(number: int, _: object) -> None:
-    if os.getpid() in _in_use.values():
-        raise SystemExit(128 + number)  # unwinds, so that a build is killed and the copies are removed
-    signal.signal(number, signal.SIG_DFL)
-    signal.raise_signal(number)

@@ -1,11 +1,11 @@
 """Notices an edit to the files of an entry that runs where it lies."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from dicecourt.entries.entry import Bundle, Entry, EntryChanged
+from dicecourt.entries.python_files import quoted_file_names
 
 Stamp = tuple[int, int, int, int]
 
@@ -40,13 +40,10 @@ def _stamp(path: str) -> Stamp:
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
-_QUOTED_NAME = re.compile(rb"""["']([^"'\s\0]{1,200}\.\w{1,12})["']""")
-
-
 def named_data(bundle: Bundle) -> Iterator[Path]:
     """The files outside the bundle that a string in its code names, from that code's folder or from here."""
     own = {*bundle.paths()}
     for code in sorted(path for path in own if path.suffix == ".py" and not bundle.is_copy):
-        for name in map(os.fsdecode, _QUOTED_NAME.findall(code.read_bytes())):
+        for name in quoted_file_names(code):
             places = [Path(os.path.abspath(folder / name)) for folder in (code.parent, Path.cwd())]
             yield from [path for path in places if path not in own and os.path.isfile(path)]

@@ -7,7 +7,7 @@ import re
 import shlex
 import sys
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 
 import msgspec
@@ -32,6 +32,8 @@ class Bundle(msgspec.Struct, frozen=True):
     files: Mapping[str, str] = msgspec.field(default_factory=dict)  # each one's SHA-256, by its path from `root`
     is_copy: bool = False  # all below `root` is this entry's own, with whatever its build made
     origins: tuple[Path, ...] = ()  # the user's files and folders that it was read from
+    built_in: Path | None = None  # where its build ran, to which what the build made may still refer
+    other_names: Mapping[str, str] = msgspec.field(default_factory=dict)  # as release 1.1 read them on Python 3.11
 
     @classmethod
     def in_place(cls, root: Path, paths: Iterable[Path]) -> "Bundle":
@@ -76,15 +78,23 @@ class Entry(msgspec.Struct, frozen=True):
     class_name: str = ""
     parameters: dict[str, Parameter] = msgspec.field(default_factory=dict)
     command: tuple[str, ...] = ()
-    folder: Path = Path()  # where the command runs
+    folder: Path = Path()  # where a command or a copy runs
     name: str = ""  # the label of a folder, an archive or a manifest, which depends on nothing else
     bundle: Bundle = msgspec.field(default_factory=lambda: Bundle(Path()))
     digest: str = ""  # its `entry_hash`
+    other_digests: tuple[str, ...] = ()  # what release 1.1 made of it on some versions of Python
+    was_searched: bool = False  # the top of its folder does not say what to run, so its hash does not either
+    found_class: str = ""  # that a bot.toml names, wherever that lies
+
+    def known_by(self, digests: Container[str]) -> "Entry":
+        """With whichever of its hashes is among these."""
+        known = [digest for digest in (self.digest, *self.other_digests) if digest in digests]
+        return replace(self, digest=known[0]) if known else self
 
     def files(self) -> list[Path]:
         """The files that this entry names."""
         if self.path:
-            return [self.path] if self.path != self.bundle.root else []
+            return [self.path]
         words = [split_flag(word)[1] for word in self.command]
         named = [word for word in words[1:] if os.path.isfile(self.folder / word)]
         if words and os.path.isfile(self.folder / words[0]) and not _is_runtime(words[0], bool(named)):
@@ -185,19 +195,30 @@ def with_hash(entry: Entry, game: str, folder: Path) -> Entry:
         for flag, value in map(split_flag, entry.command)
     ]
     by_base_name = bool(entry.command) and not bundle.is_copy
-    hashes = [
-        [unicodedata.normalize("NFC", os.path.basename(name) if by_base_name or name[0] == "/" else name), digest]
-        for name, digest in bundle.files.items()
-    ]
-    recipe = {
-        "class": entry.bot.__qualname__ if entry.bot else entry.class_name,
-        "command": command,
-        "files": hashes if by_base_name else sorted(hashes),
-        "main": entry.path.relative_to(bundle.root).as_posix() if entry.path else "",
-        "parameters": parameters,
-    }
-    if entry.bot and entry.bot.__module__.startswith("dicecourt."):  # by name, since classes may be renamed
-        recipe |= {"class": entry.bot.name, "main": game}
+    main = entry.path.relative_to(bundle.root).as_posix() if entry.path else ""
+
+    def digest_with(files: Mapping[str, str], renamed: Mapping[str, str]) -> str:
+        names = [
+            os.path.basename(name) if by_base_name or name[0] == "/" else renamed.get(name, name) for name in files
+        ]
+        hashes = [[unicodedata.normalize("NFC", name), sha] for name, sha in zip(names, files.values(), strict=True)]
+        recipe = {
+            "class": entry.bot.__qualname__ if entry.bot else entry.class_name,
+            "command": [] if entry.was_searched else command,
+            "files": hashes if by_base_name else sorted(hashes),
+            "main": "." if entry.was_searched else main,
+            "parameters": parameters,
+        }
+        if entry.bot and entry.bot.__module__.startswith("dicecourt."):  # by name, since classes may be renamed
+            recipe |= {"class": entry.bot.name, "main": game}
+        return digest_of(recipe)
+
+    digest = digest_with(bundle.files, {})
+    others = [digest_with(bundle.files, bundle.other_names)] if bundle.other_names else []
+    # Release 1.1 hashed only those compiled helpers of a lone file that its own Python could load.
+    tags = {name: found[1] for name in bundle.files if (found := re.search(r"\.(cpython-[^./]+)\.so$", name))}
+    for tag in sorted({"", *tags.values()}) if tags and not bundle.is_copy else ():
+        others.append(digest_with({name: sha for name, sha in bundle.files.items() if tags.get(name, tag) == tag}, {}))
     more = Bundle.in_place(bundle.root, [path for path in named if path not in bundle.paths()])
     bundle = replace(bundle, files={**bundle.files, **more.files}, origins=bundle.origins + more.origins)
-    return replace(entry, bundle=bundle, digest=digest_of(recipe))
+    return replace(entry, bundle=bundle, digest=digest, other_digests=tuple(others))

@@ -1,33 +1,26 @@
-"""What an entry's Python files say, read without running them: what they import, and which holds the bot."""
+"""What an entry's Python files say, read without running them: what they import, and which define a bot."""
 
 import ast
+import glob
 import os
 import re
 import warnings
-from collections.abc import Iterator
-from importlib.machinery import EXTENSION_SUFFIXES
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-
-from dicecourt.support.errors import DicecourtError
-from dicecourt.support.words import listing
 
 
 def with_imports(file: Path, root: Path) -> list[Path]:
     """The file, and all that it imports from `root`, directly or not."""
     found = [file]
     for path in found:
-        for base, name in _imports(path, root) if path.suffix == ".py" else ():
+        for base, name in _imports(path, root) if path.suffix.lower() == ".py" else ():
             found += [module for module in _modules(base, name) if module not in found]
     return found
 
 
 def _imports(path: Path, root: Path) -> Iterator[tuple[Path, str]]:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(path.read_bytes())
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return  # loading it will say what is wrong, and where
-    for node in ast.walk(tree):
+    tree = _tree_of(path)
+    for node in ast.walk(tree) if tree else ():
         match node:
             case ast.Import(names=names):
                 yield from ((root, alias.name) for alias in names)
@@ -52,30 +45,47 @@ def _modules(folder: Path, name: str) -> Iterator[Path]:
             return
         if os.path.isfile(folder / part / "__init__.py"):  # a package is taken whole: it may import its parts by name
             yield from sorted(path for path in (folder / part).rglob("*.py") if path.is_file())
-        for suffix in (*EXTENSION_SUFFIXES, ".py"):
+        if os.path.isdir(folder):  # a compiled helper counts for every Python, so that the hash is the same on each
+            yield from sorted(path for path in folder.glob(f"{glob.escape(part)}.*.so") if path.is_file())
+        for suffix in (".so", ".py"):
             if os.path.isfile(folder / (part + suffix)):
                 yield folder / (part + suffix)
         folder /= part
 
 
-def bot_file_in(root: Path, class_name: str = "") -> Path:
-    """The one file that defines a bot. Those at the top come before those in folders."""
-    files = [file for file in sorted(root.rglob("*.py")) if file.is_file() and not _is_aside(file.relative_to(root))]
+def _tree_of(path: Path) -> ast.Module | None:
+    """None if it is not Python. Loading it will then say what is wrong, and where."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(path.read_bytes())
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def could_define_bot(path: Path) -> bool:
+    """False only if the file makes no subclass of anything."""
+    tree = _tree_of(path)
+    return tree is None or any(
+        (isinstance(node, ast.ClassDef) and node.bases)
+        or (isinstance(node, ast.Call) and ast.unparse(node.func) == "type" and len(node.args) == 3)
+        for node in ast.walk(tree)
+    )
+
+
+def files_with_bots(files: Iterable[Path], class_name: str = "") -> list[Path]:
+    """Those that define a subclass of `Bot` that can choose."""
     classes: list[tuple[Path, ast.ClassDef]] = []
     bots = {"Bot"}
     choosers = set()
     found = set()
     for file in files:
-        text = file.read_bytes()
-        try:
-            nodes = list(ast.walk(ast.parse(text)))
-        except (SyntaxError, ValueError, RecursionError):
-            if re.search(rb"class .*Bot\b", text):  # loading it will say what is wrong
-                found.add(file)
-            continue
-        classes += [(file, node) for node in nodes if isinstance(node, ast.ClassDef)]
-        for node in nodes:
-            if isinstance(node, ast.ImportFrom) and (node.module or "").partition(".")[0] == "dicecourt":
+        tree = _tree_of(file)
+        if tree is None and re.search(rb"class .*Bot\b", file.read_bytes()):
+            found.add(file)
+        for node in ast.walk(tree) if tree else ():
+            if isinstance(node, ast.ClassDef):
+                classes.append((file, node))
+            elif isinstance(node, ast.ImportFrom) and (node.module or "").partition(".")[0] == "dicecourt":
                 bots |= {alias.asname or alias.name for alias in node.names if alias.name == "Bot"}
                 if ".bots" in (node.module or ""):
                     choosers |= {alias.asname or alias.name for alias in node.names}
@@ -90,18 +100,7 @@ def bot_file_in(root: Path, class_name: str = "") -> Path:
                 choosers.add(cls.name)
                 if bases & bots and class_name in ("", cls.name):
                     found.add(file)
-    candidates = sorted(file for file in found if file.parent == root) or sorted(found)
-    if len(candidates) == 1:
-        return candidates[0]
-    cure = "call the bot's file bot.py, or name it as main in bot.toml"
-    if not candidates:
-        raise DicecourtError(f"no file in {root} defines a subclass of dicecourt.Bot with a choose method; {cure}")
-    names = listing([file.relative_to(root).as_posix() for file in candidates], "and")
-    raise DicecourtError(f"{names} each define a bot; {cure}")
-
-
-def _is_aside(path: Path) -> bool:
-    return any(part.startswith(".") or part in ("site-packages", "__MACOSX") for part in path.parts)
+    return sorted(found)
 
 
 def _is_working_choose(node: ast.stmt) -> bool:
@@ -111,3 +110,11 @@ def _is_working_choose(node: ast.stmt) -> bool:
         return False
     marks = [*node.decorator_list, *[last for last in node.body[-1:] if isinstance(last, ast.Raise)]]
     return not any(re.search("abstractmethod|NotImplementedError", ast.unparse(mark)) for mark in marks)
+
+
+_QUOTED_NAME = re.compile(rb"""["']([^"'\s\0]{1,200}\.\w{1,12})["']""")
+
+
+def quoted_file_names(code: Path) -> list[str]:
+    """The strings in a source file that look like the names of files."""
+    return list(map(os.fsdecode, _QUOTED_NAME.findall(code.read_bytes())))

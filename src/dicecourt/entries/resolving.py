@@ -1,39 +1,58 @@
 """From what the user wrote, or the class that a caller gave, to an entry with its files and its hash."""
 
 import hashlib
+import importlib.util
+import itertools
 import os
 import re
 import sys
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import msgspec
 from msgspec.structs import replace
 
 from dicecourt.catalog import Catalog
 from dicecourt.core.bot import Bot
 from dicecourt.core.modules import file_of
-from dicecourt.entries.building import Confine, build
-from dicecourt.entries.copying import Scratch, checked, folder_members, unpack, wrapping, write
+from dicecourt.entries.building import Confinement, build
+from dicecourt.entries.copying import (
+    Allowance,
+    Member,
+    Scratch,
+    checked,
+    folder_members,
+    hashes_in,
+    make_ready,
+    plain_name,
+    wrapping,
+    write,
+)
 from dicecourt.entries.entry import (
     Bundle,
     Entry,
     Parameter,
     digest_of,
-    hash_of,
     read_parameters,
     split_command,
     with_hash,
 )
-from dicecourt.entries.git import Revision
+from dicecourt.entries.finding import (
+    ARCHIVE,
+    cure_for,
+    find_main,
+    find_project,
+    inner_archive,
+    top_file,
+    working_folder,
+)
+from dicecourt.entries.git import Revision, neighbours
 from dicecourt.entries.labels import LONGEST_LABEL, as_name
 from dicecourt.entries.python_files import with_imports
-from dicecourt.support.documents import read_toml
 from dicecourt.support.errors import DicecourtError
-from dicecourt.support.words import RESERVED_NAMES, fold, is_name, listing, quoted, suggestion
+from dicecourt.support.words import RESERVED_NAMES, fold, is_name, listing, quoted
 
 Entrant = str | type[Bot] | tuple[type[Bot], Mapping[str, Any]]
 
@@ -86,38 +105,16 @@ def _spelt(value: Parameter, float_format: str) -> str:
     return format(value, float_format) if isinstance(value, float) else str(value)
 
 
-class BotToml(msgspec.Struct, frozen=True):
-    version: int = 1
-    name: str = ""
-    main: str = ""
-    run: str = ""
-    build: str = ""
-
-
-def read_bot_toml(root: Path) -> BotToml:
-    path = root / "bot.toml"
-    keys = BotToml.__struct_fields__
-    try:
-        document = read_toml(path) if path.exists() else {}
-        if document.get("version", 1) != 1:
-            raise DicecourtError("version is that of the file's format, and this release reads only 1")
-        if unknown := [key for key in document if key not in keys]:
-            raise DicecourtError(f"there is no key {quoted(unknown[0])}{suggestion(unknown[0], keys)}")
-        found = msgspec.convert(document, BotToml)
-        if found.main and found.run:
-            raise DicecourtError("give main or run, not both")
-        if "\0" in found.main + found.run + found.build:
-            raise DicecourtError("a value holds a zero byte")
-    except msgspec.ValidationError as error:
-        raise DicecourtError(f"bot.toml: {error}") from None
-    except DicecourtError as error:
-        raise DicecourtError(f"bot.toml: {str(error).removeprefix(f'{path}: ')}") from None
-    return found
-
-
 _LABEL = re.compile(r"([^=:/]+)=(.+)", re.DOTALL)
-_FILE = re.compile(r"(.+?\.py)(?:::(\w+))?(?::(.*))?", re.DOTALL)
-_PATH = re.compile(r"([^:]+)(?:::(\w+))?(?::(.*))?", re.DOTALL)
+_REVISION = re.compile(r"git:((?:\{[^{}]*\}|[^:])+):(.+)", re.DOTALL)
+_AFTER_PATH = re.compile(r"(?:::(\w+))?(?::(.*))?", re.DOTALL)
+
+
+def splits(text: str) -> list[tuple[str, str, str]]:
+    """Each way to read `PATH::Class:parameters`, with the longest path first, since a path may hold colons too."""
+    ends = [len(text), *[at for at in range(len(text) - 1, 0, -1) if text[at] == ":" and text[at - 1] != ":"]]
+    rests = [(text[:end], _AFTER_PATH.fullmatch(text[end:])) for end in ends]
+    return [(path, rest[1] or "", rest[2] or "") for path, rest in rests if rest]
 
 
 @dataclass(eq=False, repr=False)
@@ -129,7 +126,7 @@ class Resolver:
     folder: Path
     notice: Callable[[str], None]
     outputs: Sequence[Path] = ()
-    confine: Confine | None = None  # for builds
+    confinement: Confinement | None = None  # for builds
     _scratch: Scratch = field(default_factory=Scratch)
     _known: dict[object, Entry] = field(default_factory=dict)
 
@@ -147,7 +144,7 @@ class Resolver:
     def _read(self, given: str) -> Entry:
         label = ""
         source = given
-        if (labelled := _LABEL.fullmatch(given)) and not os.path.exists(self.folder / given):
+        if (labelled := _LABEL.fullmatch(given)) and not self._existing(given):
             label, source = labelled.groups()
             if not is_name(label) or fold(label) in RESERVED_NAMES or label.endswith("."):
                 reserved = ", ".join(RESERVED_NAMES)
@@ -160,27 +157,22 @@ class Resolver:
         if source.startswith("git:"):
             return self._at_revision(entry)
         name, _, parameters = source.partition(":")
-        if not any(bot.name == name for bot, _ in self.catalog.offers(self.game).bots):
-            if name and (os.path.isdir(self._path(name)) or name.lower().endswith(".zip")):
-                return self._copied(*self._split(entry, source))
-            if _FILE.fullmatch(source):
-                return _lone(*self._split(entry, source, _FILE))
-            if name and os.path.isfile(self._path(name)):
-                raise DicecourtError("that file is no entry: enter a .py file, a folder, a .zip or exec:COMMAND")
-            if "/" in name:
-                raise DicecourtError(f"{self._path(name)}: no such file or folder")
+        existing = self._existing(source)
+        is_offered = any(bot.name == name for bot, _ in self.catalog.offers(self.game).bots)
+        if existing and (existing[0] != name or not is_offered):
+            return self._of_path(_with_rest(entry, *existing[1:]), self._path(existing[0]))
+        looks_like_file = re.match(r"(?is).*?\.(py|zip|tgz|gz)(?=:|$)", source)
+        if not is_offered and (looks_like_file or "/" in name):
+            missing = self._path(looks_like_file[0] if looks_like_file else name)
+            raise DicecourtError(f"{missing}: no such file{'' if looks_like_file else ' or folder'}")
         bot = self.catalog.bot(name, self.game)
         return self._of_class(replace(entry, bot=bot, parameters=read_parameters(parameters)))
 
     def _path(self, name: str) -> Path:
         return Path(os.path.abspath(self.folder / os.path.expanduser(name)))
 
-    def _split(self, entry: Entry, text: str, form: re.Pattern[str] = _PATH) -> tuple[Entry, Path]:
-        if not (parts := form.fullmatch(text)):
-            raise DicecourtError("write a revision as git:REV:PATH")
-        return replace(entry, class_name=parts[2] or "", parameters=read_parameters(parts[3] or "")), self._path(
-            parts[1]
-        )
+    def _existing(self, text: str) -> tuple[str, str, str] | None:
+        return next((split for split in splits(text) if split[0] and os.path.exists(self._path(split[0]))), None)
 
     def _of_class(self, entry: Entry) -> Entry:
         assert entry.bot
@@ -196,67 +188,155 @@ class Resolver:
             files = [path for path in files if path.is_relative_to(own)]
         return replace(entry, bundle=Bundle.in_place(root, files))
 
-    def _copied(self, entry: Entry, path: Path) -> Entry:
-        root = self._scratch.new_folder() / "entry"
+    def _of_path(self, entry: Entry, path: Path) -> Entry:
         if path.is_dir():
-            members = checked(folder_members(path, self.outputs))
-            write(members, root, wrapping(members))
-            return self._of_copy(_redirected(entry, path / wrapping(members), root), root, path.name, (path,))
-        if not path.is_file():
-            raise DicecourtError(f"{path}: no such file")
-        unpack(path, root)
-        return self._of_copy(entry, root, path.stem, (path,))
+            return self._of_copy(entry, folder_members(path, self.outputs), path, (path,))
+        if ARCHIVE.search(path.name):
+            return self._of_archive(entry, path, (path,))
+        _check_is_python(path)
+        return _lone(entry, path)
+
+    def _of_archive(self, entry: Entry, path: Path, origins: tuple[Path, ...]) -> Entry:
+        from dicecourt.entries.archives import archive_members
+
+        with archive_members(path) as members:
+            copy = self._copy(members, ARCHIVE.sub("", path.name), Allowance())
+        return self._settled(entry, copy, ARCHIVE.sub("", path.name), origins)
+
+    def _of_copy(self, entry: Entry, members: Iterable[Member], path: Path, origins: tuple[Path, ...]) -> Entry:
+        copy = self._copy(members, path.name, Allowance())
+        return self._settled(_redirected(entry, path / copy.wrapping, copy.root), copy, path.name, origins)
 
     def _at_revision(self, entry: Entry) -> Entry:
-        name, _, rest = entry.source.removeprefix("git:").partition(":")
-        entry, path = self._split(entry, rest if name else "")
-        path = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
-        revision = Revision(name, path)
-        scratch = self._scratch.new_folder()
-        root = scratch / "entry"
-        if revision.is_folder(path):
-            if missing := revision.copy(path, root, unwrap=True):
-                raise DicecourtError(listing([f"{quoted(file)} is {kind}" for file, kind in missing.items()], "and"))
-            return self._of_copy(_redirected(entry, path, root), root, path.name, ())
-        if path.suffix.lower() == ".zip":
-            (scratch / "entry.zip").write_bytes(revision.read(path))
-            unpack(scratch / "entry.zip", root)
-            return self._of_copy(entry, root, path.stem, ())
-        if path.suffix != ".py":
-            raise DicecourtError("that file is no entry: enter a .py file, a folder or a .zip")
-        root = scratch / (path.parent.name or "entry")  # a label may come from the folder's name
-        for file, kind in revision.copy(path.parent, root, unwrap=False).items():
-            self.notice(f"{entry.source}: {quoted(file)} is {kind}, and is left out")
-        return _lone(_redirected(entry, path.parent, root), root / unicodedata.normalize("NFC", path.name))
+        if not (parts := _REVISION.fullmatch(entry.source)):
+            raise DicecourtError("write a revision as git:REV:PATH")
+        with Revision(parts[1], self.folder) as revision:
+            *longer, shortest = splits(parts[2])
+            written, *rest = next((each for each in longer if revision.has(each[0], self._path(each[0]))), shortest)
+            item = revision.find(written, self._path(written))
+            entry = _with_rest(entry, *rest)
+            path = item.path
+            missing: dict[str, str] = {}
+            if item.is_folder:
+                members = list(revision.members(item, missing))
+                if used := _named_in(members, missing):
+                    raise DicecourtError(listing([f"{quoted(name)} is {missing[name]}" for name in used], "and"))
+                self._tell_left_out(entry, missing, missing)
+                return self._of_copy(entry, members, path, ())
+            try:
+                file = item.member(path.name)
+            except DicecourtError as error:
+                raise DicecourtError(f"{quoted(path.name)} is {error}") from None
+            root = self._scratch.new_folder() / (path.parent.name or "entry")  # a label may come from the folder's name
+            if ARCHIVE.search(path.name):
+                write(checked([file], Allowance()), root)
+                return self._of_archive(entry, root / plain_name(path.name), ())
+            _check_is_python(path)
+            found = neighbours(path.name, list(revision.members(revision.folder_of(item), missing)))
+            write(found, root)
+            entry = _lone(_redirected(entry, path.parent, root), root / plain_name(path.name))
+            code = [found[name] for name in entry.bundle.files if name in found]
+            self._tell_left_out(entry, _named_in(code, missing), missing)
+            return entry
 
-    def _of_copy(self, entry: Entry, root: Path, name: str, origins: tuple[Path, ...]) -> Entry:
-        files = {path.relative_to(root).as_posix(): hash_of(path) for path in sorted(root.rglob("*")) if path.is_file()}
-        toml = read_bot_toml(root)
+    def _tell_left_out(self, entry: Entry, names: Iterable[str], missing: Mapping[str, str]) -> None:
+        for name in itertools.islice(names, 5):
+            self.notice(f"{entry.source}: {quoted(name)} is left out, since it is {missing[name]}")
+
+    def _copy(self, members: Iterable[Member], name: str, allowance: Allowance) -> "_Copy":
+        found = checked(members, allowance)
+        wrapper = wrapping(found)
+        inner = {member.removeprefix(wrapper).partition("/")[0].partition(".")[0] for member in found}
+        root = self._scratch.new_folder() / _package_name(os.path.basename(wrapper.rstrip("/")) or name, inner)
+        write(found, root, wrapper)
+        other_names = {
+            each.name.removeprefix(wrapper): plain_name(each.other_name).split("/", wrapper.count("/"))[-1]
+            for each in found.values()
+            if each.other_name
+        }
+        return _Copy(root, wrapper, allowance, other_names)
+
+    def _settled(self, entry: Entry, copy: "_Copy", name: str, origins: tuple[Path, ...]) -> Entry:
+        """The entry whose files have been copied: unpacked, hashed, built, and with its bot found."""
+        while archive := inner_archive(copy.root, entry.class_name):
+            copy = self._unpack_inner(archive, copy)
+        root = copy.root
+        files = hashes_in(root)
+        make_ready(root)
+        folder, toml = find_project(root, entry.class_name)
+        built_in = None
         if toml.build:
-            source = root.rename(root.with_name("source"))
-            build(toml.build, source, root, digest_of(files), self.confine)
+            built_in = build(toml.build, folder, digest_of(files), self.confinement)
+        bundle = Bundle(root, files, True, origins, built_in, copy.other_names)
         name = unicodedata.normalize("NFC", toml.name or name)
-        entry = replace(entry, name=name, bundle=Bundle(root, files, True, origins))
+        entry = replace(entry, name=name, bundle=bundle, folder=folder, was_searched=folder != root)
         if toml.run:
             if entry.class_name or entry.parameters:
                 raise DicecourtError("it is a program, and so takes no class or parameters")
-            command = split_command(toml.run)
-            if (
-                "/" in command[0]
-                and (program := root / command[0]).resolve().is_relative_to(root)
-                and program.is_file()
-            ):
-                program.chmod(0o755)  # an archive from Windows cannot say so
-            return replace(entry, command=command, folder=root)
+            return replace(entry, command=split_command(toml.run))
+
         main, _, class_name = toml.main.partition("::")
-        path = Path(os.path.normpath(root / unicodedata.normalize("NFC", main)))
+        if folder == root:  # otherwise the hash has only the class that the user named
+            entry = replace(entry, class_name=entry.class_name or class_name)
+        class_name = entry.class_name or class_name
+        path: Path | None = folder / plain_name(main.replace("\\", "/"))
         if not toml.main:
-            path = next((root / file for file in ("bot.py", "main.py") if file in files), root)
-            if not any(root.rglob("*.py")):
-                raise DicecourtError("it holds no Python file, and no bot.toml that says what to run")
-        elif not (path.is_relative_to(root) and path.suffix == ".py" and os.path.isfile(path)):
+            path = top_file(folder, class_name)
+        elif not (path and path.resolve().is_relative_to(root) and path.suffix.lower() == ".py" and path.is_file()):
             raise DicecourtError(f"bot.toml: main must be a .py file inside the entry, not {quoted(main)}")
-        return replace(entry, path=path, class_name=entry.class_name or class_name)
+        if not path or not (toml.main or path.relative_to(root).as_posix() in files):
+            entry = replace(entry, was_searched=True)
+        path = path or find_main(folder, class_name)
+        return replace(entry, path=path, found_class=class_name, folder=working_folder(path, folder))
+
+    def _unpack_inner(self, archive: Path, outer: "_Copy") -> "_Copy":
+        from dicecourt.entries.archives import archive_members
+
+        name = archive.relative_to(outer.root).as_posix()
+        outer.allowance.depth += (outer.wrapping + name).count("/") + _DEPTH_OF_AN_ARCHIVE
+        try:
+            with archive_members(archive) as members:
+                return self._copy(members, ARCHIVE.sub("", archive.name), outer.allowance)
+        except DicecourtError as error:
+            raise DicecourtError(f"in {quoted(name)}: {error}") from None
+
+
+_DEPTH_OF_AN_ARCHIVE = 10  # it counts as this many folders, which ends an archive that holds itself
+
+
+class _Copy(NamedTuple):
+    root: Path
+    wrapping: str  # the folders around it that were left out
+    allowance: Allowance
+    other_names: dict[str, str]
+
+
+def _package_name(name: str, inner: Collection[str]) -> str:
+    """What to call the copy. Its author may import from the folder by name, so it keeps one that hides no module."""
+    is_free = name.isidentifier() and name not in inner and name not in sys.stdlib_module_names
+    return name if is_free and name not in sys.modules and not importlib.util.find_spec(name) else "the-entry"
+
+
+def _with_rest(entry: Entry, class_name: str, parameters: str) -> Entry:
+    return replace(entry, class_name=class_name, parameters=read_parameters(parameters))
+
+
+def _check_is_python(path: Path) -> None:
+    if path.suffix.lower() != ".py":
+        cure = cure_for(path.name)
+        forms = "enter a .py file, a folder, a .zip, a .tar.gz or exec:COMMAND"
+        raise DicecourtError(f"that file is no entry: {forms}" + f". It {cure}" * bool(cure))
+
+
+def _named_in(members: Iterable[Member], names: Collection[str]) -> list[str]:
+    """Those of the names that the code among these members mentions."""
+    found = set()
+    for member in members if names else ():
+        if member.size < 1 << 20 and not member.link and not re.search(r"(^|/)\.|\.(md|rst|txt)$", member.name):
+            with member.open() as file:
+                text = file.read()
+            found |= {name for name in names if os.fsencode(os.path.basename(name).removesuffix(".py")) in text}
+    return sorted(found)
 
 
 def _lone(entry: Entry, path: Path) -> Entry:

@@ -1,4 +1,4 @@
-"""The program in an isolated bot's process. `isolated` is its other end."""
+"""A Python bot in a process of its own: the program that runs there, and the player that speaks to it."""
 
 import json
 import os
@@ -16,10 +16,10 @@ from dicecourt.core.engine.state import EngineState
 from dicecourt.core.modules import file_of, load_callers_module, load_plugin_file, package_of
 from dicecourt.core.state import new_engine_state
 from dicecourt.entries.entry import EntryChanged
-from dicecourt.hosting.limits import SECOND
+from dicecourt.hosting.hints import hint_for
+from dicecourt.hosting.limits import SECOND, tell_stack_to
 from dicecourt.hosting.loading import Home, load_here
 from dicecourt.hosting.remote import RemotePlayer
-from dicecourt.hosting.sandbox import explain_hidden
 from dicecourt.support import clock, native
 from dicecourt.support.errors import cause
 
@@ -102,6 +102,7 @@ def main() -> None:
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    tell_stack_to(replies)
     _serve(requests, replies)
 
 
@@ -114,6 +115,7 @@ _read_reply = msgspec.json.Decoder(int | str | None | tuple[str, str, str]).deco
 class IsolatedPlayer(RemotePlayer):
     def load(self) -> str:
         self.launch(_HOST)
+        self.channel.tells_stack = True
         classes = type(self.settings.game), *filter(None, [self.entry.bot])
         plugins = [package.main for cls in classes if (package := package_of(cls))]
         bot = self.entry.bot
@@ -164,8 +166,7 @@ class IsolatedPlayer(RemotePlayer):
             raise self._out_of_step() from None
         if isinstance(reply, tuple):
             _, detail, trace = reply
-            if self.settings.sandbox:
-                detail += explain_hidden(detail, self.entry)
+            detail += hint_for(detail, self.entry, self.settings.sandbox)
             raise Forfeit("illegal" if reply[0] == "illegal" else "crash", detail, trace)
         return reply
 

@@ -1,9 +1,14 @@
 """The limits on a bot, and the forfeit for each way in which it can fail."""
 
+import contextlib
+import faulthandler
+import itertools
 import os
+import re
 import reprlib
 import signal
 import traceback
+from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
@@ -14,6 +19,7 @@ from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game
 from dicecourt.core.state import Legal
 from dicecourt.entries.entry import Entry
+from dicecourt.support import native
 from dicecourt.support.errors import cause
 from dicecourt.support.processes import MEGABYTE
 from dicecourt.support.words import listing, quoted
@@ -66,9 +72,34 @@ def illegal(answer: object, state: EngineState) -> Forfeit:
     return Forfeit("illegal", f"it answered {shown}; legal: {listing(Legal(state))}")
 
 
-def timeout(option: str, seconds: float) -> Forfeit:
-    return Forfeit("timeout", f"it outlasted {option} {seconds:g}")
+# A Python process that hosts a bot answers this signal with its stack, even during a call into C.
+# Any other process ignores it, so it can be sent to a whole sandbox.
+WHERE_ARE_YOU = signal.SIGURG
+_FRAME = re.compile(r'(?m)^  File "(.*)", line (\d+) in (.*)$')
 
 
-def out_of_memory(limit_bytes: int) -> Forfeit:
-    return Forfeit("crash", f"it outgrew --memory {limit_bytes // MEGABYTE} MB")
+def tell_stack_to(descriptor: int) -> None:
+    faulthandler.register(WHERE_ARE_YOU, descriptor, all_threads=False)
+
+
+def ask_for_stack(processes: Iterable[int], descriptor: int) -> str:
+    """Where a bot that has run out of time is, in the form of a traceback. Empty if it does not say."""
+    for pid in processes:
+        with contextlib.suppress(OSError):
+            os.kill(pid, WHERE_ARE_YOU)
+    heard = b""
+    patience = 200  # milliseconds
+    while len(heard) < 1 << 16 and (more := native.receive(descriptor, patience)):
+        heard += more
+        patience = 10
+    frames = itertools.takewhile(lambda frame: not _is_host(frame[0]), _FRAME.findall(heard.decode(errors="replace")))
+    lines = [f'  File "{file}", line {line}, in {name}' for file, line, name in frames if "<frozen" not in file]
+    return "\n".join(["It was stopped at (most recent call last):", *reversed(lines[:30])]) if lines else ""
+
+
+def _is_host(file: str) -> bool:
+    return file == "<string>" or file.startswith((f"{_OUR_FOLDER}/hosting/", f"{_OUR_FOLDER}/workers/"))
+
+
+def out_of_memory(limit_bytes: int, hint: str = "") -> Forfeit:
+    return Forfeit("crash", f"it outgrew --memory {limit_bytes // MEGABYTE} MB{hint}")

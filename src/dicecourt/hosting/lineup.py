@@ -2,7 +2,7 @@
 
 import pickle
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from dicecourt.catalog import Catalog
@@ -15,6 +15,7 @@ from dicecourt.hosting.limits import HostSettings, Limits
 from dicecourt.hosting.loading import Home, is_compiled, load_here
 from dicecourt.hosting.program import ProgramPlayer
 from dicecourt.support.errors import DicecourtError
+from dicecourt.support.hash_seed import variables
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Lineup:
     clocks: tuple[float, float] | None = None  # the move and game times that bots are told where no limits hold
     is_debugged: bool = False  # every Python bot then runs in the user's own process
     moved_out: frozenset[int] = frozenset()  # entries that turned out not to be self-contained
+    # It travels with the lineup, since Dask gives its workers a seed of its own.
+    hash_seed: dict[str, str] = field(default_factory=variables)
 
     def __post_init__(self) -> None:
         if SCRIPT in sys.modules:

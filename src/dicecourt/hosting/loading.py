@@ -21,7 +21,6 @@ from dicecourt.core.game import Game
 from dicecourt.core.modules import UserPackage, bots_in, package_of, place_and_cause
 from dicecourt.core.state import new_engine_state
 from dicecourt.entries.entry import Entry, EntryChanged
-from dicecourt.entries.python_files import bot_file_in
 from dicecourt.hosting.limits import crash
 from dicecourt.hosting.python_bot import PythonPlayer
 from dicecourt.support.errors import DicecourtError
@@ -49,7 +48,9 @@ class EntryPackage(UserPackage):
 
     def __init__(self, entry: Entry, main: Path, home: Home) -> None:
         bundle = entry.bundle
-        folders = [main.parent, bundle.root] if bundle.is_copy else [main.parent]
+        folders = [main.parent]
+        if bundle.is_copy:  # its author may have started it from any folder above it, or from beside the whole project
+            folders += [entry.folder, *[folder for folder in main.parents if folder.is_relative_to(bundle.root.parent)]]
         super().__init__(f"dicecourt_entry_{next(_numbers)}", main, list(dict.fromkeys(folders)))
         self._entry = entry
         self._home = home
@@ -109,9 +110,8 @@ def load_here(entry: Entry, game: Game, home: Home = Home.CALLER) -> tuple[Playe
     package = package_of(entry.bot) if entry.bot else None
     try:
         if path:
-            path = bot_file_in(path, entry.class_name) if path.is_dir() else path
             package = EntryPackage(entry, path, home)
-        visit = _Visit(package, entry.bundle.root if entry.bundle.is_copy else None) if package else None
+        visit = _Visit(package, entry.folder if entry.bundle.is_copy else None) if package else None
         if visit and home is not Home.CALLER:
             if path or home is Home.OWN:
                 _for_good.enter_context(visit())
@@ -121,7 +121,7 @@ def load_here(entry: Entry, game: Game, home: Home = Home.CALLER) -> tuple[Playe
             assert path and package
             with visit() if visit else contextlib.nullcontext():
                 module = package.run(f"{package.name}.{path.stem.replace('.', '_')}")
-            bot = _class_in(module, path, entry.class_name, game.name)
+            bot = _class_in(module, path, entry.class_name or entry.found_class, game.name)
         if not plays(bot, game.name):
             raise DicecourtError(f"it plays {listing(games_of(bot) or (), 'and')}, not {game.name}")
         if bot.choose is Bot.choose:
@@ -129,7 +129,7 @@ def load_here(entry: Entry, game: Game, home: Home = Home.CALLER) -> tuple[Playe
         _check_parameters(bot, entry)
         if is_compiled(bot) and issubclass(bot, CompiledBot):
             return bot(**entry.parameters).player(), bot.name
-        player = PythonPlayer(game, bot, entry.parameters, visit, partial(_in_users_terms, entry, package))
+        player = PythonPlayer(game, bot, entry.parameters, visit, partial(in_users_terms, entry, package))
         player.begin(new_engine_state(game, ["a"] * game.seats[0], 0), 0, 0)  # so that a bad __init__ shows now
         return player, str(bot.name)
     except EntryChanged:
@@ -140,10 +140,10 @@ def load_here(entry: Entry, game: Game, home: Home = Home.CALLER) -> tuple[Playe
             raise
         frames = traceback.extract_tb(origin.__traceback__)
         path = path or (Path(frames[-1].filename) if frames and not isinstance(origin, DicecourtError) else None)
-        raise Forfeit("crash", _in_users_terms(entry, package, place_and_cause(origin, path))) from None
+        raise Forfeit("crash", in_users_terms(entry, package, place_and_cause(origin, path))) from None
 
 
-def _in_users_terms(entry: Entry, package: UserPackage | None, text: str) -> str:
+def in_users_terms(entry: Entry, package: UserPackage | None, text: str) -> str:
     """A message without the names that we gave to the entry's copy and to its package."""
     bundle = entry.bundle
     if bundle.is_copy:

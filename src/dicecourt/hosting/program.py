@@ -1,4 +1,4 @@
-"""A game's events as one seat may know them."""
+"""A bot that is a program, spoken to in the protocol of docs/protocol.md."""
 
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import new_engine_state
 from dicecourt.entries.entry import Entry
+from dicecourt.hosting.hints import PROGRAM_HINT
 from dicecourt.hosting.limits import SECOND, HostSettings
 from dicecourt.hosting.python_bot import checked_code
 from dicecourt.hosting.remote import RemotePlayer
@@ -79,7 +80,9 @@ class ProgramPlayer(RemotePlayer):
                 self.channel.require_alive()
         except Forfeit as forfeit:
             if forfeit.reason == "crash":
-                raise Forfeit("crash", f"{forfeit.detail} before its first answer") from None
+                raise Forfeit(
+                    "crash", f"{forfeit.detail} before its first answer{PROGRAM_HINT * self.settings.sandbox}"
+                ) from None
             if forfeit.reason == "timeout":
                 raise
         finally:

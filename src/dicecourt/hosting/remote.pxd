@@ -11,6 +11,7 @@ cdef class Channel:
     cdef readonly object process, peak_memory
     cdef readonly bint is_open
     cdef public double lingering
+    cdef public bint tells_stack
     cdef object _pipes, _news, _room, _memory
     cdef int _to, _from
     cdef bytes _unsent

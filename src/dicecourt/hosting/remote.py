@@ -11,6 +11,7 @@ from pathlib import Path
 from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.entries.entry import Entry
 from dicecourt.hosting import limits, prints
+from dicecourt.hosting.hints import hint_for_memory
 from dicecourt.hosting.limits import SECOND, HostSettings
 from dicecourt.hosting.sandbox import confined
 from dicecourt.support import clock, hash_seed, native
@@ -69,6 +70,7 @@ class Channel:
         self._measured_at = self._counted_at = self._weighed_at = native.nanoseconds()
         self.peak_memory = 0
         self.is_open = True
+        self.tells_stack = False
         self.lingering = 0.0  # seconds to wait after a garbled answer, in case it is the last words of a failed start
 
     def tell(self, message: bytes) -> None:
@@ -122,7 +124,8 @@ class Channel:
         if self.process.poll() is not None and not self._news.poll(0):  # a child of its own may hold the pipe open
             raise self._why_silent()
         if clock.now() > deadline:
-            raise Forfeit("timeout", "")
+            stack = limits.ask_for_stack(self.list_processes(), self._from) if self.tells_stack else ""
+            raise Forfeit("timeout", "", stack)
 
     def _why_silent(self) -> Forfeit:
         try:
@@ -147,8 +150,9 @@ class Channel:
             self.peak_memory = max(self.peak_memory, sum(map(share_of_memory, self._processes)))
             self._weighed_at = native.nanoseconds()
         if 0 < self._memory < self.peak_memory:
+            hint = hint_for_memory(self._processes, self._memory)
             self.close()
-            raise limits.out_of_memory(self._memory)
+            raise limits.out_of_memory(self._memory, hint)
 
     def close(self, patience: float = 0) -> None:
         """`patience` is the time that it gets to leave by itself once its input has ended."""

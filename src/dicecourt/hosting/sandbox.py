@@ -11,7 +11,9 @@ from functools import cache
 from pathlib import Path
 
 from dicecourt.core.modules import file_of
+from dicecourt.entries import building
 from dicecourt.entries.entry import Entry
+from dicecourt.hosting.hints import hint_for_build
 from dicecourt.hosting.limits import HostSettings
 from dicecourt.support import hash_seed
 from dicecourt.support.errors import DicecourtError
@@ -30,7 +32,11 @@ _CONFINED = (
     "ALL",
     "--die-with-parent",
     "--new-session",
+    *("--proc", "/proc", "--dev", "/dev"),
 )
+_MAX_WRITABLE_FOLDERS = 4
+_BUILD_MEMORY = 2 << 30
+_COMPILERS = "cc", "c++", "javac", "rustc", "go", "node", "python3"  # which a Makefile may call
 
 
 @cache
@@ -59,40 +65,60 @@ def confined(command: Sequence[str], entry: Entry, settings: HostSettings) -> tu
     rivals = _rivals(settings)
     own = _own(entry, rivals)
     packages = [] if entry.command else list(_packages(entry, settings))
-    shown = _outermost([*_runtime(entry), *packages, *own])
+    mounts = _Mounts([*_runtime(tuple(_interpreters(entry))), *packages, *own])
     cap = ["--size", str(settings.limits.memory)] if settings.limits else []
-    words = [_bubblewrap(), *_CONFINED, "--proc", "/proc", "--dev", "/dev"]
-    words += [*cap, "--tmpfs", str(SCRATCH), *cap, "--tmpfs", _SHARED_MEMORY]
+    words = [_bubblewrap(), *_CONFINED, *cap, "--tmpfs", str(SCRATCH), *cap, "--tmpfs", _SHARED_MEMORY]
     # The folders that lead to a file under /tmp are not part of the scratch space.
-    sealed = sorted({str(path.parents[-3]) for path in shown if SCRATCH in path.parent.parents})
+    sealed = sorted({str(path.parents[-3]) for path in [*mounts.real, *mounts.links] if SCRATCH in path.parent.parents})
     words += [word for folder in sealed for word in ("--tmpfs", folder)]
-    words += [word for path in shown for word in ("--ro-bind", str(path), str(path))]
-    for secret in _within(shown, rivals.real_paths, own):
+    words += mounts.words()
+    for secret in _within(mounts.real, rivals.real_paths, own):
         words += ["--tmpfs", str(secret)] if secret.is_dir() else ["--ro-bind", os.devnull, str(secret)]
         sealed += [str(secret)] * secret.is_dir()
+    if entry.bundle.is_copy:  # an empty folder is there to be written to
+        empty = [path for path in sorted(entry.folder.iterdir()) if path.is_dir() and not path.is_symlink()]
+        empty = [path for path in empty if not any(path.iterdir())][:_MAX_WRITABLE_FOLDERS]
+        words += [word for folder in empty for word in (*cap, "--tmpfs", str(folder))]
     words += [word for folder in [*sealed, "/dev", "/proc", "/"] for word in ("--remount-ro", folder)]
-    environment = {"PATH": os.environ.get("PATH", os.defpath), "HOME": str(SCRATCH), "LANG": "C.UTF-8"}
-    environment |= hash_seed.variables()
-    if packages:
-        environment["PYTHONPATH"] = os.pathsep.join(
-            dict.fromkeys(str(package.parent) for package in _outermost(packages))
-        )
+    environment = _environment()
+    if search_path := [*[package.parent for package in _outermost(packages)], *_extra_libraries()]:
+        environment["PYTHONPATH"] = os.pathsep.join(dict.fromkeys(map(str, search_path)))
     program = entry.command if entry.bundle.is_copy else entry.absolute_command()
     return [*words, "--chdir", str(_working_directory(entry, own)), "--", *(program or command)], environment
 
 
-def explain_hidden(detail: str, entry: Entry) -> str:
-    """What to add to a lone file's error, if the sandbox may be its cause."""
-    missing = re.search(r"(?:No module named|cannot import name|No such file or directory:) '([^']+)'", detail)
-    if entry.path is None or entry.bundle.is_copy or not missing:
-        return ""
-    folder = entry.path.parent
-    module = missing[1].partition(".")[0]
-    paths = folder / missing[1], Path(missing[1]), folder / f"{module}.py", folder / module
-    hidden = next((path for path in paths if path != folder and os.path.exists(path)), None)
-    if hidden is None:
-        return ""
-    return f"; --sandbox hid {hidden}: put the bot and all that it needs in a folder of its own, and enter the folder"
+def _environment() -> dict[str, str]:
+    """No user is on record in the sandbox, so libraries such as PyTorch take the name from here."""
+    environment = {"PATH": os.environ.get("PATH", os.defpath), "HOME": str(SCRATCH), "LANG": "C.UTF-8"}
+    environment |= {"USER": "bot", "LOGNAME": "bot", "PYTHONUSERBASE": site.getuserbase()}
+    return environment | hash_seed.variables()
+
+
+class _Mounts:
+    """What shows these paths in a sandbox: each one's real place, and every link on the way to it.
+
+    A link must stay a link, since Python and Java find their libraries from where their programs really are.
+    """
+
+    def __init__(self, paths: Iterable[Path]) -> None:
+        self.links: dict[Path, str] = {}
+        self.real = _outermost(self._follow(path) for path in paths if os.path.exists(path))
+        shown = set(self.real)
+        self.links = {link: target for link, target in self.links.items() if shown.isdisjoint(link.parents)}
+
+    def _follow(self, path: Path) -> Path:
+        real = "/"
+        for part in path.parts[1:]:
+            step = os.path.normpath(os.path.join(real, part))
+            if os.path.islink(step):
+                self.links[Path(step)] = target = os.readlink(step)
+                step = str(self._follow(Path(real, target)))
+            real = step
+        return Path(real)
+
+    def words(self) -> list[str]:
+        words = [word for path in self.real for word in ("--ro-bind", str(path), str(path))]
+        return words + [word for link, target in self.links.items() for word in ("--symlink", target, str(link))]
 
 
 class _Rivals:
@@ -116,19 +142,22 @@ def _rivals(settings: HostSettings) -> _Rivals:
 
 
 def _files(entry: Entry) -> list[Path]:
-    return [entry.bundle.root] if entry.bundle.is_copy else entry.bundle.paths()
+    bundle = entry.bundle
+    if not bundle.is_copy:
+        return bundle.paths()
+    return [bundle.root, *filter(None, [bundle.built_in]), *map(Path, filter(os.path.isabs, bundle.files))]
 
 
 def _entered_as(entry: Entry) -> Sequence[Path]:
     if entry.bundle.is_copy:
-        return entry.bundle.origins
+        return [path for path in entry.bundle.origins if str(path) not in entry.bundle.files]
     return [entry.path] if entry.path else entry.bundle.paths()[:1] if entry.command else []
 
 
 def _own(entry: Entry, rivals: _Rivals) -> list[Path]:
     """Its bundle. Importing or naming another entry does not make that one its own."""
     mine = {place for path in _entered_as(entry) for place in _places(path)}
-    return [path for path in _files(entry) if entry.bundle.is_copy or rivals.entered.isdisjoint(_places(path) - mine)]
+    return [path for path in _files(entry) if rivals.entered.isdisjoint(_places(path) - mine)]
 
 
 def _places(path: Path) -> set[Path]:
@@ -138,7 +167,7 @@ def _places(path: Path) -> set[Path]:
 
 def _working_directory(entry: Entry, own: Sequence[Path]) -> Path:
     if entry.bundle.is_copy:
-        return entry.bundle.root
+        return entry.folder
     here = Path.cwd()  # from where a parameter may name a file
     names = [value for value in entry.parameters.values() if isinstance(value, str) and not os.path.isabs(value)]
     return here if any(here / name in own for name in names) else SCRATCH
@@ -155,18 +184,27 @@ def _packages(entry: Entry, settings: HostSettings) -> Iterator[Path]:
     yield from filter(None, map(file_of, classes))
 
 
-def _runtime(entry: Entry) -> Iterator[Path]:
+@cache
+def _runtime(programs: tuple[Path, ...], parts: tuple[str, ...] = _RUNTIME_PARTS) -> list[Path]:
+    """The system, this Python with its libraries, and these programs with theirs."""
+    found = [*map(Path, site.getsitepackages()), *_extra_libraries()]
+    found += [Path(site.getusersitepackages())] if site.ENABLE_USER_SITE else []
     prefixes = [Path(prefix) for prefix in ("/", "/usr", "/usr/local", sys.prefix, sys.base_prefix)]
-    for program in [Path(sys.executable), *_interpreters(entry)]:
+    for program in [Path(sys.executable), *programs]:
         for path in (program, program.resolve()):
-            yield path
-            if path.parent.name == "bin":
+            found.append(path)
+            if path.parent.name == "shims":  # pyenv and its like
+                found.append(path.parent.parent)
+            elif path.parent.name == "bin" and path.parent.parent not in (Path.home(), Path.home() / ".local"):
                 prefixes.append(path.parent.parent)
-            elif path.parent.name == "shims":  # pyenv and its like
-                yield path.parent.parent
-    yield from (prefix / part for prefix in prefixes for part in _RUNTIME_PARTS)
-    yield from (path for pattern in _SYSTEM_SETTINGS for path in Path("/etc").glob(pattern))
-    yield from map(Path, site.getsitepackages())
+    found += [prefix / part for prefix in dict.fromkeys(prefixes) for part in parts]
+    return found + [path for pattern in _SYSTEM_SETTINGS for path in Path("/etc").glob(pattern)]
+
+
+def _extra_libraries() -> list[Path]:
+    """The folders on `PYTHONPATH` that pip has installed into. Any other there may hold someone's work."""
+    folders = [Path(os.path.abspath(folder)) for folder in os.environ.get("PYTHONPATH", "").split(os.pathsep) if folder]
+    return [folder for folder in folders if any(folder.glob("*.dist-info"))]
 
 
 def _interpreters(entry: Entry) -> Iterator[Path]:
@@ -175,7 +213,7 @@ def _interpreters(entry: Entry) -> Iterator[Path]:
     is_copy = entry.bundle.is_copy
     program = entry.command[0] if is_copy else entry.absolute_command()[0]
     if is_copy and os.sep in program:
-        program = os.path.abspath(entry.bundle.root / program)
+        program = os.path.abspath(entry.folder / program)
     if any(map(Path(program).is_relative_to, _files(entry))) and os.path.isfile(program):
         with open(program, "rb") as file:
             first_line = file.readline(200).decode(errors="replace")
@@ -191,22 +229,27 @@ def _outermost(paths: Iterable[Path]) -> list[Path]:
 
 
 def _within(shown: Sequence[Path], secrets: Iterable[str], own: Sequence[Path]) -> list[Path]:
-    """Where secrets would show, because someone keeps them inside a runtime."""
-    folders = [(folder, folder.resolve()) for folder in shown if folder.is_dir() and folder not in own]
-    starts = tuple(os.path.join(to, "") for _, to in folders)
+    """The secrets that would show, because someone keeps them inside a runtime."""
     kept = set().union(*map(_places, own))
-    real = {Path(secret) for secret in secrets if secret.startswith(starts)} - kept
-    return _outermost(at / path.relative_to(to) for path in real for at, to in folders if path.is_relative_to(to))
+    starts = tuple(os.path.join(folder, "") for folder in shown if folder not in kept)
+    return _outermost({Path(secret) for secret in secrets if secret.startswith(starts)} - kept)
 
 
-def confined_build(command: Sequence[str], folder: Path) -> tuple[list[str], dict[str, str]]:
+class BuildSandbox:
     """Like `confined`, for a build: it sees the compilers and their headers, and can write only to its folder."""
-    headers = [Path(prefix, "include") for prefix in ("/usr", "/usr/local", sys.base_prefix)]
-    compilers = [path for name in ("cc", "javac") for path in _runtime(Entry("", command=(name,)))]
-    bwrap = shutil.which("bwrap")
-    if bwrap is None:
-        raise DicecourtError("--sandbox needs bubblewrap (Linux) to build it")
-    words = [bwrap, *_CONFINED, "--proc", "/proc", "--dev", "/dev", "--size", str(1 << 30), "--tmpfs", "/tmp"]
-    words += [word for path in _outermost([*compilers, *headers]) for word in ("--ro-bind", str(path), str(path))]
-    words += ["--bind", str(folder), "/entry", "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/entry"]
-    return [*words, "--", *command], {"PATH": os.environ.get("PATH", os.defpath), "HOME": "/tmp", "LANG": "C.UTF-8"}
+
+    def __init__(self, bot_memory: int = 0) -> None:
+        self.memory = max(_BUILD_MEMORY, bot_memory)
+        self.explain = hint_for_build
+
+    def wrap(self, command: str, folder: Path) -> tuple[list[str], dict[str, str]]:
+        names = dict.fromkeys([*_COMPILERS, *re.findall(r"[\w.+-]+", command)])
+        tools = tuple(Path(os.path.abspath(found)) for name in names if (found := shutil.which(name)))
+        # The programs of rustup only choose one of these toolchains.
+        rustup = Path(os.path.abspath(os.environ.get("RUSTUP_HOME") or os.path.expanduser("~/.rustup")))
+        shown = [*_runtime(tools, (*_RUNTIME_PARTS, "include")), rustup / "toolchains", rustup / "settings.toml"]
+        words = [_bubblewrap(), *_CONFINED, "--size", str(1 << 30), "--tmpfs", str(SCRATCH), *_Mounts(shown).words()]
+        words += ["--bind", str(folder), str(folder), "--remount-ro", "/dev", "--remount-ro", "/"]
+        limited = f"ulimit -f {building.BUILD_DISK_BYTES // 512}\n{command}"  # one file could fill a disk between looks
+        words += ["--chdir", str(folder), "--", "/bin/sh", "-c", limited]
+        return words, _environment() | {"RUSTUP_HOME": str(rustup)}

@@ -6,12 +6,15 @@ Whatever a user wrote stays plain text in each of them.
 import csv
 import io
 import re
+import time
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import msgspec
 
+from dicecourt.support.processes import STARTED
 from dicecourt.support.words import printable
 
 Cells = Sequence[object]
@@ -108,12 +111,17 @@ def _junit(command: str, cases: Sequence[Case]) -> str:
         return element
 
     statuses = [case.status for case in cases]
+    seconds = time.monotonic() - STARTED
     root = ElementTree.Element("testsuites")
     counts = {"tests": len(cases), "failures": statuses.count("failure"), "errors": statuses.count("error")}
-    suite = add(root, "testsuite", "", name=f"dicecourt {command}", **counts)
+    suite = add(root, "testsuite", "", name=f"dicecourt {command}", time=f"{seconds:.3f}", **counts)
+    seen: Counter[tuple[str, str]] = Counter()
     for case in cases:
+        seen[case.group, case.name] += 1  # GitLab shows only one case of each name
+        name = case.name if (count := seen[case.group, case.name]) == 1 else f"{case.name} {count}"
         place = {key: value for key, value in (("file", case.file), ("line", case.line)) if value}
-        element = add(suite, "testcase", "", classname=case.group or command, name=case.name, **place)
+        element = add(suite, "testcase", "", classname=case.group or command, name=name, **place)
+        element.set("time", f"{seconds / len(cases):.3f}")  # an equal share, since some reporters add them up
         text = f"{case.message}\n{case.detail}".strip()
         if case.status in ("failure", "error"):
             add(element, case.status, text, message=case.message)

@@ -1,4 +1,4 @@
-"""The result of `compare`."""
+"""The results of `compare`, `test-bot` and `bench`."""
 
 from dataclasses import dataclass, field
 

@@ -1,5 +1,6 @@
-"""What results say of their own run: with the seed, enough to rebuild its schedule and standings."""
+"""A run's results: its standings, and enough about the run to rebuild them from its log."""
 
+import hashlib
 import itertools
 import math
 import warnings
@@ -129,6 +130,12 @@ class RunInfo(msgspec.Struct, frozen=True, omit_defaults=True):
     command: str
     entry_hashes: list[str] = msgspec.field(default_factory=list)  # release 1.0 stored none
     seal: Seal | None = None
+
+
+def code_hash_of(digests: Sequence[str], labels: Sequence[str], board_hash: str, game_files: Mapping[str, str]) -> str:
+    """What `--expect` checks: all that the words of a command name but do not spell out."""
+    parts = list(digests), list(labels), board_hash, sorted(game_files.values())
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:12]
 
 
 @dataclass(frozen=True)

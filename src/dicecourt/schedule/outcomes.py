@@ -80,7 +80,7 @@ class Incident(NamedTuple):
     @property
     def kind(self) -> tuple[object, ...]:
         """Incidents of one kind are shown once: an exception's kind is its type and place, not its message."""
-        if self.trace:
+        if self.trace and self.reason != "timeout":
             places = [line for line in self.trace.splitlines() if line.startswith("  File ")]
             return self.entrant, self.detail.partition(":")[0], *places[-1:]
         return self.entrant, self.reason, self.detail[:12]

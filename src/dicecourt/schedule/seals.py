@@ -9,6 +9,7 @@ from pathlib import Path
 
 from dicecourt.support.documents import read_toml
 from dicecourt.support.errors import DicecourtError
+from dicecourt.support.files import write_new
 from dicecourt.support.words import quoted
 
 SEAL_VERSION = 1
@@ -75,10 +76,7 @@ def make_seal(file: str | Path) -> str:
         f'version = {SEAL_VERSION}\ncommitment = "{commitment}"\nsecret = "{secret}"\n'
     )
     try:
-        with open(file, "x", encoding="ascii", opener=lambda path, flags: os.open(path, flags, 0o600)) as stream:
-            stream.write(text)
-            stream.flush()
-            os.fsync(stream.fileno())  # a published commitment is worthless if its secret is lost
+        write_new(file, text.encode(), 0o600)
     except FileExistsError:
         raise DicecourtError(f"{file}: exists, and a seal never replaces a file; choose another name") from None
     except OSError as error:

@@ -140,6 +140,8 @@ def cause_of(error: sqlite3.DatabaseError, path: Path) -> str:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code not in _MACHINE_ERRORS:
         return f"the stored run is damaged: {error}"
+    if not path.parent.exists() or getattr(error, "sqlite_errorname", "") == "SQLITE_READONLY_DBMOVED":
+        return "it has gone: it was moved or removed during the run. What it held is safe wherever it went"
     if path.exists() and not os.access(path, os.R_OK):
         return f"there is no permission to read {STORE_FILE}"
     if code != sqlite3.SQLITE_BUSY and not (os.access(path.parent, os.W_OK) and os.access(path, os.W_OK)):

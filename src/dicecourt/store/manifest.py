@@ -18,7 +18,6 @@ UNCHECKED_IN_VERSION_1 = (
     "Format 1 did not record a bot's data files, a plugin game's source and default options, or --load-time, "
     "so a change to those before now cannot be seen."
 )
-# How a difference is named, where that is not the field's own flag. These may be reworded freely.
 # An identity holds all that bears on the games. Its keys are part of the stored format, so none may change.
 Identity = dict[str, Any]
 _GAME, _LABELS, _BOARD, _JUDGE = "the game", "the list of bots", "the board's hash", "--adjust-luck"
@@ -63,10 +62,8 @@ class Code(msgspec.Struct, frozen=True):
     def differences(self, other: "Code") -> list[str]:
         found = []
         for label in [label for label in self.digests if label in other.digests]:
-            ours = self.files[label]
-            theirs = other.files[label]
-            if self.digests[label] != other.digests[label] or sorted(ours.values()) != sorted(theirs.values()):
-                found.append(_edited(label) + _changed_files(ours, theirs))
+            if self.digests[label] != other.digests[label]:
+                found.append(_edited(label) + _changed_files(self.files[label], other.files[label]))
         # An option that only one has is of another game, or came with a release whose default plays as before.
         found += [
             f"option {key} is {other.game_options[key]}, not {value}"
@@ -97,6 +94,7 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
     engine: str
     code: Code | None = None  # not in version 1
     release: str = ""  # of dicecourt; those up to 1.1 did not say
+    verdicts: tuple[int, ...] = ()  # the numbers of games after which `compare` has stopped
 
     def __post_init__(self) -> None:
         """A key that is missing must not pass for one that agrees. The store reports these errors as damage."""

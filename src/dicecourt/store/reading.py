@@ -35,7 +35,7 @@ from dicecourt.workers.jobs import Job, Plan
 class StoredGame(NamedTuple):
     number: int  # from 1
     labels: tuple[str, ...]  # by seat
-    ending: int  # see `scheduling.outcomes`
+    ending: int  # see `schedule.outcomes`
     turns: int
     decisions: int
     transcript: Callable[[], str | None]  # as text, or None if it is lost. Call it while the games are being read

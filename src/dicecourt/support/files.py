@@ -1,6 +1,7 @@
-"""The files that a user names, and writing them safely. `outputs` says whether one may be written."""
+"""The files that a user names, and writing them safely."""
 
 import contextlib
+import fcntl
 import os
 import re
 import shutil
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from dicecourt.support.errors import DicecourtError
+from dicecourt.support.processes import shortage_as_host_error
 
 Paths = str | Path | Iterable[str | Path]
 Write = Callable[[bytes], object]
@@ -31,12 +33,52 @@ def _descriptor_of(path: str | Path) -> int | None:
     return int(numbered[1]) if numbered else {"/dev/stdout": 1, "/dev/stderr": 2}.get(name)
 
 
+class Janitor:
+    """Removes a file or a folder when it is told to, or when this process ends in any way, `kill -9` included.
+
+    As a context, it removes the path after an error, and otherwise leaves it.
+    """
+
+    def __init__(self, path: str | Path) -> None:
+        import subprocess
+
+        script = 'read order; [ "$order" = keep ] || rm -rf "$1" || { chmod -R u+rwx "$1"; rm -rf "$1"; }'
+        self._owner = os.getpid()
+        with shortage_as_host_error():
+            self._process = subprocess.Popen(
+                ["/bin/sh", "-c", script, "sh", os.path.abspath(path)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                env={"PATH": os.defpath},
+                start_new_session=True,
+            )
+
+    def remove(self) -> None:
+        if os.getpid() == self._owner:  # a forked worker must leave it alone
+            self._process.communicate(b"remove\n")
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        self._process.communicate(b"remove\n" if error else b"keep\n")
+
+
 @contextlib.contextmanager
 def writing(path: str | Path) -> Iterator[Write]:
-    """For a long output. A new file grows as it is written; an earlier one stays unless this one is finished."""
-    keeps_earlier = not is_stream(path) and os.path.isfile(path) and os.path.getsize(path) > 0
-    with _encoding(path, _spooled(path) if keeps_earlier else _direct(path)) as write:
+    """For a long output, which is kept only if it is finished. A new file can be followed as it grows."""
+    with _encoding(path, _direct(path) if is_stream(path) else _growing(path)) as write:
         yield write
+
+
+def write_new(path: str | Path, data: bytes, mode: int = 0o666) -> None:
+    """Write a small file whole, or not at all. Raises `FileExistsError` rather than replace one."""
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
+    with Janitor(path), open(descriptor, "wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(descriptor)
 
 
 @contextlib.contextmanager
@@ -87,17 +129,31 @@ def _direct(path: str | Path) -> Iterator[IO[bytes]]:
 
 
 @contextlib.contextmanager
+def _growing(path: str | Path) -> Iterator[IO[bytes]]:
+    with open(path, "ab") as file:
+        try:
+            fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except (BlockingIOError, PermissionError):
+            raise DicecourtError(f"{path}: another run is writing this file") from None
+        if os.fstat(file.fileno()).st_size:
+            with _spooled(path) as spool:
+                yield spool
+        else:
+            with Janitor(os.path.realpath(path)):
+                yield file
+                file.flush()
+
+
+@contextlib.contextmanager
 def _drafted(path: str | Path) -> Iterator[IO[bytes]]:
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".dicecourt-{os.urandom(8).hex()}")
-    try:
+    with Janitor(draft):
         with draft.open("xb") as file:
             if target.exists():
                 shutil.copymode(target, draft)
             yield file
         draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 @contextlib.contextmanager

@@ -3,7 +3,7 @@
 import contextlib
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from types import ModuleType
 
 _VARIABLE = "PYTHONHASHSEED"
@@ -27,11 +27,11 @@ def restart_with_fixed_seed() -> None:
 
 
 @contextlib.contextmanager
-def fixed_in_children(without_script: bool) -> Iterator[None]:
+def fixed_in_children(seed: Mapping[str, str], without_script: bool) -> Iterator[None]:
     """For what `multiprocessing` spawns meanwhile. `without_script` keeps it from running the main script again."""
     before = os.environ.get(_VARIABLE)
     script = sys.modules["__main__"]
-    os.environ.update(variables())
+    os.environ.update(seed)
     if without_script:
         sys.modules["__main__"] = ModuleType("__main__")
     try:

@@ -14,6 +14,7 @@ from typing import Any
 from dicecourt.support.errors import HostError
 
 MEGABYTE = 1 << 20
+STARTED = time.monotonic()  # every command imports this module as it starts
 _SHORTAGES = errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN, errno.ENOBUFS, errno.ETOOMANYREFS
 
 
@@ -108,13 +109,15 @@ def peak_memory(pid: int) -> int:
 
 def share_of_memory(pid: int) -> int:
     """The bytes that a process has resident, with each page divided among those that share it."""
+    if sys.platform != "linux":  # on macOS the question needs root, and can hang
+        return peak_memory(pid)
     import psutil
 
     try:
         memory = psutil.Process(pid).memory_full_info()
     except psutil.Error:
         return peak_memory(pid)
-    return int(getattr(memory, "pss", memory.uss))
+    return int(memory.pss)
 
 
 def describe_exit(status: int) -> str:

@@ -30,7 +30,7 @@ def finalists(settings: Settings, heats: Results, game: Game, resolver: Resolver
     causes = ""
     for given in settings.bots or [f"{row.name}={row.source}" for row in best]:
         try:
-            entry = resolver.resolve(given)
+            entry = resolver.resolve(given).known_by({row.entry_hash for row in best})
             offered[entry.digest] = entry
         except DicecourtError as error:
             causes += f"\n{given}: {error}"

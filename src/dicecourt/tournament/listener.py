@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable, Iterable
 from typing import Protocol
 
+from dicecourt.hosting.hints import is_sandbox_hint
 from dicecourt.results.standings import RunInfo
 from dicecourt.schedule.outcomes import Incident
 from dicecourt.settings import LEAGUE, Settings
@@ -59,6 +60,8 @@ class ForfeitNotices:
             label = plan.labels[incident.entrant]
             heading = f"game {incident.game}: {label} forfeits ({incident.reason}): {incident.detail}"
             message = with_later_lines_labelled(label, f"{heading}\n{incident.trace}")
+            if is_sandbox_hint(incident.detail):
+                message += f"\nwarning: {label} may fail only because of --sandbox, so its score may mislead"
             if settings.command == LEAGUE:
                 log = str(settings.log or "LOG")
                 bot = f"{label}={run_info.sources[incident.entrant]}"

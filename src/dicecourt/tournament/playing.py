@@ -54,7 +54,9 @@ def play_run(run: Run, last_deal: LastDeal | None = None) -> Results:
     if store:  # a run that was ended early is complete
         games = max(results.games, store.count_deals() * seats)
         run_info = msgspec.structs.replace(run_info, command=run.repeat(games=games))
-        store.agree(msgspec.structs.replace(manifest, games=games, run_info=run_info), run.listener.notice)
+        verdicts = tuple(sorted({*manifest.verdicts, results.games}))
+        manifest = msgspec.structs.replace(manifest, games=games, run_info=run_info, verdicts=verdicts)
+        store.agree(manifest, run.listener.notice)
     return replace(results, command=run.repeat(games=results.games))
 
 

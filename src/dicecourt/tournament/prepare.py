@@ -1,7 +1,6 @@
 """From settings to a run that is ready to play. `run`, `league`, `compare` and `test-bot` all start here."""
 
 import contextlib
-import hashlib
 import itertools
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -21,10 +20,11 @@ from dicecourt.entries.entry import Entry, read_parameters
 from dicecourt.entries.labels import choose_labels, clashes
 from dicecourt.entries.resolving import Resolver
 from dicecourt.hosting import sandbox
+from dicecourt.hosting.hints import OWN_FOLDER
 from dicecourt.hosting.limits import Limits
 from dicecourt.hosting.lineup import Lineup
 from dicecourt.hosting.loading import is_compiled, load_here
-from dicecourt.results.standings import RunInfo, Skipped, find_anchor
+from dicecourt.results.standings import RunInfo, Skipped, code_hash_of, find_anchor
 from dicecourt.schedule.outcomes import Incident
 from dicecourt.schedule.seals import Seal, check_apart, check_same_seal, read_seal
 from dicecourt.schedule.seeds import given_or_random
@@ -98,8 +98,10 @@ def prepare(settings: Settings, listener: Listener, catalog: Catalog | None = No
 
     own_files = settings.out, settings.log, settings.html, settings.sealed
     private = tuple(Path(os.path.abspath(path)) for path in own_files if path)
-    confine = sandbox.confined_build if settings.sandbox else None
-    resolver = Resolver(game.name, catalog, Path(os.path.abspath(settings.folder)), listener.notice, private, confine)
+    confinement = sandbox.BuildSandbox(settings.memory * MEGABYTE) if settings.sandbox else None
+    resolver = Resolver(
+        game.name, catalog, Path(os.path.abspath(settings.folder)), listener.notice, private, confinement
+    )
     found = finalists(settings, heats, game, resolver, listener) if heats else _resolved(settings, resolver)
     lineup = _lineup(settings, game, [each for each in found if isinstance(each, Entry)], catalog, private)
     _check_files(settings, lineup, catalog)
@@ -118,7 +120,8 @@ def prepare(settings: Settings, listener: Listener, catalog: Catalog | None = No
             )
 
         game_files = game_source_hashes(game, catalog.folders)
-        code_hash = _code_hash(field, game, game_files)
+        field = _with_known_hashes(field, stored, settings.expect, game, game_files)
+        code_hash = code_hash_of([entry.digest for entry in field.entries], field.labels, game.board_hash, game_files)
         if settings.expect not in (None, code_hash):
             raise DicecourtError(
                 "a bot, the board or the game has changed since the run that this command repeats; "
@@ -147,6 +150,8 @@ def prepare(settings: Settings, listener: Listener, catalog: Catalog | None = No
         sources = [entry.source for entry in field.entries]
         run_info = RunInfo(game.name, seed, field.labels, sources, field.skipped, repeat(**extent), hashes, seal)
         manifest = _manifest(settings, lineup, field, plan, run_info, games, game_files, stored)
+        if settings.sandbox:
+            _warn_of_hidden_data(field, listener)
         if stored and not settings.only:
             _warn_of_newer_data(settings, field, stored, listener)
         yield Run(settings, lineup, plan, manifest, repeat, executor, store, listener, notices)
@@ -265,10 +270,16 @@ def _admit(
     return _Field(entrants, [lineup.entries[place] for place in entrants], labels, skipped)
 
 
-def _code_hash(field: _Field, game: Game, game_files: Mapping[str, str]) -> str:
-    """What `--expect` checks: all that the words of a command name but do not spell out."""
-    parts = [entry.digest for entry in field.entries], field.labels, game.board_hash, sorted(game_files.values())
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:12]
+def _with_known_hashes(
+    field: _Field, stored: Manifest | None, expected: str | None, game: Game, game_files: Mapping[str, str]
+) -> _Field:
+    """Release 1.1 hashed a few entries differently on each Python. The hash that a store or a command has stands."""
+    known = set(stored.run_info.entry_hashes) if stored else set()
+    choices = itertools.product(*[(entry.digest, *entry.other_digests) for entry in field.entries])
+    for digests in itertools.islice(choices, 1024 if expected else 0):
+        if code_hash_of(digests, field.labels, game.board_hash, game_files) == expected:
+            known.update(digests)
+    return field._replace(entries=[entry.known_by(known) for entry in field.entries])
 
 
 def _seed_and_seal(
@@ -389,7 +400,9 @@ def _manifest(
     if stored and not stored.code:
         sources = {label: entry.released_fingerprint() for label, entry in entries.items()}
     identity = identity_of(in_effect, game, run_info, plan.judge)
-    return Manifest(identity, sources, schedule, run_info, games, settings.shard or (1, 1), ENGINE, code, __version__)
+    verdicts = stored.verdicts if stored else ()
+    shard = settings.shard or (1, 1)
+    return Manifest(identity, sources, schedule, run_info, games, shard, ENGINE, code, __version__, verdicts)
 
 
 def _warn_of_newer_data(settings: Settings, field: _Field, stored: Manifest, listener: Listener) -> None:
@@ -403,3 +416,10 @@ def _warn_of_newer_data(settings: Settings, field: _Field, stored: Manifest, lis
                     f"warning: {label} names {listing(sorted(newer), 'and', 5)}, changed since its games were stored; "
                     "those games still count, since only a folder's data is hashed"
                 )
+
+
+def _warn_of_hidden_data(field: _Field, listener: Listener) -> None:
+    """A bot that does without a missing file would otherwise play worse in silence."""
+    for label, entry in zip(field.labels, field.entries, strict=True):
+        if hidden := sorted({os.path.relpath(path) for path in named_data(entry.bundle)}):
+            listener.notice(f"warning: {label} names {listing(hidden, 'and', 5)}, which --sandbox hides; {OWN_FOLDER}")

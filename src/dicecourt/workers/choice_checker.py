@@ -45,6 +45,7 @@ class ChoiceChecker(Visitor):
         self.forfeit: Forfeit | None = None  # that the bot has made here
         self.turn = 0  # in which the bot was last asked
         self.seconds = 0.0  # that its last answer took
+        self.times: list[tuple[float, int]] = []  # the seconds that each answer took, and its turn
 
     def run(self) -> None:
         self._match.reset(0)
@@ -146,6 +147,7 @@ class ChoiceChecker(Visitor):
             return None
         finally:
             self.seconds = time.monotonic() - start
+            self.times.append((self.seconds, self.turn))
 
     def _differ(self, state: EngineState, logged: str, chosen: int | None) -> None:
         if self.forfeit:

@@ -1,11 +1,10 @@
-"""A run's lineup and files, packed for another machine. There each file keeps its path, below a new root."""
+"""Plays on a Dask cluster. A run's files are sent along, and each keeps its path there, below a new root."""
 
 import contextlib
 import hashlib
 import logging
 import os
 import pickle
-import re
 import time
 import uuid
 from collections.abc import Callable
@@ -17,6 +16,8 @@ from msgspec.structs import replace
 
 from dicecourt.catalog import Catalog, plugin_files
 from dicecourt.entries.entry import Bundle, Entry, EntryChanged, split_flag
+from dicecourt.entries.python_files import with_imports
+from dicecourt.hosting.hints import missing_file
 from dicecourt.hosting.lineup import Lineup
 from dicecourt.schedule.tally import Batch
 from dicecourt.support.errors import DicecourtError, cause
@@ -56,17 +57,19 @@ class Package:
             for entry in lineup.entries:
                 package._add_bundle(entry.bundle)
             for path in [path for folder in lineup.plugins for path in plugin_files(folder)]:
-                package._add_file(path)
+                for file in with_imports(path, path.parent):
+                    package._add_file(file)
         except OSError as error:
             raise DicecourtError(f"cannot send a file to the cluster: {cause(error)}") from None
         return package
 
     def _add_bundle(self, bundle: Bundle) -> None:
-        if not bundle.is_copy:
-            for name, digest in bundle.files.items():
+        for name, digest in bundle.files.items():
+            if not bundle.is_copy or os.path.isabs(name):
                 path = bundle.root / name
                 if not path.is_file() or hashlib.sha256(self._add_file(path)).hexdigest() != digest:
                     raise EntryChanged(f"{path} was changed during the run")
+        if not bundle.is_copy:
             return
         self.folders.add(bundle.root)
         for path in bundle.root.rglob("*"):
@@ -129,7 +132,6 @@ _MAX_LOSSES = 20
 # Sent as text, which a scheduler or a worker can read whatever it has installed.
 _VERSION = "__import__('importlib').import_module('dicecourt.support.version').__version__"
 _PLAY = "__import__('importlib').import_module('dicecourt.workers.dask_worker').play(order)"
-_MISSING_FILE = re.compile(r"No such file or directory: '(.+?)'|FileNotFoundError: (.+) not found")
 
 
 class _Sent(NamedTuple):
@@ -262,8 +264,8 @@ class Cluster:
         """A file that is here and not there is no fault of the bot's. A sandbox would hide it here too."""
         for incident in () if self._lineup.sandbox else batch.incidents:
             entry = self._lineup.entries[plan.entrants[incident.entrant]]
-            missing = _MISSING_FILE.search(f"{incident.detail}\n{incident.trace}")
-            if missing and os.path.exists(path := entry.folder / (missing[1] or missing[2])):
+            missing = missing_file(f"{incident.detail}\n{incident.trace}")
+            if missing and os.path.exists(path := entry.folder / missing):
                 raise DicecourtError(
                     f"{entry.source} opens {path}, which was not sent to the cluster: "
                     "put the bot and its data in a folder, and enter the folder"

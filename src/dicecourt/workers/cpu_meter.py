@@ -18,16 +18,16 @@ if TYPE_CHECKING:
 
 
 def _cpu_of(pids: Iterable[int]) -> int:
-    """Nanoseconds used by these processes, and by the children that they have waited for."""
+    """Nanoseconds used by these processes, and on Linux by the children that they have waited for."""
     import psutil
 
     total = 0
     for pid in pids:
         with contextlib.suppress(psutil.Error, OSError):
             times = psutil.Process(pid).cpu_times()
-            total += round((times.children_user + times.children_system) * SECOND)
             if sys.platform == "linux":  # `times` is in steps of 10 ms; this is the clock of clock_getcpuclockid(3)
                 total += time.clock_gettime_ns(~pid << 3 | 2)
+                total += round((times.children_user + times.children_system) * SECOND)
             else:
                 total += round((times.user + times.system) * SECOND)
     return total

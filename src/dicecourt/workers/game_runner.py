@@ -13,10 +13,11 @@ from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import new_engine_state
 from dicecourt.entries.edits import EditWatch
+from dicecourt.hosting.limits import SECOND
 from dicecourt.hosting.lineup import Lineup
-from dicecourt.hosting.loading import is_compiled, unexpected_imports
+from dicecourt.hosting.loading import in_users_terms, is_compiled, unexpected_imports
 from dicecourt.schedule import outcomes
-from dicecourt.schedule.outcomes import OUTCOME, Incident, Thinking
+from dicecourt.schedule.outcomes import OUTCOME, Incident, Thinking, add_thinking
 from dicecourt.schedule.tables import Table, rotated
 from dicecourt.schedule.tally import Batch, Tally, whole_luck
 from dicecourt.support import native
@@ -72,6 +73,7 @@ class GameRunner:
         self._live = LiveBots(self.players)
         self._seated: list[int] = []  # entries
         self._meter: CpuMeter | None = None  # of this game
+        self._overruns: list[tuple[int, int]] = []  # each timeout of this job: its entrant and its nanoseconds
         self._luck: LuckMeter | None = None
         self._surroundings = _surroundings()
         self._hosts_bots = False  # is the code of any entrant loaded into this worker?
@@ -137,7 +139,9 @@ class GameRunner:
 
     def _with_limit_named(self, forfeit: Forfeit) -> Forfeit:
         """A remote player knows only that its time ran out; the match knows which limit that was."""
-        return self.match.timeout() if forfeit.reason == "timeout" and not forfeit.detail else forfeit
+        if forfeit.reason != "timeout" or forfeit.detail:
+            return forfeit
+        return self.match.timeout(in_users_terms(self.lineup.entries[self.speaker()], None, forfeit.trace))
 
     def close(self) -> None:
         for player in self.players.values():
@@ -175,6 +179,9 @@ class GameRunner:
                 batch.thinking[entrant] = Thinking(
                     timed, spent, longest, self.players[plan.entrants[entrant]].peak_memory()
                 )
+        while self._overruns:
+            entrant, took = self._overruns.pop()
+            add_thinking(batch.thinking, {entrant: Thinking(1, took, took)})
         self.edits.check(plan.entrants[entrant] for entrant in set().union(*seatings))
         batch.outcomes = bytes(packed)
         batch.log = bytes(log)
@@ -223,6 +230,10 @@ class GameRunner:
             except Forfeit as raised:
                 seat = recovery.seat_of(raised, match.seat) if recovery else match.seat
                 forfeit = forfeits[seat] = self._with_limit_named(raised)
+                if forfeit.took:
+                    self._overruns.append((table[seat], forfeit.took))
+                    took = f"at turn {state.turns + 1}: that call had taken {forfeit.took / SECOND:.3g} s"
+                    forfeits[seat] = Forfeit(forfeit.reason, f"{forfeit.detail}, {took}", forfeit.trace)
                 packed_forfeits.append(packed_forfeit(self.heartbeat[slot.CHOICE_COUNT], seat, forfeit.reason))
                 match.stop_clock()
                 if log_writer:

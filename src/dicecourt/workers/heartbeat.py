@@ -11,8 +11,9 @@ WORKER_PID = 8  # 0 if it could not be started
 EXIT_STATUS = 9
 CHOICE_COUNT = 10
 ENDED = 11  # 1 while an `on_game_end` is called
-FORFEITS = 12  # that game's, in order and ended by 0: see `recovery`
-CHOICES = 28  # from here on, the codes chosen so far in the current game
+CALLED_AT = 12  # when the current call began, or the last one
+FORFEITS = 13  # that game's, in order and ended by 0: see `recovery`
+CHOICES = 29  # from here on, the codes chosen so far in the current game
 LENGTH = 1 << 17
 
 MOVE_TIME, GAME_TIME, LOAD_TIME = range(3)

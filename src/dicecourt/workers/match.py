@@ -1,6 +1,7 @@
 """Plays one game: the loop that every decision of a tournament goes through."""
 
 import os
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, cast
 
 from dicecourt.core.engine import constants
@@ -14,7 +15,7 @@ from dicecourt.core.engine.player import (
 )
 from dicecourt.core.engine.random_source import RandomSource
 from dicecourt.core.engine.state import EngineState
-from dicecourt.hosting.limits import SECOND, Limits, timeout
+from dicecourt.hosting.limits import SECOND, Limits
 from dicecourt.support import bitsets, clock, native
 from dicecourt.support.processes import peak_memory
 from dicecourt.workers import heartbeat as slot
@@ -30,12 +31,17 @@ _SLOW = 1_000_000  # after a call of this many nanoseconds, a look at the memory
 _REMOTE_GRACE = 3_000_000_000  # a remote player keeps its own deadline; the supervisor's is only a backstop
 
 
-def timeout_of(limit: int, limits: Limits) -> Forfeit:
+def timeout_of(heartbeat: Sequence[int], limits: Limits, now: int, trace: str = "") -> Forfeit:
+    """The forfeit for the call that a heartbeat shows."""
+    limit = heartbeat[slot.LIMIT]
     if limit == slot.LOAD_TIME:
-        return Forfeit("timeout", f"it took more than {limits.load_time:g} s to load; --load-time raises the limit")
-    if limit == slot.GAME_TIME:
-        return timeout("--game-time", limits.game_time)
-    return timeout("--move-time", limits.move_time)
+        return Forfeit(
+            "timeout", f"it took more than {limits.load_time:g} s to load; --load-time raises the limit", trace
+        )
+    option = f"--game-time {limits.game_time:g}" if limit == slot.GAME_TIME else f"--move-time {limits.move_time:g}"
+    forfeit = Forfeit("timeout", f"it outlasted {option}", trace)
+    forfeit.took = now - heartbeat[slot.CALLED_AT] if heartbeat[slot.CALLED_AT] else 0
+    return forfeit
 
 
 class Match:
@@ -66,12 +72,14 @@ class Match:
         self.heartbeat[slot.GAME] = game
         self.heartbeat[slot.CHOICE_COUNT] = self.heartbeat[slot.DEADLINE] = 0
         self.heartbeat[slot.SEAT] = constants.NOBODY
+        self.heartbeat[slot.CALLED_AT] = 0
         for seat in range(constants.MAX_SEATS):
             self.spent[seat] = self.longest[seat] = self.timed[seat] = self.asked[seat] = self.setting_up[seat] = 0
 
     def start_loading(self, seat: int, remote: bool) -> None:
         self.seat = self.heartbeat[slot.SEAT] = seat
         self.heartbeat[slot.LIMIT] = slot.LOAD_TIME
+        self.heartbeat[slot.CALLED_AT] = 0
         self.heartbeat[slot.DEADLINE] = clock.now() + self.load_time + (self.move_time + 10 * _REMOTE_GRACE) * remote
 
     def stop_clock(self) -> None:
@@ -170,6 +178,7 @@ class Match:
         left = self.game_time - self.spent[seat] - self.setting_up[seat]
         if not player.instant:
             player.deadline = start + min(self.move_time, left) + self.starting[seat]
+            self.heartbeat[slot.CALLED_AT] = start
             self.seat = self.heartbeat[slot.SEAT] = seat
             self.heartbeat[slot.LIMIT] = slot.GAME_TIME if left < self.move_time else slot.MOVE_TIME
             self.heartbeat[slot.DEADLINE] = player.deadline + _REMOTE_GRACE * player.remote
@@ -185,9 +194,9 @@ class Match:
                 raise self.timeout()
         return now - start
 
-    def timeout(self) -> Forfeit:
+    def timeout(self, trace: str = "") -> Forfeit:
         assert self.limits is not None
-        return timeout_of(self.heartbeat[slot.LIMIT], self.limits)
+        return timeout_of(memoryview(self.memory).cast("B").cast("q"), self.limits, clock.now(), trace)
 
     def check_memory(self) -> None:
         """A worker that has outgrown its memory ends itself, and its supervisor finds out who is to blame."""

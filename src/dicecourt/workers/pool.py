@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import os
 import signal
+import threading
 from collections import deque
 from multiprocessing.connection import wait
 from typing import Any, NamedTuple, Self
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple, Self
 from msgspec.structs import replace
 
 from dicecourt.core.engine.player import Forfeit
-from dicecourt.hosting.limits import out_of_memory
+from dicecourt.hosting.limits import ask_for_stack, out_of_memory
 from dicecourt.hosting.lineup import Lineup
 from dicecourt.hosting.prints import CAUGHT_UP
 from dicecourt.schedule.tally import Batch
@@ -30,6 +31,7 @@ _WATCH_SECONDS = 0.05
 _GRACE_NANOSECONDS = 100_000_000  # a bot that is only just late is left to its worker, which then lives on
 _CATCH_UP_SECONDS = 2
 _MAX_UNEXPLAINED_DEATHS = 20
+_starting = threading.RLock()  # the environment is changed for a moment, and a Dask worker has many threads
 
 
 class Death(NamedTuple):
@@ -49,11 +51,14 @@ class Worker:
         self.heartbeat = native.integers(memory)
         self.orders, theirs = context.Pipe()
         self.prints, sink = context.Pipe(duplex=False)
-        self.keeper = context.Process(target=run_keeper, args=(lineup, memory, start_times, theirs, sink, os.getpid()))
+        self._stacks, stack_sink = context.Pipe(duplex=False)
+        arguments = lineup, memory, start_times, theirs, sink, stack_sink, os.getpid()
+        self.keeper = context.Process(target=run_keeper, args=arguments)
         self.keeper.daemon = True  # so that, whatever happens, our exit stops it and does not wait for it
         self.keeper.start()
         theirs.close()
         sink.close()
+        stack_sink.close()
         self.plan: Plan | None = None
         self.job: Job | None = None
         self.is_busy = False
@@ -108,17 +113,17 @@ class Worker:
             self.pass_on_prints()
 
     def _diagnose_death(self, timed_out: bool) -> Death:
-        self.stop()
         heartbeat = self.heartbeat
+        now = clock.time_on(self._memory)
+        stack = ask_for_stack([heartbeat[slot.WORKER_PID]], self._stacks.fileno()) if timed_out else ""
+        self.stop()
         limits = self.lineup.limits
         if not heartbeat[slot.WORKER_PID]:
             raise HostError("a worker ended as it began")
         status = heartbeat[slot.EXIT_STATUS]
         was_called = heartbeat[slot.DEADLINE] > 0
         if limits and timed_out:
-            return Death(
-                timeout_of(heartbeat[slot.LIMIT], limits), 0 < heartbeat[slot.DEADLINE] < clock.time_on(self._memory)
-            )
+            return Death(timeout_of(heartbeat, limits, now, stack), 0 < heartbeat[slot.DEADLINE] < now)
         if limits and heartbeat[slot.OVER_MEMORY]:
             return Death(out_of_memory(limits.memory), False)
         # SIGKILL usually comes from outside: an operator, or the system short of memory.
@@ -145,6 +150,7 @@ class Worker:
         self.pass_on_prints(None)
         self.keeper.join()
         self.orders.close()
+        self._stacks.close()
 
 
 class WorkerPool:
@@ -230,7 +236,7 @@ class WorkerPool:
         # A Ctrl-C now would reach the keeper before it has left our session, and leave it off the list.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
-            with shortage_as_host_error(), hash_seed.fixed_in_children(without_script=self._afresh):
+            with _starting, shortage_as_host_error(), hash_seed.fixed_in_children(self.lineup.hash_seed, self._afresh):
                 self._workers.append(Worker(self.lineup, self.output, self._start_times, self._context))
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)

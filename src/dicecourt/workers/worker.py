@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dicecourt.core.engine.player import Forfeit
 from dicecourt.entries.entry import EntryChanged
+from dicecourt.hosting.limits import tell_stack_to
 from dicecourt.hosting.lineup import Lineup
 from dicecourt.hosting.prints import Outlet, text_stream
 from dicecourt.support import clock, native
@@ -46,6 +47,7 @@ def run_keeper(
     start_times: MutableSequence[int],
     orders: Connection,
     output: Connection,
+    stacks: Connection,
     supervisor: int,
 ) -> None:
     os.setsid()  # Ctrl-C goes to the supervisor alone
@@ -75,6 +77,7 @@ def run_keeper(
             os.close(unmarked)
             keepers_line.close()
             output.close()
+            tell_stack_to(stacks.fileno())
             clock.follow(heartbeat_memory)
             runner = GameRunner(lineup, heartbeat_memory, start_times)
             Outlet.current = Outlet(workers_line, runner.speaker)

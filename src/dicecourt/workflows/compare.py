@@ -1,5 +1,6 @@
 """Is a new bot stronger than an old one? Plays only until a sequential test can tell."""
 
+import sys
 from collections import Counter
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -142,6 +143,10 @@ class _Timing(NamedTuple):
 def _time_bots(run: Run, limit: float, max_deals: int) -> _Timing:
     """The bots take turns on one worker, so that whatever else the machine does falls on both."""
     plan = msgspec.structs.replace(run.plan, log_form="", meters_cpu=True)
+    if sys.platform != "linux":
+        run.listener.notice(
+            "warning: this system does not count the CPU time of a bot's processes once they have ended"
+        )
     test = SlowdownTest(limit)
     passed = None
     with WorkerPool(run.lineup, 1) as pool:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from dicecourt.entries.labels import as_name
 from dicecourt.support.errors import DicecourtError
+from dicecourt.support.files import write_new
 
 
 def write_starter(path: Path) -> None:
@@ -19,7 +20,6 @@ def write_starter(path: Path) -> None:
     )
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
+        write_new(path, text.encode())
     except FileExistsError:
         raise DicecourtError(f"{path}: the file exists, and is left as it is") from None

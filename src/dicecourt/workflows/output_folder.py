@@ -1,6 +1,7 @@
 """The folder that feedback or a site goes to. It replaces only what an earlier one put there."""
 
 import contextlib
+import fcntl
 import json
 import os
 import re
@@ -46,24 +47,40 @@ def replacing_folder(out: Path, kind: Kind) -> Iterator[Path]:
     """Yields an empty folder to fill. What was there stays until that is done."""
     draft = out / _DRAFT
     try:
-        _earlier_paths(out, kind)
-        shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir(parents=True)
-        try:
-            yield draft
-            earlier = _earlier_paths(out, kind)
-            paths = _paths_in(draft, kind)
-            _write_index(out, kind, earlier + paths)  # both, in case of a kill among the moves
-            for name in earlier:
-                if "/" not in name:
-                    (shutil.rmtree if (out / name).is_dir() else os.unlink)(out / name)
-            for path in list(draft.iterdir()):
-                path.rename(out / path.name)
-            _write_index(out, kind, paths)
-        finally:
+        with _locked(out, kind):
+            _earlier_paths(out, kind)
             shutil.rmtree(draft, ignore_errors=True)
+            draft.mkdir()
+            try:
+                yield draft
+                earlier = _earlier_paths(out, kind)
+                paths = _paths_in(draft, kind)
+                _write_index(out, kind, earlier + paths)  # both, in case of a kill among the moves
+                for name in earlier:
+                    if "/" not in name:
+                        (shutil.rmtree if (out / name).is_dir() else os.unlink)(out / name)
+                for path in list(draft.iterdir()):
+                    path.rename(out / path.name)
+                _write_index(out, kind, paths)
+            finally:
+                shutil.rmtree(draft, ignore_errors=True)
     except OSError as error:
         raise DicecourtError(f"{out}: {kind} cannot be written here: {error.strerror or error}") from None
+
+
+@contextlib.contextmanager
+def _locked(out: Path, kind: Kind) -> Iterator[None]:
+    with contextlib.suppress(FileExistsError):  # if it is a file, listing it will say so
+        out.mkdir(parents=True)
+    descriptor = os.open(out, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise DicecourtError(f"{out}: another command is writing to this folder; write the {kind} later") from None
+        yield
+    finally:
+        os.close(descriptor)
 
 
 def _index_of(kind: Kind) -> str:

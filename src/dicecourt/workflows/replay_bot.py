@@ -33,6 +33,7 @@ class BotReplay:
     differences: list[Difference]
     forfeit: str  # how the bot forfeited here, with any traceback; empty if it did not
     is_seeded: bool  # the bot was given the seed that it had in the run
+    times: list[tuple[float, int]]  # the seconds that each answer took, and its turn
 
 
 def replay_bot(
@@ -55,7 +56,8 @@ def replay_bot(
     lineup = Lineup(heading.game, (resolver.resolve(entry),), plugins=rulebook.catalog.folders)
     if lineup.entries[0].command and record.start is not None:
         raise DicecourtError(f"{place} starts from a position, and a program can only follow a whole game")
-    if run and {row.name: row.entry_hash for row in run.standings}.get(label) not in ("", lineup.entries[0].digest):
+    hashes = lineup.entries[0].digest, *lineup.entries[0].other_digests
+    if run and {row.name: row.entry_hash for row in run.standings}.get(label) not in ("", *hashes):
         _warn(f"{entry} is not the entry that played as {label}: its hash differs")
     clocks = (run.setup.move_time, run.setup.game_time) if run and run.setup else None
     match = Match(bytearray(8 * heartbeat.LENGTH), None, clocks)  # the bot is told the clocks, but has no limits
@@ -65,7 +67,7 @@ def replay_bot(
     how = ""
     if forfeit := checker.forfeit:
         how = f"turn {checker.turn}: it forfeits ({forfeit.reason}): {forfeit.detail}\n{forfeit.trace}".rstrip()
-    return BotReplay(label, checker.asked, checker.differences, how, run is not None)
+    return BotReplay(label, checker.asked, checker.differences, how, run is not None, checker.times)
 
 
 def _warn(message: str) -> None:

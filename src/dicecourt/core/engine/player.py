@@ -28,6 +28,7 @@ class Forfeit(Exception):
         self.reason = reason
         self.detail = detail
         self.trace = trace
+        self.took = 0  # for a timeout, the nanoseconds of the call that was cut short
 
 
 class Recorder:

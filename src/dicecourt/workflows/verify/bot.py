@@ -10,7 +10,7 @@ from dicecourt.core.game import Game
 from dicecourt.entries.resolving import Resolver
 from dicecourt.hosting.limits import SECOND, Limits
 from dicecourt.hosting.lineup import Lineup
-from dicecourt.hosting.sandbox import check_available, confined_build
+from dicecourt.hosting.sandbox import BuildSandbox, check_available
 from dicecourt.results.standings import RunSetup
 from dicecourt.results.verification import Mismatch, Verification
 from dicecourt.schedule import outcomes
@@ -92,10 +92,15 @@ def checking_bot(
     """Check the entry's hash and load it, in a process of its own so that it can hang or die as it did in the run."""
     assert found.bot is not None
     resolver = Resolver(
-        game.name, catalog, Path.cwd(), WarningListener().notice, (), confined_build if sandbox else None
+        game.name,
+        catalog,
+        Path.cwd(),
+        WarningListener().notice,
+        (),
+        BuildSandbox(setup.memory * MEGABYTE) if sandbox else None,
     )
     try:
-        entry = resolver.resolve(given)
+        entry = resolver.resolve(given).known_by([entry_hash])
     except DicecourtError as error:
         raise DicecourtError(f"{given} cannot be loaded: {error}") from None
     if not entry_hash:

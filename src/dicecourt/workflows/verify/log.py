@@ -16,7 +16,7 @@ from dicecourt.schedule.outcomes import OUTCOME
 from dicecourt.schedule.seals import Seal, seal_fault
 from dicecourt.schedule.tables import Table, rotated
 from dicecourt.schedule.tally import Batch, Tally
-from dicecourt.store.reading import StoredGame, open_stored
+from dicecourt.store.reading import StoredGame, StoredShards, open_stored
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import counted, listing, quoted, suggestion
@@ -24,7 +24,14 @@ from dicecourt.transcripts.files import OnRead
 from dicecourt.transcripts.rulebook import Rulebook
 from dicecourt.workflows.verify.bot import BotCheck, checking_bot
 from dicecourt.workflows.verify.logged_game import check_against_schedule, outcome_of
-from dicecourt.workflows.verify.published import check_figures, checked_setup, game_played, read_results, run_info_of
+from dicecourt.workflows.verify.published import (
+    check_figures,
+    check_hashes,
+    checked_setup,
+    game_played,
+    read_results,
+    run_info_of,
+)
 
 
 def verify_log(
@@ -69,14 +76,18 @@ def verify_log(
     streamed = GameStream(rulebook, Visitor).in_files([str(log)], on_read)
     stored_games = stored.games() if stored else None
     checker = _LogChecker(published, setup, game, streamed, stored_games, found, bool(board))
+    if isinstance(stored, StoredShards):
+        checker.verdicts = stored.manifest.verdicts
     try:
         run_info = run_info_of(published, setup.labels)
+        check_hashes(published, setup, run_info)
         if fault := seal_fault(setup.seal, run_info.seed, run_info.entry_hashes, commitment):
             raise Mismatch("seal", fault)
         if any(getattr(row, key) is not None for row in published.standings for key in ADJUSTED_KEYS):
             found.notes.append("the luck-adjusted scores and ratings were not recomputed, so they are not confirmed")
         if setup.seal:
             found.notes.append(_note_on(setup.seal, commitment))
+            found.notes.append("a seal covers the entries' hashes, but not whose each is; --bot confirms one's own")
         with contextlib.ExitStack() as stack:
             if stored_games:  # its database must be closed by this thread, and not by a later garbage collection
                 stack.callback(stored_games.close)
@@ -89,7 +100,12 @@ def verify_log(
         with warnings.catch_warnings(action="ignore", category=DicecourtWarning):  # the run has already given them
             rebuilt = totals.results(run_info, published.engine, setup)
         found.digest = rebuilt.digest
-        check_figures(published, rebuilt)
+        if found.games in checker.verdicts and found.games < published.games:
+            found.notes.append(
+                f"the log is of a comparison that needed {found.games:,} of the {published.games:,} stored games"
+            )
+        else:
+            check_figures(published, rebuilt)
     except Mismatch as mismatch:
         if mismatch.game is None:
             found.discrepancy = Discrepancy(mismatch.kind, mismatch.message, file=name)
@@ -151,6 +167,8 @@ class _LogChecker:
         self._schedule = schedule_of(published)
         self._has_board_file = has_board_file
         self._deals = range(setup.games // setup.seats)[setup.shard[0] - 1 :: setup.shard[1]]
+        self.verdicts: tuple[int, ...] = ()  # the log of a comparison may end after any of these games
+        self._peeked: StreamedGame | None = None
         self.bot: BotCheck | None = None
         self.line: int | None = None  # where the current game starts
 
@@ -167,6 +185,10 @@ class _LogChecker:
             totals.add(Batch(deals, packed, tally=Tally.of_one(only - 1, table, packed)))
         else:
             for deal, seating in zip(self._deals, schedule.seatings(self._deals), strict=True):
+                if self._found.games in self.verdicts:
+                    self._peeked = self._next()
+                    if self._peeked is None:
+                        break
                 deals = range(deal, deal + 1)
                 packed = b"".join([self._take(deal * seats + at + 1, rotated(seating, at)) for at in range(seats)])
                 totals.add(Batch(deals, packed, tally=Tally.of(seats, deals, [seating], packed)))
@@ -179,7 +201,8 @@ class _LogChecker:
         return totals
 
     def _next(self) -> StreamedGame | None:
-        streamed = next(self._streamed, None)
+        streamed = self._peeked or next(self._streamed, None)
+        self._peeked = None
         self.line = streamed.line if streamed else None
         return streamed
 

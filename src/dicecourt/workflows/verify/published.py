@@ -15,7 +15,7 @@ import msgspec
 from dicecourt.catalog import Catalog
 from dicecourt.core.game import Game
 from dicecourt.results.adjusted import ADJUSTED_KEYS
-from dicecourt.results.standings import SETUP_VERSION, Results, RunInfo, RunSetup
+from dicecourt.results.standings import SETUP_VERSION, Results, RunInfo, RunSetup, code_hash_of
 from dicecourt.results.verification import Mismatch
 from dicecourt.support.documents import decode
 from dicecourt.support.errors import DicecourtError
@@ -111,6 +111,15 @@ def run_info_of(results: Results, labels: list[str]) -> RunInfo:
     sources = [rows[label].source for label in labels]
     hashes = [rows[label].entry_hash for label in labels]
     return RunInfo(results.game, int(results.seed), labels, sources, results.skipped, results.command, hashes)
+
+
+def check_hashes(results: Results, setup: RunSetup, run_info: RunInfo) -> None:
+    """Raise `Mismatch` unless the rows have the hashes that the repeat command expects."""
+    expected = re.search(r" --expect ([0-9a-f]{12})(?= |$)", results.command)
+    if expected and expected[1] != code_hash_of(
+        run_info.entry_hashes, setup.labels, setup.board_hash, setup.game_files
+    ):
+        raise Mismatch("entry", "the entries' hashes are not those that the results' own command expects")
 
 
 def check_figures(published: Results, rebuilt: Results) -> None:
