@@ -14,6 +14,7 @@ from dicecourt import Bot, DicecourtError, load_game, run_tournament
 from dicecourt.core.engine.player import Forfeit
 from dicecourt.core.state import new_engine_state
 from dicecourt.entries.entry import Bundle, Entry, EntryChanged
+from dicecourt.entries.finding import find_main
 from dicecourt.hosting import sandbox
 from dicecourt.hosting.limits import Limits
 from dicecourt.hosting.lineup import Lineup
@@ -36,7 +37,9 @@ def write(folder, files):
 
 def copied(name, files):
     root = write(f"scratch/{name}", files)
-    return Entry(name, path=root, bundle=Bundle(root, {}, True, (Path("/handed-in", name),)))
+    return Entry(
+        name, path=find_main(root, ""), folder=root, bundle=Bundle(root, {}, True, (Path("/handed-in", name),))
+    )
 
 
 def lone(root, *names):
@@ -88,7 +91,7 @@ def test_a_folder_has_its_own_modules_and_data(level):
 
 
 def test_several_bots_are_named_and_errors_give_the_users_path():
-    with pytest.raises(Forfeit, match=r"a\.py and b\.py each define a bot"):
+    with pytest.raises(DicecourtError, match=r"a\.py and b\.py each define a bot"):
         names_of([copied("two", {"a.py": bot(), "b.py": bot()})])
     with pytest.raises(Forfeit, match=r"/handed-in/bad/a\.py:2: ModuleNotFoundError: No module named 'x\.y'"):
         names_of([copied("bad", {"a.py": bot("import x.y"), "x/z.py": ""})])

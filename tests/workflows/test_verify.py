@@ -157,6 +157,7 @@ def forge(choose):
     play(bots=["mine=other.py", "greedy"], move_time=0.3, games=2)
     assert discrepancy(bot="mine=mine.py").kind == "entry"
     edit_results(lambda results: [row.update(entry_hash=true) for row in results["standings"]])
+    edit_results(lambda results: results.update(command=""))
     assert verify_log("log.txt", "results.json").ok
 
 

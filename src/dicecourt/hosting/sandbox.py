@@ -245,9 +245,9 @@ class BuildSandbox:
     def wrap(self, command: str, folder: Path) -> tuple[list[str], dict[str, str]]:
         names = dict.fromkeys([*_COMPILERS, *re.findall(r"[\w.+-]+", command)])
         tools = tuple(Path(os.path.abspath(found)) for name in names if (found := shutil.which(name)))
-        # The programs of rustup only choose one of these toolchains.
+        # The programs of rustup only choose one of the toolchains in this folder.
         rustup = Path(os.path.abspath(os.environ.get("RUSTUP_HOME") or os.path.expanduser("~/.rustup")))
-        shown = [*_runtime(tools, (*_RUNTIME_PARTS, "include")), rustup / "toolchains", rustup / "settings.toml"]
+        shown = [*_runtime(tools, (*_RUNTIME_PARTS, "include")), rustup]
         words = [_bubblewrap(), *_CONFINED, "--size", str(1 << 30), "--tmpfs", str(SCRATCH), *_Mounts(shown).words()]
         words += ["--bind", str(folder), str(folder), "--remount-ro", "/dev", "--remount-ro", "/"]
         limited = f"ulimit -f {building.BUILD_DISK_BYTES // 512}\n{command}"  # one file could fill a disk between looks

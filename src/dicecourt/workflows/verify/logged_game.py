@@ -49,7 +49,7 @@ def check_against_schedule(
         raise Mismatch("illegal", f"game {number} is altered: {fault.rule} {fault.message}", number, fault.line)
     assert replayer is not None
     for key in ("result", "board-hash"):
-        if key not in streamed.headers and (key == "result" or game.board_hash):
+        if key not in streamed.headers and (key == "result" or game.board):
             raise _altered(number, f"it lacks the {key} header that a run writes")
     if replayer.record.start is not None:
         raise _altered(number, "it starts from a position")
