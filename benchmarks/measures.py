@@ -284,6 +284,20 @@ def field_of_fours(game, size):
     return large_field(game, 4)
 
 
+@ratio("A game's time in a league round of 200 small programs, to one of 20", at_most=2, games=["ireland"], rounds=1)
+def league_of_programs(game, size):
+    program = new_path()
+    subprocess.run(["cc", "-O2", "-o", program, BOTS.parent.parent / "plugins/c/bot.c"], check=True)
+
+    def seconds(entrants):
+        bots = [f"bot{number}=exec:{program}" for number in range(entrants)]
+        options = "--rounds", 1, "--max-turns", 10, "--seed", 1, "--out", new_path(), "--format", "json"
+        cost = cost_of(DICECOURT, "league", game, *bots, *options, cores=2)
+        return cost.cpu / cost.count("games")
+
+    return partial(seconds, round(200 * size)), partial(seconds, 20)
+
+
 # Learning. These come last, because once JAX has started its threads it is not safe to fork.
 
 

@@ -27,7 +27,8 @@ def test_the_keywords_are_the_settings_of_the_command_with_their_defaults(comman
         if command in each.commands and each.is_keyword
     }
     required = {"out": inspect.Parameter.empty} if command == "league" else {}
-    assert found == wanted | {"options": None, "plugins": ()} | required
+    wanted = {name: () if default == [] else default for name, default in wanted.items()}
+    assert found == wanted | {"options": None} | required
     assert all(f":param {name}:" in FUNCTIONS[command].__doc__ for name in found)
 
 
@@ -89,7 +90,7 @@ def test_a_long_move_time_raises_only_the_default_load_time(flags, seconds):
 def test_a_stored_run_is_not_resumed_with_another_value_of_any_stored_setting():
     others = {"players": 3, "max_turns": 9, "move_time": 1, "game_time": 1, "load_time": 1, "memory": 999}
     others |= {"on_forfeit": "play-on", "mirror": True, "gauntlet": True, "isolate": True, "sandbox": True}
-    assert set(others) == {name for name, each in SETTINGS.items() if each.stored_as}
+    assert set(others) == {name for name, each in SETTINGS.items() if each.stored_as and name != "ring"}
     given = {"game": "ireland", "bots": ["random"] * 3, "players": 2, "games": 12, "out": "out", "jobs": 1}
     dicecourt.run_tournament(**given)
     for name, value in others.items():

@@ -91,13 +91,14 @@ SWITCH = Kind(bool, "true or false", _switch, lambda _: True)
 PATH = Kind(Path, "the name of a file or folder", _only(str, os.PathLike))
 FOLDERS = Kind(list, "the names of folders", as_list, all)
 _TEXT = Kind(str, "some text", _only(str))
+_LABELS = Kind(list, "labels", lambda value: [value] if isinstance(value, str) else list(map(_only(str), value)), all)
 _PAIRS = Kind(dict, "KEY=VALUE", _pairs, lambda _: True)
 _SEED = Kind(int, "an integer of up to 512 bits", _integer, lambda seed: abs(seed) < 2**512)
 _SHARD = Kind(str, "I/N, with I from 1 to N", _shard, lambda shard: len(shard) == 2 and 1 <= shard[0] <= shard[1])
 _SECONDS = _number("seconds above 0", lambda seconds: 0 < seconds < math.inf)
 _ELO = _number("a rating from -2000 to 2000", lambda elo: abs(elo) <= 2000)
 _CHANCE = _number("a chance between 0 and 0.5", lambda chance: 0 < chance < 0.5)
-_BEACON = Kind(
+_LINE = Kind(
     str,
     f"one line of 1 to {MAX_BEACON_LENGTH:,} printable characters, with no space at either end",
     _only(str),
@@ -210,6 +211,17 @@ class Settings:
         is_keyword=False)
     anchor: str | None = _row(
         None, _TEXT, "LABEL", "Rate this entrant 0. Default: the mean is 0.", _RANKING, is_repeated=True)
+    reference: Sequence[str] = _row(
+        [], _LABELS, "LABEL", "Rate this bot, but give it no place.", _RANKING, is_repeated=True)
+    roster: str | Path | None = _row(
+        None, PATH, "FILE", "Also enter those in this CSV file, under its labels.", (RUN, LEAGUE, TEST_BOT))
+    ring: bool = _row(
+        False, SWITCH, "", "Seat each entrant with a few others a round, as a league with too many tables does anyway.",
+        (LEAGUE,), is_repeated=True, stored_as="--ring")
+    again: str | None = _row(
+        None, _TEXT, "LABEL", "Play this entrant's forfeited games again.", (LEAGUE,))
+    reason: str | None = _row(
+        None, _LINE, "TEXT", "With --again: why. It is published with the results.", (LEAGUE,))
     options: Mapping[str, int | str] = _row(
         {}, _PAIRS, "KEY=VALUE", "An option of the game.", key="set", is_repeated=True)
     plugins: Sequence[str] = _row(
@@ -246,7 +258,7 @@ class Settings:
         None, PATH, "FILE", "Derive the seed from this seal, the entries' hashes and the beacon.", (RUN,),
         refusals=_SEALED_LEAGUE)
     beacon: str | None = _row(
-        None, _BEACON, "TEXT", "With --sealed: a public value that nobody knew when entries closed.", (RUN,),
+        None, _LINE, "TEXT", "With --sealed: a public value that nobody knew when entries closed.", (RUN,),
         refusals=_SEALED_LEAGUE)
     top: int | None = _row(
         None, _whole(2, 10**6), "N", "Play a final among the N best of --from. The bots may then be left out.", (RUN,),
@@ -288,14 +300,16 @@ class Settings:
             object.__setattr__(self, name, setting.checked(getattr(self, name)))
         if (self.top is None) != (self.from_ is None):
             raise DicecourtError("--top N and --from DIR go together")
-        may_be_few = self.command == TEST_BOT or (self.top and not self.bots)
+        may_be_few = self.command == TEST_BOT or self.roster or (self.top and not self.bots)
         if isinstance(self.bots, str) or (len(self.bots) < 2 and not may_be_few):
             raise DicecourtError("a tournament needs at least two bots")
         if self.sealed and self.seed is not None:
             raise DicecourtError("--sealed derives the seed, so leave --seed out")
         if self.beacon and not self.sealed:
             raise DicecourtError("--beacon goes with --sealed")
-        if self.command == LEAGUE and not self.out:
+        if (self.again is None) != (self.reason is None):
+            raise DicecourtError("--again LABEL and --reason TEXT go together")
+        if self.command == LEAGUE and not (self.out or self.expect):
             raise DicecourtError("a league needs --out DIR, where it keeps its games")
         if self.elo_bounds[0] >= self.elo_bounds[1]:
             raise DicecourtError("--elo0 must be below --elo1")

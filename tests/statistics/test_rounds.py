@@ -1,5 +1,7 @@
 import random
 
+import rings
+
 from dicecourt.results.standings import RunInfo, Totals
 from dicecourt.schedule.outcomes import OUTCOME, win_by
 from dicecourt.schedule.tables import LeagueSchedule, rotated
@@ -35,3 +37,8 @@ def test_intervals_allow_for_the_deal_that_a_round_shares():
 def test_an_anchored_interval_is_that_of_the_difference():
     covered = coverage(lambda: Totals.for_schedule(SCHEDULE, "a"))[1]
     assert 0.93 <= (covered * 8 - 1) / 7 <= 0.98  # less the anchor, which is exact
+
+
+def test_ratings_on_a_ring_are_near_the_truth_and_their_intervals_cover():
+    covered, error = rings.simulate(30, 6, rounds=20, trials=4, form=60)
+    assert 0.92 <= covered < 1 and error < 30

@@ -9,10 +9,11 @@ import time
 from pathlib import Path
 
 import pytest
+from helpers import write_bot
 
 import dicecourt
 from dicecourt import DicecourtError, DicecourtWarning
-from dicecourt.reports.standings import places
+from dicecourt.results.standings import places
 from dicecourt.store.reading import open_stored
 
 FIELD = ["a=greedy", "b=random", "c=random"]
@@ -68,8 +69,6 @@ def test_what_would_mix_two_leagues_is_refused():
     dicecourt.run_tournament("ireland", FIELD, games=6, out="run", jobs=1)
     with pytest.raises(DicecourtError, match="holds a run"):
         league(out="run")
-    with pytest.raises(DicecourtError, match="9,880 tables"):
-        league(["random"] * 40, "large", players=3)
     with sqlite3.connect("league/run.sqlite") as database:
         database.execute("UPDATE deals SET outcomes = zeroblob(24) WHERE round = 1")
     with pytest.raises(DicecourtError, match="damaged"):
@@ -121,7 +120,7 @@ def test_a_final_takes_the_best_as_they_were_and_splits_no_tie():
     Path("mine.py").write_text(Path("mine.py").read_text().replace("[0]", "[-1]"))
     with pytest.raises(DicecourtError, match=r"changed or missing .* b \(mine.py\)"):
         dicecourt.run_tournament("ireland", [], top=2, from_="league", jobs=1)
-    assert places(league(out="drawn", max_turns=1)) == ["1=", "1=", "1="]
+    assert places(league(out="drawn", max_turns=1).standings) == ["1=", "1=", "1="]
     with pytest.raises(DicecourtError, match="split a tie"):
         dicecourt.run_tournament("ireland", [], top=2, from_="drawn", jobs=1)
 
@@ -142,3 +141,56 @@ def test_transcripts_are_rated_as_their_run_was_and_nothing_passes_in_silence():
     Path("forged.txt").write_text(Path("two.txt").read_text().replace("result: a", "result: b", 1))
     with pytest.raises(DicecourtError, match="nothing is rated"):
         dicecourt.rate_transcripts("forged.txt")
+
+
+@pytest.mark.filterwarnings("ignore::dicecourt.DicecourtWarning")
+def test_two_hundred_at_six_seats_play_equally_and_a_newcomer_costs_its_own_share():
+    field = [f"e{number}=random" for number in range(200)]
+    big = {"players": 6, "rounds": 2, "max_turns": 2}
+    assert {row.games for row in league(field, **big).standings} == {2 * 6 * 6}
+    grown = league([*field, "new=random"], log="log.txt", **big)
+    assert grown.played == 2 * 6 * 6 and grown.setup.ring
+    assert dicecourt.verify_log("log.txt", grown).ok
+    assert league(field[:10], **big).games == 2 * 10 * 6  # it stays on its ring
+
+
+def test_a_league_that_outgrows_its_tables_keeps_their_games():
+    league(five := [f"e{number}=random" for number in range(5)], players=3)
+    assert league(five, players=3, ring=True).played == 0
+
+
+def test_a_large_field_of_programs_is_started_a_few_times_each(monkeypatch):
+    monkeypatch.setattr("dicecourt.workers.game_runner.MAX_LIVE", 8)
+    monkeypatch.setattr("dicecourt.tournament.playing.MAX_LIVE", 8)
+    Path("bot.sh").write_text("echo >> starts\n" + r"""exec grep --line-buffered -oP '"legal":\["\K[^"]*' """)
+    results = league([f"e{number}=exec:sh bot.sh" for number in range(14)], rounds=1, max_turns=2)
+    assert not any(row.forfeits for row in results.standings)
+    assert len(Path("starts").read_text()) <= 3 * 14
+
+
+@pytest.mark.filterwarnings("ignore::dicecourt.DicecourtWarning")
+def test_an_appeal_plays_only_the_forfeited_games_again(monkeypatch):
+    write_bot("m.py", "assert not (view.seat and os.environ.get('OUTAGE'))\nreturn view.legal[0]")
+    field = ["m.py", "a=random", "z=random"]
+    short = {"max_turns": 30, "rounds": 2, "adjust_luck": True}
+    fair = league(field, "fair", **short)
+    with pytest.raises(DicecourtError, match="m has forfeited no stored game"):
+        league(field, "fair", again="m", reason="none", **short)
+    monkeypatch.setenv("OUTAGE", "1")
+    assert league(field, **short).digest != fair.digest
+    monkeypatch.delenv("OUTAGE")
+    appealed = league(field, again="m", reason="<b>a power cut</b>", log="log.txt", **short)
+    assert untimed(appealed) == untimed(fair) and appealed.played == 4
+    (ruling,) = league(field, **short).rulings
+    assert (ruling.label, ruling.games, ruling.forfeits) == ("m", 4, 0)
+    assert str(ruling) in dicecourt.verify_log("log.txt", "league").notes[-1]
+    dicecourt.write_site("league", "site")
+    assert all("&lt;b&gt;a power cut" in Path("site", page).read_text() for page in ("index.html", "entrant-m.html"))
+
+
+def test_format_2_still_opens_and_is_what_is_played_today():
+    shutil.copytree(SAMPLE.with_name("league-2"), "league")
+    field = [*FIELD, "d=random"]
+    more = {"rounds": 2, "players": 3, "max_turns": 5, "ring": True, "reference": ["a"]}
+    stored = league(field, **more)
+    assert stored.played == 0 and untimed(stored) == untimed(league(field, "fresh", **more))

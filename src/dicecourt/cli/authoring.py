@@ -36,7 +36,7 @@ def test_bot(**values: Any) -> None:
 
     settings, form = shared.read_settings(TEST_BOT, values)
     # A config's pattern gives a list, however few it matches.
-    is_single = len(settings.bots) == 1 and settings.bots[0] in values["words"]
+    is_single = len(settings.bots) == 1 and settings.bots[0] in values["words"] and not settings.roster
     with Progress() as progress:
         found = [examine(settings, progress)] if is_single else examine_all(settings, progress)
     print(format_examination(found[0], form) if is_single else format_examinations(found, form), flush=True)

@@ -1,14 +1,16 @@
 """The commands that run a competition."""
 
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
 import click
 
 from dicecourt.cli import options as shared
-from dicecourt.cli.terminal import Progress
+from dicecourt.cli.terminal import Progress, complain
 from dicecourt.settings import LEAGUE, RUN
-from dicecourt.support.files import PAGE, check_outputs
+from dicecourt.support.files import GRADEBOOK, PAGE, check_outputs
+from dicecourt.support.words import counted
 
 
 @click.command("run", short_help="Play a tournament and print the standings.")
@@ -46,6 +48,31 @@ def league(**values: Any) -> None:
     print(format_results(results, form))
 
 
+@click.command("intake", short_help="Turn a download of hand-ins into folders and a roster.")
+@click.argument("source", type=shared.FILE)
+@click.option("--out", type=shared.FILE, metavar="DIR", required=True, help="Where the folders and roster.csv go.")
+@shared.output_format()
+def intake(source: str, out: str, form: str) -> None:
+    """Write a folder for each student in SOURCE, and a roster that gives each an alias. No code is run.
+
+    SOURCE is Moodle's or Canvas's download of all submissions, or a folder of hand-ins. Run it again on a later
+    download to update what has changed.
+    """
+    from dicecourt.reports.formats import as_json, as_table, as_text
+    from dicecourt.workflows.intake import intake
+
+    taken = intake(Path(source), Path(out), complain)
+    roster = str(Path(out, "roster.csv"))
+    if form == "json":
+        print(as_json({"roster": roster, "hand_ins": taken}))
+        return
+    print(as_table(["label", "status", "problem"], map(astuple, taken), form))
+    if form != "csv":
+        problems = sum(bool(each.problem) for each in taken)
+        print()
+        print(as_text(f"{counted(len(taken), 'hand-in')}, {problems:,} with a problem; the roster is {roster}", form))
+
+
 @click.command("seal", short_help="Write a secret for a run's seed, and print a commitment to it.")
 @click.argument("file", type=shared.FILE)
 def seal(file: str) -> None:
@@ -69,6 +96,10 @@ def seal(file: str) -> None:
 @click.option(
     "--site", type=shared.FILE, metavar="OUT", help="Write a static site to publish: standings, entrants and replays."
 )
+@click.option("--roster", type=shared.FILE, metavar="FILE", help="The roster: who is who, and who takes no place.")
+@click.option(
+    "--gradebook", type=shared.FILE, metavar="OUT", help="Write each row of the roster with its results, as CSV."
+)
 @shared.anchor
 @shared.rulebook
 @shared.html
@@ -77,6 +108,8 @@ def report(
     folders: tuple[str, ...],
     feedback: str | None,
     site: str | None,
+    roster: str | None,
+    gradebook: str | None,
     anchor: str | None,
     options: dict[str, str],
     boards: tuple[str, ...],
@@ -89,9 +122,16 @@ def report(
     Given files or folders of transcripts instead, referee them and rate their players.
     """
     from dicecourt.reports.standings import format_results
+    from dicecourt.workflows.gradebook import with_roles, write_gradebook
     from dicecourt.workflows.report import are_transcripts, load_results
 
-    check_outputs([(html, PAGE)])
+    check_outputs([(html, PAGE), (gradebook, GRADEBOOK)], [roster])
+    if gradebook and not roster:
+        raise click.UsageError("--gradebook needs --roster")
+    if gradebook and any(
+        Path(gradebook).resolve().is_relative_to(Path(out).resolve()) for out in (site, feedback) if out
+    ):
+        raise click.UsageError("--gradebook is private, so write it outside the folder of --site or --feedback")
     if site is not None and feedback is not None:
         raise click.UsageError("--site is public and --feedback is private; write them with a command each")
     if feedback is None and site is None and are_transcripts(folders):
@@ -106,14 +146,17 @@ def report(
 
         if html and Path(html).resolve().is_relative_to(Path(site).resolve()):
             raise click.UsageError("--html names local paths, so write it outside the folder of --site")
-        results = write_site(folders, site, anchor=anchor, board=boards, plugins=plugins)
+        results = write_site(folders, site, anchor=anchor, board=boards, plugins=plugins, roster=roster)
     elif feedback is None:
         results = load_results(folders, anchor=anchor)
     else:
         from dicecourt.workflows.feedback import write_feedback
 
         check_outputs([(html, PAGE)], [feedback])
-        results = write_feedback(folders, feedback, anchor=anchor, board=boards, plugins=plugins)
+        results = write_feedback(folders, feedback, anchor=anchor, board=boards, plugins=plugins, roster=roster)
+    results = with_roles(results, roster)
+    if gradebook and roster:
+        write_gradebook(results, roster, gradebook)
     if html:
         from dicecourt.reports.pages.standings import write_page
 

@@ -43,6 +43,7 @@ def with_config(command: str, words: tuple[str, ...], flags: dict[str, Any], for
     unfit = ["log", "html"] if "only" in flags else []
     unfit += ["log", "html", "out"] if command == COMPARE and words else []
     unfit += ["games"] if command == TEST_BOT else []
+    unfit += ["roster"] if command == TEST_BOT and words else []
     found = {name: value for name, value in found.items() if name not in unfit}
     return found | flags | {"options": found.get("options", {}) | flags.get("options", {})}
 

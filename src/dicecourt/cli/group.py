@@ -12,7 +12,13 @@ from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.version import __version__
 
 _SECTIONS = {
-    "Run a competition": (competition.run, competition.league, competition.seal, competition.report),
+    "Run a competition": (
+        competition.run,
+        competition.league,
+        competition.intake,
+        competition.seal,
+        competition.report,
+    ),
     "Verify and study games": (games.check, games.verify, games.replay, games.analyse, games.convert, games.board),
     "Write a bot, and gate it in CI": (
         authoring.new_bot,

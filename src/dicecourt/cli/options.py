@@ -103,7 +103,8 @@ def read_settings(command: str, values: dict[str, Any]) -> tuple[Settings, str]:
     given = {"game": "", "bots": ()} | given
     if command == COMPARE and not (given["game"] and len(given["bots"]) == 2):
         raise click.UsageError("name a GAME and two bots, NEW and OLD, here or in --config")
-    if not (given["game"] or given.get("top") or given.get("from_")) or (command == TEST_BOT and not given["bots"]):
+    is_empty = command == TEST_BOT and not (given["bots"] or given.get("roster"))
+    if not (given["game"] or given.get("top") or given.get("from_")) or is_empty:
         raise click.UsageError("name a GAME and its bots, or give --config")
     prepare_output(form := given.get("form", "table"))
     return Settings.of(command, given), form

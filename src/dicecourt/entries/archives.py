@@ -28,15 +28,15 @@ _DAMAGE = zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFE
 
 
 @contextlib.contextmanager
-def archive_members(path: Path) -> Iterator[Iterator[Member]]:
+def archive_members(path: Path, is_one_entry: bool = True) -> Iterator[Iterator[Member]]:
     """They can be read while this is open. Junk is left out."""
-    if path.stat().st_size > copying.MAX_BYTES:
+    if is_one_entry and path.stat().st_size > copying.MAX_BYTES:
         raise DicecourtError(f"it is over the limit of {copying.MAX_BYTES >> 20:,} MiB")
     kind = "zip" if re.search(r"\.zip$", path.name, re.IGNORECASE) else "tar"
     try:
         if kind == "zip":
             with _BoundedFile(path) as file, zipfile.ZipFile(file) as archive:
-                yield zip_members(archive)
+                yield _zip_members(archive)
         else:
             with tarfile.open(path, tarinfo=_BoundedTarInfo, encoding="utf-8") as tar:
                 yield _tar_members(tar)
@@ -57,7 +57,7 @@ class _BoundedFile(io.FileIO):
         return super().read(size)
 
 
-def zip_members(archive: zipfile.ZipFile) -> Iterator[Member]:
+def _zip_members(archive: zipfile.ZipFile) -> Iterator[Member]:
     named = [(_unicode_path(info) or _listed_name(info), info) for info in archive.infolist()]
     names = wanted(name for name, _ in named)
     for name, info in named:

@@ -13,11 +13,12 @@ from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import listing, quoted, suggestion
 
 ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.gz|tar\.bz2|tar\.xz)$", re.IGNORECASE)
+PROBLEM_FILE = "intake-problem.txt"  # stands in for a hand-in that `intake` could not take, and says why
 _USUAL_NAMES = "bot.py", "main.py"
 _TEST = re.compile(r"(^|/)(tests?/|test_[^/]*$|tests?\.py$|conftest\.py$)|_test\.py$", re.IGNORECASE)
 _CURES = {
     r"\.(rar|7z)$": "cannot be unpacked: use a .zip or a .tar.gz",
-    r"\.ipynb$": "is a notebook: save its code as bot.py",
+    r"\.ipynb$": "is a notebook: save its code as bot.py, as `dicecourt intake` does",
     r"(?<=\.py)\.txt$|(?<=bot\.toml)\.txt$": "has .txt added to its name: take that off",
     r"\.(c|cc|cpp|java|js|ts|rs|go)$": 'is not Python: add a bot.toml with run = "COMMAND", and any build = "COMMAND"',
 }
@@ -109,6 +110,8 @@ def find_main(folder: Path, class_name: str) -> Path:
         raise _ambiguous(folder, files)
     if files:
         return files[0]
+    if os.path.isfile(folder / PROBLEM_FILE):
+        raise DicecourtError((folder / PROBLEM_FILE).read_text(errors="replace")[:1000].strip())
     names = [file.relative_to(folder).as_posix() for file in _files_in(folder)]
     cause = "it holds no Python file, and no bot.toml that says what to run"
     if any(name.endswith(".py") for name in names):
@@ -130,13 +133,16 @@ def _ambiguous(root: Path, files: list[Path]) -> DicecourtError:
     return DicecourtError(f"{listing(names, 'and')} each define a bot; {cure}")
 
 
+def holds_bot(root: Path, class_name: str = "") -> bool:
+    has_toml = any(file.name == "bot.toml" for file in _files_in(root))
+    return bool(has_toml or top_file(root, class_name) or _bot_files(root, class_name))
+
+
 def inner_archive(root: Path, class_name: str) -> Path | None:
     """The archive that holds the bot, if the files around it hold none."""
     files = _files_in(root)
     archives = [file for file in files if ARCHIVE.search(file.name)]
-    if not archives or any(file.name == "bot.toml" for file in files) or top_file(root, class_name):
-        return None
-    if _bot_files(root, class_name):
+    if not archives or holds_bot(root, class_name):
         return None
     if len(archives) > 1:
         names = listing([file.relative_to(root).as_posix() for file in archives], "and")

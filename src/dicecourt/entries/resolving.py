@@ -19,6 +19,7 @@ from dicecourt.core.bot import Bot
 from dicecourt.core.modules import file_of
 from dicecourt.entries.building import Confinement, build
 from dicecourt.entries.copying import (
+    DEPTH_OF_AN_ARCHIVE,
     Allowance,
     Member,
     Scratch,
@@ -49,10 +50,10 @@ from dicecourt.entries.finding import (
     working_folder,
 )
 from dicecourt.entries.git import Revision, neighbours
-from dicecourt.entries.labels import LONGEST_LABEL, as_name
+from dicecourt.entries.labels import LONGEST_LABEL, as_name, label_fault
 from dicecourt.entries.python_files import with_imports
 from dicecourt.support.errors import DicecourtError
-from dicecourt.support.words import RESERVED_NAMES, fold, is_name, listing, quoted
+from dicecourt.support.words import listing, quoted
 
 Entrant = str | type[Bot] | tuple[type[Bot], Mapping[str, Any]]
 
@@ -106,7 +107,7 @@ def _spelt(value: Parameter, float_format: str) -> str:
 
 
 _LABEL = re.compile(r"([^=:/]+)=(.+)", re.DOTALL)
-_REVISION = re.compile(r"git:((?:\{[^{}]*\}|[^:])+):(.+)", re.DOTALL)
+REVISION = re.compile(r"git:((?:\{[^{}]*\}|[^:])+):(.+)", re.DOTALL)
 _AFTER_PATH = re.compile(r"(?:::(\w+))?(?::(.*))?", re.DOTALL)
 
 
@@ -141,14 +142,14 @@ class Resolver:
                 raise DicecourtError(f"{error.filename or given}: {error.strerror or error}") from None
         return self._known[key]
 
+    def label_and_source(self, given: str) -> tuple[str, str]:
+        labelled = _LABEL.fullmatch(given)
+        return (labelled[1], labelled[2]) if labelled and not self._existing(given) else ("", given)
+
     def _read(self, given: str) -> Entry:
-        label = ""
-        source = given
-        if (labelled := _LABEL.fullmatch(given)) and not self._existing(given):
-            label, source = labelled.groups()
-            if not is_name(label) or fold(label) in RESERVED_NAMES or label.endswith("."):
-                reserved = ", ".join(RESERVED_NAMES)
-                raise DicecourtError(f"a label is one word of letters, digits, _, - and . other than {reserved}")
+        label, source = self.label_and_source(given)
+        if label and (fault := label_fault(label)):
+            raise DicecourtError(fault)
         entry = Entry(source, label)
         if source.startswith("exec:"):
             entry = replace(entry, command=split_command(source.removeprefix("exec:")), folder=self.folder)
@@ -208,7 +209,7 @@ class Resolver:
         return self._settled(_redirected(entry, path / copy.wrapping, copy.root), copy, path.name, origins)
 
     def _at_revision(self, entry: Entry) -> Entry:
-        if not (parts := _REVISION.fullmatch(entry.source)):
+        if not (parts := REVISION.fullmatch(entry.source)):
             raise DicecourtError("write a revision as git:REV:PATH")
         with Revision(parts[1], self.folder) as revision:
             *longer, shortest = splits(parts[2])
@@ -293,15 +294,12 @@ class Resolver:
         from dicecourt.entries.archives import archive_members
 
         name = archive.relative_to(outer.root).as_posix()
-        outer.allowance.depth += (outer.wrapping + name).count("/") + _DEPTH_OF_AN_ARCHIVE
+        outer.allowance.depth += (outer.wrapping + name).count("/") + DEPTH_OF_AN_ARCHIVE
         try:
             with archive_members(archive) as members:
                 return self._copy(members, ARCHIVE.sub("", archive.name), outer.allowance)
         except DicecourtError as error:
             raise DicecourtError(f"in {quoted(name)}: {error}") from None
-
-
-_DEPTH_OF_AN_ARCHIVE = 10  # it counts as this many folders, which ends an archive that holds itself
 
 
 class _Copy(NamedTuple):

@@ -1,5 +1,6 @@
 """From an entry to a `Player` in this process. This is the only place where an entrant's file is imported."""
 
+import atexit
 import contextlib
 import enum
 import hashlib
@@ -27,7 +28,8 @@ from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import listing
 
 _numbers = itertools.count(1)
-_for_good = contextlib.ExitStack()  # never closed
+_for_good = contextlib.ExitStack()
+atexit.register(_for_good.close)  # left to the interpreter's teardown, it would fail noisily
 unexpected_imports: list[Path] = []  # the helpers that bots in this worker turned out to need
 
 

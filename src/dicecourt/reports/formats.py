@@ -47,13 +47,15 @@ def markdown_text(value: object) -> str:
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
+def as_spreadsheet_text(text: str) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    return f"'{text}" if text.lstrip().startswith(tuple("=+-@")) else text
+
+
 def csv_row(row: Cells) -> str:
-    """Return one line of CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    cells = [one_line(cell) if isinstance(cell, str) else cell for cell in row]
     line = io.StringIO()
-    csv.writer(line, lineterminator="").writerow(
-        [f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@")) else cell for cell in cells]
-    )
+    cells = [as_spreadsheet_text(one_line(cell)) if isinstance(cell, str) else cell for cell in row]
+    csv.writer(line, lineterminator="").writerow(cells)
     return line.getvalue()
 
 

@@ -9,6 +9,10 @@ from dicecourt.results.standings import adjusted_cells
 from dicecourt.results.verification import Verification
 from dicecourt.support.words import counted, listing
 
+LIKENESS_CAVEAT = (
+    "Playing like another bot is a lead, not proof: two authors may start from the same example or have the same idea. "
+    "Read the code before you act on it."
+)
 _ADJUSTED = ("adjusted score", "its 95%", "adjusted elo", "elo's 95%")
 
 
@@ -62,20 +66,57 @@ def format_examinations(entries: Sequence[Examination], form: str) -> str:
             for entry in entries
             for each in entry.findings
         ]
+        cases += [
+            Case("plays like", "warning", _likeness_text(entry), LIKENESS_CAVEAT, group=entry.bot)
+            for entry in entries
+            if entry.plays_like
+        ]
         return format_cases("test-bot", cases, form)
     if form == "json":
-        return as_json({"fit": all(entry.fit for entry in entries), "entries": entries})
+        return as_json({"fit": all(entry.fit for entry in entries), "entries": entries, "note": LIKENESS_CAVEAT})
     if form == "csv":
         rows = [
             [entry.bot, each.check, "ok" if each.passed else "FAILED", each.detail, each.command]
             for entry in entries
             for each in entry.findings
         ]
+        rows += [
+            [entry.bot, "plays like", "a lead, not proof", _likeness_text(entry), ""]
+            for entry in entries
+            if entry.plays_like
+        ]
         return as_table(["bot", "check", "result", "detail", "repeat it with"], rows, form)
-    unfit = [entry.bot for entry in entries if not entry.fit]
+    rows = [
+        [
+            entry.label or entry.bot,
+            "fit" if entry.fit else "NOT fit",
+            str(entry.games),
+            str(entry.crashes + entry.illegal + entry.timeouts),
+            duration(entry.slowest_move) if entry.games else "",
+            f"{entry.memory:g} MB" if entry.games else "",
+            _likeness_text(entry),
+        ]
+        for entry in entries
+    ]
+    sections = [as_table(["bot", "result", "games", "forfeits", "slowest", "memory", "plays like"], rows, form)]
+    for entry in entries:
+        for finding in [finding for finding in entry.findings if not finding.passed]:
+            lines = f"{entry.label or entry.bot}: {finding.check}: {finding.detail}".splitlines()
+            lines += [f"repeat it with: {finding.command}"] * bool(finding.command)
+            sections.append(("  \n" if form == "markdown" else "\n  ").join(as_text(line, form) for line in lines))
+    sections += [as_text(LIKENESS_CAVEAT, form)] * any(entry.plays_like for entry in entries)
+    unfit = [entry.label or entry.bot for entry in entries if not entry.fit]
     total = f"{len(entries) - len(unfit)} of {len(entries)} are fit to enter"
     total += f"; NOT fit: {listing(unfit, 'and', len(unfit))}" if unfit else ""
-    return "\n\n".join([*[format_examination(entry, form) for entry in entries], as_text(total, form)])
+    return "\n\n".join([*sections, as_text(total, form)])
+
+
+def _likeness_text(entry: Examination) -> str:
+    return (
+        listing([f"{each.name} ({each.agreement:.0%})" for each in entry.plays_like], "and", 4)
+        if entry.plays_like
+        else ""
+    )
 
 
 def format_examination(found: Examination, form: str) -> str:

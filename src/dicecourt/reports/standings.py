@@ -1,12 +1,11 @@
 """A run's results in each format."""
 
 import warnings
-from collections import Counter
 
 from dicecourt.core.engine.player import REASONS
 from dicecourt.reports.formats import Cells, as_json, as_table, as_text, duration
 from dicecourt.results.adjusted import ADJUSTED_KEYS
-from dicecourt.results.standings import ADJUSTED_HEADERS, Results, Standing, adjusted_cells
+from dicecourt.results.standings import ADJUSTED_HEADERS, Results, Standing, adjusted_cells, places
 from dicecourt.support.errors import DicecourtWarning
 from dicecourt.support.words import counted
 
@@ -14,6 +13,7 @@ _MAX_IN_NAMED_MATRIX = 10
 _MAX_IN_FULL_MATRIX = 200
 _LEADERS = 30  # how many a larger field's matrix shows
 _ADJUSTED_CAVEAT = "adjusted figures hold only if no bot can foresee the dice, as by recalling a paired game"
+_SHARED_NOTE = "rival forfeits are games that nobody won because a rival forfeited; the others shared the point"
 _CSV_FIELDS = (
     "name", "games", "wins", "draws", "forfeits", "score", "score_low", "score_high", "elo", "elo_low", "elo_high",
     "mean_time", "longest_time", "source",
@@ -25,16 +25,26 @@ def format_results(results: Results, form: str) -> str:
         return as_json(results)
     if form == "csv":
         return _as_csv(results)
-    headers = "#", "bot", "games", "wins", "draws", "forfeits", "score", "95%", "elo", "95%", "mean time", "longest"
+    headers = ["#", "bot", "games", "wins", "draws", "forfeits", "score", "95%", "elo", "95%", "mean time", "longest"]
+    rows = list(map(_row, places(results.standings), results.standings))
+    is_shared = any(row.rival_forfeits for row in results.standings)
+    if is_shared:
+        headers.insert(6, "rival forfeits")
+        rows = [
+            [*cells[:6], f"{row.rival_forfeits:,}", *cells[6:]]
+            for cells, row in zip(rows, results.standings, strict=True)
+        ]
     seats = [f"seat {seat}" for seat in range(1, len(results.seats) + 1)]
     sections = [
         as_text(headline(results), form),
-        as_table(headers, list(map(_row, places(results), results.standings)), form),
+        as_table(headers, rows, form),
+        as_text(_SHARED_NOTE * is_shared, form),
         *_without_luck(results, form),
         _head_to_head(results, form),
         as_text(matrix_note(results), form),
         as_table(["", *seats], [["points a game", *[f"{points:.3f}" for points in results.seats]]], form),
         *[as_text(f"skipped {each.source}: {each.cause}", form) for each in results.skipped],
+        *[as_text(f"ruling of {each}", form) for each in results.rulings],
         as_text(f"digest {results.digest}", form),
     ]
     return "\n\n".join(filter(None, sections))
@@ -52,13 +62,6 @@ def headline(results: Results) -> str:
     if (played := getattr(results, "played", None)) is not None:  # only a league has this
         work += f", {played:,} played by this call"
     return f"{results.game}: {work} ({results.engine} engine), seed {results.seed}"
-
-
-def places(results: Results) -> list[int | str]:
-    """Return each row's rank, with `=` after one that is shared."""
-    ranks = [row.rank or place for place, row in enumerate(results.standings, 1)]
-    holders = Counter(ranks)
-    return [f"{rank}=" if holders[rank] > 1 else rank for rank in ranks]
 
 
 def forfeits_text(row: Standing) -> str:
@@ -127,6 +130,7 @@ def _as_csv(results: Results) -> str:
         "entry_hash",
         "rank",
         *adjusted,
+        "rival_forfeits",
     ]
     rows = [
         [
@@ -137,6 +141,7 @@ def _as_csv(results: Results) -> str:
             row.entry_hash,
             row.rank,
             *[getattr(row, key) for key in adjusted],
+            row.rival_forfeits,
         ]
         for row in results.standings
     ]

@@ -71,6 +71,12 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class Likeness:
+    name: str
+    agreement: float  # the share of equal choices, leaving out those that were obvious
+
+
+@dataclass(frozen=True)
 class Examination:
     """The fields are the keys of `--format json`."""
 
@@ -87,6 +93,8 @@ class Examination:
     memory: float  # MB
     repeatable: bool
     findings: list[Finding]
+    label: str = ""  # if the organiser gave one
+    plays_like: list[Likeness] = field(default_factory=list)  # only in a field
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,8 @@ class PlayedGames:
                 self._endings.update([(name, "forfeit"), (name, f"forfeit {game.forfeits[seat]}")])
             elif seat == game.winner or game.is_draw:
                 self._endings[name, "draw" if game.is_draw else "win"] += 1
+            elif game.winner is None:
+                self._endings[name, "shared"] += 1
         self.games += 1
         self._lengths[game.turns] += 1
         self._hash_sum += int.from_bytes(hashlib.sha256(ascii(tuple(game)).encode()).digest(), "little")
@@ -101,4 +103,7 @@ class PlayedGames:
         if other := forfeits - sum(reasons.values()):
             reasons["other"] = other
         score = score_interval(self._scores[name], flips)
-        return Standing(name, "", games, wins, draws, forfeits, *score, *rating, 0.0, 0.0, reasons)
+        shared = self._endings[name, "shared"]
+        return Standing(
+            name, "", games, wins, draws, forfeits, *score, *rating, 0.0, 0.0, reasons, rival_forfeits=shared
+        )

@@ -5,7 +5,7 @@ import itertools
 import math
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -58,11 +58,13 @@ class RunSetup:
     anchor: str | None = None
     seal: Seal | None = None
     judge: str | None = None  # its version, under --adjust-luck
+    references: list[str] = field(default_factory=list)  # the labels of those that are rated but take no place
+    ring: bool = False
 
     def schedule(self, seed: int) -> Schedule:
         if self.kind == "league":
             return LeagueSchedule(
-                len(self.labels), self.seats, seed, False, self.pairing, self.mirror, tuple(self.labels)
+                len(self.labels), self.seats, seed, False, self.pairing, self.mirror, tuple(self.labels), self.ring
             )
         return Schedule(len(self.labels), self.seats, seed, self.gauntlet, self.pairing, self.mirror)
 
@@ -90,7 +92,7 @@ class Standing:
     longest_time: float
     forfeit_reasons: dict[str, int]
     entry_hash: str = ""  # empty in a run that release 1.0 stored
-    rank: int = 0  # from 1; those who tie share one, and the next is skipped
+    rank: int | None = 0  # from 1; those who tie share one, and the next is skipped. None for a reference bot
     # With the luck taken out, under --adjust-luck.
     adjusted_score: float | None = None
     adjusted_low: float | None = None
@@ -98,6 +100,7 @@ class Standing:
     adjusted_elo: float | None = None
     adjusted_elo_low: float | None = None
     adjusted_elo_high: float | None = None
+    rival_forfeits: int | None = None  # games whose point it shared because of one. Release 1.1 did not count them
 
 
 @dataclass(frozen=True)
@@ -117,6 +120,23 @@ class Skipped:
 
     source: str
     cause: str
+    label: str = ""  # if the organiser gave it one
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """An appeal that the organiser of a league allowed."""
+
+    label: str
+    reason: str
+    time: str  # ISO 8601, in UTC
+    games: int  # that it had forfeited, and that were played again
+    forfeits: int | None = None  # among those games the second time. None if the call was stopped
+
+    def __str__(self) -> str:
+        games = f"{counted(self.games, 'game')} that {self.label} had forfeited"
+        outcome = "" if self.forfeits is None else f", with {counted(self.forfeits, 'forfeit')} this time"
+        return f"{self.time[:10]}: {games} {'was' if self.games == 1 else 'were'} played again{outcome}: {self.reason}"
 
 
 class RunInfo(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -130,6 +150,7 @@ class RunInfo(msgspec.Struct, frozen=True, omit_defaults=True):
     command: str
     entry_hashes: list[str] = msgspec.field(default_factory=list)  # release 1.0 stored none
     seal: Seal | None = None
+    references: list[str] = msgspec.field(default_factory=list)
 
 
 def code_hash_of(digests: Sequence[str], labels: Sequence[str], board_hash: str, game_files: Mapping[str, str]) -> str:
@@ -158,20 +179,22 @@ class Results(Summarised):
     setup: RunSetup | None = None  # None where there was no schedule, as in a report of transcripts
     # The decisions of each game with a forfeit, by its number. A log lacks the passes just before a forfeit.
     forfeited: dict[int, int] = field(default_factory=dict)
+    rulings: list[Ruling] = field(default_factory=list, kw_only=True)
 
     def _summary(self) -> Summary:
         source = f"seed {self.seed}" if self.seed else "from transcripts"
         notes = [f"skipped {each.source}: {each.cause}" for each in self.skipped]
+        notes += [f"ruling of {each}" for each in self.rulings]
         return Summary(f"{self.game}: {counted(self.games, 'game')}, {source}", summary_rows(self.standings), notes)
 
 
 def summary_rows(standings: Sequence[Standing]) -> list[list[str]]:
     rows = [["#", "bot", "games", "wins", "draws", "forfeits", "score", "95%", "elo", "95%"]]
-    for place, row in enumerate(standings, 1):
+    for place, row in zip(places(standings), standings, strict=True):
         counts = [f"{count:,}" for count in (row.games, row.wins, row.draws, row.forfeits)]
         score = f"{row.score:.3f}", f"{row.score_low:.3f} to {row.score_high:.3f}"
         elo = f"{row.elo:+.0f}", f"{row.elo_low:+.0f} to {row.elo_high:+.0f}"
-        rows.append([str(row.rank or place), row.name, *counts, *score, *elo, *adjusted_cells(row)])
+        rows.append([str(place), row.name, *counts, *score, *elo, *adjusted_cells(row)])
     rows[0] += ADJUSTED_HEADERS if standings and adjusted_cells(standings[0]) else ()
     return rows
 
@@ -277,15 +300,39 @@ def find_anchor(anchor: str | None, labels: Sequence[str]) -> int | None:
     return None if anchor is None else labels.index(anchor)
 
 
-def ranked(rows: list[Standing]) -> list[Standing]:
+def ranked(rows: Iterable[Standing], references: Collection[str] = ()) -> list[Standing]:
     """Best first. Ratings tie if they differ only by the fit's own error, and the scores are equal too."""
     found: list[Standing] = []
-    for place, row in enumerate(sorted(rows, key=lambda row: (not row.games, -row.elo, -row.score)), 1):
-        last = found[-1] if found else None
+    placed: list[Standing] = []
+    for row in sorted(rows, key=lambda row: (not row.games, -row.elo, -row.score)):
+        rank: int | None = len(placed) + 1
+        last = placed[-1] if placed else None
         if last and abs(last.elo - row.elo) < 1e-4 and math.isclose(last.score, row.score):
-            place = last.rank if bool(last.games) == bool(row.games) else place
-        found.append(replace(row, rank=place))
+            rank = last.rank if bool(last.games) == bool(row.games) else rank
+        found.append(replace(row, rank=None if row.name in references else rank))
+        placed += found[-1:] * (row.name not in references)
     return found
+
+
+def places(standings: Sequence[Standing]) -> list[int | str]:
+    """Each row's rank as it is shown, with `=` after one that is shared."""
+    ranks = [None if row.rank is None else row.rank or place for place, row in enumerate(standings, 1)]
+    holders = Counter(ranks)
+    return ["ref" if rank is None else f"{rank}=" if holders[rank] > 1 else rank for rank in ranks]
+
+
+def place_text(row: Standing, standings: Sequence[Standing]) -> str:
+    if row.rank is None:
+        return "a reference bot, with no place"
+    ranks = [each.rank for each in standings if each.rank is not None]
+    return f"{'tied in ' * (ranks.count(row.rank) > 1)}place {row.rank} of {len(ranks)}"
+
+
+def with_references(results: Results, labels: Collection[str]) -> Results:
+    """The same results, in which these entrants take no place either."""
+    references = [row.name for row in results.standings if row.rank is None or row.name in labels]
+    setup = results.setup and replace(results.setup, references=sorted(references, key=results.setup.labels.index))
+    return replace(results, standings=ranked(results.standings, references), setup=setup)
 
 
 def warn_if_unconnected(entrants: int, tables: Sequence[Sequence[int]]) -> None:
@@ -333,9 +380,10 @@ def _standings(
                 times.longest / 1e9,
                 reasons,
                 run_info.entry_hashes[entrant] if run_info.entry_hashes else "",
+                rival_forfeits=tally.endings[entrant, "shared"],
             )
         )
-    return ranked(rows)
+    return ranked(rows, run_info.references)
 
 
 def _pairs(labels: list[str], tally: Tally) -> list[Pair]:

@@ -34,3 +34,8 @@ def league_round_seed(run_seed: int, round_number: int) -> int:
 def league_table_seed(run_seed: int, round_number: int, labels: list[str]) -> int:
     """Stands in for the run's seed at one table in one round. No label holds a comma."""
     return int.from_bytes(_hashed(f"league-table/{','.join(labels)}", run_seed, round_number, 16), "little")
+
+
+def ring_place(run_seed: int, round_number: int, label: str) -> int:
+    """A round's ring is in the order of these."""
+    return int.from_bytes(_hashed(f"league-ring/{label}", run_seed, round_number, 16), "little")

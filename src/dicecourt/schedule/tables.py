@@ -12,6 +12,12 @@ from dicecourt.schedule import seeds
 
 Table = tuple[int, ...]
 MAX_GAMES_A_ROUND = 20_000
+_MAX_IN_ALL_PAIRS = 500
+
+
+def needs_ring(entrants: int, seats: int) -> bool:
+    """Has a league of this size too many tables to play them all?"""
+    return entrants > _MAX_IN_ALL_PAIRS if seats == 2 else math.comb(entrants, seats) * seats > MAX_GAMES_A_ROUND
 
 
 class Schedule(msgspec.Struct, frozen=True, dict=True):
@@ -45,10 +51,14 @@ class Schedule(msgspec.Struct, frozen=True, dict=True):
         # The first entrant's tables come first, and are all that a gauntlet keeps.
         return list(itertools.islice(itertools.combinations(range(self.entrants), self.seats), self.table_count))
 
+    def members(self, deal: int) -> Table:
+        """Those at a deal's table, in order."""
+        return self._tables[deal % self.table_count]
+
     def seating(self, deal: int) -> Table:
         """The seats of a deal's first game. Each round takes the next order of neighbours."""
-        round_number, table = divmod(deal, self.table_count)
-        first, *others = self._tables[table]
+        round_number = deal // self.table_count
+        first, *others = self.members(deal)
         order = [first]
         while others:
             round_number, index = divmod(round_number, len(others))
@@ -97,9 +107,14 @@ def rotated(seating: Table, rotation: int) -> Table:
 
 
 class LeagueSchedule(Schedule, frozen=True):
-    """Deal `round * table_count + table`, over the field in the order of its labels."""
+    """Deal `round * table_count + table`, over the field in the order of its labels.
+
+    On a ring, each round puts the entrants in a new order, and seats every run of neighbours. So all play equally
+    often, and a newcomer changes only the tables beside it. What a table plays does not depend on the ring.
+    """
 
     labels: tuple[str, ...] = ()
+    ring: bool = False
 
     def __post_init__(self) -> None:
         if len(self.labels) != self.entrants or list(self.labels) != sorted(set(self.labels)) or self.gauntlet:
@@ -110,14 +125,35 @@ class LeagueSchedule(Schedule, frozen=True):
         return False
 
     @property
+    def is_ring(self) -> bool:
+        return self.ring and self.entrants > self.seats
+
+    @cached_property
+    def table_count(self) -> int:
+        return self.entrants if self.is_ring else math.comb(self.entrants, self.seats)
+
+    @cached_property
+    def _rings(self) -> dict[int, list[int]]:
+        return {}
+
+    def members(self, deal: int) -> Table:
+        round_number, table = divmod(deal, self.table_count)
+        if not self.is_ring:
+            return self._tables[table]
+        if round_number not in self._rings:
+            places = [seeds.ring_place(self.seed, round_number, label) for label in self.labels]
+            self._rings[round_number] = sorted(range(self.entrants), key=places.__getitem__)
+        ring = self._rings[round_number]
+        return tuple(sorted([ring[(table + step) % self.entrants] for step in range(self.seats)]))
+
+    @property
     def shares_deals(self) -> bool:
         return self.pairing and self.table_count > 1
 
     def _place_of(self, game: int) -> tuple[int, list[str], int]:
         """Its round, its table's labels in order, and its rotation."""
         deal, rotation = divmod(game, self.seats)
-        round_number, table = divmod(deal, self.table_count)
-        return round_number, [self.labels[entrant] for entrant in self.seating(table)], rotation
+        return deal // self.table_count, [self.labels[entrant] for entrant in self.members(deal)], rotation
 
     def game_seed(self, game: int) -> int:
         if self.pairing:

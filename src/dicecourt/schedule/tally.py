@@ -16,7 +16,9 @@ class Tally:
     def __init__(self, seats: int) -> None:
         self.seats = seats
         self.deals: Counter[tuple[Table, tuple[int, ...]]] = Counter()  # by sorted table and each member's points
-        self.endings: Counter[tuple[int, str]] = Counter()  # by entrant and `win`, `draw` or a forfeit's reason
+        self.endings: Counter[tuple[int, str]] = (
+            Counter()
+        )  # by entrant and `win`, `draw`, `shared` or a forfeit's reason
         self.seat_points: Counter[int] = Counter()
         self.lengths: Counter[int] = Counter()
         # By sorted table: its deals, then the sums of its members' adjusted points, then of their products.
@@ -71,6 +73,10 @@ class Tally:
                 self.endings.update({(each, "draw"): count for seat, each in enumerate(table) if seat not in forfeits})
             elif outcomes.winner_in(ending) != NOBODY:
                 self.endings[table[outcomes.winner_in(ending)], "win"] += count
+            else:
+                self.endings.update(
+                    {(each, "shared"): count for seat, each in enumerate(table) if seat not in forfeits}
+                )
         self.deals[tuple(points), tuple(points.values())] += count
 
     def _add_adjusted(self, table: Table, sums: list[int]) -> None:

@@ -46,7 +46,7 @@ def fit_ratings(
     variances = _variances(full_curvature, scatter, anchor)
     if rounds:
         # At worst, all of a player's tables in a round say the same thing. One round cannot show otherwise.
-        tables_each = sum(map(len, games)) / players
+        tables_each = sum(len(table) * count for table, _, count in deals) / players / len(rounds)
         worst = [variance * tables_each for variance in variances]
         seen = _variances(full_curvature, round_scatter(rounds), anchor) if len(rounds) > 1 else worst
         variances = [sorted(three)[1] for three in zip(variances, seen, worst, strict=True)]

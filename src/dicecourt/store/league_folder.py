@@ -12,16 +12,16 @@ from typing import NamedTuple
 
 import msgspec
 
-from dicecourt.results.standings import LeagueCall
-from dicecourt.schedule.outcomes import OUTCOME, Incident, Thinking, add_thinking
-from dicecourt.schedule.tables import LeagueSchedule
+from dicecourt.results.standings import LeagueCall, Ruling
+from dicecourt.schedule.outcomes import OUTCOME, Incident, Thinking, add_thinking, forfeits_in
+from dicecourt.schedule.tables import Table
 from dicecourt.schedule.tally import MAX_PRINTED, Batch, Tally
 from dicecourt.store.database import LEAGUE_ID, Damage, Store, checksum_of, decode
 from dicecourt.store.manifest import Manifest
 from dicecourt.support.errors import DicecourtError
 from dicecourt.transcripts.writing import games_in_log
 
-LEAGUE_VERSION = 1
+LEAGUE_VERSION = 2  # it adds rings, rulings and reference bots, which release 1.1 would misread
 _TABLES = (
     """CREATE TABLE calls (
     number INTEGER PRIMARY KEY,
@@ -38,7 +38,6 @@ _TABLES = (
     PRIMARY KEY (key, round)
 )""",
     f"PRAGMA application_id = {LEAGUE_ID}",
-    f"PRAGMA user_version = {LEAGUE_VERSION}",
 )
 
 
@@ -46,6 +45,7 @@ class Call(msgspec.Struct, frozen=True):
     manifest: Manifest
     anchor: str | None = None
     summary: LeagueCall | None = None  # None until it has finished
+    ruling: Ruling | None = None
 
 
 class DealNotes(msgspec.Struct, omit_defaults=True):
@@ -74,13 +74,13 @@ class LeagueStore(Store):
     def _read_heading(self) -> None:
         if not self.is_league and not self._is_empty:
             raise DicecourtError(f"{self.folder} holds a run, not a league")
-        if self.is_league and self._version != LEAGUE_VERSION:
-            formats = f"format {self._version}; this release reads {LEAGUE_VERSION}"
+        if self.is_league and not 1 <= self._version <= LEAGUE_VERSION:
+            formats = f"format {self._version}; this release reads up to {LEAGUE_VERSION}"
             raise DicecourtError(f"{self.folder}: the league is in {formats}")
         rows = self._database.execute("SELECT * FROM calls ORDER BY number").fetchall() if self.is_league else []
         if any(row[::2] != (number, checksum_of(number, row[1])) for number, row in enumerate(rows, 1)):
             raise Damage("the record of its calls is altered")
-        self.calls = [decode(text, Call) for _, text, _ in rows]  # as they were when it was opened, oldest first
+        self.calls = [decode(text, Call) for _, text, _ in rows]  # oldest first
         self.manifest = self.calls[-1].manifest if self.calls else None
 
     def record(self, number: int, call: Call) -> None:
@@ -88,8 +88,10 @@ class LeagueStore(Store):
         with self._transaction():
             for statement in () if self.is_league else _TABLES:
                 self._database.execute(statement)
+            self._database.execute(f"PRAGMA user_version = {LEAGUE_VERSION}")
             self._database.execute("REPLACE INTO calls VALUES (?, ?, ?)", [number, text, checksum_of(number, text)])
         self.is_league = True
+        self.calls[number - 1 : number] = [call]
 
     def rounds_of(self, key: str) -> set[int]:
         return {row[0] for row in self._database.execute("SELECT round FROM deals WHERE key = ?", [key])}
@@ -123,37 +125,89 @@ class Tables:
 
     def __init__(self, store: LeagueStore, manifest: Manifest) -> None:
         assert manifest.code is not None
-        usual = manifest.schedule
-        labels = tuple(manifest.run_info.labels)
         self.store = store
-        self.schedule = LeagueSchedule(len(labels), usual.seats, usual.seed, False, usual.pairing, usual.mirror, labels)
-        self.rounds = len(manifest.deals) // usual.table_count
-        self._members = list(self.schedule.seatings(range(usual.table_count)))  # the first round seats them in order
-        entries = [(label, manifest.code.digests[label]) for label in labels]
-        self._keys = [
-            hashlib.sha256(json.dumps([entries[member] for member in members]).encode()).hexdigest()[:32]
-            for members in self._members
-        ]
+        self.schedule = manifest.league_schedule
+        self._count = self.schedule.table_count
+        self.rounds = len(manifest.deals) // self._count
+        self._entries = [(label, manifest.code.digests[label]) for label in manifest.run_info.labels]
+        self._keys: dict[Table, str] = {}
         self._printed: Counter[int] = Counter()
 
-    def lacking(self) -> list[range]:
-        """The deals still to play, as stretches of one table's rounds."""
-        count = len(self._keys)
+    def _place_of(self, deal: int) -> tuple[str, int]:
+        """The key and the round under which a deal is stored."""
+        members = self.schedule.members(deal)
+        if members not in self._keys:
+            entries = json.dumps([self._entries[member] for member in members])
+            self._keys[members] = hashlib.sha256(entries.encode()).hexdigest()[:32]
+        return self._keys[members], deal // self._count
+
+    def lacking(self, max_live: int) -> list[range]:
+        """The deals still to play, as stretches of one table's rounds.
+
+        A worker keeps only `max_live` bots running. So the tables come in blocks, in which all but the last member
+        stay among that many, and each bot is started a few times and not for every table.
+        """
+        count = self._count
+        if self.schedule.is_ring:  # its tables come in the order of their neighbours already
+            places = map(self._place_of, range(self.rounds * count))
+            return [
+                range(deal, deal + 1)
+                for deal, (key, held) in enumerate(places)
+                if held not in self.store.rounds_of(key)
+            ]
+        block = max(1, (max_live - 2) // (self.schedule.seats - 1))
+
+        def order(table: int) -> list[int]:
+            *first, last = self.schedule.members(table)
+            return [*[member // block for member in first], last]
+
         stretches = []
-        for table, key in enumerate(self._keys):
+        for table in sorted(range(count), key=order):
+            stored = self.store.rounds_of(self._place_of(table)[0])
             start = 0
-            for stop in sorted({*[held for held in self.store.rounds_of(key) if held < self.rounds], self.rounds}):
+            for stop in sorted({*[held for held in stored if held < self.rounds], self.rounds}):
                 if start < stop:
                     stretches.append(range(start * count + table, stop * count, count))
                 start = stop + 1
         return stretches
 
+    def forfeited_by(self, entrant: int) -> list[int]:
+        """The stored games, from 0, in which this entrant forfeited."""
+        seats = self.schedule.seats
+        games = []
+        for deal in range(self.rounds * self._count):
+            if entrant in self.schedule.members(deal):
+                key, round_number = self._place_of(deal)
+                if round_number in self.store.rounds_of(key):
+                    first_seat = self.schedule.seating(deal).index(entrant)
+                    played = OUTCOME.iter_unpack(self.store.deal(key, round_number).outcomes)
+                    for rotation, (ending, _, _) in enumerate(played):
+                        games += [deal * seats + rotation] * ((first_seat - rotation) % seats in forfeits_in(ending))
+        return games
+
+    def replace_game(self, game: int, batch: Batch) -> None:
+        """Store a game that has been played again, and leave the others of its deal as they were."""
+        seats = self.schedule.seats
+        deal, rotation = divmod(game, seats)
+        members = self.schedule.members(deal)
+        stored = self.store.deal(*self._place_of(deal))
+        logs = games_in_log(self.store.log(*self._place_of(deal)))
+        logs[rotation] = batch.log
+        outcomes = bytearray(stored.outcomes)
+        outcomes[rotation * OUTCOME.size : (rotation + 1) * OUTCOME.size] = batch.outcomes
+        notes = stored.notes
+        notes.luck[rotation * seats : (rotation + 1) * seats] = batch.luck
+        notes.incidents = [incident for incident in notes.incidents if incident.game != rotation]
+        notes.incidents += [
+            each._replace(game=rotation, entrant=members.index(each.entrant)) for each in batch.incidents
+        ]
+        self.store.add(stored._replace(outcomes=bytes(outcomes)), b"".join(logs))
+        self.store.commit()
+
     def keep(self, batch: Batch) -> None:
         """Store some rounds of one table."""
         seats = self.schedule.seats
-        count = len(self._keys)
-        key = self._keys[batch.deals.start % count]
-        members = self._members[batch.deals.start % count]
+        members = self.schedule.members(batch.deals.start)
         games = games_in_log(batch.log)
         size = seats * OUTCOME.size
         assert len(games) == len(batch.deals) * seats
@@ -171,18 +225,18 @@ class Tables:
             outcomes = batch.outcomes[at * size : (at + 1) * size]
             log = b"".join(games[at * seats : (at + 1) * seats])
             notes.luck = batch.luck[at * seats**2 : (at + 1) * seats**2]
-            self.store.add(StoredDeal(key, deal // count, outcomes, notes), log)
+            self.store.add(StoredDeal(*self._place_of(deal), outcomes, notes), log)
             notes = DealNotes()
 
     def batches(self) -> Iterator[Batch]:
         """Every deal of the call in order, with no logs."""
         seats = self.schedule.seats
-        count = len(self._keys)
+        count = self._count
         for start in range(0, self.rounds * count, _DEALS_A_BATCH):
             batch = Batch(range(start, min(start + _DEALS_A_BATCH, self.rounds * count)))
             for deal in batch.deals:
-                _, _, outcomes, notes = self.store.deal(self._keys[deal % count], deal // count)
-                members = self._members[deal % count]
+                _, _, outcomes, notes = self.store.deal(*self._place_of(deal))
+                members = self.schedule.members(deal)
                 batch.outcomes += outcomes
                 batch.luck += notes.luck
                 batch.seconds += notes.seconds
@@ -198,7 +252,6 @@ class Tables:
 
     def log_of(self, deals: range) -> bytes:
         """With the games numbered for this call's field."""
-        count = len(self._keys)
         numbers = itertools.count(deals.start * self.schedule.seats + 1)
-        log = b"".join(self.store.log(self._keys[deal % count], deal // count) for deal in deals)
+        log = b"".join(self.store.log(*self._place_of(deal)) for deal in deals)
         return _NUMBER.sub(lambda _: b"number: %d" % next(numbers), log)

@@ -1,5 +1,7 @@
 """What a stored run is: enough to refuse any other, and to report on it with no bot at hand."""
 
+import itertools
+import shlex
 from collections.abc import Collection, Mapping
 from dataclasses import fields
 from functools import cached_property
@@ -10,7 +12,7 @@ from msgspec import field
 
 from dicecourt.core.game import Game
 from dicecourt.results.standings import RunInfo, RunSetup
-from dicecourt.schedule.tables import Schedule
+from dicecourt.schedule.tables import LeagueSchedule, Schedule
 from dicecourt.settings import DEFAULT_LOAD_SECONDS, SETTINGS, Settings
 from dicecourt.support.words import listing, read_pairs
 
@@ -139,9 +141,24 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
             options={} if identity["--set"] == "nothing" else read_pairs(identity["--set"].split(", ")),
             game_files=self.code.game_files if self.code else {},
             seal=self.run_info.seal,
+            references=self.run_info.references,
             judge=None if identity[_JUDGE] == "off" else identity[_JUDGE],
             **{each.name: values[each.name] for each in fields(RunSetup) if each.name in values},
         )
+
+    @cached_property
+    def league_schedule(self) -> LeagueSchedule:
+        usual = self.schedule
+        labels = tuple(self.run_info.labels)
+        return LeagueSchedule(
+            len(labels), usual.seats, usual.seed, False, usual.pairing, usual.mirror, labels, self.setup.ring
+        )
+
+    @property
+    def anchor(self) -> str | None:
+        """That of the last command which played the run."""
+        words = shlex.split(self.run_info.command)
+        return next((label for flag, label in itertools.pairwise(words) if flag == "--anchor"), None)
 
     @property
     def deals(self) -> range:
@@ -155,7 +172,7 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
         """
         ours = _DEFAULTS | self.identity
         theirs = _DEFAULTS | other.identity
-        ignored = {*ignoring, _LABELS} if any_field else {*ignoring}
+        ignored = {*ignoring, _LABELS, "--ring"} if any_field else {*ignoring}
         if self._load_times() & other._load_times() or not (self.code and other.code):
             ignored.add("--load-time")
         found = [

@@ -15,7 +15,7 @@ from dicecourt.catalog import Catalog
 from dicecourt.entries.entry import Entry, read_parameters
 from dicecourt.hosting.lineup import Lineup
 from dicecourt.hosting.loading import is_compiled
-from dicecourt.results.standings import LeagueResults, Results, Totals
+from dicecourt.results.standings import LeagueResults, Results, Totals, code_hash_of
 from dicecourt.schedule.outcomes import OUTCOME, Incident
 from dicecourt.schedule.tables import Table, rotated
 from dicecourt.schedule.tally import MAX_PRINTED, Batch
@@ -97,7 +97,7 @@ class StoredShards:
 
     def results(self, anchor: str | None = None) -> Results:
         manifest = self.manifest
-        totals = Totals.for_schedule(manifest.schedule, anchor)
+        totals = Totals.for_schedule(manifest.schedule, manifest.anchor if anchor is None else anchor)
         for batch in self._batches():
             totals.add(batch)
         self.warn_if_incomplete(totals.tally.games)
@@ -224,6 +224,12 @@ def results_of(store: LeagueStore, call: Call, anchor: str | None, played: int) 
     for batch in tables.batches():
         totals.add(batch)
     results = totals.results(manifest.run_info, manifest.engine, replace(manifest.setup, kind="league"))
+    command = results.command
+    if " --expect " not in command and manifest.code:  # without it, release 1.1's command would change the league
+        setup = manifest.setup
+        hashes = manifest.run_info.entry_hashes
+        command += " --expect " + code_hash_of(hashes, setup.labels, setup.board_hash, setup.game_files)
+    results = replace(results, command=command, rulings=[each.ruling for each in store.calls if each.ruling])
     return LeagueResults(**vars(results), played=played)
 
 

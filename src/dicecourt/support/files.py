@@ -82,6 +82,22 @@ def write_new(path: str | Path, data: bytes, mode: int = 0o666) -> None:
 
 
 @contextlib.contextmanager
+def locked_folder(folder: Path) -> Iterator[None]:
+    """Make the folder if need be, and keep other commands from writing to it meanwhile."""
+    with contextlib.suppress(FileExistsError):  # if it is a file, opening it says so
+        folder.mkdir(parents=True)
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise DicecourtError(f"{folder}: another command is writing to this folder") from None
+        yield
+    finally:
+        os.close(descriptor)
+
+
+@contextlib.contextmanager
 def replacing(path: str | Path) -> Iterator[Write]:
     """The file appears only when it is whole. What is there stays until then, and may be read meanwhile."""
     with _encoding(path, _direct(path) if is_stream(path) else _drafted(path)) as write:
@@ -183,6 +199,7 @@ class Kind(NamedTuple):
 LOG = Kind("log", rb'game: .*\n(.+\n)*?transcript-version: |\{"version":\d+,"game":.*"transcript-version"')
 TRANSCRIPTS = Kind("file of transcripts", rb'(?i)(.*\n)*?(\xef\xbb\xbf)?[ \t"]*game[ \t]*:|\{.*"game" *:.*"players"')
 PAGE = Kind("page", rb'<!doctype html>\n(.*\n){1,20}<meta name="generator" content="dicecourt ')
+GRADEBOOK = Kind("gradebook", rb".*,status,rank,score,elo,elo_low,elo_high,forfeits\r?\n")
 BASELINE = Kind("baseline", rb'(?s)(\xef\xbb\xbf)?\s*\{(?=.*"engine")(?=.*"scaled")')
 
 

@@ -5,7 +5,7 @@ import msgspec
 from dicecourt.core.game import Game
 from dicecourt.entries.entry import Entry
 from dicecourt.entries.resolving import Resolver
-from dicecourt.results.standings import Results, Standing
+from dicecourt.results.standings import Results, Standing, ranked
 from dicecourt.settings import Settings
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import listing
@@ -19,24 +19,47 @@ def finalists(settings: Settings, heats: Results, game: Game, resolver: Resolver
     setup = heats.setup
     if setup and heats.games < setup.games:
         raise DicecourtError(f"{folder}: the run is not complete, so its best are not known; resume it first")
-    best = _best(heats.standings, settings.top, str(folder))
+    references = list(settings.reference)
+    offered_names = [bot.name for bot, _ in resolver.catalog.offers(game.name).bots]
+    anchor = next((row for row in heats.standings if setup and row.name == setup.anchor and row.rank is not None), None)
+    if anchor and anchor.source.partition(":")[0] in offered_names:
+        references.append(anchor.name)
+    placed = [row for row in ranked(heats.standings, references + (setup.references if setup else [])) if row.rank]
+    best = _best(placed, settings.top, str(folder))
+    if anchor and anchor.name in [row.name for row in best]:
+        listener.notice(
+            f"warning: the anchor, {anchor.name}, is a finalist; if it is no entrant, give --reference {anchor.name}"
+        )
     if game.name != heats.game:
         raise DicecourtError(f"{folder} is of {heats.game}, not {game.name}")
     options = {key: str(value) for key, value in game.changed_options.items()}
     if setup and (setup.board_hash, setup.options) != (game.board_hash, options):
         listener.notice(f"warning: the final's board or options are not those of {folder}; give --board or --set")
 
-    offered = {}
+    offered = []
     causes = ""
     for given in settings.bots or [f"{row.name}={row.source}" for row in best]:
-        try:
-            entry = resolver.resolve(given).known_by({row.entry_hash for row in best})
-            offered[entry.digest] = entry
-        except DicecourtError as error:
-            causes += f"\n{given}: {error}"
-    if lost := [f"{row.name} ({row.source})" for row in best if row.entry_hash not in offered]:
+        label = resolver.label_and_source(str(given))[0]
+        if not label or label in [row.name for row in best] or label not in [row.name for row in heats.standings]:
+            try:
+                offered.append(resolver.resolve(given).known_by({row.entry_hash for row in best}))
+            except DicecourtError as error:
+                causes += f"\n{given}: {error}"
+    found = {row.name: _entry_of(row, offered, heats.standings) for row in best}
+    if lost := [f"{row.name} ({row.source})" for row in best if not found[row.name]]:
         raise DicecourtError(f"changed or missing since {folder} was played: {listing(lost, 'and', 10)}{causes}")
-    return [msgspec.structs.replace(offered[row.entry_hash], label=row.name) for row in best]
+    return [msgspec.structs.replace(entry, label=label) for label, entry in found.items() if entry]
+
+
+def _entry_of(row: Standing, offered: list[Entry], standings: list[Standing]) -> Entry | None:
+    """It is found by its label, or else its place, or else its hash. Another entrant's equal bytes will not do."""
+    others = {name for other in standings if other.name != row.name for name in (other.name, other.source)}
+    candidates = (
+        [entry for entry in offered if entry.label == row.name]
+        or [entry for entry in offered if entry.source == row.source]
+        or [entry for entry in offered if others.isdisjoint([entry.label, entry.source])]
+    )
+    return next((entry for entry in candidates if entry.digest == row.entry_hash), None)
 
 
 def _best(standings: list[Standing], top: int, folder: str) -> list[Standing]:
@@ -45,7 +68,7 @@ def _best(standings: list[Standing], top: int, folder: str) -> list[Standing]:
     if not all(row.entry_hash for row in standings):
         raise DicecourtError(f"{folder} holds no hashes of its entries; run its command again, which adds them")
     tied = [row for row in standings if row.rank == standings[top - 1].rank]
-    if (with_all := tied[0].rank - 1 + len(tied)) > top:
+    if (with_all := standings.index(tied[0]) + len(tied)) > top:
         names = listing([row.name for row in tied], "and", 10)
         raise DicecourtError(f"--top {top} would split a tie between {names}; give --top {with_all}, or play more")
     return standings[:top]

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 import msgspec
 
-from dicecourt.results.standings import LeagueCall, LeagueResults, Results, RunInfo, Totals
+from dicecourt.results.standings import LeagueCall, LeagueResults, Results, Ruling, RunInfo, Totals
 from dicecourt.schedule.outcomes import OUTCOME
 from dicecourt.schedule.tables import rotated
 from dicecourt.schedule.tally import Batch, Tally
@@ -16,10 +16,11 @@ from dicecourt.store.reading import results_of
 from dicecourt.store.run_folder import RunStore
 from dicecourt.support.errors import DicecourtError, ForfeitError
 from dicecourt.support.files import writing
-from dicecourt.support.words import listing
+from dicecourt.support.words import listing, quoted, suggestion
 from dicecourt.tournament.prepare import Run
 from dicecourt.transcripts.writing import form_of, games_in_log, log_as_json
 from dicecourt.workers.cluster import Cluster
+from dicecourt.workers.game_runner import MAX_LIVE
 from dicecourt.workers.jobs import Executor, Job, Plan, play_deals, play_job
 
 LastDeal = Callable[[Batch], int | None]  # is shown each batch in order, and may name the deal that ends the run
@@ -85,12 +86,14 @@ def play_league(run: Run) -> LeagueResults:
             raise DicecourtError(f"{settings.out} holds another league: {'; '.join(differences)}")
         if gone := [label for label in last.run_info.labels if label not in run.plan.labels]:
             run.listener.notice(f"not in today's field, so left out of the standings: {listing(gone, 'and', 10)}")
+    tables = Tables(store, run.manifest)
     call = Call(run.manifest, settings.anchor)
     number = len(store.calls) + 1
+    if settings.again:
+        call = _play_again(run, tables, call, number)
     store.record(number, call)
 
-    tables = Tables(store, run.manifest)
-    lacking = tables.lacking()
+    lacking = tables.lacking(MAX_LIVE)
     played = sum(map(len, lacking)) * schedule.seats
     with _executor(run) if lacking else contextlib.nullcontext(run.executor) as executor:
         run.listener.begin(played, schedule.seed)
@@ -103,9 +106,9 @@ def play_league(run: Run) -> LeagueResults:
         for batch in tables.batches():
             _show_forfeits(run, batch)
 
+    played += call.ruling.games if call.ruling else 0
     results = results_of(store, call, settings.anchor, played)
-    now = datetime.now(UTC).isoformat(timespec="seconds")
-    summary = LeagueCall(now, tables.rounds, played, results.digest, results.standings)
+    summary = LeagueCall(_now(), tables.rounds, played, results.digest, results.standings)
     store.record(number, msgspec.structs.replace(call, summary=summary))
     if settings.log:
         with writing(settings.log) as write:
@@ -113,6 +116,29 @@ def play_league(run: Run) -> LeagueResults:
                 log = tables.log_of(batch.deals)
                 write(log if form_of(settings.log) == "text" else log_as_json(log))
     return results
+
+
+def _play_again(run: Run, tables: Tables, call: Call, number: int) -> Call:
+    """Carry out an appeal, one game at a time so that the machine is quiet. Returns the call with its ruling."""
+    label = run.settings.again or ""
+    labels = run.plan.labels
+    if label not in labels:
+        raise DicecourtError(f"--again: no entrant is labelled {quoted(label)}{suggestion(label, labels)}")
+    games = tables.forfeited_by(labels.index(label)) if tables.store.calls else []
+    if not games:
+        raise DicecourtError(f"--again: {label} has forfeited no stored game of today's field, with today's entry")
+    ruling = Ruling(label, run.settings.reason or "", _now(), len(games))
+    tables.store.record(number, msgspec.structs.replace(call, ruling=ruling))  # no game changes without its ruling
+    for game in games:
+        batch = play_job(run.executor, run.plan, Job.for_game(run.plan.schedule, game))
+        tables.replace_game(game, batch)
+        run.show(batch.incidents)
+    forfeits = len(tables.forfeited_by(labels.index(label)))
+    return msgspec.structs.replace(call, ruling=replace(ruling, forfeits=forfeits))
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
 
 
 def _executor(run: Run) -> contextlib.AbstractContextManager[Executor]:

@@ -3,32 +3,29 @@
 import contextlib
 import itertools
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import tempfile
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from dicecourt.analysis.luck import judge_of
 from dicecourt.catalog import BUILT_IN, Catalog
 from dicecourt.core.bot import Bot, CompiledBot, plays
-from dicecourt.core.engine.player import Forfeit
 from dicecourt.core.engine.state import ENGINE
 from dicecourt.core.game import Game
 from dicecourt.entries.edits import named_data
-from dicecourt.entries.entry import Entry, read_parameters
-from dicecourt.entries.labels import choose_labels, clashes
+from dicecourt.entries.entry import Entry
 from dicecourt.entries.resolving import Resolver
 from dicecourt.hosting import sandbox
 from dicecourt.hosting.hints import OWN_FOLDER
 from dicecourt.hosting.limits import Limits
 from dicecourt.hosting.lineup import Lineup
-from dicecourt.hosting.loading import is_compiled, load_here
-from dicecourt.results.standings import RunInfo, Skipped, code_hash_of, find_anchor
+from dicecourt.results.standings import RunInfo, code_hash_of
 from dicecourt.schedule.outcomes import Incident
 from dicecourt.schedule.seals import Seal, check_apart, check_same_seal, read_seal
 from dicecourt.schedule.seeds import given_or_random
-from dicecourt.schedule.tables import MAX_GAMES_A_ROUND, LeagueSchedule, Schedule
+from dicecourt.schedule.tables import LeagueSchedule, Schedule, needs_ring
 from dicecourt.settings import DEFAULT_GAMES, DEFAULT_LOAD_SECONDS, LEAGUE, TEST_BOT, Settings
 from dicecourt.store.database import Store
 from dicecourt.store.league_folder import LeagueStore
@@ -40,16 +37,14 @@ from dicecourt.support.files import LOG, PAGE, STORE_FILE, check_outputs
 from dicecourt.support.processes import MEGABYTE, cores
 from dicecourt.support.version import __version__
 from dicecourt.support.words import listing
+from dicecourt.tournament.field import Field, admit, bot_words, resolved, with_known_hashes, with_roster
 from dicecourt.tournament.final import finalists
 from dicecourt.tournament.game_source import game_source_hashes
 from dicecourt.tournament.listener import ForfeitNotices, Listener
 from dicecourt.transcripts.writing import form_of
-from dicecourt.workers.bot_output import with_later_lines_labelled
 from dicecourt.workers.in_process import InProcess
 from dicecourt.workers.jobs import Executor, Plan
 from dicecourt.workers.pool import WorkerPool
-
-_CLASS = "<class "  # starts the word for a class that no command line can name
 
 
 @dataclass(frozen=True)
@@ -70,15 +65,6 @@ class Run:
         self.notices.show(incidents, self.plan, self.manifest.run_info, self.repeat)
 
 
-class _Field(NamedTuple):
-    """Those who play. Each list is in the order of the schedule."""
-
-    entrants: list[int]  # places in the lineup
-    entries: list[Entry]
-    labels: list[str]
-    skipped: list[Skipped]
-
-
 @contextlib.contextmanager
 def prepare(settings: Settings, listener: Listener, catalog: Catalog | None = None) -> Iterator[Run]:
     """Load the game and the entrants, lock the store, and settle the seed and the schedule.
@@ -96,38 +82,46 @@ def prepare(settings: Settings, listener: Listener, catalog: Catalog | None = No
     if settings.players:
         game.check_players(settings.players)
 
-    own_files = settings.out, settings.log, settings.html, settings.sealed
+    settings, missing = with_roster(settings, catalog, game.name)
+    if missing and not settings.top:
+        listener.notice(f"nothing was handed in by {listing(missing, 'and', 10)}")
+
+    own_files = settings.out, settings.log, settings.html, settings.sealed, settings.roster
     private = tuple(Path(os.path.abspath(path)) for path in own_files if path)
     confinement = sandbox.BuildSandbox(settings.memory * MEGABYTE) if settings.sandbox else None
     resolver = Resolver(
         game.name, catalog, Path(os.path.abspath(settings.folder)), listener.notice, private, confinement
     )
-    found = finalists(settings, heats, game, resolver, listener) if heats else _resolved(settings, resolver)
+    found = finalists(settings, heats, game, resolver, listener) if heats else resolved(settings, resolver)
     lineup = _lineup(settings, game, [each for each in found if isinstance(each, Entry)], catalog, private)
     _check_files(settings, lineup, catalog)
 
     with contextlib.ExitStack() as stack:
         notices = ForfeitNotices(settings, listener)
         stack.callback(notices.show_held_commands)
+        if settings.command == LEAGUE and settings.expect:  # a repeat must not take the live league back
+            if settings.out:
+                listener.notice(f"--expect makes this a repeat, so {settings.out} is left as it is")
+            settings = replace(settings, out=stack.enter_context(tempfile.TemporaryDirectory(prefix="dicecourt-")))
         store = _open_store(settings, stack)
         stored = store.manifest if store else None
         executor = _local_executor(settings, lineup, listener)
         stack.enter_context(executor)
-        field = _admit(settings, found, lineup, executor, listener)
-        if settings.command == LEAGUE:  # its seats must not depend on the size of the field
-            settings = replace(
-                settings, players=settings.players or (stored.schedule.seats if stored else game.seats[0])
-            )
+        earlier = [call.manifest for call in store.calls] if isinstance(store, LeagueStore) else filter(None, [stored])
+        history = [list(zip(each.run_info.labels, each.run_info.sources, strict=True)) for each in earlier]
+        field = admit(settings, found, lineup, executor, history, listener)
+        if settings.command == LEAGUE:
+            settings = _with_league_tables(settings, game, len(field.labels), stored, listener)
 
         game_files = game_source_hashes(game, catalog.folders)
-        field = _with_known_hashes(field, stored, settings.expect, game, game_files)
-        code_hash = code_hash_of([entry.digest for entry in field.entries], field.labels, game.board_hash, game_files)
+        hash_of = partial(code_hash_of, labels=field.labels, board_hash=game.board_hash, game_files=game_files)
+        field = with_known_hashes(field, stored, settings.expect, hash_of)
+        code_hash = hash_of([entry.digest for entry in field.entries])
         if settings.expect not in (None, code_hash):
             raise DicecourtError(
                 "a bot, the board or the game has changed since the run that this command repeats; "
                 "leave out --expect to play them as they are now"
             )
-        find_anchor(settings.anchor, field.labels)
         seed, seal = _seed_and_seal(settings, seal, stored, field)
         schedule = _schedule(settings, game, field.labels, seed, listener)
         built_in = [bot for bot, origin in catalog.offers(game.name).bots if origin == BUILT_IN]
@@ -137,38 +131,28 @@ def prepare(settings: Settings, listener: Listener, catalog: Catalog | None = No
             tuple(field.entrants),
             settings.max_turns,
             "text" if settings.command in (LEAGUE, TEST_BOT) else form_of(settings.log) if settings.log else "",
-            _stand_in(built_in, game) if settings.on_forfeit == "play-on" else None,
+            stand_in_for(built_in, game) if settings.on_forfeit == "play-on" else None,
             judge=judge,
         )
 
         has_own_board = settings.board and str(settings.board) not in game.boards
         can_change = game_files or has_own_board or any(entry.bot not in built_in for entry in field.entries)
-        bots = _bot_words(field, catalog)
-        repeat = partial(settings.repeat_command, bots, seed=seed, expect=code_hash if can_change else None)
+        expect = code_hash if can_change or settings.command == LEAGUE else None
+        bots = bot_words(field, catalog, with_labels=bool(field.skipped) or settings.command == LEAGUE)
+        references = [label for label in field.labels if label in settings.reference]
+        settings = replace(settings, reference=references)
+        repeat = partial(settings.repeat_command, bots, seed=seed, expect=expect)
         games, extent = _extent(settings, schedule, stored, listener)
         hashes = [entry.digest for entry in field.entries]
         sources = [entry.source for entry in field.entries]
-        run_info = RunInfo(game.name, seed, field.labels, sources, field.skipped, repeat(**extent), hashes, seal)
+        command = repeat(**extent)
+        run_info = RunInfo(game.name, seed, field.labels, sources, field.skipped, command, hashes, seal, references)
         manifest = _manifest(settings, lineup, field, plan, run_info, games, game_files, stored)
         if settings.sandbox:
             _warn_of_hidden_data(field, listener)
         if stored and not settings.only:
             _warn_of_newer_data(settings, field, stored, listener)
         yield Run(settings, lineup, plan, manifest, repeat, executor, store, listener, notices)
-
-
-def _resolved(settings: Settings, resolver: Resolver) -> list[Entry | Skipped]:
-    # A league must owe nothing to the order of its bots, and of two that want one label the first gets it.
-    bots = sorted(settings.bots, key=str) if settings.command == LEAGUE else settings.bots
-    found: list[Entry | Skipped] = []
-    for given in bots:
-        if isinstance(given, str) and given.startswith(_CLASS):
-            raise DicecourtError(f"{given} was entered from Python: repeat it there, or name it as FILE.py::Class")
-        try:
-            found.append(resolver.resolve(given))
-        except DicecourtError as error:
-            found.append(Skipped(str(given), str(error)))
-    return found
 
 
 def _load_time(settings: Settings) -> float:
@@ -199,7 +183,9 @@ def _check_files(settings: Settings, lineup: Lineup, catalog: Catalog) -> None:
     origins = [path for entry in lineup.entries for path in entry.bundle.origins]
     if settings.sealed:
         check_apart(settings.sealed, origins)
-    inputs = itertools.chain(origins, catalog.files(), [settings.board, settings.sealed, settings.config])
+    inputs = itertools.chain(
+        origins, catalog.files(), [settings.board, settings.sealed, settings.config, settings.roster]
+    )
     check_outputs([(settings.log, LOG), (settings.html, PAGE)], inputs, settings.out)
 
 
@@ -229,61 +215,8 @@ def _local_executor(settings: Settings, lineup: Lineup, listener: Listener) -> W
     return WorkerPool(lineup, jobs or available)
 
 
-def _admit(
-    settings: Settings,
-    found: Sequence[Entry | Skipped],
-    lineup: Lineup,
-    executor: WorkerPool | InProcess,
-    listener: Listener,
-) -> _Field:
-    """Load each entry once, to learn whether it can play and what it calls itself."""
-    entrants = []
-    names = []
-    skipped = []
-    places = iter(range(len(lineup.entries)))
-    can_skip = settings.skip_broken
-    for each in found:
-        if isinstance(each, Entry):
-            place = next(places)
-            try:
-                names.append(load_here(each, lineup.game)[1] if is_compiled(each.bot) else executor.load(place))
-                entrants.append(place)
-                continue
-            except Forfeit as forfeit:
-                each = Skipped(each.source, forfeit.detail)
-        if settings.gauntlet and not entrants:  # a gauntlet is nothing without its first entrant
-            can_skip = False
-        skipped.append(each)
-    problems = [with_later_lines_labelled(x.source, f"{x.source} cannot be loaded: {x.cause}") for x in skipped]
-    if problems and (not can_skip or len(entrants) < 2):
-        raise DicecourtError("\n".join(problems))
-    for problem in problems:
-        listener.notice(f"{problem}; playing on without it")
-
-    entries = [lineup.entries[place] for place in entrants]
-    labels = choose_labels(entries, names)
-    for clash in clashes(entries, labels):
-        listener.notice(clash)
-    if settings.command == LEAGUE:
-        entrants = [place for _, place in sorted(zip(labels, entrants, strict=True))]
-        labels.sort()
-    return _Field(entrants, [lineup.entries[place] for place in entrants], labels, skipped)
-
-
-def _with_known_hashes(
-    field: _Field, stored: Manifest | None, expected: str | None, game: Game, game_files: Mapping[str, str]
-) -> _Field:
-    """Release 1.1 hashed a few entries differently on each Python. The hash that a store or a command has stands."""
-    known = set(stored.run_info.entry_hashes) if stored else set()
-    choices = itertools.product(*[(entry.digest, *entry.other_digests) for entry in field.entries])
-    for digests in itertools.islice(choices, 1024 if expected else 0):
-        if code_hash_of(digests, field.labels, game.board_hash, game_files) == expected:
-            known.update(digests)
-    return field._replace(entries=[entry.known_by(known) for entry in field.entries])
-
-
 def _seed_and_seal(
-    settings: Settings, seal: Seal | None, stored: Manifest | None, field: _Field
+    settings: Settings, seal: Seal | None, stored: Manifest | None, field: Field
 ) -> tuple[int, Seal | None]:
     if stored is None:
         return seal.seed([entry.digest for entry in field.entries]) if seal else given_or_random(settings.seed), seal
@@ -302,15 +235,24 @@ def _schedule(settings: Settings, game: Game, labels: list[str], seed: int, list
     if settings.sandbox and abs(seed) < 2**64:
         listener.notice("a sandboxed bot could guess a seed under 2^64; leave --seed out for a random one")
     pairing = settings.pairing and not settings.sandbox  # a bot could remember the deal from its paired game
-    schedule = Schedule(entrants, seats, seed, settings.gauntlet, pairing, settings.mirror)
-    if settings.command != LEAGUE:
-        return schedule
-    if schedule.is_drawn:
-        raise DicecourtError(
-            f"{entrants:,} entrants make {schedule.table_count:,} tables of {seats}, and a league plays "
-            f"at most {MAX_GAMES_A_ROUND // seats:,} a round; use fewer --players, or run, which draws them"
+    if settings.command == LEAGUE:
+        return LeagueSchedule(entrants, seats, seed, False, pairing, settings.mirror, tuple(labels), settings.ring)
+    return Schedule(entrants, seats, seed, settings.gauntlet, pairing, settings.mirror)
+
+
+def _with_league_tables(
+    settings: Settings, game: Game, entrants: int, stored: Manifest | None, listener: Listener
+) -> Settings:
+    """A league keeps its seats, and once on a ring it stays there, so that one departure cannot multiply its games."""
+    seats = settings.players or (stored.schedule.seats if stored else game.seats[0])
+    ring = settings.ring or bool(stored and stored.setup.ring)
+    if not ring and needs_ring(entrants, seats):
+        ring = True
+        listener.notice(
+            f"{entrants:,} entrants make too many tables of {seats} to play them all, so from now on each entrant "
+            f"plays {seats} tables a round; more --rounds make up for that"
         )
-    return LeagueSchedule(entrants, seats, seed, False, pairing, settings.mirror, tuple(labels))
+    return replace(settings, players=seats, ring=ring)
 
 
 def can_seat(game: Game, players: int) -> bool:
@@ -321,7 +263,7 @@ def can_seat(game: Game, players: int) -> bool:
     return True
 
 
-def _stand_in(built_in: list[type[Bot]], game: Game) -> type[CompiledBot]:
+def stand_in_for(built_in: list[type[Bot]], game: Game) -> type[CompiledBot]:
     compiled = {bot.name: bot for bot in built_in if plays(bot, game.name) and issubclass(bot, CompiledBot)}
     return compiled.get("greedy", compiled["random"])
 
@@ -333,11 +275,11 @@ def _extent(
     if settings.only:
         return 1, {"only": settings.only}
     if settings.command == LEAGUE:
-        rounds = settings.rounds or (stored and len(stored.deals) // stored.schedule.table_count)
+        rounds = settings.rounds or (stored and len(stored.deals) // stored.league_schedule.table_count)
         if not rounds:
             raise DicecourtError("a new league needs --rounds N")
         games = rounds * schedule.table_count * schedule.seats
-        return games, {"rounds": rounds, "out": settings.out, "on_forfeit": settings.on_forfeit}
+        return games, {"rounds": rounds, "on_forfeit": settings.on_forfeit}
     wanted = settings.games or (stored.games if stored else DEFAULT_GAMES)
     games = wanted if settings.command == TEST_BOT else schedule.deals_for(wanted) * schedule.seats
     if games != wanted:
@@ -347,33 +289,10 @@ def _extent(
     return games, {"games": games}
 
 
-def _bot_words(field: _Field, catalog: Catalog) -> list[str]:
-    """How a repeat command names those that play. Labels are spelt out if a skipped entry may have shaped them."""
-    words = []
-    for entry, label in zip(field.entries, field.labels, strict=True):
-        source = entry.source
-        label = label if field.skipped else entry.label
-        if entry.bot and entry.is_class:
-            if entry.bot not in dict(catalog.bots) or not _can_be_typed(entry):
-                words.append(f"{_CLASS}{source}>")
-                continue
-            source = entry.bot.name + "".join(source.partition(":")[1:])
-        words.append(f"{label}={source}" if label else source)
-    return words
-
-
-def _can_be_typed(entry: Entry) -> bool:
-    """Would the command line read its parameters as the very same values?"""
-    try:
-        return repr(read_parameters(entry.source.partition(":")[2])) == repr(entry.parameters)
-    except DicecourtError:
-        return False
-
-
 def _manifest(
     settings: Settings,
     lineup: Lineup,
-    field: _Field,
+    field: Field,
     plan: Plan,
     run_info: RunInfo,
     games: int,
@@ -405,7 +324,7 @@ def _manifest(
     return Manifest(identity, sources, schedule, run_info, games, shard, ENGINE, code, __version__, verdicts)
 
 
-def _warn_of_newer_data(settings: Settings, field: _Field, stored: Manifest, listener: Listener) -> None:
+def _warn_of_newer_data(settings: Settings, field: Field, stored: Manifest, listener: Listener) -> None:
     """Stored games may have been played with other data. A file's time is only a hint, so nothing is refused."""
     written = Path(settings.out or "", STORE_FILE).stat().st_mtime_ns
     for label, entry in zip(field.labels, field.entries, strict=True):
@@ -418,7 +337,7 @@ def _warn_of_newer_data(settings: Settings, field: _Field, stored: Manifest, lis
                 )
 
 
-def _warn_of_hidden_data(field: _Field, listener: Listener) -> None:
+def _warn_of_hidden_data(field: Field, listener: Listener) -> None:
     """A bot that does without a missing file would otherwise play worse in silence."""
     for label, entry in zip(field.labels, field.entries, strict=True):
         if hidden := sorted({os.path.relpath(path) for path in named_data(entry.bundle)}):

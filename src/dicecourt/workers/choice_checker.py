@@ -40,6 +40,7 @@ class ChoiceChecker(Visitor):
         self.state = self._replayer.state  # ends as the game's last position
         self.has_begun = False
         self.asked = 0
+        self.choices: list[int | None] = []  # its answer at each recorded choice; None where it forfeited
         self.confirmed = 0  # choices that were the recorded ones
         self.differences: list[Difference] = []
         self.forfeit: Forfeit | None = None  # that the bot has made here
@@ -86,7 +87,8 @@ class ChoiceChecker(Visitor):
             return
         self._tell_forfeits(state, code)
         if _is_choice(state, self._seat):
-            if (chosen := self._ask(state)) == code:
+            self.choices.append(chosen := self._ask(state))
+            if chosen == code:
                 self.confirmed += 1
             else:
                 self._differ(state, self._replayer.record.game.spell(code, state.names), chosen)

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dicecourt.core.engine.constants import NOBODY
-from dicecourt.results.standings import Results, Skipped, Standing
+from dicecourt.entries.roster import read_roster
+from dicecourt.results.standings import Results, Skipped, Standing, place_text
 from dicecourt.schedule import outcomes
 from dicecourt.schedule.outcomes import Incident, point
 from dicecourt.schedule.tally import MAX_PRINTED
@@ -17,6 +18,7 @@ from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import counted, printable
 from dicecourt.transcripts.rulebook import Rulebook
+from dicecourt.workflows.gradebook import status_of, with_roles
 from dicecourt.workflows.output_folder import folder_names, replacing_folder
 from dicecourt.workflows.shown_game import page_of, results_by_seat
 
@@ -90,7 +92,13 @@ class EntrantFiles:
 
 
 def write_feedback(
-    folders: Paths, out: str | Path, *, anchor: str | None = None, board: Paths = (), plugins: Paths = ()
+    folders: Paths,
+    out: str | Path,
+    *,
+    anchor: str | None = None,
+    board: Paths = (),
+    plugins: Paths = (),
+    roster: str | Path | None = None,
 ) -> Results:
     """Write a folder in `out` for each entrant of a stored run or league, and return its results.
 
@@ -99,20 +107,26 @@ def write_feedback(
     :param anchor: The label whose rating is 0.
     :param board: The file of a board of your own, for the pages of losses.
     :param plugins: The folder of a plugin's game, likewise.
+    :param roster: A roster. Those on it who did not play get a folder too, which says why.
     """
     stored = open_stored(folders)
     rulebook = Rulebook(as_list(board), None, as_list(plugins))
-    results = stored.results(anchor)
+    results = with_roles(stored.results(anchor), roster)
     labels = sorted(row.name for row in results.standings)
-    names = folder_names([*labels, *_names_of(results.skipped)])
+    absent = list(zip(_names_of(results.skipped), map(_skipped_text, results.skipped), strict=True))
+    for team in read_roster(roster).teams() if roster else ():
+        if status_of(team, results) == "missing":
+            cause = "it was not entered" if team.entry else "nothing was handed in"
+            absent.append((team.label, f"{team.label} did not play, because {cause}.\n"))
+    names = folder_names([*labels, *[name for name, _ in absent]])
     with replacing_folder(Path(out), "feedback") as draft:
         entrants = {label: EntrantFiles(label, draft / name) for label, name in zip(labels, names, strict=False)}
         missing = _deal_out(stored.games(), entrants)
         _write_notes(stored, results, entrants)
         problems = [problem for files in entrants.values() for problem in _write_losses(files, rulebook)]
-        for skipped, name in zip(results.skipped, names[len(labels) :], strict=True):
+        for (_, text), name in zip(absent, names[len(labels) :], strict=True):
             (draft / name).mkdir()
-            _write(draft / name / "summary.txt", _skipped_text(skipped.source, skipped.cause))
+            _write(draft / name / "summary.txt", text)
     if missing:
         _warn(f"the feedback lacks {counted(missing, 'transcript')}: run the same command with --log, to store them")
     if problems:
@@ -136,8 +150,8 @@ def _names_of(skipped: list[Skipped]) -> list[str]:
     paths = [Path(re.sub(r"^([\w.-]+)=.*", r"\1", each.source)) for each in skipped]
     stems = Counter(path.stem for path in paths)
     return [
-        path.parent.name if path.parent.name and (stems[path.stem] > 1 or path.stem in ("bot", "main")) else path.stem
-        for path in paths
+        each.label or (path.parent.name if stems[path.stem] > 1 or path.stem in ("bot", "main") else "") or path.stem
+        for each, path in zip(skipped, paths, strict=True)
     ]
 
 
@@ -160,12 +174,12 @@ def _deal_out(games: Iterable[StoredGame], entrants: dict[str, EntrantFiles]) ->
 
 
 def _write_notes(stored: StoredRun, results: Results, entrants: dict[str, EntrantFiles]) -> None:
-    ranks = Counter(row.rank for row in results.standings)
     for row in results.standings:
         files = entrants[row.name]
         printed = stored.prints(row.name)
-        rank = f"{'tied in ' if ranks[row.rank] > 1 else ''}place {row.rank} of {len(entrants)}"
+        rank = place_text(row, results.standings)
         summary = _summary_text(row, rank, results.game, len(results.seats), files, printed is not None)
+        summary += "".join(f"Ruling of {each}\n" for each in results.rulings if each.label == row.name)
         _write(files.folder / "summary.txt", summary)
         if printed:
             _write(files.folder / "prints.txt", _prints_text(printed))
@@ -196,7 +210,8 @@ def _summary_text(row: Standing, rank: str, game: str, seats: int, files: Entran
         f"{row.name} at {game}: {rank}",
         f"entry hash: {row.entry_hash or 'not stored'}",
         f"{counted(row.games, 'game')}: {row.wins:,} won, {row.draws:,} drawn, {row.forfeits:,} forfeited"
-        + (f" ({reasons})" if reasons else ""),
+        + (f" ({reasons})" if reasons else "")
+        + (f", {row.rival_forfeits:,} shared after a rival's forfeit" if row.rival_forfeits else ""),
         f"score {row.score:.3f} ({row.score_low:.3f} to {row.score_high:.3f})",
         f"Elo {row.elo:.0f} ({row.elo_low:.0f} to {row.elo_high:.0f})",
         f"a decision took {1000 * row.mean_time:.3f} ms on average, and {1000 * row.longest_time:.3f} ms at most",
@@ -239,5 +254,7 @@ def _forfeits_text(incidents: list[Incident], places: dict[int, int]) -> str:
     return printable("\n\n".join(parts)) + "\n"
 
 
-def _skipped_text(source: str, cause: str) -> str:
-    return printable(f"{source} did not play, because it could not be loaded:\n{cause}\n")
+def _skipped_text(skipped: Skipped) -> str:
+    return printable(
+        f"{skipped.label or skipped.source} did not play, because it could not be loaded:\n{skipped.cause}\n"
+    )

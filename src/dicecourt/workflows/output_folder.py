@@ -1,7 +1,6 @@
 """The folder that feedback or a site goes to. It replaces only what an earlier one put there."""
 
 import contextlib
-import fcntl
 import json
 import os
 import re
@@ -14,6 +13,7 @@ import msgspec
 
 from dicecourt.entries.labels import as_name
 from dicecourt.support.errors import DicecourtError
+from dicecourt.support.files import locked_folder
 from dicecourt.support.words import fold, printable
 
 Kind = Literal["feedback", "site"]
@@ -47,7 +47,7 @@ def replacing_folder(out: Path, kind: Kind) -> Iterator[Path]:
     """Yields an empty folder to fill. What was there stays until that is done."""
     draft = out / _DRAFT
     try:
-        with _locked(out, kind):
+        with locked_folder(out):
             _earlier_paths(out, kind)
             shutil.rmtree(draft, ignore_errors=True)
             draft.mkdir()
@@ -66,21 +66,6 @@ def replacing_folder(out: Path, kind: Kind) -> Iterator[Path]:
                 shutil.rmtree(draft, ignore_errors=True)
     except OSError as error:
         raise DicecourtError(f"{out}: {kind} cannot be written here: {error.strerror or error}") from None
-
-
-@contextlib.contextmanager
-def _locked(out: Path, kind: Kind) -> Iterator[None]:
-    with contextlib.suppress(FileExistsError):  # if it is a file, listing it will say so
-        out.mkdir(parents=True)
-    descriptor = os.open(out, os.O_RDONLY)
-    try:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise DicecourtError(f"{out}: another command is writing to this folder; write the {kind} later") from None
-        yield
-    finally:
-        os.close(descriptor)
 
 
 def _index_of(kind: Kind) -> str:

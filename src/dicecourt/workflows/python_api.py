@@ -29,7 +29,7 @@ def _settings(command: str, given: dict[str, Any]) -> Settings:
 @_with_keywords_documented
 def run_tournament(
     game: str,
-    bots: Sequence[Entrant],
+    bots: Sequence[Entrant] = (),
     *,
     games: int | None = None,
     seed: int | None = None,
@@ -63,6 +63,8 @@ def run_tournament(
     anchor: str | None = None,
     top: int | None = None,
     from_: str | Path | None = None,
+    roster: str | Path | None = None,
+    reference: Sequence[str] = (),
     adjust_luck: bool = False,
 ) -> Results:
     """Play a tournament, as `dicecourt run` does.
@@ -76,7 +78,7 @@ def run_tournament(
 @_with_keywords_documented
 def run_league(
     game: str,
-    bots: Sequence[Entrant],
+    bots: Sequence[Entrant] = (),
     *,
     out: str | Path,
     rounds: int | None = None,
@@ -104,6 +106,11 @@ def run_league(
     sandbox: bool = False,
     folder: str | Path = ".",
     adjust_luck: bool = False,
+    roster: str | Path | None = None,
+    reference: Sequence[str] = (),
+    ring: bool = False,
+    again: str | None = None,
+    reason: str | None = None,
 ) -> LeagueResults:
     """Bring a league up to date for these bots, as `dicecourt league` does.
 

@@ -23,10 +23,11 @@ def run(settings: Settings, listener: Listener) -> Results:
 def league(settings: Settings, listener: Listener) -> LeagueResults:
     with prepare(settings, listener) as prepared:
         results = play_league(prepared)
-    if settings.html and settings.out:
+        history = league_history(prepared.settings.out or "") if settings.html else []
+    if settings.html:
         from dicecourt.reports.pages.standings import write_page
 
-        write_page(results, settings.html, league_history(settings.out))
+        write_page(results, settings.html, history)
     return results
 
 

@@ -15,6 +15,7 @@ from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import counted
 from dicecourt.transcripts.rulebook import Rulebook
+from dicecourt.workflows.gradebook import with_roles
 from dicecourt.workflows.output_folder import folder_names, replacing_folder
 from dicecourt.workflows.shown_game import page_of, results_by_seat
 
@@ -22,7 +23,13 @@ _MAX_REPLAY_BYTES = 100_000_000
 
 
 def write_site(
-    folders: Paths, out: str | Path, *, anchor: str | None = None, board: Paths = (), plugins: Paths = ()
+    folders: Paths,
+    out: str | Path,
+    *,
+    anchor: str | None = None,
+    board: Paths = (),
+    plugins: Paths = (),
+    roster: str | Path | None = None,
 ) -> Results:
     """Write a static site in `out` for a stored run or league, and return its results.
 
@@ -31,12 +38,13 @@ def write_site(
     :param anchor: The label whose rating is 0.
     :param board: The file of a board of your own, for the replays.
     :param plugins: The folder of a plugin's game, likewise.
+    :param roster: A roster, whose reference bots take no place.
     """
     if not str(out):
         raise DicecourtError("name a folder for the site")
     stored = open_stored(folders)
     rulebook = Rulebook(as_list(board), None, as_list(plugins))
-    results = stored.results(anchor)
+    results = with_roles(stored.results(anchor), roster)
     public = public_results(results)
     labels = sorted(row.name for row in results.standings)
     history: list[LeagueCall] = []
@@ -115,7 +123,7 @@ def _wanted(standings: Sequence[Standing]) -> Counter[tuple[str, str]]:
     counts = [
         {
             "win": row.wins,
-            "loss": row.games - row.wins - row.draws - row.forfeits,  # at most, since rivals may have forfeited
+            "loss": row.games - row.wins - row.draws - row.forfeits - (row.rival_forfeits or 0),
             "forfeit": row.forfeits,
             "draw": row.draws,
         }
@@ -149,7 +157,7 @@ def public_results(results: Results) -> Results:
         seed="withheld" if is_secret else results.seed,
         command="",
         standings=[replace(row, source="") for row in results.standings],
-        skipped=[Skipped(_name_of(each.source), "it could not be loaded") for each in results.skipped],
+        skipped=[Skipped(each.label or _name_of(each.source), "it could not be loaded") for each in results.skipped],
         setup=setup and replace(setup, game_files={}, seal=seal),
     )
 

@@ -1,8 +1,12 @@
 """Is a bot fit to enter? It plays at every table size, isolated, and then the same games again."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
 
 from dicecourt.catalog import Catalog
+from dicecourt.entries.resolving import Resolver
 from dicecourt.results.gates import Examination, Finding
 from dicecourt.schedule.outcomes import Thinking
 from dicecourt.schedule.seeds import given_or_random
@@ -10,10 +14,12 @@ from dicecourt.schedule.tally import Batch
 from dicecourt.settings import Settings
 from dicecourt.support.errors import DicecourtError, HostError
 from dicecourt.support.processes import MEGABYTE
+from dicecourt.tournament.field import with_roster
 from dicecourt.tournament.listener import Listener
 from dicecourt.tournament.prepare import Run, can_seat, prepare
 from dicecourt.workers.jobs import Executor, Job, play_job
 from dicecourt.workers.pool import WorkerPool
+from dicecourt.workflows.likeness import Answers, Exam
 
 
 @dataclass(frozen=True)
@@ -33,24 +39,43 @@ class _Trial:
 
 def examine_all(settings: Settings, listener: Listener) -> list[Examination]:
     """Examine each bot, with one seed. An entry that cannot be loaded is unfit, and does not stop the others."""
-    settings = replace(settings, seed=given_or_random(settings.seed))
+    catalog = Catalog(settings.plugins)
+    game = catalog.game(settings.game).name
+    settings, missing = with_roster(settings, catalog, game)
+    seed = given_or_random(settings.seed)
+    settings = replace(settings, seed=seed, roster=None, reference=[])
     # What is wrong with the settings must not be blamed on each entry.
     with prepare(replace(settings, bots=["random"] * (settings.players or 2)), listener) as control:
-        game = control.lineup.game.name
+        exam = Exam(control, catalog)
+    labels = Resolver(game, catalog, Path(settings.folder), listener.notice).label_and_source
+
+    def unfit(bot: str, check: str, cause: str) -> Examination:
+        findings = [Finding(check, False, cause, "")]
+        return Examination(bot, game, str(seed), False, [], 0, 0, 0, 0, 0, 0, False, findings)
+
     found = []
-    for bot in settings.bots:
+    answers: dict[str, Answers] = {}
+    for bot in map(str, settings.bots):
+        label = labels(bot)[0]
         try:
-            found.append(examine(replace(settings, bots=[bot]), listener))
+            sit = partial(_sit, exam, answers, label or bot)
+            found.append(replace(examine(replace(settings, bots=[bot]), listener, sit), label=label))
         except HostError:
             raise
         except DicecourtError as error:
-            findings = [Finding("loading", False, str(error), "")]
-            found.append(Examination(str(bot), game, str(settings.seed), False, [], 0, 0, 0, 0, 0, 0, False, findings))
-    return found
+            found.append(replace(unfit(bot, "loading", str(error)), label=label))
+    alike = exam.likenesses(answers)
+    found = [replace(each, plays_like=alike.get(each.label or each.bot, [])) for each in found]
+    return found + [replace(unfit(label, "hand-in", "nothing was handed in"), label=label) for label in missing]
 
 
-def examine(settings: Settings, listener: Listener) -> Examination:
-    """Examine the one bot of these settings."""
+def _sit(exam: Exam, answers: dict[str, Answers], name: str, run: Run) -> None:
+    if name not in answers:
+        answers[name] = exam.answers_of(run.lineup)
+
+
+def examine(settings: Settings, listener: Listener, then: Callable[[Run], None] | None = None) -> Examination:
+    """Examine the one bot of these settings. `then` is called for each table, while the bot's files are at hand."""
     (bot,) = settings.bots
     seed = given_or_random(settings.seed)
     catalog = Catalog(settings.plugins)
@@ -65,6 +90,8 @@ def examine(settings: Settings, listener: Listener) -> Examination:
         table = replace(settings, bots=[bot, *opponents[: size - 1]], players=None, seed=seed, isolate=True)
         with prepare(table, listener, catalog) as run:
             trials += _try_table(run)
+            if then:
+                then(run)
     return _conclude(settings, str(bot), game.name, seed, sizes, trials)
 
 

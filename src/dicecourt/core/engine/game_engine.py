@@ -79,6 +79,13 @@ class GameEngine:
         """Make a new judge. Judges are not shared, since each has scratch space of its own."""
         raise NotImplementedError
 
+    def plain_costs(self, view: Any) -> list[float]:
+        """How far each legal action leaves its player from winning, by the first measure that anyone would try.
+
+        It is empty at a decision that the measure says nothing about.
+        """
+        return []
+
     def new_encoder(self, players: int) -> Encoder:
         """Raises `DicecourtError` if this game, board or these options have no encoding."""
         raise DicecourtError("only the built-in games have an observation and an action index")

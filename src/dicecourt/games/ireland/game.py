@@ -1,5 +1,6 @@
 """Discovering Ireland's parts put together: its built-in bots, its engine and the `Game` itself."""
 
+import math
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -80,6 +81,17 @@ class IrelandEngine(GameEngine):
 
     def judge(self) -> RaceJudge:
         return trained_judge(self.atlas)
+
+    def plain_costs(self, view: IrelandView) -> list[float]:
+        if view.decision not in ("enter", "move", "forward"):
+            return []
+        costs: list[float] = []
+        for action in cast("Sequence[IrelandAction]", view.legal):
+            square = action.square if action.verb in ("enter", "move") else view.tokens[view.seat]
+            exit = next((port for port in view.ports if port != square), None) if action.verb == "enter" else None
+            tour = view.tour(square, [town for town in view.hand if town != square], exit)
+            costs.append(tour.steps if tour else math.inf)
+        return costs
 
     def position_fields(self, state: IrelandState) -> dict[str, object]:
         return positions.fields_of(state)

@@ -1,5 +1,7 @@
 """Switchboard's parts, put together as a `Game` and its engine."""
 
+import math
+import random
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -58,6 +60,16 @@ class SwitchboardEngine(GameEngine):
 
     def head_of(self, code: int) -> int:
         return codes.shift_code(codes.tile_in(code), 0) if code >= codes.SHIFT else 0
+
+    def plain_costs(self, view: SwitchboardView) -> list[float]:
+        sample = view.sample(random.Random(0))
+        costs = []
+        for action in view.legal:
+            after = sample.clone()
+            after.apply(action, settle=False)
+            steps = cast(SwitchboardView, after.view(view.seat)).distance_to_finish()
+            costs.append(math.inf if steps is None else steps)
+        return costs
 
     def position_fields(self, state: SwitchboardState) -> dict[str, object]:
         return positions.fields_of(state)

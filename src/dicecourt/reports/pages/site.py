@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from dicecourt.reports.pages.render import render
 from dicecourt.reports.pages.standings import MAX_CALLS, rating_lines
-from dicecourt.results.standings import LeagueCall, Results, adjusted_cells
+from dicecourt.results.standings import LeagueCall, Results, adjusted_cells, place_text, places
 
 _MAX_RIVALS = 100
 _MAX_FAINT_LINES = 60
@@ -59,20 +59,20 @@ class Site:
             "menu": self.menu,
             "links": self.entrant_links,
             "choice": choice,
-            "chart": _chart(self._calls) if self._calls else None,
+            "chart": _chart(self._calls, results.setup.anchor if results.setup else None) if self._calls else None,
         }
         yield "games.html", render("site/games.html", games=games, **shared)
         if self._calls:
-            yield "ratings.html", render("site/ratings.html", **shared)
-        places = {row.name: place for place, row in enumerate(results.standings)}
+            yield "ratings.html", render("site/ratings.html", places=places(results.standings), **shared)
+        order = {row.name: place for place, row in enumerate(results.standings)}
         for row in results.standings:
             met = sorted(rivals[row.name], key=lambda rival: -rival.games)[:_MAX_RIVALS]
             page = render(
                 "site/entrant.html",
                 row=row,
-                is_tied=sum(other.rank == row.rank for other in results.standings) > 1,
+                place=place_text(row, results.standings),
                 adjusted=adjusted_cells(row),
-                rivals=sorted(met, key=lambda rival: places[rival.name]),
+                rivals=sorted(met, key=lambda rival: order[rival.name]),
                 all_rivals=len(rivals[row.name]),
                 games=[game for game in games if row.name in game.results],
                 **shared,
@@ -87,9 +87,9 @@ class Site:
         return rivals
 
 
-def _chart(calls: Sequence[LeagueCall]) -> dict[str, object]:
+def _chart(calls: Sequence[LeagueCall], anchor: str | None) -> dict[str, object]:
     """Lay out everyone's ratings over time on one scale, in a box of 100 by 100."""
-    lines = rating_lines(calls)
+    lines = rating_lines(calls, anchor)
     ratings = [elo for line in lines for elo in line.ratings if elo is not None]
     low = math.floor(min(ratings) / 20) * 20
     high = max(math.ceil(max(ratings) / 20) * 20, low + 20)
@@ -108,4 +108,4 @@ def _chart(calls: Sequence[LeagueCall]) -> dict[str, object]:
         for line in lines
     }
     faint = list(points.values())[:: math.ceil(len(points) / _MAX_FAINT_LINES)]
-    return {"calls": calls, "ticks": [high, (high + low) // 2, low], "points": points, "faint": faint}
+    return {"calls": calls, "ticks": [high, (high + low) // 2, low], "points": points, "faint": faint, "anchor": anchor}

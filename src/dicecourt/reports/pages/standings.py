@@ -1,5 +1,6 @@
 """A run's results as one page, with a league's ratings over time."""
 
+import itertools
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -8,9 +9,9 @@ from typing import NamedTuple
 
 from dicecourt.reports.formats import duration
 from dicecourt.reports.pages.render import render
-from dicecourt.reports.standings import forfeits_text, matrix_note, matrix_rows, places, shares_against
+from dicecourt.reports.standings import forfeits_text, matrix_note, matrix_rows, shares_against
 from dicecourt.results.gates import Comparison
-from dicecourt.results.standings import LeagueCall, Results, Standing, adjusted_cells
+from dicecourt.results.standings import LeagueCall, Results, Standing, adjusted_cells, places
 from dicecourt.support.files import replacing
 
 MAX_CALLS = 30
@@ -40,9 +41,9 @@ def standings_page(
         navigation=navigation,
         comparison=comparison,
         results=results,
-        places=places(results),
+        places=places(results.standings),
         calls=calls,
-        lines=rating_lines(calls) if calls else [],
+        lines=rating_lines(calls, results.setup.anchor if results.setup else None) if calls else [],
         shares=shares_against(results),
         matrix_rows=matrix_rows(results),
         matrix_note=matrix_note(results),
@@ -104,11 +105,11 @@ class RatingLine(NamedTuple):
     is_resubmitted: list[bool]
 
 
-def rating_lines(calls: Sequence[LeagueCall]) -> list[RatingLine]:
+def rating_lines(calls: Sequence[LeagueCall], anchor: str | None = None) -> list[RatingLine]:
     """Return the ratings over time of each entrant in the last call, all on one scale."""
     fields = [{row.name: row for row in call.standings} for call in calls]
     for at in reversed(range(len(fields) - 1)):
-        fields[at] = _on_scale_of(fields[at + 1], fields[at])
+        fields[at] = _on_scale_of(fields[at + 1], fields[at], anchor)
     ratings = [row.elo for field in fields for row in field.values()]
     high = max(ratings)
     span = max(max(ratings) - min(ratings), 1)
@@ -120,14 +121,17 @@ def rating_lines(calls: Sequence[LeagueCall]) -> list[RatingLine]:
             for at, row in enumerate(rows)
             if row
         ]
-        changes = [bool(a and b and a.entry_hash != b.entry_hash) for a, b in zip([None, *rows], rows, strict=False)]
+        hashes = {at: row.entry_hash for at, row in enumerate(rows) if row}  # it may have missed a call
+        changed = {later for earlier, later in itertools.pairwise(hashes) if hashes[earlier] != hashes[later]}
+        changes = [at in changed for at in range(len(rows))]
         lines.append(RatingLine(name, [row.elo if row else None for row in rows], " ".join(points), changes))
     return lines
 
 
-def _on_scale_of(later: dict[str, Standing], earlier: dict[str, Standing]) -> dict[str, Standing]:
-    """Shift the earlier ratings so that unchanged entries stay level, since zero moves with the field."""
+def _on_scale_of(later: dict[str, Standing], earlier: dict[str, Standing], anchor: str | None) -> dict[str, Standing]:
+    """Zero moves with the field, so shift the earlier ratings to keep the anchor or the unchanged entries level."""
     common = [name for name in earlier if name in later]
     steady = [name for name in common if earlier[name].entry_hash == later[name].entry_hash] or common
+    steady = [anchor] if anchor in common else steady
     shift = sum(later[name].elo - earlier[name].elo for name in steady) / max(len(steady), 1)
     return {name: replace(row, elo=row.elo + shift) for name, row in earlier.items()}

@@ -113,6 +113,7 @@ def verify_log(
             line = mismatch.line or checker.line
             found.discrepancy = Discrepancy(mismatch.kind, mismatch.message, mismatch.game, str(log), line)
     found.ok = found.discrepancy is None
+    found.notes += [f"ruling of {each}" for each in published.rulings]
     found.notes += _caveats(setup, checker.bot)
     return found
 

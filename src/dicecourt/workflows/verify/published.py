@@ -25,7 +25,7 @@ from dicecourt.tournament.game_source import game_source_hashes
 _MAX_BYTES = 1 << 28
 _NOT_RESULTS = "this is not the JSON that run, league or report prints"
 # A log cannot show these. All other keys are compared, so a new key is checked without being listed.
-_NOT_IN_A_LOG = ("seconds", "engine", "mean_time", "longest_time", "played", "setup", *ADJUSTED_KEYS)
+_NOT_IN_A_LOG = ("seconds", "engine", "mean_time", "longest_time", "played", "setup", "rulings", *ADJUSTED_KEYS)
 _TOLERANCE = 1e-6  # another machine's logarithms may differ in their last bits
 
 
@@ -68,6 +68,7 @@ def checked_setup(results: Results, name: str) -> RunSetup:
         "seed": re.fullmatch(r"-?[0-9]{1,160}", results.seed),
         "setup.labels": len(set(setup.labels)) == len(setup.labels)
         and (setup.kind == "run" or setup.labels == sorted(setup.labels)),
+        "setup.ring": setup.kind == "league" or not setup.ring,
         "setup.gauntlet": setup.kind == "run" or not setup.gauntlet,
         "setup.seats": 2 <= setup.seats <= len(setup.labels),
         "setup.games": 1 <= setup.games < 2**62 and (setup.only or setup.games % max(setup.seats, 1) == 0),
@@ -110,7 +111,10 @@ def run_info_of(results: Results, labels: list[str]) -> RunInfo:
         raise Mismatch("results", f"the standings do not have one row for each entrant: {odd} is extra or missing")
     sources = [rows[label].source for label in labels]
     hashes = [rows[label].entry_hash for label in labels]
-    return RunInfo(results.game, int(results.seed), labels, sources, results.skipped, results.command, hashes)
+    references = results.setup.references if results.setup else []
+    return RunInfo(
+        results.game, int(results.seed), labels, sources, results.skipped, results.command, hashes, None, references
+    )
 
 
 def check_hashes(results: Results, setup: RunSetup, run_info: RunInfo) -> None:
@@ -152,6 +156,8 @@ def _is_close(one: float, other: float) -> bool:
 def _differences(stated: object, true: object, place: str) -> Iterator[str]:
     if isinstance(stated, dict) and isinstance(true, dict):
         for key in true | stated:
+            if key == "rival_forfeits" and place != "standings" and stated.get(key) is None:
+                continue  # release 1.1 did not count them
             if place == "standings" or key not in _NOT_IN_A_LOG:  # an entrant may be called `engine`
                 yield from _differences(stated.get(key), true.get(key), f"{place}.{key}" if place else key)
     elif isinstance(stated, list) and isinstance(true, list):

@@ -1,0 +1,27 @@
+"""Moves to the square that leaves the shortest tour, and places blocks at random."""
+
+from dicecourt import Bot
+
+
+class IrelandPlain(Bot):
+    name = "c_ireland_plain"
+    games = ("ireland",)
+
+    def choose(self, view):
+        if view.decision == "enter":
+            first, second = view.ports
+            return min(
+                view.legal, key=lambda a: view.tour(a.square, view.hand, second if a.square == first else first).steps
+            )
+        if view.decision in ("move", "forward"):
+            options = [a for a in view.legal if a.verb != "clear"]
+            return min(options, key=lambda a: self.steps_left(view, a.square or view.tokens[view.seat]))
+        if view.decision == "send":
+            return min(view.legal, key=lambda a: view.hand_sizes[a.seat])
+        if view.decision in ("clear", "lift"):
+            return "pass"
+        return self.rng.choice(view.legal)
+
+    def steps_left(self, view, square):
+        towns = [town for town in view.hand if town != square]
+        return view.tour(square, towns, view.exits[view.seat]).steps

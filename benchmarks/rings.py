@@ -1,0 +1,45 @@
+"""Simulates leagues on a ring, whose true ratings are known, for docs/statistics.md."""
+
+import math
+import random
+
+from dicecourt.results.standings import RunInfo, Totals
+from dicecourt.schedule.outcomes import OUTCOME, win_by
+from dicecourt.schedule.tables import LeagueSchedule, rotated
+from dicecourt.schedule.tally import Batch, Tally
+from dicecourt.statistics.ratings import ELO
+
+
+def simulate(entrants, seats, rounds, trials, form=0.0):
+    """Return how often an interval holds the true rating, and the ratings' root mean square error.
+
+    The true ratings have a spread of 100. `form` is the spread of how well a round's deal suits each entrant.
+    """
+    chance = random.Random(1)
+    labels = sorted(f"e{number}" for number in range(entrants))
+    covered = squares = 0
+    for trial in range(trials):
+        schedule = LeagueSchedule(entrants, seats, trial, labels=tuple(labels), ring=True)
+        true = [chance.gauss(0, 100) for _ in labels]
+        weights = [[math.exp((elo + chance.gauss(0, form)) / ELO) for elo in true] for _ in range(rounds)]
+        deals = range(rounds * schedule.table_count)
+        seatings = list(schedule.seatings(deals))
+        outcomes = []
+        for deal, seating in zip(deals, seatings, strict=True):
+            for rotation in range(seats):
+                odds = [weights[deal // schedule.table_count][entrant] for entrant in rotated(seating, rotation)]
+                outcomes.append(OUTCOME.pack(win_by(chance.choices(range(seats), odds)[0]), 1, 1))
+        packed = b"".join(outcomes)
+        totals = Totals.for_schedule(schedule)
+        totals.add(Batch(deals, packed, tally=Tally.of(seats, deals, seatings, packed)))
+        for row in totals.results(RunInfo("game", 0, labels, labels, [], ""), "").standings:
+            elo = true[labels.index(row.name)] - sum(true) / entrants
+            covered += row.elo_low <= elo <= row.elo_high
+            squares += (row.elo - elo) ** 2
+    return covered / trials / entrants, math.sqrt(squares / trials / entrants)
+
+
+if __name__ == "__main__":
+    for rounds in (1, 3, 10, 40):
+        figures = [simulate(200, 6, rounds, 3, form) for form in (0, 100)]
+        print(f"| {rounds} |", *[f"{covered:.0%} | {error:.0f} |" for covered, error in figures])
