@@ -94,6 +94,11 @@ def test_a_hash_that_depended_on_the_python_is_still_accepted(monkeypatch):
     assert row_of(cli_json(*run, "--games", 4), "Пётр")["entry_hash"] == entry.other_digests[0]
 
 
+def test_a_project_beside_a_report_starts_where_its_files_are():
+    entry = resolve(zip_of({"report.pdf": "", "p/bot.py": bot(1, "open('cache/x', 'w')"), "p/cache/": ""}))[0]
+    assert entry.folder == entry.path.parent != entry.bundle.root
+
+
 def test_a_name_in_the_wrong_case_is_explained():
     Path("a.zip").write_bytes(zip_of({"bot.py": bot(1, r"open('Data\\Step.txt')"), "data/step.txt": ""}))
     assert "the entry has data/step.txt" in cli("run", "ireland", "a.zip", "random", status=2).stderr

@@ -56,7 +56,7 @@ def test_a_term_from_moodle():
     taken = take(MOODLE)
     students = rows()
     assert [students[key]["name"] for key in ("101", "104")] == ["Seán Ó Murchú", "'=cmd Bob"]
-    assert [files_of(students[key]) for key in ("101", "102")] == [["my bot.py"], ["work/player.py"]]
+    assert [files_of(students[key]) for key in ("101", "102")] == [["my bot.py"], ["work.zip"]]
     assert "leads outside" in taken[students["104"]["label"]]["problem"] and not students["105"]["entry"]
     with open("class/roster.csv", "a") as file:
         file.write("staff,greedy,,0\r\n")

@@ -1,6 +1,7 @@
 """Loads a user's Python file: an entrant's bot, or a plugin."""
 
 import builtins
+import codecs
 import contextlib
 import hashlib
 import importlib
@@ -115,7 +116,12 @@ class _SourceLoader(SourceFileLoader):
         self._package = package
 
     def get_code(self, fullname: str) -> CodeType:
-        return compile(self._package.read(Path(self.path)), self.path, "exec", dont_inherit=True)
+        source = self._package.read(Path(self.path))
+        if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            raise SyntaxError(
+                "the file is in UTF-16, which Python cannot read; save it as UTF-8", (self.path, 1, 1, "")
+            )
+        return compile(source, self.path, "exec", dont_inherit=True)
 
     def exec_module(self, module: ModuleType) -> None:
         vars(module)["__builtins__"] = self._package._builtins

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from dicecourt.entries.python_files import could_define_bot, files_with_bots, quoted_file_names, with_imports
+from dicecourt.entries.python_files import could_define_bot, files_with_bots, with_imports
 from dicecourt.support.documents import read_toml
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import listing, quoted, suggestion
@@ -16,6 +16,7 @@ ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.gz|tar\.bz2|tar\.xz)$", re.IGNORECASE
 PROBLEM_FILE = "intake-problem.txt"  # stands in for a hand-in that `intake` could not take, and says why
 _USUAL_NAMES = "bot.py", "main.py"
 _TEST = re.compile(r"(^|/)(tests?/|test_[^/]*$|tests?\.py$|conftest\.py$)|_test\.py$", re.IGNORECASE)
+_QUOTED_PATH = re.compile(rb"""["']((?:\./)?[\w-][^"'\s\0]{0,200})["']""")
 _CURES = {
     r"\.(rar|7z)$": "cannot be unpacked: use a .zip or a .tar.gz",
     r"\.ipynb$": "is a notebook: save its code as bot.py, as `dicecourt intake` does",
@@ -154,5 +155,10 @@ def working_folder(main: Path, project: Path) -> Path:
     """The project's folder, unless more of the files that the bot names are found from one nearer to it."""
     folders = [folder for folder in reversed(main.parents) if folder.is_relative_to(project)]
     code = {file for folder in folders for file in with_imports(main, folder) if file.suffix == ".py"}
-    names = {name for file in code for name in quoted_file_names(file)}
-    return max(folders, key=lambda folder: sum(os.path.exists(folder / name) for name in names))
+    names = {os.fsdecode(name) for file in code for name in _QUOTED_PATH.findall(file.read_bytes())}
+    return max(folders, key=lambda folder: sum(_is_found(folder / name, name) for name in names - {*main.parts}))
+
+
+def _is_found(path: Path, name: str) -> bool:
+    """A file that the bot is going to write counts if its folder is there."""
+    return os.path.exists(path) or ("/" in name.removeprefix("./") and os.path.isdir(path.parent))

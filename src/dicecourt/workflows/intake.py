@@ -8,6 +8,7 @@ import itertools
 import os
 import random
 import shutil
+import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -193,25 +194,30 @@ def _renamed(members: Callable[[], Iterable[Member]], file: str, is_folder: bool
 # One student's files.
 
 
-def _fill(hand_in: _HandIn, folder: Path) -> None:
-    """Write the files under their own names. Unpack the archive, or convert the notebooks, that hold the bot."""
-    allowance = Allowance()
-    write(checked(itertools.chain.from_iterable(part() for part in hand_in.parts), allowance), folder)
+def _fill(hand_in: _HandIn, work: Path) -> Path:
+    """Write the files below `work` under their own names, and return their folder."""
+    folder = work / "files"
+    write(checked(itertools.chain.from_iterable(part() for part in hand_in.parts), Allowance()), folder)
     if hand_in.platform == "Canvas":
         _restore_names(folder)
+    inner = _innermost(folder, work)
+    notebooks = [] if holds_bot(inner) else sorted(path for path in inner.rglob("*.ipynb") if path.is_file())
+    for notebook in notebooks:
+        for name, code in modules_of(notebook).items():
+            if not os.path.lexists(notebook.with_name(name)):
+                notebook.with_name(name).write_text(code, "utf-8", "backslashreplace")
+    return inner if notebooks else folder  # any other archive stays packed, and plays just as it would by itself
+
+
+def _innermost(folder: Path, work: Path) -> Path:
+    """The folder itself, or else the archive that holds its bot, unpacked below `work`."""
+    allowance = Allowance()
     while archive := inner_archive(folder, ""):
         allowance.depth += DEPTH_OF_AN_ARCHIVE
-        packed = archive.rename(folder.with_name(archive.name))
-        with archive_members(packed) as members:
-            found = checked(members, allowance)
-            has_wrapper = bool(wrapping(found))
-            is_alone = not any(archive.parent.iterdir())
-            write(found, archive.parent if has_wrapper or is_alone else archive.with_name("unpacked"))
-    if not holds_bot(folder):
-        for notebook in sorted(path for path in folder.rglob("*.ipynb") if path.is_file()):
-            for name, code in modules_of(notebook).items():
-                if not os.path.lexists(notebook.with_name(name)):
-                    notebook.with_name(name).write_text(code, "utf-8", "backslashreplace")
+        folder = work / f"unpacked-{allowance.depth}"
+        with archive_members(archive) as members:
+            write(checked(members, allowance), folder)
+    return folder
 
 
 def _restore_names(folder: Path) -> None:
@@ -227,10 +233,11 @@ def _restore_names(folder: Path) -> None:
 
 def _problem_in(folder: Path) -> str:
     try:
-        project = find_project(folder / wrapping(checked(folder_members(folder), Allowance())), "")
-        toml = project.toml
-        if not (toml.run or toml.main or toml.build or top_file(project.folder)):
-            find_main(project.folder, "")
+        with tempfile.TemporaryDirectory() as work:
+            folder = _innermost(folder, Path(work))
+            project, toml = find_project(folder / wrapping(checked(folder_members(folder), Allowance())), "")
+            if not (toml.run or toml.main or toml.build or top_file(project)):
+                find_main(project, "")
     except (DicecourtError, OSError) as error:
         return str(error)
     return ""
@@ -270,9 +277,8 @@ def _update_folder(hand_in: _HandIn, student: _Student, out: Path) -> bool:
     shutil.rmtree(work, ignore_errors=True)
     janitor = Janitor(work)
     try:
-        draft = work / "files" / "hand-in"
         try:
-            _fill(hand_in, draft)
+            draft = _fill(hand_in, work)
             digest = digest_of(hashes_in(draft))
         except Exception as error:  # whatever is wrong with one hand-in must not stop the rest
             if isinstance(error, OSError) and error.errno == errno.ENOSPC:
