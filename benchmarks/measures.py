@@ -71,7 +71,7 @@ def random_to_backgammon(game, size):
     return decisions_a_second(game, "random", 15_000 * size), partial(yardsticks.openspiel_decisions, "backgammon")
 
 
-@ratio("`run` with Python bots that read the position, to its backgammon with Python bots", (15, 10), shows_rate=True)
+@ratio("`run` with Python bots that read the position, to its backgammon with Python bots", (20, 15), shows_rate=True)
 def python_bot_reading(game, size):
     return decisions_a_second(game, BOTS / "reader.py", 4000 * size), yardsticks.python_bot_decisions
 
@@ -116,6 +116,15 @@ def check_random_json(game, size):
 
 
 # What each feature costs, against the same work without it.
+
+
+@ratio("`verify` of a `greedy` run's log, to `check` of it", at_most=2)
+def verify(game, size):
+    log, folder = new_path(".txt"), new_path()
+    run(game, "greedy", 40_000 * size, "--log", log, "--out", folder, cores=2)
+    results = new_path(".json")
+    results.write_bytes(subprocess.check_output([DICECOURT, "report", folder, "--format", "json"]))
+    return lambda: cost_of(DICECOURT, "verify", log, results).cpu, lambda: cost_of(DICECOURT, "check", log).cpu
 
 
 @ratio("A `greedy` decision's time, to a `random` one's", at_most=(30, 10))
@@ -203,7 +212,7 @@ def program_bot(game, size):
     return lambda: run(game, PROGRAM_BOT, games).seconds / len(messages), partial(seconds_to_echo, messages[:10_000])
 
 
-@ratio("A question to an `--isolate` bot, to a bare echo of it", at_most=3)
+@ratio("A question to an `--isolate` bot, to a bare echo of it", at_most=2)
 def isolated_bot(game, size):
     rng = random.Random(1)
     rules = dicecourt.load_game(game)

@@ -2,72 +2,81 @@
 
 import functools
 import hashlib
+import sys
 
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.game import Game
+from dicecourt.support import native
 from dicecourt.support.words import fold
 from dicecourt.transcripts.record import GameRecord
 
-_FIRST_SLOTS = 1 << 19
 _LINE_BITS = 40
 
 
 def digest_of(record: GameRecord) -> int:
-    return record.digest(_digest_of_table(record.game, record.names))
+    return record.digest(digest_of_table(record.game, record.names))
 
 
 @functools.lru_cache(64)
-def _digest_of_table(game: Game, names: tuple[str, ...]) -> int:
+def digest_of_table(game: Game, names: tuple[str, ...]) -> int:
     text = f"{engine_of(game).lexicon.fingerprint}/{fold(','.join(names))}"
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), "little")
 
 
 class RepeatFinder:
-    """Remembers where each game was first seen, up to `max_games` of them if that is given.
+    """Remembers where each game was first seen, up to `max_games` of them.
 
-    It is a hash table in two arrays, because a dict would take five times the memory.
+    It is a hash table in an array, because a dict would take five times the memory. A slot is two words: a digest,
+    or 0 if the slot is free, and then the index of a file with a line.
     """
 
-    def __init__(self, max_games: int | None = None, slots: int = _FIRST_SLOTS) -> None:
+    def __init__(self, max_games: int = sys.maxsize) -> None:
         self.games = 0  # that were no repeat
         self._max_games = max_games
         self._files: list[str] = []
-        self._digests = _words(slots)  # 0 marks a free slot
-        self._places = _words(slots)  # the index of a file, and a line
+        self._slots = 1024
+        self._memory = bytearray(16 * self._slots)
+        self._words = native.words(self._memory)
 
     def earlier_place(self, digest: int, file: str, line: int) -> str | None:
         """Return `FILE:LINE` of the game that this one repeats. If there is none, remember this one."""
-        slot = self._slot_of(digest)
-        if self._digests[slot]:
-            index, first_line = divmod(self._places[slot], 1 << _LINE_BITS)
+        at = 2 * self._slot_of(digest)
+        if self._words[at]:
+            index, first_line = divmod(self._words[at + 1], 1 << _LINE_BITS)
             return f"{self._files[index]}:{first_line}"
         self.games += 1
-        if self._max_games is None or self.games <= self._max_games:
-            if not self._files or self._files[-1] != file:
+        if self.games <= self._max_games:
+            if not self._files or self._files[len(self._files) - 1] != file:
                 self._files.append(file)
-            self._digests[slot] = digest
-            self._places[slot] = (len(self._files) - 1) << _LINE_BITS | line
-            if self.games > 0.8 * len(self._digests):
-                self._grow()
+            self._words[at] = digest
+            self._words[at + 1] = native.bit(_LINE_BITS) * (len(self._files) - 1) + line
+            if 5 * self.games > 4 * self._slots:
+                self._resize(2 * self._slots)
         return None
 
+    def repeats_among(self, games: bytearray, file: str) -> list[tuple[int, str]]:
+        """`games` has two words for each game: its line and its digest. Return each repeat's line and earlier place."""
+        words = native.words(games)
+        found = []
+        for index in range(len(games) // 16):
+            place = self.earlier_place(words[2 * index + 1], file, words[2 * index])
+            if place is not None:
+                found.append((words[2 * index], place))
+        return found
+
     def _slot_of(self, digest: int) -> int:
-        digests = self._digests
-        slot = digest % len(digests)
-        while digests[slot] not in (0, digest):
-            slot = (slot + 1) % len(digests)
+        slot = digest & (self._slots - 1)
+        while self._words[2 * slot] != 0 and self._words[2 * slot] != digest:
+            slot = (slot + 1) & (self._slots - 1)
         return slot
 
-    def _grow(self) -> None:
-        entries = zip(self._digests, self._places, strict=True)
-        self._digests = _words(2 * len(self._digests))
-        self._places = _words(len(self._digests))
-        for digest, place in entries:
-            if digest:
-                slot = self._slot_of(digest)
-                self._digests[slot] = digest
-                self._places[slot] = place
-
-
-def _words(count: int) -> memoryview:
-    return memoryview(bytearray(8 * count)).cast("Q")
+    def _resize(self, slots: int) -> None:
+        old_memory, old, old_slots = self._memory, self._words, self._slots
+        self._memory = bytearray(16 * slots)
+        self._words = native.words(self._memory)
+        self._slots = slots
+        for slot in range(old_slots):
+            if old[2 * slot]:
+                at = 2 * self._slot_of(old[2 * slot])
+                self._words[at], self._words[at + 1] = old[2 * slot], old[2 * slot + 1]
+        del old_memory  # it had to outlive the loop

@@ -33,6 +33,8 @@ cdef class Replayer:
 
 cpdef EngineState opening_of(GameRecord record)
 cpdef bint may_pass(EngineState state) except -1
+@cython.locals(trial=EngineState)
+cpdef bint could_open_next_turn(EngineState state, int code) except -1
 cpdef bint make_way(EngineState state, int seat, int code, Replayer replayer) except -1
 cpdef bint written_pass(EngineState state, int seat, Replayer replayer) except -1
 cpdef bint force(GameRecord record, EngineState state, SeededSource source, int seat, int code) except -1

@@ -237,11 +237,9 @@ def _opens_next_turn(record: GameRecord, index: int, state: EngineState) -> bool
     """
     seat = record.seat_at(index)
     line = record.line_at(index)
-    if not index or record.line_at(index - 1) == line or seat != state.seat or not may_pass(state):
+    if not index or record.line_at(index - 1) == line or seat != state.seat:
         return False
-    trial = state.clone()
-    _pass_to_next_turn(trial, None)
-    if trial.over or trial.turns == state.turns or trial.seat != seat or not trial.allows(record.code_at(index)):
+    if not could_open_next_turn(state, record.code_at(index)):
         return False
     if record.seed is not None and record.code_at(index - 1) != constants.FORFEIT:
         return True  # a run starts a line only for a new turn, or after a forfeit
@@ -254,6 +252,15 @@ def _opens_next_turn(record: GameRecord, index: int, state: EngineState) -> bool
         trial.push(record.code_at(index))
         index += 1
     return False
+
+
+def could_open_next_turn(state: EngineState, code: int) -> bool:
+    """Would this event be legal for the same player, after passing to the end of the turn?"""
+    if not may_pass(state):
+        return False
+    trial = state.clone()
+    _pass_to_next_turn(trial, None)
+    return not trial.over and trial.turns != state.turns and trial.seat == state.seat and trial.allows(code)
 
 
 def _pass_to_next_turn(state: EngineState, replayer: Replayer | None) -> None:

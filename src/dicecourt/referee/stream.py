@@ -1,118 +1,121 @@
-"""Judges many games in turn. A clean and legal game is read by compiled code, and any other by `JudgedGame`."""
+"""Judges many games in turn. `Scanner` takes those that are clean and legal, and `JudgedGame` any other."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from dicecourt.core.engine.hidden_cards import Undecided
-from dicecourt.referee.replayer import Replayer, Visitor
+from dicecourt.referee.replayer import Visitor
+from dicecourt.referee.scanner import PADDING, ROW, Scanner, Template, count_lines_and_games, seeded_places
 from dicecourt.referee.verdicts import JudgedGame
 from dicecourt.support.errors import DicecourtError
-from dicecourt.transcripts.clean_reader import CleanReader
-from dicecourt.transcripts.files import OnRead, passages_in
-from dicecourt.transcripts.passages import Passage, text_passages
+from dicecourt.transcripts.files import OnRead, passages_and_errors_in
+from dicecourt.transcripts.passages import MAX_BLOCK_CHARACTERS, Block, Passage, UnreadableFile
 from dicecourt.transcripts.rulebook import Rulebook
 
-NewVisitor = Callable[[], Visitor] | None
 OnError = Callable[[DicecourtError], None]
-_MAX_CHARACTERS = 2_000_000  # far more than a block has; a longer passage needs the slow reader's limits
 
 
 def _raise(error: DicecourtError) -> None:
     raise error
 
 
-class StreamedGame:
-    """A judged game. `judged` is None if it was read quickly, and `replayer` is None if a header is at fault."""
+def as_block(file: str, number: int, line: int, parts: list[str], is_json: bool) -> Block | None:
+    """Return these whole games as a block, or None if only the slow reader could tell them apart."""
+    data = "".join([*parts, PADDING.decode()]).encode()
+    lines, games = count_lines_and_games(data, is_json)
+    return Block(file, number, line, data, is_json, lines, games) if games > 0 else None
 
-    __slots__ = "_headers", "_number", "file", "judged", "line", "place", "replayer"
 
-    def __init__(
-        self,
-        file: str,
-        place: int,
-        line: int,
-        replayer: Replayer | None,
-        headers: dict[str, str],
-        number: bytes | None = None,
-        judged: JudgedGame | None = None,
-    ) -> None:
-        self.file = file
-        self.place = place  # among the games of its file, from 1
-        self.line = line
-        self.replayer = replayer
-        self.judged = judged
-        self._headers = headers
-        self._number = number
+class CleanGames(NamedTuple):
+    """Games that follow each other, all legal, and with no forfeit or gap."""
+
+    block: Block
+    number: int  # the first one's place in its file
+    templates: list[Template]  # one for each game
+    rows: bytes  # a `scanner.ROW` for each game
+    events: int
+    seeded: int
+    unfinished: int
 
     @property
-    def headers(self) -> dict[str, str]:
-        """The last value of each header. A valid seed is given without leading zeros."""
-        headers = dict(self._headers)
-        if self._number is not None:
-            headers["number"] = self._number.decode()
-        if self.replayer and self.replayer.record.seed is not None:
-            headers["seed"] = str(self.replayer.record.seed)
-        return headers
+    def seeded_places(self) -> bytearray:
+        """The line and digest of each seeded game, as `RepeatFinder.repeats_among` takes them."""
+        return seeded_places(self.templates, self.rows)
+
+    def passage(self, index: int) -> Passage:
+        start, line = ROW.unpack_from(self.rows, index * ROW.size)[:2]
+        return _passage_at(self.block, start, self.number + index, line)[0]
+
+
+def _passage_at(block: Block, start: int, number: int, line: int) -> tuple[Passage, int]:
+    """Return the game that starts here, and the offset at which it ends."""
+    end = block.data.find(b"\n" if block.is_json else b"\ngame: ", start) + 1 or len(block.data) - len(PADDING)
+    text = block.data[start : end - block.is_json].decode()
+    return Passage(block.file, number, line, text, block.is_json, followed=not block.is_json), end
 
 
 class GameStream:
-    """`judge_slowly` defines the verdict on a game, and the quick way must always agree with it."""
+    """`judge_slowly` defines the verdict on a game, and the scanner must always agree with it."""
 
-    def __init__(self, rulebook: Rulebook, new_visitor: NewVisitor = None, keep_going: bool = False) -> None:
-        """A game with a fault may be followed twice, each time by a new visitor. Only the last visitor counts."""
+    def __init__(self, rulebook: Rulebook, turns_by_line: bool = False, keep_going: bool = False) -> None:
+        """`turns_by_line` puts each unwritten pass in its own turn, which an exact count of decisions needs."""
         self.rulebook = rulebook
-        self.new_visitor = new_visitor
+        self.turns_by_line = turns_by_line
         self.keep_going = keep_going
-        self.reader = CleanReader(rulebook)
+        self.scanner = Scanner(rulebook, turns_by_line)
 
-    def in_files(self, paths: Sequence[str], on_read: OnRead = None) -> Iterator[StreamedGame]:
+    def parts_of(self, paths: Sequence[str], on_read: OnRead = None) -> Iterator[Passage | Block | UnreadableFile]:
+        return passages_and_errors_in(paths, self.rulebook, on_read, as_block)
+
+    def in_files(self, paths: Sequence[str], on_read: OnRead = None) -> Iterator[CleanGames | JudgedGame]:
         """Yield every game, and raise `DicecourtError` at the first that cannot be read or given a verdict."""
-        for passage in passages_in(paths, self.rulebook, on_read, in_blocks=True):
-            yield from self.in_passage(passage)
+        for part in self.parts_of(paths, on_read):
+            yield from self.in_part(part)
 
-    def in_passage(self, passage: Passage, on_error: OnError = _raise) -> Iterator[StreamedGame]:
-        """Yield the games of one passage. Take them all before starting on another, since the reader is shared."""
-        if passage.cut or passage.too_long or len(passage.text) > _MAX_CHARACTERS:
-            yield from self.judge_slowly(passage, on_error)
-            return
-        reader = self.reader
-        text = passage.text.encode()
-        reader.open(text, passage.is_json)
-        at = 0
-        place = passage.number
-        line = passage.line
-        while at < len(text):
-            record = reader.read(at, 1 if passage.is_json else line)
-            if record is not None:
-                replayer = Replayer(record, self.new_visitor() if self.new_visitor else None)
-                replayer.run()
-                if not replayer.breaches and (passage.is_block or reader.end == len(text)):
-                    yield StreamedGame(passage.file, place, line, replayer, reader.template.headers, reader.number)
-                    at = reader.end
-                    place = place + 1
-                    line = reader.end_line
-                    continue
-            if not passage.is_block:
+    def in_part(
+        self, part: Passage | Block | UnreadableFile, on_error: OnError = _raise
+    ) -> Iterator[CleanGames | JudgedGame]:
+        if isinstance(part, UnreadableFile):
+            on_error(part)
+        elif isinstance(part, Block):
+            yield from self._in_block(part, on_error)
+        elif clean := self._alone(part):
+            yield clean
+        else:
+            yield from self.judge_slowly(part, on_error)
+
+    def _alone(self, passage: Passage) -> CleanGames | None:
+        if passage.cut or passage.too_long or len(passage.text) > MAX_BLOCK_CHARACTERS:
+            return None
+        data = (passage.text + "\n" * passage.is_json).encode() + PADDING
+        block = Block(passage.file, passage.number, passage.line, data, passage.is_json, 0, 1)
+        clean, end = self._scan(block, 0, block.number, block.line)
+        return clean if len(clean.templates) == 1 and end == len(data) - len(PADDING) else None
+
+    def _scan(self, block: Block, at: int, number: int, line: int) -> tuple[CleanGames, int]:
+        scanner = self.scanner
+        end = scanner.scan(block.data, at, line, block.is_json)
+        counts = scanner.events, scanner.seeded, scanner.unfinished
+        return CleanGames(block, number, scanner.templates, scanner.rows(), *counts), end
+
+    def _in_block(self, block: Block, on_error: OnError) -> Iterator[CleanGames | JudgedGame]:
+        at, number, line = 0, block.number, block.line
+        while number < block.number + block.games:
+            clean, at = self._scan(block, at, number, line)
+            number, line = number + len(clean.templates), self.scanner.line
+            if clean.templates:
+                yield clean
+            if number < block.number + block.games:
+                passage, at = _passage_at(block, at, number, line)
                 yield from self.judge_slowly(passage, on_error)
-                return
-            end = text.find(b"\ngame: ", at) + 1 or len(text)
-            stretch = text[at:end].decode()
-            for part in text_passages(passage.file, [stretch]):
-                yield from self.judge_slowly(
-                    part._replace(number=place, line=line + part.line - 1, followed=True), on_error
-                )
-                place += 1
-            at = end
-            line = line + stretch.count("\n")
+                number, line = number + 1, line + passage.text.count("\n") + block.is_json
 
-    def judge_slowly(self, passage: Passage, on_error: OnError = _raise) -> Iterator[StreamedGame]:
+    def judge_slowly(self, passage: Passage, on_error: OnError = _raise) -> Iterator[JudgedGame]:
         """Yield the passage's one game, or else tell `on_error` why it has no verdict."""
         try:
-            judged = JudgedGame(
-                passage, self.rulebook, self.new_visitor() if self.new_visitor else None, self.keep_going
-            )
+            judged = JudgedGame(passage, self.rulebook, Visitor() if self.turns_by_line else None, self.keep_going)
         except Undecided as error:
             game = f"{passage.file}:{passage.line}: game {passage.number}"
             on_error(DicecourtError(f"{game} has no verdict, since {error}; fill some gaps"))
             return
-        headers = {header.key: header.value for header in judged.heading.headers}
-        yield StreamedGame(passage.file, passage.number, passage.line, judged.replayer, headers, judged=judged)
+        yield judged

@@ -84,6 +84,11 @@ class JudgedGame:
         return self.heading.passage
 
     @property
+    def headers(self) -> dict[str, str]:
+        """The last value of each header."""
+        return {header.key: header.value for header in self.heading.headers}
+
+    @property
     def is_guessed(self) -> bool:
         """Whether it has gaps and no seed to fill them, so that its states are only one way it could have gone."""
         return self.completion is not None and self.heading.seed is None

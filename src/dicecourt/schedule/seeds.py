@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from functools import lru_cache
 
 
 def given_or_random(seed: int | None) -> int:
@@ -13,6 +14,7 @@ def _hashed(purpose: str, run_seed: int, index: int, length: int) -> bytes:
     return hashlib.shake_128(f"dicecourt/1/{purpose}/{run_seed}/{index}".encode()).digest(length)
 
 
+@lru_cache(1)  # the games of a deal share it
 def game_seed(run_seed: int, index: int) -> int:
     return int.from_bytes(_hashed("game", run_seed, index, 16), "little")
 

@@ -14,8 +14,7 @@ cdef extern from "Python.h":
     void Py_INCREF(object thing)
 
 cdef extern from "<string.h>" nogil:
-    void* memchr(const void* data, int byte, size_t size)
-    int memcmp(const void* one, const void* other, size_t size)
+    void* memmem(const void* data, size_t size, const void* text, size_t length)
     void* memcpy(void* target, const void* source, size_t size)
 
 cdef extern from "<errno.h>" nogil:
@@ -132,21 +131,44 @@ cdef inline tuple filled(tuple items, Py_ssize_t index, item):
     return items
 
 
-cdef inline uint64_t word_at(const unsigned char* data, Py_ssize_t at, Py_ssize_t end) noexcept:
-    cdef const char* masks = b"\xff\xff\xff\xff\xff\xff\xff\xff\0\0\0\0\0\0\0\0"
-    cdef uint64_t word, mask
-    memcpy(&word, data + at, 8)
-    memcpy(&mask, masks + 8 - min(8, end - at), 8)
-    return word & mask
+cdef inline uint64_t mixed(uint64_t digest, uint64_t word) noexcept:
+    digest = (digest ^ word) * 0x9E3779B97F4A7C15ULL
+    return digest ^ digest >> 32
 
+cdef extern from *:
+    """
+    static inline uint64_t dicecourt_word_of(const unsigned char* data, Py_ssize_t start, Py_ssize_t length, int index) {
+        static const int64_t masks[8] = {-1, -1, -1, -1, 0, 0, 0, 0};
+        uint64_t word, mask;
+        memcpy(&word, data + start + 8 * index, 8);
+        memcpy(&mask, (const char*)masks + 32 - length + 8 * index, 8);
+        return word & mask;
+    }
 
-cdef inline Py_ssize_t find_byte(const unsigned char* data, int byte, Py_ssize_t at, Py_ssize_t end) noexcept:
-    cdef const unsigned char* found = <const unsigned char*>memchr(data + at, byte, end - at) if at < end else NULL
-    return found - data if found else end
+    static inline Py_ssize_t dicecourt_find_in_line(const unsigned char* data, Py_ssize_t at, int byte) {
+    #ifdef __SSE2__
+        typedef char Bytes __attribute__((vector_size(16), aligned(1), may_alias));
+        for (;; at += 32) {  /* 32 bytes hold nearly every event, so this branch is predicted */
+            Bytes low = *(const Bytes*)(data + at), high = *(const Bytes*)(data + at + 16);
+            unsigned found = __builtin_ia32_pmovmskb128((low == (char)byte) | (low == 10))
+                | (unsigned)__builtin_ia32_pmovmskb128((high == (char)byte) | (high == 10)) << 16;
+            if (found) return at + __builtin_ctz(found);
+        }
+    #else
+        while (data[at] != byte && data[at] != 10) at++;
+        return at;
+    #endif
+    }
 
+    #define dicecourt_is_at(data, at, text) (memcmp((data) + (at), text, strlen(text)) == 0)
+    """
+    uint64_t word_of "dicecourt_word_of" (const unsigned char* data, Py_ssize_t start, Py_ssize_t length, int index) noexcept
+    Py_ssize_t find_in_line "dicecourt_find_in_line" (const unsigned char* data, Py_ssize_t at, int byte) noexcept
+    bint is_at "dicecourt_is_at" (const unsigned char* data, Py_ssize_t at, const char* text) noexcept
 
-cdef inline bint is_at(const unsigned char* data, Py_ssize_t at, Py_ssize_t end, bytes text) noexcept:
-    return len(text) <= end - at and memcmp(data + at, <const char*>text, len(text)) == 0
+cdef inline Py_ssize_t find_after(const unsigned char* data, bytes text, Py_ssize_t at, Py_ssize_t end) noexcept:
+    cdef const unsigned char* found = <const unsigned char*>memmem(data + at, end - at, <const char*>text, len(text))
+    return found - data + len(text) if found else -1
 
 cdef inline char* flags(array) except NULL:
     cdef Py_buffer view

@@ -128,20 +128,35 @@ def filled(items: tuple[Any, ...], index: int, item: object) -> tuple[Any, ...]:
     return (*items[:index], item, *items[index + 1 :])
 
 
-def word_at(data: bytes, at: int, end: int) -> int:
-    """Up to eight bytes before `end`, as one number. The data must go on for eight bytes past `at`."""
-    return int.from_bytes(data[at : min(at + 8, end)], "little")
+def mixed(digest: int, word: int) -> int:
+    """One step of a 64-bit hash."""
+    digest = wrap64((digest ^ word) * 0x9E3779B97F4A7C15)
+    return digest ^ digest >> 32
 
 
-def find_byte(data: bytes, byte: int, at: int, end: int) -> int:
-    """The first index of this byte from `at` on, or `end` if there is none."""
-    found = data.find(byte, at, end)
-    return found if found >= 0 else end
+# The next four scan text, which must go on with newlines for 32 bytes past whatever they are asked about.
 
 
-def is_at(data: bytes, at: int, end: int, text: bytes) -> bool:
-    """Does `data[at:end]` start with this text?"""
-    return data.startswith(text, at, end)
+def word_of(data: bytes, start: int, length: int, index: int) -> int:
+    """One of the four words of a text of at most 32 bytes, filled up with zeros."""
+    return int.from_bytes(data[start : start + length][8 * index : 8 * index + 8], "little")
+
+
+def find_in_line(data: bytes, at: int, byte: int) -> int:
+    """The first index from `at` on of this byte or of a newline."""
+    while data[at] != byte and data[at] != 10:
+        at += 1
+    return at
+
+
+def find_after(data: bytes, text: bytes, at: int, end: int) -> int:
+    """The index just after the first `text` in `data[at:end]`, or -1."""
+    found = data.find(text, at, end)
+    return found + len(text) if found >= 0 else -1
+
+
+def is_at(data: bytes, at: int, text: bytes) -> bool:
+    return data.startswith(text, at)
 
 
 Floats = MutableSequence[float]

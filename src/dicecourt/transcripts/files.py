@@ -16,7 +16,16 @@ from typing import IO
 from dicecourt.support.documents import decode
 from dicecourt.support.errors import DicecourtWarning
 from dicecourt.transcripts.model import MAX_LINE_BYTES, with_unicode_line_ends_as
-from dicecourt.transcripts.passages import NoGame, Passage, UnreadableFile, json_passages, text_passages, whole_lines
+from dicecourt.transcripts.passages import (
+    AsBlock,
+    Block,
+    NoGame,
+    Passage,
+    UnreadableFile,
+    json_passages,
+    text_passages,
+    whole_lines,
+)
 from dicecourt.transcripts.rulebook import Rulebook
 from dicecourt.transcripts.spreadsheet import looks_like_sheet, rows_as_lines
 
@@ -28,19 +37,18 @@ _SPREADSHEET = re.compile(r"\.[ct]sv(\.gz)?$", re.IGNORECASE)
 _JSON_START = re.compile(r'\s*\{ ?".*"(?:players|turns)" ?:|\s*\{ ?"(?:players|turns)"', re.DOTALL)
 
 
-def passages_in(
-    paths: Sequence[str], rulebook: Rulebook, on_read: OnRead = None, in_blocks: bool = False
-) -> Iterator[Passage]:
+def passages_in(paths: Sequence[str], rulebook: Rulebook, on_read: OnRead = None) -> Iterator[Passage]:
     """Yield every game, and raise `UnreadableFile` at the first input that cannot be read."""
-    for found in passages_and_errors_in(paths, rulebook, on_read, in_blocks):
+    for found in passages_and_errors_in(paths, rulebook, on_read):
         if isinstance(found, UnreadableFile):
             raise found
+        assert isinstance(found, Passage)
         yield found
 
 
 def passages_and_errors_in(
-    paths: Sequence[str], rulebook: Rulebook, on_read: OnRead = None, in_blocks: bool = False
-) -> Iterator[Passage | UnreadableFile]:
+    paths: Sequence[str], rulebook: Rulebook, on_read: OnRead = None, as_block: AsBlock = None
+) -> Iterator[Passage | Block | UnreadableFile]:
     """Yield every game, with an error in the place of each input that cannot be read."""
     for path in paths:
         is_folder = path != STDIN and os.path.isdir(path)
@@ -49,7 +57,7 @@ def passages_and_errors_in(
         for file in _files_in(Path(path), unlisted.append) if is_folder else [path]:
             has_game = False
             try:
-                for passage in _file_passages(file, rulebook, on_read, in_blocks):
+                for passage in _file_passages(file, rulebook, on_read, as_block):
                     found = has_game = True
                     yield passage
             except UnreadableFile as error:
@@ -62,18 +70,20 @@ def passages_and_errors_in(
             yield UnreadableFile(f"{path}: no file in this folder holds a game")
 
 
-def _file_passages(path: str, rulebook: Rulebook, on_read: OnRead = None, in_blocks: bool = False) -> Iterator[Passage]:
+def _file_passages(
+    path: str, rulebook: Rulebook, on_read: OnRead = None, as_block: AsBlock = None
+) -> Iterator[Passage | Block]:
     """Yield the games that can be read, and then raise `UnreadableFile` if the file has more that cannot."""
     pieces = _read_text(path, on_read)
     head = next(pieces)
     text: Iterable[str] = itertools.chain([head], pieces)
     if _JSON_START.match(head) or path.lower().removesuffix(".gz").endswith(".jsonl"):
-        passages = json_passages(path, text)
+        passages = json_passages(path, text, as_block)
     else:
         text = (with_unicode_line_ends_as("\n", piece) for piece in text)
         if _SPREADSHEET.search(path) or looks_like_sheet(head):
             text = rows_as_lines(whole_lines(text, MAX_LINE_BYTES), rulebook)
-        passages = text_passages(path, text, in_blocks)
+        passages = text_passages(path, text, as_block)
     first = next(passages, None)
     if first is None:
         raise NoGame("it holds no game: there is no 'game:' or 'players:' line")

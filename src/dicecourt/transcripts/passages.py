@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from dicecourt.support.errors import DicecourtError
@@ -32,7 +32,23 @@ class Passage(NamedTuple):
     followed: bool = False  # another game follows, whose title may be this one's last line
     too_long: bool = False  # the game is over the limit, and `text` is only its start
     cut: bool = False  # the file broke off here
-    is_block: bool = False  # `text` holds many whole games, and `number` is that of the first
+
+
+class Block(NamedTuple):
+    """Many whole games in UTF-8, which are told apart only as they are judged."""
+
+    file: str
+    number: int  # of the first game
+    line: int
+    data: bytes
+    is_json: bool
+    lines: int
+    games: int
+
+
+# It is given a file, a game's number and line, the text from there in parts, and whether that is JSON.
+AsBlock = Callable[[str, int, int, list[str], bool], Block | None] | None
+MAX_BLOCK_CHARACTERS = 2_000_000  # too few for a game to pass any limit
 
 
 def whole_lines(pieces: Iterable[str], limit: int) -> Iterator[str]:
@@ -75,8 +91,8 @@ class _PassageBuffer:
             )
 
 
-def text_passages(file: str, pieces: Iterable[str], in_blocks: bool = False) -> Iterator[Passage]:
-    """Yield a passage for each game. With `in_blocks`, a run of whole games may come as one passage."""
+def text_passages(file: str, pieces: Iterable[str], as_block: AsBlock = None) -> Iterator[Passage | Block]:
+    """Yield a passage for each game. With `as_block`, all but the first and last may come in blocks."""
     current = _PassageBuffer(1)
     number = 0
     is_title = True
@@ -106,26 +122,24 @@ def text_passages(file: str, pieces: Iterable[str], in_blocks: bool = False) -> 
             piece = next(lines, None)
             if piece is None:
                 break
+            # The first game goes by itself, since a title above it has to be judged with it.
+            if as_block and number and (last := piece.rfind("\ngame: ") + 1):
+                is_small = current.characters + last < MAX_BLOCK_CHARACTERS
+                if is_small and (
+                    block := as_block(file, number + 1, current.line, [*current.parts, piece[:last]], False)
+                ):
+                    yield block
+                    number += block.games
+                    current = _PassageBuffer(block.line + block.lines)
+                    piece = piece[last:]
+                    first_line = piece.index("\n") + 1
+                    current.add(piece[:first_line])
+                    piece = piece[first_line:]
             starts = [match.start() for match in _GAME_LINE.finditer("\n" + piece)]
             current.add(piece[: starts[0]] if starts else piece)
         except UnreadableFile:
             yield from finish(cut=True)
             raise
-        if in_blocks and len(starts) > 3:
-            yield from finish(followed=True)
-            # The first game goes by itself, since a title above it has to be judged with it.
-            current = _PassageBuffer(current.line + current.lines)
-            is_title = False
-            current.add(piece[starts[0] : starts[1]])
-            starts = starts[1:]
-            yield from finish(followed=True)
-            block = piece[starts[0] : starts[-2]]
-            line = current.line + current.lines
-            yield Passage(file, number + 1, line, block, followed=True, is_block=True)
-            number += len(starts) - 2
-            current = _PassageBuffer(line + block.count("\n"))
-            current.add(piece[starts[-2] : starts[-1]])
-            starts = starts[-1:]
         for start, end in itertools.pairwise([*starts, len(piece)]):
             yield from finish(followed=True)
             current = _PassageBuffer(current.line + current.lines)
@@ -134,13 +148,22 @@ def text_passages(file: str, pieces: Iterable[str], in_blocks: bool = False) -> 
     yield from finish()
 
 
-def json_passages(file: str, pieces: Iterable[str]) -> Iterator[Passage]:
-    games = itertools.count(1)
-    first_line = 1
+def json_passages(file: str, pieces: Iterable[str], as_block: AsBlock = None) -> Iterator[Passage | Block]:
+    number = first_line = 1
     for piece in whole_lines(pieces, MAX_GAME_CHARACTERS):
+        if (
+            as_block
+            and len(piece) < MAX_BLOCK_CHARACTERS
+            and (block := as_block(file, number, first_line, [piece], True))
+        ):
+            yield block
+            number += block.games
+            first_line += block.lines
+            continue
         counted = 0
         for match in re.finditer(r"\S.*", piece):
             first_line += piece.count("\n", counted, match.start())
             counted = match.start()
-            yield Passage(file, next(games), first_line, match[0], is_json=True)
+            yield Passage(file, number, first_line, match[0], is_json=True)
+            number += 1
         first_line += piece.count("\n", counted)

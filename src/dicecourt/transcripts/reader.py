@@ -146,7 +146,7 @@ def _clean(event: str, as_typed: list[str], heading: Heading) -> str:
         return event
 
 
-# The rest of this file answers the clean reader, which asks once about each heading, event or card that is new to it.
+# The rest of this file answers the scanner, which asks once about each heading, event or card that is new to it.
 
 _KEY = "(?:players|transcript-version|board|board-hash|options|on-forfeit|number|seed|max-turns|result)"
 _STRING = r'"[^"\\]*"'

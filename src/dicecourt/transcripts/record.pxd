@@ -8,7 +8,6 @@ from dicecourt.core.engine.player cimport Recorder
 
 cdef int _LINE_SHIFT, _SEAT_SHIFT, _LOWEST_CODE
 cdef int64_t _LINE_UNIT
-cdef uint64_t _MULTIPLIER
 
 @cython.final
 cdef class GameRecord:
@@ -34,8 +33,6 @@ cdef class GameRecord:
     cpdef event_at(self, Py_ssize_t index)
     @cython.locals(digest=uint64_t, index=Py_ssize_t, code=int)
     cpdef uint64_t digest(self, uint64_t salt) except 0
-
-cdef uint64_t _mixed(uint64_t digest, uint64_t word) noexcept
 
 cdef class LogWriter(Recorder):
     cdef ByteWriter buffer

@@ -18,7 +18,6 @@ _LINE_SHIFT = 40
 _SEAT_SHIFT = 32
 _LOWEST_CODE = -64
 _LINE_UNIT = 2**40
-_MULTIPLIER = 0x9E3779B97F4A7C15
 
 
 class Event(NamedTuple):
@@ -109,17 +108,12 @@ class GameRecord:
         """Hash the seed and the events into 64 bits that are never 0, and are the same in every process."""
         digest = salt
         if self.seed is not None:
-            digest = _mixed(_mixed(digest, self.seed & 0xFFFFFFFFFFFFFFFF), self.seed >> 64)
+            digest = native.mixed(native.mixed(digest, self.seed & 0xFFFFFFFFFFFFFFFF), self.seed >> 64)
         for index in range(self.count):
             code = self.code_at(index)
             if code != constants.PASS:  # a pass may be written or left out
-                digest = _mixed(digest, native.wrap64(native.wrap32(code) * _MULTIPLIER + self.seat_at(index)))
+                digest = native.mixed(digest, native.bit(32) * (self.seat_at(index) + 1) + native.wrap32(code))
         return digest or 1
-
-
-def _mixed(digest: int, word: int) -> int:
-    digest = native.wrap64((digest ^ word) * _MULTIPLIER)
-    return digest ^ digest >> 32
 
 
 class LogWriter(Recorder):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, cast
 
 from dicecourt.analysis.luck import LuckMeter, luck_meter
 from dicecourt.core.engine.constants import NOBODY
+from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.core.engine.state import EngineState
@@ -34,6 +35,8 @@ if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
     from dicecourt.hosting.remote import RemotePlayer
+
+_MAX_OPENINGS = 256
 
 
 def _surroundings() -> object:
@@ -71,6 +74,7 @@ class GameRunner:
             if not (lineup.shares_process(index) or is_compiled(entry.bot))
         }
         self._live = LiveBots(self.players)
+        self._openings: dict[tuple[tuple[str, ...], int], EngineState] = {}
         self._seated: list[int] = []  # entries
         self._meter: CpuMeter | None = None  # of this game
         self._overruns: list[tuple[int, int]] = []  # each timeout of this job: its entrant and its nanoseconds
@@ -210,7 +214,7 @@ class GameRunner:
         game = self.lineup.game
         match = self.match
         names = tuple([plan.labels[entrant] for entrant in table])
-        state = new_engine_state(game, names, plan.max_turns)
+        state = self._opening(names, plan.max_turns)
         seed = plan.schedule.game_seed(number)
         source = SeededSource(seed)
         bot_seeds = plan.schedule.bot_seeds(number)
@@ -272,6 +276,17 @@ class GameRunner:
                 if not plan.log_is_optional:
                     raise
         return [Incident(number + 1, table[seat], *forfeit.args) for seat, forfeit in forfeits.items()]
+
+    def _opening(self, names: tuple[str, ...], max_turns: int) -> EngineState:
+        """A built-in game's opening is copied, which is quicker than laying it out again."""
+        game = self.lineup.game
+        if not engine_of(game).has_c_tables:
+            return new_engine_state(game, names, max_turns)
+        if (names, max_turns) not in self._openings:
+            if len(self._openings) == _MAX_OPENINGS:
+                self._openings.clear()
+            self._openings[names, max_turns] = new_engine_state(game, names, max_turns)
+        return self._openings[names, max_turns].clone()
 
     def _seat(self, players: list[Player], plan: Plan, table: Table, recovery: Recovery | None) -> None:
         """Fill the seats that are still empty. A recovered game that a forfeit ended needs no bot at all."""

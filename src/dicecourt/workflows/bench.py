@@ -21,14 +21,14 @@ from dicecourt.core.state import State
 from dicecourt.core.view import View
 from dicecourt.entries.entry import Entry
 from dicecourt.hosting.lineup import Lineup
-from dicecourt.referee.stream import GameStream
+from dicecourt.referee.stream import CleanGames, GameStream
 from dicecourt.reports.formats import as_json
 from dicecourt.results.gates import Benchmark, Rate
 from dicecourt.schedule.tables import Schedule
 from dicecourt.schedule.tally import Batch
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.files import BASELINE, check_outputs, replacing
-from dicecourt.transcripts.passages import Passage, text_passages
+from dicecourt.transcripts.passages import Block, Passage, text_passages
 from dicecourt.transcripts.rulebook import Rulebook
 from dicecourt.workers.game_runner import GameRunner
 from dicecourt.workers.jobs import Job, Plan
@@ -178,9 +178,8 @@ def _decisions(play: Callable[[], Batch]) -> int:
     return tally.decisions if tally else 0
 
 
-def _events(passages: list[Passage], stream: GameStream) -> int:
-    games = (game for passage in passages for game in stream.in_passage(passage))
-    return sum(game.replayer.events for game in games if game.replayer)
+def _events(passages: list[Passage | Block], stream: GameStream) -> int:
+    return sum(games.events for each in passages for games in stream.in_part(each) if isinstance(games, CleanGames))
 
 
 def _clones(state: State) -> int:

@@ -1,16 +1,17 @@
 """The `check` command: judges many files on many cores, and gives the faults in the order of the files."""
 
+import struct
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from dicecourt.referee.repeats import RepeatFinder, digest_of
-from dicecourt.referee.stream import GameStream
+from dicecourt.referee.stream import CleanGames, GameStream
 from dicecourt.referee.verdicts import CheckResult, JudgedGame
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import Paths, as_list
-from dicecourt.transcripts.files import OnRead, passages_and_errors_in
-from dicecourt.transcripts.passages import Passage, UnreadableFile
+from dicecourt.transcripts.files import OnRead
+from dicecourt.transcripts.passages import Block, Passage, UnreadableFile
 from dicecourt.transcripts.rulebook import Rulebook
 from dicecourt.workflows.parallel import map_in_order
 
@@ -19,8 +20,9 @@ _MAX_WARNINGS = 100
 _MAX_REPEATS_NAMED = 10
 _MAX_GAMES_REMEMBERED = 400_000  # so that memory does not grow with the log
 
-_Bundle = list[Passage | UnreadableFile]  # what a worker is sent at one time
-_Seeded = tuple[int, str, int]  # a seeded game's digest, file and line
+_Bundle = list[Passage | Block | UnreadableFile]  # what a worker is sent at one time
+_Seeded = tuple[str, bytearray]  # a file, and the line and digest of some of its seeded games
+_LINE_AND_DIGEST = struct.Struct("2Q")
 
 
 def check_transcripts(
@@ -48,7 +50,7 @@ class Checker:
         self.explain = explain
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Each worker process makes a compiled reader of its own."""
+        """Each worker process makes a scanner of its own."""
         return Checker, (self.games.rulebook, self.explain, self.games.keep_going)
 
     def stream(self, paths: Sequence[str], jobs: int | None, on_read: OnRead = None) -> Iterator[CheckResult]:
@@ -56,10 +58,10 @@ class Checker:
         finder = RepeatFinder(_MAX_GAMES_REMEMBERED)
         repeats = 0
         warned: set[str] = set()
-        bundles = _bundles(passages_and_errors_in(paths, self.games.rulebook, on_read, in_blocks=True))
+        bundles = _bundles(self.games.parts_of(paths, on_read))
         for result, seeded in map_in_order(self.judge, bundles, jobs, "check", ahead=2):
-            for digest, file, line in seeded:
-                if first := finder.earlier_place(digest, file, line):
+            for file, games in seeded:
+                for line, first in finder.repeats_among(games, file):
                     repeats += 1
                     if repeats <= _MAX_REPEATS_NAMED:
                         _warn(f"{file}:{line}: this game repeats {first}, with the same seed, players and events")
@@ -77,22 +79,20 @@ class Checker:
         def add_error(error: DicecourtError) -> None:
             result.errors.append(str(error))
 
-        for passage in bundle:
-            if isinstance(passage, UnreadableFile):
-                add_error(passage)
-                continue
-            for game in self.games.in_passage(passage, add_error):
-                replayer = game.replayer
-                if game.judged:
-                    self._count(game.judged, result)
-                elif replayer:
-                    result.games += 1
-                    result.legal += 1
-                    result.events += replayer.events
-                    result.unfinished += replayer.record.result == "unfinished"
-                    result.seed_verified += replayer.record.seed is not None
-                if replayer and replayer.record.seed is not None:
-                    seeded.append((digest_of(replayer.record), game.file, game.line))
+        for part in bundle:
+            for games in self.games.in_part(part, add_error):
+                if isinstance(games, CleanGames):
+                    result.games += len(games.templates)
+                    result.legal += len(games.templates)
+                    result.events += games.events
+                    result.unfinished += games.unfinished
+                    result.seed_verified += games.seeded
+                    seeded.append((games.block.file, games.seeded_places))
+                    continue
+                self._count(games, result)
+                if games.replayer and games.replayer.record.seed is not None:
+                    place = _LINE_AND_DIGEST.pack(games.source.line, digest_of(games.replayer.record))
+                    seeded.append((games.source.file, bytearray(place)))
         return result, seeded
 
     def _count(self, judged: JudgedGame, result: CheckResult) -> None:
@@ -129,12 +129,12 @@ def _warn(message: str) -> None:
     warnings.warn(message, DicecourtWarning, stacklevel=2)
 
 
-def _bundles(passages: Iterable[Passage | UnreadableFile]) -> Iterator[_Bundle]:
+def _bundles(parts: Iterable[Passage | Block | UnreadableFile]) -> Iterator[_Bundle]:
     bundle: _Bundle = []
     size = 0
-    for passage in passages:
-        bundle.append(passage)
-        size += 200 + (len(passage.text) if isinstance(passage, Passage) else 0)
+    for part in parts:
+        bundle.append(part)
+        size += 200 + len(part.text if isinstance(part, Passage) else part.data if isinstance(part, Block) else "")
         if size > _BUNDLE_CHARACTERS:
             yield bundle
             bundle = []

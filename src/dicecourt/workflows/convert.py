@@ -56,6 +56,7 @@ def picked_games(path: str, selection: Selection, rulebook: Rulebook) -> Iterato
             errors += 1
             yield passage
             continue
+        assert isinstance(passage, Passage)
         games += 1
         if not last or games in selection.numbers:
             try:

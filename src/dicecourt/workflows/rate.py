@@ -1,13 +1,15 @@
 """Rates the players of any transcripts, once the referee has found the games legal."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from dicecourt.core.engine.constants import NOBODY, PASS
 from dicecourt.referee.repeats import RepeatFinder, digest_of
 from dicecourt.referee.replay import IllegalGame
-from dicecourt.referee.replayer import Replayer
-from dicecourt.referee.stream import GameStream, StreamedGame
+from dicecourt.referee.scanner import ROW
+from dicecourt.referee.stream import CleanGames, GameStream
+from dicecourt.referee.verdicts import JudgedGame
 from dicecourt.results.played_games import PlayedGame, PlayedGames
 from dicecourt.results.standings import Results
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
@@ -34,20 +36,20 @@ def rate_transcripts(
     rules: set[object] = set()
     left_out: dict[str, list[str]] = {"unfinished": [], "repeated": []}
     name = ""
-    for game in GameStream(Rulebook(as_list(board), options, as_list(plugins))).in_files(as_list(paths)):
-        replayer = _legal(game)
-        place = f"{game.file}:{game.line}"
-        record = replayer.record
+    for file, line, record, digest, outcome in _legal_games(
+        as_list(paths), Rulebook(as_list(board), options, as_list(plugins))
+    ):
+        place = f"{file}:{line}"
         name = name or record.game.name
         if record.game.name != name:
             raise DicecourtError(f"{place}: a game of {record.game.name} among games of {name}; rate each apart")
-        if replayer.result() == "unfinished":
+        if outcome is None:
             left_out["unfinished"].append(place)
-        elif _could_be_repeat(record) and repeats.earlier_place(digest_of(record), game.file, game.line):
+        elif digest and repeats.earlier_place(digest, file, line):
             left_out["repeated"].append(place)
         else:
             rules.add((record.game.board_hash, *sorted(record.game.changed_options.items())))
-            played.add(_outcome(replayer))
+            played.add(outcome)
     notes = [
         f"left out {counted(len(at), f'{why} game')}: {listing(at, 'and', 5)}" for why, at in left_out.items() if at
     ]
@@ -62,23 +64,40 @@ def rate_transcripts(
     return played.results(name, anchor)
 
 
-def _could_be_repeat(record: GameRecord) -> bool:
-    if record.seed is not None:
-        return True
-    return sum(record.code_at(index) != PASS for index in range(record.count)) >= _MIN_EVENTS_OF_REPEAT
+class _LegalGame(NamedTuple):
+    file: str
+    line: int
+    record: GameRecord  # only its headers are read
+    digest: int  # 0 if it could be like another by chance
+    outcome: PlayedGame | None  # None if it is unfinished
 
 
-def _legal(game: StreamedGame) -> Replayer:
-    faults = game.judged.faults(False) if game.judged else []
-    if faults or game.replayer is None:
-        rule = f" breaks {faults[0].rule}" if faults else " cannot be followed"
-        raise IllegalGame(f"{game.file}:{game.line}: game {game.place}{rule}, so nothing is rated; check says why")
-    return game.replayer
+def _legal_games(paths: list[str], rulebook: Rulebook) -> Iterator[_LegalGame]:
+    stream = GameStream(rulebook)
+    for games in stream.in_files(paths):
+        if not isinstance(games, CleanGames):
+            yield _legal(games)
+            continue
+        for index, (_, line, digest, _, _, turns, low, high) in enumerate(ROW.iter_unpack(games.rows)):
+            template = games.templates[index]
+            if template.is_unfinished or not template.is_seeded:
+                yield from map(_legal, stream.judge_slowly(games.passage(index)))
+                continue
+            winner = None if template.winner == NOBODY else template.winner
+            outcome = PlayedGame(template.record.names, winner, winner is None, {}, turns, high << 64 | low)
+            yield _LegalGame(games.block.file, line, template.record, digest, outcome)
 
 
-def _outcome(replayer: Replayer) -> PlayedGame:
-    record = replayer.record
-    state = replayer.state
+def _legal(judged: JudgedGame) -> _LegalGame:
+    file, number, line = judged.source[:3]
+    replayer = judged.replayer
+    if (fault := judged.fault()) or replayer is None:
+        rule = f" breaks {fault.rule}" if fault else " cannot be followed"
+        raise IllegalGame(f"{file}:{line}: game {number}{rule}, so nothing is rated; check says why")
+    record, state = replayer.record, replayer.state
     forfeits = forfeit_reasons(record)
     winner = None if state.winner == NOBODY or state.winner in forfeits else state.winner
-    return PlayedGame(record.names, winner, replayer.result() == "draw", forfeits, state.turns, record.seed)
+    outcome = PlayedGame(record.names, winner, replayer.result() == "draw", forfeits, state.turns, record.seed)
+    events = sum(record.code_at(index) != PASS for index in range(record.count))
+    digest = digest_of(record) if record.seed is not None or events >= _MIN_EVENTS_OF_REPEAT else 0
+    return _LegalGame(file, line, record, digest, None if replayer.result() == "unfinished" else outcome)

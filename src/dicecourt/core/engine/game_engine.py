@@ -112,7 +112,7 @@ class GameEngine:
     def hidden_cards(self, opening: Any, deals: Deals, sizes_are_known: bool) -> HiddenCards:
         return HiddenCards()
 
-    # Short cuts for the fast reader of transcripts.
+    # Short cuts for the scanner of transcripts.
 
     def head_of(self, code: int) -> int:
         """The part of a code that the first `head_length` bytes of its text give, or 0 if it is not read in parts.

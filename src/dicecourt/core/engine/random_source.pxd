@@ -31,6 +31,8 @@ cdef class SeededSource(RandomSource):
     cdef uint32_t blocks[constants.STREAMS * 16]
     cdef uint32_t start[16]
     cdef uint32_t mixed[16]
+    @cython.locals(stream=int)
+    cdef void restart(self, uint64_t low, uint64_t high) noexcept
     @cython.locals(used=uint64_t)
     cpdef uint32_t word(self, int stream) except? 0
     @cython.locals(start='uint32_t*', mixed='uint32_t*', index=int)

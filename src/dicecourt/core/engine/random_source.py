@@ -86,8 +86,18 @@ class SeededSource(RandomSource):
             self.blocks = native.zeros(constants.STREAMS * 16)
             self.start = native.zeros(16)
             self.mixed = native.zeros(16)
-        for index in range(4):
-            self.key[index] = (seed >> (32 * index)) & 0xFFFFFFFF
+        self.restart(seed & 0xFFFFFFFFFFFFFFFF, seed >> 64 & 0xFFFFFFFFFFFFFFFF)
+
+    def restart(self, low: int, high: int) -> None:
+        """Begin again, with the seed that has these halves."""
+        self.key[0], self.key[1], self.key[2], self.key[3] = (
+            native.wrap32(low),
+            low >> 32,
+            native.wrap32(high),
+            high >> 32,
+        )
+        for stream in range(constants.STREAMS):
+            self.words_used[stream] = 0
 
     def word(self, stream: int) -> int:
         if not 0 <= stream < constants.STREAMS:

@@ -29,6 +29,7 @@ cdef class EngineState:
     cdef readonly bint over, chance, setting_up, is_masked
     cdef public QuickSource source
     cdef public bint settles_on_demand, was_hidden
+    cdef bint is_only_refereed
 
     cpdef list legal_codes(self)
     cpdef int count_legal(self) except -1

@@ -110,6 +110,8 @@ class EngineState:
         self.source: QuickSource | None = None  # a sample has dice of its own; a tournament's state does not
         self.settles_on_demand = False  # a roll or card that is due is drawn when a decision is first asked for
         self.was_hidden = False  # a plugin's `hide` has run; unlike `is_masked`, this does not stop play
+        # It will only be asked whether events are legal, so a game may skip what lists and views would need.
+        self.is_only_refereed = False
 
     # What each game defines.
 
@@ -209,6 +211,7 @@ class EngineState:
         self.source = None if other.source is None else other.source.copy()
         self.settles_on_demand = other.settles_on_demand
         self.was_hidden = other.was_hidden
+        self.is_only_refereed = other.is_only_refereed
 
     # The same for every game.
 

@@ -216,7 +216,8 @@ class IrelandState(EngineState):
 
     def _move(self, end: int) -> None:  # I7
         seat = self.seat
-        self._note_visits(seat, self._towns_surely_passed(end))
+        if not self.is_only_refereed:
+            self._note_visits(seat, self._towns_surely_passed(end))
         self.origin = self.token[seat]
         self.returned_card = codes.is_in(self.hand[seat], end)
         self.block_was[:] = self.block

@@ -46,6 +46,7 @@ cdef class SwitchboardState(EngineState):
 
     @cython.locals(spot=int, quarters=int, code=int)
     cpdef int count_legal(self) except -1
+    cdef inline bint _takes_bump(self, int spot) noexcept
     cdef inline void _append(self, int code) noexcept
     @cython.locals(total=int)
     cdef inline int _list_moves(self) except -1

@@ -151,7 +151,7 @@ class SwitchboardState(EngineState):
                 self._append(codes.PASS)
         elif self.step == codes.BUMP:
             for spot in range(codes.SPOTS):
-                if self.colour(spot) == codes.YELLOW and self.seat_on(spot) == codes.NOBODY:  # S5
+                if self._takes_bump(spot):
                     self._append(codes.BUMP + spot)
         elif self.step == codes.TURN:
             for quarters in range(1, 4):  # S6
@@ -162,6 +162,9 @@ class SwitchboardState(EngineState):
                 if self.allows(code):
                     self._append(code)
         return self.choice_count
+
+    def _takes_bump(self, spot: int) -> bool:  # S5
+        return self.colour(spot) == codes.YELLOW and self.seat_on(spot) == codes.NOBODY
 
     def _append(self, code: int) -> None:
         self.choices[self.choice_count] = code
@@ -207,6 +210,8 @@ class SwitchboardState(EngineState):
             if tile != self.low_tile() and tile != self.high_tile():  # S7
                 return False
             return bitsets.has(self.fits(tile, codes.cell_in(code)), codes.quarters_in(code))  # S8
+        if self.step == codes.BUMP:
+            return codes.BUMP <= code < codes.BUMP + codes.SPOTS and self._takes_bump(code - codes.BUMP)
         for index in range(self.count_legal()):
             if self.choices[index] == code:
                 return True
@@ -324,6 +329,9 @@ class SwitchboardState(EngineState):
         self._flip(cell - 1, (arms >> codes.WEST & 1) << codes.EAST)
 
     def _flip(self, cell: int, bits: int) -> None:
+        if self.is_only_refereed:  # then no shift will be counted or picked
+            self.facing[cell] ^= bits
+            return
         before = _COUNTS[self.facing[cell]]
         after = _COUNTS[self.facing[cell] ^ bits]
         self.facing[cell] ^= bits

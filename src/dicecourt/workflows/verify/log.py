@@ -1,18 +1,20 @@
 """Goes through a log and its run's schedule side by side, and adds up the results again."""
 
 import contextlib
+import itertools
 import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from dicecourt.core.game import Game
-from dicecourt.referee.replayer import Visitor
-from dicecourt.referee.stream import GameStream, StreamedGame
+from dicecourt.referee.scanner import ROW, Template
+from dicecourt.referee.stream import CleanGames, GameStream
+from dicecourt.referee.verdicts import JudgedGame
 from dicecourt.results.adjusted import ADJUSTED_KEYS
 from dicecourt.results.standings import Results, RunSetup, Totals, schedule_of
 from dicecourt.results.verification import Discrepancy, Mismatch, Verification
-from dicecourt.schedule.outcomes import OUTCOME
+from dicecourt.schedule.outcomes import OUTCOME, win_by
 from dicecourt.schedule.seals import Seal, seal_fault
 from dicecourt.schedule.tables import Table, rotated
 from dicecourt.schedule.tally import Batch, Tally
@@ -23,7 +25,7 @@ from dicecourt.support.words import counted, listing, quoted, suggestion
 from dicecourt.transcripts.files import OnRead
 from dicecourt.transcripts.rulebook import Rulebook
 from dicecourt.workflows.verify.bot import BotCheck, checking_bot
-from dicecourt.workflows.verify.logged_game import check_against_schedule, outcome_of
+from dicecourt.workflows.verify.logged_game import check_against_schedule, difference_in_rules, outcome_of
 from dicecourt.workflows.verify.published import (
     check_figures,
     check_hashes,
@@ -32,6 +34,8 @@ from dicecourt.workflows.verify.published import (
     read_results,
     run_info_of,
 )
+
+_MAX_KEPT = 4096
 
 
 def verify_log(
@@ -72,10 +76,9 @@ def verify_log(
     rulebook = Rulebook(as_list(board), None, as_list(plugins))
     game = game_played(published, setup, rulebook.catalog, as_list(board))
     found = Verification(bot=label)
-    # With any visitor, the replayer puts each unwritten pass in its own turn, which the count of decisions needs.
-    streamed = GameStream(rulebook, Visitor).in_files([str(log)], on_read)
+    logged = _Log(GameStream(rulebook, turns_by_line=True), str(log), on_read)
     stored_games = stored.games() if stored else None
-    checker = _LogChecker(published, setup, game, streamed, stored_games, found, bool(board))
+    checker = _LogChecker(published, setup, game, logged, stored_games, found, bool(board))
     if isinstance(stored, StoredShards):
         checker.verdicts = stored.manifest.verdicts
     try:
@@ -110,7 +113,7 @@ def verify_log(
         if mismatch.game is None:
             found.discrepancy = Discrepancy(mismatch.kind, mismatch.message, file=name)
         else:
-            line = mismatch.line or checker.line
+            line = mismatch.line or logged.line
             found.discrepancy = Discrepancy(mismatch.kind, mismatch.message, mismatch.game, str(log), line)
     found.ok = found.discrepancy is None
     found.notes += [f"ruling of {each}" for each in published.rulings]
@@ -148,13 +151,42 @@ def _caveats(setup: RunSetup, bot: BotCheck | None) -> Iterator[str]:
         )
 
 
+_CleanGame = tuple[Template, tuple[int, ...], CleanGames, int]  # with its `ROW`, and its index among those games
+
+
+class _Log:
+    """The games of a log, one at a time."""
+
+    def __init__(self, stream: GameStream, path: str, on_read: OnRead) -> None:
+        self._stream = stream
+        self.games = itertools.chain.from_iterable(map(self._one_by_one, stream.in_files([path], on_read)))
+        self.line: int | None = None  # where the game that was last judged in full starts
+
+    @staticmethod
+    def _one_by_one(games: CleanGames | JudgedGame) -> Iterable[_CleanGame | JudgedGame]:
+        if isinstance(games, JudgedGame):
+            return [games]
+        return zip(games.templates, ROW.iter_unpack(games.rows), itertools.repeat(games), itertools.count())
+
+    def has_ended(self) -> bool:
+        coming = list(itertools.islice(self.games, 1))
+        self.games = itertools.chain(coming, self.games)
+        return not coming
+
+    def in_full(self, game: _CleanGame | JudgedGame | None) -> JudgedGame | None:
+        if isinstance(game, tuple):
+            (game,) = self._stream.judge_slowly(game[2].passage(game[3]))
+        self.line = game.source.line if game else None
+        return game
+
+
 class _LogChecker:
     def __init__(
         self,
         published: Results,
         setup: RunSetup,
         game: Game,
-        streamed: Iterator[StreamedGame],
+        log: _Log,
         stored: Iterator[StoredGame] | None,
         found: Verification,
         has_board_file: bool,
@@ -162,16 +194,16 @@ class _LogChecker:
         self._published = published
         self._setup = setup
         self._game = game
-        self._streamed = streamed
+        self._log = log
         self._stored = stored
         self._found = found
         self._schedule = schedule_of(published)
         self._has_board_file = has_board_file
         self._deals = range(setup.games // setup.seats)[setup.shard[0] - 1 :: setup.shard[1]]
         self.verdicts: tuple[int, ...] = ()  # the log of a comparison may end after any of these games
-        self._peeked: StreamedGame | None = None
         self.bot: BotCheck | None = None
-        self.line: int | None = None  # where the current game starts
+        self._names: dict[Table, tuple[str, ...]] = {}
+        self._fitting: dict[Template, tuple[str, ...] | None] = {}  # each one's players, if all else is as in the run
 
     def add_up(self) -> Totals:
         schedule = self._schedule
@@ -185,15 +217,24 @@ class _LogChecker:
             packed = self._take(only, table)
             totals.add(Batch(deals, packed, tally=Tally.of_one(only - 1, table, packed)))
         else:
-            for deal, seating in zip(self._deals, schedule.seatings(self._deals), strict=True):
-                if self._found.games in self.verdicts:
-                    self._peeked = self._next()
-                    if self._peeked is None:
-                        break
-                deals = range(deal, deal + 1)
-                packed = b"".join([self._take(deal * seats + at + 1, rotated(seating, at)) for at in range(seats)])
-                totals.add(Batch(deals, packed, tally=Tally.of(seats, deals, [seating], packed)))
-        if extra := self._next():
+            all_seatings = schedule.seatings(self._deals)
+            ends = sorted(
+                {*range(0, len(self._deals), 1000), *[games // seats for games in self.verdicts], len(self._deals)}
+            )
+            for start, end in itertools.pairwise(ends):
+                deals = self._deals[start:end]
+                if not deals or (self._found.games in self.verdicts and self._log.has_ended()):
+                    break
+                seatings = list(itertools.islice(all_seatings, len(deals)))
+                packed = b"".join(
+                    [
+                        self._take(deal * seats + at + 1, rotated(seating, at))
+                        for deal, seating in zip(deals, seatings, strict=True)
+                        for at in range(seats)
+                    ]
+                )
+                totals.add(Batch(deals, packed, tally=Tally.of(seats, deals, seatings, packed)))
+        if extra := self._log.in_full(next(self._log.games, None)):
             number = _number_of(extra)
             if number is not None and self._is_scheduled(number):
                 raise Mismatch("repeated", f"game {number} is repeated, after the last game", number)
@@ -201,39 +242,24 @@ class _LogChecker:
             raise Mismatch("extra", message, number or self._found.games + 1)
         return totals
 
-    def _next(self) -> StreamedGame | None:
-        streamed = self._peeked or next(self._streamed, None)
-        self._peeked = None
-        self.line = streamed.line if streamed else None
-        return streamed
-
     def _is_scheduled(self, number: int) -> bool:
         only = self._setup.only
         return number == only if only else (number - 1) // self._setup.seats in self._deals
 
     def _take(self, number: int, table: Table) -> bytes:
         """Check that the log's next game is this one, and return its packed outcome."""
-        streamed = self._next()
-        schedule = self._schedule
-        setup = self._setup
-        if streamed is None:
-            message = f"game {number} is missing: the log ends after {counted(self._found.games, 'game')}"
-            raise Mismatch("missing", message, number)
-        written = _number_of(streamed)
-        if written is not None and written < number and self._is_scheduled(written):
-            raise Mismatch("repeated", f"game {written} is repeated, in the place of game {number}", written)
-        if written != number and (written is not None or streamed.replayer):
-            other = "a game with no number" if written is None else f"game {written}"
-            raise Mismatch("missing", f"game {number} is missing or out of order: {other} is in its place", number)
-        board = streamed.headers.get("board")
-        if not (streamed.replayer or self._has_board_file or board is None or board in self._game.boards):
-            raise DicecourtError(f"game {number} names the board {quoted(board)}; give its file with --board")
-        names = tuple([setup.labels[entrant] for entrant in table])
-        replayer = check_against_schedule(streamed, number, names, schedule.game_seed(number - 1), self._game, setup)
-        logged = outcome_of(replayer, number, setup, self._published.forfeited.get(number))
-        if self.bot:
-            self.bot.follow(logged, schedule.bot_seeds(number - 1))
-        outcome = logged.ending, logged.turns, logged.decisions
+        game = next(self._log.games, None)
+        names = self._names.get(table) or self._names_at(table)
+        seed = self._schedule.game_seed(number - 1)
+        outcome = None
+        if isinstance(game, tuple) and number not in self._published.forfeited:
+            template, (_, line, _, number_plus_1, decisions, turns, low, high), _, _ = game
+            if template not in self._fitting:
+                self._fit(template)
+            if self._fitting[template] == names and number_plus_1 == number + 1 and high << 64 | low == seed:
+                outcome = win_by(template.winner), turns, decisions
+                self._log.line = line
+        outcome = outcome or self._check_in_full(self._log.in_full(game), number, names, seed)
         if self._stored is not None:
             kept = next(self._stored, None)
             if kept is None or kept.number != number:
@@ -244,7 +270,49 @@ class _LogChecker:
         self._found.games += 1
         return OUTCOME.pack(*outcome)
 
+    def _names_at(self, table: Table) -> tuple[str, ...]:
+        if len(self._names) == _MAX_KEPT:
+            self._names.clear()
+        names = self._names[table] = tuple([self._setup.labels[entrant] for entrant in table])
+        return names
 
-def _number_of(streamed: StreamedGame) -> int | None:
-    text = streamed.headers.get("number", "")
+    def _fit(self, template: Template) -> None:
+        """Decide once for each heading whether its games can pass without `_check_in_full`."""
+        if len(self._fitting) == _MAX_KEPT:
+            self._fitting.clear()
+        record = template.record
+        fits = (
+            template.is_seeded
+            and not template.is_unfinished
+            and not difference_in_rules(record, self._game, self._setup)
+        )
+        has_hash = "board-hash" in template.headers or not self._game.board
+        has_bot = self.bot and self._found.bot in record.names
+        self._fitting[template] = record.names if fits and has_hash and not has_bot else None
+
+    def _check_in_full(
+        self, judged: JudgedGame | None, number: int, names: tuple[str, ...], seed: int
+    ) -> tuple[int, int, int]:
+        """Return the game's ending, turns and decisions. Every message about a game comes from here."""
+        if judged is None:
+            message = f"game {number} is missing: the log ends after {counted(self._found.games, 'game')}"
+            raise Mismatch("missing", message, number)
+        written = _number_of(judged)
+        if written is not None and written < number and self._is_scheduled(written):
+            raise Mismatch("repeated", f"game {written} is repeated, in the place of game {number}", written)
+        if written != number and (written is not None or judged.replayer):
+            other = "a game with no number" if written is None else f"game {written}"
+            raise Mismatch("missing", f"game {number} is missing or out of order: {other} is in its place", number)
+        board = judged.headers.get("board")
+        if not (judged.replayer or self._has_board_file or board is None or board in self._game.boards):
+            raise DicecourtError(f"game {number} names the board {quoted(board)}; give its file with --board")
+        replayer = check_against_schedule(judged, number, names, seed, self._game, self._setup)
+        logged = outcome_of(replayer, number, self._setup, self._published.forfeited.get(number))
+        if self.bot:
+            self.bot.follow(logged, self._schedule.bot_seeds(number - 1))
+        return logged.ending, logged.turns, logged.decisions
+
+
+def _number_of(judged: JudgedGame) -> int | None:
+    text = judged.headers.get("number", "")
     return int(text) if text.isascii() and text.isdigit() and len(text) < 20 else None

@@ -6,12 +6,13 @@ from dicecourt.core.engine import constants
 from dicecourt.core.engine.player import REASONS
 from dicecourt.core.game import Game
 from dicecourt.referee.replayer import Replayer, may_pass
-from dicecourt.referee.stream import StreamedGame
+from dicecourt.referee.verdicts import JudgedGame
 from dicecourt.results.standings import RunSetup
 from dicecourt.results.verification import Mismatch
 from dicecourt.schedule import outcomes
 from dicecourt.support.words import quoted
 from dicecourt.transcripts.reader import forfeit_reasons
+from dicecourt.transcripts.record import GameRecord
 
 
 class LoggedGame(NamedTuple):
@@ -23,37 +24,44 @@ class LoggedGame(NamedTuple):
     decisions: int
 
 
+def difference_in_rules(record: GameRecord, game: Game, setup: RunSetup) -> str:
+    """Say which of a game's rules is not the run's, if one is not."""
+    headers = {
+        "game": (record.game.name, game.name),
+        "board-hash": (record.game.board_hash, game.board_hash),
+        "options": (record.game.changed_options, game.changed_options),
+        "max-turns": (record.max_turns, setup.max_turns),
+    }
+    differences = (_difference(key, *values) for key, values in headers.items() if values[0] != values[1])
+    return next(differences, "")
+
+
+def _difference(key: str, found: object, wanted: object) -> str:
+    return f"it has {key} {found or 'none'}, and the run has {wanted or 'none'}"
+
+
 def check_against_schedule(
-    streamed: StreamedGame, number: int, names: tuple[str, ...], seed: int, game: Game, setup: RunSetup
+    judged: JudgedGame, number: int, names: tuple[str, ...], seed: int, game: Game, setup: RunSetup
 ) -> Replayer:
     """Raise `Mismatch` unless the game is legal and whole, with these players, this seed and the run's rules."""
-    replayer = streamed.replayer
-    judged = streamed.judged
+    replayer = judged.replayer
     if replayer and replayer.record.names != names:
         seated = ", ".join(replayer.record.names)
         due = ", ".join(names)
         raise Mismatch("reseated", f"game {number} is reseated: it has {seated}, and the schedule has {due}", number)
-    if replayer:
-        record = replayer.record
-        headers = {
-            "game": (record.game.name, game.name),
-            "board-hash": (record.game.board_hash, game.board_hash),
-            "options": (record.game.changed_options, game.changed_options),
-            "max-turns": (record.max_turns, setup.max_turns),
-            "seed": (record.seed, seed),
-        }
-        for key, (found, wanted) in headers.items():
-            if found != wanted:
-                raise _altered(number, f"it has {key} {found or 'none'}, and the run has {wanted or 'none'}")
-    if judged and (fault := judged.fault()):
+    if replayer and (difference := difference_in_rules(replayer.record, game, setup)):
+        raise _altered(number, difference)
+    if replayer and replayer.record.seed != seed:
+        raise _altered(number, _difference("seed", replayer.record.seed, seed))
+    if fault := judged.fault():
         raise Mismatch("illegal", f"game {number} is altered: {fault.rule} {fault.message}", number, fault.line)
     assert replayer is not None
     for key in ("result", "board-hash"):
-        if key not in streamed.headers and (key == "result" or game.board):
+        if key not in judged.headers and (key == "result" or game.board):
             raise _altered(number, f"it lacks the {key} header that a run writes")
     if replayer.record.start is not None:
         raise _altered(number, "it starts from a position")
-    if judged and judged.completion:
+    if judged.completion:
         raise _altered(number, "it has gaps")
     if not (replayer.state.over or replayer.is_forfeited):
         raise _altered(number, "it stops before its end")
