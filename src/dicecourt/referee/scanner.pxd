@@ -6,6 +6,7 @@ from dicecourt.core.engine.state cimport EngineState
 from dicecourt.referee cimport replayer as replaying
 from dicecourt.support cimport native
 
+cdef uint64_t _ODD, _OTHER_ODD
 cdef int _NEWLINE, _SPACE, _QUOTE, _SEMICOLON, _BRACE, _ZERO, _NINE, _MAX_BYTES
 
 @cython.locals(data='const unsigned char*', size=Py_ssize_t, at=Py_ssize_t, lines=Py_ssize_t, games=Py_ssize_t, first=int)
@@ -17,6 +18,7 @@ cdef class CodeTable:
     cdef bytearray memory
     cdef uint64_t* words
     cdef Py_ssize_t mask
+    cdef int shift
 
     @cython.locals(length=Py_ssize_t, first=uint64_t, second=uint64_t, third=uint64_t, fourth=uint64_t, slot=Py_ssize_t,
                    at=Py_ssize_t, differs=uint64_t)

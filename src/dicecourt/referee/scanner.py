@@ -22,6 +22,7 @@ PADDING = b"\n" * 64
 ROW = struct.Struct("8Q")
 
 _NEWLINE, _SPACE, _QUOTE, _SEMICOLON, _BRACE, _ZERO, _NINE = b'\n ";{09'
+_ODD, _OTHER_ODD = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9
 _MAX_BYTES = 2000  # in a heading or a turn; this is within every limit of the slow reader
 _MAX_HEADINGS = 4096
 _MAX_GAMES = 64
@@ -66,7 +67,7 @@ class CodeTable:
 
     def __init__(self) -> None:
         self.codes: dict[bytes, int] = {}
-        self._resize(8)
+        self._resize(32)
 
     def find(self, data: bytes, start: int, end: int) -> int:
         """Return the code of `data[start:end]`, or -1."""
@@ -75,7 +76,7 @@ class CodeTable:
             return self._find_long(data[start:end])
         first, second = native.word_of(data, start, length, 0), native.word_of(data, start, length, 1)
         third, fourth = native.word_of(data, start, length, 2), native.word_of(data, start, length, 3)
-        slot = _hash(first, second, third, fourth) & self.mask
+        slot = _hash(first, second, third, fourth) >> self.shift
         while self.words[5 * slot + 4]:
             at = 5 * slot
             differs = (self.words[at] ^ first) | (self.words[at + 1] ^ second) | (self.words[at + 2] ^ third)
@@ -90,8 +91,8 @@ class CodeTable:
     def add(self, text: bytes, code: int) -> None:
         if text not in self.codes:
             self.codes[text] = code
-            if 8 * len(self.codes) > self.mask:  # a sparse table, since each collision is a mispredicted branch
-                self._resize(4 * (self.mask + 1))
+            if 4 * len(self.codes) > self.mask:  # a sparse table, since each collision is a mispredicted branch
+                self._resize(2 * (self.mask + 1))
             elif len(text) <= 32:
                 self._place(text, code)
 
@@ -99,6 +100,7 @@ class CodeTable:
         self.memory = bytearray(40 * slots)
         self.words = native.words(self.memory)
         self.mask = slots - 1
+        self.shift = 64 - self.mask.bit_length()  # the top bits of a product depend on all of the text
         for text, code in self.codes.items():
             if len(text) <= 32:
                 self._place(text, code)
@@ -106,7 +108,7 @@ class CodeTable:
     def _place(self, text: bytes, code: int) -> None:
         padded = text + PADDING
         key = [native.word_of(padded, 0, len(text), word) for word in range(4)]
-        slot = _hash(key[0], key[1], key[2], key[3]) & self.mask
+        slot = _hash(key[0], key[1], key[2], key[3]) >> self.shift
         while self.words[5 * slot + 4]:
             slot = (slot + 1) & self.mask
         for word in range(4):
@@ -115,7 +117,8 @@ class CodeTable:
 
 
 def _hash(first: int, second: int, third: int, fourth: int) -> int:
-    return native.mixed(native.mixed(first, third << 1) + fourth, native.mixed(second, 0)) >> 32
+    """The products do not wait for each other, since a look-up's time is mostly its latency."""
+    return native.wrap64((first ^ third >> 1) * _ODD + (second ^ fourth >> 1) * _OTHER_ODD)
 
 
 class DealVerb:

@@ -21,8 +21,8 @@ def game_seed(run_seed: int, index: int) -> int:
 
 def bot_seeds(run_seed: int, index: int, seats: int) -> list[int]:
     """48 bits each, which JSON carries exactly in any language."""
-    data = _hashed("bots", run_seed, index, 6 * seats)
-    return [int.from_bytes(data[at : at + 6], "little") for at in range(0, len(data), 6)]
+    joined = int.from_bytes(_hashed("bots", run_seed, index, 6 * seats), "little")
+    return [joined >> at & 0xFFFFFFFFFFFF for at in range(0, 48 * seats, 48)]
 
 
 def draw_seed(run_seed: int) -> int:

@@ -172,12 +172,12 @@ class GameRunner:
             self._check_undisturbed(self._seated)
             if luck:
                 batch.luck += whole_luck(luck.total)
-            for seat, entrant in enumerate(() if job.recovery else table):
-                timed, spent, longest = self.match.thinking(seat)
+            if not job.recovery:
+                self.match.add_thinking(table, clocks)
                 if self._meter:
-                    batch.cpu.append((entrant, self._meter.used(seat), timed))
-                clock = clocks[entrant]
-                clock[:] = clock[0] + timed, clock[1] + spent, max(clock[2], longest)
+                    batch.cpu += [
+                        (each, self._meter.used(at), self.match.thinking(at)[0]) for at, each in enumerate(table)
+                    ]
         for entrant, (timed, spent, longest) in enumerate(clocks):
             if timed and plan.entrants[entrant] in self.players:
                 batch.thinking[entrant] = Thinking(
@@ -213,7 +213,7 @@ class GameRunner:
     ) -> list[Incident]:
         game = self.lineup.game
         match = self.match
-        names = tuple([plan.labels[entrant] for entrant in table])
+        names = tuple(map(plan.labels.__getitem__, table))
         state = self._opening(names, plan.max_turns)
         seed = plan.schedule.game_seed(number)
         source = SeededSource(seed)
@@ -248,7 +248,8 @@ class GameRunner:
                 players[seat : seat + 1] = [stand_in := plan.stand_in().player()]
                 stand_in.begin(state, seat, bot_seeds[seat])
                 match.note_forfeit(seat, forfeit.reason)
-        ending = outcomes.ending_of(state.over, state.winner, {seat: each.reason for seat, each in forfeits.items()})
+        reasons = {seat: each.reason for seat, each in forfeits.items()} if forfeits else {}
+        ending = outcomes.ending_of(state.over, state.winner, reasons)
         for player in players:
             if player.remote:
                 scores = [share / outcomes.point(len(table)) for share in outcomes.shares(ending, len(table))]
@@ -275,7 +276,9 @@ class GameRunner:
             except DicecourtError:
                 if not plan.log_is_optional:
                     raise
-        return [Incident(number + 1, table[seat], *forfeit.args) for seat, forfeit in forfeits.items()]
+        return (
+            [Incident(number + 1, table[seat], *forfeit.args) for seat, forfeit in forfeits.items()] if forfeits else []
+        )
 
     def _opening(self, names: tuple[str, ...], max_turns: int) -> EngineState:
         """A built-in game's opening is copied, which is quicker than laying it out again."""
@@ -290,9 +293,9 @@ class GameRunner:
 
     def _seat(self, players: list[Player], plan: Plan, table: Table, recovery: Recovery | None) -> None:
         """Fill the seats that are still empty. A recovered game that a forfeit ended needs no bot at all."""
-        self._take_seats([plan.entrants[entrant] for entrant in table])
+        self._take_seats(list(map(plan.entrants.__getitem__, table)))
         for seat in range(len(players), len(table)):
-            entry = plan.entrants[table[seat]]
+            entry = self._seated[seat]
             if recovery and (repeating := recovery.player_for(seat, plan.stand_in is not None, self.heartbeat)):
                 players.append(repeating)
                 continue

@@ -44,3 +44,5 @@ cdef class Match:
     cdef int64_t _start_clock(self, Player player, int seat) noexcept
     @cython.locals(now=int64_t)
     cdef int64_t _time_since(self, Player player, int64_t start) except? -1
+    @cython.locals(seat=int, totals=list)
+    cpdef add_thinking(self, tuple table, list clocks)

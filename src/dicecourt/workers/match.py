@@ -204,5 +204,13 @@ class Match:
             self.heartbeat[slot.OVER_MEMORY] = 1
             os._exit(1)
 
+    def add_thinking(self, table: tuple[int, ...], clocks: list[list[int]]) -> None:
+        """Add this game to each entrant's timed decisions, their nanoseconds, and the longest of them."""
+        for seat in range(len(table)):
+            totals = clocks[table[seat]]
+            totals[0] += self.timed[seat]
+            totals[1] += self.spent[seat]
+            totals[2] = max(totals[2], self.longest[seat])
+
     def thinking(self, seat: int) -> tuple[int, int, int]:
         return self.timed[seat], self.spent[seat], self.longest[seat]

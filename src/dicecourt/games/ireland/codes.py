@@ -63,6 +63,7 @@ STALE = -1  # the legal actions have not been listed
 # For `Ways`. A row has two sets. Row 0 is empty, the rows for the counts come next, and then those for the squares.
 CUT_OFF, ENDED = range(2)
 FIRST_SQUARE_ROW = MAX_STEPS + 1
+WAY_ROWS = (MAX_SQUARES + 1) * (MAX_SQUARES + 32)
 MAX_WAYS_BYTES = 32 << 20
 
 # For the bots and their helpers.
@@ -105,6 +106,14 @@ def is_in(towns: Bits, square: int) -> bool:
 def word_of(row: int, which: int, word: int, words: int) -> int:
     """Where one word of one of a row's two sets lies in `Ways.sets`."""
     return (row * words + word) * 2 + which
+
+
+def place_of_row(square: int, origin: int) -> int:
+    """Where `Atlas.way_rows` has a square's row in the ways from an origin.
+
+    It is ordered by square, so that the few squares with a block or a stop stay in the processor's cache.
+    """
+    return (square + 1) * (MAX_SQUARES + 32) + origin
 
 
 def passes_blocks(total: int) -> bool:  # I8

@@ -76,7 +76,7 @@ cdef class IrelandState(EngineState):
     cdef inline bint _may_wait(self) noexcept
     @cython.locals(block=int)
     cdef inline void _list_clears(self) noexcept
-    @cython.locals(anywhere=bint, count=int, index=int, square=int)
+    @cython.locals(atlas=Atlas, count=int, index=int, square=int)
     cdef inline void _list_block_squares(self) noexcept
     cpdef bint blocks_go_anywhere(self) noexcept
     @cython.locals(colour=int)
@@ -172,9 +172,11 @@ cdef class Ways:
     cdef uint64_t* towns_passed
     cdef int* end
     cdef int* first_way
-    cdef Py_ssize_t words, size
+    cdef int16_t* rows
+    cdef uint64_t towns_near
+    cdef int origin, words, size
     cdef tuple memory
-    cdef int16_t rows[codes.MAX_SQUARES + 1]
+    cdef void _use_rows_of(self, Atlas atlas) noexcept
     @cython.locals(steps=int, end=int, count=int, step=int, square=int)
     cdef int _add(self, Atlas atlas, int way, tuple walk, int one_short, bint first_step_is_free) except -1
     cdef inline void _put(self, int row, int which, int way) noexcept
@@ -185,6 +187,8 @@ cdef class Ways:
     cdef bint is_legal(self, int way, int count, uint64_t stops, int16_t* blocks, int barring) noexcept
     @cython.locals(found=int, previous=int, word=int, ways=uint64_t, end=int)
     cdef int list_ends(self, int count, uint64_t stops, int16_t* blocks, int barring, int16_t* ends, int verb) noexcept
+    @cython.locals(way=int)
+    cdef bint can_end_on(self, int end, int count, uint64_t stops, int16_t* blocks, int barring) noexcept
     cdef int first_to(self, int end) noexcept
     cdef int after_last_to(self, int end) noexcept
     @cython.locals(entered=int, block=int)
@@ -208,6 +212,7 @@ cdef class Atlas:
     cdef int16_t neighbours[codes.MAX_SQUARES * codes.MAX_NEIGHBOURS]
     cdef int16_t distances[codes.MAX_SQUARES * codes.MAX_SQUARES]
     cdef int16_t red_squares[codes.MAX_SQUARES]
+    cdef int16_t way_rows[codes.WAY_ROWS]
     cdef int16_t queue[codes.MAX_SQUARES]
     cdef uint8_t card_count[codes.MAX_KINDS]
     cdef uint8_t card_is_kept[codes.MAX_KINDS]

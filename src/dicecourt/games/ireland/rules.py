@@ -387,12 +387,17 @@ class IrelandState(EngineState):
                 self._insert(codes.CLEAR + self.block[block])
 
     def _list_block_squares(self) -> None:
-        anywhere = self.blocks_go_anywhere()
+        atlas = self.atlas
         count = 0
-        for index in range(self.atlas.squares - self.atlas.towns if anywhere else self.atlas.reds):
-            square = self.atlas.towns + index if anywhere else self.atlas.red_squares[index]
-            self.choices[count] = codes.BLOCK + square
-            count += self._takes_block(square, anywhere)
+        if self.blocks_go_anywhere():
+            for square in range(atlas.towns, atlas.squares):
+                self.choices[count] = codes.BLOCK + square
+                count += self._takes_block(square, True)
+        else:
+            for index in range(atlas.reds):
+                square = atlas.red_squares[index]
+                self.choices[count] = codes.BLOCK + square
+                count += 1 - self.blocked[square]
         self.choice_count = count
 
     def blocks_go_anywhere(self) -> bool:
@@ -459,6 +464,14 @@ class IrelandState(EngineState):
         if codes.is_placing(self.step):
             is_square = argument < self.atlas.squares
             return verb == codes.BLOCK and is_square and self._takes_block(argument, self.blocks_go_anywhere())
+        if codes.is_move(self.step) and verb == codes.MOVE and self.choice_count == codes.STALE:
+            return self._ways_of_move().can_end_on(
+                argument, self.steps(), self.stops(self.seat), self.block, self._barring()
+            )
+        if verb == codes.PASS and (
+            self.step == codes.LIFTING or self.step == codes.TURN_END or self.step == codes.BEFORE_THROW
+        ):
+            return code == codes.PASS
         for index in range(self.count_legal()):
             if self.choices[index] == code:
                 return True
@@ -522,6 +535,8 @@ class IrelandState(EngineState):
     def _towns_surely_passed(self, end: int) -> int:
         """The towns on every route to this square that an onlooker, who sees no hand, would think legal."""
         ways = self._ways_of_move()
+        if not bitsets.without(ways.towns_near, self.visited[self.seat]):
+            return 0
         first, after = ways.first_to(end), ways.after_last_to(end)
         seen_stop = bitsets.only(end) if codes.is_in(self.stops(self.seat), end) else 0
         towns = 0
@@ -873,17 +888,16 @@ class Ways:
     """
 
     def __init__(self, atlas: Atlas, origin: int, first_step_is_free: bool) -> None:
-        if not native.COMPILED:
-            self.rows = native.zeros(codes.MAX_SQUARES + 1)  # see `_row_of`
+        self._use_rows_of(atlas)
+        self.origin = origin
+        self.towns_near = 0  # the Town cards' towns that any way passes
         walks: list[tuple[int, ...]] = []
         _add_walks(atlas, origin, origin, (), walks)
         walks.sort(key=itemgetter(-1))
         row_count = codes.FIRST_SQUARE_ROW
-        for walk in walks:
-            end = walk[-1]
-            if not self._row_of(end):
-                self.rows[end + 1] = row_count
-                row_count += 1
+        for end in dict.fromkeys([walk[-1] for walk in walks]):
+            self.rows[codes.place_of_row(end, origin)] = row_count
+            row_count += 1
         self.words = (len(walks) + 63) // 64
         self.size = 16 * (row_count * self.words + len(walks))
         self.memory = (
@@ -900,6 +914,9 @@ class Ways:
         for way in range(len(walks)):
             self._add(atlas, way, walks[way], numbers.get(walks[way][:-1], -1), first_step_is_free)
 
+    def _use_rows_of(self, atlas: Atlas) -> None:
+        self.rows = atlas.way_rows
+
     def _add(self, atlas: Atlas, way: int, walk: tuple[int, ...], one_short: int, first_step_is_free: bool) -> None:
         steps = len(walk)
         end = walk[-1]
@@ -915,6 +932,7 @@ class Ways:
             if square < atlas.towns:  # I7 (a): a stop ends the move on its square
                 self._put(self._row_of(square), codes.ENDED if square == end else codes.CUT_OFF, way)
                 self.towns_passed[way] |= 0 if square == end else bitsets.only(square)
+                self.towns_near |= bitsets.common(self.towns_passed[way], atlas.town_cards)
             elif step or not first_step_is_free:  # I8, I9: a block bars its square
                 self._put(self._row_of(square), codes.CUT_OFF, way)
         if end >= atlas.towns and one_short >= 0:  # I7 (c): a block ends the move one square short
@@ -928,7 +946,7 @@ class Ways:
 
     def _row_of(self, square: int) -> int:
         """NOWHERE, and any square out of reach, has the empty row 0."""
-        return self.rows[square + 1]
+        return self.rows[codes.place_of_row(square, self.origin)]
 
     def _legal_ways(self, word: int, count: int, stops: int, blocks: Sequence[int], barring: int) -> int:
         """One word of the routes that end legally: at the full count, at a stop, or beside a block.
@@ -967,6 +985,12 @@ class Ways:
                 ways = bitsets.after_first(ways)
         return found
 
+    def can_end_on(self, end: int, count: int, stops: int, blocks: Sequence[int], barring: int) -> bool:
+        for way in range(self.first_to(end), self.after_last_to(end)):
+            if self.is_legal(way, count, stops, blocks, barring):
+                return True
+        return False
+
     def first_to(self, end: int) -> int:
         return self.first_way[self._row_of(end)]
 
@@ -1001,6 +1025,7 @@ class Atlas:
             self.distances = native.zeros(codes.MAX_SQUARES * codes.MAX_SQUARES)
             self.red_squares = native.zeros(codes.MAX_SQUARES)
             self.no_blocks = native.zeros(codes.MAX_SQUARES)  # a state's `blocked`, for an empty board
+            self.way_rows = native.zeros(codes.WAY_ROWS)  # for all the `Ways`
             self.queue = native.zeros(codes.MAX_SQUARES)
             # These have an item for each kind of Chance card.
             self.card_count = native.zeros(codes.MAX_KINDS)

@@ -69,6 +69,11 @@ def arms_turned(arms: int, quarters: int) -> int:
     return ((arms << quarters) | (arms >> (4 - quarters))) & 15
 
 
+def facing_from(arms: int, side: int) -> int:
+    """What a tile's arm on this side, if it has one, adds to the sides that face the next cell."""
+    return (arms >> side & 1) << opposite(side)
+
+
 def cell_of(row: int, column: int) -> int:
     return (row + MARGIN) * WIDTH + column + MARGIN
 

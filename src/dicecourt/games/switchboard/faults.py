@@ -92,7 +92,7 @@ def _wrong_shift(state: SwitchboardState, code: int) -> RuleError | None:
     tile, cell, quarters = codes.tile_in(code), codes.cell_in(code), codes.quarters_in(code)
     name = TILE_NAMES[tile]
     place = cell_name(cell)
-    named = sorted({TILE_NAMES[state.low_tile()], TILE_NAMES[state.high_tile()]})
+    named = sorted({TILE_NAMES[tile] for tile in state.named_tiles()})
     if name not in named:
         return RuleError("S7", f"these dice shift tile {listing(named)}, not {name}", name)
     fits = state.fits(tile, cell)

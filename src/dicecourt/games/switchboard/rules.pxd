@@ -39,8 +39,8 @@ cdef class SwitchboardState(EngineState):
     cdef inline void shift_tile(self, int tile, int cell, int quarters) noexcept
     @cython.locals(seat=int)
     cdef inline int _next_turn(self) except -1
-    cpdef int low_tile(self) noexcept
-    cpdef int high_tile(self) noexcept
+    cdef inline int low_tile(self) noexcept
+    cdef inline int high_tile(self) noexcept
     @cython.locals(seat=int)
     cpdef int seat_on(self, int spot) noexcept
 
@@ -74,6 +74,7 @@ cdef class SwitchboardState(EngineState):
     cdef inline void put(self, int tile, int cell, int quarters) noexcept
     cdef inline void _set_placing(self, int tile, int cell, int quarters) noexcept
     cdef inline void _toggle(self, int cell, int arms) noexcept
+    cdef inline void _toggle_facing(self, int cell, int arms) noexcept
     @cython.locals(before=uint64_t, after=uint64_t)
     cdef inline void _flip(self, int cell, int bits) noexcept
 
@@ -84,10 +85,13 @@ cdef class SwitchboardState(EngineState):
     cdef inline int next_open(self, int cell) noexcept
     @cython.locals(found=list, cell=int, quarters=int)
     cdef inline list placings(self, int tile)
-    @cython.locals(home=int, arms=int, counts=uint64_t, band=int)
+    @cython.locals(home=int, counts=uint64_t, band=int)
     cdef inline int count_placings(self, int tile) noexcept
     cdef inline uint64_t _placings_from_arm(self, int cell, int side) noexcept
-    @cython.locals(home=int, arms=int, staying=uint64_t, band=int, passed=int, total=int, each=int, cells=uint64_t,
+    @cython.locals(home=int, staying=uint64_t, lost=uint64_t)
+    cdef inline uint64_t _gain_in_own_row(self, int tile) noexcept
+    cdef inline void _add_around(self, int cell, uint64_t above, uint64_t level, uint64_t below) noexcept
+    @cython.locals(home=int, arms=int, above=uint64_t, below=uint64_t, level=uint64_t, band=int, passed=int, total=int, each=int, cells=uint64_t,
                    cell=int, fits=int, skipped=int)
     cdef inline int nth_placing(self, int tile, int index) noexcept
 

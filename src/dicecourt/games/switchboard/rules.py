@@ -121,8 +121,11 @@ class SwitchboardState(EngineState):
         self._begin(codes.ROLL)
         self.end_turn(seat)
 
+    def named_tiles(self) -> tuple[int, int]:
+        """The two tiles that the dice name (S7). On a double they are the same tile."""
+        return self.low_tile(), self.high_tile()
+
     def low_tile(self) -> int:
-        """The first of the two tiles that the dice name (S7). On a double they are the same tile."""
         return codes.tile_at_start(self.low_die, self.high_die)
 
     def high_tile(self) -> int:
@@ -321,17 +324,25 @@ class SwitchboardState(EngineState):
 
     def _toggle(self, cell: int, arms: int) -> None:
         """Add a tile's arms to `facing` of the cells around it, or take them away if they are there."""
+        if self.is_only_refereed:  # then no shift will be counted or picked
+            self._toggle_facing(cell, arms)
+            return
         # All four sides are flipped with no `if`, because the processor could not predict a tile's arms.
         self._flip(cell, codes.TAKEN)
-        self._flip(cell - codes.WIDTH, (arms >> codes.NORTH & 1) << codes.SOUTH)
-        self._flip(cell + 1, (arms >> codes.EAST & 1) << codes.WEST)
-        self._flip(cell + codes.WIDTH, (arms >> codes.SOUTH & 1) << codes.NORTH)
-        self._flip(cell - 1, (arms >> codes.WEST & 1) << codes.EAST)
+        self._flip(cell - codes.WIDTH, codes.facing_from(arms, codes.NORTH))
+        self._flip(cell + 1, codes.facing_from(arms, codes.EAST))
+        self._flip(cell + codes.WIDTH, codes.facing_from(arms, codes.SOUTH))
+        self._flip(cell - 1, codes.facing_from(arms, codes.WEST))
+
+    def _toggle_facing(self, cell: int, arms: int) -> None:
+        """`_toggle`, without keeping the counts of placings up to date."""
+        self.facing[cell] ^= codes.TAKEN
+        self.facing[cell - codes.WIDTH] ^= codes.facing_from(arms, codes.NORTH)
+        self.facing[cell + 1] ^= codes.facing_from(arms, codes.EAST)
+        self.facing[cell + codes.WIDTH] ^= codes.facing_from(arms, codes.SOUTH)
+        self.facing[cell - 1] ^= codes.facing_from(arms, codes.WEST)
 
     def _flip(self, cell: int, bits: int) -> None:
-        if self.is_only_refereed:  # then no shift will be counted or picked
-            self.facing[cell] ^= bits
-            return
         before = _COUNTS[self.facing[cell]]
         after = _COUNTS[self.facing[cell] ^ bits]
         self.facing[cell] ^= bits
@@ -382,35 +393,41 @@ class SwitchboardState(EngineState):
 
     def count_placings(self, tile: int) -> int:
         home = self.cell[tile]
-        arms = self.arms[tile]
-        counts = _COUNTS[self.facing[home] - codes.TAKEN]
+        counts = self._gain_in_own_row(tile)
         for band in range(16):
             counts += self.band_placings[band]
-        counts -= self._placings_from_arm(home - codes.WIDTH, codes.SOUTH) + self._placings_from_arm(
-            home + codes.WIDTH, codes.NORTH
-        )
-        counts -= self._placings_from_arm(home + 1, codes.WEST) + self._placings_from_arm(home - 1, codes.EAST)
-        return (counts >> _COUNT_AT[arms] & 4095) - (arms & self.facing[home] != 0)  # staying put is no shift
+        counts -= self._placings_from_arm(home - codes.WIDTH, codes.SOUTH)
+        counts -= self._placings_from_arm(home + codes.WIDTH, codes.NORTH)
+        return counts >> _COUNT_AT[self.arms[tile]] & 4095
 
     def _placings_from_arm(self, cell: int, side: int) -> int:
         """The placings that a cell has only thanks to the arm on this side. A tile cannot join its own arms."""
         return _COUNTS[self.facing[cell]] - _COUNTS[self.facing[cell] & ~(1 << side)]
 
+    def _gain_in_own_row(self, tile: int) -> int:
+        """What lifting a tile does to the placings in its row. Staying put is no shift."""
+        home = self.cell[tile]
+        staying = native.bit(_COUNT_AT[self.arms[tile]]) * (self.arms[tile] & self.facing[home] != 0)
+        lost = self._placings_from_arm(home + 1, codes.WEST) + self._placings_from_arm(home - 1, codes.EAST)
+        return _COUNTS[self.facing[home] - codes.TAKEN] - staying - lost
+
     def nth_placing(self, tile: int, index: int) -> int:
         """The placing with this index, in order of cell and then of turn."""
         home = self.cell[tile]
         arms = self.arms[tile]
-        self._toggle(home, arms)
-        staying = native.bit(_COUNT_AT[arms]) * (arms & self.facing[home] != 0)
-        self.band_placings[home >> 6] -= staying
+        above = self._placings_from_arm(home - codes.WIDTH, codes.SOUTH)
+        below = self._placings_from_arm(home + codes.WIDTH, codes.NORTH)
+        level = self._gain_in_own_row(tile)
+        self._add_around(home, -above, level, -below)
         band = passed = total = 0
         for each in range(16):
             total += self.band_placings[each] >> _COUNT_AT[arms] & 4095
             band = band + (total <= index)
             passed = total if total <= index else passed
-        self.band_placings[home >> 6] += staying
+        self._add_around(home, above, -level, below)
+        self._toggle_facing(home, arms)
         index = index - passed
-        cells = self.open_cells[band]
+        cells = self.open_cells[band] | native.bit(home & 63) * (home >> 6 == band)
         while True:
             cell = band * 64 + native.lowest_bit(cells)
             fits = self.fits_lifted(tile, cell)
@@ -418,10 +435,15 @@ class SwitchboardState(EngineState):
                 break
             index = index - _BITS_IN[fits]
             cells = cells & (cells - 1)
-        self._toggle(home, arms)
+        self._toggle_facing(home, arms)
         for skipped in range(3):
             fits &= fits - (skipped < index)
         return codes.placing_of(cell, native.lowest_bit(fits))
+
+    def _add_around(self, cell: int, above: int, level: int, below: int) -> None:
+        self.band_placings[(cell - codes.WIDTH) >> 6] += above
+        self.band_placings[cell >> 6] += level
+        self.band_placings[(cell + codes.WIDTH) >> 6] += below
 
     # Setting up a given position. Nothing is checked here, since positions.py has done that.
 
