@@ -48,7 +48,7 @@ def compiler_flags(module: str) -> list[str]:
     if sys.platform != "linux" or "gcc" not in os.environ.get("CC", sysconfig.get_config_var("CC")):
         return [*flags, "-O2"]
     # -O2 takes half as long again to compile. It pays in the games' inner loops, but not in code that calls Python.
-    has_inner_loops = re.search(r"games\.\w+\.(?!view)|\.(scanner|random_source|match)$", module)
+    has_inner_loops = re.search(r"games\.\w+\.(?!view)|\.(scanner|random_source|match|engine.state)$", module)
     flags += ["-O2"] if has_inner_loops else ["-O1", "-finline-functions", "-fstrict-aliasing"]
     # Two of Cython's short cuts make more code and gain nothing here. The second even slows the copying of a state.
     flags += ["-DCYTHON_UNPACK_METHODS=0", "-DCYTHON_VECTORCALL_TPNEW=0"]

@@ -8,8 +8,8 @@ from dicecourt.core.engine.constants import PASS
 from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.core.state import new_engine_state
 from dicecourt.referee.replayer import Visitor
-from dicecourt.referee.stream import GameStream
 from dicecourt.referee.verdicts import JudgedGame
+from dicecourt.transcripts.files import passages_in
 from dicecourt.transcripts.passages import Passage
 from dicecourt.transcripts.record import LogWriter
 from dicecourt.transcripts.rulebook import Rulebook
@@ -35,7 +35,9 @@ class TurnsOfCodes(Visitor):
 
 def test_a_card_that_opens_a_second_turn_in_a_row_is_played_in_that_turn():
     dicecourt.run_tournament("ireland", ["random", "random"], games=600, seed=1, max_turns=200, jobs=1, log="log")
-    for game in GameStream(Rulebook(), TurnsOfLines).in_files(["log"]):
+    rulebook = Rulebook()
+    for passage in passages_in(["log"], rulebook):
+        game = JudgedGame(passage, rulebook, TurnsOfLines())
         seen = game.replayer.visitor.seen
         assert len(seen) == len(dict(seen)) and not game.replayer.breaches
 

@@ -2,6 +2,7 @@
 
 import gzip
 import random
+import re
 import warnings
 from pathlib import Path
 
@@ -9,9 +10,11 @@ import pytest
 from helpers import GAMES, PIG
 
 import dicecourt
-from dicecourt.referee.repeats import RepeatFinder
-from dicecourt.referee.stream import GameStream
+from dicecourt.referee.repeats import RepeatFinder, digest_of
+from dicecourt.referee.scanner import ROW
+from dicecourt.referee.stream import CleanGames, GameStream
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
+from dicecourt.transcripts import files
 from dicecourt.transcripts.files import passages_and_errors_in
 from dicecourt.transcripts.rulebook import Rulebook
 from dicecourt.workflows import check
@@ -27,31 +30,43 @@ def log_of(game, name, games=12):
     return Path(name).read_text()
 
 
-def facts(game):
-    found = [game.place, game.line, game.headers, game.judged.faults(True) if game.judged else []]
-    if replayer := game.replayer:
-        record = replayer.record
-        found += [repr(record.events()), record.names, record.seed, record.result, record.max_turns, replayer.events]
-        found += [record.first_line, record.result and record.result_line]
-    return found
+def slow_facts(game):
+    source, replayer = game.source, game.replayer
+    if not replayer or game.faults() or replayer.forfeiters or game.completion or "result" not in game.headers:
+        return source.number, source.line, source.text, game.faults(True)
+    record, state = replayer.record, replayer.state
+    seed = record.seed, digest_of(record)
+    return source.number, source.line, record.names, replayer.result(), *seed, replayer.decisions, state.turns
 
 
-def games_and_errors(judge, rulebook, name, in_blocks):
-    games, errors = [], []
-    for passage in passages_and_errors_in([name], rulebook, in_blocks=in_blocks):
-        if isinstance(passage, DicecourtError):
-            errors.append(passage)
-        else:
-            games += judge(passage, errors.append)
-    return games, list(map(str, errors))
+def quick_facts(games):
+    for index, (_, line, digest, number, decisions, turns, low, high) in enumerate(ROW.iter_unpack(games.rows)):
+        record = games.templates[index].record
+        assert not number or f"{number - 1}" in games.passage(index).text[:400]
+        seed = None if record.seed is None else high << 64 | low
+        yield games.number + index, line, record.names, record.result, seed, digest, decisions, turns
 
 
 def quickly_read(stream, name):
     """Return how many games took the quick way. Both ways must agree on all of them."""
-    quick, quick_errors = games_and_errors(stream.in_passage, stream.rulebook, name, in_blocks=True)
-    slow, slow_errors = games_and_errors(stream.judge_slowly, stream.rulebook, name, in_blocks=False)
-    assert (list(map(facts, quick)), quick_errors) == (list(map(facts, slow)), slow_errors)
-    return sum(game.judged is None for game in quick)
+    quick, slow, quick_errors, slow_errors = [], [], [], []
+    clean = events = 0
+    for part in stream.parts_of([name]):
+        for games in stream.in_part(part, quick_errors.append):
+            if isinstance(games, CleanGames):
+                quick += quick_facts(games)
+                clean, events = clean + len(games.templates), events + games.events
+            else:
+                quick.append(slow_facts(games))
+                events += games.replayer.events if games.replayer else 0
+    for passage in passages_and_errors_in([name], stream.rulebook):
+        if isinstance(passage, DicecourtError):
+            slow_errors.append(passage)
+        else:
+            slow += stream.judge_slowly(passage, slow_errors.append)
+    assert (quick, list(map(str, quick_errors))) == (list(map(slow_facts, slow)), list(map(str, slow_errors)))
+    assert events == sum(game.replayer.events for game in slow if game.replayer)
+    return clean
 
 
 def mutated(text, rng):
@@ -68,14 +83,33 @@ def mutated(text, rng):
 @pytest.mark.filterwarnings("ignore::dicecourt.support.errors.DicecourtWarning")
 @pytest.mark.parametrize("name", ["log.txt", "log.jsonl"])
 @pytest.mark.parametrize("game", [*GAMES, "pig"])
-def test_both_readers_agree(game, name):
+def test_both_readers_agree(game, name, monkeypatch):
+    monkeypatch.setattr(files, "CHUNK_BYTES", 5000)  # so that games come in blocks
     text, rng = log_of(game, name).replace("random_2", "Zoë"), random.Random(1)
-    stream = GameStream(Rulebook(plugins=PLUGINS))
+    stream = GameStream(Rulebook(plugins=PLUGINS), turns_by_line=name == "log.txt")
     Path(f"{name}.gz").write_bytes(gzip.compress(text.replace("\n", "\r\n").encode()))
     assert quickly_read(stream, f"{name}.gz") == 12
     for _ in range(60):
         Path(name).write_text(mutated(text, rng), encoding="utf-8")
         quickly_read(stream, name)
+
+
+def test_both_readers_count_the_decisions_of_two_turns_in_a_row():
+    dicecourt.run_tournament("ireland", ["random", "random"], games=200, seed=1, max_turns=200, jobs=1, log="log")
+    assert quickly_read(GameStream(Rulebook(), turns_by_line=True), "log") == 200
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_both_readers_agree_on_other_events_with_no_seed(game):
+    text = re.sub(r"seed: .*\n", "", log_of(game, "log.txt"))
+    events = list(re.finditer(r"(?<=; )[^;\n]+", text))
+    rng, stream, accepted = random.Random(2), GameStream(Rulebook()), set()
+    for _ in range(40):
+        replaced = rng.choice(events)
+        other = rng.choice([each[0] for each in events if each[0][:4] == replaced[0][:4]])
+        Path("log.txt").write_text(text[: replaced.start()] + other + text[replaced.end() :])
+        accepted.add(quickly_read(stream, "log.txt"))
+    assert 11 in accepted and accepted <= {11, 12}
 
 
 def test_repeats_are_named_across_forms_and_paired_games_are_not():
@@ -109,10 +143,10 @@ def test_the_limit_on_repeats_is_stated(monkeypatch):
 
 
 def test_a_finder_with_no_limit_grows_and_forgets_nothing():
-    finder = RepeatFinder(slots=4)
-    digests = [8 * number + 1 for number in range(100)]
+    finder = RepeatFinder()
+    digests = [8 * number + 1 for number in range(2000)]
     assert not any(finder.earlier_place(digest, f"f{line // 50}", line) for line, digest in enumerate(digests))
-    assert [finder.earlier_place(digest, "g", 1) for digest in digests] == [f"f{n // 50}:{n}" for n in range(100)]
+    assert [finder.earlier_place(digest, "g", 1) for digest in digests] == [f"f{n // 50}:{n}" for n in range(2000)]
 
 
 def test_check_and_report_agree_on_what_repeats():

@@ -30,6 +30,7 @@ cpdef bytes as_json_item(value)
 cdef class Lexicon:
     cdef readonly object game, fingerprint
     cdef list actions, log_texts, json_texts
+    cdef bytearray kinds
     cdef dict named_texts
     cdef readonly dict by_text
     @cython.locals(action=Action)
@@ -39,7 +40,7 @@ cdef class Lexicon:
     cdef int write(self, ByteWriter writer, int code, tuple names, bint follows_event) except -1
     @cython.locals(item=bytes)
     cdef int write_json(self, ByteWriter writer, int code, tuple names) except -1
-    cdef inline bint is_card(self, int code, tuple names) except -1
+    cdef inline bint is_card(self, int code) except -1
     @cython.locals(text=bytes)
     cdef inline bytes _log_text(self, int code, tuple names)
     cdef bytes _spell(self, int code, tuple names)

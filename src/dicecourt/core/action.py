@@ -163,6 +163,7 @@ class Lexicon:
         self.log_texts: list[bytes | None] = []  # these grow as far as the codes that are asked for
         self.json_texts: list[bytes | None] = []
         self.named_texts: dict[tuple[int, tuple[str, ...]], bytes] = {}  # for events that name a player
+        self.kinds = bytearray(len(self.actions))  # 2 for a card, 1 for any other event, or 0 if not yet asked
         self.by_text: dict[str, int] = {}
 
     def action(self, code: int, names: tuple[str, ...]) -> Action:
@@ -192,9 +193,13 @@ class Lexicon:
             item = self._keep(self.json_texts, code, as_json_item(self.game.spell(code, names))[1:])
         writer.put(item)
 
-    def is_card(self, code: int, names: tuple[str, ...]) -> bool:
+    def is_card(self, code: int) -> bool:
         """The game's `is_card`, without a call into Python."""
-        return self._log_text(code, names)[0] == 32
+        if not 0 <= code < len(self.kinds):
+            raise ValueError(f"{code} is the code of no event of {self.game.name}")
+        if not self.kinds[code]:
+            self.kinds[code] = 2 if self.game.is_card(code) else 1
+        return self.kinds[code] == 2
 
     def _log_text(self, code: int, names: tuple[str, ...]) -> bytes:
         text = self.log_texts[code] if code < len(self.log_texts) else None

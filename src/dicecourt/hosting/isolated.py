@@ -12,7 +12,7 @@ import msgspec
 
 from dicecourt.core.action import ByteWriter
 from dicecourt.core.engine.player import Forfeit, History
-from dicecourt.core.engine.state import EngineState
+from dicecourt.core.engine.state import EngineState, StateCodec
 from dicecourt.core.modules import file_of, load_callers_module, load_plugin_file, package_of
 from dicecourt.core.state import new_engine_state
 from dicecourt.entries.entry import EntryChanged
@@ -24,18 +24,18 @@ from dicecourt.support import clock, native
 from dicecourt.support.errors import cause
 
 frame = struct.Struct("<?I").pack  # before each request: whether it is a state to choose in, and its length
-QUESTION = struct.Struct("<ddI")  # the two clocks and the length of the new events; then those, and the state
 
 
-def _receive(requests: int) -> tuple[bool, bytes]:
-    """Each request is answered before the next is sent, so whatever is in the pipe is part of this one."""
+def _receive(requests: int) -> bytes:
+    """Return a request with its frame. Each is answered before the next is sent, so the pipe holds only this one."""
     data = b""
     while len(data) < 5 or len(data) - 5 < data[1] | data[2] << 8 | data[3] << 16 | data[4] << 24:
         more = native.receive(requests, -1)
-        if more == b"":
-            sys.exit()
-        data += more or b""
-    return data[0] == 1, data[5:]
+        if more is not None:
+            if not more:
+                sys.exit()
+            data = data + more if data else more
+    return data
 
 
 def _reply(replies: int, value: object) -> None:
@@ -46,21 +46,20 @@ def _send_forfeit(replies: int, forfeit: Forfeit) -> None:
     _reply(replies, [text.encode(errors="backslashreplace").decode()[:8000] for text in forfeit.args])
 
 
-def _catch_up(history: History, state: EngineState, question: bytes) -> None:
-    history.move_time, history.time_left, size = QUESTION.unpack_from(question)
-    start = QUESTION.size
-    history.extend(question[start : start + size])
-    state.load(question[start + size :])
+def _catch_up(history: History, state: EngineState, codec: StateCodec, question: bytes) -> None:
+    codec.restart(question, 5)
+    history.transfer(codec, history.count)
+    state.transfer_all(codec)
 
 
 def _serve(requests: int, replies: int) -> None:
-    plugins, search_path, module = pickle.loads(_receive(requests)[1])
+    plugins, search_path, module = pickle.loads(_receive(requests)[5:])
     sys.path += [folder for folder in search_path if folder not in sys.path]
     for path in plugins:
         load_plugin_file(path)
     _reply(replies, None)
     try:
-        pickled = _receive(requests)[1]
+        pickled = _receive(requests)[5:]
         if module:
             load_callers_module(*module)
         entry, game = pickle.loads(pickled)
@@ -70,21 +69,23 @@ def _serve(requests: int, replies: int) -> None:
         return
     _reply(replies, name[:200])
     writer = ByteWriter()
+    codec = StateCodec()
     while True:
-        is_state, request = _receive(requests)
+        request = _receive(requests)
         try:
-            if not is_state:
-                kind, *details = pickle.loads(request)
+            if not request[0]:
+                kind, *details = pickle.loads(request[5:])
                 if kind == "begin":
                     names, seat, seed = details
                     state = new_engine_state(game, names, 0)
                     player.begin(state, seat, seed)
+                    history = cast("History", player.recorder)
                 else:
-                    _catch_up(cast("History", player.recorder), state, details[0])
+                    _catch_up(history, state, codec, details[0])
                     player.show_end(state, details[1])
                 _reply(replies, int(player.wants_end()))
             else:
-                _catch_up(cast("History", player.recorder), state, request)
+                _catch_up(history, state, codec, request)
                 writer.number(player.pick(state))
                 writer.close(b"\n")
                 native.send(replies, writer.take())
@@ -137,10 +138,13 @@ class IsolatedPlayer(RemotePlayer):
     def begin(self, state: EngineState, seat: int, seed: int) -> None:
         self.recorder = self._history = History(state, seat)
         self._sent = 0
+        self._masked = state.clone()
+        self._codec = StateCodec()
         self._wants_end = self._ask(("begin", state.names, seat, seed), self.deadline) == 1
 
     def pick(self, state: EngineState) -> int:
-        code = self._exchange(True, self._question(state.masked()), self.deadline)
+        self._masked.become_masked(state)
+        code = self._exchange(self._question(self._masked), self.deadline)
         if type(code) is not int or not 0 <= code < 0x7FFFFFFF or not state.allows(code):
             raise self._out_of_step()
         return code
@@ -152,16 +156,24 @@ class IsolatedPlayer(RemotePlayer):
         self._ask(("end", self._question(masked), scores), self.deadline)
 
     def _question(self, masked: EngineState) -> bytes:
-        events = self._history.dump(self._sent, self._history.count)
+        """A framed request with the clocks, the new events and the state."""
+        codec = self._codec
+        codec.restart(b"", 5)
+        self._history.transfer(codec, self._sent)
         self._sent = self._history.count
-        return QUESTION.pack(self._history.move_time, self._history.time_left, len(events)) + events + masked.dump()
+        masked.transfer_all(codec)
+        codec.data[0] = 1
+        for byte in range(4):
+            codec.data[1 + byte] = (codec.position - 5) >> 8 * byte & 255
+        return codec.written()
 
     def _ask(self, request: object, deadline: int) -> object:
-        return self._exchange(False, pickle.dumps(request), deadline)
+        pickled = pickle.dumps(request)
+        return self._exchange(frame(False, len(pickled)) + pickled, deadline)
 
-    def _exchange(self, is_state: bool, request: bytes, deadline: int) -> object:
+    def _exchange(self, request: bytes, deadline: int) -> object:
         try:
-            reply = _read_reply(self.channel.ask(frame(is_state, len(request)) + request, deadline))
+            reply = _read_reply(self.channel.ask(request, deadline))
         except (msgspec.DecodeError, UnicodeError):
             raise self._out_of_step() from None
         if isinstance(reply, tuple):

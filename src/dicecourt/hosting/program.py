@@ -27,7 +27,7 @@ class Feed(SeatRecorder):
         self.openings = [as_json_item(f"{name} ").removesuffix(b'",') for name in names]
 
     def note(self, state: EngineState, code: int) -> None:
-        is_card = state.chance and state.lexicon.is_card(code, state.names)
+        is_card = state.chance and state.lexicon.is_card(code)
         if is_card and self.writer.length:  # it joins its deal, whose closing quote and comma are taken back
             self.writer.length -= 2
         self.writer.put(b" " if is_card else self.openings[state.seat])

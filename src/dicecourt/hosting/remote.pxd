@@ -18,6 +18,7 @@ cdef class Channel:
     cdef list _processes
     cdef int64_t _measured_at, _counted_at, _weighed_at
 
+    @cython.locals(unsent=bytes, sent=Py_ssize_t)
     cpdef tell(self, bytes message)
     cpdef bytes ask(self, bytes message, int64_t deadline)
     @cython.locals(start=int64_t, now=int64_t, heard=bytes, data=bytes, end=Py_ssize_t)

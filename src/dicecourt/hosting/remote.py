@@ -75,8 +75,9 @@ class Channel:
 
     def tell(self, message: bytes) -> None:
         """What the pipe has no room for is sent with the next question."""
-        self._unsent += message  # if the bot has gone, the next question finds out why
-        self._unsent = self._unsent[native.send(self._to, self._unsent) :]
+        unsent = self._unsent + message if self._unsent else message
+        sent = native.send(self._to, unsent)  # if the bot has gone, the next question finds out why
+        self._unsent = b"" if sent == len(unsent) else unsent[sent:]
 
     def ask(self, message: bytes, deadline: int) -> bytes:
         """One line in answer, without its end. A timeout has no detail: the caller knows which limit it was."""
@@ -105,8 +106,9 @@ class Channel:
             elif (data := native.receive(self._from, _WATCH_MILLISECONDS)) is not None:
                 if not data:
                     raise self._why_silent()
-                heard += data
-                if (end := heard.find(b"\n")) >= 0:
+                heard = heard + data if heard else data
+                end = native.find_after(heard, b"\n", 0, len(heard)) - 1
+                if end >= 0:
                     break
                 if len(heard) > MAX_ANSWER_BYTES:
                     raise Forfeit("illegal", "it wrote a line of over 64 KiB")

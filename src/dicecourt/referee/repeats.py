@@ -42,7 +42,7 @@ class RepeatFinder:
         """Return `FILE:LINE` of the game that this one repeats. If there is none, remember this one."""
         at = 2 * self._slot_of(digest)
         if self._words[at]:
-            index, first_line = divmod(self._words[at + 1], 1 << _LINE_BITS)
+            index, first_line = self._words[at + 1] >> _LINE_BITS, self._words[at + 1] & (native.bit(_LINE_BITS) - 1)
             return f"{self._files[index]}:{first_line}"
         self.games += 1
         if self.games <= self._max_games:

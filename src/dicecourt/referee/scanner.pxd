@@ -15,16 +15,17 @@ cpdef tuple count_lines_and_games(bytes text, bint is_json)
 @cython.final
 cdef class CodeTable:
     cdef dict codes
-    cdef bytearray memory
+    cdef tuple memory
+    cdef int* slots
     cdef uint64_t* words
-    cdef Py_ssize_t mask
+    cdef Py_ssize_t mask, used
     cdef int shift
 
     @cython.locals(length=Py_ssize_t, first=uint64_t, second=uint64_t, third=uint64_t, fourth=uint64_t, slot=Py_ssize_t,
                    at=Py_ssize_t, differs=uint64_t)
     cdef inline int find(self, const unsigned char* data, Py_ssize_t start, Py_ssize_t end) except -2
     cdef int _find_long(self, bytes text) except -2
-    @cython.locals(slot=Py_ssize_t, word=int, padded=bytes)
+    @cython.locals(slot=Py_ssize_t, at=Py_ssize_t, word=int, padded=bytes)
     cdef int _place(self, bytes text, int code) except -1
 
 cdef uint64_t _hash(uint64_t first, uint64_t second, uint64_t third, uint64_t fourth) noexcept

@@ -62,7 +62,8 @@ def seeded_places(templates: list["Template"], rows: bytes) -> bytearray:
 class CodeTable:
     """A hash table from a stretch of bytes to a code, in which a look-up makes no Python object.
 
-    A slot is five words: 32 bytes of text, and then its length with its code. A longer text is kept only in `codes`.
+    A slot holds 0, or where an entry starts in `words`. An entry is five words: 32 bytes of text, and then its length
+    with its code. A longer text is kept only in `codes`.
     """
 
     def __init__(self) -> None:
@@ -77,8 +78,8 @@ class CodeTable:
         first, second = native.word_of(data, start, length, 0), native.word_of(data, start, length, 1)
         third, fourth = native.word_of(data, start, length, 2), native.word_of(data, start, length, 3)
         slot = _hash(first, second, third, fourth) >> self.shift
-        while self.words[5 * slot + 4]:
-            at = 5 * slot
+        while self.slots[slot]:
+            at = self.slots[slot]
             differs = (self.words[at] ^ first) | (self.words[at + 1] ^ second) | (self.words[at + 2] ^ third)
             if not differs | (self.words[at + 3] ^ fourth) | (self.words[at + 4] >> 32 ^ length):
                 return native.wrap32(self.words[at + 4])
@@ -91,14 +92,16 @@ class CodeTable:
     def add(self, text: bytes, code: int) -> None:
         if text not in self.codes:
             self.codes[text] = code
-            if 4 * len(self.codes) > self.mask:  # a sparse table, since each collision is a mispredicted branch
+            if 4 * len(self.codes) > self.mask:  # the slots are sparse, since each collision is a mispredicted branch
                 self._resize(2 * (self.mask + 1))
             elif len(text) <= 32:
                 self._place(text, code)
 
     def _resize(self, slots: int) -> None:
-        self.memory = bytearray(40 * slots)
-        self.words = native.words(self.memory)
+        self.memory = bytearray(4 * slots), bytearray(8 + 10 * slots)
+        self.slots = native.small_integers(self.memory[0])
+        self.words = native.words(self.memory[1])
+        self.used = 1
         self.mask = slots - 1
         self.shift = 64 - self.mask.bit_length()  # the top bits of a product depend on all of the text
         for text, code in self.codes.items():
@@ -107,13 +110,15 @@ class CodeTable:
 
     def _place(self, text: bytes, code: int) -> None:
         padded = text + PADDING
-        key = [native.word_of(padded, 0, len(text), word) for word in range(4)]
-        slot = _hash(key[0], key[1], key[2], key[3]) >> self.shift
-        while self.words[5 * slot + 4]:
-            slot = (slot + 1) & self.mask
+        at = self.used
+        self.used += 5
         for word in range(4):
-            self.words[5 * slot + word] = key[word]
-        self.words[5 * slot + 4] = native.bit(32) * len(text) + code
+            self.words[at + word] = native.word_of(padded, 0, len(text), word)
+        self.words[at + 4] = native.bit(32) * len(text) + code
+        slot = _hash(self.words[at], self.words[at + 1], self.words[at + 2], self.words[at + 3]) >> self.shift
+        while self.slots[slot]:
+            slot = (slot + 1) & self.mask
+        self.slots[slot] = at
 
 
 def _hash(first: int, second: int, third: int, fourth: int) -> int:

@@ -58,6 +58,9 @@ cdef inline uint32_t wrap32(uint64_t number) noexcept:
 cdef inline uint64_t wrap64(uint64_t number) noexcept:
     return number
 
+cdef inline int64_t whole(double number) noexcept:
+    return <int64_t>(number + 0.5)
+
 cdef inline int64_t nanoseconds() noexcept:
     cdef timespec now
     clock_gettime(CLOCK_MONOTONIC, &now)

@@ -34,6 +34,11 @@ def wrap64(number: int) -> int:
     return number & 0xFFFFFFFFFFFFFFFF
 
 
+def whole(number: float) -> int:
+    """The nearest whole number to one that is not negative."""
+    return int(number + 0.5)
+
+
 def check_signals() -> int:
     """Let a compiled loop be interrupted. Returns 0."""
     return 0

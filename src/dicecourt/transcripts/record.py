@@ -129,7 +129,7 @@ class LogWriter(Recorder):
             self._write(state, code)
 
     def _write(self, state: EngineState, code: int) -> None:
-        is_card = state.chance and state.lexicon.is_card(code, state.names)
+        is_card = state.chance and state.lexicon.is_card(code)
         starts_line = not is_card and (state.setting_up or state.turns != self.turns or state.seat != self.seat)
         if starts_line:
             self.seat = state.seat

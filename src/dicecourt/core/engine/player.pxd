@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t, uint64_t
 from dicecourt.core.engine.random_source cimport QuickSource
-from dicecourt.core.engine.state cimport EngineState
+from dicecourt.core.engine.state cimport EngineState, StateCodec
 cimport cython
 from dicecourt.core.action cimport Lexicon
 from dicecourt.support cimport native
@@ -43,6 +43,8 @@ cdef class History(SeatRecorder):
     cdef inline int _make_room(self, Py_ssize_t more) except -1
     cpdef bytes dump(self, Py_ssize_t start, Py_ssize_t stop)
     cpdef extend(self, bytes dumped)
+    @cython.locals(move_time=int64_t, time_left=int64_t, count=Py_ssize_t, index=Py_ssize_t)
+    cdef int transfer(self, StateCodec codec, Py_ssize_t start) except -1
     cpdef tuple events(self, Py_ssize_t count)
     @cython.locals(index=Py_ssize_t, entry=int64_t, kind=int, seat=int)
     cdef list _spell(self, list texts, Py_ssize_t start, Py_ssize_t stop)

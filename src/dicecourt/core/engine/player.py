@@ -7,7 +7,7 @@ from typing import Any
 
 from dicecourt.core.engine import constants
 from dicecourt.core.engine.random_source import QuickSource
-from dicecourt.core.engine.state import EngineState
+from dicecourt.core.engine.state import EngineState, StateCodec
 from dicecourt.support import native
 
 REASONS = ("crash", "illegal", "timeout")  # stored runs number them in this order
@@ -153,7 +153,7 @@ class History(SeatRecorder):
         self.texts: list[str] = []  # the texts of the first `text_count` entries
 
     def note(self, state: EngineState, code: int) -> None:
-        if not (state.chance and state.lexicon.is_card(code, state.names)):
+        if not (state.chance and state.lexicon.is_card(code)):
             self._add(code, 0, state.seat)
         elif state.seat == self.seat:
             self._add(code, _CARD, state.seat)
@@ -174,12 +174,22 @@ class History(SeatRecorder):
             self.entries = native.integers(self.data)
 
     def dump(self, start: int, stop: int) -> bytes:
-        """These entries as bytes, for `extend` in another process."""
+        """These entries as bytes, for `extend`."""
         return bytes(self.data[8 * start : 8 * stop])
 
     def extend(self, dumped: bytes) -> None:
         self._make_room(len(dumped) // 8 + 1)
         self.count += native.copy_bytes(self.data, 8 * self.count, dumped, 0) // 8
+
+    def transfer(self, codec: StateCodec, start: int) -> None:
+        """Pass the clocks, and the entries from `start` on, through a codec."""
+        move_time, time_left = native.whole(self.move_time * 1e9), native.whole(self.time_left * 1e9)
+        self.move_time, self.time_left = codec.bits(move_time) / 1e9, codec.bits(time_left) / 1e9
+        count = codec.bits(self.count)
+        self._make_room(count - self.count)
+        for index in range(start, count):
+            self.entries[index] = codec.bits(self.entries[index] if index < self.count else 0)
+        self.count = count
 
     def events(self, count: int) -> tuple[str, ...]:
         """The first `count` entries as the protocol's strings."""

@@ -10,7 +10,8 @@ from libc.stdint cimport uint32_t
 cdef class StateCodec:
     cdef bytearray data
     cdef bint is_reading
-    cdef Py_ssize_t position
+    cdef Py_ssize_t position, size
+    cdef int restart(self, bytes written, Py_ssize_t position) except -1
     @cython.locals(rest=uint64_t, index=Py_ssize_t)
     cdef uint64_t bits(self, uint64_t word) except? 1234567
     @cython.locals(above=int)
@@ -63,7 +64,7 @@ cdef class EngineState:
     @cython.locals(codec=StateCodec)
     cpdef bytes dump(self)
     cpdef void load(self, bytes dumped) except *
-    cdef void _transfer_all(self, StateCodec codec) except *
+    cdef void transfer_all(self, StateCodec codec) except *
 
 cdef class _Odometer(RandomSource):
     cdef list numbers, bounds

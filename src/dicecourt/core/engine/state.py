@@ -24,10 +24,16 @@ class StateCodec:
     """
 
     def __init__(self, written: bytes = b"") -> None:
-        self.data = native.new_buffer(len(written) or 256)
-        native.copy_bytes(self.data, 0, written, 0)
-        self.is_reading = bool(written)
-        self.position = 0
+        self.data = native.new_buffer(256)
+        self.restart(written, 0)
+
+    def restart(self, written: bytes, position: int) -> None:
+        """Begin again at this position, in the same buffer."""
+        if len(written) > len(self.data):
+            self.data = native.new_buffer(len(written))
+        self.size = native.copy_bytes(self.data, 0, written, 0)
+        self.is_reading = self.size > 0
+        self.position = position
 
     def bits(self, word: int) -> int:
         """Up to 64 bits. They go seven to a byte, and the byte's top bit says that more follow."""
@@ -43,7 +49,7 @@ class StateCodec:
             self.position += 1
             return word
         word = 0
-        for index in range(self.position, min(self.position + 10, len(self.data))):
+        for index in range(self.position, min(self.position + 10, self.size)):
             rest = self.data[index] & 127
             word |= native.wrap64(rest << 7 * (index - self.position))
             if self.data[index] < 128:
@@ -62,7 +68,7 @@ class StateCodec:
     def rest(self, value: Any) -> Any:
         """Anything that pickles. It must be the last item."""
         if self.is_reading:
-            return pickle.loads(self.data[self.position :])
+            return pickle.loads(self.data[self.position : self.size])
         self.data[self.position :] = pickle.dumps(value)
         self.position = len(self.data)
         return value
@@ -261,13 +267,13 @@ class EngineState:
     def dump(self) -> bytes:
         """The state without its game and names."""
         codec = StateCodec()
-        self._transfer_all(codec)
+        self.transfer_all(codec)
         return codec.written()
 
     def load(self, dumped: bytes) -> None:
-        self._transfer_all(StateCodec(dumped))
+        self.transfer_all(StateCodec(dumped))
 
-    def _transfer_all(self, codec: StateCodec) -> None:
+    def transfer_all(self, codec: StateCodec) -> None:
         self.max_turns = codec.number(self.max_turns)
         self.turns = codec.number(self.turns)
         self.seat = codec.number(self.seat)
