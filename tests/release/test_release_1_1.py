@@ -24,8 +24,13 @@ def as_recorded(found, recorded):
         return {key: as_recorded(found.get(key), value) for key, value in recorded.items()}
     if isinstance(found, list) and isinstance(recorded, list) and len(found) == len(recorded):
         return list(map(as_recorded, found, recorded))
-    # A league's command now spells out each label that the league has stored.
-    return re.sub(r" (\w+)=(?=\1\.py)", " ", found) if str(found).startswith("dicecourt league") else found
+    if str(found).startswith("dicecourt league"):  # it now spells out each label that the league has stored
+        return (
+            recorded
+            if re.sub(r" (\w+)=(?=\1\.py)", " ", recorded) == re.sub(r" (\w+)=(?=\1\.py)", " ", found)
+            else found
+        )
+    return found
 
 
 def assert_same(found, recorded):

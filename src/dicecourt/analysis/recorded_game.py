@@ -1,12 +1,16 @@
 """One recorded game, step by step: what each decision cost, and what each roll and card was worth."""
 
+import contextlib
+import random
+from collections import Counter, defaultdict
+from dataclasses import replace
 from math import fsum
 from typing import NamedTuple
 
 from dicecourt.analysis.costs import MAX_DEPTH, cost_of
 from dicecourt.analysis.luck import LuckMeter, luck_meter
 from dicecourt.analysis.results import GameAnalysis, Skipped, Step
-from dicecourt.core.engine.constants import PASS
+from dicecourt.core.engine.constants import FORFEIT, PASS
 from dicecourt.core.engine.hidden_cards import Undecided
 from dicecourt.core.engine.state import EngineState
 from dicecourt.referee.replayer import Replayer, Visitor, opening_of
@@ -19,7 +23,7 @@ from dicecourt.transcripts.rulebook import Rulebook
 from dicecourt.transcripts.typed import spell_event
 
 _TURNING_POINTS = 3
-_GAPS = "it has cards or dice that were not noted, so its positions are not known"
+_SAMPLES = 8  # ways to fill the gaps of a game
 
 
 class _Played(NamedTuple):
@@ -31,6 +35,10 @@ class _Played(NamedTuple):
     event: int
     line: int
     is_own: bool  # false if a built-in bot made it, playing on for a seat that had forfeited
+    text: str = ""  # as written, if that has a gap
+    is_made: bool = False  # a change or a ruling, which the engine cannot play; `state` is then the position after it
+    is_ruled: bool = False
+    seat: int = 0  # of one that `is_made`
 
 
 class _Collector(Visitor):
@@ -56,6 +64,19 @@ class _Collector(Visitor):
 
     def after(self, replayer: Replayer, index: int) -> None:
         self.events += 1
+        seat, codes, line, note, _ = replayer.record.event_at(index)
+        text = str(note) if note and codes[0] != FORFEIT else ""
+        is_played = bool(self.played) and self.played[-1].event == self.events and self.played[-1].codes[0] == codes[0]
+        if is_played:
+            self.played[-1] = self.played[-1]._replace(text=text, is_ruled=replayer.is_ruled())
+        elif codes[0] != FORFEIT:
+            state = replayer.state.clone()
+            if state.is_held() and not state.over:
+                state.push(PASS)
+            made = _Played(
+                state, list(codes), replayer.turn, self.events, line, False, text, True, replayer.is_ruled(), seat
+            )
+            self.played.append(made)
         if self.events >= MAX_REPLAY_EVENTS:
             raise _TooLong
 
@@ -73,27 +94,34 @@ def analyse_game(
     passage: Passage, rulebook: Rulebook, depth: int, player: str | None = None, up_to_fault: bool = False
 ) -> GameAnalysis | Skipped | None:
     """Analyse one game. Given a `player`, only that player's decisions get a cost, and a game without them is None."""
-    collector = _Collector()
     place = (passage.file, passage.number)
     try:
-        judged = JudgedGame(passage, rulebook, collector)
-    except Undecided:
-        return Skipped(*place, passage.line, False, _GAPS)
+        judged, played = _followed(passage, rulebook, None)
+        replayer = judged.replayer
+        fault = judged.fault()
+        if replayer and player is not None and fold(player) not in judged.heading.folded_names:
+            return None
+        if fault and not (up_to_fault and replayer):
+            return Skipped(*place, fault.line, True, f"{fault.rule} {fault.message}")
+        assert replayer is not None
+        if not judged.is_guessed:
+            return _analysed(passage, replayer, played, depth, player)
+        samples = []
+        for seed in range(_SAMPLES):
+            with contextlib.suppress(Undecided):  # a random search may miss what the first one found
+                sample, steps = _followed(passage, rulebook, random.Random(seed))
+                if sample.replayer and sample.replayer.events == replayer.events:
+                    samples.append(_analysed(passage, sample.replayer, steps, depth, player))
+        return _averaged(samples or [_analysed(passage, replayer, played, depth, player)])
     except _TooLong:
         return Skipped(*place, passage.line, False, f"it has over {MAX_REPLAY_EVENTS:,} events")
-    replayer = judged.replayer
-    fault = judged.fault()
-    if replayer and player is not None and fold(player) not in judged.heading.folded_names:
-        return None
-    if fault and not (up_to_fault and replayer):
-        return Skipped(*place, fault.line, True, f"{fault.rule} {fault.message}")
-    assert replayer is not None
-    if judged.is_guessed:
-        return Skipped(*place, passage.line, False, _GAPS)
-    try:
-        return _analysed(passage, replayer, collector.played, depth, player)
-    except DicecourtError as error:  # the game has no judge, or odds that cannot be listed
+    except DicecourtError as error:  # too many gaps, no judge, or odds that cannot be listed
         return Skipped(*place, passage.line, False, str(error))
+
+
+def _followed(passage: Passage, rulebook: Rulebook, rng: random.Random | None) -> tuple[JudgedGame, list[_Played]]:
+    collector = _Collector()
+    return JudgedGame(passage, rulebook, collector, allow_rulings=True, rng=rng), collector.played
 
 
 def _analysed(
@@ -108,28 +136,82 @@ def _analysed(
     judge = meter.judge
     steps = list[Step]()
     opening = chances = _rounded(judge.chances(opening_of(record)))
-    for state, codes, turn, event, line, is_own in played:
-        seat = state.seat
+    for state, codes, turn, event, line, is_own, written, is_made, is_ruled, maker in played:
+        seat = maker if is_made else state.seat
         cost = None
         best = None
         luck = None
-        if state.chance:
+        is_judged = not is_made and not is_ruled
+        if is_judged and state.chance:
             luck = _rounded(_luck_of(meter, state.clone(), codes))
-        elif is_own and is_wanted[seat] and state.count_legal() > 1:
+        elif is_judged and is_own and is_wanted[seat] and state.count_legal() > 1 and not written.endswith("?"):
             cost, code = cost_of(judge, state, codes[0], depth)
             best = str(state.lexicon.action(code, state.names)) if cost else None
-        text = "pass" if codes == [PASS] else spell_event(tuple(codes), record.game, record.names)
-        for code in codes:
+        text = "pass" if codes == [PASS] else written or spell_event(tuple(codes), record.game, record.names)
+        for code in [] if is_made else codes:
             state.push(code)
         before = chances
         chances = _rounded(judge.chances(state))
         swing = round(chances[seat] - before[seat], 6)
         line = passage.line if passage.is_json else line
         own_luck = luck[seat] if luck else None
-        steps.append(Step(*place, line, turn, event, names[seat], text, chances, swing, cost, best, own_luck, luck))
+        steps.append(
+            Step(*place, line, turn, event, names[seat], text, chances, swing, cost, best, own_luck, luck, is_ruled)
+        )
     totals = [fsum(step.luck_by_seat[seat] for step in steps if step.luck_by_seat) for seat in range(len(names))]
     result = "illegal" if replayer.breaches else replayer.result()
-    return GameAnalysis(*place, names, result, judge.version, opening, _rounded(totals), _turning_points(steps), steps)
+    return GameAnalysis(
+        *place,
+        names,
+        result,
+        judge.version,
+        opening,
+        _rounded(totals),
+        _turning_points(steps),
+        steps,
+        rulings=len(replayer.rulings),
+    )
+
+
+def _averaged(games: list[GameAnalysis]) -> GameAnalysis:
+    """The mean of the analyses of one game with its gaps filled in different ways.
+
+    A step that one way lacks, such as an unwritten pass, or in which there was no choice, costs nothing there.
+    """
+    alike: defaultdict[tuple[int, str, int], list[Step]] = defaultdict(list)
+    for game in games:
+        seen = Counter[tuple[int, str]]()
+        for step in game.steps:
+            seen[step.event, step.action] += 1
+            alike[step.event, step.action, seen[step.event, step.action]].append(step)
+    steps = [_mean_step(alike[key], len(games)) for key in alike if 2 * len(alike[key]) >= len(games)]
+    steps.sort(key=lambda step: (step.event, step.turn, step.action == "pass"))
+    opening, luck = _mean([game.opening for game in games]), _mean([game.luck for game in games])
+    return replace(
+        games[0], opening=opening, luck=luck, turning_points=_turning_points(steps), steps=steps, samples=len(games)
+    )
+
+
+def _mean_step(steps: list[Step], samples: int) -> Step:
+    costs = [step.cost for step in steps if step.cost is not None]
+    better = Counter[str]()
+    for step in steps:
+        if step.best:
+            better[step.best] += round(1e6 * (step.cost or 0))
+    lucks = [step.luck_by_seat for step in steps if step.luck_by_seat]
+    return replace(
+        steps[0],
+        chances=_mean([step.chances for step in steps]),
+        swing=_mean([[step.swing] for step in steps])[0],
+        cost=round(fsum(costs) / samples, 6) if costs else None,
+        best=max(better, key=better.__getitem__, default=None),
+        luck=_mean([[step.luck] for step in steps if step.luck is not None])[0] if lucks else None,
+        luck_by_seat=_mean(lucks) if lucks else None,
+    )
+
+
+def _mean(rows: list[list[float]]) -> list[float]:
+    return _rounded([fsum(column) / len(rows) for column in zip(*rows, strict=True)])
 
 
 def _luck_of(meter: LuckMeter, state: EngineState, codes: list[int]) -> list[float]:

@@ -10,7 +10,7 @@ from dicecourt.support.words import counted, fold
 
 @dataclass(frozen=True)
 class Step:
-    """A decision, a roll, a card or a hand of cards."""
+    """A decision, a roll, a card, a hand of cards or a change."""
 
     file: str
     game: int
@@ -25,6 +25,7 @@ class Step:
     best: str | None = None  # if another action was better
     luck: float | None = None  # for a roll or card, the luck of its player
     luck_by_seat: list[float] | None = None
+    ruled: bool = False  # it broke a rule and stood, so it has neither a cost nor luck
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class GameAnalysis:
     luck: list[float]  # each seat's luck, from everyone's rolls and cards
     turning_points: list[Step]
     steps: list[Step]
+    samples: int = 0  # if it has gaps, the number of ways to fill them that its figures are the mean of
+    rulings: int = 0
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,10 @@ def summary_of(analysis: Analysis) -> Summary:
         rows.append([each.name, f"{each.games:,}", f"{each.decisions:,}", rate, f"{each.luck:+.3f}"])
     left_out = f"; {len(analysis.skipped):,} left out" if analysis.skipped else ""
     headline = f"{counted(len(analysis.games), 'game')} analysed at depth {analysis.depth}{left_out}"
+    if sampled := [game.samples for game in analysis.games if game.samples]:
+        headline += f"; {len(sampled):,} with gaps, averaged over {sampled[0]} guesses that fit the record"
+    if rulings := sum(game.rulings for game in analysis.games):
+        headline += f"; {counted(rulings, 'ruling')}, with no cost or luck"
     return Summary(headline, rows, problems_of(analysis))
 
 

@@ -1,8 +1,9 @@
 """The commands that run a competition."""
 
+import sys
 from dataclasses import astuple
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,6 +12,9 @@ from dicecourt.cli.terminal import Progress, complain
 from dicecourt.settings import LEAGUE, RUN
 from dicecourt.support.files import GRADEBOOK, PAGE, check_outputs
 from dicecourt.support.words import counted
+
+if TYPE_CHECKING:
+    from dicecourt.referee.verdicts import Fault
 
 
 @click.command("run", short_help="Play a tournament and print the standings.")
@@ -119,11 +123,19 @@ def report(
 ) -> None:
     """Print the standings of the run that --out stored in DIR. Give every shard of a sharded run.
 
-    Given files or folders of transcripts instead, referee them and rate their players.
+    Given files or folders of transcripts instead, referee them and rate their players. An illegal game is left
+    out, and the exit status is then 1.
     """
     from dicecourt.reports.standings import format_results
     from dicecourt.workflows.gradebook import with_roles, write_gradebook
     from dicecourt.workflows.report import are_transcripts, load_results
+
+    status = 0
+
+    def leave_out(fault: "Fault") -> None:
+        nonlocal status
+        status = 1
+        complain(f"warning: {fault}; game {fault.game} is illegal, and is left out")
 
     check_outputs([(html, PAGE), (gradebook, GRADEBOOK)], [roster])
     if gradebook and not roster:
@@ -138,7 +150,9 @@ def report(
         from dicecourt.workflows.rate import rate_transcripts
 
         check_outputs([(html, PAGE)], folders)
-        results = rate_transcripts(folders, anchor=anchor, board=boards, options=options, plugins=plugins)
+        results = rate_transcripts(
+            folders, anchor=anchor, board=boards, options=options, plugins=plugins, on_illegal=leave_out
+        )
     elif options:
         raise click.UsageError("--set is for transcripts; a stored run knows its options")
     elif site is not None:
@@ -161,4 +175,5 @@ def report(
         from dicecourt.reports.pages.standings import write_page
 
         write_page(results, html)
-    print(format_results(results, form))
+    print(format_results(results, form), flush=True)
+    sys.exit(status)

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 @click.argument("paths", type=shared.FILE, nargs=-1, required=True, metavar="PATH...")
 @click.option("--explain", is_flag=True, help="Show the line, the rule, what was legal and the position.")
 @click.option("--keep-going", is_flag=True, help="Report every fault of a game, playing on as it is written.")
+@click.option("--allow-rulings", is_flag=True, help="Pass a game whose only faults end in 'stands', and list them.")
 @click.option("--require-seed", is_flag=True, help="Make a game with no seed header a fault.")
 @shared.rulebook
 @shared.jobs
@@ -30,6 +31,7 @@ def check(
     paths: tuple[str, ...],
     explain: bool,
     keep_going: bool,
+    allow_rulings: bool,
     require_seed: bool,
     boards: tuple[str, ...],
     options: dict[str, str],
@@ -46,7 +48,7 @@ def check(
     from dicecourt.transcripts.rulebook import Rulebook
     from dicecourt.workflows.check import Checker
 
-    checker = Checker(Rulebook(boards, options, plugins, require_seed), explain, keep_going)
+    checker = Checker(Rulebook(boards, options, plugins, require_seed), explain, keep_going, allow_rulings)
     total = CheckResult()
     with Progress() as progress:
         progress.start(sum(map(os.path.getsize, paths)) if all(map(os.path.isfile, paths)) else None, "B")
@@ -256,6 +258,34 @@ def analyse(
         complain(f"error: {problem}")
     is_unknown = analysis.errors or not all(each.illegal for each in analysis.skipped)
     sys.exit(2 if is_unknown else 1 if analysis.skipped else 0)
+
+
+@click.command("moves", short_help="List what is legal at a point of a game, to settle a dispute.")
+@click.argument("file", type=shared.FILE)
+@click.option("--game", "number", type=click.IntRange(1), default=1, metavar="N", help="Which game of the file.")
+@click.option("--turn", type=click.IntRange(1), metavar="N", help="Just after this turn's throw. [default: the end]")
+@click.option("--roll", metavar="DICE", help='Suppose this throw, such as "2 3": the next one, or that of --turn.')
+@shared.rulebook
+@click.option("--format", "form", type=click.Choice(["table", "json"]), default="table", help="What to print.")
+def moves(
+    file: str,
+    number: int,
+    turn: int | None,
+    roll: str | None,
+    boards: tuple[str, ...],
+    options: dict[str, str],
+    plugins: tuple[str, ...],
+    form: str,
+) -> None:
+    """List the legal actions at the end of a game in FILE, which needs no result header.
+
+    FILE may instead be a position, or hold one. Exits 1 if the game has a fault before that point.
+    """
+    from dicecourt.reports.referee import format_moves
+    from dicecourt.transcripts.rulebook import Rulebook
+    from dicecourt.workflows.moves import legal_moves
+
+    print(format_moves(legal_moves(file, number, turn, roll, Rulebook(boards, options, plugins)), form))
 
 
 @click.command("convert", short_help="Rewrite transcripts as clean text or as JSON Lines.")

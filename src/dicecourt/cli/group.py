@@ -19,7 +19,15 @@ _SECTIONS = {
         competition.seal,
         competition.report,
     ),
-    "Verify and study games": (games.check, games.verify, games.replay, games.analyse, games.convert, games.board),
+    "Verify and study games": (
+        games.check,
+        games.verify,
+        games.replay,
+        games.analyse,
+        games.moves,
+        games.convert,
+        games.board,
+    ),
     "Write a bot, and gate it in CI": (
         authoring.new_bot,
         authoring.test_bot,

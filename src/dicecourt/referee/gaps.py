@@ -1,27 +1,40 @@
-"""Fills a record's gaps with cards and dice that make it legal, or that keep it legal for as long as any can.
+"""Fills a record's gaps so that it is legal, or so that it stays legal for as long as it can.
 
-With a seed, a gap is whatever the seed gives. Without one, `Search` follows every way in which the game could have
-gone. The replayer then judges the filled record as it does any other.
+`Search` follows every way in which the game could have gone. With a seed, the dice and cards are the seed's. The
+replayer then judges the filled record as it does any other.
 """
 
 import bisect
+import itertools
+import math
+import random
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from dicecourt.core.engine import constants
 from dicecourt.core.engine.game_engine import engine_of
-from dicecourt.core.engine.hidden_cards import Clause, Demands, HiddenCards, Solution, Successor, Undecided
-from dicecourt.core.engine.random_source import SeededSource
+from dicecourt.core.engine.hidden_cards import (
+    Clause,
+    Demands,
+    Fills,
+    HiddenCards,
+    Placing,
+    Solution,
+    Successor,
+    Undecided,
+)
+from dicecourt.core.engine.random_source import RandomSource, SeededSource, StreamSource
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game
 from dicecourt.core.state import state_around
-from dicecourt.referee.replayer import force, make_way, opening_of, written_pass
+from dicecourt.referee.replayer import Replayer, make_way, make_way_to_stand, needs_open_turn, opening_of, written_pass
 from dicecourt.support.errors import RuleError
+from dicecourt.support.words import listing
 from dicecourt.transcripts.model import MAX_FAULTS
-from dicecourt.transcripts.record import Event, GameRecord
+from dicecourt.transcripts.record import Event, GameRecord, has_gap
 from dicecourt.transcripts.typed import spell_event
 
 # One pass over a game may try MAX_STEPS readings, and STEPS_PER_EVENT more for each event.
@@ -29,40 +42,59 @@ MAX_STEPS = 20_000
 STEPS_PER_EVENT = 200
 
 
+# A move, card or block that was not seen can leave many positions open. Only so many readings are then followed at a
+# time: the first number and, if none of those leads to a legal game, the second.
+_WIDTHS = (40, 400)
+
+
 @dataclass
 class Completion:
     """A record with its gaps filled, and what was learnt in filling them."""
 
     record: GameRecord
+    is_guessed: bool  # the gaps could have been filled in other ways, as far as we know
+    cards: HiddenCards
     errors: dict[int, RuleError] = field(default_factory=dict)  # by event, to report in place of the engine's
-    rolls: list[str] = field(default_factory=list)  # a sentence for each roll that was deduced
-    cards: HiddenCards = field(default_factory=HiddenCards)
+    notes: list[str] = field(default_factory=list)  # a sentence for each gap that was deduced, or only guessed
     clauses: list[Clause] = field(default_factory=list)
 
     @cached_property
     def deduced(self) -> list[str]:
-        return [*self.cards.deduce(self.clauses), *self.rolls]
+        return [*self.cards.deduce(self.clauses), *self.notes]
 
     def shown(self, state: EngineState) -> EngineState:
         return self.cards.shown(state) if self.deduced else state
 
 
-def complete(record: GameRecord, keep_going: bool) -> Completion | None:
-    """Fill the record's gaps, or return None if it has none. Raises `Undecided` if there is too much to search."""
+def complete(record: GameRecord, keep_going: bool, rng: random.Random | None = None) -> Completion | None:
+    """Fill the record's gaps, or return None if it has none. Raises `Undecided` if there is too much to search.
+
+    With `rng`, the filling is drawn at random from those that fit.
+    """
     engine = engine_of(record.game)
-    deal = engine.missing_deal(len(record.names), record.code_at(0)) if record.count and not record.start else []
+    deal = engine.missing_deal(opening_of(record), record.code_at(0)) if record.count and engine.dealing_verbs else []
     if deal and any(len(event.codes) > 1 for event in record.events()):
         deal = []  # the deal is written, though in the wrong place
     if not deal and not record.has_gaps:
         return None
     events = [Event(seat, codes, record.first_line) for seat, codes in deal] + _without_cut_roll(record)
-    if record.seed is not None:
-        return Completion(record.with_events(filled_from_seed(record, events)))
-    deals = {at: (event.seat, event.codes, event.line) for at, event in enumerate(events) if len(event.codes) > 1}
-    is_hidden = any(constants.UNKNOWN_CARD in event.codes for event in events)
-    cards = engine.hidden_cards(opening_of(record), deals, not deal) if is_hidden else HiddenCards()
-    search = Search(record, events, cards, keep_going)
-    return Completion(record.with_events(search.filled()), search.errors, search.deduced_rolls(), cards, search.clauses)
+    is_hidden = record.seed is None and any(constants.UNKNOWN_CARD in event.codes for event in events)
+    deals = {at: event[:3] for at, event in enumerate(events) if is_hidden and len(event.codes) > 1}
+    for width in _WIDTHS:
+        cards = engine.hidden_cards(opening_of(record), deals, not deal, rng)
+        search = Search(record, events, cards, keep_going, width, rng)
+        filled = record.with_events(search.filled())
+        fault_line = _first_fault(filled) if search.is_partial or search.is_rough else None
+        if fault_line is None:
+            return Completion(filled, search.is_guessed, cards, search.errors, search.notes(), search.clauses)
+    raise Undecided(f"its gaps leave too many positions to try, and each that was tried fails by line {fault_line}")
+
+
+def _first_fault(record: GameRecord) -> int | None:
+    replayer = Replayer(record)
+    replayer.run()
+    is_plain = replayer.breaches and replayer.breaches[0].error.rule == "G5" and record.result is None
+    return replayer.line if replayer.breaches and not is_plain else None
 
 
 def _without_cut_roll(record: GameRecord) -> list[Event]:
@@ -78,33 +110,11 @@ def _without_cut_roll(record: GameRecord) -> list[Event]:
     return [*events, last]
 
 
-def filled_from_seed(record: GameRecord, events: list[Event]) -> list[Event]:
-    """Fill each gap from the seed. What is written is kept, so that the replayer finds where it differs."""
-    assert record.seed is not None
-    state = opening_of(record)
-    source = SeededSource(record.seed)
-    filled = []
-    for at, event in enumerate(events):
-        seat, code = event.seat, codes_for(event.codes[0], record.game)[0]
-        codes = (code, *event.codes[1:])
-        goes_on = True
-        if code == constants.PASS:
-            written_pass(state, seat, None)
-        elif code > 0 and not make_way(state, seat, code, None):
-            goes_on = force(record, state, source, seat, code)
-        elif code > 0:
-            codes = _as_drawn(event.codes, state, source, record.game) if state.chance else codes
-            for each in codes:
-                if goes_on := goes_on and state.allows(each):
-                    state.push(each)
-        filled.append(event._replace(codes=codes))
-        if not goes_on:
-            return filled + unjudged(events[at + 1 :])
-    return filled
-
-
-def _as_drawn(written: tuple[int, ...], state: EngineState, source: SeededSource, game: Game) -> tuple[int, ...]:
+def _as_drawn(written: tuple[int, ...], state: EngineState, source: RandomSource, game: Game) -> tuple[int, ...]:
+    """Fill an event's gaps from the seed. What is written is kept, so that the replayer finds where it differs."""
     drawn = state.draw(source)
+    if written[0] == constants.UNKNOWN_DRAW:
+        return (drawn,)
     if written[0] <= constants.UNKNOWN_ROLL:
         total = sum(int(word) for word in game.spell(drawn, state.names).split() if word.isdigit())
         fits = written[0] in (constants.UNKNOWN_ROLL, constants.ROLL_TOTAL - total)
@@ -124,31 +134,62 @@ class Reading(NamedTuple):
     state: EngineState
     memory: Hashable = None
     demands: Demands = ()
-    fills: tuple[tuple[int, tuple[int, ...]], ...] = ()  # the index and codes of each event that had a gap
+    fills: Fills = ()
+    unseen: Hashable = ()  # what is known of the pieces that were placed unseen
 
     def then(self, step: Successor, at: int = -1, codes: tuple[int, ...] = ()) -> "Reading":
         fills = (*self.fills, (at, codes)) if codes else self.fills
-        return Reading(step.state, step.memory, self.demands + step.demands, fills)
+        return Reading(step.state, step.memory, self.demands + step.demands, fills, self.unseen)
+
+    def placing(self, placing: Placing) -> "Reading":
+        return self._replace(state=placing.state, unseen=placing.unseen, fills=self.fills + placing.fills)
+
+    @property
+    def position(self) -> Hashable:
+        return self.state.dump(), self.memory, self.unseen
 
 
 class Search:
-    """Follows every reading of a record that has gaps and no seed.
+    """Follows every reading of a record that has gaps.
 
     The readings of a turn differ in its roll and in what they demand of the unseen cards, but they nearly always reach
     the same position. The turn is then closed: its readings become one clause, and a single reading goes on. The game
     itself finds cards that satisfy all the clauses.
     """
 
-    def __init__(self, record: GameRecord, events: list[Event], cards: HiddenCards, keep_going: bool) -> None:
+    def __init__(
+        self,
+        record: GameRecord,
+        events: list[Event],
+        cards: HiddenCards,
+        keep_going: bool,
+        width: int,
+        rng: random.Random | None,
+    ) -> None:
         self.record = record
         self.events = events
         self.cards = cards
         self.keep_going = keep_going
+        self.width = width
+        self.rng = rng
+        self.engine = engine_of(record.game)
+        self.pieces = self.engine.unseen_pieces([event.codes[0] for event in events])
+        self._choices = [at for at, event in enumerate(events) if self._leaves_choice(event)]
+        self.is_guessed = record.seed is None or bool(self._choices)
+        self.is_partial = False  # some readings were not followed, so a fault proves nothing
+        self.is_rough = False  # it found a legal game by reasoning that is not exact, so the replayer must confirm it
         self.errors: dict[int, RuleError] = {}
         self.clauses: list[Clause] = []
         self._forced: set[int] = set()  # the events that are illegal whatever the unseen cards are
         self._turns: list[list[Reading]] = []
         self._merged: set[int] = set()  # the gaps for which different readings came to the same thing
+
+    def _leaves_choice(self, event: Event) -> bool:
+        """Is this a gap after which the position itself may not be known?"""
+        code = event.codes[0]
+        if code == constants.UNKNOWN_DRAW:
+            return self.record.seed is None
+        return code <= constants.UNKNOWN_MOVE or (code >= constants.FIRST_CHANGE and has_gap(event.codes))
 
     def filled(self) -> list[Event]:
         """Return the events with their gaps filled. Raises `Undecided` if there is too much to search."""
@@ -156,6 +197,7 @@ class Search:
             history, stopped = self._follow()
             ending = None if stopped else self._with_result(history[-1])
             if ending and (solution := self._solve(ending)):
+                self.is_rough = not self._forced and not self.keep_going and self._has_rough_gaps()
                 return self._events_under(solution, len(self.events))
             if solution := self._solve(history[-1]):
                 return self._events_under(solution, len(history))
@@ -169,6 +211,9 @@ class Search:
                 return self._events_under(solution, at + 1)
             self._forced.add(at)
 
+    def _has_rough_gaps(self) -> bool:
+        return any(event.codes[0] == self.pieces.gap for event in self.events)
+
     def _follow(self) -> tuple[list[tuple[int, list[Reading]]], bool]:
         """Return the search's history, and whether it stopped before the last event.
 
@@ -177,15 +222,18 @@ class Search:
         self._closed: list[list[Reading]] = []
         self._steps = 0
         self._uses = Counter(code for event in self.events for code in event.codes[1:])
-        readings = [Reading(opening_of(self.record))]
+        opening = opening_of(self.record)
+        if self.record.seed is not None:
+            opening.source = StreamSource(SeededSource(self.record.seed))
+        readings = [Reading(opening)]
         history = [(0, readings)]
         for at, event in enumerate(self.events):
             if event.codes[0] == constants.UNREADABLE:
                 return history, True
             if event.codes[0] != constants.FORFEIT or self.record.plays_on:
-                readings = self._after(readings, at, event)
+                readings = self._thinned(self._after(readings, at, event), at)
             else:
-                readings = [self._ready(reading, constants.FORFEIT, event) for reading in readings]
+                readings = [self._ready(reading, constants.FORFEIT, at) for reading in readings]
             if not readings:
                 return history, True
             history.append((len(self._closed), readings))
@@ -194,42 +242,132 @@ class Search:
     def _after(self, readings: list[Reading], at: int, event: Event) -> list[Reading]:
         options = codes_for(event.codes[0], self.record.game)
         self._steps += len(readings) * len(options)
-        if self._steps > (limit := MAX_STEPS + STEPS_PER_EVENT * at):
+        if self._steps > (limit := (MAX_STEPS + STEPS_PER_EVENT * at) * (self.width // 40 + 1 if self._choices else 1)):
             raise Undecided(f"more than {limit:,} readings of its events would have to be tried")
         code = options[0]
         if code == constants.PASS:
             passed = [each._replace(state=each.state.clone()) for each in readings]
-            legal = [each for each in passed if written_pass(each.state, event.seat, None)]
+            legal = [each for each in passed if written_pass(each.state, event.seat, None, self._holds_turn(at))]
             return legal or (readings if self.keep_going else [])
-        readings = [self._ready(reading, code, event) for reading in readings]
+        if code >= constants.FIRST_CHANGE:
+            return self._changed(readings, at, event)
+        ready = [self._ready(reading, code, at) for reading in readings]
         if code == constants.FORFEIT:
-            return readings
-        due = [each for each in readings if each.state.seat == event.seat and not each.state.over]
+            return ready
+        if event.stands:
+            return self._distinct(new for each in readings for new in self._let_stand(each, at, event, options))
+        due = [each for each in ready if each.state.seat == event.seat and not each.state.over]
         if at not in self._forced:
             able = [each for each in due if each.state.chance and each.state.allows(code)]
-            onward = self._closing(able) if able else due
+            onward = self._closing(able) if able and self.engine.is_roll(code) else due
             if found := self._distinct(new for each in onward for new in self._played(each, at, event, options)):
                 return found
-            self._note_refusal(readings, at, event, code)
-        steps = [(each, self.cards.force(each.state, event.seat, code, each.memory)) for each in readings]
-        return self._distinct(each.then(step) for each, step in steps if step and self.keep_going)
+            self._note_refusal(ready, at, event, code)
+        return self._distinct(new for each in ready for new in self._forcing(each, at, code) if self.keep_going)
 
-    def _ready(self, reading: Reading, code: int, event: Event) -> Reading:
+    def _holds_turn(self, at: int) -> bool:
+        return any(needs_open_turn(each.codes[0], each.stands) for each in self.events[at + 1 : at + 2])
+
+    def _ready(self, reading: Reading, code: int, at: int, passes: bool = True) -> Reading:
+        event = self.events[at]
         demands, memory = self.cards.before(reading.memory, code, event.line)
         state = reading.state.clone()
-        if code != constants.FORFEIT:
+        state.holds_turn = False
+        if code != constants.FORFEIT and passes:
             make_way(state, event.seat, code, None)
+        state.holds_turn = self._holds_turn(at)
         return reading.then(Successor(state, demands, memory))
 
     def _played(self, reading: Reading, at: int, event: Event, options: list[int]) -> Iterable[Reading]:
+        state, written = reading.state, event.codes[0]
+        if state.chance and state.source is not None and state.offers(options[0]):
+            state = state.clone()
+            assert state.source is not None
+            codes = _as_drawn(event.codes, state, state.source, self.record.game)
+            return self._dealt(reading._replace(state=state), at, event._replace(codes=codes))
         if len(event.codes) > 1:
             return self._dealt(reading, at, event)
-        is_gap = event.codes[0] < 0
-        return [
-            reading.then(step, at, (code,) * is_gap)
-            for code in options
-            for step in self.cards.play(reading.state, code, reading.memory, event.line)
-        ]
+        if written == self.pieces.gap:
+            return map(reading.placing, self.pieces.hide(state, reading.unseen, at))
+        found = []
+        for each in self._with_pieces(reading, at):
+            if written in self.engine.gap_codes:
+                options = self.cards.options(each.state, self.engine.gap_codes[written])
+                self.is_partial |= written == constants.UNKNOWN_MOVE and bool(each.unseen)  # it may stop beside one
+            for code in self.rng.sample(options, len(options)) if self.rng else options:
+                for step in self.cards.play(each.state, code, each.memory, event.line):
+                    found += self._stepping(each, step, at, code)
+        return found
+
+    def _with_pieces(self, reading: Reading, at: int) -> list[Reading]:
+        if not reading.unseen:
+            return [reading]
+        return [reading.placing(each) for each in self.pieces.reveal(reading.state, reading.unseen, at)]
+
+    def _stepping(
+        self, reading: Reading, step: Successor, at: int, code: int, is_forced: bool = False
+    ) -> list[Reading]:
+        """Return the reading after this step, unless that leaves an unseen piece nowhere to be."""
+        unseen = self.pieces.after(reading.state, reading.unseen, code, is_forced) if reading.unseen else ()
+        after = reading.then(step, at, (code,) * has_gap(self.events[at].codes))
+        return [] if unseen is None else [after._replace(unseen=unseen)]
+
+    def _forcing(self, reading: Reading, at: int, code: int) -> list[Reading]:
+        seat = self.events[at].seat
+        step = None if reading.state.over else self.cards.force(reading.state, seat, code, reading.memory)
+        if step and step.state.source is not None and self.engine.is_roll(code):
+            step.state.source.below(seat + 1, 36)  # so that this seat's later rolls still agree with the seed
+        return self._stepping(reading, step, at, code, True) if step else []
+
+    def _let_stand(self, reading: Reading, at: int, event: Event, options: list[int]) -> list[Reading]:
+        """An event that stands is legal if it can be whatever the cards are. Otherwise it shows nothing about them."""
+        ready = self._ready(reading, options[0], at)
+        is_due = ready.state.seat == event.seat and not ready.state.over
+        legal = list(self._played(ready, at, event, options)) if is_due else []
+        if free := [each for each in legal if each.demands == ready.demands]:
+            return free
+        forced = []
+        for each in self._with_pieces(self._ready(reading, options[0], at, passes=False), at):
+            if event.codes[0] not in self.engine.gap_codes and make_way_to_stand(
+                each.state, event.seat, options[0], None
+            ):
+                each.state.holds_turn = self._holds_turn(at)
+                forced += [new for code in options for new in self._forcing(each, at, code)]
+        return forced or legal
+
+    def _changed(self, readings: list[Reading], at: int, event: Event) -> list[Reading]:
+        written = event.codes[0]
+        later = [(each.seat, each.codes[0]) for each in self.events[at + 1 :]] if has_gap(event.codes) else []
+        found = []
+        for ready in [self._ready(reading, written, at, passes=False) for reading in readings]:
+            is_allowed = event.stands or self.keep_going or self.engine.changes.is_due(ready.state, event.seat, written)
+            for each in self._with_pieces(ready, at) if is_allowed and not ready.state.over else []:
+                options = [written]
+                if has_gap(event.codes):
+                    options, are_all = self.cards.cards_for(each.state, written, later, self.width // 8)
+                    self.is_partial |= not are_all
+                for code in self.rng.sample(options, len(options)) if self.rng else options:
+                    try:
+                        step = self.cards.change(each.state, event.seat, code, each.memory, event.line)
+                    except RuleError:
+                        continue
+                    found += self._stepping(each, step, at, code)
+        return self._distinct(found) or (readings if self.keep_going else [])
+
+    def _thinned(self, readings: list[Reading], at: int) -> list[Reading]:
+        """Keep at most `width` readings that some cards fit, and in as many different positions as can be."""
+        if not self._choices or at < self._choices[0] or len(readings) <= self.width:
+            return readings
+        (self.rng or random.Random(at)).shuffle(readings)
+        alike: dict[Hashable, list[Reading]] = {}
+        for each in sorted(readings, key=lambda each: -len(cast(tuple[object, ...], each.unseen))):
+            alike.setdefault(each.position, []).append(each)
+        in_turn = (each for row in itertools.zip_longest(*alike.values()) for each in row if each)
+        closed = _clauses(self._closed)
+        possible = (each for each in in_turn if self.cards.solve([*closed, [each.demands]]))
+        kept = list(itertools.islice(possible, self.width + 1))
+        self.is_partial |= len(kept) > self.width
+        return kept[: self.width] or readings[: self.width]
 
     def _dealt(self, reading: Reading, at: int, event: Event) -> list[Reading]:
         """Play a deal. Each unseen card is for now one that nobody is said to hold, so that its form can be judged."""
@@ -246,15 +384,15 @@ class Search:
         return [reading._replace(fills=(*reading.fills, (at, tuple(codes))))]
 
     def _closing(self, readings: list[Reading]) -> list[Reading]:
-        if len({(each.state.dump(), each.memory) for each in readings}) > 1:
+        if len({each.position for each in readings}) > 1:
             return readings
         self._closed.append(readings)
-        return [Reading(readings[0].state, readings[0].memory)]
+        return [readings[0]._replace(demands=(), fills=())]
 
     def _distinct(self, readings: Iterable[Reading]) -> list[Reading]:
         kept: dict[Hashable, Reading] = {}
         for each in readings:
-            same = kept.setdefault((each.state.dump(), each.memory, each.demands), each)
+            same = kept.setdefault((each.position, each.demands), each)
             self._merged.update(at for at, _ in set(same.fills) ^ set(each.fills))
         return list(kept.values())
 
@@ -264,12 +402,20 @@ class Search:
         readings = [each for each in readings if not each.state.over]
         if not readings or len(event.codes) > 1:
             return
+        if event.codes[0] in self.engine.gap_codes and any(
+            each.state.seat == event.seat and each.state.offers(code) for each in readings
+        ):
+            text = spell_event(event.codes, game, names)
+            rule = game.explain(state_around(readings[0].state), event.seat, code).rule
+            self.errors[at] = RuleError(rule, f"nothing that '{text}' could stand for is legal here", "?")
+            return
         errors = [game.explain(state_around(each.state), event.seat, code) for each in readings]
         rules = Counter(error.rule for error in errors)
         error = min(errors, key=lambda each: rules[each.rule])  # a rule that few rolls break is nearest to the truth
         if len({each.message for each in errors}) > 1 and len({each.fills for each in readings}) > 1:
             text = spell_event(event.codes, game, names)
-            message = f"no roll that fits the record allows '{names[event.seat]} {text}' here"
+            gaps = "nothing" if self._choices and self._choices[0] < at else "no roll"
+            message = f"{gaps} that fits the record allows '{names[event.seat]} {text}' here"
             self.errors[at] = RuleError(error.rule, message, error.word)
         elif reworded := self.cards.refusal(error, readings[0].state, event.seat, code):
             self.errors[at] = reworded
@@ -285,51 +431,77 @@ class Search:
             winner = None
         ends = [(each, self.cards.ending(each.memory, winner, last.line)) for each in moment[1]]
         fitting = [each._replace(demands=each.demands + more) for each, more in ends if more is not None]
-        fitting.sort(key=lambda each: self._can_end(each.state) != (record.result != "unfinished"))
+        fitting.sort(key=lambda each: not self._has_result(each.state, winner))
         return (moment[0], fitting) if fitting else None
 
-    def _can_end(self, state: EngineState) -> bool:
-        """Say whether the game is over after any passes. That can depend on whether the last roll left a move owed."""
+    def _has_result(self, state: EngineState, winner: int | None) -> bool:
+        """Say whether it ends as stated, after any passes. The last roll may or may not have left a move owed."""
         state = state.clone()
         make_way(state, constants.NOBODY, constants.PASS, None)
-        return state.over
+        return state.over == (self.record.result != "unfinished") and winner in (None, state.winner)
 
     def _turns_of(self, moment: tuple[int, list[Reading]]) -> list[list[Reading]]:
         return [*self._closed[: moment[0]], moment[1]]
 
     def _solve(self, moment: tuple[int, list[Reading]]) -> Solution | None:
         turns = self._turns_of(moment)
+        if self.rng:
+            turns = [*[sorted(turn, key=self._random_rank) for turn in turns[:-1]], turns[-1]]
         solution = self.cards.solve(_clauses(turns))
         if solution:
             self._turns = turns
             self.clauses = _clauses(turns)
         return solution
 
+    def _random_rank(self, reading: Reading) -> float:
+        """The least of these falls on each reading in proportion to the odds of its rolls."""
+        assert self.rng is not None
+        odds = math.prod([self._odds.get(codes[0], 1) for _, codes in reading.fills])
+        return self.rng.expovariate(odds)
+
+    @cached_property
+    def _odds(self) -> dict[int, int]:
+        groups = self.engine.roll_groups()
+        dice = Counter(groups[code] for code in groups if len(self.record.game.spell(code, ()).split()) > 2)
+        return {code: dice[leader] for code, leader in groups.items()}
+
     def _events_under(self, solution: Solution, count: int) -> list[Event]:
         """Fill the first `count` events. Each is still shown with its gap, unless only one filling is possible."""
         chosen = [turn[index] for turn, index in zip(self._turns, solution.readings, strict=True)]
         fills = dict(fill for reading in chosen for fill in reading.fills) | solution.deals
+        fills |= self.pieces.fills(chosen[-1].unseen, self.rng)
         game = self.record.game
-        certain = self._certain_rolls()
+        certain = self._certain()
         events = []
         for at, event in enumerate(self.events[:count]):
-            if min(event.codes) <= constants.UNKNOWN_CARD:
+            if has_gap(event.codes):
                 codes = fills.get(at) or (codes_for(event.codes[0], game)[0], *event.codes[1:])
                 text = certain.get(at) or spell_event(event.codes, game, self.record.names)
-                event = event._replace(codes=codes, note=text)
+                is_from_seed = self.record.seed is not None and at not in self._choices
+                event = event._replace(codes=codes, note=None if is_from_seed else text)
             events.append(event)
         return events + unjudged(self.events[count:])
 
-    def _certain_rolls(self) -> dict[int, str]:
-        possible: dict[int, set[str]] = {}
-        for reading in [reading for turn in self._turns for reading in turn]:
-            for at, codes in reading.fills:
-                if self.events[at].codes[0] < 0 and at not in self._merged:
-                    possible.setdefault(at, set()).add(self.record.game.spell(codes[0], self.record.names))
-        return {at: texts.pop() for at, texts in possible.items() if len(texts) == 1}
+    def _certain(self) -> dict[int, str]:
+        """Return the text of each gap, other than a deal, that can be filled in only one way."""
+        certain = {}
+        for turn in self._turns:
+            fills = [dict(reading.fills) for reading in turn]
+            for at, codes in fills[0].items():
+                is_open = self.is_partial and at >= self._choices[0]
+                is_from_seed = self.record.seed is not None and at not in self._choices
+                is_single = at not in self._merged and all(each.get(at) == codes for each in fills)
+                if len(codes) == 1 and is_single and not is_open and not is_from_seed:
+                    certain[at] = spell_event(codes, self.record.game, self.record.names)
+        return dict(sorted(certain.items()))
 
-    def deduced_rolls(self) -> list[str]:
-        return [f"line {self.events[at].line} was {text}" for at, text in self._certain_rolls().items()]
+    def notes(self) -> list[str]:
+        certain = self._certain()
+        notes = [f"line {self.events[at].line} was {text}" for at, text in certain.items()]
+        if lines := dict.fromkeys(self.events[at].line for at in self._choices if at not in certain):
+            unsure = f"{'lines' if len(lines) > 1 else 'line'} {listing(lines, 'and')}"
+            notes.insert(0, f"the positions are only one guess that fits, because of the gaps on {unsure}")
+        return notes
 
 
 def _clauses(turns: list[list[Reading]]) -> list[Clause]:
@@ -337,9 +509,13 @@ def _clauses(turns: list[list[Reading]]) -> list[Clause]:
 
 
 def codes_for(code: int, game: Game) -> list[int]:
-    """Return the rolls that a gap could stand for. Any other code stands for itself."""
+    """Return the rolls that a gap could stand for, or one example for another gap. Any other code is itself."""
+    if code >= constants.FIRST_CHANGE and has_gap([code]):
+        return [code - constants.UNSEEN + engine_of(game).changes.any_card]
     if code > constants.UNKNOWN_ROLL:
         return [code]
+    if code <= constants.UNKNOWN_MOVE:
+        return [engine_of(game).gap_codes[code][-1]]
     return engine_of(game).rolls(None if code == constants.UNKNOWN_ROLL else constants.ROLL_TOTAL - code)
 
 

@@ -4,6 +4,8 @@ from dicecourt.support cimport native
 
 cdef int _LINE_BITS
 
+cpdef uint64_t with_seed(uint64_t digest, uint64_t low, uint64_t high) noexcept
+
 @cython.final
 cdef class RepeatFinder:
     cdef readonly int64_t games

@@ -1,4 +1,4 @@
-"""Finds a game that occurs twice: with the same rules, players, seed and events, in any form."""
+"""Finds a game that occurs twice: with the same rules, players and events, in any form."""
 
 import functools
 import hashlib
@@ -14,7 +14,18 @@ _LINE_BITS = 40
 
 
 def digest_of(record: GameRecord) -> int:
-    return record.digest(digest_of_table(record.game, record.names))
+    """A hash of a game's rules, players and events."""
+    return record.digest(digest_of_table(record.game, record.names), roll_groups(record.game)) or 1
+
+
+def with_seed(digest: int, low: int, high: int) -> int:
+    """Add the two halves of a game's seed to its digest."""
+    return native.mixed(native.mixed(digest, low), high) or 1
+
+
+@functools.lru_cache(64)
+def roll_groups(game: Game) -> dict[int, int]:
+    return engine_of(game).roll_groups()
 
 
 @functools.lru_cache(64)

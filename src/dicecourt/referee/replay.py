@@ -9,7 +9,10 @@ from msgspec.structs import asdict
 from dicecourt.core.action import Action
 from dicecourt.core.engine import constants
 from dicecourt.core.engine.game_engine import position_of
+from dicecourt.core.engine.positions import PositionError, require
 from dicecourt.core.engine.random_source import QuickSource, SeededSource, StreamSource
+from dicecourt.core.engine.state import EngineState
+from dicecourt.core.game import Game, state_at
 from dicecourt.core.state import State, engine_state_of, state_around
 from dicecourt.referee.replayer import Replayer, Visitor, may_pass, opening_of
 from dicecourt.referee.verdicts import Fault, JudgedGame
@@ -34,6 +37,8 @@ class Moment(NamedTuple):
     line: int
     seat: int
     event: str
+    code: int = constants.PASS  # that is also the code of a gap
+    is_ruled: bool = False  # it broke a rule, and the table let it stand
 
 
 class IllegalGame(DicecourtError):
@@ -51,6 +56,7 @@ class Replay:
     deduced: list[str]  # what is certain about its gaps
     is_guessed: bool
     source: Passage  # the game as the file has it
+    rulings: list[Fault]
 
     def index_of_turn(self, turn: int | None) -> int:
         """Return the index of the last moment in that turn, or in the whole game if `turn` is None."""
@@ -70,9 +76,11 @@ class _MomentCollector(Visitor):
     def after(self, replayer: Replayer, index: int) -> None:
         if len(self.moments) == MAX_REPLAY_EVENTS:
             raise DicecourtError(f"{self.place} has over {MAX_REPLAY_EVENTS:,} events, too many to replay")
-        seat, codes, line, note = replayer.record.event_at(index)
+        seat, codes, line, note, _ = replayer.record.event_at(index)
         text = str(note or spell_event(codes, replayer.record.game, replayer.record.names))
-        self.moments.append(Moment(state_around(replayer.state.clone()), replayer.turn, line, seat, text))
+        state = state_around(replayer.state.clone())
+        code = constants.PASS if text.endswith("?") else codes[0]
+        self.moments.append(Moment(state, replayer.turn, line, seat, text, code, replayer.is_ruled()))
 
 
 def replay(path: str, number: int, rulebook: Rulebook) -> Replay:
@@ -81,7 +89,7 @@ def replay(path: str, number: int, rulebook: Rulebook) -> Replay:
 
 def replay_of(passage: Passage, rulebook: Rulebook) -> Replay:
     collector = _MomentCollector(f"{passage.file}: game {passage.number}")
-    judged = JudgedGame(passage, rulebook, collector)
+    judged = JudgedGame(passage, rulebook, collector, allow_rulings=True)
     if judged.replayer is None:
         raise IllegalGame(str(judged.fault()))
     heading = judged.heading
@@ -97,7 +105,16 @@ def replay_of(passage: Passage, rulebook: Rulebook) -> Replay:
     result = judged.replayer.result()
     fault = judged.fault(explain=True)
     return Replay(
-        heading, moments, result, fault, judged.text_line, forfeiters, deduced, judged.is_guessed, judged.source
+        heading,
+        moments,
+        result,
+        fault,
+        judged.text_line,
+        forfeiters,
+        deduced,
+        judged.is_guessed,
+        judged.source,
+        judged.rulings(),
     )
 
 
@@ -116,14 +133,31 @@ def position_after(replay: Replay, turn: int | None) -> str:
     moment = replay.moments[index]
     is_last = index == len(replay.moments) - 1
     if replay.is_guessed:
-        raise DicecourtError("this game has cards or dice that were not noted, so its position is not known")
+        raise DicecourtError("this game has cards, dice or moves that were not noted, so its position is not known")
     if is_last and replay.fault and turn is not None and turn > moment.turn:
         raise DicecourtError(f"the game does not reach turn {turn}: {replay.fault}")
     state = engine_state_of(moment.state).clone()
     is_cut_short = is_last and (replay.fault or (replay.result == "forfeit" and not state.over))
     while not is_cut_short and state.turns < moment.turn and may_pass(state):  # a transcript leaves its passes out
         state.push(constants.PASS)
-    return position_of(state)
+    if state.is_held():
+        state.push(constants.PASS)
+    text = position_of(state)
+    if replay.rulings or any(each.code >= constants.FIRST_CHANGE for each in replay.moments):
+        _check_is_position(text, state, replay.heading.game)
+    return text
+
+
+def _check_is_position(text: str, state: EngineState, game: Game) -> None:
+    """Changes and rulings can lead where play by the rules cannot, and a position is only of such play."""
+    try:
+        again = engine_state_of(state_at(game, text, state.names, state.max_turns))
+        lost = "it would lose what a change did, such as turns owed or a card kept"
+        require(game.draw_text(state_around(again)) == game.draw_text(state_around(state)), lost)
+    except PositionError as error:
+        raise DicecourtError(
+            f"after its changes or rulings, this cannot be written as a position: {error.args[0]}"
+        ) from None
 
 
 class Transcript(model.Transcript, dict=True, kw_only=True):

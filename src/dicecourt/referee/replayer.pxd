@@ -19,8 +19,8 @@ cdef class Replayer:
     cdef SeededSource source
     cdef readonly int64_t line
     cdef readonly int events, decisions, turn
-    cdef readonly list forfeiters, breaches
-    cdef readonly bint is_forfeited, gave_up, gave_way
+    cdef readonly list forfeiters, breaches, rulings
+    cdef readonly bint is_forfeited, gave_up, gave_way, stands, holds_turn
 
     @cython.locals(record=GameRecord, index=Py_ssize_t, end=Py_ssize_t)
     cpdef run(self)
@@ -36,8 +36,8 @@ cpdef bint may_pass(EngineState state) except -1
 @cython.locals(trial=EngineState)
 cpdef bint could_open_next_turn(EngineState state, int code) except -1
 cpdef bint make_way(EngineState state, int seat, int code, Replayer replayer) except -1
-cpdef bint written_pass(EngineState state, int seat, Replayer replayer) except -1
+cpdef bint written_pass(EngineState state, int seat, Replayer replayer, bint holds_turn) except -1
 cpdef bint force(GameRecord record, EngineState state, SeededSource source, int seat, int code) except -1
-cdef int _push(EngineState state, int code, Replayer replayer) except -1
+cdef int _push(EngineState state, int code, Replayer replayer, bint holds_turn=*) except -1
 @cython.locals(seat=int, line=Py_ssize_t, trial=EngineState)
 cdef bint _opens_next_turn(GameRecord record, Py_ssize_t index, EngineState state) except -1

@@ -57,6 +57,9 @@ class Replayer:
         self.forfeiters: list[int] = []
         self.is_forfeited = False  # a forfeit has ended the game
         self.breaches: list[Breach] = []
+        self.rulings: list[Breach] = []  # the faults that the table let stand
+        self.stands = False  # whether the current event ends in `stands`
+        self.holds_turn = False  # whether the next one may need the current turn to be still open
         self.gave_up = False  # the visitor would have gone on after the last fault, but the game cannot
 
     def run(self) -> None:
@@ -65,6 +68,8 @@ class Replayer:
         while index < record.count:
             end = record.end_of(index)
             self.line = record.line_at(index)
+            self.stands = index in record.standing
+            self.holds_turn = end < record.count and needs_open_turn(record.code_at(end), end in record.standing)
             if not self._follow(index, end):
                 return
             index = end
@@ -83,9 +88,13 @@ class Replayer:
             return self._fault(error, self.events, None) and self._give_up()
         self.events += 1
         if code == constants.PASS:
-            return self.is_forfeited or written_pass(state, seat, self) or self._refuse(seat, code)
+            return self.is_forfeited or written_pass(state, seat, self, self.holds_turn) or self._refuse(seat, code)
         if code == constants.FORFEIT:
             return self._forfeit(index, seat)
+        if code >= constants.FIRST_CHANGE:
+            return self._change(index, seat, code)
+        if self.stands and not self.is_forfeited and not state.over and not make_way(state.clone(), seat, code, None):
+            return self._let_stand(index, seat, code)
         if self.visitor is not None and not self.is_forfeited and _opens_next_turn(self.record, index, state):
             _pass_to_next_turn(state, self)
         is_allowed = not self.is_forfeited and make_way(state, seat, code, self)
@@ -117,7 +126,57 @@ class Replayer:
                     seeded = self._rest_of_deal(index, at, end, drawn)
                     if not self._check_against_seed(index, seeded):
                         return False
-            _push(state, code, self)
+            _push(state, code, self, self.holds_turn)
+        return True
+
+    def _let_stand(self, index: int, seat: int, code: int) -> bool:
+        """Play an illegal event as it is written, and note the ruling."""
+        state = self.state
+        refused_in = state.clone()
+        make_way(refused_in, seat, code, None)
+        if refused_in.over:
+            refused_in = state.clone()
+        error = self.record.game.explain(state_around(refused_in), seat, code)
+        if not make_way_to_stand(state, seat, code, self):
+            self.state = refused_in
+            message = f"{error.message} (it cannot stand, since it cannot be played at all here)"
+            return self._fault(RuleError(error.rule, message, error.word), self.events - 1, None) and self._give_up()
+        self.rulings.append(Breach(error, self.line, self.events - 1, refused_in, False, (seat, code)))
+        was_setting_up, turns = state.setting_up, state.turns
+        state.holds_turn = self.holds_turn
+        force(self.record, state, self.source, seat, code)
+        state.holds_turn = False
+        self.turn = 0 if was_setting_up else 1 + (state.turns if engine_of(self.record.game).is_roll(code) else turns)
+        if self.visitor is not None:
+            self.visitor.after(self, index)
+        return True
+
+    def _change(self, index: int, seat: int, code: int) -> bool:
+        state = self.state
+        if self.is_forfeited or state.over:
+            return self._refuse_after_end()
+        changes = engine_of(self.record.game).changes
+        text = changes.spell(code, state.names)
+        if not changes.is_due(state, seat, code):
+            message = f"no card of {state.names[seat]}'s calls for '{text}'"
+            cure = "" if self.stands else "; if the table allowed it, end it with 'stands'"
+            if not self._fault_or_ruling(RuleError("G7", message + cure, text)):
+                return False
+        turn = state.turns + 1
+        try:
+            changes.make(state, seat, code)
+        except RuleError as error:
+            impossible = RuleError(error.rule, f"'{text}' is impossible: {error.message}", text)
+            return self._fault(impossible, self.events - 1, None)
+        self.turn = turn if state.over else state.turns + 1
+        if self.visitor is not None:
+            self.visitor.after(self, index)
+        return True
+
+    def _fault_or_ruling(self, error: RuleError) -> bool:
+        if not self.stands:
+            return self._fault(error, self.events - 1, None)
+        self.rulings.append(Breach(error, self.line, self.events - 1, self.state.clone(), False, None))
         return True
 
     def _rest_of_deal(self, index: int, at: int, end: int, drawn: int) -> list[int]:
@@ -141,7 +200,7 @@ class Replayer:
             return True
         text, given = [spell_event(codes, record.game, record.names) for codes in (written, seeded)]
         error = RuleError("G6", f"the seed gives '{given}' here, not '{text}'", text if len(written) == 1 else "")
-        return self._fault(error, self.events - 1, None)
+        return self._fault_or_ruling(error)
 
     def _forfeit(self, index: int, seat: int) -> bool:
         if self.is_forfeited or self.state.over:
@@ -173,6 +232,10 @@ class Replayer:
         self.gave_up = True
         return False
 
+    def is_ruled(self) -> bool:
+        """Did the current event break a rule, and stand?"""
+        return bool(self.rulings) and self.rulings[len(self.rulings) - 1].event == self.events - 1
+
     def result(self) -> str:
         """Return what the `result` header should say."""
         if self.is_forfeited or self.state.winner in self.forfeiters:
@@ -193,13 +256,17 @@ class Replayer:
             return f"{state.names[state.winner]}'s seat has won, after that player's forfeit"
         return f"{state.names[state.winner]} has won"
 
+    def _last_player_left(self) -> str | None:
+        left = [name for seat, name in enumerate(self.record.names) if seat not in self.forfeiters]
+        return left[0] if self.forfeiters and len(left) == 1 else None
+
     def _check_result(self) -> None:
         stated = self.record.result
         actual = self.result()
         if stated is None and actual == "unfinished":
             message = "the game stops before its end; if that is so, add the header 'result: unfinished'"
             self._fault(RuleError("G5", message), self.events, None)
-        elif stated is not None and stated != actual:
+        elif stated is not None and stated != actual and stated != self._last_player_left():
             self.line = self.record.result_line
             message = f"the result says {stated}, but {self._ending()}; it should say {actual}"
             self._fault(RuleError("G5", message, stated), self.events, None)
@@ -227,6 +294,20 @@ def make_way(state: EngineState, seat: int, code: int, replayer: Replayer | None
         elif replayer is not None:
             replayer.gave_way = True
     return False
+
+
+def needs_open_turn(code: int, stands: bool) -> bool:
+    """Might this event belong to a turn that the rules would have ended with the event before it?"""
+    return stands or code >= constants.FIRST_CHANGE
+
+
+def make_way_to_stand(state: EngineState, seat: int, code: int, replayer: Replayer | None) -> bool:
+    """Pass until an illegal event can be forced, and say whether it can."""
+    while not state.over and not state.clone().force(seat, code):
+        if not may_pass(state):
+            return False
+        _push(state, constants.PASS, replayer, True)
+    return not state.over
 
 
 def _opens_next_turn(record: GameRecord, index: int, state: EngineState) -> bool:
@@ -269,10 +350,10 @@ def _pass_to_next_turn(state: EngineState, replayer: Replayer | None) -> None:
         _push(state, constants.PASS, replayer)
 
 
-def written_pass(state: EngineState, seat: int, replayer: Replayer | None) -> bool:
+def written_pass(state: EngineState, seat: int, replayer: Replayer | None, holds_turn: bool) -> bool:
     """Play a written `pass`, and say whether it is legal. It is ignored where the player owes no event."""
     if seat == state.seat and may_pass(state):
-        _push(state, constants.PASS, replayer)
+        _push(state, constants.PASS, replayer, holds_turn)
         return True
     return state.over or (not state.owes_event() and (seat == state.seat or seat == state.previous_seat))
 
@@ -284,12 +365,14 @@ def force(record: GameRecord, state: EngineState, source: SeededSource | None, s
     return not state.over and state.force(seat, code)
 
 
-def _push(state: EngineState, code: int, replayer: Replayer | None) -> None:
-    if replayer is not None:
+def _push(state: EngineState, code: int, replayer: Replayer | None, holds_turn: bool = False) -> None:
+    if replayer is not None and not (code == constants.PASS and state.is_held()):
         replayer.decisions += not state.chance
         if replayer.visitor is not None:
             replayer.visitor.before(replayer, state.seat, code)
+    state.holds_turn = holds_turn
     state.push(code)
+    state.holds_turn = False
 
 
 def _can_be_played(state: EngineState, written: tuple[int, ...], seeded: list[int]) -> bool:

@@ -3,6 +3,7 @@ from libc.stdint cimport int64_t, uint64_t
 from dicecourt.core.engine cimport constants
 from dicecourt.core.engine.random_source cimport SeededSource
 from dicecourt.core.engine.state cimport EngineState
+from dicecourt.referee cimport repeats
 from dicecourt.referee cimport replayer as replaying
 from dicecourt.support cimport native
 
@@ -42,6 +43,9 @@ cdef class Vocabulary:
     cdef CodeTable events, heads, tails
     cdef Py_ssize_t head_length
     cdef list deals
+    cdef object memory
+    cdef int* groups
+    cdef int grouped
 
     @cython.locals(head=int, tail=int)
     cdef inline int code_of(self, const unsigned char* data, Py_ssize_t start, Py_ssize_t end) except -2
@@ -57,8 +61,8 @@ cdef class Template:
     cdef EngineState opening
     cdef uint64_t salt
 
-@cython.locals(index=Py_ssize_t, template=Template)
-cpdef bytearray seeded_places(list templates, bytes rows)
+@cython.locals(index=Py_ssize_t, template=Template, given='uint64_t*', words='uint64_t*', count=Py_ssize_t)
+cpdef bytearray seeded_places(list templates, bytearray rows)
 
 @cython.final
 cdef class Scanner:

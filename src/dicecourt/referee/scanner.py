@@ -4,6 +4,7 @@ It only ever accepts. At the first byte that it does not know, or event that is 
 which the slow reader then takes. All data ends with `PADDING`, since it is read 32 bytes at a time.
 """
 
+import array
 import struct
 
 from dicecourt.core.engine import constants
@@ -50,13 +51,17 @@ def count_lines_and_games(text: bytes, is_json: bool) -> tuple[int, int]:
     return lines, games
 
 
-def seeded_places(templates: list["Template"], rows: bytes) -> bytearray:
-    places = bytearray()
+def seeded_places(templates: list["Template"], rows: bytearray) -> bytearray:
+    """Return two words for each seeded game: its line, and its digest with its seed."""
+    places = bytearray(16 * len(templates))
+    given, words = native.words(rows), native.words(places)
+    count = 0
     for index in range(len(templates)):
         template = templates[index]
-        if template.is_seeded:
-            places += rows[64 * index + 8 : 64 * index + 24]
-    return places
+        words[2 * count] = given[8 * index + 1]
+        words[2 * count + 1] = repeats.with_seed(given[8 * index + 2], given[8 * index + 6], given[8 * index + 7])
+        count += template.is_seeded
+    return places[: 16 * count]
 
 
 class CodeTable:
@@ -145,6 +150,10 @@ class Vocabulary:
         self.heads = CodeTable()
         self.tails = CodeTable()
         self.deals = [DealVerb(verb) for verb in reader.dealing_verbs(game)]
+        groups = repeats.roll_groups(game)
+        self.grouped = max(groups, default=0) + 1  # below this code, `groups` has what stands for it in a digest
+        self.memory = array.array("i", [groups.get(code, code) for code in range(self.grouped)])
+        self.groups = native.small_integers(self.memory)
 
     def code_of(self, data: bytes, start: int, end: int) -> int:
         """Return the code of `data[start:end]`, or -1 if that text has not been learnt."""
@@ -216,8 +225,8 @@ class Scanner:
             at = end
         return at
 
-    def rows(self) -> bytes:
-        return native.first_bytes(self.memory, ROW.size * len(self.templates))
+    def rows(self) -> bytearray:
+        return self.memory[: ROW.size * len(self.templates)]
 
     def _game(self, start: int) -> int:
         at = self._heading(start)
@@ -229,7 +238,7 @@ class Scanner:
         self.is_seeded = template.is_seeded
         low, high = self.seed[0] | self.seed[1] << 32, self.seed[2] | self.seed[3] << 32
         self.source.restart(low, high)
-        self.digest = native.mixed(native.mixed(template.salt, low), high) if self.is_seeded else template.salt
+        self.digest = template.salt
         self.game_events = self.decisions = 0
         self.lines = 1 if self.is_json else len(template.headers) + 1
         at = self._json_turns(at) if self.is_json else self._text_turns(at)
@@ -456,7 +465,11 @@ class Scanner:
         elif self.is_seeded and self.state.draw(self.source) != code:
             return False
         self.state.push(code)
-        self.digest = native.mixed(self.digest, native.bit(32) * (seat + 1) + code)
+        if seat == constants.NOBODY:
+            self.digest = native.wrap64(self.digest + native.mixed(self.template.salt, code))
+        else:
+            code = self.vocabulary.groups[code] if code < self.vocabulary.grouped else code
+            self.digest = native.mixed(self.digest, native.bit(32) * (seat + 1) + code)
         return True
 
     def _has_stated_result(self) -> bool:

@@ -32,7 +32,7 @@ class CleanGames(NamedTuple):
     block: Block
     number: int  # the first one's place in its file
     templates: list[Template]  # one for each game
-    rows: bytes  # a `scanner.ROW` for each game
+    rows: bytearray  # a `scanner.ROW` for each game
     events: int
     seeded: int
     unfinished: int
@@ -57,11 +57,14 @@ def _passage_at(block: Block, start: int, number: int, line: int) -> tuple[Passa
 class GameStream:
     """`judge_slowly` defines the verdict on a game, and the scanner must always agree with it."""
 
-    def __init__(self, rulebook: Rulebook, turns_by_line: bool = False, keep_going: bool = False) -> None:
+    def __init__(
+        self, rulebook: Rulebook, turns_by_line: bool = False, keep_going: bool = False, allow_rulings: bool = False
+    ) -> None:
         """`turns_by_line` puts each unwritten pass in its own turn, which an exact count of decisions needs."""
         self.rulebook = rulebook
         self.turns_by_line = turns_by_line
         self.keep_going = keep_going
+        self.allow_rulings = allow_rulings
         self.scanner = Scanner(rulebook, turns_by_line)
 
     def parts_of(self, paths: Sequence[str], on_read: OnRead = None) -> Iterator[Passage | Block | UnreadableFile]:
@@ -113,7 +116,9 @@ class GameStream:
     def judge_slowly(self, passage: Passage, on_error: OnError = _raise) -> Iterator[JudgedGame]:
         """Yield the passage's one game, or else tell `on_error` why it has no verdict."""
         try:
-            judged = JudgedGame(passage, self.rulebook, Visitor() if self.turns_by_line else None, self.keep_going)
+            judged = JudgedGame(
+                passage, self.rulebook, Visitor() if self.turns_by_line else None, self.keep_going, self.allow_rulings
+            )
         except Undecided as error:
             game = f"{passage.file}:{passage.line}: game {passage.number}"
             on_error(DicecourtError(f"{game} has no verdict, since {error}; fill some gaps"))

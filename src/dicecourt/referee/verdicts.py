@@ -1,9 +1,11 @@
 """The verdict on one game, with its faults in words, and the totals for many games."""
 
+import random
 import re
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
+from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import new_engine_state, state_around
 from dicecourt.referee.gaps import Completion, complete
@@ -17,6 +19,8 @@ from dicecourt.transcripts.passages import Passage
 from dicecourt.transcripts.reader import read_record
 from dicecourt.transcripts.rulebook import COMMON_RULES, Rulebook
 
+_MAX_RULINGS = 1000  # that are listed for one game
+
 
 @dataclass(frozen=True)
 class Explanation:
@@ -27,6 +31,7 @@ class Explanation:
     legal: tuple[str, ...]  # what that player could have done
     position: str
     deduced: tuple[str, ...] = ()  # what is certain about the gaps before it
+    card: str | None = None  # the text of the card that was last drawn on that line or the one before
 
 
 @dataclass(frozen=True)
@@ -58,8 +63,16 @@ class JudgedGame:
     """
 
     def __init__(
-        self, passage: Passage, rulebook: Rulebook, visitor: Visitor | None = None, keep_going: bool = False
+        self,
+        passage: Passage,
+        rulebook: Rulebook,
+        visitor: Visitor | None = None,
+        keep_going: bool = False,
+        allow_rulings: bool = False,
+        rng: random.Random | None = None,
     ) -> None:
+        """A ruling is a fault like any other, unless `allow_rulings`. With `rng`, gaps are filled at random."""
+        self.allow_rulings = allow_rulings
         self.source = passage
         self.replayer: Replayer | None = None
         self.completion: Completion | None = None  # set only for a game with gaps
@@ -72,7 +85,7 @@ class JudgedGame:
             self.header_error = error.with_traceback(None)
             return
         record = read_record(self.heading)
-        self.completion = complete(record, keep_going)
+        self.completion = complete(record, keep_going, rng)
         self.replayer = Replayer(
             self.completion.record if self.completion else record, _KeepGoing() if keep_going else visitor
         )
@@ -90,8 +103,8 @@ class JudgedGame:
 
     @property
     def is_guessed(self) -> bool:
-        """Whether it has gaps and no seed to fill them, so that its states are only one way it could have gone."""
-        return self.completion is not None and self.heading.seed is None
+        """Whether it has gaps that no seed fills, so that its states are only one way it could have gone."""
+        return self.completion is not None and self.completion.is_guessed
 
     def warnings(self) -> list[tuple[str, str]]:
         """Return the place and the message of each warning about the headers."""
@@ -101,7 +114,7 @@ class JudgedGame:
     @property
     def text_line(self) -> int:
         """The first fault's line in `passage`."""
-        return self.replayer.breaches[0].line if self.replayer and self.replayer.breaches else self.heading.line
+        return self._breaches()[0].line if self.replayer and self._breaches() else self.heading.line
 
     def fault(self, explain: bool = False) -> Fault | None:
         return next(iter(self.faults(explain)), None)
@@ -111,17 +124,33 @@ class JudgedGame:
             assert self.header_error is not None
             faults = [self._fault(self.header_error, self.heading.line, None, explain)]
         else:
-            better = self.completion.errors if self.completion else {}
-            faults = [
-                self._fault(
-                    better.get(each.event, each.error) if each.refused else each.error, each.line, each, explain
-                )
-                for each in self.replayer.breaches
-            ]
+            faults = [self._fault(self._error_of(each), each.line, each, explain) for each in self._breaches()]
         if self.keep_going and (self.replayer is None or self.replayer.gave_up or len(faults) >= MAX_FAULTS):
             why = f"{MAX_FAULTS} faults are enough" if len(faults) >= MAX_FAULTS else "the game cannot go on from here"
             faults[-1] = replace(faults[-1], message=f"{faults[-1].message} ({why}, so the rest is not judged)")
         return faults
+
+    def rulings(self, explain: bool = False) -> list[Fault]:
+        """Return the faults that the table let stand."""
+        rulings = self.replayer.rulings if self.replayer else []
+        return [self._fault(self._error_of(each), each.line, each, explain) for each in rulings[:_MAX_RULINGS]]
+
+    def _breaches(self) -> list[Breach]:
+        assert self.replayer is not None
+        rulings = [] if self.allow_rulings else self.replayer.rulings[:MAX_FAULTS]
+        breaches = sorted([*rulings, *self.replayer.breaches], key=lambda each: each.event)
+        return breaches[: MAX_FAULTS if self.keep_going else 1]
+
+    def _error_of(self, breach: Breach) -> RuleError:
+        assert self.replayer is not None
+        error = breach.error
+        if breach.refused and self.completion:
+            error = self.completion.errors.get(breach.event, error)
+        if not self.allow_rulings and any(breach is each for each in self.replayer.rulings):
+            return RuleError(
+                error.rule, f"{error.message} (it stands, which only check --allow-rulings accepts)", error.word
+            )
+        return error
 
     def shown(self, state: EngineState) -> EngineState:
         """Return the state without the cards that were only guessed."""
@@ -162,9 +191,19 @@ class JudgedGame:
         position = game.draw_text(state_around(self.shown(state)))
         if breach.is_over or self.completion:  # what was legal would depend on the guesses
             deduced = tuple(self.completion.deduced) if self.completion else ()
-            return Explanation(text, error.word, rule_text, "", (), position, deduced)
+            return Explanation(text, error.word, rule_text, "", (), position, deduced, self._card_before(breach))
         legal = tuple(dict.fromkeys(game.spell(code, state.names) for code in state.legal_codes()))
-        return Explanation(text, error.word, rule_text, state.names[state.seat], legal, position)
+        return Explanation(
+            text, error.word, rule_text, state.names[state.seat], legal, position, (), self._card_before(breach)
+        )
+
+    def _card_before(self, breach: Breach) -> str | None:
+        assert self.replayer is not None
+        engine = engine_of(self.heading.game)
+        events = [each for each in self.replayer.record.events()[: breach.event + 1] if each.line >= breach.line - 1]
+        return next(
+            filter(None, (engine.card_words(each.codes[0]) for each in reversed(events) if not each.note)), None
+        )
 
 
 def _as_typed(error: RuleError, line: str) -> str:
@@ -189,6 +228,8 @@ class CheckResult(Summarised):
     errors: list[str] = field(default_factory=list)  # files that could not be read whole, or hold no game
     incomplete: int = 0  # legal games with gaps
     warnings: list[tuple[str, str]] = field(default_factory=list)  # the first place of each kind, and its message
+    ruled: int = 0  # games that count as legal only because their rulings were allowed
+    rulings: list[Fault] = field(default_factory=list)  # theirs
 
     @property
     def ok(self) -> bool:
@@ -199,6 +240,12 @@ class CheckResult(Summarised):
             vars(self)[name] += value
 
     def _summary(self) -> Summary:
-        legal = f"{self.legal:,} legal ({self.unfinished:,} unfinished, {self.incomplete:,} with gaps)"
-        notes = [*self.errors, *map(str, self.faults), *[f"{place}: {message}" for place, message in self.warnings]]
+        ruled = f", {self.ruled:,} ruled" * bool(self.ruled)
+        legal = f"{self.legal:,} legal ({self.unfinished:,} unfinished, {self.incomplete:,} with gaps{ruled})"
+        notes = [
+            *self.errors,
+            *map(str, self.faults),
+            *[f"{each} (stands)" for each in self.rulings],
+            *[f"{place}: {message}" for place, message in self.warnings],
+        ]
         return Summary(f"{counted(self.games, 'game')}: {legal}, {self.illegal:,} illegal", (), notes)

@@ -1,10 +1,12 @@
-"""What the referee found, as text: the faults of `check` in each format, and a position of `replay`."""
+"""What the referee found, as text: the faults of `check` in each format, a position of `replay`, and `moves`."""
 
 import re
 import textwrap
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
+from dicecourt.core.engine.game_engine import engine_of
+from dicecourt.referee.moves import Moves
 from dicecourt.referee.replay import Replay
 from dicecourt.referee.verdicts import CheckResult, Explanation, Fault
 from dicecourt.reports.formats import (
@@ -21,6 +23,7 @@ from dicecourt.reports.formats import (
 from dicecourt.support.words import counted, listing, printable
 
 _COLUMNS = ("file", "game", "line", "rule", "message")
+_STANDS = " (ruling: it stands)"
 _MAX_CASES = 1000
 _OUTCOMES = {"draw": "Drawn", "forfeit": "Forfeited", "unfinished": "Unfinished"}
 
@@ -36,7 +39,7 @@ def format_check(parts: Iterable[CheckResult], form: str, total: CheckResult) ->
         yield csv_row(_COLUMNS) + "\n"
     is_first = True
     for part in parts:
-        for fault in part.faults:
+        for fault in part.faults if form == "json" else [*part.faults, *map(_as_ruling, part.rulings)]:
             yield _WRITERS[form](fault, is_first)
             is_first = False
         if form == "github":
@@ -45,14 +48,24 @@ def format_check(parts: Iterable[CheckResult], form: str, total: CheckResult) ->
         total.add(part)
     if form == "json":
         counts = {key: value for key, value in asdict(total).items() if key not in ("faults", "warnings")}
+        counts["rulings"] = list(map(_as_fields, total.rulings))
         yield ("]," if is_first else "\n  ],") + as_json(counts)[1:] + "\n"
     elif form != "csv":
         yield "\n" * (form == "markdown" and not is_first) + summary(total) + "\n"
 
 
+def _as_ruling(fault: Fault) -> Fault:
+    return replace(fault, message=f"{fault.message}{_STANDS}")
+
+
+def _as_fields(fault: Fault) -> dict[str, object]:
+    return asdict(fault, dict_factory=lambda items: {key: value for key, value in items if value is not None})
+
+
 def summary(total: CheckResult) -> str:
     notes = [f"{total.unfinished:,} unfinished"] * bool(total.unfinished)
     notes += [f"{total.incomplete:,} incomplete"] * bool(total.incomplete)
+    notes += [f"{total.ruled:,} ruled"] * bool(total.ruled)
     notes += [f"{total.seed_verified:,} verified by seed"] * bool(total.seed_verified)
     legal = f"{total.legal:,} legal" + (f" ({', '.join(notes)})" if notes else "")
     unread = f"; {counted(len(total.errors), 'input')} could not be read" if total.errors else ""
@@ -70,6 +83,8 @@ def _explained(fault: Fault, explanation: Explanation) -> str:
     start, end = _span(line, one_line(explanation.word))
     parts = [f"{margin}{line}\n{' ' * (len(margin) - 2)}| {' ' * start}{'^' * max(end - start, 1)}"]
     parts.append(textwrap.fill(f"Rule {fault.rule}: {explanation.rule_text}", 100))
+    if explanation.card:
+        parts.append(textwrap.fill(f"Card {explanation.card}", 100))
     if explanation.legal:
         legal = listing([f"'{event}'" for event in explanation.legal], limit=12)
         parts.append(textwrap.fill(f"Legal for {explanation.to_act}: {legal}", 100, break_on_hyphens=False))
@@ -88,8 +103,7 @@ def _span(line: str, word: str) -> tuple[int, int]:
 
 
 def _json(fault: Fault, is_first: bool) -> str:
-    fields = {key: value for key, value in asdict(fault).items() if value is not None}
-    return ("\n" if is_first else ",\n") + textwrap.indent(as_json(fields), "    ")
+    return ("\n" if is_first else ",\n") + textwrap.indent(as_json(_as_fields(fault)), "    ")
 
 
 def _csv(fault: Fault, is_first: bool) -> str:
@@ -109,6 +123,9 @@ def _junit(parts: Iterable[CheckResult], total: CheckResult) -> str:
             detail = _explained(fault, fault.explanation) if fault.explanation else ""
             name = f"game {fault.game}, line {fault.line}"
             cases.append(Case(name, "failure", str(fault), detail, fault.file, fault.line, fault.file))
+        for ruling in map(_as_ruling, part.rulings[: _MAX_CASES - len(cases)]):
+            name = f"game {ruling.game}, line {ruling.line}"
+            cases.append(Case(name, "warning", str(ruling), "", ruling.file, ruling.line, ruling.file))
         part.faults = []
         total.add(part)
     cases += [Case(f"unreadable input {number}", "error", error) for number, error in enumerate(total.errors, 1)]
@@ -120,7 +137,8 @@ def _github(fault: Fault, is_first: bool) -> str:
     more = f"\n{_explained(fault, fault.explanation)}" if fault.explanation else ""
     # GitHub shows only ten annotations. Its log has the rest without a place, so the message repeats it.
     message = github_text(f"{fault.rule} {fault.message} ({fault.file}:{fault.line}){more}")
-    return f"::error file={file},line={fault.line},title={fault.rule}::{message}\n"
+    level = "warning" if fault.message.endswith(_STANDS) else "error"
+    return f"::{level} file={file},line={fault.line},title={fault.rule}::{message}\n"
 
 
 _WRITERS = {"table": _plain, "json": _json, "csv": _csv, "markdown": _markdown, "github": _github}
@@ -132,15 +150,35 @@ def verdict_on(replay: Replay) -> str:
     last = replay.moments[-1]
     outcome = _OUTCOMES.get(replay.result, f"{replay.result} wins")
     by = f" by {listing(replay.forfeiters, 'and')}" if replay.result == "forfeit" else ""
-    return f"{outcome}{by} after {counted(last.turn, 'turn')}"
+    ruled = f", with {counted(len(replay.rulings), 'ruling')}" * bool(replay.rulings)
+    return f"{outcome}{by} after {counted(last.turn, 'turn')}{ruled}"
 
 
 def replay_text(replay: Replay, turn: int | None) -> str:
     heading = replay.heading
     moment = replay.moments[replay.index_of_turn(turn)]
-    events = [each.event for each in replay.moments if each.turn == moment.turn > 0 and each.seat == moment.seat]
+    events = [
+        each.event + " stands" * each.is_ruled
+        for each in replay.moments
+        if each.turn == moment.turn > 0 and each.seat == moment.seat
+    ]
     when = f"after turn {moment.turn}: {heading.names[moment.seat]} {'; '.join(events)}"
     when = when if events else f"before turn {moment.turn + 1}"
     deduced = "".join(f"Deduced: {line}\n" for line in replay.deduced)
+    cards = [engine_of(heading.game).card_words(each.code) for each in replay.moments if each.turn == moment.turn]
+    deduced += "".join(f"Card {words}\n" for words in cards if words)
+    deduced += "".join(f"Ruling: {one_line(ruling)}\n" for ruling in replay.rulings)
     title = f"{heading.game.title or heading.game.name}, {' v '.join(heading.names)}, {when}"
     return printable(f"{title}\n\n{heading.game.draw_text(moment.state)}\n\n{deduced}{verdict_on(replay)}")
+
+
+def format_moves(moves: Moves, form: str) -> str:
+    if form == "json":
+        return as_json(moves)
+    if moves.player is None:
+        return "The game is over."
+    if moves.decision == "roll":
+        return printable(f'Turn {moves.turn}: {moves.player} is to roll. To suppose a throw, give --roll "2 3".')
+    when = f"Turn {moves.turn}" if moves.turn else "Set-up"
+    lines = [f"  {action}" + "  (depends on what was not seen)" * (action in moves.depends) for action in moves.legal]
+    return printable("\n".join([f"{when}: {moves.player} is to {moves.decision}, and may play:", *lines]))

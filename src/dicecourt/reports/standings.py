@@ -27,6 +27,8 @@ def format_results(results: Results, form: str) -> str:
         return _as_csv(results)
     headers = ["#", "bot", "games", "wins", "draws", "forfeits", "score", "95%", "elo", "95%", "mean time", "longest"]
     rows = list(map(_row, places(results.standings), results.standings))
+    if not results.seed:  # from transcripts, which may be of people and have no times
+        headers, rows = ["#", "player", *headers[2:-2]], [cells[:-2] for cells in rows]
     is_shared = any(row.rival_forfeits for row in results.standings)
     if is_shared:
         headers.insert(6, "rival forfeits")

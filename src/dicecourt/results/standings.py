@@ -185,11 +185,15 @@ class Results(Summarised):
         source = f"seed {self.seed}" if self.seed else "from transcripts"
         notes = [f"skipped {each.source}: {each.cause}" for each in self.skipped]
         notes += [f"ruling of {each}" for each in self.rulings]
-        return Summary(f"{self.game}: {counted(self.games, 'game')}, {source}", summary_rows(self.standings), notes)
+        return Summary(
+            f"{self.game}: {counted(self.games, 'game')}, {source}",
+            summary_rows(self.standings, "bot" if self.seed else "player"),
+            notes,
+        )
 
 
-def summary_rows(standings: Sequence[Standing]) -> list[list[str]]:
-    rows = [["#", "bot", "games", "wins", "draws", "forfeits", "score", "95%", "elo", "95%"]]
+def summary_rows(standings: Sequence[Standing], entrant: str = "bot") -> list[list[str]]:
+    rows = [["#", entrant, "games", "wins", "draws", "forfeits", "score", "95%", "elo", "95%"]]
     for place, row in zip(places(standings), standings, strict=True):
         counts = [f"{count:,}" for count in (row.games, row.wins, row.draws, row.forfeits)]
         score = f"{row.score:.3f}", f"{row.score_low:.3f} to {row.score_high:.3f}"

@@ -32,6 +32,7 @@ def env(
     A step is a choice between two or more actions. A win is worth 1 and a loss -1; a game at `max_turns` is truncated.
     """
     game = game if isinstance(game, Game) else load_game(game)
+    engine_of(game).check_playable()
     return OrderEnforcingWrapper(TurnEnv(game, operator.index(players), max_turns, render_mode))
 
 

@@ -44,6 +44,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
         max_turns: int = 1000,
     ) -> None:
         game = game if isinstance(game, Game) else load_game(game)
+        engine_of(game).check_playable()
         self.num_envs = operator.index(num_envs)
         players = operator.index(players)
         if not 1 <= self.num_envs <= MAX_ENVS:

@@ -12,6 +12,7 @@ from pathlib import Path
 from dicecourt.analysis.luck import judge_of
 from dicecourt.catalog import BUILT_IN, Catalog
 from dicecourt.core.bot import Bot, CompiledBot, plays
+from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.state import ENGINE
 from dicecourt.core.game import Game
 from dicecourt.entries.edits import named_data
@@ -78,6 +79,7 @@ def prepare(settings: Settings, listener: Listener, catalog: Catalog | None = No
     heats = open_stored(settings.from_).results() if settings.from_ else None
     settings = replace(settings, game=settings.game or heats.game) if heats else settings
     game = catalog.load_game(settings.game, settings.board, settings.options)
+    engine_of(game).check_playable()
     judge = judge_of(game).version if settings.adjust_luck and not settings.only else ""
     if settings.players:
         game.check_players(settings.players)

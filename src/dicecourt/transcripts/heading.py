@@ -57,6 +57,9 @@ class Heading:
 
     def body(self) -> Iterator[str | Turn]:
         """Yield each line from `body_line` to the last event."""
+        return typed.with_continued_lines(self._lines(), self.game, self.folded_names)
+
+    def _lines(self) -> Iterator[str]:
         text = self.passage.text
         at = self.body_start
         end = body_end(self)
@@ -286,8 +289,14 @@ def body_end(heading: Heading) -> int:
         line = text[start : end - 1]
         if line.partition(" ")[0] in heading.names or len(line) > 1000:
             break
-        if typed.content(line):
-            return start if lookalikes.is_title(typed.content(line), heading.game, heading.folded_names) else len(text)
+        if content := typed.content(line):
+            goes_on = text[max(start - 200, 0) : start].rstrip().endswith(";") and content.rstrip(".;") in (
+                "again",
+                "keep",
+            )
+            return (
+                start if not goes_on and lookalikes.is_title(content, heading.game, heading.folded_names) else len(text)
+            )
         end = start
     return len(text)
 

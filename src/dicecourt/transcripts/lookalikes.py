@@ -99,4 +99,7 @@ def is_title(text: str, game: Game, folded_names: Sequence[str]) -> bool:
     if typed.split_player(text, folded_names)[0] in folded_names or header_in(text, game):
         return False
     has_verb = any(word in game.verb_forms for word in re.split("[ ;:]", text))
-    return not has_verb and not holds_event(text, game, folded_names)
+    # A change is known only by being readable, since its verbs are everyday words: `Take two` is a title.
+    phrases = [part.strip(" .") for each in (text, text.partition(" ")[2]) for part in each.split(";")]
+    has_change = any(" " in part and typed.is_change(part, game, folded_names) for part in phrases[:_MAX_VERBS])
+    return not has_verb and not has_change and not holds_event(text, game, folded_names)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from dicecourt.core.engine import constants
-from dicecourt.core.engine.game_engine import engine_of
+from dicecourt.core.engine.game_engine import Context, engine_of
 from dicecourt.core.game import Game
 from dicecourt.support.errors import DicecourtError, RuleError
 from dicecourt.support.words import fold
@@ -14,7 +14,7 @@ from dicecourt.transcripts.model import MAX_EVENTS, Transcript, Turn, line_of
 from dicecourt.transcripts.passages import Passage
 from dicecourt.transcripts.record import GameRecord
 from dicecourt.transcripts.rulebook import Rulebook
-from dicecourt.transcripts.typed import read_gap, spell_event
+from dicecourt.transcripts.typed import read_event, read_gap, spell_event
 
 _MAX_UNREADABLE = 100
 
@@ -35,6 +35,7 @@ def read_record(heading: Heading) -> GameRecord:
     line = heading.body_line
     events = 0
     unreadable = 0
+    context = engine_of(heading.game).context(heading.opening)
     for written in heading.body():
         if events > MAX_EVENTS or unreadable >= _MAX_UNREADABLE:
             break
@@ -43,8 +44,9 @@ def read_record(heading: Heading) -> GameRecord:
                 events += 1
                 if events > MAX_EVENTS:
                     raise RuleError("G1", f"the game is over the limit of {MAX_EVENTS:,} events")
-                codes = _codes_of(event, heading)
-                record.add_event(seat, codes, line, event if codes[0] == constants.FORFEIT else None)
+                codes, stands = _codes_of(event, heading, context)
+                context.note(codes[0])
+                record.add_event(seat, codes, line, event if codes[0] == constants.FORFEIT else None, stands)
         except RuleError as error:
             record.add_unreadable(line, error)
             unreadable += 1
@@ -53,6 +55,19 @@ def read_record(heading: Heading) -> GameRecord:
         record.add_unreadable(
             line - 1, RuleError("G1", "the game's text is over the limit of 48 MB or 3,000,000 lines")
         )
+    return _with_free_set_up(record) if heading.game.options.get("setup") == "free" and not record.start else record
+
+
+def _with_free_set_up(record: GameRecord) -> GameRecord:
+    engine = engine_of(record.game)
+    if not engine.has_c_tables:  # a plugin's option of that name is its own affair
+        return record
+    events = record.events()
+    opening = engine.new_state(record.names, record.max_turns)
+    usual = opening.dump()
+    order = engine.free_set_up(opening, [(event.seat, event.codes[0]) for event in events])
+    record = record.with_events([events[at] for at in order])
+    record.start = None if opening.dump() == usual else opening
     return record
 
 
@@ -86,18 +101,18 @@ def events_in(written: str | Turn, heading: Heading) -> list[tuple[int, str]]:
     return [(seat, event) for event in events]
 
 
-def _codes_of(event: str, heading: Heading) -> Sequence[int]:
+def _codes_of(event: str, heading: Heading, context: Context) -> tuple[Sequence[int], bool]:
     game = heading.game
     lexicon = engine_of(heading.game).lexicon
     if (code := lexicon.by_text.get(event)) is not None:
-        return (code,)
+        return (code,), False
     if typed.forfeit_reason(event, game) is not None:
-        return (constants.FORFEIT,)
+        return (constants.FORFEIT,), False
     typed.check_not_lost_turn(event, game)
-    codes = read_gap(event, game, heading.names) or game.read(event, heading.names)
-    if len(codes) == 1 and codes[0] >= 0:
+    codes, stands = read_event(context.spelt_out(event), game, heading.names)
+    if len(codes) == 1 and 0 <= codes[0] < constants.FIRST_CHANGE:
         lexicon.remember(game.spell(codes[0], heading.names), codes, heading.names)
-    return codes
+    return codes, stands
 
 
 def transcript_of(source: Passage, rulebook: Rulebook) -> Transcript:
@@ -139,11 +154,13 @@ def _clean(event: str, as_typed: list[str], heading: Heading) -> str:
     reason = typed.forfeit_reason(event, game)
     if reason is not None:  # the reason is free text, so it keeps its letter case
         words = next((part for part in as_typed if event in fold(part)), event).split()
-        return " ".join(["forfeit", *words[::-1][: len(reason.split())][::-1]])
+        said = words[::-1][: len(event.split()) - 1][::-1]
+        return " ".join(["forfeit", *reason.split()[: len(reason.split()) - len(said)], *said])
     try:
-        return spell_event(read_gap(event, game, heading.names) or game.read(event, heading.names), game, heading.names)
+        codes, stands = read_event(event, game, heading.names)
     except RuleError:
         return event
+    return spell_event(codes, game, heading.names) + " stands" * stands
 
 
 # The rest of this file answers the scanner, which asks once about each heading, event or card that is new to it.

@@ -20,11 +20,12 @@ cdef class GameRecord:
     cdef readonly Py_ssize_t count
     cdef readonly bint has_gaps
     cdef readonly dict notes
+    cdef readonly set standing
     cdef bytearray memory
     cdef int64_t* entries
 
     @cython.locals(offset=int64_t, holder=int64_t)
-    cpdef int add(self, int seat, int code, int64_t line) except -1
+    cdef int _add(self, int seat, int code, int64_t line) except -1
     cdef int seat_at(self, Py_ssize_t index) noexcept
     cpdef int code_at(self, Py_ssize_t index) noexcept
     cdef int64_t line_at(self, Py_ssize_t index) noexcept
@@ -32,7 +33,7 @@ cdef class GameRecord:
     @cython.locals(at=Py_ssize_t)
     cpdef event_at(self, Py_ssize_t index)
     @cython.locals(digest=uint64_t, index=Py_ssize_t, code=int)
-    cpdef uint64_t digest(self, uint64_t salt) except 0
+    cpdef uint64_t digest(self, uint64_t salt, dict roll_groups) except? 0
 
 cdef class LogWriter(Recorder):
     cdef ByteWriter buffer

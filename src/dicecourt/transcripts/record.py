@@ -25,6 +25,12 @@ class Event(NamedTuple):
     codes: tuple[int, ...]  # the event's own code, then the codes of any cards that it deals
     line: int
     note: str | RuleError | None = None  # the text of a forfeit, or the reason that the event cannot be read
+    stands: bool = False  # the table allowed it, whether or not it was legal
+
+
+def has_gap(codes: Sequence[int]) -> bool:
+    is_unseen = codes[0] >= constants.FIRST_CHANGE and codes[0] & constants.UNSEEN == constants.UNSEEN
+    return is_unseen or min(codes) <= constants.UNKNOWN_CARD
 
 
 class GameRecord:
@@ -47,8 +53,9 @@ class GameRecord:
         self.count = 0
         self.has_gaps = False
         self.notes: dict[int, str | RuleError] = {}  # by the index of the entry
+        self.standing: set[int] = set()  # the index of each event that ends in `stands`
 
-    def add(self, seat: int, code: int, line: int) -> None:
+    def _add(self, seat: int, code: int, line: int) -> None:
         if 8 * self.count == len(self.memory):
             self.memory = self.memory * 2
             self.entries = native.integers(self.memory)
@@ -56,13 +63,17 @@ class GameRecord:
         holder = seat + 1
         self.entries[self.count] = offset * _LINE_UNIT + (holder << _SEAT_SHIFT) + (code - _LOWEST_CODE)
         self.count += 1
-        self.has_gaps |= code <= constants.UNKNOWN_CARD
 
-    def add_event(self, seat: int, codes: Sequence[int], line: int, note: str | RuleError | None = None) -> None:
+    def add_event(
+        self, seat: int, codes: Sequence[int], line: int, note: str | RuleError | None = None, stands: bool = False
+    ) -> None:
+        self.has_gaps |= has_gap(codes)
+        if stands:
+            self.standing.add(self.count)
         if note is not None:
             self.notes[self.count] = note
         for code in codes:
-            self.add(seat, code, line)
+            self._add(seat, code, line)
             seat = constants.NOBODY
 
     def add_unreadable(self, line: int, error: RuleError) -> None:
@@ -87,7 +98,7 @@ class GameRecord:
 
     def event_at(self, index: int) -> Event:
         codes = tuple([self.code_at(at) for at in range(index, self.end_of(index))])
-        return Event(self.seat_at(index), codes, self.line_at(index), self.notes.get(index))
+        return Event(self.seat_at(index), codes, self.line_at(index), self.notes.get(index), index in self.standing)
 
     def events(self) -> list[Event]:
         return [self.event_at(index) for index in range(self.count) if self.seat_at(index) != constants.NOBODY]
@@ -104,16 +115,19 @@ class GameRecord:
             copy.add_event(*event)
         return copy
 
-    def digest(self, salt: int) -> int:
-        """Hash the seed and the events into 64 bits that are never 0, and are the same in every process."""
+    def digest(self, salt: int, roll_groups: dict[int, int]) -> int:
+        """Hash the events into 64 bits that are the same in every process. `Scanner` does the same as it goes.
+
+        The order of a deal's cards makes no difference, and nor do the dice of rolls that play alike.
+        """
         digest = salt
-        if self.seed is not None:
-            digest = native.mixed(native.mixed(digest, self.seed & 0xFFFFFFFFFFFFFFFF), self.seed >> 64)
         for index in range(self.count):
-            code = self.code_at(index)
-            if code != constants.PASS:  # a pass may be written or left out
+            code = roll_groups.get(self.code_at(index), self.code_at(index))
+            if self.seat_at(index) == constants.NOBODY:
+                digest = native.wrap64(digest + native.mixed(salt, native.wrap32(code)))
+            elif code != constants.PASS:  # a pass may be written or left out
                 digest = native.mixed(digest, native.bit(32) * (self.seat_at(index) + 1) + native.wrap32(code))
-        return digest or 1
+        return digest
 
 
 class LogWriter(Recorder):

@@ -17,6 +17,8 @@ COMMON_RULES = {
     "G4": "No event follows the end of the game.",
     "G5": "The result header agrees with the events. A game that stops early has one.",
     "G6": "With a seed header, every roll and card is the one that the seed gives.",
+    "G7": "A change to the position follows a card that calls for changes, or else it ends in 'stands'.",
+    "G8": "A change leaves a position that the pieces and cards could be in.",
 }
 _MAX_GAMES_KEPT = 64
 

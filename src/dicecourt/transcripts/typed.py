@@ -1,7 +1,7 @@
 """Reads a line as people type it, including events with a gap such as `roll ?` and `towns Sligo ? ?`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from dicecourt.core.engine import constants
 from dicecourt.core.engine.game_engine import engine_of
@@ -32,6 +32,9 @@ _LOST_TURN = re.compile(r"(?:miss|los[et]|skip)\w* (?:\w+ ){0,2}(?:turn|go)")
 _JOINT = re.compile(r"(?: ?, ?(?:and )?(?:then )?| and (?:then )?| then )(?=([^\W\d]+))")
 _MAX_JOINTS = 20
 _UNKNOWN_ROLL = re.compile(r"\?(?:(?: ?[,+] ?| and | )?\?)?")
+_GAPS = {"move": constants.UNKNOWN_MOVE, "draw": constants.UNKNOWN_DRAW, "block": constants.UNKNOWN_BLOCK}
+_STANDS = re.compile(r"(.*?)(?:, ?| - | | ?[(\[])stands[)\]]?")
+_RESIGNS = ("resign", "resigns", "resigned")
 _FIRST_WORD = re.compile(r"([^ :]*) ?:? ?(.*)")
 
 
@@ -85,7 +88,7 @@ def split_events(text: str, game: Game, names: Sequence[str], folded_names: Sequ
     if header and header[0] in KNOWN_HEADERS and not (name in folded_names and starts_with_verb(rest, game)):
         raise RuleError("G2", f"the {header[0]} header must come before the first event of its game", name)
     if name not in folded_names:
-        if name in game.verb_forms:
+        if name in game.verb_forms or is_change(text.partition(";")[0], game, names):
             raise RuleError("G1", f"the line must start with a player's name, not with {quoted(name)}", name)
         if header and header[0] == name and not suggestion(name, names) and not starts_with_verb(rest, game):
             raise RuleError("G2", f"the header {quoted(name)} must come before the first event of its game", name)
@@ -104,7 +107,7 @@ def _split_at_joints(event: str, game: Game, names: Sequence[str]) -> list[str]:
     """Split at commas and words such as `then`. `rolled 8, moved to longford` is two events, but `shift 2-3 to 0,1,
     turned 90` is one.
     """
-    joints = [joint for joint in _JOINT.finditer(event) if joint[1] in game.verb_forms][:_MAX_JOINTS]
+    joints = [joint for joint in _JOINT.finditer(event) if is_verb(joint[1], game)][:_MAX_JOINTS]
     if not joints or _is_readable(event, game, names):
         return [event]
     starts, ends = [0, *[joint.end() for joint in joints]], [*[joint.start() for joint in joints], len(event)]
@@ -122,10 +125,31 @@ def _split_at_joints(event: str, game: Game, names: Sequence[str]) -> list[str]:
 
 def _is_readable(event: str, game: Game, names: Sequence[str]) -> bool:
     try:
-        game.read(event, names)
+        codes, _ = read_event(engine_of(game).context(None).spelt_out(event), game, names)
     except RuleError:
         return False
-    return True
+    return codes[0] >= 0
+
+
+def is_verb(word: str, game: Game) -> bool:
+    """Can an event or a change start with this word?"""
+    return word in game.verb_forms or word in engine_of(game).changes.verb_forms
+
+
+def is_change(text: str, game: Game, names: Sequence[str]) -> bool:
+    return text.partition(" ")[0] in engine_of(game).changes.verb_forms and _is_readable(text, game, names)
+
+
+def with_continued_lines(lines: Iterable[str], game: Game, folded_names: Sequence[str]) -> Iterator[str]:
+    """Put the player's name before each line that goes on with a turn: it follows a `;`, and starts with a verb."""
+    player = ""
+    for line in lines:
+        if (player or line.partition("#")[0].rstrip().endswith(";")) and len(line) < MAX_LINE_BYTES and content(line):
+            name = split_player(content(line), folded_names)[0]
+            if player and name not in folded_names and is_verb(re.split("[ ;.?]", content(line))[0], game):
+                line, name = f"{player} {line}", player
+            player = name if name in folded_names and content(line).endswith(";") else ""
+        yield line
 
 
 def check_not_lost_turn(event: str, game: Game) -> None:
@@ -145,6 +169,8 @@ def starts_with_verb(text: str, game: Game) -> bool:
 def forfeit_reason(event: str, game: Game) -> str | None:
     """Return the words after `forfeit`, or None for any other event."""
     word, _, reason = event.partition(" ")
+    if word in _RESIGNS and word not in game.verb_forms:
+        return f"resign {reason}".rstrip()
     return reason if game.verb_forms.get(word) == "forfeit" else None
 
 
@@ -159,6 +185,26 @@ def is_event_line(text: str, game: Game, names: Sequence[str], folded_names: Seq
     return is_near_name or _is_readable(rest.partition(";")[0].removesuffix("."), game, names)
 
 
+def read_event(event: str, game: Game, names: Sequence[str]) -> tuple[Sequence[int], bool]:
+    """Return the codes of a folded event or change, and whether it ends in `stands`. May raise `RuleError`.
+
+    That word is looked for last, since a player, town or card may have it for a name.
+    """
+    try:
+        return _read_codes(event, game, names), False
+    except RuleError:
+        if not (found := _STANDS.fullmatch(event)):
+            raise
+    return _read_codes(found[1], game, names), True
+
+
+def _read_codes(event: str, game: Game, names: Sequence[str]) -> Sequence[int]:
+    changes = engine_of(game).changes
+    if event.partition(" ")[0] in changes.verb_forms:
+        return (changes.read(re.sub(r" ?\?", " ?", event), names),)
+    return read_gap(event, game, names) or game.read(event, names)
+
+
 def read_gap(event: str, game: Game, names: Sequence[str]) -> Sequence[int] | None:
     """Return the codes of a folded event that has a gap, or None if it has no gap. May raise `RuleError`."""
     word, _, rest = event.replace("?", " ?", 1).partition(" ")
@@ -169,6 +215,8 @@ def read_gap(event: str, game: Game, names: Sequence[str]) -> Sequence[int] | No
         return (constants.UNKNOWN_ROLL,)
     if verb == "roll" and engine.total_is_a_gap and re.fullmatch("[0-9]+", rest):
         return (constants.ROLL_TOTAL - read_dice(rest, total_will_do=True)[0],)
+    if verb in _GAPS and rest in ("?", "to ?") and _GAPS[verb] in engine.gap_codes:
+        return (_GAPS[verb],)
     if verb in engine.dealing_verbs and "?" in rest:
         deal, *seen = game.parse(verb, " ".join(rest.replace("?", " ").split()), names)
         return (engine.deal_of(deal, len(seen) + rest.count("?")), *seen, *[constants.UNKNOWN_CARD] * rest.count("?"))
@@ -177,6 +225,10 @@ def read_gap(event: str, game: Game, names: Sequence[str]) -> Sequence[int] | No
 
 def spell_event(codes: Sequence[int], game: Game, names: Sequence[str]) -> str:
     """Return the clean text of an event, with or without gaps."""
+    if codes[0] >= constants.FIRST_CHANGE:
+        return engine_of(game).changes.spell(codes[0], names)
+    if codes[0] <= constants.UNKNOWN_MOVE:
+        return next(f"{verb} ?" for verb, code in _GAPS.items() if code == codes[0])
     if codes[0] <= constants.UNKNOWN_ROLL:
         return "roll ?" if codes[0] == constants.UNKNOWN_ROLL else f"roll {constants.ROLL_TOTAL - codes[0]}"
     return " ".join(["?" if code == constants.UNKNOWN_CARD else game.spell(code, names) for code in codes])

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from dicecourt.referee.repeats import RepeatFinder, digest_of
+from dicecourt.referee.repeats import RepeatFinder, digest_of, with_seed
 from dicecourt.referee.stream import CleanGames, GameStream
 from dicecourt.referee.verdicts import CheckResult, JudgedGame
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
@@ -35,23 +35,31 @@ def check_transcripts(
     explain: bool = False,
     jobs: int | None = 1,
     keep_going: bool = False,
+    allow_rulings: bool = False,
 ) -> CheckResult:
-    """Judge every game in these files and folders. `jobs=None` uses all cores."""
+    """Judge every game in these files and folders. `jobs=None` uses all cores.
+
+    With `allow_rulings`, a game whose only faults end in `stands` is legal, and is counted in `ruled`.
+    """
     total = CheckResult()
-    checker = Checker(Rulebook(as_list(board), options, as_list(plugins), require_seed), explain, keep_going)
+    checker = Checker(
+        Rulebook(as_list(board), options, as_list(plugins), require_seed), explain, keep_going, allow_rulings
+    )
     for part in checker.stream(as_list(paths), jobs):
         total.add(part)
     return total
 
 
 class Checker:
-    def __init__(self, rulebook: Rulebook, explain: bool, keep_going: bool = False) -> None:
-        self.games = GameStream(rulebook, keep_going=keep_going)
+    def __init__(
+        self, rulebook: Rulebook, explain: bool, keep_going: bool = False, allow_rulings: bool = False
+    ) -> None:
+        self.games = GameStream(rulebook, keep_going=keep_going, allow_rulings=allow_rulings)
         self.explain = explain
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Each worker process makes a scanner of its own."""
-        return Checker, (self.games.rulebook, self.explain, self.games.keep_going)
+        return Checker, (self.games.rulebook, self.explain, self.games.keep_going, self.games.allow_rulings)
 
     def stream(self, paths: Sequence[str], jobs: int | None, on_read: OnRead = None) -> Iterator[CheckResult]:
         """Yield the results a part at a time, in the order of the files."""
@@ -91,7 +99,10 @@ class Checker:
                     continue
                 self._count(games, result)
                 if games.replayer and games.replayer.record.seed is not None:
-                    place = _LINE_AND_DIGEST.pack(games.source.line, digest_of(games.replayer.record))
+                    high, low = divmod(games.replayer.record.seed, 2**64)
+                    place = _LINE_AND_DIGEST.pack(
+                        games.source.line, with_seed(digest_of(games.replayer.record), low, high)
+                    )
                     seeded.append((games.source.file, bytearray(place)))
         return result, seeded
 
@@ -111,7 +122,10 @@ class Checker:
             result.legal += 1
             result.unfinished += judged.replayer.result() == "unfinished"
             result.incomplete += judged.completion is not None
-            result.seed_verified += judged.heading.seed is not None
+            rulings = judged.rulings(self.explain)
+            result.seed_verified += judged.heading.seed is not None and not rulings
+            result.ruled += bool(rulings)
+            result.rulings += rulings
 
 
 def _warn_once(part: CheckResult, warned: set[str]) -> None:

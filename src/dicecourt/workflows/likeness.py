@@ -50,7 +50,7 @@ class _Scribe(Recorder):
         self.unmeasured: list[int] = []  # the choices at which nothing makes one action plainly better
 
     def note(self, state: EngineState, code: int) -> None:
-        self.record.add(state.seat, code, 1)
+        self.record.add_event(state.seat, (code,), 1)
         if state.seat == self.seat and not state.chance and state.count_legal() > 1:
             costs = engine_of(self.record.game).plain_costs(state_around(state.clone()).view(self.seat))
             least = min(costs, default=0)

@@ -8,6 +8,7 @@ import warnings
 from dataclasses import dataclass
 from pathlib import Path
 
+from dicecourt.core.engine.constants import FIRST_CHANGE
 from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.entries.resolving import Resolver
 from dicecourt.hosting.lineup import Lineup
@@ -47,6 +48,8 @@ def replay_bot(
     place = f"{file}: game {game}"
     if judged.completion:
         raise DicecourtError(f"{place} has gaps, so what a bot saw in it is not known")
+    if any(event.codes[0] >= FIRST_CHANGE for event in record.events()):
+        raise DicecourtError(f"{place} has changes, which no bot can be told of")
     if label not in heading.names:
         raise DicecourtError(f"{place} has no player {quoted(label)}; it has {listing(heading.names, 'and')}")
     seat = heading.names.index(label)

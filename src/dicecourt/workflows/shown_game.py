@@ -27,6 +27,8 @@ def page_of(number: int, transcript: str, rulebook: Rulebook, menu: Sequence[tup
         replay = replay_of(Passage("", number, 1, transcript), rulebook)
     except DicecourtError as error:
         raise DicecourtError(re.sub(r"^:[:\d]* ", "", str(error))) from None
-    if replay.fault:  # the rules here are not the run's, and the page would call a stored game illegal
-        raise DicecourtError(f"game {number} does not replay: {replay.fault.message}")
+    if fault := replay.fault or next(
+        iter(replay.rulings), None
+    ):  # the rules here are not the run's, and the page would call a stored game illegal
+        raise DicecourtError(f"game {number} does not replay: {fault.message}")
     return replay_page(replay, None, menu=menu)

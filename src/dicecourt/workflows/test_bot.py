@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from dicecourt.catalog import Catalog
+from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.entries.resolving import Resolver
 from dicecourt.results.gates import Examination, Finding
 from dicecourt.schedule.outcomes import Thinking
@@ -80,6 +81,7 @@ def examine(settings: Settings, listener: Listener, then: Callable[[Run], None] 
     seed = given_or_random(settings.seed)
     catalog = Catalog(settings.plugins)
     game = catalog.load_game(settings.game, settings.board, settings.options)
+    engine_of(game).check_playable()
     offered = [offer.cls.name for offer in catalog.bots if game.name in (offer.cls.games or ())]
     opponents = ["greedy" if "greedy" in offered else "random", "random"] * game.seats[-1]
     game.check_players(settings.players or game.seats[0])

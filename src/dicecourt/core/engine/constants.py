@@ -12,3 +12,6 @@ UNREADABLE = -3
 UNKNOWN_CARD = -4  # this code and all lower ones are gaps in the record
 UNKNOWN_ROLL = -5
 ROLL_TOTAL = -10  # minus the total, for a roll whose dice matter but were not noted
+UNKNOWN_MOVE, UNKNOWN_DRAW, UNKNOWN_BLOCK = -30, -31, -32
+FIRST_CHANGE = 1 << 28  # this code and all higher ones are changes to the position
+UNSEEN = (1 << 20) - 1  # in a change, a card that was not seen

@@ -28,6 +28,10 @@ def is_two_dice(throw: int) -> bool:
     return 0 <= throw < TOTAL_ONLY and 1 <= first_die(throw) <= 6 and 1 <= second_die(throw) <= 6
 
 
+def shows_six(throw: int) -> bool:
+    return throw < TOTAL_ONLY and (first_die(throw) == 6 or second_die(throw) == 6)
+
+
 def is_total(throw: int) -> bool:
     return TOTAL_ONLY + 2 <= throw <= TOTAL_ONLY + 12
 

@@ -1,18 +1,31 @@
 """The one interface through which the rest of the product asks about a game, whether built in or a plugin's."""
 
 import pickle
+import random
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, ClassVar, cast
 
 from dicecourt.core.action import Lexicon, Spelling
+from dicecourt.core.engine.changes import Changes
 from dicecourt.core.engine.evaluation import Encoder, Judge
-from dicecourt.core.engine.hidden_cards import Deals, HiddenCards
+from dicecourt.core.engine.hidden_cards import Deals, HiddenCards, UnseenPieces
 from dicecourt.core.engine.player import Player
 from dicecourt.core.engine.positions import Fields, spell_position
 from dicecourt.core.engine.state import EngineState
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import listing, quoted
+
+
+class Context:
+    """Follows the events of a record as they are read, for a game in which one may be written relative to others."""
+
+    def note(self, code: int) -> None:
+        """Called with each event."""
+
+    def spelt_out(self, event: str) -> str:
+        """Return a folded event in a form that needs no context."""
+        return event
 
 
 class GameEngine:
@@ -23,7 +36,9 @@ class GameEngine:
     """
 
     has_c_tables: ClassVar[bool] = True
-    total_is_a_gap: ClassVar[bool] = False  # a record may give only a roll's total, although each die matters
+    changes = Changes()
+    gap_codes: Mapping[int, range] = {}  # for a gap such as UNKNOWN_MOVE, the codes of its verb
+    total_is_a_gap = False  # a record may give only a roll's total, although each die matters
     dealing_verbs: ClassVar[tuple[str, ...]] = ()  # the verbs whose cards may be written as `?`
     head_length: ClassVar[int] = 0  # see `head_of`
     policies: ClassVar[Mapping[str, Callable[[], Player]]] = {}  # the bots that a play-out can use, beside `random`
@@ -40,6 +55,9 @@ class GameEngine:
             known = listing(["random", *self.policies])
             raise ValueError(f"a play-out's policy in {self.lexicon.game.name} is {known}, not {quoted(str(name))}")
         return self.policies[name]
+
+    def check_playable(self) -> None:
+        """Raise `DicecourtError` if games on this board can only be refereed."""
 
     # Rolls.
 
@@ -99,18 +117,38 @@ class GameEngine:
     def _encoders(self) -> dict[int, Encoder]:
         return {}
 
-    # Records that do not show every card.
+    # Records of games at a table.
+
+    def context(self, opening: Any) -> Context:
+        """`opening` is None for the usual one."""
+        return Context()
+
+    def card_words(self, code: int) -> str:
+        """If this event draws a card that has a text, return that."""
+        return ""
+
+    def free_set_up(self, opening: Any, events: Sequence[tuple[int, int]]) -> list[int]:
+        """Called under `setup=free` with each event's seat and code. Return the order in which to play them.
+
+        It may change `opening` to suit.
+        """
+        return list(range(len(events)))
 
     def deal_of(self, deal: int, cards: int) -> int:
         """The code of the same kind of deal, but with this many cards."""
         return deal
 
-    def missing_deal(self, players: int, first_event: int) -> list[tuple[int, tuple[int, ...]]]:
+    def missing_deal(self, opening: Any, first_event: int) -> list[tuple[int, tuple[int, ...]]]:
         """If a record that starts with this event has left out its deal, each seat and its unseen cards."""
         return []
 
-    def hidden_cards(self, opening: Any, deals: Deals, sizes_are_known: bool) -> HiddenCards:
-        return HiddenCards()
+    def hidden_cards(self, opening: Any, deals: Deals, sizes_are_known: bool, rng: random.Random | None) -> HiddenCards:
+        """`deals` is empty if no card of them is hidden. With `rng`, the cards that are found are chosen at random."""
+        return HiddenCards(self.changes)
+
+    def unseen_pieces(self, events: Sequence[int]) -> UnseenPieces:
+        """`events` has each event's code."""
+        return UnseenPieces()
 
     # Short cuts for the scanner of transcripts.
 

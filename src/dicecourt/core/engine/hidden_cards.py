@@ -1,13 +1,16 @@
-"""How a game reasons about the cards that a record does not show. The base class serves a game with no hidden cards."""
+"""How a game reasons about cards and pieces that a record does not show. The base classes suit a game with none."""
 
+import random
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from dicecourt.core.engine.changes import Changes
 from dicecourt.core.engine.state import EngineState
 from dicecourt.support.errors import DicecourtError, RuleError
 
 Deals = Mapping[int, tuple[int, tuple[int, ...], int]]  # by place in the record: the seat, the codes and the line
 Demands = tuple[Any, ...]  # what the unseen cards must be for one reading of a turn; only the game looks inside
+Fills = tuple[tuple[int, tuple[int, ...]], ...]  # for each gap, its place in the record and its codes
 Clause = Sequence[Demands]  # the readings of a turn, of which one must hold
 
 
@@ -30,7 +33,57 @@ class Solution(NamedTuple):
     deals: dict[int, tuple[int, ...]]  # the codes of each dealing event, by its place in the record
 
 
+class Placing(NamedTuple):
+    """One way in which the unseen pieces could lie."""
+
+    state: EngineState
+    unseen: Any  # what is known of the pieces that are still off the board
+    fills: Fills
+
+
+class UnseenPieces:
+    """Keeps a piece that was placed unseen off the board until an event shows where it is."""
+
+    gap = 0  # the code of the gap that places one
+
+    def hide(self, state: Any, unseen: Any, at: int) -> list[Placing]:
+        """Play the gap that is at this place in the record, if it is legal."""
+        return []
+
+    def reveal(self, state: Any, unseen: Any, at: int) -> list[Placing]:
+        """Each way to place the pieces that the event at this place may need."""
+        return [Placing(state, unseen, ())]
+
+    def after(self, before: Any, unseen: Any, code: int, is_forced: bool) -> Any:
+        """What is known once this event has been played, or None if a piece then has nowhere to be."""
+        return unseen
+
+    def fills(self, unseen: Any, rng: random.Random | None) -> Fills:
+        """Places for the pieces that no event has needed."""
+        return ()
+
+
 class HiddenCards:
+    def __init__(self, changes: Changes) -> None:
+        self.changes = changes
+
+    def options(self, state: Any, among: range) -> list[int]:
+        """Those of these events that some cards might allow."""
+        return [code for code in state.legal_codes() if code in among]
+
+    def cards_for(self, state: Any, code: int, later: Sequence[tuple[int, int]], most: int) -> tuple[list[int], bool]:
+        """For a change with an unseen card: the same with each card that it could be, and whether those are all.
+
+        `later` has the seat and code of each later event. Of the cards that none of them names, `most` are enough.
+        """
+        return [], True
+
+    def change(self, state: Any, seat: int, code: int, memory: Any, line: int) -> Successor:
+        """Make a change that this seat wrote. `state` is not changed. Raises `RuleError` if no cards allow it."""
+        after = state.clone()
+        self.changes.make(after, seat, code)
+        return Successor(after, (), memory)
+
     def before(self, memory: Any, code: int, line: int) -> tuple[Demands, Hashable]:
         """What the cards must be for the game to have reached this event at all, and the new memory."""
         return (), memory

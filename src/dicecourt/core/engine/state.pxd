@@ -31,6 +31,9 @@ cdef class EngineState:
     cdef public QuickSource source
     cdef public bint settles_on_demand, was_hidden
     cdef bint is_only_refereed
+    cdef public bint holds_turn
+    cdef public int changer
+    cdef readonly uint64_t more_turns_owed
 
     cpdef list legal_codes(self)
     cpdef int count_legal(self) except -1
@@ -45,9 +48,13 @@ cdef class EngineState:
     cpdef bint owes_event(self) except -1
     cpdef bint give_way(self, int seat) except -1
     cpdef bint force(self, int seat, int code) except -1
+    cpdef bint is_held(self) except -1
     cpdef int hide(self) except -1
     cpdef void redeal(self, RandomSource source) except *
     cdef int seat_after(self, int seat) noexcept
+    cdef int miss_turn(self, int owing, int seat) noexcept
+    cpdef int turns_owed_in(self, int owing, int seat) noexcept
+    cdef int with_turns_owed(self, int owing, int seat, int turns) noexcept
     cdef void end_turn(self, int next_seat) noexcept
     cdef void win(self, int seat) noexcept
     cpdef void set_progress(self, int seat, int previous_seat, int turns, bint over, int winner) noexcept

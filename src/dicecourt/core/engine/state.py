@@ -118,6 +118,10 @@ class EngineState:
         self.was_hidden = False  # a plugin's `hide` has run; unlike `is_masked`, this does not stop play
         # It will only be asked whether events are legal, so a game may skip what lists and views would need.
         self.is_only_refereed = False
+        # The rest are for records of games at a table; see changes.py.
+        self.holds_turn = False  # the turn waits at its end for a `pass`, so that a change can still be made in it
+        self.changer = constants.NOBODY  # the seat whose card calls for changes
+        self.more_turns_owed = 0  # beyond the first, in 8 bits for each seat
 
     # What each game defines.
 
@@ -171,6 +175,10 @@ class EngineState:
         """Play an illegal event as it was written, and return whether the game can go on from there."""
         return False
 
+    def is_held(self) -> bool:
+        """Is the turn waiting only because of `holds_turn`?"""
+        return False
+
     def hide(self) -> None:
         """Forget all that `seat` may not know."""
 
@@ -181,6 +189,22 @@ class EngineState:
 
     def seat_after(self, seat: int) -> int:
         return seat + 1 if seat + 1 < self.players else 0
+
+    def miss_turn(self, owing: int, seat: int) -> int:
+        """A seat misses a turn that it owes. Given the set of seats that owe any, return that set afterwards."""
+        if self.more_turns_owed >> 8 * seat & 255:
+            self.more_turns_owed -= native.bit(8 * seat)
+            return owing
+        return owing & ~(1 << seat)
+
+    def turns_owed_in(self, owing: int, seat: int) -> int:
+        return (owing >> seat & 1) + (self.more_turns_owed >> 8 * seat & 255)
+
+    def with_turns_owed(self, owing: int, seat: int, turns: int) -> int:
+        """Make a seat owe this many turns. Given the set of seats that owe any, return that set afterwards."""
+        self.more_turns_owed &= ~(native.bit(8 * seat) * 255)
+        self.more_turns_owed |= native.bit(8 * seat) * max(turns - 1, 0)
+        return owing & ~(1 << seat) | (turns > 0) << seat
 
     def end_turn(self, next_seat: int) -> None:
         self.previous_seat = self.seat
@@ -218,6 +242,9 @@ class EngineState:
         self.settles_on_demand = other.settles_on_demand
         self.was_hidden = other.was_hidden
         self.is_only_refereed = other.is_only_refereed
+        self.holds_turn = other.holds_turn
+        self.changer = other.changer
+        self.more_turns_owed = other.more_turns_owed
 
     # The same for every game.
 
@@ -285,6 +312,8 @@ class EngineState:
         self.is_masked = codec.flag(self.is_masked)
         self.settles_on_demand = codec.flag(self.settles_on_demand)
         self.was_hidden = codec.flag(self.was_hidden)
+        self.changer = codec.number(self.changer)
+        self.more_turns_owed = codec.bits(self.more_turns_owed)
         if not codec.flag(self.source is not None):
             self.source = None
         elif codec.flag(type(self.source) is QuickSource):

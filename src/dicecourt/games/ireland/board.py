@@ -11,7 +11,7 @@ import msgspec
 
 from dicecourt.core.boards import BoardError
 from dicecourt.games.ireland import codes
-from dicecourt.support.words import fold, is_name, listing, quoted, suggestion
+from dicecourt.support.words import counted, fold, is_name, listing, quoted, suggestion
 
 Coordinate = Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)]
 Point = tuple[Coordinate, Coordinate]
@@ -33,6 +33,7 @@ class Effect(NamedTuple):
     goes_forward: bool = False  # the player may move the card's `steps`
     goes_to_town: bool = False  # the player's token goes to the card's `town`
     sends_to_town: bool = False  # the player names an opponent, whose token goes to the card's `town`
+    calls_for_changes: bool = False  # only a record can say what happens, so the card cannot be played in a run
 
 
 EFFECTS = {
@@ -42,6 +43,7 @@ EFFECTS = {
     "forward": Effect("may move {squares}", goes_forward=True),
     "go": Effect("go to {town}", goes_to_town=True),
     "send": Effect("send an opponent to {town}", sends_to_town=True),
+    "other": Effect("do as the card says", calls_for_changes=True),
 }
 
 
@@ -72,6 +74,13 @@ class Card(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     count: Annotated[int, msgspec.Meta(ge=0, le=codes.MAX_CARDS)] = 1
     steps: Annotated[int, msgspec.Meta(ge=1, le=codes.MAX_STEPS)] | None = None
     town: str | None = None
+    text: Annotated[str, msgspec.Meta(max_length=500)] = ""  # what is printed on it
+
+    @property
+    def words(self) -> str:
+        """Its id and what it says, on one line."""
+        usual = EFFECTS[self.effect].words.format(squares=counted(self.steps or 0, "square"), town=self.town)
+        return f"{self.id}: {' '.join(self.text.split()) or usual}"
 
 
 class Node(NamedTuple):

@@ -58,6 +58,7 @@ CODE_COUNT = 13 * 512
     PUTTING_BLOCK,
 ) = range(16)
 
+ASIDE = 8  # added to the seat that keeps a card, unless it is a card for clearing a block
 STALE = -1  # the legal actions have not been listed
 
 # For `Ways`. A row has two sets. Row 0 is empty, the rows for the counts come next, and then those for the squares.
@@ -96,6 +97,11 @@ def is_placing(step: int) -> bool:
 
 def is_move(step: int) -> bool:
     return step in (MOVING, GOING_FORWARD)
+
+
+def may_stop_for_block(step: int) -> bool:
+    """Could a block be moved at this step, if the table allowed it?"""
+    return step in (BEFORE_THROW, MOVING, LIFTING, DRAWING, TURN_END)
 
 
 def is_in(towns: Bits, square: int) -> bool:

@@ -121,9 +121,10 @@ def _holdings(board: Board, state: IrelandState, seat: int) -> list[tuple[str, s
     ports = [board.towns[port].id if port != codes.NOWHERE else "?" for port in (state.entry[seat], state.exit[seat])]
     ports = [port for port in ports if port != "?"] if state.is_dealing() else ports
     notes = [f"on {board.squares[token].name}"] if token != codes.NOWHERE else []
-    notes += [f"keeps {board.chance[kind].id}" for kind in state.kept_by(seat)]
+    notes += [f"keeps {board.chance[kind].id}" for kind in state.kept_by(seat) + state.aside_of(seat)]
     notes += [counted(state.waited[seat], "wait")] if state.waited[seat] else []
-    notes += ["owes a turn"] if bitsets.has(state.owing, seat) else []
+    owed = state.turns_owed_in(state.owing, seat)
+    notes += [f"owes {owed} turns" if owed > 1 else "owes a turn"] if owed else []
     return [
         *[(town, "card") for town in _towns(board, state.hand[seat])],
         *[("?", "card")] * (state.hand_size[seat] - bitsets.size(state.hand[seat])),
@@ -206,13 +207,20 @@ def marks_of(chart: Map, notation: Notation, before: IrelandState, seat: int, ev
         kind = before.atlas.card_names.index(rest)
         card = chart.board.chance[kind]
         town = before.atlas.card_goes_to[kind]
-        words = EFFECTS[card.effect].words.format(squares=counted(card.steps or 0, "square"), town=card.town)
         marks = Marks() if town == codes.NOWHERE else _jump(chart, before.token[seat], town)
-        return marks._replace(card=f"{card.id}: {words}")
+        return marks._replace(card=card.words)
     if verb == "send" and rest in before.names and before.step == codes.SENDING:
         card = chart.board.chance[before.card]
         marks = _jump(chart, before.token[before.names.index(rest)], before.atlas.card_sends_to[before.card])
         return marks._replace(card=f"{card.id}: {rest} goes to {card.town}")
+    first, _, last = rest.rpartition(" ")
+    if verb == "use" and rest in before.atlas.card_names:
+        return Marks(card=chart.board.chance[before.atlas.card_names.index(rest)].words)
+    if verb == "put" and first in before.names:
+        return _jump(chart, before.token[before.names.index(first)], notation.square_numbers[last])
+    if verb in ("give", "take", "add", "remove") and last in notation.square_numbers:
+        at = chart.at[notation.square_numbers[last]]
+        return Marks([ring(at, _TOKEN, "reached" if verb in ("give", "add") else "vacated")], [at])
     square = notation.square_numbers.get(rest)
     if square is None or verb not in ("move", "enter", "block", "lift", "clear"):
         return Marks()
@@ -271,6 +279,16 @@ _EVENTS = (
     ("draw CARD", "The Chance card drawn."),
     ("send PLAYER", "Whom a card sends away."),
     ("clear SQUARE", "The block that a card lifts."),
+    ("move SQUARE stands", "Any event that broke a rule, and that the table allowed."),
+    ("move ?", "A move, roll, draw, block or Town card that was not seen."),
+)
+_CHANGES = (
+    ("put PLAYER SQUARE", "After a card: where a token is put."),
+    ("owes PLAYER 2", "After a card: how many turns a player will now miss."),
+    ("again", "After a card: its player takes another turn."),
+    ("give PLAYER TOWN", "After a card: a Town card gained. For one lost, write take."),
+    ("add block SQUARE", "After a card: a new block. For one taken away, write remove."),
+    ("keep", "After a card: it is kept. When it is played, write use CARD."),
 )
 
 
@@ -285,11 +303,14 @@ def printed_board(chart: Map) -> PrintedBoard:
         box = column * across - _MARGIN, row * down - _MARGIN, width - across, height - down
         sheets.append(Sheet(f"{half}-{side}", box, svg))
     roads = [f"{road.start}-{road.end}: {' '.join(road.squares)}" for road in board.roads if road.squares]
+    has_other_cards = any(EFFECTS[card.effect].calls_for_changes for card in board.chance)
     lists = [
         ("Roads, with their squares from 1: Yellow, Red, Blue", sorted(roads)),
-        ("Chance cards", sorted(card.id for card in board.chance)),
+        ("Chance cards", sorted(card.words if card.text else card.id for card in board.chance)),
     ]
-    return PrintedBoard(sheets, _KEY, _EVENTS, lists, "ann roll 4 1; move SQUARE; draw CARD")
+    return PrintedBoard(
+        sheets, _KEY, _EVENTS + _CHANGES * has_other_cards, lists, "ann roll 4 1; move SQUARE; draw CARD"
+    )
 
 
 def _printed_map(chart: Map) -> str:

@@ -23,7 +23,8 @@ RULES = {
     "I9": "A token next to a block that bars its way may wait. After two waits its first step may enter a block.",
     "I10": "After moving on a 6 or 8, the player may move the blocks whose squares the move entered, each once.",
     "I11": "A thrown move that ends on blue draws the top Chance card, which then goes to the bottom of the pile.",
-    "I12": "A Chance card is obeyed: miss a turn, play again, go forward, go to a town, send an opponent, or keep it.",
+    "I12": "A Chance card is obeyed: miss a turn, play again, go forward, go to a town, send an opponent, keep it, or "
+    "make the changes that its text calls for.",
     "I13": "A kept card moves any one block in its holder's own turn, and then goes to the bottom of the pile.",
     "I14": "Arriving at a town returns its card. Arriving at the exit with no Town card left wins at once.",
 }
@@ -99,7 +100,7 @@ class Refusal:
             return True
         if self.verb == codes.CLEAR:
             return state.keeping[self.seat] > 0 and self._has_block()
-        if self.verb == codes.LIFT and not codes.passes_blocks(state.total):
+        if self.verb == codes.LIFT and not state.throw_passes_blocks():
             return False
         step = state.turn_step()
         return self.seat == state.seat and _ALLOWED[self.verb][1] >= step
@@ -181,8 +182,9 @@ class Refusal:
 
     def _wrong_wait(self) -> RuleError:
         state = self.state
-        if codes.passes_blocks(state.total):
-            problem = f"a throw of {state.total} passes every block"
+        if state.throw_passes_blocks():
+            throw = f"a throw of {state.total}" if codes.passes_blocks(state.total) else "a six on either die"
+            problem = f"{throw} passes every block"
         elif set(self.notation.board.squares[state.token[self.seat]].neighbours) & set(state.blocked_squares()):
             problem = f"after {counted(state.waited[self.seat], 'wait')} the block lets the token through"
         else:

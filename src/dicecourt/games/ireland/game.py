@@ -1,31 +1,37 @@
 """Discovering Ireland's parts put together: its built-in bots, its engine and the `Game` itself."""
 
 import math
+import random
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Protocol, cast
+
+from msgspec.structs import asdict
 
 from dicecourt.core.action import Spelling
 from dicecourt.core.bot import CompiledBot
 from dicecourt.core.drawing import Marks, PrintedBoard, Scene
 from dicecourt.core.engine import constants, dice
 from dicecourt.core.engine.game_engine import GameEngine, engine_of
-from dicecourt.core.engine.hidden_cards import Deals, HiddenCards
+from dicecourt.core.engine.hidden_cards import Deals, HiddenCards, UnseenPieces
 from dicecourt.core.engine.player import Player
 from dicecourt.core.engine.positions import Fields
 from dicecourt.core.game import Game, Option
 from dicecourt.core.state import BuiltInState, State, checked_refusal, unwrapped
 from dicecourt.games.ireland import codes, drawing, faults, positions
-from dicecourt.games.ireland.board import Board
-from dicecourt.games.ireland.gaps import IrelandHiddenCards
+from dicecourt.games.ireland.board import EFFECTS, Board
+from dicecourt.games.ireland.changes import IrelandChanges
+from dicecourt.games.ireland.gaps import IrelandHiddenCards, SeenCards
 from dicecourt.games.ireland.judge import MasterPlayer, RaceJudge, trained_judge
 from dicecourt.games.ireland.notation import VERBS, Notation
 from dicecourt.games.ireland.players import ExpertPlayer, GreedyPlayer
 from dicecourt.games.ireland.rules import Atlas, IrelandState
 from dicecourt.games.ireland.tours import Estimator
+from dicecourt.games.ireland.unseen_blocks import UnseenBlocks
 from dicecourt.games.ireland.view import IrelandAction, IrelandEncoder, IrelandView, Square, squares_by_name
-from dicecourt.support.errors import RuleError
+from dicecourt.support.errors import DicecourtError, RuleError
+from dicecourt.support.words import listing
 
 
 class Greedy(CompiledBot):
@@ -65,12 +71,20 @@ class IrelandEngine(GameEngine):
 
     policies = {"greedy": Greedy().player, "expert": Expert().player, "master": Master().player}
     dealing_verbs = ("towns", "ports")
+    changes: IrelandChanges
 
     def __init__(self, game: _Game) -> None:
         super().__init__(game)
         self.board = game.board
         self.atlas = Atlas(game.board, game.options, "town-cards" in game.stated_options)
         self.notation = Notation(game.board)
+        self.changes = IrelandChanges(self.notation)
+        self.total_is_a_gap = self.atlas.either_six
+        self.gap_codes = {
+            constants.UNKNOWN_MOVE: range(codes.MOVE, codes.MOVE + self.atlas.squares),
+            constants.UNKNOWN_DRAW: range(codes.DRAW, codes.DRAW + self.atlas.kinds),
+            constants.UNKNOWN_BLOCK: range(codes.BLOCK, codes.BLOCK + self.atlas.squares),
+        }
         self.open_distances: dict[int, dict[str, int]] = {}  # the answers that `view.distances` gave without blocks
 
     def new_state(self, names: Sequence[str], max_turns: int) -> IrelandState:
@@ -102,27 +116,62 @@ class IrelandEngine(GameEngine):
     def deal_of(self, deal: int, cards: int) -> int:
         return codes.verb_of(deal) + min(cards, codes.ARGUMENT)
 
-    def missing_deal(self, players: int, first_event: int) -> list[tuple[int, tuple[int, ...]]]:
-        if first_event != constants.UNKNOWN_ROLL and codes.verb_of(first_event) != codes.ROLL:
+    def free_set_up(self, opening: IrelandState, events: Sequence[tuple[int, int]]) -> list[int]:
+        """The deals may come in any order. Where nobody throws for the start, whoever has the first turn starts."""
+        verbs = [codes.BLOCK if code == constants.UNKNOWN_BLOCK else codes.verb_of(code) for _, code in events]
+        deals = next((at for at, verb in enumerate(verbs) if verb not in (codes.TOWNS, codes.PORTS)), len(verbs))
+        if verbs[deals : deals + 1] == [codes.BLOCK]:
+            turns = (at for at in range(deals, len(verbs)) if verbs[at] not in (codes.BLOCK, codes.ENTER))
+            opening.skip_start_throws(events[next(turns, deals)][0])
+        return [*sorted(range(deals), key=lambda at: (verbs[at], events[at][0])), *range(deals, len(events))]
+
+    def missing_deal(self, opening: IrelandState, first_event: int) -> list[tuple[int, tuple[int, ...]]]:
+        is_roll = constants.UNKNOWN_MOVE < first_event <= constants.UNKNOWN_ROLL or self.is_roll(first_event)
+        is_unwritten = is_roll or (not opening.throwing and codes.verb_of(first_event) != codes.TOWNS)
+        if opening.step != codes.DEAL_TOWNS or opening.seat or not is_unwritten:
             return []
         deals = (codes.TOWNS, self.atlas.hand_size), (codes.PORTS, 2)
-        return [(seat, (verb + n, *[constants.UNKNOWN_CARD] * n)) for verb, n in deals for seat in range(players)]
+        seats = range(opening.players)
+        return [(seat, (verb + n, *[constants.UNKNOWN_CARD] * n)) for verb, n in deals for seat in seats]
 
-    def hidden_cards(self, opening: IrelandState, deals: Deals, sizes_are_known: bool) -> HiddenCards:
-        return IrelandHiddenCards(opening, deals, sizes_are_known)
+    def hidden_cards(
+        self, opening: IrelandState, deals: Deals, sizes_are_known: bool, rng: random.Random | None
+    ) -> HiddenCards:
+        if not deals:
+            return SeenCards(self.changes)
+        return IrelandHiddenCards(self.changes, opening, deals, sizes_are_known, rng)
+
+    def unseen_pieces(self, events: Sequence[int]) -> UnseenPieces:
+        return UnseenBlocks(events)
+
+    def check_playable(self) -> None:
+        if cards := [card.id for card in self.board.chance if card.count and EFFECTS[card.effect].calls_for_changes]:
+            raise DicecourtError(
+                f"board {self.board.name} can be refereed but not played, since only a record can say what these "
+                f'cards with effect = "other" do: {listing(cards, "and")}'
+            )
+
+    def card_words(self, code: int) -> str:
+        card = self.board.chance[codes.argument_of(code)] if codes.verb_of(code) == codes.DRAW else None
+        return card.words if card and card.text else ""
 
     def is_roll(self, code: int) -> bool:
         return codes.verb_of(code) == codes.ROLL
 
     def roll_groups(self) -> dict[int, int]:
-        """Only the total of the dice makes a difference."""
+        """Only the total of the dice makes a difference, and with `six=either-die` whether one shows a six."""
         throws = [dice.throw_of(first, second) for first in range(1, 7) for second in range(1, 7)]
         throws += [dice.TOTAL_ONLY + total for total in range(2, 13)]
-        leaders: dict[int, int] = {}
-        return {codes.ROLL + each: codes.ROLL + leaders.setdefault(dice.total_of(each), each) for each in throws}
+        leaders: dict[tuple[int, bool], int] = {}
+        kinds = {each: (dice.total_of(each), self.atlas.either_six and dice.shows_six(each)) for each in throws}
+        return {codes.ROLL + each: codes.ROLL + leaders.setdefault(kind, each) for each, kind in kinds.items()}
 
     def rolls(self, total: int | None) -> list[int]:
-        return [codes.ROLL + dice.TOTAL_ONLY + each for each in range(2, 13)]
+        if not self.atlas.either_six:
+            return [codes.ROLL + dice.TOTAL_ONLY + each for each in range(2, 13)]
+        leaders = dict.fromkeys(self.roll_groups().values())
+        throws = [code for code in leaders if dice.is_two_dice(code - codes.ROLL)]
+        return [code for code in throws if total in (None, dice.total_of(code - codes.ROLL))]
 
     def cards_read_singly(self) -> bool:
         return self.notation.towns_read_singly()
@@ -155,6 +204,7 @@ class Ireland(Game, engine=IrelandEngine):
         "moved-blocks": Option("red", ("red", "anywhere")),
         "waits": Option(2, (1, 2)),
         "setup": Option("strict", ("strict", "free")),
+        "six": Option("total", ("total", "either-die")),
     }
     boards = {"ireland-2018": Path(__file__).with_name("ireland-2018.toml")}
     board_class = Board
@@ -221,7 +271,8 @@ class Ireland(Game, engine=IrelandEngine):
 
     def describe_board(self) -> object:
         squares = {name: square._asdict() for name, square in self._engine.squares.items()}
-        return {"name": self.board.name, "squares": squares, "deck": self.board.chance}
+        deck = [{key: value for key, value in asdict(card).items() if value != ""} for card in self.board.chance]
+        return {"name": self.board.name, "squares": squares, "deck": deck}
 
 
 def _engine_behind(state: State) -> IrelandEngine:

@@ -6,14 +6,17 @@
 
 import bisect
 import itertools
+import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from dicecourt.core.engine import constants
+from dicecourt.core.engine.changes import Change, change_of, require_possible
 from dicecourt.core.engine.hidden_cards import Deals, Demands, HiddenCards, Solution, Successor, Undecided
 from dicecourt.core.engine.positions import members_of
 from dicecourt.games.ireland import codes
+from dicecourt.games.ireland.changes import IrelandChanges
 from dicecourt.games.ireland.rules import Atlas, IrelandState
 from dicecourt.support import bitsets
 from dicecourt.support.errors import RuleError
@@ -79,10 +82,13 @@ def meets(deal: Sequence[Cards], demand: Demand) -> bool:
 class Dealer:
     """First deals to meet what is certain. If that deal fails a clause, it tries each of that clause's readings."""
 
-    def __init__(self, atlas: Atlas, sizes: Sequence[int] | None, ports: Sequence[Sequence[int]]) -> None:
+    def __init__(
+        self, atlas: Atlas, sizes: Sequence[int] | None, ports: Sequence[Sequence[int]], rng: random.Random | None
+    ) -> None:
         """`sizes` is None where the hands' size is not known. `ports` are those that each seat is seen to hold."""
         self.atlas = atlas
         self.sizes = sizes
+        self._rng = rng
         options = [[*map(bitsets.only, seen), atlas.ports, atlas.ports] for seen in ports]
         self._opening = [Facts(each[0], each[1]) for each in options]
         self._tries = 0
@@ -100,7 +106,10 @@ class Dealer:
         if not failed:
             return deal
         ways = [[more for reading in each if self._is_possible(more := _with(facts, reading))] for each in failed]
-        return next(filter(None, (self._search(more, clauses) for more in min(ways, key=len))), None)
+        fewest = min(ways, key=len)
+        if self._rng:
+            self._rng.shuffle(fewest)
+        return next(filter(None, (self._search(more, clauses) for more in fewest)), None)
 
     def _is_possible(self, facts: Sequence[Facts]) -> bool:
         """A quick test, which lets some impossible facts through."""
@@ -129,8 +138,11 @@ class Dealer:
 
     def _ports(self, facts: Sequence[Facts]) -> Iterator[tuple[list[int], list[int]]]:
         """Each way to deal the ports, at most two of each (I2). The exits that ask least of the hands come first."""
-        choices = [list(members_of(each.entries)) for each in facts]
-        choices += [sorted(members_of(each.exits & self.atlas.ports), key=each.too_few) for each in facts]
+        choices = [self._in_any_order(each.entries) for each in facts]
+        exits = [self._in_any_order(each.exits & self.atlas.ports) for each in facts]
+        choices += (
+            exits if self._rng else [sorted(own, key=each.too_few) for own, each in zip(exits, facts, strict=True)]
+        )
         order = sorted(range(len(choices)), key=lambda at: len(choices[at]))
         dealt, used = [codes.NOWHERE] * len(choices), Counter[int]()
 
@@ -161,13 +173,19 @@ class Dealer:
                 return None
             wanted += [(seat, free & ~each.lacks & ~too_few[seat])] * needs_another[seat]
             wanted += [(seat, free & ~each.lacks)] * (sizes[seat] - least[seat])
-        holders = _matching([towns for _, towns in wanted])
+        holders = _matching([self._in_any_order(towns) for _, towns in wanted])
         if holders is None:
             return None
         hands = [each.holds for each in facts]
         for town, card in holders.items():
             hands[wanted[card][0]] |= bitsets.only(town)
         return hands
+
+    def _in_any_order(self, members: int) -> list[int]:
+        found = members_of(members)
+        if self._rng:
+            self._rng.shuffle(found)
+        return found
 
     def _smallest_sizes(self, least: list[int]) -> list[int]:  # I1
         """The smallest hands that the rules allow. A larger hand is never easier to deal."""
@@ -184,13 +202,13 @@ def _with(facts: Sequence[Facts], demands: Sequence[Demand]) -> list[Facts]:
     return more
 
 
-def _matching(choices: Sequence[int]) -> dict[int, int] | None:
+def _matching(choices: Sequence[Sequence[int]]) -> dict[int, int] | None:
     """Give each card a different town, by augmenting paths. The result maps each town to its card."""
     holders: dict[int, int] = {}
 
     def place(card: int, asked: set[int]) -> bool:
-        unheld = (town for town in members_of(choices[card]) if town not in holders)
-        for town in itertools.chain(unheld, members_of(choices[card])):
+        unheld = (town for town in choices[card] if town not in holders)
+        for town in itertools.chain(unheld, choices[card]):
             if town not in asked:
                 asked.add(town)
                 if town not in holders or place(holders[town], asked):
@@ -246,6 +264,10 @@ class Reasoner:
         if culprit.rule == "I5":
             port = self.squares[culprit.entry]
             return RuleError("I5", f"{name} cannot hold an Entry/Exit card for {port}, given the others seen", port)
+        if culprit.rule == "G8":
+            town = self.squares[bitsets.first(culprit.holds | culprit.lacks)]
+            why = f"cannot hold the card for {town}" if culprit.holds else f"holds the card for {town}; take it first"
+            return RuleError("G8", f"{name} {why}", town)
         if culprit.holds:
             town = self.squares[bitsets.first(culprit.holds)]
             return RuleError(culprit.rule, f"{name} stopped short at {town}, but {self._why_not_held(culprit)}", town)
@@ -289,13 +311,51 @@ class Reasoner:
 class Memory(NamedTuple):
     """What an onlooker must remember beside the state."""
 
-    arrived: tuple[int, ...]  # for each seat, the towns at which the token has stood
+    arrived: tuple[int, ...]  # for each seat, the towns at which the token has stood, or whose card was taken
+    given: tuple[int, ...]  # for each seat, the cards that it holds through `give`
     blocks_entered: int = 0  # the blocks that this turn's move entered
     at_port: tuple[int, int] | None = None  # the seat and port, if the last event may have won the game
 
 
-class IrelandHiddenCards(HiddenCards):
-    def __init__(self, opening: IrelandState, deals: Deals, sizes_are_known: bool) -> None:
+class SeenCards(HiddenCards):
+    """For a record that shows the whole deal. It may still give or take a card unseen."""
+
+    changes: IrelandChanges
+
+    def cards_for(
+        self, state: IrelandState, code: int, later: Sequence[tuple[int, int]], most: int
+    ) -> tuple[list[int], bool]:
+        change = change_of(code)
+        towns = members_of(self._possible_cards(state, change))
+        named = {
+            change_of(each).argument if each >= constants.FIRST_CHANGE else each - codes.MOVE
+            for seat, each in later
+            if seat == change.player or each >= constants.FIRST_CHANGE
+        }
+        # Of the rest, those furthest from where the token goes are least likely to be passed.
+        squares = [square for square in named if 0 <= square < state.atlas.squares]
+        rest = sorted(
+            set(towns) - named, key=lambda town: -min([state.atlas.distance(town, at) for at in squares] or [0])
+        )
+        likely = [town for town in towns if town in named] + rest[:most]
+        return [change._replace(argument=town).code for town in likely], len(likely) == len(towns)
+
+    def _possible_cards(self, state: IrelandState, change: Change) -> int:
+        if change.verb == "take":
+            return state.hand[change.player]
+        return state.atlas.town_cards & ~sum(state.hand[: state.players])
+
+
+class IrelandHiddenCards(SeenCards):
+    def __init__(
+        self,
+        changes: IrelandChanges,
+        opening: IrelandState,
+        deals: Deals,
+        sizes_are_known: bool,
+        rng: random.Random | None,
+    ) -> None:
+        super().__init__(changes)
         self.atlas = opening.atlas
         self.names = opening.names
         self._deals = dict(list(deals.items())[: 2 * opening.players])  # any further deal is a fault
@@ -305,15 +365,15 @@ class IrelandHiddenCards(HiddenCards):
             [_cards_in(seen.get((verb, seat), ())) for seat in seats] for verb in (codes.TOWNS, codes.PORTS)
         ]
         sizes = [len(seen.get((codes.TOWNS, seat), ())) - 1 for seat in seats]
-        self._dealer = Dealer(self.atlas, sizes if sizes_are_known else None, self._ports)
+        self._dealer = Dealer(self.atlas, sizes if sizes_are_known else None, self._ports, rng)
         self._has_dealt = False
-        self._certain: list[tuple[int, int, list[int]]] = []
+        self._certain: list[tuple[int, list[int]]] = []
 
     def before(self, memory: Memory | None, code: int, line: int) -> tuple[Demands, Memory | None]:
         if memory is None:
             return (), None
         entered = memory.blocks_entered if codes.verb_of(code) in (codes.LIFT, codes.BLOCK) else 0
-        return self._not_won(memory, line), Memory(memory.arrived, entered)
+        return self._not_won(memory, line), Memory(memory.arrived, memory.given, entered)
 
     def _not_won(self, memory: Memory, line: int) -> Demands:
         if memory.at_port is None:
@@ -349,7 +409,7 @@ class IrelandHiddenCards(HiddenCards):
             for seat, event, line in self._deals.values()
             if codes.verb_of(event[0]) == codes.TOWNS
         ]
-        return Successor(state, tuple(demands), Memory((0,) * state.players))
+        return Successor(state, tuple(demands), Memory((0,) * state.players, (0,) * state.players))
 
     def _entries(self, state: IrelandState, port: int, memory: Memory, line: int) -> list[Successor]:  # I5
         seat = state.seat
@@ -368,19 +428,21 @@ class IrelandHiddenCards(HiddenCards):
         seat = state.seat
         rule = "I7" if state.step == codes.MOVING else "I12"
         arrived = memory.arrived[seat]
-        in_full = set(state.crossings_to(end, 0))
-        short = set(state.crossings_to(end, bitsets.only(end))) - in_full if end < self.atlas.towns else set()
+        given = memory.given[seat]
+        in_full = set(state.crossings_to(end, given))
+        may_stop = end < self.atlas.towns and not (given and bitsets.has(self.atlas.ports, end))
+        short = set(state.crossings_to(end, given | bitsets.only(end))) - in_full if may_stop else set()
         steps = []
         for is_short, routes in ((False, in_full), (True, short)):
             if routes:
                 after = state.clone()
-                if is_short:  # lend the player the card, so that the engine stops the token there
-                    after.set_towns(seat, bitsets.only(end), codes.MAX_TOWNS, 0, 0)
+                lent = given | (bitsets.only(end) if is_short else 0)  # so that the engine stops the token there
+                after.set_towns(seat, lent, codes.MAX_TOWNS, 0, 0)
                 after.push(codes.MOVE + end)
                 _forget_hands(after)
             for passed, entered in sorted(routes):
                 lacks = passed & self.atlas.town_cards & ~arrived
-                ports = passed & self.atlas.ports
+                ports = 0 if given else passed & self.atlas.ports
                 demand = Demand(seat, line, rule, lacks=lacks, goes_on_from=ports, arrived=arrived if ports else 0)
                 if is_short and bitsets.has(self.atlas.ports, end):
                     demand = demand._replace(exits=bitsets.only(end), lacks=self.atlas.town_cards & ~arrived)
@@ -401,18 +463,60 @@ class IrelandHiddenCards(HiddenCards):
             square = self.atlas.card_goes_to[argument]
         else:
             square = argument if verb == codes.MOVE else codes.MAX_TOWNS
-        if codes.is_in(self.atlas.ports, square):
+        return self._arriving(memory, seat, square)
+
+    def _arriving(self, memory: Memory, seat: int, square: int) -> Memory:
+        if codes.is_in(self.atlas.ports, square) and not memory.given[seat]:
             return memory._replace(at_port=(seat, square))
         if not codes.is_in(self.atlas.town_cards, square):
             return memory
-        arrived = list(memory.arrived)
-        arrived[seat] = bitsets.plus(arrived[seat], square)
-        return memory._replace(arrived=tuple(arrived))
+        arrived = _replacing(memory.arrived, seat, bitsets.plus(memory.arrived[seat], square))
+        given = _replacing(memory.given, seat, bitsets.minus(memory.given[seat], square))
+        return memory._replace(arrived=arrived, given=given)
+
+    def options(self, state: IrelandState, among: range) -> list[int]:
+        found = super().options(state, among)
+        if codes.is_move(state.step) and codes.MOVE in among:  # an unseen card may stop it at any town on the way
+            here, steps = state.token[state.seat], state.move_terms()[0]
+            towns = [town for town in range(self.atlas.towns) if 0 < self.atlas.distance(here, town) <= steps]
+            found += [codes.MOVE + town for town in towns if codes.MOVE + town not in found]
+        if state.step == codes.ENTERING and codes.ENTER in among:
+            found = [codes.ENTER + port for port in members_of(self.atlas.ports)]
+        return found
+
+    def _possible_cards(self, state: IrelandState, change: Change) -> int:
+        return self.atlas.town_cards
+
+    def change(self, state: IrelandState, seat: int, code: int, memory: Memory | None, line: int) -> Successor:
+        verb, player, town = change = change_of(code)
+        if memory is None or verb not in ("give", "take"):
+            step = super().change(state, seat, code, memory, line)
+            assert isinstance(step.state, IrelandState)
+            _forget_hands(step.state)
+            return step._replace(memory=self._arriving(memory, player, town)) if memory and verb == "put" else step
+        after = state.clone()
+        self.changes.make_way(after, seat, change)
+        self.changes.check_has_card(after, town)
+        card, name = bitsets.only(town), self.atlas.square_names[town]
+        if verb == "take":
+            is_given = memory.given[player] & card
+            require_possible(
+                is_given or not memory.arrived[player] & card, f"{self.names[player]} holds no card for {name}"
+            )
+            demands = () if is_given else (Demand(player, line, "G8", holds=card),)
+            return Successor(after, demands, self._arriving(memory, player, town))
+        for other, given in enumerate(memory.given):
+            require_possible(not given & card, f"{self.names[other]} holds the card for {name}; take it first")
+        lacking = [other for other, arrived in enumerate(memory.arrived) if not arrived & card]
+        then = memory._replace(given=_replacing(memory.given, player, memory.given[player] | card))
+        return Successor(after, tuple(Demand(other, line, "G8", lacks=card) for other in lacking), then)
 
     def force(self, state: IrelandState, seat: int, code: int, memory: Memory | None) -> Successor | None:
         step = super().force(state, seat, code, memory)
         if step is None or memory is None:
             return step
+        assert isinstance(step.state, IrelandState)
+        _forget_hands(step.state)
         return step._replace(memory=self._noting_arrival(memory._replace(blocks_entered=ANY), state, code))
 
     def ending(self, memory: Memory | None, winner: int | None, line: int) -> Demands | None:
@@ -456,7 +560,6 @@ class IrelandHiddenCards(HiddenCards):
         lines = []
         for seat, name in enumerate(self.names):
             towns = sum(map(bitsets.only, set(self._towns[seat])))
-            size = 0
             ports = self._ports[seat]
             if reasoner:
                 towns = reasoner.certain_towns(seat)
@@ -468,7 +571,7 @@ class IrelandHiddenCards(HiddenCards):
                 cards = [*reasoner.towns_in(towns), *[f"{least}{unseen} unknown"] * bool(unseen)]
                 leaving = "is unknown" if exit is None else f"is {self.atlas.square_names[exit]}"
                 lines.append(f"{name} was dealt {listing(cards, 'and', 40)}; the exit {leaving}")
-            self._certain.append((towns, size, ports))
+            self._certain.append((towns, ports))
         return lines or ["the deal is not complete"]
 
     def shown(self, state: IrelandState) -> IrelandState:
@@ -476,6 +579,10 @@ class IrelandHiddenCards(HiddenCards):
         for seat, certain in enumerate(self._certain):
             _keep_only(shown, seat, *certain)
         return shown
+
+
+def _replacing(sets: tuple[int, ...], seat: int, members: int) -> tuple[int, ...]:
+    return (*sets[:seat], members, *sets[seat + 1 :])
 
 
 def _cards_in(event: tuple[int, ...]) -> list[int]:
@@ -488,11 +595,11 @@ def _forget_hands(state: IrelandState) -> None:
         state.set_towns(seat, 0, codes.MAX_TOWNS, 0, 0)
 
 
-def _keep_only(state: IrelandState, seat: int, towns: int, size: int, ports: list[int]) -> None:
+def _keep_only(state: IrelandState, seat: int, towns: int, ports: list[int]) -> None:
     """Forget all of a seat's cards but these towns and ports. The state can then be drawn, but not played."""
     state.set_masked()
     returned = state.returned[seat] & towns
-    held = (state.hand_size[seat] if state.is_dealing() else size) - bitsets.size(returned)
+    held = state.hand_size[seat] + bitsets.size(state.returned[seat] & ~towns)
     state.set_towns(seat, state.hand[seat] & towns, held, returned, state.visited[seat])
     entry, exit = state.entry[seat], state.exit[seat]
     left = list(ports)

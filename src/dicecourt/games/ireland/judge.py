@@ -151,6 +151,8 @@ class RaceJudge(Judge):
     def reply(self, state: IrelandState) -> int:
         """The move that leaves the fewest turns. All other decisions are `greedy`'s."""
         position = state
+        if position.count_legal() == 1:
+            return position.choices[0]
         is_moving = codes.is_move(position.step)
         if not is_moving or position.keeping[position.seat]:
             self.greedy.begin(position, position.seat, 0)  # so that no earlier plan bears on the answer
@@ -179,7 +181,7 @@ class RaceJudge(Judge):
         cost = self.forecast.cost_from(square)
         if state.step == codes.MOVING and atlas.colour[square] == codes.BLUE:
             cost += self._setback(state, square) - _DRAWING
-        if state.step == codes.MOVING and codes.passes_blocks(state.total):
+        if state.step == codes.MOVING and state.passes_blocks():
             for block in range(state.block_count):
                 at = state.block[block]
                 if at != here and atlas.distance(here, at) + atlas.distance(at, square) == atlas.distance(here, square):

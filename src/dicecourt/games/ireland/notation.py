@@ -7,7 +7,7 @@ from dicecourt.core.engine import dice
 from dicecourt.games.ireland import codes
 from dicecourt.games.ireland.board import Board
 from dicecourt.support.errors import RuleError
-from dicecourt.support.words import counted, fold, quoted, read_dice, unknown
+from dicecourt.support.words import counted, fold, listing, quoted, read_dice, unknown
 
 VERBS = {
     "towns": codes.TOWNS,
@@ -23,6 +23,7 @@ VERBS = {
     "clear": codes.CLEAR,
 }
 WORDS = {verb: word for word, verb in VERBS.items()} | {codes.PASS: "pass"}
+_MAX_FORKS = 3
 
 
 def _tight(text: str) -> str:
@@ -75,16 +76,19 @@ class Notation:
                 raise RuleError("G1", f"nothing follows wait, but here {quoted(rest)} does", rest)
             return (verb,)
         if verb == codes.DRAW:
-            kind = self.cards.get(_tight(rest).replace(" ", "-"))
-            if kind is None:
-                raise unknown("card", rest, self.cards)
-            return (verb + kind,)
+            return (verb + self.read_card(rest),)
         if verb == codes.SEND:
             folded = [_tight(fold(name)) for name in names]
             if _tight(rest) not in folded:
                 raise unknown("player", rest, names)
             return (verb + folded.index(_tight(rest)),)
         return (verb + self.read_square(re.sub(r"^(?:to|at|on) (?![-:])", "", rest)),)
+
+    def read_card(self, folded: str) -> int:
+        kind = self.cards.get(_tight(folded).replace(" ", "-"))
+        if kind is None:
+            raise unknown("card", folded, self.cards)
+        return kind
 
     def read_square(self, folded: str) -> int:
         text = _tight(folded)
@@ -99,6 +103,14 @@ class Notation:
                 continue
             between = f"{self.square_names[start]} and {self.square_names[end]}"
             squares = self.roads.get((start, end))
+            if squares is None and (ways := self._ways_by_forks(start, end)):
+                found = {way[int(position) - 1] for way in ways if 1 <= int(position) <= len(way)}
+                if len(found) > 1:
+                    either = listing(sorted(self.square_names[square] for square in found))
+                    raise RuleError("G1", f"{quoted(folded)} could be {either}; write which", folded)
+                if found:
+                    return found.pop()
+                squares = max(ways, key=len)
             if squares is None:
                 raise RuleError("G1", f"there is no square {quoted(folded)}: no road joins {between}", folded)
             if not 1 <= int(position) <= len(squares):
@@ -106,6 +118,26 @@ class Notation:
                 raise RuleError("G1", f"there is no square {quoted(folded)}: {length}", folded)
             return squares[int(position) - 1]
         raise unknown("square", folded, self.square_names)
+
+    def _ways_by_forks(self, start: int, end: int) -> list[list[int]]:
+        """Return the squares between two places, forks included, of each way that passes forks and no town.
+
+        A way with more forks than another counts only if it is no longer.
+        """
+        forks = range(len(self.board.towns), len(self.board.junctions))
+        ways: list[list[int]] = []
+        onward = [([*self.roads[start, fork], fork]) for fork in forks if (start, fork) in self.roads]
+        for _ in range(_MAX_FORKS):
+            shortest = min(map(len, ways), default=codes.FAR)
+            whole = [way + self.roads[way[-1], end] for way in onward if (way[-1], end) in self.roads]
+            ways += [way for way in whole if len(way) <= shortest]
+            onward = [
+                [*way, *self.roads[way[-1], fork], fork]
+                for way in onward
+                for fork in forks
+                if (way[-1], fork) in self.roads and fork not in (*way, start, end)
+            ]
+        return ways if start != end else []
 
     def towns_read_singly(self) -> bool:
         """Is each word of a deal one town? It is not where two towns' names, side by side, spell another place."""

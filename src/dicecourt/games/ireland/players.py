@@ -120,7 +120,7 @@ class GreedyPlayer(Strategy):
         return best
 
     def _bars_this_throw(self, state: IrelandState, in_the_way: int, square: int) -> bool:
-        if codes.passes_blocks(state.total) or self._distance(state.token[state.seat], square) > state.total:
+        if state.passes_blocks() or self._distance(state.token[state.seat], square) > state.total:
             return False
         for block in range(self.state.block_count):
             if self.state.block[block] == square:
@@ -238,7 +238,7 @@ class ExpertPlayer(Strategy):
         self.forecast.update(state.blocked, state.hand[seat], here, state.exit[seat])
         best = self._best_without_clearing(state)
         best_chance = self._chance_after(state, best, 0)
-        if state.step == codes.MOVING and state.keeping[seat] and not codes.passes_blocks(state.total):
+        if state.step == codes.MOVING and state.keeping[seat] and not state.passes_blocks():
             for block in range(state.block_count):
                 square = state.block[block]
                 state.take_block(square)
@@ -272,7 +272,7 @@ class ExpertPlayer(Strategy):
             return self._chance(state, self._turns_from(here, waits) + cost, codes.NOBODY)
         if not state.hand[state.seat] and square == self.forecast.exit:
             return 2.0 - cost
-        if state.step == codes.MOVING and codes.passes_blocks(state.total):
+        if state.step == codes.MOVING and state.passes_blocks():
             for block in range(state.block_count):
                 at = state.block[block]
                 if at != here and atlas.distance(here, at) + atlas.distance(at, square) == atlas.distance(here, square):

@@ -21,7 +21,7 @@ from dicecourt.games.ireland.faults import Refusal
 from dicecourt.games.ireland.notation import Notation
 from dicecourt.games.ireland.rules import IrelandState
 from dicecourt.support import bitsets
-from dicecourt.support.words import counted, quoted, unknown
+from dicecourt.support.words import counted, quoted
 
 STEPS = {
     "towns": codes.DEAL_TOWNS,
@@ -348,7 +348,8 @@ class PositionReader:
         end = self.tokens[self.seat]
         origin = self.fields.take("from", self.notation.read_square, codes.NOWHERE)
         require(origin != codes.NOWHERE, "a lift needs the square that the move began on, as in from=Sligo")
-        require(codes.passes_blocks(dice.total_of(throw)), "a block is lifted only on a 6 or 8")
+        has_six = self.state.atlas.either_six and dice.shows_six(throw)
+        require(has_six or codes.passes_blocks(dice.total_of(throw)), "a block is lifted only on a 6 or 8")
         require(not self.waits[seat], "a token that has just moved has no waits")
         if self.fields.flag("just-returned"):
             require(end in returned, f"just-returned is set, but {self.names[end]} is not in returned")
@@ -391,9 +392,7 @@ class PositionReader:
         return self.notation.read_square(old), codes.NOWHERE if new == NONE else self.notation.read_square(new)
 
     def _read_card(self, text: str) -> int:
-        if text not in self.notation.cards:
-            raise unknown("card", text, self.notation.cards)
-        return self.notation.cards[text]
+        return self.notation.read_card(text)
 
     def _colour(self, square: int) -> int:
         return self.notation.board.squares[square].colour

@@ -43,8 +43,9 @@ cdef class IrelandState(EngineState):
     @cython.locals(seat=int)
     cdef inline void _set_up(self, int argument) noexcept
     cdef inline void _after_card(self, int step_for_next_seat, int step_after_last_seat) noexcept
-    @cython.locals(seat=int)
     cdef inline void _throw_for_start(self, int total) noexcept
+    @cython.locals(seat=int)
+    cdef inline void _start_with(self, int starter) noexcept
     @cython.locals(_=int)
     cdef inline void _next_to_set_up(self) noexcept
     cdef inline bint _has_more_to_place(self, int seat) noexcept
@@ -95,10 +96,12 @@ cdef class IrelandState(EngineState):
     cpdef bint allows(self, int code) except -1
     @cython.locals(verb=int)
     cpdef bint offers(self, int code) except -1
+    cpdef bint is_held(self) except -1
     cpdef bint owes_event(self) except -1
 
     cdef inline int steps(self) noexcept
     cdef inline uint64_t stops(self, int seat) noexcept
+    cdef inline bint passes_blocks(self) noexcept
     cdef inline bint blocks_bar(self) noexcept
     cdef inline bint has_waited(self) noexcept
     cdef inline int _barring(self) noexcept
@@ -131,8 +134,10 @@ cdef class IrelandState(EngineState):
     @cython.locals(index=int, kind=int)
     cdef inline int _pick_chance_card(self, RandomSource source) except -1
     cdef inline void _take_top_card(self, int kind, int seat) noexcept
-    @cython.locals(oldest=int, index=int)
+    @cython.locals(oldest=int)
     cdef inline void _play_kept_card(self, int seat) noexcept
+    @cython.locals(index=int)
+    cdef inline void _give_up_kept(self, int card) noexcept
     cdef inline void _put_under_pile(self, int kind) noexcept
     @cython.locals(index=int)
     cpdef list known_pile(self)
@@ -201,7 +206,7 @@ cdef int _add_walks(Atlas atlas, int origin, int square, tuple walk, list walks)
 cdef class Atlas:
     cdef readonly object board
     cdef readonly int hand_size, waits, towns, squares, reds, kinds, deck_size
-    cdef readonly bint hand_size_stated, blocks_anywhere, free_setup
+    cdef readonly bint hand_size_stated, blocks_anywhere, free_setup, either_six
     cdef readonly uint64_t ports, town_cards
     cdef readonly tuple square_names, card_names
     cdef list _ways
@@ -216,6 +221,7 @@ cdef class Atlas:
     cdef int16_t queue[codes.MAX_SQUARES]
     cdef uint8_t card_count[codes.MAX_KINDS]
     cdef uint8_t card_is_kept[codes.MAX_KINDS]
+    cdef uint8_t card_calls_for_changes[codes.MAX_KINDS]
     cdef uint8_t card_owes_turn[codes.MAX_KINDS]
     cdef uint8_t card_plays_again[codes.MAX_KINDS]
     cdef uint8_t card_steps[codes.MAX_KINDS]

@@ -109,6 +109,8 @@ class IrelandState(EngineState):
             else:
                 self.exit[seat] = argument
             self._after_card(codes.DEAL_PORTS, codes.START_THROW)
+            if self.step == codes.START_THROW and not self.throwing:
+                self._start_with(self.starter)
         elif self.step == codes.START_THROW:  # I3
             self._throw_for_start(dice.total_of(argument))
         elif self.step == codes.FIRST_BLOCKS:  # I4
@@ -142,7 +144,15 @@ class IrelandState(EngineState):
         if self.throwing:
             self.seat = bitsets.first(self.throwing)
             return
-        self.seat = self.starter = bitsets.first(self.leading)
+        self._start_with(bitsets.first(self.leading))
+
+    def skip_start_throws(self, starter: int) -> None:
+        """For a record of a free set-up, whose players chose who starts in their own way."""
+        self.throwing = 0
+        self.starter = starter
+
+    def _start_with(self, starter: int) -> None:
+        self.seat = self.starter = starter
         self.leading = self.best_throw = 0
         for seat in range(self.players):
             self.blocks_due[seat] = codes.blocks_each(self.players)
@@ -177,6 +187,7 @@ class IrelandState(EngineState):
 
     def push(self, code: int) -> None:
         verb, argument = codes.verb_of(code), codes.argument_of(code)
+        self.changer = codes.NOBODY
         if self.setting_up:
             self._set_up(argument)
         elif verb == codes.ROLL:  # I6
@@ -244,7 +255,7 @@ class IrelandState(EngineState):
             self.win(seat)
 
     def _offer_lift(self) -> None:  # I10
-        self.liftable = self._liftable_blocks() if codes.passes_blocks(self.total) else 0
+        self.liftable = self._liftable_blocks() if self.passes_blocks() else 0
         if self.liftable:
             self._begin(codes.LIFTING)
         else:
@@ -260,8 +271,8 @@ class IrelandState(EngineState):
         self.picked_up = codes.NOBODY
         if self.resume == codes.LIFTING:
             self._offer_lift()
-        elif self.resume == codes.MOVING:
-            self._begin(codes.MOVING)
+        elif self.resume == codes.MOVING or self.resume == codes.DRAWING:
+            self._begin(self.resume)
         else:
             self._offer_kept_card(self.resume)
 
@@ -275,6 +286,8 @@ class IrelandState(EngineState):
     def _obey(self, card: int) -> None:  # I12. `board.EFFECTS` says which of these things each effect does.
         self.card = card
         self._take_top_card(card, self.seat)
+        if self.atlas.card_calls_for_changes[card]:
+            self.changer = self.seat
         if self.atlas.card_owes_turn[card]:
             self.owing = bitsets.plus(self.owing, self.seat)
         if self.atlas.card_plays_again[card]:
@@ -293,15 +306,18 @@ class IrelandState(EngineState):
         if self.over:
             return
         self._begin(step)
-        if not self.keeping[self.seat]:
+        if not self.keeping[self.seat] and not (self.holds_turn and step == codes.TURN_END):
             self._decline()
+
+    def is_held(self) -> bool:
+        return self.step == codes.TURN_END and not self.keeping[self.seat]
 
     def _next_turn(self) -> None:  # I6
         seat = self.seat
         if not self.again:
             seat = self.seat_after(seat)
             while bitsets.has(self.owing, seat):
-                self.owing = bitsets.minus(self.owing, seat)
+                self.owing = self.miss_turn(self.owing, seat)
                 seat = self.seat_after(seat)
         self._forget_turn()
         self.end_turn(seat)
@@ -313,25 +329,40 @@ class IrelandState(EngineState):
             if self.step != codes.THROW:  # the rest of the current turn is skipped
                 self._next_turn()
             self.seat = seat
-            self.owing = bitsets.minus(self.owing, seat)
+            self.owing = self.miss_turn(self.owing, seat)
             self._begin(codes.THROW)
+        elif self.setting_up:
+            if not self._has_more_to_place(seat) or not self._can_be_set_up(verb, argument):
+                return False
+            self.seat = seat
         elif seat != self.seat:
             return False
-        elif verb == codes.MOVE and codes.is_move(self.step):
+        elif verb == codes.MOVE and (codes.is_move(self.step) or self.step == codes.TURN_END):
             self.origin = codes.NOWHERE  # an illegal move has no route
             self._finish_move(argument)
             return True
         elif verb == codes.BLOCK and codes.is_placing(self.step):
             if argument < self.atlas.towns or self.blocked[argument]:
                 return False
-        elif verb == codes.LIFT and self.step == codes.LIFTING:
+        elif (verb == codes.LIFT or verb == codes.CLEAR) and codes.may_stop_for_block(self.step):
             if not self.blocked[argument]:
+                return False
+            if verb == codes.CLEAR or self.step != codes.LIFTING:  # with no card to play, or no route to lift it from
+                self._pick_up_block(argument)
+                return True
+        elif verb == codes.DRAW and (self.step == codes.DRAWING or self.step == codes.TURN_END):
+            if not self.unseen[argument] and not self._take_back_from_pile(argument):
                 return False
         elif not (verb == codes.WAIT and self.step == codes.MOVING):
             return False
         if not self.over:
             self.push(code)
         return True
+
+    def _can_be_set_up(self, verb: int, square: int) -> bool:
+        if self.step == codes.FIRST_BLOCKS:
+            return verb == codes.BLOCK and square >= self.atlas.towns and not self.blocked[square]
+        return verb == codes.ENTER and codes.is_in(self.atlas.ports, square)
 
     # What is legal. It is listed in `choices` when first asked for, in order of code but with `pass` last.
 
@@ -360,7 +391,7 @@ class IrelandState(EngineState):
             self._append(codes.PASS)
         elif self.step == codes.LIFTING:
             for block in range(self.block_count):
-                if bitsets.has(self.liftable, block):
+                if bitsets.has(self.liftable, block) and self.block[block] != codes.NOWHERE:
                     self._insert(codes.LIFT + self.block[block])
             self._append(codes.PASS)
         elif self.step == codes.SENDING:
@@ -377,14 +408,15 @@ class IrelandState(EngineState):
         self.choice_count = ways.list_ends(self.steps(), stops, self.block, self._barring(), self.choices, codes.MOVE)
 
     def _may_wait(self) -> bool:  # I9
-        if codes.passes_blocks(self.total) or self.has_waited():
+        if self.passes_blocks() or self.has_waited():
             return False
         return self.atlas.is_next_to(self.token[self.seat], self.blocked)
 
     def _list_clears(self) -> None:  # I13
         if self.keeping[self.seat]:
             for block in range(self.block_count):
-                self._insert(codes.CLEAR + self.block[block])
+                if self.block[block] != codes.NOWHERE:
+                    self._insert(codes.CLEAR + self.block[block])
 
     def _list_block_squares(self) -> None:
         atlas = self.atlas
@@ -483,6 +515,8 @@ class IrelandState(EngineState):
             return verb == codes.MOVE or verb == codes.WAIT or (verb == codes.CLEAR and self.keeping[self.seat] > 0)
         if self.step == codes.GOING_FORWARD:
             return verb == codes.MOVE
+        if self.step == codes.BEFORE_THROW or self.step == codes.TURN_END:
+            return verb == codes.CLEAR and self.keeping[self.seat] > 0
         return verb == codes.verb_of(self.nth_legal(0))
 
     def owes_event(self) -> bool:
@@ -500,8 +534,15 @@ class IrelandState(EngineState):
         """The towns at which this seat's token must stop."""
         return self.hand[seat] if self.hand_size[seat] else bitsets.only(self.exit[seat])
 
+    def passes_blocks(self) -> bool:  # I8
+        return codes.passes_blocks(self.total) or (self.atlas.either_six and dice.shows_six(self.dice_thrown))
+
+    def throw_passes_blocks(self) -> bool:
+        """`passes_blocks`, for Python code."""
+        return self.passes_blocks()
+
     def blocks_bar(self) -> bool:  # I8, I12
-        return not (self.step == codes.MOVING and codes.passes_blocks(self.total))
+        return not (self.step == codes.MOVING and self.passes_blocks())
 
     def has_waited(self) -> bool:  # I9
         return self.waited[self.seat] >= self.atlas.waits
@@ -664,15 +705,31 @@ class IrelandState(EngineState):
         oldest = 0
         while self.keeper[oldest] != seat:
             oldest += 1
-        self._put_under_pile(self.kept[oldest])
-        self.kept_count -= 1
         self.keeping[seat] -= 1
-        for index in range(oldest, self.kept_count):
+        self._give_up_kept(oldest)
+
+    def _give_up_kept(self, card: int) -> None:
+        self._put_under_pile(self.kept[card])
+        self.kept_count -= 1
+        for index in range(card, self.kept_count):
             self.kept[index], self.keeper[index] = self.kept[index + 1], self.keeper[index + 1]
 
     def _put_under_pile(self, kind: int) -> None:
         self.pile[(self.pile_top + self.pile_count) % codes.MAX_CARDS] = kind
         self.pile_count += 1
+
+    def _take_back_from_pile(self, kind: int) -> bool:
+        """Count a card of the pile as unseen again, so that it can be drawn out of order."""
+        pile = self.known_pile()
+        if kind not in pile:
+            return False
+        pile.remove(kind)
+        self.pile_count = 0
+        for each in pile:
+            self._put_under_pile(each)
+        self.unseen[kind] += 1
+        self.unseen_count += 1
+        return True
 
     def known_pile(self) -> list[int]:
         return [self.pile[(self.pile_top + index) % codes.MAX_CARDS] for index in range(self.pile_count)]
@@ -775,6 +832,50 @@ class IrelandState(EngineState):
     def set_masked(self) -> None:
         """Cards are missing from this state, so it can be drawn but not played."""
         self.is_masked = True
+
+    # Changes, and blocks that were not seen. Nothing is checked here either.
+
+    def put_token(self, seat: int, square: int) -> None:
+        self._arrive(seat, square)
+        self.choice_count = codes.STALE
+
+    def set_turns_owed(self, seat: int, turns: int) -> None:
+        self.owing = self.with_turns_owed(self.owing, seat, turns)
+
+    def set_again(self) -> None:
+        self.again = True
+
+    def remove_block(self, square: int) -> None:
+        block = self.take_block(square)
+        self.block_count -= 1
+        self.block[block] = self.block[self.block_count]
+
+    def hide_block(self, square: int) -> None:
+        self.take_block(square)
+
+    def reveal_block(self, square: int) -> None:
+        block = 0
+        while self.block[block] != codes.NOWHERE or block == self.picked_up:
+            block += 1
+        self.put_block(block, square)
+
+    def put_card_aside(self, seat: int) -> None:
+        """The seat keeps the card that has just gone under the pile."""
+        self.pile_count -= 1
+        self.kept[self.kept_count] = self.card
+        self.keeper[self.kept_count] = codes.ASIDE + seat
+        self.kept_count += 1
+        self.card = codes.NOBODY
+
+    def aside_of(self, seat: int) -> list[int]:
+        return self.kept_by(codes.ASIDE + seat)
+
+    def use_card(self, seat: int, kind: int) -> None:
+        card = 0
+        while self.keeper[card] != codes.ASIDE + seat or self.kept[card] != kind:
+            card += 1
+        self._give_up_kept(card)
+        self.changer = seat
 
     # Copies.
 
@@ -1030,6 +1131,7 @@ class Atlas:
             # These have an item for each kind of Chance card.
             self.card_count = native.zeros(codes.MAX_KINDS)
             self.card_is_kept = native.zeros(codes.MAX_KINDS)
+            self.card_calls_for_changes = native.zeros(codes.MAX_KINDS)
             self.card_owes_turn = native.zeros(codes.MAX_KINDS)
             self.card_plays_again = native.zeros(codes.MAX_KINDS)
             self.card_steps = native.zeros(codes.MAX_KINDS)  # how far the player may go forward, or 0
@@ -1040,6 +1142,7 @@ class Atlas:
         self.hand_size_stated = hand_size_stated
         self.waits: int = options["waits"]
         self.blocks_anywhere: bool = options["moved-blocks"] == "anywhere"
+        self.either_six: bool = options["six"] == "either-die"
         self.free_setup: bool = options["setup"] == "free"
         self.square_names = tuple([node.name for node in board.squares])
         self.card_names = tuple([card.id for card in board.chance])
@@ -1077,6 +1180,7 @@ class Atlas:
         self.card_count[kind] = card.count
         self.deck_size += self.card_count[kind]
         self.card_is_kept[kind] = effect.is_kept
+        self.card_calls_for_changes[kind] = effect.calls_for_changes
         self.card_owes_turn[kind] = effect.owes_turn
         self.card_plays_again[kind] = effect.plays_again
         self.card_steps[kind] = card.steps or 0

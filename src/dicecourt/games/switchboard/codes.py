@@ -20,6 +20,7 @@ TAKEN = 16  # added to the set of sides that face a cell, if the cell has a tile
 
 # The steps of a turn. An event's code is its step's number plus its argument.
 PASS = 0
+HELD = 1  # the turn is over but for a `pass`; see `EngineState.holds_turn`
 ROLL = 64  # + a throw of two dice
 TURN = 128  # + quarter turns
 MOVE = 512  # + spot

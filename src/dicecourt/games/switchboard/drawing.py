@@ -17,8 +17,8 @@ from dicecourt.games.switchboard import codes, notation
 from dicecourt.games.switchboard.board import COLOUR_NAMES, TILE_NAMES
 from dicecourt.games.switchboard.notation import cell_name, row_and_column, spot_name
 from dicecourt.games.switchboard.rules import SwitchboardState, Walk
-from dicecourt.support import bitsets
 from dicecourt.support.errors import RuleError
+from dicecourt.support.words import counted
 
 _OUTWARD = ((0, -1), (1, 0), (0, 1), (-1, 0), (0, 0))  # x and y, by side
 _SIGNS = {codes.GREEN: "+", codes.RED: "\u00d7", codes.FINISH: "\u2605"}
@@ -30,7 +30,8 @@ _ARM = 33  # from a tile's centre to the spot on an arm
 def _notes(state: SwitchboardState, seat: int) -> list[str]:
     spot = state.token[seat]
     place = "off the board" if spot == codes.OFF_BOARD else f"on {spot_name(spot)}"
-    return [place] + ["loses a turn"] * bitsets.has(state.losing_turn, seat)
+    owed = state.turns_owed_in(state.losing_turn, seat)
+    return [place] + [f"loses {counted(owed, 'turn')}" if owed > 1 else "loses a turn"] * bool(owed)
 
 
 def as_text(state: SwitchboardState) -> str:
@@ -123,6 +124,8 @@ _OUTLINE = 96
 def marks_of(state: SwitchboardState, seat: int, event: str) -> Marks:
     """The marks for an event, given the position before it."""
     verb, _, rest = event.partition(" ")
+    if verb == "lay":
+        verb = "shift"
     if verb not in notation.VERBS:
         return Marks()
     try:

@@ -19,7 +19,14 @@ RULES = {
     "S8": "A shifted tile goes on an empty cell with an arm joined to another tile; on its own cell, only turned.",
     "S9": "A move that ends on FINISH by the exact count wins at once.",
 }
-_DUE = {codes.ROLL: "roll", codes.MOVE: "move", codes.BUMP: "bump", codes.TURN: "turn a tile", codes.SHIFT: "shift"}
+_DUE = {
+    codes.ROLL: "roll",
+    codes.MOVE: "move",
+    codes.BUMP: "bump",
+    codes.TURN: "turn a tile",
+    codes.SHIFT: "shift",
+    codes.HELD: "end the turn",
+}
 _OUT_OF_PLACE = {
     codes.PASS: ("S1", "has nothing to decline"),
     codes.ROLL: ("S1", "cannot roll"),
@@ -70,7 +77,7 @@ def _wrong_move(state: SwitchboardState, spot: int) -> RuleError:
         start = f"off the board, entering at {spot_name(state.entry())}"
     else:
         return RuleError("S4", "nobody can enter, since no tile on cells 1,1 to 6,1 has an N arm", target)
-    problem = _missing_arm(state, spot) or f"{state.names[state.seat]} cannot reach {target} from {start}"
+    problem = missing_arm(state, spot) or f"{state.names[state.seat]} cannot reach {target} from {start}"
     return RuleError("S9" if spot == state.finish else rule, f"{problem}; {_ends(state)}", target)
 
 
@@ -78,11 +85,11 @@ def _wrong_bump(state: SwitchboardState, spot: int) -> RuleError:
     target = spot_name(spot)
     holder = state.seat_on(spot)
     what = COLOUR_NAMES[state.colour(spot)] if holder == codes.NOBODY else f"taken by {state.names[holder]}"
-    problem = _missing_arm(state, spot) or f"{target} is {what}"
+    problem = missing_arm(state, spot) or f"{target} is {what}"
     return RuleError("S5", f"{problem}; a bumped token goes to an empty yellow spot", target)
 
 
-def _missing_arm(state: SwitchboardState, spot: int) -> str:
+def missing_arm(state: SwitchboardState, spot: int) -> str:
     if state.colour(spot) != codes.NO_SPOT:
         return ""
     return f"tile {TILE_NAMES[codes.tile_of(spot)]} has no {SIDES[codes.side_of(spot)]} arm as it lies now"
@@ -100,7 +107,9 @@ def _wrong_shift(state: SwitchboardState, code: int) -> RuleError | None:
         return None
     if cell in state.cell and cell != state.cell[tile]:
         return RuleError("S8", f"cell {place} holds tile {TILE_NAMES[state.cell.index(cell)]}; it must be empty", place)
-    if cell == state.cell[tile] and quarters == 0:
+    if not state.turnings >> quarters & 1:
+        problem = "with turn-shifted=no, a shifted tile keeps its direction"
+    elif cell == state.cell[tile] and quarters == 0:
         problem = f"tile {name} may go back on its own cell only if it is turned"
     else:
         problem = f"no arm of tile {name} would be joined after '{spell(code)}'"

@@ -9,15 +9,16 @@ from typing import Protocol, cast
 
 from dicecourt.core.action import Spelling
 from dicecourt.core.drawing import Marks, PrintedBoard, Scene
-from dicecourt.core.engine import dice
-from dicecourt.core.engine.game_engine import GameEngine, engine_of
+from dicecourt.core.engine import constants, dice
+from dicecourt.core.engine.game_engine import Context, GameEngine, engine_of
 from dicecourt.core.engine.positions import Fields
-from dicecourt.core.game import Game
+from dicecourt.core.game import Game, Option
 from dicecourt.core.state import BuiltInState, State, checked_refusal, unwrapped
 from dicecourt.games.switchboard import codes, drawing, faults, notation, positions
 from dicecourt.games.switchboard.actions import SwitchboardAction
 from dicecourt.games.switchboard.board import Board
 from dicecourt.games.switchboard.bots import Expert, Greedy, Master
+from dicecourt.games.switchboard.changes import SwitchboardChanges, TileCells
 from dicecourt.games.switchboard.evaluation import EXPERT_WEIGHTS, JUDGE_WEIGHTS, Evaluation, read_weights
 from dicecourt.games.switchboard.lexicon import SwitchboardLexicon
 from dicecourt.games.switchboard.players import SwitchboardJudge
@@ -33,15 +34,18 @@ class _Game(Spelling, Protocol):
 class SwitchboardEngine(GameEngine):
     policies = {"greedy": Greedy().player, "expert": Expert().player, "master": Master().player}
     total_is_a_gap = True
+    gap_codes = {constants.UNKNOWN_MOVE: range(codes.MOVE, codes.MOVE + codes.SPOTS)}
     head_length = len("shift 1-1 to ")
 
     def __init__(self, game: _Game) -> None:
         self.lexicon = SwitchboardLexicon(game)
         self.colours = game.board.colours()
+        self.may_turn = game.options["turn-shifted"] == "yes"
+        self.changes = SwitchboardChanges()
         self.tile_cache = TileCache()
 
     def new_state(self, names: Sequence[str], max_turns: int) -> SwitchboardState:
-        return SwitchboardState(self.lexicon, self.colours, names, max_turns)
+        return SwitchboardState(self.lexicon, self.colours, self.may_turn, names, max_turns)
 
     def new_encoder(self, players: int) -> SwitchboardEncoder:
         return SwitchboardEncoder(players)
@@ -57,6 +61,9 @@ class SwitchboardEngine(GameEngine):
     def rolls(self, total: int | None) -> list[int]:
         throws = [(low, high) for low in range(1, 7) for high in range(low, 7) if total in (None, low + high)]
         return [codes.ROLL + dice.throw_of(*throw) for throw in throws]
+
+    def context(self, opening: SwitchboardState | None) -> Context:
+        return TileCells(opening or self.new_state(("a", "b"), 0))
 
     def head_of(self, code: int) -> int:
         return codes.shift_code(codes.tile_in(code), 0) if code >= codes.SHIFT else 0
@@ -94,6 +101,7 @@ class Switchboard(Game, engine=SwitchboardEngine):
     action_class = SwitchboardAction
     dice_in_roll = 2
     rules = faults.RULES
+    known_options = {"turn-shifted": Option("yes", ("yes", "no"))}
     boards = {"switchboard-standard": Path(__file__).with_name("switchboard-standard.toml")}
     board_class = Board
     board: Board

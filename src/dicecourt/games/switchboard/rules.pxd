@@ -15,7 +15,7 @@ cdef class SwitchboardState(EngineState):
     cdef Walk walk
     # A copy takes everything from `token` up to `choices` as one block, so no Python object may lie between them.
     cdef readonly int token[codes.MAX_PLAYERS]
-    cdef readonly int finish, step, low_die, high_die, losing_turn, bumped
+    cdef readonly int finish, step, low_die, high_die, losing_turn, bumped, turnings
     cdef readonly bint again
     cdef readonly int16_t cell[codes.TILES]
     cdef readonly int16_t quarters[codes.TILES]
@@ -56,6 +56,7 @@ cdef class SwitchboardState(EngineState):
     cpdef list legal_codes(self)
     @cython.locals(tile=int, index=int)
     cpdef bint allows(self, int code) except -1
+    cpdef bint is_held(self) except -1
     @cython.locals(step=int, holder=int)
     cpdef bint force(self, int seat, int code) except -1
 
@@ -86,14 +87,14 @@ cdef class SwitchboardState(EngineState):
     @cython.locals(found=list, cell=int, quarters=int)
     cdef inline list placings(self, int tile)
     @cython.locals(home=int, counts=uint64_t, band=int)
-    cdef inline int count_placings(self, int tile) noexcept
+    cdef inline int count_placings(self, int tile) except -1
     cdef inline uint64_t _placings_from_arm(self, int cell, int side) noexcept
     @cython.locals(home=int, staying=uint64_t, lost=uint64_t)
     cdef inline uint64_t _gain_in_own_row(self, int tile) noexcept
     cdef inline void _add_around(self, int cell, uint64_t above, uint64_t level, uint64_t below) noexcept
     @cython.locals(home=int, arms=int, above=uint64_t, below=uint64_t, level=uint64_t, band=int, passed=int, total=int, each=int, cells=uint64_t,
                    cell=int, fits=int, skipped=int)
-    cdef inline int nth_placing(self, int tile, int index) noexcept
+    cdef inline int nth_placing(self, int tile, int index) except -1
 
     @cython.locals(twin=SwitchboardState)
     cpdef EngineState clone(self)

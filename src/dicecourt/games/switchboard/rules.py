@@ -17,13 +17,14 @@ from dicecourt.support import bitsets, native
 class SwitchboardState(EngineState):
     """A whole position: the turn, the tokens and the tiles. It is one block of memory, so that it is quick to copy."""
 
-    def __init__(self, lexicon: Lexicon, colours: bytes, names: Sequence[str], max_turns: int) -> None:
+    def __init__(self, lexicon: Lexicon, colours: bytes, may_turn: bool, names: Sequence[str], max_turns: int) -> None:
         EngineState.__init__(self, lexicon, names, max_turns)
         if self.players > codes.MAX_PLAYERS:
             raise ValueError(f"switchboard has at most {codes.MAX_PLAYERS} seats")
         self._allocate()
         self.colours = colours  # of each spot, as its tile lay at the start
         self.finish = colours.index(codes.FINISH)
+        self.turnings = 0b1111 if may_turn else 0b0001  # the quarter turns that a shift may make (S8)
         self._lay_opening()
         for seat in range(codes.MAX_PLAYERS):
             self.token[seat] = codes.OFF_BOARD
@@ -69,6 +70,11 @@ class SwitchboardState(EngineState):
         elif self.step == codes.SHIFT:
             if code != codes.PASS:
                 self.shift_tile(codes.tile_in(code), codes.cell_in(code), codes.quarters_in(code))
+            if self.holds_turn:
+                self._begin(codes.HELD)
+            else:
+                self._next_turn()
+        elif self.step == codes.HELD:
             self._next_turn()
         elif code == codes.PASS:
             self._begin(codes.SHIFT)
@@ -113,7 +119,7 @@ class SwitchboardState(EngineState):
         if not self.again:
             seat = self.seat_after(seat)
             while bitsets.has(self.losing_turn, seat):
-                self.losing_turn = bitsets.minus(self.losing_turn, seat)
+                self.losing_turn = self.miss_turn(self.losing_turn, seat)
                 seat = self.seat_after(seat)
         self.again = False
         self.low_die = self.high_die = 0
@@ -159,6 +165,8 @@ class SwitchboardState(EngineState):
         elif self.step == codes.TURN:
             for quarters in range(1, 4):  # S6
                 self._append(codes.TURN + quarters)
+            self._append(codes.PASS)
+        elif self.step == codes.HELD:
             self._append(codes.PASS)
         else:
             for code in range(codes.ROLL, codes.TURN):
@@ -223,6 +231,9 @@ class SwitchboardState(EngineState):
     def offers(self, code: int) -> bool:
         return codes.step_of(code) == self.step
 
+    def is_held(self) -> bool:
+        return self.step == codes.HELD
+
     def force(self, seat: int, code: int) -> bool:
         """Play an illegal event as it was written, if the tokens and tiles can physically go there."""
         step = codes.step_of(code)
@@ -230,9 +241,12 @@ class SwitchboardState(EngineState):
             if self.step != codes.ROLL:  # the rest of the last turn is skipped
                 self._next_turn()
             self.seat = seat
-            self.losing_turn = bitsets.minus(self.losing_turn, seat)
+            self.losing_turn = self.miss_turn(self.losing_turn, seat)
         elif seat != self.seat or self.step == codes.ROLL:
             return False
+        elif step == codes.MOVE and self.step == codes.SHIFT and self.colour(code - step) != codes.NO_SPOT:
+            self._begin(codes.MOVE)  # a second move
+            return self.force(seat, code)
         elif step == self.step and (step == codes.MOVE or step == codes.BUMP):
             if self.colour(code - step) == codes.NO_SPOT:
                 return False
@@ -359,14 +373,14 @@ class SwitchboardState(EngineState):
         home = self.cell[tile]
         facing = self.facing[cell]
         if cell == home:
-            return _FITS[self.arms[tile] * 32 + facing - codes.TAKEN] & ~1
+            return _FITS[self.arms[tile] * 32 + facing - codes.TAKEN] & self.turnings & ~1
         for side in range(4):
             facing &= ~((codes.beside(cell, side) == home) << side)
-        return _FITS[self.arms[tile] * 32 + facing]
+        return _FITS[self.arms[tile] * 32 + facing] & self.turnings
 
     def fits_lifted(self, tile: int, cell: int) -> int:
         """`fits`, for a tile that has been lifted."""
-        return _FITS[self.arms[tile] * 32 + self.facing[cell]] & ~(1 * (cell == self.cell[tile]))
+        return _FITS[self.arms[tile] * 32 + self.facing[cell]] & self.turnings & ~(1 * (cell == self.cell[tile]))
 
     def next_open(self, cell: int) -> int:
         """The first open cell from this one on, or CELLS if there is none."""
@@ -392,6 +406,8 @@ class SwitchboardState(EngineState):
         return found
 
     def count_placings(self, tile: int) -> int:
+        if self.turnings != 0b1111:  # the counts that are kept are of every turning
+            return len(self.placings(tile))
         home = self.cell[tile]
         counts = self._gain_in_own_row(tile)
         for band in range(16):
@@ -413,6 +429,8 @@ class SwitchboardState(EngineState):
 
     def nth_placing(self, tile: int, index: int) -> int:
         """The placing with this index, in order of cell and then of turn."""
+        if self.turnings != 0b1111:
+            return self.placings(tile)[index]
         home = self.cell[tile]
         arms = self.arms[tile]
         above = self._placings_from_arm(home - codes.WIDTH, codes.SOUTH)
@@ -463,6 +481,24 @@ class SwitchboardState(EngineState):
         self.bumped = bumped
         self.again = again
         self._begin(step)
+
+    # Changes. Nothing is checked here either, since changes.py has done that.
+
+    def put_token(self, seat: int, spot: int) -> None:
+        self.token[seat] = spot
+        self.choice_count = codes.STALE
+        if spot == self.finish:
+            self.win(seat)
+
+    def lay_tile(self, shift: int) -> None:
+        self.shift_tile(codes.tile_in(shift), codes.cell_in(shift), codes.quarters_in(shift))
+        self.choice_count = codes.STALE
+
+    def set_turns_owed(self, seat: int, turns: int) -> None:
+        self.losing_turn = self.with_turns_owed(self.losing_turn, seat, turns)
+
+    def set_again(self) -> None:
+        self.again = True
 
     # Copies.
 

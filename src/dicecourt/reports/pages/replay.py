@@ -36,7 +36,9 @@ def replay_page(
         scene_css=scene_css(),
         title=heading.game.title or heading.game.name,
         players=[(seat_letter(seat), name) for seat, name in enumerate(heading.names)],
-        deduced=replay.deduced[: len(heading.names)],
+        deduced=replay.deduced[: len(heading.names) + 1],
+        rulings=replay.rulings,
+        ruled_lines={moment.line for moment in replay.moments if moment.is_ruled},
         verdict=verdict_on(replay),
         fault=replay.fault,
         legal=listing([f"'{event}'" for event in explanation.legal], limit=12)
@@ -100,7 +102,7 @@ def frames_of(moments: Sequence[Moment], steps: Sequence[Step] = ()) -> dict[str
             "turn": moment.turn,
             "line": moment.line,
             "seat": moment.seat,
-            "event": printable(moment.event),
+            "event": printable(moment.event) + " stands" * moment.is_ruled,
             "pieces": changes,
             "focus": _box_round(points, _MARGIN * scene.label_size) if points else scene.box,
         }
@@ -108,6 +110,7 @@ def frames_of(moments: Sequence[Moment], steps: Sequence[Step] = ()) -> dict[str
             "marks": [shapes.placed(piece) for piece in pieces],
             "better": [shapes.placed(piece) for piece in better.pieces],
             "card": printable(marks.card),
+            "ruled": moment.is_ruled,
         }
         frame |= {key: value for key, value in extras.items() if value}
         frame |= {

@@ -59,6 +59,8 @@ def check_against_schedule(
     for key in ("result", "board-hash"):
         if key not in judged.headers and (key == "result" or game.board):
             raise _altered(number, f"it lacks the {key} header that a run writes")
+    if replayer.record.result != replayer.result():
+        raise _altered(number, f"its result is {replayer.record.result}, where a run writes {replayer.result()}")
     if replayer.record.start is not None:
         raise _altered(number, "it starts from a position")
     if judged.completion:

@@ -13,7 +13,7 @@ function positionAt(index) {
     position.box = frame.box ?? position.box;
     position.seats = frame.seats ?? position.seats;
     const [verb, ...words] = frame.event.split(" ");
-    if (verb === "roll") Object.assign(position, { dice: words, card: "" });
+    if (verb === "roll") Object.assign(position, { dice: words.filter((word) => word !== "stands"), card: "" });
     if (verb === "draw") position.card = words.join(" ");
     position.card = frame.card ?? position.card;
   }

@@ -58,6 +58,7 @@ function show(index) {
   element("card").textContent = card;
   element("turn").textContent = `${frame.turn ? `Turn ${frame.turn}` : "Set-up"} · event ${current} of ${last}`;
   element("event").textContent = frame.event ? `${game.names[frame.seat]} ${frame.event}` : "The game begins";
+  element("event").className = frame.ruled ? "ruled" : "";
   element("actor").className = `badge seat${frame.seat}`;
   element("actor").textContent = frame.event ? element("players").children[frame.seat].firstElementChild.textContent : "";
   element("scrub").value = current;
