@@ -41,7 +41,12 @@ def edited(game, old, new):
         ("ireland", "port = true", "prot = true", "unknown field `prot` - at `$.towns[4]`"),
         ("ireland", "steps = 3", "steps = 99", "Expected `int` <= 12 - at `$.chance[4].steps`"),
         ("ireland", ", steps = 3", "", "chance[4].steps: a forward card"),
-        ("ireland", '"forward"', '"ferry"', "chance[4].effect: an effect is keep, miss, again, forward, go or send"),
+        (
+            "ireland",
+            '"forward"',
+            '"ferry"',
+            "chance[4].effect: an effect is keep, miss, again, forward, go, send or other",
+        ),
         ("ireland", '"forward"', '"go"', "chance[4].steps: a forward card, and no other"),
         ("ireland", '"miss"', '"send"', ".town: a go or send card, and no other, has a town"),
         ("ireland", "count = 4", "count = 120", "chance: 140 cards is over the limit of 128"),

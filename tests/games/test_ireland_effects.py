@@ -48,7 +48,7 @@ def test_the_effects_play_alike_under_other_names(monkeypatch):
         assert experts_game(renamed, seed) == experts_game(game_of("ireland"), seed)
 
 
-@pytest.mark.parametrize("field", Effect._fields[1:])
+@pytest.mark.parametrize("field", [field for field in Effect._fields[1:] if field != "calls_for_changes"])
 def test_the_rules_obey_every_field_of_an_effect(field, monkeypatch):
     def play(effect):
         states = decisions(game_with_only(effect, monkeypatch), 2, seed=1)

@@ -108,7 +108,11 @@ def positions(name, players):
 
 def analysed(name):
     dicecourt.run_tournament(name, ["greedy", "expert"], games=2, seed=42, log="games.txt", jobs=1)
-    return hashed(plain(dataclasses.asdict(dicecourt.analyse_transcripts("games.txt"))))
+    analysis = dicecourt.analyse_transcripts("games.txt")
+    later = ("ruled", "samples", "rulings")  # keys that later releases have added
+    return hashed(
+        plain(dataclasses.asdict(analysis, dict_factory=lambda items: {k: v for k, v in items if k not in later}))
+    )
 
 
 def public_api():

@@ -161,7 +161,7 @@ def test_all_cases_in_one_file_with_a_title_above_each():
         ("anne roll 2 3", "4: G1 there is no player 'anne' in this game; did you mean ann?"),
         ("cat: roll 2 3", "4: G1 there is no player 'cat' in this game"),
         ("ann roll 2 3 4", "4: G1 a roll names two dice, as in 'roll 2 3', not '2 3 4'"),
-        ("options: waits=1", "4: G2 switchboard has no option 'waits'"),
+        ("options: waits=1", "4: G2 switchboard has no option 'waits'; it has turn-shifted"),
         ("seed: 1.2E+38", "4: G2 a game's seed is a whole number below 2^128, in full, not '1.2E+38'"),
         ("transcript-version: 2", "4: G2 this release reads transcripts of version 1, not '2'"),
         ("first move: ann\nnote: roll call at 8\nann roll 2 3", None),

@@ -12,6 +12,7 @@ from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import new_engine_state, state_around
 from dicecourt.support.errors import RuleError
 from dicecourt.support.words import counted
+from dicecourt.transcripts.reader import forfeit_reasons
 from dicecourt.transcripts.record import GameRecord
 from dicecourt.transcripts.typed import spell_event
 
@@ -93,8 +94,10 @@ class Replayer:
             return self._forfeit(index, seat)
         if code >= constants.FIRST_CHANGE:
             return self._change(index, seat, code)
-        if self.stands and not self.is_forfeited and not state.over and not make_way(state.clone(), seat, code, None):
-            return self._let_stand(index, seat, code)
+        if self.stands and not self.is_forfeited and not state.over:
+            refusal = self.record.refusals.get(self.events - 1)
+            if refusal or not make_way(state.clone(), seat, code, None):
+                return self._let_stand(index, seat, code, refusal)
         if self.visitor is not None and not self.is_forfeited and _opens_next_turn(self.record, index, state):
             _pass_to_next_turn(state, self)
         is_allowed = not self.is_forfeited and make_way(state, seat, code, self)
@@ -129,14 +132,14 @@ class Replayer:
             _push(state, code, self, self.holds_turn)
         return True
 
-    def _let_stand(self, index: int, seat: int, code: int) -> bool:
+    def _let_stand(self, index: int, seat: int, code: int, error: RuleError | None) -> bool:
         """Play an illegal event as it is written, and note the ruling."""
         state = self.state
         refused_in = state.clone()
         make_way(refused_in, seat, code, None)
         if refused_in.over:
             refused_in = state.clone()
-        error = self.record.game.explain(state_around(refused_in), seat, code)
+        error = error or self.record.game.explain(state_around(refused_in), seat, code)
         if not make_way_to_stand(state, seat, code, self):
             self.state = refused_in
             message = f"{error.message} (it cannot stand, since it cannot be played at all here)"
@@ -256,9 +259,12 @@ class Replayer:
             return f"{state.names[state.winner]}'s seat has won, after that player's forfeit"
         return f"{state.names[state.winner]} has won"
 
-    def _last_player_left(self) -> str | None:
+    def _winner_by_resignation(self) -> str | None:
         left = [name for seat, name in enumerate(self.record.names) if seat not in self.forfeiters]
-        return left[0] if self.forfeiters and len(left) == 1 else None
+        if len(left) != 1:
+            return None
+        reason = forfeit_reasons(self.record)[self.forfeiters[len(self.forfeiters) - 1]]
+        return left[0] if reason.startswith("resign") else None
 
     def _check_result(self) -> None:
         stated = self.record.result
@@ -266,7 +272,7 @@ class Replayer:
         if stated is None and actual == "unfinished":
             message = "the game stops before its end; if that is so, add the header 'result: unfinished'"
             self._fault(RuleError("G5", message), self.events, None)
-        elif stated is not None and stated != actual and stated != self._last_player_left():
+        elif stated is not None and stated != actual and stated != self._winner_by_resignation():
             self.line = self.record.result_line
             message = f"the result says {stated}, but {self._ending()}; it should say {actual}"
             self._fault(RuleError("G5", message, stated), self.events, None)

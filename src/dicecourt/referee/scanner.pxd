@@ -4,7 +4,7 @@ from dicecourt.core.engine cimport constants
 from dicecourt.core.engine.random_source cimport SeededSource
 from dicecourt.core.engine.state cimport EngineState
 from dicecourt.referee cimport repeats
-from dicecourt.referee cimport replayer as replaying
+from dicecourt.referee cimport replayer
 from dicecourt.support cimport native
 
 cdef uint64_t _ODD, _OTHER_ODD

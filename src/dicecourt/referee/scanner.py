@@ -11,8 +11,7 @@ from dicecourt.core.engine import constants
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.core.game import Game
-from dicecourt.referee import repeats
-from dicecourt.referee import replayer as replaying
+from dicecourt.referee import repeats, replayer
 from dicecourt.support import native
 from dicecourt.transcripts import reader
 from dicecourt.transcripts.record import GameRecord
@@ -190,7 +189,7 @@ class Template:
         self.winner = record.names.index(record.result) if record.result in record.names else constants.NOBODY
         self.opening = None  # a plugin's state is made anew for each game, since it may be slow to copy
         if engine_of(record.game).has_c_tables:
-            self.opening = replaying.opening_of(record)
+            self.opening = replayer.opening_of(record)
             self.opening.is_only_refereed = True
 
 
@@ -234,7 +233,7 @@ class Scanner:
             return -1
         template = self.template
         self.vocabulary = template.vocabulary
-        self.state = replaying.opening_of(template.record) if template.opening is None else template.opening.clone()
+        self.state = replayer.opening_of(template.record) if template.opening is None else template.opening.clone()
         self.is_seeded = template.is_seeded
         low, high = self.seed[0] | self.seed[1] << 32, self.seed[2] | self.seed[3] << 32
         self.source.restart(low, high)
@@ -442,7 +441,7 @@ class Scanner:
 
     def _play(self, seat: int, code: int, is_first: bool) -> bool:
         state = self.state
-        if is_first and self.turns_by_line and seat == state.seat and replaying.could_open_next_turn(state, code):
+        if is_first and self.turns_by_line and seat == state.seat and replayer.could_open_next_turn(state, code):
             turns = state.turns
             while state.turns == turns:
                 state.push(constants.PASS)
@@ -473,7 +472,7 @@ class Scanner:
         return True
 
     def _has_stated_result(self) -> bool:
-        while replaying.may_pass(self.state):
+        while replayer.may_pass(self.state):
             self.state.push(constants.PASS)
             self.decisions += 1
         return self.state.over != self.template.is_unfinished and self.state.winner == self.template.winner

@@ -21,6 +21,7 @@ cdef class GameRecord:
     cdef readonly bint has_gaps
     cdef readonly dict notes
     cdef readonly set standing
+    cdef public dict refusals
     cdef bytearray memory
     cdef int64_t* entries
 

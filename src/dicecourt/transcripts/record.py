@@ -54,6 +54,8 @@ class GameRecord:
         self.has_gaps = False
         self.notes: dict[int, str | RuleError] = {}  # by the index of the entry
         self.standing: set[int] = set()  # the index of each event that ends in `stands`
+        # By their number from 0: events that stand, and that only cards which were not seen could have made legal.
+        self.refusals: dict[int, RuleError] = {}
 
     def _add(self, seat: int, code: int, line: int) -> None:
         if 8 * self.count == len(self.memory):

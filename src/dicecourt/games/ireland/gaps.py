@@ -521,7 +521,7 @@ class IrelandHiddenCards(SeenCards):
 
     def ending(self, memory: Memory | None, winner: int | None, line: int) -> Demands | None:
         if memory is None or memory.at_port is None:
-            return ()  # the replayer judges the result
+            return () if winner in (None, codes.NOBODY) else None
         seat, port = memory.at_port
         if winner not in (seat, None):
             return self._not_won(memory, line)
