@@ -97,6 +97,8 @@ def table_game(game, seed, players=2, slips=0.0, max_turns=150):
         seat = state.seat
         if state.chance:
             code = state.draw(source)
+        elif "stands" in lines[-1] and state.allows(0):  # it lifts no block, since the route of a slip is not known
+            code = 0
         elif state.count_legal() == 1 or rng.random() < 0.1:
             code = rng.choice(state.legal_codes())
         else:

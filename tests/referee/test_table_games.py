@@ -70,7 +70,7 @@ def moves(text, *words):
 @pytest.mark.parametrize(
     ("rest", "expected"),
     [
-        ("ferry; put ann Sligo; owes ann 2\nbob roll 1 1; move Clonmel\nbob roll 1 1", "legal"),
+        ("ferry; put ann Sligo; owes ann 2\nbob roll 1 1; move Youghal\nbob roll 1 1", "legal"),
         ("ferry; owes ann 1\nann roll 1 1", "21 I6"),
         ("Ferry, put ANN on sligo and then owes ann 1 turn.\nbob roll 1 1", "legal"),
         ("ferry;\n  put ann Sligo;\nagain\nbob roll 1 1", "legal"),
@@ -131,9 +131,9 @@ def test_a_deck_with_other_cards_shows_their_texts_and_is_not_played():
         (UNSEEN + "bob roll 4 2; move Naas, stands\nann roll 1 1", ["I7"]),
         (IRELAND + "ann roll 2 1 stands; move F26", ["I6"]),
         (IRELAND + "bob roll 4 2; move Clonmel-Youghal:4\nann roll 2 1 (stands)", ["I11"]),
-        (IRELAND + "bob roll 6 2; move Clonmel; draw tea stands; again\nbob roll 1 1", ["I11"]),
-        (IRELAND + "bob roll 6 2; move Clonmel; lift F2 stands; block F5 stands", ["I10", "I4"]),
-        (IRELAND + "bob roll 6 2; move Clonmel; owes ann 1 stands\nbob roll 1 1", ["G7"]),
+        (IRELAND + "bob roll 6 2; move Clonmel-Youghal:2; draw tea stands; again\nbob roll 1 1", ["I11"]),
+        (IRELAND + "bob roll 6 2; move Clonmel-Youghal:2; lift F2 stands; block F5 stands", ["I10", "I4"]),
+        (IRELAND + "bob roll 6 2; move Clonmel-Youghal:2; owes ann 1 stands\nbob roll 1 1", ["G7"]),
         (IRELAND.replace("ann block F4", "ann block F5 stands"), ["I4"]),
         (IRELAND + "bob roll 6 2 stands", []),
         (SWITCHBOARD + "; shift 2-3 to 0,1; again stands\nann roll 1 1", ["G7"]),
@@ -216,21 +216,22 @@ def test_games_with_a_deck_of_twenty_are_refereed_replayed_analysed_and_converte
     assert (again.ok, again.events, len(again.rulings)) == (True, result.events, len(result.rulings))
 
 
-def test_unseen_hands_change_an_analysis_only_a_little():
+def test_unseen_hands_hardly_change_the_winners_error_rate():
     text = table_game(game_of("ireland"), 3)[0]
     rates = []
     for record in text, with_gaps(text, 0, hands=True):
         assert "averaged over 8" in command("analyse", "game.txt", text=record)[1] or record == text
         rates.append({each.name: each.error_rate for each in dicecourt.analyse_transcripts("game.txt").players})
-    assert rates[1] == pytest.approx(rates[0], abs=0.004) and rates[1] != rates[0]
+    winner = re.search(r"result: (\w+)", text)[1]
+    assert rates[1][winner] == pytest.approx(rates[0][winner], abs=0.002) and rates[1] != rates[0]
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
         (IRELAND + "bob roll 4 2; move ?; draw ?\nann roll 1 1", "legal"),
-        (IRELAND + "bob roll 4 2; move ?\nann roll 1 1; move ?\nbob roll 1 1; move Sligo", "22 I7"),
-        (IRELAND + "bob roll 6 2; move Clonmel; draw ?", "20 I11"),
+        (IRELAND + "bob roll 6 2; move ?\nann roll 1 1; move ?\nbob roll 1 1; move Sligo", "22 I7"),
+        (IRELAND + "bob roll 6 2; move Clonmel-Youghal:2; draw ?", "20 I11"),
         (IRELAND + DRAWS + "?; put ann Sligo", "legal"),
         (IRELAND.replace("block F4", "block ?") + DRAWS + "tea\nann roll 2 1; wait", "legal"),
         (IRELAND + DRAWS + "tea\nann roll 2 1; wait", "21 I9"),
@@ -257,17 +258,29 @@ def test_a_seed_fills_the_dice_around_a_move_that_was_not_seen():
         (IRELAND.replace("unfinished", "bob") + "bob resigned.", "3 G5"),
         (IRELAND.replace("unfinished", "ann") + "bob forfeit timeout", "3 G5"),
         (IRELAND + "bob roll 6 2\nmove Clonmel", "21 G1"),
-        (IRELAND + "bob roll 6 2; # a note\n\nmove Clonmel", "legal"),
+        (IRELAND + "bob roll 6 2; # a note\n\nmove Clonmel-Youghal:2", "legal"),
         (IRELAND + DRAWS + "ferry\nput ann Sligo\n" + IRELAND, "21 G1"),
         (IRELAND + DRAWS + "ferry\nTake two\n" + IRELAND, "legal"),
         (IRELAND + DRAWS + "tea\nann roll 2 2; move Shannon-Limerick:4", "legal"),
         (SWITCHBOARD + "; shift 2-3 above 1-1\nbob roll 1 3; move 1-1:N", "legal"),
-        (SWITCHBOARD + "; shift 2-3 above 1-1\nbob roll 1 3; move 1-1:N; shift 3-1 above 2-3, turned 180", "legal"),
         (SWITCHBOARD + "; shift 2-3 below 1-1", "4 S8"),
     ],
 )
 def test_as_people_write_it(text, expected):
     assert verdict(text) == expected
+
+
+def test_a_cell_is_named_by_where_a_tile_lies_now():
+    text = SWITCHBOARD + "; lay 6-6 to 0,0 stands; shift 2-3 to the right of 6-6, turned 270"
+    assert checked(text, allow_rulings=True).ok
+    assert "shift 2-3 to 0,1 turned 270" in command("replay", "game.txt")[1]
+
+
+def test_a_square_past_a_fork_is_read_if_only_one_can_be_meant():
+    game = game_of("ireland")
+    read = [game.spell(game.read(f"move Dublin-Naas:{count}", ())[0], ()) for count in (1, 2, 3)]
+    assert len(set(read)) == 3 and all("F21" in each for each in read)
+    assert "between Dublin and Naas has" in checked(IRELAND + "bob roll 1 1; move Dublin-Naas:40").faults[0].message
 
 
 def test_a_free_set_up_may_be_written_player_by_player_and_with_no_throws():
@@ -333,7 +346,8 @@ def test_moves_at_the_end_at_a_turn_and_with_a_supposed_throw():
 def test_moves_says_which_actions_depend_on_unseen_cards():
     seen, unseen = [moves(start, "--roll", "4 2") for start in (IRELAND, UNSEEN)]
     assert not seen["depends"] and set(seen["legal"]) < set(unseen["legal"])
-    assert {"move Youghal", "move Clonmel-Youghal:4"} <= set(unseen["depends"]) < set(unseen["legal"])
+    assert {"move Youghal", "move Clonmel-Youghal:4"} <= set(unseen["depends"])
+    assert moves(UNSEEN, "--roll", "1 1")["legal"] != moves(UNSEEN, "--roll", "1 1")["depends"]
     assert moves(HEADING + THROWS + PIECES, "--roll", "4 2") == unseen
 
 

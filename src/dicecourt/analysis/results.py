@@ -84,7 +84,8 @@ def summary_of(analysis: Analysis) -> Summary:
     left_out = f"; {len(analysis.skipped):,} left out" if analysis.skipped else ""
     headline = f"{counted(len(analysis.games), 'game')} analysed at depth {analysis.depth}{left_out}"
     if sampled := [game.samples for game in analysis.games if game.samples]:
-        headline += f"; {len(sampled):,} with gaps, averaged over {sampled[0]} guesses that fit the record"
+        headline += f"; {len(sampled):,} with gaps, averaged over {sampled[0]} guesses that fit"
+        headline += " (this overstates the errors of a player whose cards stay unknown)"
     if rulings := sum(game.rulings for game in analysis.games):
         headline += f"; {counted(rulings, 'ruling')}, with no cost or luck"
     return Summary(headline, rows, problems_of(analysis))

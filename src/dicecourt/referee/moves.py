@@ -7,6 +7,7 @@ from dicecourt.core.engine import constants
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.hidden_cards import Undecided
 from dicecourt.core.engine.state import EngineState
+from dicecourt.core.state import state_around
 from dicecourt.referee.gaps import complete
 from dicecourt.referee.replay import IllegalGame
 from dicecourt.referee.replayer import Replayer, Visitor, may_pass, opening_of
@@ -108,7 +109,10 @@ class _Point:
         replayer.run()
         if any(each.error.rule != "G5" for each in replayer.breaches):
             return None
-        return follower.state or (replayer.state if self.events else opening_of(written))
+        state = follower.state or (replayer.state if self.events else opening_of(written))
+        if state.is_held() and not state.over:
+            state.push(constants.PASS)
+        return state
 
     def after_roll(self, roll: str) -> "_Point":
         game, names = self.record.game, self.record.names
@@ -172,6 +176,7 @@ def _only(seats: set[int]) -> int:
 
 
 def _decision(state: EngineState) -> str:
-    """The verb of what is due. A move comes before the other things that may be done in its place."""
-    verbs = [state.lexicon.action(code, state.names).verb for code in state.legal_codes()]
-    return next((verb for verb in verbs if verb != "pass"), "move")
+    """The name that a bot's view has for it, or else the verb of what is due."""
+    name = "" if state.chance else getattr(state_around(state).view(), "decision", "")
+    verbs = (state.lexicon.action(code, state.names).verb for code in state.legal_codes())
+    return name if name and isinstance(name, str) else next((verb for verb in verbs if verb != "pass"), "pass")

@@ -101,6 +101,7 @@ class Search:
         self.rng = rng
         self.engine = engine_of(record.game)
         self.pieces = self.engine.unseen_pieces([event.codes[0] for event in events])
+        self._written = {event.codes[0] for event in events}
         self._choices = [at for at, event in enumerate(events) if self._leaves_choice(event)]
         self.is_guessed = record.seed is None or bool(self._choices)
         self.is_partial = False  # some readings were not followed, so a fault proves nothing
@@ -221,7 +222,10 @@ class Search:
         found = []
         for each in self._with_pieces(reading, at):
             if written in self.engine.gap_codes:
-                options = self.cards.options(each.state, self.engine.gap_codes[written])
+                possible = self.cards.options(each.state, self.engine.gap_codes[written])
+                options = self.cards.distinct(possible, self._written)
+                if len(options) < len(possible):
+                    self._merged.add(at)
                 self.is_partial |= written == constants.UNKNOWN_MOVE and bool(each.unseen)  # it may stop beside one
             for code in self.rng.sample(options, len(options)) if self.rng else options:
                 for step in self.cards.play(each.state, code, each.memory, event.line):
@@ -231,7 +235,9 @@ class Search:
     def _with_pieces(self, reading: Reading, at: int) -> list[Reading]:
         if not reading.unseen:
             return [reading]
-        return [reading.placing(each) for each in self.pieces.reveal(reading.state, reading.unseen, at)]
+        placings = self.pieces.reveal(reading.state, reading.unseen, at)
+        self.is_partial |= self.pieces.is_partial
+        return list(map(reading.placing, placings))
 
     def _stepping(
         self, reading: Reading, step: Successor, at: int, code: int, is_forced: bool = False

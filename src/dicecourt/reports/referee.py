@@ -181,4 +181,4 @@ def format_moves(moves: Moves, form: str) -> str:
         return printable(f'Turn {moves.turn}: {moves.player} is to roll. To suppose a throw, give --roll "2 3".')
     when = f"Turn {moves.turn}" if moves.turn else "Set-up"
     lines = [f"  {action}" + "  (depends on what was not seen)" * (action in moves.depends) for action in moves.legal]
-    return printable("\n".join([f"{when}: {moves.player} is to {moves.decision}, and may play:", *lines]))
+    return printable("\n".join([f"{when}: {moves.player} may play:", *lines]))

@@ -1,7 +1,7 @@
 """How a game reasons about cards and pieces that a record does not show. The base classes suit a game with none."""
 
 import random
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from dicecourt.core.engine.changes import Changes
@@ -45,6 +45,7 @@ class UnseenPieces:
     """Keeps a piece that was placed unseen off the board until an event shows where it is."""
 
     gap = 0  # the code of the gap that places one
+    is_partial = False  # `reveal` has left some ways out
 
     def hide(self, state: Any, unseen: Any, at: int) -> list[Placing]:
         """Play the gap that is at this place in the record, if it is legal."""
@@ -70,6 +71,10 @@ class HiddenCards:
     def options(self, state: Any, among: range) -> list[int]:
         """Those of these events that some cards might allow."""
         return [code for code in state.legal_codes() if code in among]
+
+    def distinct(self, options: list[int], written: Collection[int]) -> list[int]:
+        """Keep one of each set of options that would play alike in a record with these codes."""
+        return options
 
     def cards_for(self, state: Any, code: int, later: Sequence[tuple[int, int]], most: int) -> tuple[list[int], bool]:
         """For a change with an unseen card: the same with each card that it could be, and whether those are all.

@@ -8,7 +8,7 @@ import bisect
 import itertools
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from dicecourt.core.engine import constants
@@ -321,6 +321,18 @@ class SeenCards(HiddenCards):
     """For a record that shows the whole deal. It may still give or take a card unseen."""
 
     changes: IrelandChanges
+
+    def distinct(self, options: list[int], written: Collection[int]) -> list[int]:
+        """Chance cards with one effect are alike, unless the record names them somewhere."""
+        kept: dict[object, int] = {}
+        for code in options:
+            kind = codes.argument_of(code)
+            if codes.verb_of(code) != codes.DRAW or code in written or Change("use", argument=kind).code in written:
+                kept[code] = code
+            else:
+                card = self.changes.notation.board.chance[kind]
+                kept.setdefault((card.effect, card.steps, card.town), code)
+        return list(kept.values())
 
     def cards_for(
         self, state: IrelandState, code: int, later: Sequence[tuple[int, int]], most: int

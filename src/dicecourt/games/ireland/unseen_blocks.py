@@ -16,6 +16,8 @@ from dicecourt.core.engine.positions import members_of, set_of
 from dicecourt.games.ireland import codes
 from dicecourt.games.ireland.rules import IrelandState
 
+_MAX_PLACINGS = 24  # for one event
+
 
 class UnseenBlock(NamedTuple):
     event: int  # its place in the record
@@ -47,6 +49,8 @@ class UnseenBlocks(UnseenPieces):
         for square in self._named_squares(at):
             if square not in state.blocked_squares():
                 placings = [new for each in placings for new in _placed(each, [square])] or placings
+                self.is_partial |= len(placings) > _MAX_PLACINGS
+                del placings[_MAX_PLACINGS:]
         is_move = codes.verb_of(code) == codes.MOVE
         if (is_move or code == codes.WAIT) and codes.is_move(state.step) and not state.allows(code):
             here = codes.argument_of(code) if is_move else state.token[state.seat]
@@ -104,7 +108,8 @@ def _placed(placing: Placing, squares: Iterable[int]) -> Iterable[Placing]:
     state, blocks, fills = placing
     assert isinstance(state, IrelandState)
     for square in squares:
-        for block in {each.could_be: each for each in blocks if each.could_be >> square & 1}.values():
+        able = {each.could_be: each for each in blocks if each.could_be >> square & 1}
+        for block in sorted(able.values(), key=lambda each: each.could_be.bit_count()):
             after = state.clone()
             after.reveal_block(square)
             others = [each._replace(could_be=each.could_be & ~(1 << square)) for each in blocks if each != block]
