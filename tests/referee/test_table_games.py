@@ -172,7 +172,8 @@ def test_report_goes_on_through_rulings_and_leaves_out_an_illegal_game():
     games = [table_game(game_of("switchboard"), seed, slips=0.3) for seed in range(3)]
     assert all(rulings for _, rulings in games)
     text = games[0][0] + games[1][0] + games[2][0].replace(" stands", "")
-    status, printed = command("report", "game.txt", text=text)
+    status, printed = command("report", "game.txt", "--html", "page.html", text=text)
+    assert not re.search(r">Bot<|µs|Longest", Path("page.html").read_text())
     assert status == 1 and "game 3 is illegal, and is left out" in printed and "rated 2 games with rulings" in printed
     assert "2 games, from transcripts" in printed and not re.search(r"\bbot\b|µs", printed)
     with pytest.raises(DicecourtError, match="game 3 breaks"):

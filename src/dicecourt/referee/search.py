@@ -110,6 +110,7 @@ class Search:
         self.refusals: dict[int, RuleError] = {}  # see `GameRecord.refusals`
         self.clauses: list[Clause] = []
         self._forced: set[int] = set()  # the events that are illegal whatever the unseen cards are
+        self._whole_turns = 0  # the closed turns of which every reading was followed, so that they prove things
         self._turns: list[list[Reading]] = []
         self._merged: set[int] = set()  # the gaps for which different readings came to the same thing
 
@@ -167,6 +168,8 @@ class Search:
             if not readings:
                 return history, True
             history.append((len(self._closed), readings))
+            if not self.is_partial:
+                self._whole_turns = len(self._closed)
         return history, False
 
     def _after(self, readings: list[Reading], at: int, event: Event) -> list[Reading]:
@@ -391,7 +394,7 @@ class Search:
         solution = self.cards.solve(_clauses(turns))
         if solution:
             self._turns = turns
-            self.clauses = _clauses(turns)
+            self.clauses = _clauses(turns[: self._whole_turns] if self.is_partial else turns)
         return solution
 
     def _random_rank(self, reading: Reading) -> float:
