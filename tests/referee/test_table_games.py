@@ -154,6 +154,19 @@ def test_what_is_impossible_cannot_stand(event):
     assert checked(f"{SWITCHBOARD}; {event} stands", allow_rulings=True).illegal == 1
 
 
+def test_rulings_have_a_limit():
+    (fault,) = checked(SWITCHBOARD + "\nann again stands" * 1001, allow_rulings=True).faults
+    assert (fault.line, fault.message) == (1005, "the game is over the limit of 1,000 rulings")
+
+
+def test_a_spreadsheet_may_hold_changes_and_rulings():
+    rows = "game,switchboard\nplayers,ann,bob\nresult,unfinished\n"
+    rows += "ann,roll 2 3,move 1-1:C,stands,again stands\nann,roll 1 1,move ?\n"
+    Path("game.csv").write_text(rows)
+    result = dicecourt.check_transcripts("game.csv", allow_rulings=True)
+    assert (result.faults, [each.rule for each in result.rulings]) == ([], ["S4", "G7"])
+
+
 def test_players_may_be_called_put_and_stands():
     game = (IRELAND + DRAWS + "horse-fair; send ann\nann roll 1 1").replace("ann", "stands").replace("bob", "put")
     game = game.replace("Shstandson", "Shannon")

@@ -24,7 +24,9 @@ def as_recorded(found, recorded):
         return {key: as_recorded(found.get(key), value) for key, value in recorded.items()}
     if isinstance(found, list) and isinstance(recorded, list) and len(found) == len(recorded):
         return list(map(as_recorded, found, recorded))
-    if str(found).startswith("dicecourt league"):  # it now spells out each label, and leaves the live folder alone
+    if (
+        str(found).startswith("dicecourt league") and found != recorded
+    ):  # it now spells out each label, and leaves the live folder alone
         return re.sub(r" \w+=(?=\w+\.py)", " ", found).replace(" --expect", " --out league --expect")
     return found
 

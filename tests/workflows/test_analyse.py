@@ -56,8 +56,7 @@ def test_illegal_games_and_gaps_are_named(log, tmp_path):
     done = cli("analyse", path, "--format", "json", "--jobs", 1, status=1)
     assert "game 1 is left out" in done.stderr and len(json.loads(done.stdout)["games"]) == 3
     path.write_text(re.sub(r"ports \S+ \S+", "ports ? ?", re.sub(r"(?m)^seed:.*\n", "", log.read_text()), count=1))
-    (skipped,) = analyse_transcripts(path).skipped
-    assert not skipped.illegal and "not noted" in skipped.reason
+    assert [game.samples for game in analyse_transcripts(path, depth=0).games] == [8, 0, 0, 0]
 
 
 def test_every_format(log):

@@ -5,7 +5,7 @@ import operator
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
@@ -31,6 +31,8 @@ class Option:
 
     default: int | str
     values: Sequence[int | str]
+    # An option that came after the game's release is in `options` only if it is set, so that bots see what they saw.
+    is_added: bool = field(default=False, repr=False)
 
     def read(self, key: str, given: int | str) -> int | str:
         text = fold(str(given))
@@ -65,7 +67,8 @@ class Game(EngineOwner, engine=PluginEngine):
             board = BoardFile.read(next(iter(self.boards.values()))).parse(type(self))
         self.board = board
         self.stated_options = self.read_options(options or {})
-        self.options = {key: option.default for key, option in self.known_options.items()} | self.stated_options
+        defaults = {key: option.default for key, option in self.known_options.items() if not option.is_added}
+        self.options = defaults | self.stated_options
         super().__init__()
 
     @classmethod

@@ -93,9 +93,8 @@ class _Point:
         self.cards = completion.cards if completion and completion.is_guessed else None
         rngs = [None, *map(random.Random, range(_GUESSES if self.cards else 0))]
         self.states = [state for rng in rngs if (state := self._state(rng, []))]
-        if not self.states:  # nothing that fits lets the game go on
-            self.states = [opening_of(record)]
-            self.states[0].set_progress(0, constants.NOBODY, 0, True, constants.NOBODY)
+        if not self.states:
+            raise DicecourtError("no position fits the record up to that point; name both dice, or fill some gaps")
 
     def _state(self, rng: random.Random | None, then: list[Event]) -> EngineState | None:
         """Return a position at this point from which the events `then` are legal, if one is found."""

@@ -12,6 +12,7 @@ from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import new_engine_state, state_around
 from dicecourt.support.errors import RuleError
 from dicecourt.support.words import counted
+from dicecourt.transcripts.model import MAX_RULINGS
 from dicecourt.transcripts.reader import forfeit_reasons
 from dicecourt.transcripts.record import GameRecord
 from dicecourt.transcripts.typed import spell_event
@@ -92,6 +93,9 @@ class Replayer:
             return self.is_forfeited or written_pass(state, seat, self, self.holds_turn) or self._refuse(seat, code)
         if code == constants.FORFEIT:
             return self._forfeit(index, seat)
+        if self.stands and len(self.rulings) == MAX_RULINGS:
+            error = RuleError("G1", f"the game is over the limit of {MAX_RULINGS:,} rulings")
+            return self._fault(error, self.events - 1, None) and self._give_up()
         if code >= constants.FIRST_CHANGE:
             return self._change(index, seat, code)
         if self.stands and not self.is_forfeited and not state.over:

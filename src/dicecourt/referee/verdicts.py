@@ -19,8 +19,6 @@ from dicecourt.transcripts.passages import Passage
 from dicecourt.transcripts.reader import read_record
 from dicecourt.transcripts.rulebook import COMMON_RULES, Rulebook
 
-_MAX_RULINGS = 1000  # that are listed for one game
-
 
 @dataclass(frozen=True)
 class Explanation:
@@ -133,7 +131,7 @@ class JudgedGame:
     def rulings(self, explain: bool = False) -> list[Fault]:
         """Return the faults that the table let stand."""
         rulings = self.replayer.rulings if self.replayer else []
-        return [self._fault(self._error_of(each), each.line, each, explain) for each in rulings[:_MAX_RULINGS]]
+        return [self._fault(self._error_of(each), each.line, each, explain) for each in rulings]
 
     def _breaches(self) -> list[Breach]:
         assert self.replayer is not None

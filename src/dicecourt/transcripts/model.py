@@ -13,6 +13,7 @@ MAX_SKIPPED_CHARACTERS = 32_000_000  # how far to look for the next game, once o
 MAX_HEADERS = 1000
 MAX_VALUE_CHARACTERS = 2000  # in a header that the referee checks
 MAX_FAULTS = 100  # that are reported for one game
+MAX_RULINGS = 1000  # in one game
 MAX_REPLAY_EVENTS = 50_000  # lower than MAX_EVENTS, because a replay keeps every position
 
 # These patterns admit only strings that would mean the same in the text form.

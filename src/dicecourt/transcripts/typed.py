@@ -93,6 +93,7 @@ def split_events(text: str, game: Game, names: Sequence[str], folded_names: Sequ
         if header and header[0] == name and not suggestion(name, names) and not starts_with_verb(rest, game):
             raise RuleError("G2", f"the header {quoted(name)} must come before the first event of its game", name)
         raise RuleError("G1", f"there is no player {quoted(name)} in this game{suggestion(name, names)}", name)
+    rest = re.sub(r"; ?(stands)(?= ?[;.]|$)", r" \1", rest)  # as from a spreadsheet's next cell
     events = [event.strip() for event in rest.split(";")]
     if not events[-1]:
         events.pop()
@@ -146,7 +147,9 @@ def with_continued_lines(lines: Iterable[str], game: Game, folded_names: Sequenc
     for line in lines:
         if (player or line.partition("#")[0].rstrip().endswith(";")) and len(line) < MAX_LINE_BYTES and content(line):
             name = split_player(content(line), folded_names)[0]
-            if player and name not in folded_names and is_verb(re.split("[ ;.?]", content(line))[0], game):
+            word = re.split("[ ;.?]", content(line))[0]
+            # A roll is more likely the next player's, whose name was left out.
+            if player and name not in folded_names and is_verb(word, game) and game.verb_forms.get(word) != "roll":
                 line, name = f"{player} {line}", player
             player = name if name in folded_names and content(line).endswith(";") else ""
         yield line

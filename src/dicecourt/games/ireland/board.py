@@ -76,6 +76,11 @@ class Card(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     town: str | None = None
     text: Annotated[str, msgspec.Meta(max_length=500)] = ""  # what is printed on it
 
+    def __repr__(self) -> str:
+        """A card with no text prints as it always has, since a bot's choices may depend on that."""
+        fields = [f"{key}={value!r}" for key, value in msgspec.structs.asdict(self).items() if value != ""]
+        return f"Card({', '.join(fields)})"
+
     @property
     def words(self) -> str:
         """Its id and what it says, on one line."""

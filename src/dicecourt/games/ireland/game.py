@@ -204,7 +204,7 @@ class Ireland(Game, engine=IrelandEngine):
         "moved-blocks": Option("red", ("red", "anywhere")),
         "waits": Option(2, (1, 2)),
         "setup": Option("strict", ("strict", "free")),
-        "six": Option("total", ("total", "either-die")),
+        "six": Option("total", ("total", "either-die"), is_added=True),
     }
     boards = {"ireland-2018": Path(__file__).with_name("ireland-2018.toml")}
     board_class = Board

@@ -1142,7 +1142,7 @@ class Atlas:
         self.hand_size_stated = hand_size_stated
         self.waits: int = options["waits"]
         self.blocks_anywhere: bool = options["moved-blocks"] == "anywhere"
-        self.either_six: bool = options["six"] == "either-die"
+        self.either_six: bool = options.get("six") == "either-die"
         self.free_setup: bool = options["setup"] == "free"
         self.square_names = tuple([node.name for node in board.squares])
         self.card_names = tuple([card.id for card in board.chance])

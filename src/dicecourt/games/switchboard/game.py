@@ -40,7 +40,7 @@ class SwitchboardEngine(GameEngine):
     def __init__(self, game: _Game) -> None:
         self.lexicon = SwitchboardLexicon(game)
         self.colours = game.board.colours()
-        self.may_turn = game.options["turn-shifted"] == "yes"
+        self.may_turn = game.options.get("turn-shifted") != "no"
         self.changes = SwitchboardChanges()
         self.tile_cache = TileCache()
 
@@ -101,7 +101,7 @@ class Switchboard(Game, engine=SwitchboardEngine):
     action_class = SwitchboardAction
     dice_in_roll = 2
     rules = faults.RULES
-    known_options = {"turn-shifted": Option("yes", ("yes", "no"))}
+    known_options = {"turn-shifted": Option("yes", ("yes", "no"), is_added=True)}
     boards = {"switchboard-standard": Path(__file__).with_name("switchboard-standard.toml")}
     board_class = Board
     board: Board
