@@ -25,6 +25,6 @@ def test_the_property_tests_pass_with_bounds_checks_on(tmp_path):
         ROOT / "tests" / f"{name}.py"
         for name in ("referee/test_fuzz", "core/test_random_play", "core/test_safety", "referee/test_cases")
     ]
-    suites.append(ROOT / "tests" / "core" / "test_position_fuzz.py")
+    suites += [ROOT / "tests/core/test_position_fuzz.py", ROOT / "tests/referee/test_table_games.py"]
     done = python("-m", "pytest", "-q", "-p", "no:cacheprovider", *suites)
     assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
