@@ -13,7 +13,7 @@ from dicecourt.analysis.results import GameAnalysis, Skipped, Step
 from dicecourt.core.engine.constants import FORFEIT, PASS
 from dicecourt.core.engine.hidden_cards import Undecided
 from dicecourt.core.engine.state import EngineState
-from dicecourt.referee.replayer import Replayer, Visitor, opening_of
+from dicecourt.referee.replayer import Replayer, Visitor, opening_of, release_turn
 from dicecourt.referee.verdicts import JudgedGame
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import fold
@@ -71,8 +71,7 @@ class _Collector(Visitor):
             self.played[-1] = self.played[-1]._replace(text=text, is_ruled=replayer.is_ruled())
         elif codes[0] != FORFEIT:
             state = replayer.state.clone()
-            if state.is_held() and not state.over:
-                state.push(PASS)
+            release_turn(state)
             made = _Played(
                 state, list(codes), replayer.turn, self.events, line, False, text, True, replayer.is_ruled(), seat
             )

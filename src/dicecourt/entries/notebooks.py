@@ -1,11 +1,10 @@
 """Turns a Jupyter notebook's code cells into Python files, without running anything."""
 
-import ast
 import json
 import re
-import warnings
 from pathlib import Path
 
+from dicecourt.entries.python_files import tree_of
 from dicecourt.support.documents import decode
 from dicecourt.support.errors import DicecourtError
 
@@ -27,13 +26,5 @@ def modules_of(notebook: Path) -> dict[str, str]:
         if written := _WRITES_FILE.match(source):
             files[written[2]] = (files.get(written[2], "") if written[1] else "") + source[written.end() :]
         elif not source.startswith("%%") or _RUNS_PYTHON.match(source):
-            code.append(source if _is_python(source) else _MAGIC.sub(r"\1pass  # \2", source))
+            code.append(source if tree_of(source) else _MAGIC.sub(r"\1pass  # \2", source))
     return {f"{notebook.stem}.py": "\n\n".join(code)} | files
-
-
-def _is_python(source: str) -> bool:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return bool(ast.parse(source))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False

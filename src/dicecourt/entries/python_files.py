@@ -19,7 +19,7 @@ def with_imports(file: Path, root: Path) -> list[Path]:
 
 
 def _imports(path: Path, root: Path) -> Iterator[tuple[Path, str]]:
-    tree = _tree_of(path)
+    tree = tree_of(path.read_bytes())
     for node in ast.walk(tree) if tree else ():
         match node:
             case ast.Import(names=names):
@@ -53,18 +53,18 @@ def _modules(folder: Path, name: str) -> Iterator[Path]:
         folder /= part
 
 
-def _tree_of(path: Path) -> ast.Module | None:
+def tree_of(source: str | bytes) -> ast.Module | None:
     """None if it is not Python. Loading it will then say what is wrong, and where."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(path.read_bytes())
+            return ast.parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
 
 
 def could_define_bot(path: Path) -> bool:
     """False only if the file makes no subclass of anything."""
-    tree = _tree_of(path)
+    tree = tree_of(path.read_bytes())
     return tree is None or any(
         (isinstance(node, ast.ClassDef) and node.bases)
         or (isinstance(node, ast.Call) and ast.unparse(node.func) == "type" and len(node.args) == 3)
@@ -79,8 +79,8 @@ def files_with_bots(files: Iterable[Path], class_name: str = "") -> list[Path]:
     choosers = set()
     found = set()
     for file in files:
-        tree = _tree_of(file)
-        if tree is None and re.search(rb"class .*Bot\b", file.read_bytes()):
+        tree = tree_of(source := file.read_bytes())
+        if tree is None and re.search(rb"class .*Bot\b", source):
             found.add(file)
         for node in ast.walk(tree) if tree else ():
             if isinstance(node, ast.ClassDef):

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from dicecourt.entries.entry import split_command, split_flag
 from dicecourt.entries.labels import label_fault
 from dicecourt.entries.resolving import REVISION, splits
-from dicecourt.support.documents import decode
+from dicecourt.support.documents import decode, read_up_to
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import fold, listing, quoted, suggestion
 
@@ -110,13 +110,7 @@ def _plain(entry: str) -> str:
 
 
 def read_roster(path: str | Path) -> Roster:
-    try:
-        with open(path, "rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise DicecourtError(f"{path}: {error.strerror}") from None
-    if len(data) > MAX_BYTES:
-        raise DicecourtError(f"{path}: the file is over the limit of {MAX_BYTES >> 20} MiB")
+    data = read_up_to(path, MAX_BYTES)
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise DicecourtError(f"{path}: it is a workbook; save it as CSV")
     lines = list(io.StringIO(re.sub(r"\r+\n?", "\n", "".join(decode([data])))))

@@ -10,7 +10,7 @@ from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import state_around
 from dicecourt.referee.gaps import complete
 from dicecourt.referee.replay import IllegalGame
-from dicecourt.referee.replayer import Replayer, Visitor, may_pass, opening_of
+from dicecourt.referee.replayer import Replayer, Visitor, may_pass, opening_of, release_turn
 from dicecourt.referee.verdicts import JudgedGame
 from dicecourt.support.errors import DicecourtError, RuleError
 from dicecourt.support.words import counted, fold, quoted
@@ -109,8 +109,7 @@ class _Point:
         if any(each.error.rule != "G5" for each in replayer.breaches):
             return None
         state = follower.state or (replayer.state if self.events else opening_of(written))
-        if state.is_held() and not state.over:
-            state.push(constants.PASS)
+        release_turn(state)
         return state
 
     def after_roll(self, roll: str) -> "_Point":

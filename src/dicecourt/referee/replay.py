@@ -14,7 +14,7 @@ from dicecourt.core.engine.random_source import QuickSource, SeededSource, Strea
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game, state_at
 from dicecourt.core.state import State, engine_state_of, state_around
-from dicecourt.referee.replayer import Replayer, Visitor, may_pass, opening_of
+from dicecourt.referee.replayer import Replayer, Visitor, may_pass, opening_of, release_turn
 from dicecourt.referee.verdicts import Fault, JudgedGame
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.files import Paths, as_list
@@ -140,8 +140,7 @@ def position_after(replay: Replay, turn: int | None) -> str:
     is_cut_short = is_last and (replay.fault or (replay.result == "forfeit" and not state.over))
     while not is_cut_short and state.turns < moment.turn and may_pass(state):  # a transcript leaves its passes out
         state.push(constants.PASS)
-    if state.is_held():
-        state.push(constants.PASS)
+    release_turn(state)
     text = position_of(state)
     if replay.rulings or any(each.code >= constants.FIRST_CHANGE for each in replay.moments):
         _check_is_position(text, state, replay.heading.game)

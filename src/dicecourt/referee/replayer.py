@@ -311,6 +311,12 @@ def needs_open_turn(code: int, stands: bool) -> bool:
     return stands or code >= constants.FIRST_CHANGE
 
 
+def release_turn(state: EngineState) -> None:
+    """End a turn that was held open only for a change or a ruling."""
+    if state.is_held() and not state.over:
+        state.push(constants.PASS)
+
+
 def make_way_to_stand(state: EngineState, seat: int, code: int, replayer: Replayer | None) -> bool:
     """Pass until an illegal event can be forced, and say whether it can."""
     while not state.over and not state.clone().force(seat, code):

@@ -13,14 +13,20 @@ from dicecourt.support.errors import DicecourtError
 MAX_TOML_BYTES = 1 << 20
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def read_up_to(path: str | Path, limit: int, hint: str = "") -> bytes:
+    """Return a file's bytes, or refuse it if there are more than `limit`, which is a whole number of MiB."""
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_TOML_BYTES + 1)
+        with open(path, "rb") as file:
+            data = file.read(limit + 1)
     except OSError as error:
         raise DicecourtError(f"{path}: {error.strerror}") from None
-    if len(data) > MAX_TOML_BYTES:
-        raise DicecourtError(f"{path}: the file is over the limit of 1 MiB")
+    if len(data) > limit:
+        raise DicecourtError(f"{path}: the file is over the limit of {limit >> 20} MiB{hint}")
+    return data
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    data = read_up_to(path, MAX_TOML_BYTES)
     text = "".join(decode([data]))
     try:
         return tomllib.loads(re.sub(r"\r+\n?", "\n", text))

@@ -76,9 +76,12 @@ class Card(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     town: str | None = None
     text: Annotated[str, msgspec.Meta(max_length=500)] = ""  # what is printed on it
 
+    def as_dict(self) -> dict[str, object]:
+        """An empty text is left out, since a bot's choices may depend on all that it is shown."""
+        return {key: value for key, value in msgspec.structs.asdict(self).items() if value != ""}
+
     def __repr__(self) -> str:
-        """A card with no text prints as it always has, since a bot's choices may depend on that."""
-        fields = [f"{key}={value!r}" for key, value in msgspec.structs.asdict(self).items() if value != ""]
+        fields = [f"{key}={value!r}" for key, value in self.as_dict().items()]
         return f"Card({', '.join(fields)})"
 
     @property

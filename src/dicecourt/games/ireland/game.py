@@ -7,8 +7,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Protocol, cast
 
-from msgspec.structs import asdict
-
 from dicecourt.core.action import Spelling
 from dicecourt.core.bot import CompiledBot
 from dicecourt.core.drawing import Marks, PrintedBoard, Scene
@@ -271,7 +269,7 @@ class Ireland(Game, engine=IrelandEngine):
 
     def describe_board(self) -> object:
         squares = {name: square._asdict() for name, square in self._engine.squares.items()}
-        deck = [{key: value for key, value in asdict(card).items() if value != ""} for card in self.board.chance]
+        deck = [card.as_dict() for card in self.board.chance]
         return {"name": self.board.name, "squares": squares, "deck": deck}
 
 

@@ -17,7 +17,7 @@ from dicecourt.core.game import Game
 from dicecourt.results.adjusted import ADJUSTED_KEYS
 from dicecourt.results.standings import SETUP_VERSION, Results, RunInfo, RunSetup, code_hash_of
 from dicecourt.results.verification import Mismatch
-from dicecourt.support.documents import decode
+from dicecourt.support.documents import decode, read_up_to
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import listing, quoted
 from dicecourt.tournament.game_source import game_source_hashes
@@ -30,13 +30,7 @@ _TOLERANCE = 1e-6  # another machine's logarithms may differ in their last bits
 
 
 def read_results(path: str | Path) -> Results:
-    try:
-        with open(path, "rb") as file:
-            data = file.read(_MAX_BYTES + 1)
-    except OSError as error:
-        raise DicecourtError(f"{path}: {error.strerror}") from None
-    if len(data) > _MAX_BYTES:
-        raise DicecourtError(f"{path}: the file is over the limit of 256 MiB for results; the log comes first")
+    data = read_up_to(path, _MAX_BYTES, " for results; the log comes first")
     try:
         document = json.loads("".join(decode([data])))
     except (ValueError, RecursionError) as error:
