@@ -48,7 +48,7 @@ def compiler_flags(module: str) -> list[str]:
     if sys.platform != "linux" or "gcc" not in os.environ.get("CC", sysconfig.get_config_var("CC")):
         return [*flags, "-O2"]
     # -O2 takes half as long again to compile. It pays in the games' inner loops, but not in code that calls Python.
-    has_inner_loops = re.search(r"games\.\w+\.(?!view)|\.(scanner|random_source|match|engine.state)$", module)
+    has_inner_loops = re.search(r"games\.\w+\.(?!view)|\.(scanner|random_source|match|engine.state|network)$", module)
     flags += ["-O2"] if has_inner_loops else ["-O1", "-finline-functions", "-fstrict-aliasing"]
     # Two of Cython's short cuts make more code and gain nothing here. The second even slows the copying of a state.
     flags += ["-DCYTHON_UNPACK_METHODS=0", "-DCYTHON_VECTORCALL_TPNEW=0"]
@@ -102,11 +102,20 @@ def inline_function(function: ast.FunctionDef, module: Path) -> list[str]:
     return [signature, f"    {ast.unparse(statements[0])}"]
 
 
+def drop_stale_code() -> None:
+    """Cython does not see that `from package cimport module` is a dependency, and would keep that module's old code."""
+    newest = max(path.stat().st_mtime for path in [NATIVE, *GENERATED.rglob("*.pxd")])
+    for generated in GENERATED.rglob("*.c"):
+        if generated.stat().st_mtime < newest:
+            generated.unlink()
+
+
 def extensions() -> list[Extension]:
     if BUILD == "interpreted":
         return []
     pxds = [path for path in sorted(SOURCE.rglob("*.pxd")) if path != NATIVE]
     declare_cimports("\n".join(path.read_text() for path in pxds), set())
+    drop_stale_code()
     sources = {".".join(path.with_suffix("").parts[1:]): [str(path.with_suffix(".py"))] for path in pxds}
     modules = [
         Extension(name, files, extra_compile_args=compiler_flags(name), depends=["setup.py"])

@@ -7,6 +7,8 @@ import sys
 
 from helpers import ROOT, need
 
+_JUDGED = "test_chances_add_up_depend_on_the_position_alone_and_leave_it_alone"
+
 
 def test_the_property_tests_pass_with_bounds_checks_on(tmp_path):
     need("cc")
@@ -26,5 +28,6 @@ def test_the_property_tests_pass_with_bounds_checks_on(tmp_path):
         for name in ("referee/test_fuzz", "core/test_random_play", "core/test_safety", "referee/test_cases")
     ]
     suites += [ROOT / "tests/core/test_position_fuzz.py", ROOT / "tests/referee/test_table_games.py"]
+    suites += [ROOT / "tests/rl/test_afterstates.py", f"{ROOT}/tests/games/test_judges.py::{_JUDGED}"]
     done = python("-m", "pytest", "-q", "-p", "no:cacheprovider", *suites)
     assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]

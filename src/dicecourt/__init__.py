@@ -8,12 +8,14 @@ TYPE_CHECKING = False  # not typing's, which a program that is about to restart 
 if TYPE_CHECKING:
     from typing import Any
 
+    from dicecourt.analysis.judges import load_judge
     from dicecourt.analysis.results import Analysis
     from dicecourt.core.action import Action
     from dicecourt.core.bot import Bot
     from dicecourt.core.engine.random_source import Luck, RandomSource
     from dicecourt.core.game import Game, Option
     from dicecourt.core.hooks import hookimpl
+    from dicecourt.core.judge import Judge
     from dicecourt.core.state import State
     from dicecourt.core.view import View
     from dicecourt.games.ireland.view import IrelandAction
@@ -42,6 +44,8 @@ if TYPE_CHECKING:
 
 # Each name is imported when first used, so that the command starts quickly.
 _HOMES = {
+    "analysis.judges": ("load_judge",),
+    "core.judge": ("Judge",),
     "analysis.results": ("Analysis",),
     "workflows.analyse": ("analyse_transcripts",),
     "catalog": ("load_game",),
@@ -91,6 +95,7 @@ __all__ = [
     "IrelandAction",
     "IrelandState",
     "IrelandView",
+    "Judge",
     "LeagueCall",
     "LeagueResults",
     "Luck",
@@ -114,6 +119,7 @@ __all__ = [
     "league_history",
     "load_bot",
     "load_game",
+    "load_judge",
     "load_results",
     "make_seal",
     "rate_transcripts",

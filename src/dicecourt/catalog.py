@@ -24,7 +24,7 @@ from dicecourt.support.words import fold, is_name, listing, quoted, suggestion
 
 BUILT_IN = "built in"
 # A plugin's bot takes the place of these built-in ones, because plugins had used the names before they were added.
-_REPLACEABLE = ("master",)
+_REPLACEABLE = ("master", "champion")
 Offered = TypeVar("Offered", bound=Bot | Game)
 
 

@@ -240,6 +240,8 @@ class Settings:
     adjust_luck: bool = _row(
         False, SWITCH, "", "Also give the scores with the luck of rolls and cards taken out.", _PLAYING,
         is_repeated=True)
+    judge: str | Path | None = _row(
+        None, PATH, "FILE.py", "With --adjust-luck: use the Judge in this file.", _PLAYING, is_repeated=True)
     pairing: bool = _row(
         True, SWITCH, "", "Play each seed once for every rotation of the seats.", _PLAYING, is_repeated=True)
     jobs: int | None = _row(
@@ -307,6 +309,8 @@ class Settings:
             raise DicecourtError("--sealed derives the seed, so leave --seed out")
         if self.beacon and not self.sealed:
             raise DicecourtError("--beacon goes with --sealed")
+        if self.judge and not self.adjust_luck:
+            raise DicecourtError("--judge goes with --adjust-luck")
         if (self.again is None) != (self.reason is None):
             raise DicecourtError("--again LABEL and --reason TEXT go together")
         if self.command == LEAGUE and not (self.out or self.expect):

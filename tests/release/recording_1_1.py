@@ -27,7 +27,7 @@ import dicecourt.testing
 
 SAMPLES = recording.SAMPLES / "1.1"
 CLOVER = Path(__file__).parent.parent / "samples" / "clover-v1.toml"
-TIMES = ("seconds", "mean_time", "longest_time", "new_mean_time", "old_mean_time", "engine")
+TIMES = ("seconds", "mean_time", "mean_cpu_time", "longest_time", "new_mean_time", "old_mean_time", "engine")
 
 COMMANDS = {
     **{

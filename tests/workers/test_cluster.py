@@ -149,3 +149,14 @@ def test_awkward_entries_play_the_same_games_at_all_four_levels(tmp_path, monkey
     assert here == play(entries, "--isolate") == play(entries, "--sandbox")
     with started_cluster(tmp_path) as (address, _, _):  # with the nanny that the docs' command has
         assert here == play(entries, "--scheduler", address)
+
+
+def test_an_own_judge_is_sent_with_its_data(cluster):
+    Path("lean.txt").write_text("0.5")
+    Path("judge.py").write_text(
+        "from dicecourt import Judge\nclass Mine(Judge):\n    lean = float(open('lean.txt').read())\n"
+        "    def chances(self, state):\n        return [self.lean * each for each in state.estimate()]\n"
+    )
+    run = "run", "ireland", "greedy", "random", "--games", 4, "--seed", 1, "--adjust-luck", "--judge", "judge.py"
+    there, here = cli_json(*run, "--scheduler", cluster[0]), cli_json(*run)
+    assert there["standings"][0]["adjusted_elo"] == here["standings"][0]["adjusted_elo"] is not None

@@ -1,10 +1,23 @@
+import random
 import shutil
 from pathlib import Path
 
 import pytest
 from helpers import SAMPLES
 
-from dicecourt import DicecourtError, compare_bots, load_results, run_league, run_tournament
+from dicecourt import (
+    DicecourtError,
+    DicecourtWarning,
+    compare_bots,
+    load_game,
+    load_results,
+    run_league,
+    run_tournament,
+)
+from dicecourt.analysis.luck import luck_meter
+from dicecourt.core.engine.game_engine import engine_of
+from dicecourt.core.engine.random_source import QuickSource
+from dicecourt.core.engine.state import weighted_outcomes
 from dicecourt.reports.standings import format_results
 from dicecourt.results.adjusted import ADJUSTED_KEYS
 
@@ -82,4 +95,43 @@ def test_a_stored_sample_keeps_its_luck_and_extends():
     shutil.copytree(SAMPLES / "run-v2-luck", "out")
     stored = sorted(row.adjusted_score for row in load_results("out").standings)
     assert stored == pytest.approx([0.478432, 0.521568], abs=1e-6)
-    assert figures(run("ireland", games=8, out="out")) == figures(run("ireland", games=8))
+    finished = run("ireland", games=4, out="out")
+    assert finished.setup.judge == "ireland-1-f3d109b8" and figures(finished) == figures(load_results("out"))
+
+    with pytest.warns(DicecourtWarning, match="the stored games keep the luck that ireland-1-f3d109b8 found"):
+        longer = run("ireland", games=8, out="out")
+    fresh = run("ireland", games=8)
+    assert longer.setup.judge == f"ireland-1-f3d109b8+{fresh.setup.judge}" == load_results("out").setup.judge
+    later_games = figures(fresh)["expert"][0] - figures(run("ireland", games=4))["expert"][0] / 2
+    assert figures(longer)["expert"][0] == pytest.approx(figures(finished)["expert"][0] / 2 + later_games)
+
+
+@pytest.mark.parametrize("game", ["switchboard", "ireland"])
+def test_the_luck_of_a_roll_has_a_mean_of_zero_whichever_reply_is_used(game):
+    game, kinds = load_game(game), set()
+    engine, rng = engine_of(game), random.Random(1)
+    players = [engine.policy("greedy")(), engine.policy("expert")()]
+    state, events = engine.new_state("ab", 0), []
+    for seat, player in enumerate(players):
+        player.begin(state, seat, 1)
+    meter = luck_meter(game, engine.judge())
+
+    def luck_of(code):
+        again = engine.new_state("ab", 0)
+        meter.begin(again, 0)
+        for event in events:
+            meter.note(again, event)
+            again.push(event)
+        return meter.measure(again, code)[0]
+
+    while not state.over and state.turns < 16:
+        if state.chance and state.turns >= 14:
+            lucks = [weight * luck_of(code) for code, weight in weighted_outcomes(state)]
+            assert sum(lucks) == pytest.approx(0, abs=1e-9) and any(lucks)
+            kinds.add(meter.plainness[state.seat] > 0)
+        if state.chance:
+            events.append(state.draw(QuickSource(rng.getrandbits(64))))
+        else:
+            events.append(players[state.seat].pick(state) if state.count_legal() > 1 else state.nth_legal(0))
+        state.push(events[-1])
+    assert True in kinds

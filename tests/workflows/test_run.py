@@ -125,3 +125,20 @@ def test_a_plugin_keeps_a_name_that_a_later_built_in_took():
     write_bot("plugins/master.py", "raise ValueError")
     done = cli("run", "ireland", "master", "random", "--plugins", "plugins", "--games", 2)
     assert "in place of the built-in one" in done.stderr and "master forfeits (crash)" in done.stderr
+
+
+@pytest.mark.parametrize("hosting", [(), ("--isolate",)])
+def test_cpu_time_leaves_out_waiting(hosting):
+    work = "end = time.process_time() + 0.002\nwhile time.process_time() < end: pass\n"
+    write_bot("napper.py", f"{work}time.sleep(0.02); return view.legal[0]")
+    results = cli_json("run", "ireland", "napper.py", "random", "--games", 2, "--max-turns", 8, "--jobs", 1, *hosting)
+    row = row_of(results, "napper")
+    assert 0.0015 < row["mean_cpu_time"] < row["mean_time"] - 0.015
+
+
+def test_a_folder_or_a_plugins_bot_called_champion_is_still_that_bot():
+    write_bot("champion/bot.py", "raise ValueError('mine')")
+    write_bot("plugins/champion.py", "raise ValueError('plugged in')")
+    run = "run", "ireland", "champion", "random", "--games", 2, "--jobs", 1
+    assert "ValueError: mine" in cli(*run).stderr
+    assert "ValueError: plugged in" in cli(*run, "--plugins", "plugins").stderr

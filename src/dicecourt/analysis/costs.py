@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from dicecourt.core.engine.evaluation import Judge
+from dicecourt.core.engine.evaluation import EngineJudge
 from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.core.engine.state import EngineState, weighted_outcomes
 
@@ -17,7 +17,7 @@ class Cost(NamedTuple):
     best: int  # the action played, unless another is better
 
 
-def cost_of(judge: Judge, state: EngineState, played: int, depth: int) -> Cost:
+def cost_of(judge: EngineJudge, state: EngineState, played: int, depth: int) -> Cost:
     worlds = _worlds(state)
     seat = state.seat
 
@@ -48,7 +48,7 @@ def _worlds(state: EngineState) -> list[EngineState]:
     return worlds
 
 
-def _value_after(judge: Judge, before: EngineState, code: int, seat: int, depth: int) -> float:
+def _value_after(judge: EngineJudge, before: EngineState, code: int, seat: int, depth: int) -> float:
     state = before.clone()
     state.push(code)
     for _ in range(_MAX_REPLIES if depth else 0):

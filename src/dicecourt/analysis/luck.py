@@ -2,17 +2,23 @@
 
 Luck is the judge's value after the event and a quick reply, less the mean of that value over all that could have come.
 Whatever the judge says, luck has a mean of zero, so it can be taken from a score without bias.
+
+A roll is only as good as what its player makes of it. So the reply is the judge's own for a player who has played more
+like the judge so far in this game, and `greedy`'s for one who has played more plainly. That choice is made before the
+event is looked at, so it leaves the mean at zero.
 """
 
-from dicecourt.core.engine.evaluation import Judge
+import hashlib
+
+from dicecourt.core.engine import constants
+from dicecourt.core.engine.evaluation import EngineJudge
 from dicecourt.core.engine.game_engine import engine_of
-from dicecourt.core.engine.player import Recorder
+from dicecourt.core.engine.player import Player, Recorder
 from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.core.engine.state import EngineState, weighted_outcomes
 from dicecourt.core.game import Game
 from dicecourt.support.errors import DicecourtError
 
-_MAX_REPLIES = 8
 _SAMPLED_DEALS = 32
 _MAX_DEAL_EVENTS = 100_000
 
@@ -20,21 +26,25 @@ _MAX_DEAL_EVENTS = 100_000
 class LuckMeter(Recorder):
     """Adds up the luck of one game at a time. A deal has too many outcomes to list, so it is compared with samples."""
 
-    def __init__(self, judge: Judge, roll_groups: dict[int, int]) -> None:
-        """`roll_groups` maps the code of each roll to the one that stands for all that play alike."""
+    def __init__(self, judge: EngineJudge, roll_groups: dict[int, int], plain: Player | None) -> None:
+        """`roll_groups` maps each roll's code to the one that stands for all that play alike."""
         self.judge = judge
         self.roll_groups = roll_groups
+        self.plain = plain
         self.roll_odds: list[tuple[int, int]] = []
+        self.expected: list[float] = []  # each seat's mean value, over the last roll or card that was measured
 
-    def begin(self, state: EngineState, seed: int, follower: Recorder | None = None) -> None:
-        """Start on a game. `seed` samples the deals, and must be unrelated to the real one. `follower` is told of each
-        event too.
-        """
+    def begin(self, state: EngineState, game_seed: int, follower: Recorder | None = None) -> None:
+        """Start on a game. `follower` is told of each event too."""
         self.scratch = state.clone()
-        self.source = QuickSource(seed)
+        # The sampled deals must be unrelated to the real one.
+        self.source = QuickSource(int.from_bytes(hashlib.sha256(b"luck/%d" % game_seed).digest()[:8]))
         self.follower = follower
         self.total = [0.0] * state.players
         self.usual_deal: list[float] | None = None
+        self.plainness = [0.0] * state.players  # how much better the plain reply has foretold each seat's play
+        self.replier = constants.NOBODY  # the seat that had the last roll or card
+        self.by_judge = self.by_plain = 0.0  # what each kind of reply made of that
 
     def note(self, state: EngineState, code: int) -> None:
         if self.follower is not None:
@@ -48,13 +58,14 @@ class LuckMeter(Recorder):
         """Each seat's luck in the roll or card about to be played. The luck of a deal all comes with its last event."""
         if state.setting_up:
             return self._measure_deal(state, code)
+        self._compare_replies(state)
+        is_plain = self.plainness[state.seat] > 0
         came = self.roll_groups.get(code, code)
         mean = [0.0] * state.players
         whole = 0.0
         actual = None
         for outcome, weight in self._odds(state, code):
-            self._play(state, outcome)
-            values = self._value()
+            values = self._value_after(state, outcome, is_plain)
             whole += weight
             for seat in range(state.players):
                 mean[seat] += weight * values[seat]
@@ -62,7 +73,29 @@ class LuckMeter(Recorder):
                 actual = values
         if actual is None:
             raise DicecourtError("luck cannot be measured: a roll or card came that the game's draw does not list")
-        return [actual[seat] - mean[seat] / whole for seat in range(state.players)]
+        if self.plain is not None:
+            self.replier = seat = state.seat
+            other = self._value_after(state, came, not is_plain)[seat]
+            self.by_judge = other if is_plain else actual[seat]
+            self.by_plain = actual[seat] if is_plain else other
+        self.expected = [mean[seat] / whole for seat in range(state.players)]
+        return [actual[seat] - self.expected[seat] for seat in range(state.players)]
+
+    def _compare_replies(self, state: EngineState) -> None:
+        """Add the judge's squared error about what the last player would do, less the plain reply's."""
+        if self.replier != constants.NOBODY and self.by_judge != self.by_plain:
+            self.scratch.copy_from(state)
+            real = self._value()[self.replier]
+            self.plainness[self.replier] += (self.by_plain - self.by_judge) * (2 * real - self.by_plain - self.by_judge)
+
+    def _value_after(self, state: EngineState, outcome: int, is_plain: bool) -> list[float]:
+        scratch = self.scratch
+        self._play(state, outcome)
+        if is_plain and self.plain is not None:
+            self.plain.begin(scratch, state.seat, 0)
+            while not (scratch.over or scratch.chance or scratch.turns != state.turns):
+                scratch.push(scratch.nth_legal(0) if scratch.count_legal() == 1 else self.plain.pick(scratch))
+        return self._value()
 
     def _odds(self, state: EngineState, code: int) -> list[tuple[int, int]]:
         if code not in self.roll_groups:
@@ -112,22 +145,11 @@ class LuckMeter(Recorder):
 
     def _value(self) -> list[float]:
         """Each seat's value in the scratch state, once the judge has played on to the next roll or card."""
-        scratch = self.scratch
-        turns = self.scratch.turns
-        for _ in range(_MAX_REPLIES):
-            if scratch.over or scratch.chance or scratch.turns != turns:
-                break
-            scratch.push(scratch.nth_legal(0) if scratch.count_legal() == 1 else self.judge.reply(scratch))
-        if scratch.over:
-            return list(scratch.scores())
-        self.judge.weigh(scratch)
-        return [self.judge.chance[seat] for seat in range(scratch.players)]
+        self.judge.glance(self.scratch)
+        return [self.judge.chance[seat] for seat in range(self.scratch.players)]
 
 
-def judge_of(game: Game) -> Judge:
-    """A new judge. It raises `DicecourtError` for a plugin that has no `estimate`."""
-    return engine_of(game).judge()
-
-
-def luck_meter(game: Game, judge: Judge | None = None) -> LuckMeter:
-    return LuckMeter(judge or judge_of(game), engine_of(game).roll_groups())
+def luck_meter(game: Game, judge: EngineJudge) -> LuckMeter:
+    engine = engine_of(game)
+    greedy = engine.policies.get("greedy")
+    return LuckMeter(judge, engine.roll_groups(), greedy() if greedy else None)

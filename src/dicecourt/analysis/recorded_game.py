@@ -8,7 +8,8 @@ from math import fsum
 from typing import NamedTuple
 
 from dicecourt.analysis.costs import MAX_DEPTH, cost_of
-from dicecourt.analysis.luck import LuckMeter, luck_meter
+from dicecourt.analysis.judges import Meters
+from dicecourt.analysis.luck import LuckMeter
 from dicecourt.analysis.results import GameAnalysis, Skipped, Step
 from dicecourt.core.engine.constants import FORFEIT, PASS
 from dicecourt.core.engine.hidden_cards import Undecided
@@ -90,7 +91,12 @@ def check_depth(depth: int) -> None:
 
 
 def analyse_game(
-    passage: Passage, rulebook: Rulebook, depth: int, player: str | None = None, up_to_fault: bool = False
+    passage: Passage,
+    rulebook: Rulebook,
+    meters: Meters,
+    depth: int,
+    player: str | None = None,
+    up_to_fault: bool = False,
 ) -> GameAnalysis | Skipped | None:
     """Analyse one game. Given a `player`, only that player's decisions get a cost, and a game without them is None."""
     place = (passage.file, passage.number)
@@ -103,15 +109,16 @@ def analyse_game(
         if fault and not (up_to_fault and replayer):
             return Skipped(*place, fault.line, True, f"{fault.rule} {fault.message}")
         assert replayer is not None
+        meter = meters.of(replayer.record.game)
         if not judged.is_guessed:
-            return _analysed(passage, replayer, played, depth, player)
+            return _analysed(passage, meter, replayer, played, depth, player)
         samples = []
         for seed in range(_SAMPLES):
             with contextlib.suppress(Undecided):  # a random search may miss what the first one found
                 sample, steps = _followed(passage, rulebook, random.Random(seed))
                 if sample.replayer and sample.replayer.events == replayer.events:
-                    samples.append(_analysed(passage, sample.replayer, steps, depth, player))
-        return _averaged(samples or [_analysed(passage, replayer, played, depth, player)])
+                    samples.append(_analysed(passage, meter, sample.replayer, steps, depth, player))
+        return _averaged(samples or [_analysed(passage, meter, replayer, played, depth, player)])
     except _TooLong:
         return Skipped(*place, passage.line, False, f"it has over {MAX_REPLAY_EVENTS:,} events")
     except DicecourtError as error:  # too many gaps, no judge, or odds that cannot be listed
@@ -124,13 +131,12 @@ def _followed(passage: Passage, rulebook: Rulebook, rng: random.Random | None) -
 
 
 def _analysed(
-    passage: Passage, replayer: Replayer, played: list[_Played], depth: int, player: str | None
+    passage: Passage, meter: LuckMeter, replayer: Replayer, played: list[_Played], depth: int, player: str | None
 ) -> GameAnalysis:
     record = replayer.record
     names = list(replayer.record.names)
     place = (passage.file, passage.number)
     is_wanted = [player is None or fold(player) == fold(name) for name in names]
-    meter = luck_meter(record.game)
     meter.begin(opening_of(record), 0)
     judge = meter.judge
     steps = list[Step]()

@@ -66,6 +66,9 @@ def check(
 @click.option("--bot", "bots", multiple=True, metavar="LABEL=ENTRY", help="Also confirm its hash and every choice.")
 @click.option("--commitment", metavar="HASH", help="Also confirm that the seed comes from this published seal.")
 @click.option("--sandbox", is_flag=True, help="Take away that bot's files and network.")
+@click.option("--judge", type=shared.FILE, metavar="FILE.py", help="The run's own judge, for its adjusted figures.")
+@click.option("--skip-luck", is_flag=True, help="Do not recompute adjusted figures, which takes most of the time.")
+@shared.jobs
 @click.option(
     "--board", "boards", type=shared.FILE, multiple=True, metavar="NAME_OR_FILE", help="The board that was played on."
 )
@@ -77,6 +80,9 @@ def verify(
     bots: tuple[str, ...],
     commitment: str | None,
     sandbox: bool,
+    judge: str | None,
+    skip_luck: bool,
+    jobs: int | None,
     boards: tuple[str, ...],
     plugins: tuple[str, ...],
     form: str,
@@ -100,6 +106,9 @@ def verify(
             board=boards,
             plugins=plugins,
             sandbox=sandbox,
+            judge=judge,
+            skip_luck=skip_luck,
+            jobs=jobs,
             on_read=progress.advance,
         )
     print(format_verification(found, form), flush=True)
@@ -123,6 +132,7 @@ def verify(
 )
 @click.option("--analyse", is_flag=True, help="Add the chances, each roll's luck and each decision's cost.")
 @shared.depth
+@shared.judge
 @shared.rulebook
 def replay(
     file: str,
@@ -134,6 +144,7 @@ def replay(
     results: str | None,
     analyse: bool,
     depth: int | None,
+    judge: str | None,
     boards: tuple[str, ...],
     options: dict[str, str],
     plugins: tuple[str, ...],
@@ -147,8 +158,8 @@ def replay(
         raise click.UsageError("give --html or --position, not both")
     if analyse and (position or bot is not None):
         raise click.UsageError("--analyse takes no --position or --bot")
-    if depth is not None and not analyse:
-        raise click.UsageError("--depth goes with --analyse")
+    if (depth is not None or judge is not None) and not analyse:
+        raise click.UsageError(f"{'--judge' if depth is None else '--depth'} goes with --analyse")
     rulebook = Rulebook(boards, options, plugins)
     if bot is not None:
         if html or position or turn is not None:
@@ -156,9 +167,9 @@ def replay(
         sys.exit(_run_bot(file, number, bot, results, rulebook))
     if results:
         raise click.UsageError("--results goes with --bot")
-    check_outputs([(html, PAGE)], [file, *boards, *rulebook.catalog.files()])
+    check_outputs([(html, PAGE)], [file, judge, *boards, *rulebook.catalog.files()])
     game = replay(file, number, rulebook)
-    analysis = _analysis(game.source, rulebook, 1 if depth is None else depth) if analyse else None
+    analysis = _analysis(game.source, rulebook, 1 if depth is None else depth, judge) if analyse else None
     if html:
         from dicecourt.reports.pages.replay import replay_page
 
@@ -178,12 +189,14 @@ def replay(
     sys.exit(1 if game.fault else 0)
 
 
-def _analysis(passage: "Passage", rulebook: "Rulebook", depth: int) -> "Analysis":
+def _analysis(passage: "Passage", rulebook: "Rulebook", depth: int, judge: str | None) -> "Analysis":
+    from dicecourt.analysis.judges import Meters, judge_files
     from dicecourt.analysis.recorded_game import analyse_game, check_depth
     from dicecourt.analysis.results import analysis_of, problems_of
 
     check_depth(depth)
-    analysis = analysis_of([analyse_game(passage, rulebook, depth, up_to_fault=True)], depth)
+    meters = Meters(judge_files(judge))
+    analysis = analysis_of([analyse_game(passage, rulebook, meters, depth, up_to_fault=True)], depth)
     if not analysis.games:
         raise DicecourtError(f"{problems_of(analysis)[0]}; replay it without --analyse")
     return analysis
@@ -217,6 +230,7 @@ def _run_bot(file: str, number: int, bot: str, results: str | None, rulebook: "R
 @click.option("--game", type=click.IntRange(1), metavar="N", help="Only this game of each file, step by step.")
 @click.option("--player", metavar="NAME", help="Only this player's games and decisions.")
 @shared.depth
+@shared.judge
 @shared.rulebook
 @shared.jobs
 @shared.output_format("junit", "github")
@@ -225,6 +239,7 @@ def analyse(
     game: int | None,
     player: str | None,
     depth: int | None,
+    judge: str | None,
     boards: tuple[str, ...],
     options: dict[str, str],
     plugins: tuple[str, ...],
@@ -250,6 +265,7 @@ def analyse(
         board=boards,
         options=options,
         plugins=plugins,
+        judge=judge,
     )
     if game is not None and len(analysis.games) == 1 and form in ("table", "markdown"):
         print(format_steps(analysis, None, form), end="\n\n")

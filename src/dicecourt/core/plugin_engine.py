@@ -1,23 +1,20 @@
 """The engine of a plugin's game. What a built-in game writes by hand is worked out here from the plugin's classes."""
 
 import json
-import math
 import pickle
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 from urllib.parse import quote, unquote
 
-from dicecourt.core.engine.constants import MAX_SEATS, NOBODY
-from dicecourt.core.engine.evaluation import Judge
+from dicecourt.core.engine.constants import NOBODY
+from dicecourt.core.engine.evaluation import EngineJudge
 from dicecourt.core.engine.game_engine import GameEngine
 from dicecourt.core.engine.positions import Fields, NoPositions, PositionError, require
-from dicecourt.core.engine.state import EngineState
-from dicecourt.core.state import PluginState, StateRules, own_attributes, state_around
+from dicecourt.core.judge import ChancesJudge
+from dicecourt.core.state import PluginState, StateRules, own_attributes
 from dicecourt.support.errors import DicecourtError, cause
 from dicecourt.support.words import quoted, suggestion
-
-_MAX_TRIED = 64  # how many of a decision's actions the judge compares
 
 
 class PluginEngine(GameEngine):
@@ -34,11 +31,11 @@ class PluginEngine(GameEngine):
     def rolls(self, total: int | None) -> list[int]:
         return list(filter(self.is_roll, range(self.lexicon.game.code_count())))
 
-    def judge(self) -> Judge:
+    def judge(self) -> EngineJudge:
         game: Any = self.lexicon.game
         if not game._has_estimate():
             raise DicecourtError(f"{game.name} defines no estimate(), so its luck cannot be told from skill")
-        return EstimateJudge(game)
+        return ChancesJudge("estimate", game.estimate, f"{game.name}: estimate()")
 
     def lacks_cards(self, state: PluginState) -> bool:
         return state.was_hidden and type(state.rules).hide is not StateRules.hide
@@ -100,29 +97,6 @@ class PluginEngine(GameEngine):
         table = state.lexicon.fingerprint, state.players, state.max_turns
         turn = state.turns, state.seat, state.previous_seat, state.chance, state.setting_up, state.over, state.winner
         return table, turn, _frozen(own_attributes(state.rules))
-
-
-class EstimateJudge(Judge):
-    """Judges a position by the game's `estimate`, and replies with the action whose estimate is best."""
-
-    def __init__(self, game: Any) -> None:
-        super().__init__("estimate")
-        self.game = game
-
-    def weigh(self, state: EngineState) -> None:
-        found = self.game.estimate(state_around(state))
-        if found is None or len(found) != state.players or not all(map(math.isfinite, found)):
-            raise DicecourtError(f"{self.game.name}: estimate() must give a number for each seat, not {found}")
-        self.chance = [min(1.0, max(0.0, each)) for each in found] + [0.0] * (MAX_SEATS - state.players)
-
-    def reply(self, state: EngineState) -> int:
-        def value(code: int) -> float:
-            after = state.clone()
-            after.push(code)
-            return self.chances(after)[state.seat]
-
-        codes = state.legal_codes()
-        return max(codes[:: 1 + len(codes) // _MAX_TRIED], key=value, default=0)
 
 
 # A state's own attributes as text, and as a key.

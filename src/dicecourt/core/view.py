@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 from dicecourt.core import drawing
 from dicecourt.core import state as states
 from dicecourt.core.action import Action
+from dicecourt.core.afterstates import Afterstates, afterstates_of
 from dicecourt.core.engine.evaluation import Encoder
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.player import DEFAULT_GAME_SECONDS, DEFAULT_MOVE_SECONDS, History
@@ -158,6 +159,14 @@ class View:
         if code < 0 or not self._legal or not self._masked.allows(code):
             raise ValueError(f"{quoted(str(action))} is not legal here")
         return encoder.index_of(self._masked, code)
+
+    def afterstates(self, limit: int | None = None) -> Afterstates:
+        """The distinct ways to finish this turn, or to play it up to the next roll or card, and a row of numbers each.
+
+        If there are more than `limit`, the ways stop after as many actions as that allows. By default the limit is as
+        many rows as fill 128 MB.
+        """
+        return afterstates_of(self._masked, _encoder_of(self), len(self._legal) > 0, limit)
 
     def encoding_version(self) -> int:
         """The version of the observation and the action index, which a trained policy depends on."""

@@ -160,7 +160,7 @@ class Resolver:
         name, _, parameters = source.partition(":")
         existing = self._existing(source)
         is_offered = any(bot.name == name for bot, _ in self.catalog.offers(self.game).bots)
-        if existing and (existing[0] != name or not is_offered):
+        if existing and (existing[0] != name or not is_offered or self._gives_way(name)):
             return self._of_path(_with_rest(entry, *existing[1:]), self._path(existing[0]))
         looks_like_file = re.match(r"(?is).*?\.(py|zip|tgz|gz)(?=:|$)", source)
         if not is_offered and (looks_like_file or "/" in name):
@@ -168,6 +168,15 @@ class Resolver:
             raise DicecourtError(f"{missing}: no such file{'' if looks_like_file else ' or folder'}")
         bot = self.catalog.bot(name, self.game)
         return self._of_class(replace(entry, bot=bot, parameters=read_parameters(parameters)))
+
+    def _gives_way(self, name: str) -> bool:
+        """A folder called `champion` was an entry before there was such a built-in bot, and it stays one."""
+        if name != "champion" or not self._path(name).is_dir() or self._path(name) in self.outputs:
+            return False
+        if not self.catalog.bot(name, self.game).__module__.startswith("dicecourt."):
+            return False
+        self.notice(f"champion is {self._path(name)}, in place of the built-in bot")
+        return True
 
     def _path(self, name: str) -> Path:
         return Path(os.path.abspath(self.folder / os.path.expanduser(name)))

@@ -31,6 +31,7 @@ class Lineup:
     private: tuple[Path, ...] = ()  # the run's own files, which a sandbox must not show
     clocks: tuple[float, float] | None = None  # the move and game times that bots are told where no limits hold
     is_debugged: bool = False  # every Python bot then runs in the user's own process
+    judge_files: tuple[Path, ...] = ()  # of an author's judge, with its main file first
     moved_out: frozenset[int] = frozenset()  # entries that turned out not to be self-contained
     # It travels with the lineup, since Dask gives its workers a seed of its own.
     hash_seed: dict[str, str] = field(default_factory=variables)

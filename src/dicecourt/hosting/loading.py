@@ -10,7 +10,7 @@ import os
 import site
 import sys
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
@@ -128,7 +128,7 @@ def load_here(entry: Entry, game: Game, home: Home = Home.CALLER) -> tuple[Playe
             raise DicecourtError(f"it plays {listing(games_of(bot) or (), 'and')}, not {game.name}")
         if bot.choose is Bot.choose:
             raise DicecourtError(f"{bot.__name__} has no choose method")
-        _check_parameters(bot, entry)
+        check_parameters(bot, entry.parameters)
         if is_compiled(bot) and issubclass(bot, CompiledBot):
             return bot(**entry.parameters).player(), bot.name
         player = PythonPlayer(game, bot, entry.parameters, visit, partial(in_users_terms, entry, package))
@@ -174,10 +174,10 @@ def _class_in(module: ModuleType, path: Path, class_name: str, game: str) -> typ
     return bots[0]
 
 
-def _check_parameters(bot: type[Bot], entry: Entry) -> None:
+def check_parameters(bot: type[Bot], parameters: Mapping[str, object]) -> None:
     signature = inspect.Signature() if bot.__init__ is object.__init__ else inspect.signature(bot)
     try:
-        signature.bind(**entry.parameters)
+        signature.bind(**parameters)
     except TypeError as error:
         takes = listing(signature.parameters, "and") if signature.parameters else "no parameters"
         raise DicecourtError(f"{bot.__name__} takes {takes}: {error}") from None

@@ -17,10 +17,11 @@ cdef class _Choosing:
     pass
 
 cdef class PythonPlayer(Player):
-    cdef object game, bot, instance, choose, visit, reword
+    cdef readonly object bot, visit
+    cdef object game, instance, choose, reword
     cdef views.ViewContext context
     cdef views.ViewMaker view_maker
-    cdef dict parameters
+    cdef readonly dict parameters
     cdef bint has_end_hook
     cdef inline _call(self, method, argument)
 

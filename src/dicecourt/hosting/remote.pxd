@@ -16,6 +16,7 @@ cdef class Channel:
     cdef int _to, _from
     cdef bytes _unsent
     cdef list _processes
+    cdef dict _cpu
     cdef int64_t _measured_at, _counted_at, _weighed_at
 
     @cython.locals(unsent=bytes, sent=Py_ssize_t)

@@ -16,6 +16,7 @@ from dicecourt.hosting.limits import SECOND, HostSettings
 from dicecourt.hosting.sandbox import confined
 from dicecourt.support import clock, hash_seed, native
 from dicecourt.support.processes import (
+    cpu_time,
     descendants,
     describe_exit,
     kill,
@@ -68,6 +69,7 @@ class Channel:
         self._memory = memory  # 0 for no limit
         self._processes = [self.process.pid]
         self._measured_at = self._counted_at = self._weighed_at = native.nanoseconds()
+        self._cpu: dict[int, int] = {}  # by process
         self.peak_memory = 0
         self.is_open = True
         self.tells_stack = False
@@ -139,6 +141,12 @@ class Channel:
         self._processes = [self.process.pid, *descendants(self.process.pid)]
         self._counted_at = native.nanoseconds()
         return self._processes
+
+    def cpu_used(self) -> int:
+        """The nanoseconds that its processes have used since this was last asked."""
+        before = self._cpu
+        self._cpu = {pid: cpu_time(pid) for pid in self._processes}
+        return sum([max(0, used - before.get(pid, 0)) for pid, used in self._cpu.items()])
 
     def check_memory(self) -> None:
         self._measured_at = native.nanoseconds()

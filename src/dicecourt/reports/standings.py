@@ -25,10 +25,11 @@ def format_results(results: Results, form: str) -> str:
         return as_json(results)
     if form == "csv":
         return _as_csv(results)
-    headers = ["#", "bot", "games", "wins", "draws", "forfeits", "score", "95%", "elo", "95%", "mean time", "longest"]
+    headers = ["#", "bot", "games", "wins", "draws", "forfeits", "score", "95%", "elo", "95%"]
+    headers += ["mean time", "longest", "mean cpu"]
     rows = list(map(_row, places(results.standings), results.standings))
     if not results.seed:  # from transcripts, which may be of people and have no times
-        headers, rows = ["#", "player", *headers[2:-2]], [cells[:-2] for cells in rows]
+        headers, rows = ["#", "player", *headers[2:-3]], [cells[:-3] for cells in rows]
     is_shared = any(row.rival_forfeits for row in results.standings)
     if is_shared:
         headers.insert(6, "rival forfeits")
@@ -104,6 +105,7 @@ def _row(place: int | str, row: Standing) -> Cells:
         f"{round(row.elo_low):+} to {round(row.elo_high):+}",
         duration(row.mean_time),
         duration(row.longest_time),
+        "" if row.mean_cpu_time is None else duration(row.mean_cpu_time),
     )
 
 
@@ -133,6 +135,7 @@ def _as_csv(results: Results) -> str:
         "rank",
         *adjusted,
         "rival_forfeits",
+        "mean_cpu_time",
     ]
     rows = [
         [
@@ -144,6 +147,7 @@ def _as_csv(results: Results) -> str:
             row.rank,
             *[getattr(row, key) for key in adjusted],
             row.rival_forfeits,
+            row.mean_cpu_time,
         ]
         for row in results.standings
     ]

@@ -101,6 +101,7 @@ class Standing:
     adjusted_elo_low: float | None = None
     adjusted_elo_high: float | None = None
     rival_forfeits: int | None = None  # games whose point it shared because of one. Release 1.1 did not count them
+    mean_cpu_time: float | None = None  # as `mean_time`, but less swayed by load. Release 1.1 did not measure it
 
 
 @dataclass(frozen=True)
@@ -385,6 +386,7 @@ def _standings(
                 reasons,
                 run_info.entry_hashes[entrant] if run_info.entry_hashes else "",
                 rival_forfeits=tally.endings[entrant, "shared"],
+                mean_cpu_time=times.cpu / times.metered / 1e9 if times.metered else None,
             )
         )
     return ranked(rows, run_info.references)

@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from dicecourt.core.engine cimport constants
 from dicecourt.core.engine.evaluation cimport Encoder
@@ -14,11 +14,16 @@ cdef int _MAX_STARTS
 cdef class LearnerGame:
     cdef EngineState opening
     cdef readonly EngineState state
-    cdef list players, recorders
+    cdef list players, recorders, codes
     cdef int fixed_seat, seat, chosen
     cdef QuickSource source
-    @cython.locals(_=int, seat=int, player=Player)
+    cdef uint64_t first_counter
+    @cython.locals(_=int, seat=int)
     cdef void start(self) except *
+    @cython.locals(other=int, player=Player)
+    cdef int _seat_players(self, int seat, uint64_t counter) except -1
+    @cython.locals(code=int, player=Player)
+    cpdef follow(self, int seat, uint64_t first_counter, list codes, uint64_t counter)
     @cython.locals(recorder=Recorder)
     cdef int push(self, int code) except -1
     @cython.locals(state=EngineState, events=int, player=Player)
@@ -29,7 +34,7 @@ cdef class GameBatch:
     cdef Encoder encoder
     cdef readonly list games
     @cython.locals(row=Py_ssize_t, game=LearnerGame)
-    cpdef reset(self, seeds)
+    cpdef reset(self, rows, seeds)
     @cython.locals(row=Py_ssize_t, game=LearnerGame, indices='int64_t*')
     cpdef Py_ssize_t choose(self, actions) except -2
     @cython.locals(row=Py_ssize_t, game=LearnerGame, reward='float*', won='char*', drawn='char*')

@@ -27,27 +27,50 @@ class LearnerGame:
         self.fixed_seat = fixed_seat  # or NOBODY
         self.seat = 0
         self.source = QuickSource(0)
+        self.first_counter = 0  # that of the source as this game began
+        self.codes: list[int] = []  # of this game so far
         self.chosen = constants.PASS
 
     def start(self) -> None:
         for _ in range(_MAX_STARTS):
-            self.state.copy_from(self.opening)
-            self.seat = self.source.below(0, self.state.players) if self.fixed_seat < 0 else self.fixed_seat
-            self.recorders = []
-            for seat in range(self.state.players):
-                if seat != self.seat:
-                    player = self.players[seat]
-                    player.begin(self.state, seat, self.source.word(0))
-                    if player.recorder is not None:
-                        self.recorders.append(player.recorder)
+            seat = self.source.below(0, self.state.players) if self.fixed_seat < 0 else self.fixed_seat
+            self._seat_players(seat, self.source.counter)
             self.play_on()
             if not self.state.over:
                 return
         raise DicecourtError(f"{_MAX_STARTS} games ended before the learner had a choice; raise max_turns")
 
+    def _seat_players(self, seat: int, counter: int) -> None:
+        self.state.copy_from(self.opening)
+        self.seat = seat
+        self.source.counter = self.first_counter = counter
+        self.codes = []
+        self.recorders = []
+        for other in range(self.state.players):
+            if other != seat:
+                player = self.players[other]
+                player.begin(self.state, other, self.source.word(0))
+                if player.recorder is not None:
+                    self.recorders.append(player.recorder)
+
+    def story(self) -> tuple[int, int, list[int], int]:
+        """What `follow` needs to bring another row to this point."""
+        return self.seat, self.first_counter, self.codes.copy(), self.source.counter
+
+    def follow(self, seat: int, first_counter: int, codes: list[int], counter: int) -> None:
+        """A bot cannot be copied, so the opponents are shown this game again, and come to remember what they did."""
+        self._seat_players(seat, first_counter)
+        for code in codes:
+            if not self.state.chance and self.state.seat != seat and self.state.count_legal() > 1:
+                player = self.players[self.state.seat]
+                player.pick(self.state)
+            self.push(code)
+        self.source.counter = counter
+
     def push(self, code: int) -> None:
         for recorder in self.recorders:
             recorder.note(self.state, code)
+        self.codes.append(code)
         self.state.push(code)
 
     def play_on(self) -> None:
@@ -77,8 +100,8 @@ class GameBatch:
         self.encoder = encoder
         self.games = games
 
-    def reset(self, seeds: Sequence[int | None]) -> None:
-        for row in range(len(self.games)):
+    def reset(self, rows: Sequence[int], seeds: Sequence[int | None]) -> None:
+        for row in rows:
             game = self.games[row]
             seed = seeds[row]
             if seed is not None:

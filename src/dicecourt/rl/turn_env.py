@@ -64,6 +64,14 @@ class TurnEnv(AECEnv):  # type: ignore[misc]
         self._state = new_engine_state(game, self.possible_agents, max_turns)
         self._state.source = QuickSource(secrets.randbits(64))
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_state": self._state.dump()}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        self.__dict__.update(saved)
+        self._state = new_engine_state(self._game, self.possible_agents, self._max_turns)
+        self._state.load(saved["_state"])
+
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
 

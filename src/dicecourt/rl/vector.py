@@ -1,8 +1,10 @@
 """A compiled batch of games, in Gymnasium's vector API."""
 
 import operator
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import gymnasium
@@ -18,12 +20,15 @@ from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.core.game import Game
 from dicecourt.core.state import new_engine_state
+from dicecourt.hosting.loading import check_parameters
+from dicecourt.hosting.named import NamedBot, named_bot
 from dicecourt.hosting.python_bot import PythonPlayer
 from dicecourt.rl.batch import GameBatch, LearnerGame
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import quoted
 
 Arrays = dict[str, NDArray[Any]]
+Opponent = str | Path | type[Bot]
 MAX_ENVS = 16_384
 
 
@@ -37,7 +42,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
         self,
         game: str | Game,
         num_envs: int,
-        opponent: str | type[Bot] = "greedy",
+        opponent: Opponent = "greedy",
         *,
         players: int = 2,
         seat: int | None = None,
@@ -53,13 +58,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
         if seat is not None and not 0 <= operator.index(seat) < players:
             raise DicecourtError(f"seat is from 0 to {players - 1}, or None for any, not {seat}")
         encoder = engine_of(game).encoder(players)
-        new_player = _opponent_maker(opponent, game)
-        opening = new_engine_state(game, [f"player_{each}" for each in range(players)], max_turns)
-        fixed_seat = constants.NOBODY if seat is None else seat
-        games = [LearnerGame(opening, [new_player() for _ in range(players)], fixed_seat) for _ in range(num_envs)]
-        self._encoder = encoder
-        self._batch = GameBatch(encoder, games)
-        self._rows = len(games)
+        self._table = game, opponent, players, constants.NOBODY if seat is None else seat, max_turns
+        self._rows = self.num_envs
+        self._make_games()
         self._is_seeded = self._is_ready = False
         self.metadata = {
             "autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP,
@@ -73,12 +74,33 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
 
+    def _make_games(self) -> None:
+        game, opponent, players, fixed_seat, max_turns = self._table
+        self._new_player = _opponent_maker(opponent, game)  # it keeps the copy of a folder's bot in being
+        opening = new_engine_state(game, [f"player_{each}" for each in range(players)], max_turns)
+        seatings = [[self._new_player() for _ in range(players)] for _ in range(self._rows)]
+        self._encoder = engine_of(game).encoder(players)
+        self._batch = GameBatch(self._encoder, [LearnerGame(opening, each, fixed_seat) for each in seatings])
+
+    def __getstate__(self) -> tuple[dict[str, Any], list[Any]]:
+        plain = {name: value for name, value in vars(self).items() if name not in ("_new_player", "_encoder", "_batch")}
+        return plain, [game.story() for game in self._batch.games] if self._is_seeded else []
+
+    def __setstate__(self, saved: tuple[dict[str, Any], list[Any]]) -> None:
+        vars(self).update(saved[0])
+        self._make_games()
+        with _no_forfeits():
+            for game, story in zip(self._batch.games, saved[1], strict=False):
+                game.follow(*story)
+
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Arrays, dict[str, Any]]:
-        """One seed gives row `i` the seed `seed + i`. With none, each row's dice go on from where they were."""
-        if options and "reset_mask" in options:
-            raise DicecourtError("reset_mask is not supported: a game that has ended starts again at the next step")
+        """One seed gives row `i` the seed `seed + i`. With none, each row's dice go on from where they were.
+
+        With the option `reset_mask`, an array of booleans, only the rows that it marks start again.
+        """
+        rows = self._rows_in(options["reset_mask"]) if options and "reset_mask" in options else range(self._rows)
         if seed is None or isinstance(seed, int | np.integer):
             super().reset(seed=None if seed is None else int(seed))
             seed = [None if seed is None else int(seed) + row for row in range(self._rows)]
@@ -90,9 +112,17 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
         self._is_seeded = True
         self._is_ready = False
         with _no_forfeits():
-            self._batch.reset(seeds)
+            self._batch.reset(rows, seeds)
         self._is_ready = True
         return self._observe()
+
+    def _rows_in(self, reset_mask: ArrayLike) -> Sequence[int]:
+        mask = np.asarray(reset_mask)
+        if mask.shape != (self._rows,) or mask.dtype != np.bool_:
+            raise ValueError(f"reset_mask is {self._rows} booleans, not {mask.dtype} of shape {mask.shape}")
+        if not self._is_ready and not mask.all():
+            raise gymnasium.error.ResetNeeded("reset every row first; after that, reset_mask can choose some")
+        return [row for row in range(self._rows) if mask[row]]
 
     def step(self, actions: ArrayLike) -> tuple[Arrays, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
         """If any action is masked, this raises `ValueError` and no game moves."""
@@ -124,16 +154,21 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
         return {"observation": observations, "action_mask": masks}, infos
 
 
-def _opponent_maker(opponent: str | type[Bot], game: Game) -> Callable[[], Player]:
+def _opponent_maker(opponent: Opponent, game: Game) -> Callable[[], Player]:
     """An opponent runs in the caller's process, with no clock."""
-    bot = Catalog().bot(opponent, game.name) if isinstance(opponent, str) else opponent
-    if not (isinstance(bot, type) and issubclass(bot, Bot)):
-        raise DicecourtError(f"opponent is a bot's name or a subclass of Bot, not {quoted(repr(bot))}")
+    if isinstance(opponent, str | Path):
+        named = named_bot(os.fspath(opponent), game, Catalog(), {})
+    elif isinstance(opponent, type) and issubclass(opponent, Bot):
+        named = NamedBot(opponent, {})
+    else:
+        raise DicecourtError(f"opponent is a bot's name or a subclass of Bot, not {quoted(repr(opponent))}")
+    bot = named.cls
     if not plays(bot, game.name):
         raise DicecourtError(f"the opponent {bot.name} does not play {game.name}")
+    check_parameters(bot, named.parameters)
     if issubclass(bot, CompiledBot) and bot.choose is CompiledBot.choose:
-        return bot().player
-    return lambda: PythonPlayer(game, bot, parameters={}, visit=None, reword=str)
+        return bot(**named.parameters).player
+    return lambda: PythonPlayer(game, bot, named.parameters, named.visit, reword=str)
 
 
 @contextmanager

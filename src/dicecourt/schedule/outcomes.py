@@ -1,6 +1,7 @@
 """How games ended, in the compact form in which they travel and are stored."""
 
 import math
+import operator
 import struct
 from collections.abc import Mapping
 from functools import lru_cache
@@ -91,9 +92,12 @@ class Thinking(NamedTuple):
     nanoseconds: int = 0
     longest: int = 0
     memory: int = 0  # its peak in bytes, if it has a process of its own
+    metered: int = 0  # the decisions whose CPU time is known; release 1.1 stored none
+    cpu: int = 0  # their nanoseconds
 
     def plus(self, other: "Thinking") -> "Thinking":
-        return Thinking(self[0] + other[0], self[1] + other[1], max(self[2], other[2]), max(self[3], other[3]))
+        total = Thinking(*map(operator.add, self, other))
+        return total._replace(longest=max(self.longest, other.longest), memory=max(self.memory, other.memory))
 
 
 def add_thinking(total: dict[int, Thinking], more: dict[int, Thinking]) -> None:

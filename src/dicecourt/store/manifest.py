@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 from msgspec import field
 
+from dicecourt.analysis.judges import OWN
 from dicecourt.core.game import Game
 from dicecourt.results.standings import RunInfo, RunSetup
 from dicecourt.schedule.tables import LeagueSchedule, Schedule
@@ -175,6 +176,8 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
         ignored = {*ignoring, _LABELS, "--ring"} if any_field else {*ignoring}
         if self._load_times() & other._load_times() or not (self.code and other.code):
             ignored.add("--load-time")
+        if all(judge != "off" and not judge.startswith(OWN) for judge in (ours[_JUDGE], theirs[_JUDGE])):
+            ignored.add(_JUDGE)  # luck has a mean of zero under any judge, so one release may go on from another
         found = [
             f"{'the judge of ' * (key == _JUDGE)}{key} is {_shown(theirs.get(key))}, not {_shown(ours.get(key))}"
             for key in sorted(ours | theirs, key=lambda key: key.startswith("--"))
@@ -187,6 +190,15 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
             return [*found, "only one of them is stored in format 1: run its command again, to bring it up to date"]
         # A label that only one of them has shows as a difference in the list of bots.
         return found + [_edited(label) for label, old in self.sources.items() if other.sources.get(label, old) != old]
+
+    def with_judges_of(self, *manifests: "Manifest") -> "Manifest":
+        """This run, as having had its luck measured by the judges of those. Several are joined by `+`."""
+        judges = {judge for each in manifests for judge in (each.setup.judge or "").split("+") if judge}
+        return (
+            msgspec.structs.replace(self, identity=self.identity | {_JUDGE: "+".join(sorted(judges))})
+            if judges
+            else self
+        )
 
     def _load_times(self) -> set[float | None]:
         """What its `--load-time` may have been. Release 1.1 also stored 60 for a default that a move time raised."""

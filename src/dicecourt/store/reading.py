@@ -84,7 +84,7 @@ class StoredShards:
     def __init__(self, folders: list[str]) -> None:
         manifests = [_manifest_in(folder) for folder in folders]
         _check_shards(folders, manifests)
-        self.manifest = max(manifests, key=lambda manifest: manifest.games)
+        self.manifest = max(manifests, key=lambda manifest: manifest.games).with_judges_of(*manifests)
         self._deals: dict[str, int] = {}
         for folder, manifest in zip(folders, manifests, strict=True):
             with RunStore.for_reading(folder) as store:

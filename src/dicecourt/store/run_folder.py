@@ -1,4 +1,4 @@
-"""A run's folder: batches of deals, added in order. Version 1 is read as it is, and upgraded when resumed."""
+"""A run's folder: batches of deals, added in order. An older version is read as it is, and upgraded when resumed."""
 
 import contextlib
 import itertools
@@ -17,7 +17,7 @@ from dicecourt.store.manifest import UNCHECKED_IN_VERSION_1, Manifest
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.files import STORE_FILE
 
-STORE_VERSION = 2
+STORE_VERSION = 3  # it adds CPU times to the notes of a batch, which release 1.1 would take for damage
 
 _EXTENT = "CREATE TABLE extent (deals INTEGER NOT NULL, checksum INTEGER NOT NULL)"  # shows a lost last batch
 # Added when a run is started or resumed. No result depends on it, so a store may lack it.
@@ -92,7 +92,7 @@ def row_columns(version: int) -> str:
 
 
 def create_tables(database: sqlite3.Connection) -> None:
-    for statement in (*_TABLES, f"PRAGMA user_version = {STORE_VERSION}"):
+    for statement in _TABLES:
         database.execute(statement)
 
 
@@ -107,7 +107,6 @@ def upgrade_tables(database: sqlite3.Connection) -> None:
         row = BatchRow(*values).sealed(log)
         update = "UPDATE batches SET log_checksum = ?, row_checksum = ? WHERE position = ?"
         database.execute(update, [row.log_checksum, row.row_checksum, position])
-    database.execute(f"PRAGMA user_version = {STORE_VERSION}")
 
 
 class RunStore(Store):
@@ -143,7 +142,7 @@ class RunStore(Store):
             raise Damage("its last batch is missing or altered")
 
     def agree(self, manifest: Manifest, notice: Callable[[str], None]) -> None:
-        """Record what is being run, unless the folder holds something else. Version 1 becomes version 2."""
+        """Record what is being run, unless the folder holds something else. An older version is upgraded."""
         self.commit()
         stored = self.manifest or manifest
         differences = stored.differences(manifest)
@@ -159,8 +158,9 @@ class RunStore(Store):
                 pass
         text = json.dumps(msgspec.to_builtins(manifest))
         with self._transaction():
-            if self._version < STORE_VERSION:
+            if self._version < 2:
                 (upgrade_tables if self._version else create_tables)(self._database)
+            self._database.execute(f"PRAGMA user_version = {STORE_VERSION}")
             self._database.execute(PRINTS)
             self._printed = dict(self._database.execute("SELECT entrant, sum(length(data)) FROM prints GROUP BY 1"))
             self._database.execute("DELETE FROM manifest")

@@ -22,7 +22,7 @@ cdef extern from "<errno.h>" nogil:
     int errno
 
 cdef extern from "<time.h>" nogil:
-    enum: CLOCK_MONOTONIC
+    enum: CLOCK_MONOTONIC, CLOCK_PROCESS_CPUTIME_ID
     struct timespec:
         long tv_sec, tv_nsec
     int clock_gettime(int clock, timespec* now)
@@ -65,6 +65,11 @@ cdef inline int64_t nanoseconds() noexcept:
     cdef timespec now
     clock_gettime(CLOCK_MONOTONIC, &now)
     return <int64_t>now.tv_sec * 1000000000 + now.tv_nsec
+
+cdef inline int64_t cpu_nanoseconds() noexcept:
+    cdef timespec used
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used)
+    return <int64_t>used.tv_sec * 1000000000 + used.tv_nsec
 
 cdef inline int64_t* integers(memory) except NULL:
     cdef Py_buffer view
@@ -188,3 +193,38 @@ cdef inline float* floats_from(float* values, Py_ssize_t start) noexcept:
 
 cdef inline char* flags_from(char* values, Py_ssize_t start) noexcept:
     return values + start
+
+cdef inline const int16_t* shorts(bytes data) noexcept:
+    return <const int16_t*><const char*>data
+
+cdef extern from *:
+    """
+    #include <stdint.h>
+    #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+    __attribute__((target_clones("avx2", "default"), optimize("O3", "no-loop-unroll-and-jam")))
+    #endif
+    static void dicecourt_two_layers(
+        const int16_t* weights, const int* rows, const int16_t* shares, int count, int* outputs, int first
+    ) {
+        int16_t units[128];
+        for (int unit = 0; unit < 128; unit++) units[unit] = weights[64 * 128 + unit];
+        for (int input = 0; input < count; input++) {
+            const int16_t *row = weights + 128 * rows[input], share = shares[input];
+            for (int unit = 0; unit < 128; unit++) units[unit] += (int16_t)(((row[unit] * share >> 14) + 1) >> 1);
+        }
+        for (int unit = 0; unit < 128; unit++) units[unit] = units[unit] < 0 ? 0 : units[unit] > 4096 ? 4096 : units[unit];
+        for (int output = 0; output < 64; output += 4) {
+            const int16_t* row = weights + 128 * output;
+            int a = 0, b = 0, c = 0, d = 0;
+            for (int unit = 0; unit < 128; unit++) {
+                a += units[unit] * row[unit], b += units[unit] * row[128 + unit];
+                c += units[unit] * row[256 + unit], d += units[unit] * row[384 + unit];
+            }
+            int* four = outputs + first + output;
+            four[0] = a >> 10, four[1] = b >> 10, four[2] = c >> 10, four[3] = d >> 10;
+        }
+    }
+    """
+    void two_layers "dicecourt_two_layers" (
+        const int16_t* weights, const int* rows, const int16_t* shares, int count, int* outputs, int first
+    ) noexcept

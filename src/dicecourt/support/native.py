@@ -4,7 +4,7 @@ import os
 import select
 import sys
 import time
-from collections.abc import MutableSequence
+from collections.abc import MutableSequence, Sequence
 from typing import Any, cast
 
 COMPILED = False
@@ -52,6 +52,10 @@ def holders(thing: object) -> int:
 def nanoseconds() -> int:
     """A clock that every process on the machine shares."""
     return time.clock_gettime_ns(time.CLOCK_MONOTONIC)
+
+
+def cpu_nanoseconds() -> int:
+    return time.process_time_ns()
 
 
 def integers(memory: Any) -> MutableSequence[int]:
@@ -184,3 +188,20 @@ def floats_from(values: Floats, start: int) -> Floats:
 
 def flags_from(values: Flags, start: int) -> Flags:
     return values[start:]
+
+
+def shorts(data: bytes) -> Sequence[int]:
+    """Bytes as 16-bit integers. The caller keeps them alive."""
+    return memoryview(data).cast("h")
+
+
+def two_layers(
+    weights: Sequence[int], rows: list[int], shares: list[int], count: int, outputs: list[int], first: int
+) -> None:
+    """The arithmetic of a network, as core/engine/network.py lays it out. It fills 64 `outputs` from `first` on."""
+    import numpy
+
+    matrix = numpy.asarray(weights).reshape(-1, 128)
+    terms = ((matrix[rows[:count]] * numpy.array(shares[:count], int)[:, None] >> 14) + 1) >> 1
+    units = (matrix[64] + terms.sum(0)).astype(numpy.int16).clip(0, 4096)
+    outputs[first : first + 64] = (matrix[:64] @ units.astype(int) >> 10).tolist()

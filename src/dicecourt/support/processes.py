@@ -93,6 +93,19 @@ def kill(pids: list[int]) -> None:
             os.kill(pid, signal.SIGKILL)
 
 
+def cpu_time(pid: int) -> int:
+    """The nanoseconds that a process has used, or 0 if it has gone."""
+    if sys.platform == "linux":  # psutil's are in steps of 10 ms; this is the clock of clock_getcpuclockid(3)
+        with contextlib.suppress(OSError):
+            return time.clock_gettime_ns(~pid << 3 | 2)
+        return 0
+    import psutil
+
+    with contextlib.suppress(psutil.Error):
+        return round(sum(psutil.Process(pid).cpu_times()[:2]) * 1e9)
+    return 0
+
+
 def peak_memory(pid: int) -> int:
     """The most bytes that a process has had resident; where the system does not say, what it has now."""
     try:

@@ -12,6 +12,7 @@ from dicecourt.schedule.outcomes import OUTCOME
 from dicecourt.schedule.tables import rotated
 from dicecourt.schedule.tally import Batch, Tally
 from dicecourt.store.league_folder import Call, LeagueStore, Tables
+from dicecourt.store.manifest import Manifest
 from dicecourt.store.reading import results_of
 from dicecourt.store.run_folder import RunStore
 from dicecourt.support.errors import DicecourtError, ForfeitError
@@ -30,10 +31,12 @@ _FREE_UNDER_ONLY = "--sandbox", "--isolate", "--move-time", "--game-time", "--lo
 
 def play_run(run: Run, last_deal: LastDeal | None = None) -> Results:
     """Play the games of this shard that the store lacks, and add up all of them."""
-    manifest = run.manifest
     store = run.store
     seats = run.plan.schedule.seats
     assert store is None or isinstance(store, RunStore)
+    if store and store.manifest and not store.manifest.differences(run.manifest):
+        run = _after(run, store.manifest, store.count_deals(run.plan.log_form) < len(run.manifest.deals))
+    manifest = run.manifest
     if store:
         store.agree(manifest, run.listener.notice)
     run_info = manifest.run_info
@@ -87,6 +90,8 @@ def play_league(run: Run) -> LeagueResults:
         if gone := [label for label in last.run_info.labels if label not in run.plan.labels]:
             run.listener.notice(f"not in today's field, so left out of the standings: {listing(gone, 'and', 10)}")
     tables = Tables(store, run.manifest)
+    if last and last.setup.judge != run.manifest.setup.judge:
+        run = _after(run, last, bool(settings.again or tables.lacking(MAX_LIVE)))
     call = Call(run.manifest, settings.anchor)
     number = len(store.calls) + 1
     if settings.again:
@@ -116,6 +121,17 @@ def play_league(run: Run) -> LeagueResults:
                 log = tables.log_of(batch.deals)
                 write(log if form_of(settings.log) == "text" else log_as_json(log))
     return results
+
+
+def _after(run: Run, stored: Manifest, plays_more: bool) -> Run:
+    """The run with the judge of its stored games on record, which may be an earlier release's."""
+    manifest = run.manifest.with_judges_of(stored, *[run.manifest] * plays_more)
+    if manifest.setup.judge != stored.setup.judge:
+        run.listener.notice(
+            f"the stored games keep the luck that {stored.setup.judge} found, and new ones get {run.plan.judge}'s; "
+            "the adjusted figures stay fair, but verify cannot recompute them"
+        )
+    return replace(run, manifest=manifest)
 
 
 def _play_again(run: Run, tables: Tables, call: Call, number: int) -> Call:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from dicecourt.analysis.luck import judge_of
+from dicecourt.analysis.judges import Meters, judge_files
 from dicecourt.catalog import BUILT_IN, Catalog
 from dicecourt.core.bot import Bot, CompiledBot, plays
 from dicecourt.core.engine.game_engine import engine_of
@@ -80,7 +80,8 @@ def prepare(settings: Settings, listener: Listener, catalog: Catalog | None = No
     settings = replace(settings, game=settings.game or heats.game) if heats else settings
     game = catalog.load_game(settings.game, settings.board, settings.options)
     engine_of(game).check_playable()
-    judge = judge_of(game).version if settings.adjust_luck and not settings.only else ""
+    own_judge = () if settings.only else judge_files(settings.judge)
+    judge = Meters(own_judge).of(game).judge.version if settings.adjust_luck and not settings.only else ""
     if settings.players:
         game.check_players(settings.players)
 
@@ -96,6 +97,7 @@ def prepare(settings: Settings, listener: Listener, catalog: Catalog | None = No
     )
     found = finalists(settings, heats, game, resolver, listener) if heats else resolved(settings, resolver)
     lineup = _lineup(settings, game, [each for each in found if isinstance(each, Entry)], catalog, private)
+    lineup = replace(lineup, judge_files=own_judge)
     _check_files(settings, lineup, catalog)
 
     with contextlib.ExitStack() as stack:
@@ -186,7 +188,10 @@ def _check_files(settings: Settings, lineup: Lineup, catalog: Catalog) -> None:
     if settings.sealed:
         check_apart(settings.sealed, origins)
     inputs = itertools.chain(
-        origins, catalog.files(), [settings.board, settings.sealed, settings.config, settings.roster]
+        origins,
+        catalog.files(),
+        lineup.judge_files,
+        [settings.board, settings.sealed, settings.config, settings.roster],
     )
     check_outputs([(settings.log, LOG), (settings.html, PAGE)], inputs, settings.out)
 

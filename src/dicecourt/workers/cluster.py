@@ -59,6 +59,8 @@ class Package:
             for path in [path for folder in lineup.plugins for path in plugin_files(folder)]:
                 for file in with_imports(path, path.parent):
                     package._add_file(file)
+            for file in lineup.judge_files:
+                package._add_file(file)
         except OSError as error:
             raise DicecourtError(f"cannot send a file to the cluster: {cause(error)}") from None
         return package
@@ -123,6 +125,7 @@ class Package:
         plugins = Catalog(map(moved, self.plugins), quiet=True).folders
         fields = pickle.loads(self.lineup)
         fields.update(entries=tuple(map(moved_entry, fields["entries"])), plugins=plugins)
+        fields.update(judge_files=tuple(map(moved, fields["judge_files"])))
         return _LineupInFolder(**fields, folder=moved(self.working_folder))
 
 

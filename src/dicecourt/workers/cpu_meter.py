@@ -3,7 +3,6 @@
 import contextlib
 import os
 import resource
-import sys
 import time
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, cast
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, cast
 from dicecourt.core.engine.player import Player
 from dicecourt.core.engine.state import EngineState
 from dicecourt.hosting.limits import SECOND
-from dicecourt.support.processes import descendants
+from dicecourt.support.processes import cpu_time, descendants
 
 if TYPE_CHECKING:
     from dicecourt.hosting.remote import RemotePlayer
@@ -25,11 +24,7 @@ def _cpu_of(pids: Iterable[int]) -> int:
     for pid in pids:
         with contextlib.suppress(psutil.Error, OSError):
             times = psutil.Process(pid).cpu_times()
-            if sys.platform == "linux":  # `times` is in steps of 10 ms; this is the clock of clock_getcpuclockid(3)
-                total += time.clock_gettime_ns(~pid << 3 | 2)
-                total += round((times.children_user + times.children_system) * SECOND)
-            else:
-                total += round((times.user + times.system) * SECOND)
+            total += cpu_time(pid) + round((times.children_user + times.children_system) * SECOND)
     return total
 
 

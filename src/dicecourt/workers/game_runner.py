@@ -1,12 +1,13 @@
 """Plays the games of a job in this process."""
 
-import hashlib
+import contextlib
 import os
 import sys
 from collections.abc import Mapping, MutableSequence
 from typing import TYPE_CHECKING, cast
 
-from dicecourt.analysis.luck import LuckMeter, luck_meter
+from dicecourt.analysis.judges import Meters
+from dicecourt.analysis.luck import LuckMeter
 from dicecourt.core.engine.constants import NOBODY
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.player import Forfeit, Player
@@ -79,6 +80,9 @@ class GameRunner:
         self._meter: CpuMeter | None = None  # of this game
         self._overruns: list[tuple[int, int]] = []  # each timeout of this job: its entrant and its nanoseconds
         self._luck: LuckMeter | None = None
+        if lineup.judge_files:  # before any bot, which would be blamed for what the judge takes or changes as it loads
+            with contextlib.suppress(DicecourtError):  # the first job reports it
+                self._luck = Meters(lineup.judge_files).of(lineup.game)
         self._surroundings = _surroundings()
         self._hosts_bots = False  # is the code of any entrant loaded into this worker?
 
@@ -158,7 +162,7 @@ class GameRunner:
         schedule = plan.schedule
         seatings = job.seatings(plan.schedule)
         kinds = set()
-        clocks = [[0, 0, 0] for _ in plan.labels]
+        clocks = [[0, 0, 0, 0] for _ in plan.labels]
         luck = self._luck_meter(plan)
         for game in job.games:
             deal, rotation = divmod(game, schedule.seats)
@@ -178,10 +182,10 @@ class GameRunner:
                     batch.cpu += [
                         (each, self._meter.used(at), self.match.thinking(at)[0]) for at, each in enumerate(table)
                     ]
-        for entrant, (timed, spent, longest) in enumerate(clocks):
+        for entrant, (timed, spent, longest, cpu) in enumerate(clocks):
             if timed and plan.entrants[entrant] in self.players:
                 batch.thinking[entrant] = Thinking(
-                    timed, spent, longest, self.players[plan.entrants[entrant]].peak_memory()
+                    timed, spent, longest, self.players[plan.entrants[entrant]].peak_memory(), timed, cpu
                 )
         while self._overruns:
             entrant, took = self._overruns.pop()
@@ -196,9 +200,9 @@ class GameRunner:
     def _luck_meter(self, plan: Plan) -> LuckMeter | None:
         if not plan.judge or plan.meters_cpu:
             return None
-        self._luck = self._luck or luck_meter(self.lineup.game)
+        self._luck = self._luck or Meters(self.lineup.judge_files).of(self.lineup.game)
         if self._luck.judge.version != plan.judge:
-            raise DicecourtError(f"a worker has judge {self._luck.judge.version}, and the run has {plan.judge}")
+            raise DicecourtError(f"the judge has changed: a worker has {self._luck.judge.version}, not {plan.judge}")
         return self._luck
 
     def _play_game(
@@ -220,7 +224,7 @@ class GameRunner:
         bot_seeds = plan.schedule.bot_seeds(number)
         log_writer = LogWriter(names) if plan.log_form else None
         if luck:
-            luck.begin(state, int.from_bytes(hashlib.sha256(b"luck/%d" % seed).digest()[:8]), log_writer)
+            luck.begin(state, seed, log_writer)
         players: list[Player] = []
         forfeits: dict[int, Forfeit] = {}
         last_forfeit = ""

@@ -8,13 +8,13 @@ from dicecourt.core.engine.player cimport Player, Recorder
 from dicecourt.core.engine.state cimport EngineState
 from dicecourt.workers cimport heartbeat as slot
 
-cdef int64_t _SLOW, _REMOTE_GRACE
+cdef int64_t _SLOW, _THOUGHT, _REMOTE_GRACE
 
 @cython.final
 cdef class Match:
     cdef object memory, limits
     cdef int64_t* heartbeat
-    cdef int64_t move_time, game_time, load_time
+    cdef int64_t move_time, game_time, load_time, cpu_before
     cdef readonly int64_t decisions
     cdef readonly int seat
     cdef readonly int begun
@@ -23,6 +23,7 @@ cdef class Match:
     cdef list unannounced_forfeits
     cdef int64_t spent[constants.MAX_SEATS]
     cdef int64_t longest[constants.MAX_SEATS]
+    cdef int64_t cpu[constants.MAX_SEATS]
     cdef int64_t timed[constants.MAX_SEATS]
     cdef int64_t asked[constants.MAX_SEATS]
     cdef int64_t setting_up[constants.MAX_SEATS]
@@ -30,12 +31,14 @@ cdef class Match:
 
     @cython.locals(seat=int)
     cpdef void reset(self, int64_t game) except *
-    @cython.locals(seat=int, code=int, recorder=Recorder, recorders=list)
+    @cython.locals(seat=int, code=int, recorder=Recorder, recorders=list, player=Player)
     cpdef void play(self, EngineState state, RandomSource random_source, list players, list seeds, Recorder log_writer) except *
     @cython.locals(start=int64_t)
     cpdef void begin(self, Player player, EngineState state, int seat, uint64_t seed) except *
-    @cython.locals(seat=int, code=int, start=int64_t, took=int64_t, count=int64_t)
+    @cython.locals(seat=int, code=int, start=int64_t, took=int64_t, count=int64_t, is_metered=bint)
     cpdef int ask(self, Player player, EngineState state) except -1
+    @cython.locals(before=int64_t)
+    cdef int64_t _cpu_of_call(self, int64_t took, bint is_metered) noexcept
     @cython.locals(recorder=SeatRecorder, used=double)
     cdef int _tell_clocks(self, Player player, int seat) except -1
     @cython.locals(start=int64_t)

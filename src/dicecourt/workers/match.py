@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 _FOREVER = 1e9  # seconds, and still 64 bits as nanoseconds
 _SLOW = 1_000_000  # after a call of this many nanoseconds, a look at the memory costs little in comparison
+_THOUGHT = 50_000  # a shorter call cannot have waited long for the processor, and its CPU time is not worth reading
 _REMOTE_GRACE = 3_000_000_000  # a remote player keeps its own deadline; the supervisor's is only a backstop
 
 
@@ -57,10 +58,11 @@ class Match:
         self.move_time, self.game_time, self.load_time = [int(min(each, _FOREVER) * SECOND) for each in seconds]
         told = seconds[:2] if limits else clocks or (DEFAULT_MOVE_SECONDS, DEFAULT_GAME_SECONDS)
         self.told_move_time, self.told_game_time = [float(min(each, _FOREVER)) for each in told]
-        self.decisions = self.seat = 0
+        self.decisions = self.seat = self.cpu_before = 0
         if not native.COMPILED:
             self.spent = native.zeros(constants.MAX_SEATS)
             self.longest = native.zeros(constants.MAX_SEATS)
+            self.cpu = native.zeros(constants.MAX_SEATS)
             self.timed = native.zeros(constants.MAX_SEATS)
             self.asked = native.zeros(constants.MAX_SEATS)
             self.setting_up = native.zeros(constants.MAX_SEATS)
@@ -75,6 +77,7 @@ class Match:
         self.heartbeat[slot.CALLED_AT] = 0
         for seat in range(constants.MAX_SEATS):
             self.spent[seat] = self.longest[seat] = self.timed[seat] = self.asked[seat] = self.setting_up[seat] = 0
+            self.cpu[seat] = 0
 
     def start_loading(self, seat: int, remote: bool) -> None:
         self.seat = self.heartbeat[slot.SEAT] = seat
@@ -113,6 +116,10 @@ class Match:
             for recorder in recorders:
                 recorder.note(state, code)
             state.push(code)
+        for seat in range(state.players):
+            player = players[seat]
+            if player.remote:  # a process of its own is charged for all that it has done in this game
+                self.cpu[seat] = cast("RemotePlayer", player).channel.cpu_used()
 
     def note_forfeit(self, seat: int, reason: str) -> None:
         """A stand-in has taken this seat. The players are told once they have all begun."""
@@ -132,6 +139,7 @@ class Match:
         self.setting_up[seat] = self._time_since(player, start)
         if player.remote:
             self.starting[seat] = cast("RemotePlayer", player).start_allowance()
+            cast("RemotePlayer", player).channel.cpu_used()
 
     def ask(self, player: Player, state: EngineState) -> int:
         seat = state.seat
@@ -140,12 +148,19 @@ class Match:
             code = player.pick(state)
         else:
             self._tell_clocks(player, seat)
+            is_metered = not (player.instant or player.remote) and (
+                self.longest[seat] > _THOUGHT or not self.timed[seat]
+            )
+            if is_metered:
+                self.cpu_before = native.cpu_nanoseconds()
             start = self._start_clock(player, seat)
             code = player.pick(state)
             took = self._time_since(player, start)
             if self.starting[seat]:  # there is no telling its start from its thinking
                 self.starting[seat] = 0
+                cast("RemotePlayer", player).channel.cpu_used()
             else:
+                self.cpu[seat] += self._cpu_of_call(took, is_metered) if took > _THOUGHT else took
                 self.timed[seat] += 1
                 self.spent[seat] += took
                 self.longest[seat] = max(self.longest[seat], took)
@@ -154,6 +169,11 @@ class Match:
             self.heartbeat[slot.CHOICES + count] = code
             self.heartbeat[slot.CHOICE_COUNT] = count + 1
         return code
+
+    def _cpu_of_call(self, took: int, is_metered: bool) -> int:
+        """If the CPU clock was not read just before the call, its last reading still sets a limit."""
+        before, self.cpu_before = self.cpu_before, native.cpu_nanoseconds()
+        return self.cpu_before - before if is_metered else min(took, self.cpu_before - before)
 
     def _tell_clocks(self, player: Player, seat: int) -> None:
         if isinstance(player.recorder, SeatRecorder):
@@ -205,12 +225,13 @@ class Match:
             os._exit(1)
 
     def add_thinking(self, table: tuple[int, ...], clocks: list[list[int]]) -> None:
-        """Add this game to each entrant's timed decisions, their nanoseconds, and the longest of them."""
+        """Add this game to each entrant's timed decisions, their nanoseconds, the longest, and their CPU time."""
         for seat in range(len(table)):
             totals = clocks[table[seat]]
             totals[0] += self.timed[seat]
             totals[1] += self.spent[seat]
             totals[2] = max(totals[2], self.longest[seat])
+            totals[3] += self.cpu[seat]
 
     def thinking(self, seat: int) -> tuple[int, int, int]:
         return self.timed[seat], self.spent[seat], self.longest[seat]

@@ -214,7 +214,8 @@ def _summary_text(row: Standing, rank: str, game: str, seats: int, files: Entran
         + (f", {row.rival_forfeits:,} shared after a rival's forfeit" if row.rival_forfeits else ""),
         f"score {row.score:.3f} ({row.score_low:.3f} to {row.score_high:.3f})",
         f"Elo {row.elo:.0f} ({row.elo_low:.0f} to {row.elo_high:.0f})",
-        f"a decision took {1000 * row.mean_time:.3f} ms on average, and {1000 * row.longest_time:.3f} ms at most",
+        f"a decision took {1000 * row.mean_time:.3f} ms on average, and {1000 * row.longest_time:.3f} ms at most"
+        + (f"; its CPU time was {1000 * row.mean_cpu_time:.3f} ms on average" if row.mean_cpu_time else ""),
         "",
         "Your score at the tables of each rival:",
     ]

@@ -66,6 +66,7 @@ def run_tournament(
     roster: str | Path | None = None,
     reference: Sequence[str] = (),
     adjust_luck: bool = False,
+    judge: str | Path | None = None,
 ) -> Results:
     """Play a tournament, as `dicecourt run` does.
 
@@ -106,6 +107,7 @@ def run_league(
     sandbox: bool = False,
     folder: str | Path = ".",
     adjust_luck: bool = False,
+    judge: str | Path | None = None,
     roster: str | Path | None = None,
     reference: Sequence[str] = (),
     ring: bool = False,
@@ -154,6 +156,7 @@ def compare_bots(
     sandbox: bool = False,
     folder: str | Path = ".",
     adjust_luck: bool = False,
+    judge: str | Path | None = None,
 ) -> Comparison:
     """Play two bots until it is clear whether the new one is stronger, as `dicecourt compare` does.
 

@@ -6,6 +6,10 @@ MAX_SEATS = 12
 STREAMS = 16  # a game's streams of random numbers: one for the cards, one for each seat, and spares
 CARD_STREAM = 0
 
+# For a judge's network.
+MAX_MEASURES = 96  # of one seat
+FIRST_KNOT_ROW = 66
+
 # What a record can hold in the place of an event's code.
 FORFEIT = -2
 UNREADABLE = -3

@@ -1,4 +1,4 @@
-"""The two ways in which a game turns a position into numbers: a `Judge` weighs it, and an `Encoder` describes it."""
+"""The two ways to turn a position into numbers: an `EngineJudge` weighs it, an `Encoder` describes it."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -10,9 +10,11 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+_MAX_REPLIES = 8
 
-class Judge:
-    """Says how a position stands, for luck, analysis and `master`.
+
+class EngineJudge:
+    """Says how a position stands, for luck, analysis and the searching bots.
 
     Its answers depend on the position alone and are the same on every machine, and it changes no state. `weigh` and
     `reply` get their game's own kind of `EngineState`.
@@ -31,11 +33,26 @@ class Judge:
         """A quick and good choice for the pending decision."""
         raise NotImplementedError
 
+    def glance(self, state: Any) -> None:
+        """Fill `chance` quickly, straight after a roll or card. This alone may change the state."""
+        turns = state.turns
+        for _ in range(_MAX_REPLIES):
+            if state.over or state.chance or state.turns != turns:
+                break
+            state.push(state.nth_legal(0) if state.count_legal() == 1 else self.reply(state))
+        self.weigh_any(state)
+
+    def weigh_any(self, state: EngineState) -> None:
+        """`weigh`, for a game that may be over."""
+        if not state.over:
+            self.weigh(state)
+            return
+        for seat in range(state.players):
+            self.chance[seat] = 1.0 / state.players if state.winner == constants.NOBODY else seat == state.winner
+
     def chances(self, state: EngineState) -> list[float]:
         """Each seat's expected points, in any position."""
-        if state.over:
-            return list(state.scores())
-        self.weigh(state)
+        self.weigh_any(state)
         return [self.chance[seat] for seat in range(state.players)]
 
 
@@ -58,6 +75,7 @@ class Encoder:
         self.version = version
         self.observation_size = observation_size
         self.action_count = action_count
+        self.afterstate_size = observation_size
 
     # What each game defines. `state` is its own kind of `EngineState`, and each `out` is all 0 beforehand.
 
@@ -69,7 +87,17 @@ class Encoder:
         """The index of a legal action."""
         raise NotImplementedError
 
-    # What a game may define, to be quicker. These are called only when a decision is due.
+    def digest(self, state: Any) -> int:
+        """A 64-bit hash that tells apart the positions that one turn can lead to."""
+        raise NotImplementedError
+
+    # What a game may define, to be quicker.
+
+    def observe_afterstate(self, state: Any, seat: int, out: "native.Floats") -> None:
+        """`observe`, in `afterstate_size` numbers."""
+        self.observe(state, seat, out)
+
+    # These two are called only when a decision is due.
 
     def mark_legal(self, state: EngineState, out: "native.Flags") -> None:
         for code in state.legal_codes():
@@ -99,3 +127,37 @@ class Encoder:
         if seat == state.seat and not state.over and not state.chance:
             self.mark_legal(state, native.flags(array))
         return array
+
+    def ways_to_finish(self, state: EngineState, depth: int, limit: int) -> list[tuple[int, ...]] | None:
+        """The codes that lead to each position in which this turn can end, or stand after `depth` actions.
+
+        It is None if there are more than `limit`.
+        """
+        ways: dict[int, tuple[int, ...]] = {}
+        return list(ways.values()) if self._add_ways(state, (), depth, ways, limit) else None
+
+    def _add_ways(self, state: EngineState, way: tuple[int, ...], depth: int, ways: dict[int, Any], limit: int) -> bool:
+        trial = state.clone()
+        for code in state.legal_codes():
+            trial.copy_from(state)
+            trial.push(code)
+            longer = way + (code,)  # noqa: RUF005, since Cython would make a list first
+            is_own = trial.seat == state.seat and trial.turns == state.turns
+            if is_own and not (trial.over or trial.chance or len(longer) == depth):
+                if not self._add_ways(trial, longer, depth, ways, limit):
+                    return False
+            else:
+                ways.setdefault(self.digest(trial), longer)
+        return len(ways) <= limit
+
+    def observe_ways(self, state: EngineState, ways: list[tuple[int, ...]], observations: Any, won: Any) -> None:
+        """Fill a row of each array, which must be all 0, for each of `ways_to_finish`."""
+        values = native.floats(observations)
+        flags = native.flags(won)
+        trial = state.clone()
+        for row in range(len(ways)):
+            trial.copy_from(state)
+            for code in ways[row]:
+                trial.push(code)
+            flags[row] = trial.winner == state.seat
+            self.observe_afterstate(trial, state.seat, native.floats_from(values, row * self.afterstate_size))

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, cast
 
 from dicecourt.core.action import Lexicon, Spelling
 from dicecourt.core.engine.changes import Changes
-from dicecourt.core.engine.evaluation import Encoder, Judge
+from dicecourt.core.engine.evaluation import Encoder, EngineJudge
 from dicecourt.core.engine.hidden_cards import Deals, HiddenCards, UnseenPieces
 from dicecourt.core.engine.player import Player
 from dicecourt.core.engine.positions import Fields, spell_position
@@ -93,7 +93,7 @@ class GameEngine:
 
     # Judging and learning.
 
-    def judge(self) -> Judge:
+    def judge(self) -> EngineJudge:
         """Make a new judge. Judges are not shared, since each has scratch space of its own."""
         raise NotImplementedError
 

@@ -14,6 +14,6 @@ def dicecourt_games() -> list[type[Game]]:
 
 @hookimpl
 def dicecourt_bots() -> list[type[Bot]]:
-    from dicecourt.games.ireland.game import Expert, Greedy, Master
+    from dicecourt.games.ireland.game import Champion, Expert, Greedy, Master
 
-    return [Greedy, Expert, Master]
+    return [Greedy, Expert, Master, Champion]

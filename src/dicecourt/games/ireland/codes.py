@@ -72,6 +72,7 @@ MAX_TOUR = 18  # the most towns in an exact tour
 MAX_STOPS = MAX_TOUR + 1
 PLANNED = 7  # how many towns of a hand the expert plans for
 TURN = 1000  # times are counted in thousandths of a turn
+SEARCH_DEPTH = 6  # of the judge's search through the rest of a turn
 KEPT_ENDS = 10  # how many ends of one throw from one square a forecast keeps
 
 

@@ -21,7 +21,8 @@ from dicecourt.games.ireland import codes, drawing, faults, positions
 from dicecourt.games.ireland.board import EFFECTS, Board
 from dicecourt.games.ireland.changes import IrelandChanges
 from dicecourt.games.ireland.gaps import IrelandHiddenCards, SeenCards
-from dicecourt.games.ireland.judge import MasterPlayer, RaceJudge, trained_judge
+from dicecourt.games.ireland.judge import ChampionPlayer, IrelandJudge
+from dicecourt.games.ireland.master import MasterPlayer
 from dicecourt.games.ireland.notation import VERBS, Notation
 from dicecourt.games.ireland.players import ExpertPlayer, GreedyPlayer
 from dicecourt.games.ireland.rules import Atlas, IrelandState
@@ -51,12 +52,21 @@ class Expert(CompiledBot):
 
 
 class Master(CompiledBot):
-    """Infers the opponents' hands from their travels, and puts blocks where the judge likes them best."""
+    """Infers the opponents' hands from their travels, and puts blocks where they most improve its race."""
 
     games = ("ireland",)
 
     def player(self) -> Player:
         return MasterPlayer()
+
+
+class Champion(CompiledBot):
+    """Tries each action on many likely deals, and takes the one that the judge likes best."""
+
+    games = ("ireland",)
+
+    def player(self) -> Player:
+        return ChampionPlayer(guesses=1500, deals=128, blocks=24)
 
 
 class _Game(Spelling, Protocol):
@@ -67,7 +77,7 @@ class _Game(Spelling, Protocol):
 class IrelandEngine(GameEngine):
     """The tables that all the states and views of one game share."""
 
-    policies = {"greedy": Greedy().player, "expert": Expert().player, "master": Master().player}
+    policies = {bot.name: bot().player for bot in (Greedy, Expert, Master, Champion)}
     dealing_verbs = ("towns", "ports")
     changes: IrelandChanges
 
@@ -91,8 +101,8 @@ class IrelandEngine(GameEngine):
     def new_encoder(self, players: int) -> IrelandEncoder:
         return IrelandEncoder(self.atlas, players)
 
-    def judge(self) -> RaceJudge:
-        return trained_judge(self.atlas)
+    def judge(self) -> IrelandJudge:
+        return IrelandJudge(self.atlas)
 
     def plain_costs(self, view: IrelandView) -> list[float]:
         if view.decision not in ("enter", "move", "forward"):

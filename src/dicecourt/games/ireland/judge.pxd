@@ -1,92 +1,72 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from dicecourt.core.engine cimport evaluation
-from dicecourt.core.engine.evaluation cimport Judge
-from dicecourt.core.engine.random_source cimport QuickSource
+from dicecourt.core.engine.network cimport NetworkJudge
+from dicecourt.core.engine.player cimport Strategy
 from dicecourt.core.engine.state cimport EngineState
 from dicecourt.games.ireland cimport codes
-from dicecourt.games.ireland.players cimport ExpertPlayer, GreedyPlayer
+from dicecourt.games.ireland.master cimport HandGuesser
+from dicecourt.games.ireland.measures cimport Journey, Measures
+from dicecourt.games.ireland.players cimport GreedyPlayer, Survey
 from dicecourt.games.ireland.rules cimport Atlas, IrelandState
-from dicecourt.games.ireland.tours cimport QuickForecast, TourPlanner
-from dicecourt.support cimport bitsets, native
+from dicecourt.support cimport native
 
-cdef int _MEASURES, _DRAWING, _LIFTING, _WAITING
+cdef int _DETOUR, _DETOUR_FOR_GAIN
+cdef double _SPENDING
 
-cdef class RaceJudge(Judge):
+cdef class IrelandJudge(NetworkJudge):
     cdef Atlas atlas
-    cdef QuickForecast forecast
+    cdef Measures measurer
     cdef GreedyPlayer greedy
-    cdef IrelandState scratch
-    cdef double urgency
-    cdef double weight[24]
-    cdef double measure[codes.MAX_PLAYERS * 12]
+    cdef list trials
+    cdef bint is_careful
+    cdef int best_code
+    cdef double found[codes.SEARCH_DEPTH * codes.MAX_PLAYERS]
 
-    @cython.locals(position=IrelandState, seat=int, index=int, best=double, total=double, strength=double, weight=double)
+    @cython.locals(position=IrelandState, step=int)
+    cdef bint describe(self, EngineState state) except -1
     cpdef void weigh(self, EngineState state) except *
-    @cython.locals(seat=int, index=int, scale=double)
-    cpdef list terms(self, IrelandState state)
-    cdef IrelandState _after_moving(self, IrelandState state)
-    @cython.locals(step=int)
-    cdef bint _owes_move(self, IrelandState state) noexcept
-    @cython.locals(forecast=QuickForecast, nearest=double, step=int, has_moved=bint, next_seat=int, seat=int, at=int,
-                   square=int, place=int, turns=double, is_lifting=bint, draws=bint, unplanned=int)
-    cdef void _measure_all(self, IrelandState state) except *
-    @cython.locals(forecast=QuickForecast, hand=uint64_t, entry=int, exit=int, backwards=int)
-    cdef int _plan(self, IrelandState state, int seat) except -1
-    @cython.locals(here=int, total=int, count=int, kind=int, copies=int)
-    cdef int _setback(self, IrelandState state, int square) noexcept
-    @cython.locals(position=IrelandState, is_moving=bint, best=int, best_cost=int, index=int, code=int, cost=int)
+    cpdef void glance(self, EngineState state) except *
+    @cython.locals(position=IrelandState)
     cpdef int reply(self, EngineState state) except -1
-    @cython.locals(atlas=Atlas, here=int, square=int, cost=int, block=int, at=int)
-    cdef int _cost_after(self, IrelandState state, int code) noexcept
+    @cython.locals(seat=int)
+    cdef int _search(self, IrelandState state, int depth) except -1
+    @cython.locals(trial=IrelandState)
+    cdef IrelandState _trial(self, IrelandState state, int depth)
+    @cython.locals(at=int, seat=int, kind=int, trial=IrelandState)
+    cdef int _average_cards(self, IrelandState state, int depth) except -1
+    @cython.locals(at=int, best=int, best_chance=double, code=int, trial=IrelandState, seat=int)
+    cdef int _choose(self, IrelandState state, int depth, bint may_clear) except -1
+    @cython.locals(own=double, seat=int)
+    cdef int _move_with_block_away(self, IrelandState trial, int depth, bint is_spent) except -1
+    @cython.locals(legal=list, code=int, journey=Journey, here=int, quickest=int, worthy=list, end=int, may_gain=bint,
+                   allowed=int)
+    cdef list _worth_trying(self, IrelandState state, bint may_clear)
 
-cdef int _DEALS, _FIRST_DEALS, _MAX_CANDIDATES
+@cython.locals(here=int, clears=list, square=int)
+cdef list clears_for_throw(IrelandState state)
 
-cdef class MasterPlayer(ExpertPlayer):
-    cdef Judge judge
+cdef class ChampionPlayer(Strategy):
+    cdef Atlas atlas
+    cdef bytes weights
+    cdef IrelandJudge judge
     cdef HandGuesser guesser
+    cdef Survey survey
     cdef IrelandState trial
-    cdef int guessed_in
-    cdef double total[codes.MAX_SQUARES]
+    cdef int guesses, deals, blocks, guessed_in, surveyed_in
 
     @cython.locals(opening=IrelandState)
     cpdef void begin(self, EngineState state, int seat, uint64_t seed) except *
-    @cython.locals(state=IrelandState, candidates=list, ranked=list, code=int, done=int, deals=int)
+    @cython.locals(state=IrelandState, plans=list, totals=dict, is_about_blocks=bint, done=int, deals=int)
     cdef int decide(self, EngineState masked) except -1
-    @cython.locals(ranked=list, code=int, nearest=int, seat=int)
-    cdef list _nearest_to_rivals(self, IrelandState state, list candidates)
-    @cython.locals(trial=IrelandState, total=double, index=int)
-    cdef double _chances_after(self, IrelandState state, int code, int first, int last) except? -1
+    @cython.locals(plans=list, clears=list, code=int, square=int)
+    cdef list _plans(self, IrelandState state)
+    @cython.locals(free=list, square=int)
+    cdef list _best_blocks(self, IrelandState state, int count)
+    @cython.locals(ranked=list, square=int)
+    cdef list _by_worth(self, IrelandState state, list squares)
+    @cython.locals(trial=IrelandState, total=double, index=int, code=int)
+    cdef double _chances_after(self, IrelandState state, tuple plan, int first, int last) except? -1
 
-cdef int _GUESSES, _STRETCHES
-cdef double _DOUBT
-
-@cython.final
-cdef class HandGuesser:
-    cdef Atlas atlas
-    cdef TourPlanner tour
-    cdef QuickSource source
-    cdef int count
-    cdef uint64_t landings
-    cdef int marks[codes.MAX_PLAYERS]
-    cdef int square[codes.MAX_PLAYERS * 16]
-    cdef uint64_t returned[codes.MAX_PLAYERS * 16]
-    cdef uint64_t hand[1500]
-    cdef int entry[1500]
-    cdef int exit[1500]
-    cdef int chosen[1500]
-    cdef double belief[1500]
-
-    @cython.locals(seat=int)
-    cdef void begin(self, uint64_t seed) noexcept
-    @cython.locals(seat=int, token=int, first=int, last=int, has_landed=bint, at=int)
-    cdef void watch(self, IrelandState state) noexcept
-    @cython.locals(at=int)
-    cdef void _start_stretch(self, int seat, int square, uint64_t returned) noexcept
-    @cython.locals(each=int, index=int, rival=int, seat=int, at=int, total=double)
-    cdef void guess(self, IrelandState state) except *
-    @cython.locals(rival=int, seat=int, at=int)
-    cdef void deal(self, IrelandState state, int index) noexcept
-    @cython.locals(tour=TourPlanner, progress=int, towns=uint64_t, mark=int, at=int, left=int, stop=int, steps=int)
-    cdef int _progress(self, IrelandState state, int seat) noexcept
+@cython.locals(moment=int, seat=int)
+cdef int _moment(IrelandState state) noexcept

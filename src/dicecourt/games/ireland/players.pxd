@@ -88,6 +88,7 @@ cdef class Survey:
     cdef TourPlanner tour
     cdef QuickSource source
     cdef list delays
+    cdef int guesses
     cdef double worth[codes.MAX_SQUARES]
     cdef double delay[codes.MAX_PLAYERS * codes.MAX_SQUARES]
     cdef double belief[codes.MAX_PLAYERS]

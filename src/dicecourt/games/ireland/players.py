@@ -198,7 +198,7 @@ class ExpertPlayer(Strategy):
         if opening.atlas is not self.atlas:
             self.atlas = opening.atlas
             self.forecast = Forecast(opening.atlas)
-            self.survey = Survey(opening.atlas)
+            self.survey = Survey(opening.atlas, _GUESSES)
         self.forecast.exit = self.surveyed_in = codes.NOBODY
         self.survey.begin(seed)
 
@@ -363,8 +363,9 @@ class Survey:
     It then adds up the delay that a block on each red square would cause along those tours.
     """
 
-    def __init__(self, atlas: Atlas) -> None:
+    def __init__(self, atlas: Atlas, guesses: int) -> None:
         self.atlas = atlas
+        self.guesses = guesses
         self.ruler = Ruler(atlas)
         self.tour = TourPlanner(5)
         self.source = QuickSource(0)
@@ -407,7 +408,7 @@ class Survey:
             for red in range(atlas.reds):
                 self.delay[seat * codes.MAX_SQUARES + red] = 0
         self._follow(state, me)
-        for _ in range(_GUESSES // (state.players - 1)):
+        for _ in range(self.guesses // (state.players - 1)):
             state.redeal(self.source)
             for seat in range(state.players):
                 if seat != me:

@@ -108,7 +108,8 @@ cdef class QuickForecast:
     cdef int block_count
     cdef uint8_t blocked[codes.MAX_SQUARES]
     cdef int16_t block[codes.MAX_BLOCKS]
-    cdef uint64_t timed, measured
+    cdef uint64_t timed, measured, layouts
+    cdef int order[codes.MAX_STOPS]
     cdef int open_turns, next_delay, later_delay
     cdef int turns[codes.MAX_TOWNS * codes.MAX_SQUARES]
     cdef int16_t steps[codes.MAX_TOWNS * codes.MAX_SQUARES]
@@ -121,8 +122,10 @@ cdef class QuickForecast:
     cdef void plan(self, uint64_t hand, int near, int exit) except *
     @cython.locals(stop=int)
     cdef int cost_from(self, int square) noexcept
-    @cython.locals(tour=TourPlanner, left=int, at=int, stop=int, _=int)
+    @cython.locals(tour=TourPlanner, left=int, at=int, stop=int, leg=int)
     cdef void itemise(self, int square) noexcept
+    @cython.locals(best=int, fewest=int, index=int, beyond=int, steps=int)
+    cdef int step_towards(self, int square, int town) noexcept
     @cython.locals(at=int)
     cdef inline int _delay(self, int square, int town) noexcept
     cdef inline int _leg(self, int square, int town, int per_step) noexcept

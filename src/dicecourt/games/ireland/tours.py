@@ -335,7 +335,7 @@ _NEXT_STEP, _LATER_STEP = 150, 110
 
 
 class QuickForecast:
-    """A rougher `Forecast` that takes only microseconds, for the judge.
+    """A rougher `Forecast` that takes only microseconds, for judges.
 
     A leg costs its expected turns on an empty board, plus its delay, which is the steps that the blocks add.
 
@@ -347,12 +347,14 @@ class QuickForecast:
         self.tour = TourPlanner(codes.PLANNED)
         self.exact = Forecast(atlas)
         self.block_count = 0
+        self.layouts = 0  # how many layouts of the blocks it has seen, so that a plan can be known to be out of date
         self.timed = self.measured = 0  # the towns whose rows of `turns`, and of `steps`, are up to date
         self.open_turns = self.next_delay = self.later_delay = 0
         if not native.COMPILED:
             self.turns = native.zeros(codes.MAX_TOWNS * codes.MAX_SQUARES)
             self.steps = native.zeros(codes.MAX_TOWNS * codes.MAX_SQUARES)
             self.queue = native.zeros(codes.MAX_SQUARES)
+            self.order = native.zeros(codes.MAX_STOPS)
             self.queued = native.zeros(codes.MAX_SQUARES)
             self.blocked = native.zeros(codes.MAX_SQUARES)
             self.block = native.zeros(codes.MAX_BLOCKS)
@@ -366,6 +368,7 @@ class QuickForecast:
             self.block[:] = state.block
             self.blocked[:] = state.blocked
             self.measured = 0
+            self.layouts += 1
 
     def plan(self, hand: int, near: int, exit: int) -> None:
         tour = self.tour
@@ -387,15 +390,16 @@ class QuickForecast:
         return self.tour.cheapest(self.tour.everything())
 
     def itemise(self, square: int) -> None:
-        """Split the cheapest tour into `open_turns`, `next_delay` and `later_delay`."""
+        """Split the cheapest tour into `open_turns`, `next_delay` and `later_delay`, and put its towns in `order`."""
         tour = self.tour
         left = self.tour.everything()
         self.cost_from(square)
         self.next_delay = self._delay(square, tour.stop[tour.first])
         self.open_turns = 0
         self.later_delay = -self.next_delay
-        for _ in range(tour.count + 1):
+        for leg in range(tour.count + 1):
             at = tour.first
+            self.order[leg] = tour.stop[at]
             self.open_turns += self._leg(square, tour.stop[at], 0)
             self.later_delay += self._delay(square, tour.stop[at])
             if at < tour.count:
@@ -404,6 +408,16 @@ class QuickForecast:
                 for stop in range(tour.count + 1):
                     tour.start[stop] = tour.leg[at * codes.MAX_STOPS + stop]
                 tour.cheapest(left)
+
+    def step_towards(self, square: int, town: int) -> int:
+        """The next square on the cheapest way to a town of the planned tour."""
+        best, fewest = square, 2 * codes.FAR
+        for index in range(self.atlas.degree[square]):
+            beyond = self.atlas.neighbours[square * codes.MAX_NEIGHBOURS + index]
+            steps = self.steps[town * codes.MAX_SQUARES + beyond] + _BLOCK_STEPS * self.blocked[beyond]
+            best = beyond if steps < fewest else best
+            fewest = min(steps, fewest)
+        return best
 
     def _delay(self, square: int, town: int) -> int:
         at = town * codes.MAX_SQUARES + square

@@ -46,3 +46,5 @@ cdef class IrelandEncoder(Encoder):
     cdef void _write_turn(self, IrelandState state, int seat, float* out) noexcept
     @cython.locals(kinds=int, kind=int)
     cdef void _write_chance(self, IrelandState state, float* out) noexcept
+    @cython.locals(position=IrelandState, blocks=uint64_t, block=int, digest=uint64_t, seat=int)
+    cdef uint64_t digest(self, EngineState state) except? 0

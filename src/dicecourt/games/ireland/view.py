@@ -338,6 +338,17 @@ class IrelandEncoder(Encoder):
         self._write_turn(position, seat, native.floats_from(out, self.turn_at))
         self._write_chance(position, native.floats_from(out, self.chance_at))
 
+    def digest(self, state: Any) -> int:
+        position = state
+        blocks = 0
+        for block in range(position.block_count):  # added up, since their order makes no difference
+            blocks = native.wrap64(blocks + native.mixed(native.mixed(1, position.block[block] + 1), 0))
+        digest = native.mixed(blocks, (position.step * 8 + position.seat) * 16 + position.turn_step())
+        for seat in range(position.players):
+            digest = native.mixed(digest, (position.token[seat] + 1) << 16 | position.waited[seat] << 8)
+            digest = native.mixed(native.mixed(digest, position.keeping[seat]), position.visited[seat])
+        return native.mixed(digest, position.liftable if position.turn_step() == codes.LIFTING else 0)
+
     def _write_nearness(self, state: IrelandState, seat: int, out: "native.Floats") -> None:
         if not state.hand_size[seat] and state.exit[seat] == codes.NOWHERE:  # not yet dealt
             return

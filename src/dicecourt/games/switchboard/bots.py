@@ -3,6 +3,7 @@
 from dicecourt.core.bot import CompiledBot
 from dicecourt.core.engine.player import Player
 from dicecourt.games.switchboard.evaluation import EXPERT_WEIGHTS, read_weights
+from dicecourt.games.switchboard.judge import ChampionPlayer, SwitchboardJudge
 from dicecourt.games.switchboard.players import ExpertPlayer, GreedyPlayer, MasterPlayer
 
 
@@ -31,3 +32,12 @@ class Master(CompiledBot):
 
     def player(self) -> Player:
         return MasterPlayer(read_weights(EXPERT_WEIGHTS), width=4, hops=2, margin=0.05, favoured=True)
+
+
+class Champion(CompiledBot):
+    """Plans whole turns with the judge, and averages the best of them over the next turn."""
+
+    games = ("switchboard",)
+
+    def player(self) -> Player:
+        return ChampionPlayer(SwitchboardJudge(), width=400, shortlist=10)

@@ -41,9 +41,25 @@ HIDDEN = 32  # units in the network's hidden layer
 LOOSE_ARMS = 2 * TILES + 2  # the most that one pathway can have
 FOOTPRINT = (MAX_PLAYERS + 1) * (TILES + LOOSE_ARMS)  # the most cells that a position's features depend on
 
+# For the judge.
+MEASURES = 70  # of one token
+APART = 60  # the hops to a tile that no pathway leads to
+SHORTLIST = 16  # the most endings of a turn that its search keeps
+MAX_SHIFTS = 600  # the most that it weighs
+
 
 def tile_at_start(row: int, column: int) -> int:
     return (row - 1) * 6 + column - 1
+
+
+def total_naming(tile: int) -> int:
+    """The total of the dice that name a tile."""
+    return tile // 6 + tile % 6 + 2
+
+
+def twin_of(tile: int) -> int:
+    """The other tile that the same dice name."""
+    return tile % 6 * 6 + tile // 6
 
 
 def spot_of(tile: int, side: int) -> int:

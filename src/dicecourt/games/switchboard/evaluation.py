@@ -13,7 +13,6 @@ from dicecourt.games.switchboard.rules import Reach, SwitchboardState
 from dicecourt.support import native
 
 EXPERT_WEIGHTS = Path(__file__).with_name("expert-weights.json")  # written by scripts/tune_switchboard.py
-JUDGE_WEIGHTS = Path(__file__).with_name("judge-weights.json")  # written by scripts/train_switchboard_judge.py
 
 _NO_GAP = 8
 _IN_REACH = 0b11111  # the lengths, in tiles, of a way that one roll can cover

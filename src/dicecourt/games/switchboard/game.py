@@ -17,11 +17,11 @@ from dicecourt.core.state import BuiltInState, State, checked_refusal, unwrapped
 from dicecourt.games.switchboard import codes, drawing, faults, notation, positions
 from dicecourt.games.switchboard.actions import SwitchboardAction
 from dicecourt.games.switchboard.board import Board
-from dicecourt.games.switchboard.bots import Expert, Greedy, Master
+from dicecourt.games.switchboard.bots import Champion, Expert, Greedy, Master
 from dicecourt.games.switchboard.changes import SwitchboardChanges, TileCells
-from dicecourt.games.switchboard.evaluation import EXPERT_WEIGHTS, JUDGE_WEIGHTS, Evaluation, read_weights
+from dicecourt.games.switchboard.evaluation import EXPERT_WEIGHTS, Evaluation, read_weights
+from dicecourt.games.switchboard.judge import SwitchboardJudge
 from dicecourt.games.switchboard.lexicon import SwitchboardLexicon
-from dicecourt.games.switchboard.players import SwitchboardJudge
 from dicecourt.games.switchboard.rules import SwitchboardState
 from dicecourt.games.switchboard.view import SwitchboardEncoder, SwitchboardView, TileCache
 from dicecourt.support.errors import RuleError
@@ -32,7 +32,7 @@ class _Game(Spelling, Protocol):
 
 
 class SwitchboardEngine(GameEngine):
-    policies = {"greedy": Greedy().player, "expert": Expert().player, "master": Master().player}
+    policies = {bot.name: bot().player for bot in (Greedy, Expert, Master, Champion)}
     total_is_a_gap = True
     gap_codes = {constants.UNKNOWN_MOVE: range(codes.MOVE, codes.MOVE + codes.SPOTS)}
     head_length = len("shift 1-1 to ")
@@ -48,7 +48,7 @@ class SwitchboardEngine(GameEngine):
         return SwitchboardState(self.lexicon, self.colours, self.may_turn, names, max_turns)
 
     def new_encoder(self, players: int) -> SwitchboardEncoder:
-        return SwitchboardEncoder(players)
+        return SwitchboardEncoder(players, self.judge())
 
     def is_roll(self, code: int) -> bool:
         return codes.step_of(code) == codes.ROLL
@@ -85,7 +85,7 @@ class SwitchboardEngine(GameEngine):
         positions.arrange(state, fields)
 
     def judge(self) -> SwitchboardJudge:
-        return SwitchboardJudge(read_weights(JUDGE_WEIGHTS))
+        return SwitchboardJudge()
 
     @cached_property
     def evaluation(self) -> Evaluation:

@@ -2,7 +2,6 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 from dicecourt.core.engine cimport dice
-from dicecourt.core.engine.evaluation cimport Judge
 from dicecourt.core.engine.player cimport Strategy
 from dicecourt.core.engine.state cimport EngineState
 from dicecourt.games.switchboard cimport codes
@@ -88,11 +87,3 @@ cdef class MasterPlayer(Strategy):
 
 @cython.locals(grown=uint64_t, tile=int, side=int)
 cdef uint64_t _with_joined(SwitchboardState state, uint64_t tiles) noexcept
-
-cdef class SwitchboardJudge(Judge):
-    cdef Evaluation evaluation
-    cdef GreedyPlayer greedy
-    cdef SwitchboardState trial
-    @cython.locals(position=SwitchboardState, seat=int)
-    cpdef void weigh(self, EngineState state) except *
-    cpdef int reply(self, EngineState state) except -1

@@ -1,19 +1,13 @@
-"""How Switchboard's built-in bots choose, and how its judge weighs a position."""
+"""How Switchboard's built-in bots choose, except `champion`."""
 
-import json
-import zlib
 from collections.abc import Sequence
 
 from dicecourt.core.engine import dice
-from dicecourt.core.engine.evaluation import Judge
 from dicecourt.core.engine.player import Strategy
-from dicecourt.core.engine.state import EngineState
 from dicecourt.games.switchboard import codes
 from dicecourt.games.switchboard.evaluation import Evaluation
 from dicecourt.games.switchboard.rules import SwitchboardState
 from dicecourt.support import native
-
-_JUDGE_METHOD = 1  # goes up whenever the judge's code would answer differently with the same weights
 
 
 class GreedyPlayer(Strategy):
@@ -396,33 +390,3 @@ def _with_joined(state: SwitchboardState, tiles: int) -> int:
             if state.joined(tile, side) != codes.NOBODY:
                 grown |= native.bit(state.joined(tile, side))
     return grown
-
-
-class SwitchboardJudge(Judge):
-    """Uses a network of its own between turns, and `greedy` to finish a turn that has begun."""
-
-    def __init__(self, weights: Sequence[float]) -> None:
-        Judge.__init__(self, f"switchboard-{_JUDGE_METHOD}-{zlib.crc32(json.dumps(list(weights)).encode()):08x}")
-        self.evaluation = Evaluation(weights)
-        self.greedy = GreedyPlayer()
-        self.trial: SwitchboardState | None = None
-
-    def weigh(self, state: SwitchboardState) -> None:
-        position = state
-        if position.step != codes.ROLL:
-            if self.trial is None:
-                self.trial = position.clone()
-            self.trial.copy_from(position)
-            position = self.trial
-            while position.step != codes.ROLL and not position.over:
-                position.push(self.reply(position))
-        if position.over:
-            for seat, points in enumerate(position.scores()):
-                self.chance[seat] = points
-            return
-        self.evaluation.judge(position)
-        for seat in range(position.players):
-            self.chance[seat] = self.evaluation.chance[seat]
-
-    def reply(self, state: EngineState) -> int:
-        return state.nth_legal(0) if state.count_legal() == 1 else self.greedy.pick(state)

@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 from dicecourt.core.engine.evaluation cimport Encoder
+from dicecourt.core.engine.network cimport NetworkJudge
 from dicecourt.core.engine.state cimport EngineState
 from dicecourt.core.view cimport View
 from dicecourt.games.switchboard cimport codes, rules
@@ -47,6 +48,8 @@ cdef int _spot_at(int place) noexcept
 cdef int _placing_index(SwitchboardState state, int tile, int cell, int quarters) noexcept
 
 cdef class SwitchboardEncoder(Encoder):
+    cdef NetworkJudge judge
+    cdef double scale[codes.MEASURES]
     cdef int queue[codes.SPOTS]
     cdef int steps[codes.SPOTS]
     @cython.locals(position=SwitchboardState, step=int, tile=int, first=int)
@@ -64,3 +67,7 @@ cdef class SwitchboardEncoder(Encoder):
     cdef void _observe_tile(self, SwitchboardState state, int tile, float* out) noexcept
     @cython.locals(done=int, reached=int, onward=uint64_t, steps=int, spot=int)
     cdef void _observe_nearness(self, SwitchboardState state, float* out) noexcept
+    @cython.locals(judge=NetworkJudge, later=int, first=int, index=int)
+    cdef int observe_afterstate(self, EngineState state, int seat, float* out) except -1
+    @cython.locals(position=SwitchboardState, digest=uint64_t, seat=int, tile=int)
+    cdef uint64_t digest(self, EngineState state) except? 0

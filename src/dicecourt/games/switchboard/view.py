@@ -9,6 +9,7 @@ import msgspec
 
 from dicecourt.core.engine.evaluation import Encoder
 from dicecourt.core.engine.game_engine import engine_of
+from dicecourt.core.engine.network import NetworkJudge
 from dicecourt.core.view import View, fields_of
 from dicecourt.games.switchboard import codes, rules
 from dicecourt.games.switchboard.board import COLOUR_NAMES, SIDES, TILE_NAMES
@@ -210,9 +211,12 @@ def _placing_index(state: SwitchboardState, tile: int, cell: int, quarters: int)
 class SwitchboardEncoder(Encoder):
     """docs/learning.md specifies the numbers. Any change to what they mean must raise `_VERSION`."""
 
-    def __init__(self, players: int) -> None:
+    def __init__(self, players: int, judge: NetworkJudge) -> None:
         Encoder.__init__(self, _VERSION, _SEATS + players * _PER_SEAT, _SHIFTS + 2 * _PLACINGS)
+        self.judge = judge
+        self.afterstate_size = players * codes.MEASURES
         if not native.COMPILED:
+            self.scale = native.zero_floats(codes.MEASURES)  # what brings each measure into 0 to 1
             self.queue = native.zeros(codes.SPOTS)
             self.steps = native.zeros(codes.SPOTS)
 
@@ -291,6 +295,26 @@ class SwitchboardEncoder(Encoder):
             if start != codes.OFF_BOARD:
                 out[at + 3] = out[_NEARNESS + _place_of(start)]
             out[at + 4 if token == codes.OFF_BOARD else at + 5 + _place_of(token)] = 1
+
+    def observe_afterstate(self, state: SwitchboardState, seat: int, out: "native.Floats") -> None:
+        """A turn has hundreds of afterstates, so each gets only the judge's measures."""
+        judge = self.judge
+        judge.measure(state, True)
+        for index in range(0 if self.scale[0] else codes.MEASURES):
+            self.scale[index] = 1 / (64.0 * judge.knots[index])
+        for later in range(state.players):
+            first = (seat + later) % state.players * codes.MEASURES
+            for index in range(codes.MEASURES):
+                out[later * codes.MEASURES + index] = judge.values[first + index] * self.scale[index]
+
+    def digest(self, state: SwitchboardState) -> int:
+        position = state
+        digest = native.mixed(position.step, (position.losing_turn * 8 + position.seat) * 2 + position.again)
+        for seat in range(position.players):
+            digest = native.mixed(digest, position.token[seat] + 1)
+        for tile in range(codes.TILES):
+            digest = native.mixed(digest, codes.placing_of(position.cell[tile], position.quarters[tile]))
+        return digest
 
     def _observe_tile(self, state: SwitchboardState, tile: int, out: "native.Floats") -> None:
         at = _TILES + tile * _PER_TILE

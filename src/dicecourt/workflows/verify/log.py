@@ -4,9 +4,11 @@ import contextlib
 import itertools
 import os
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
+from dicecourt.analysis.judges import Meters, judge_files
 from dicecourt.core.game import Game
 from dicecourt.referee.scanner import ROW, Template
 from dicecourt.referee.stream import CleanGames, GameStream
@@ -23,9 +25,11 @@ from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import counted, listing, quoted, suggestion
 from dicecourt.transcripts.files import OnRead
+from dicecourt.transcripts.passages import Passage
 from dicecourt.transcripts.rulebook import Rulebook
 from dicecourt.workflows.verify.bot import BotCheck, checking_bot
 from dicecourt.workflows.verify.logged_game import check_against_schedule, difference_in_rules, outcome_of
+from dicecourt.workflows.verify.luck import luck_in, why_not_recomputed
 from dicecourt.workflows.verify.published import (
     check_figures,
     check_hashes,
@@ -48,6 +52,9 @@ def verify_log(
     plugins: Paths = (),
     sandbox: bool = False,
     on_read: OnRead = None,
+    judge: str | Path | None = None,
+    skip_luck: bool = False,
+    jobs: int | None = 1,
 ) -> Verification:
     """Check a log against the results of its run, as `dicecourt verify` does.
 
@@ -59,6 +66,9 @@ def verify_log(
     :param plugins: A folder of plugins, or several.
     :param sandbox: Take away the files and network of `bot`.
     :param on_read: Is told how many more bytes of the log have been read.
+    :param judge: The file of the run's own judge, if it had one.
+    :param skip_luck: Leave luck-adjusted figures unconfirmed. Recomputing them takes as long as `--adjust-luck` did.
+    :param jobs: The processes that recompute them. None uses all cores.
     """
     name = "the results" if isinstance(results, Results) else str(results)
     stored = None
@@ -81,13 +91,18 @@ def verify_log(
     checker = _LogChecker(published, setup, game, logged, stored_games, found, bool(board))
     if isinstance(stored, StoredShards):
         checker.verdicts = stored.manifest.verdicts
+    has_luck = setup.judge or any(getattr(row, key) is not None for row in published.standings for key in ADJUSTED_KEYS)
+    if has_luck or judge:
+        meters = Meters(judge_files(judge))
+        if reason := "--skip-luck was given" if skip_luck else why_not_recomputed(setup, game, meters):
+            found.notes.append(f"the luck-adjusted figures were not recomputed, so they are not confirmed: {reason}")
+        else:
+            checker.measure_luck = partial(luck_in, rulebook=rulebook, meters=meters, jobs=jobs)
     try:
         run_info = run_info_of(published, setup.labels)
         check_hashes(published, setup, run_info)
         if fault := seal_fault(setup.seal, run_info.seed, run_info.entry_hashes, commitment):
             raise Mismatch("seal", fault)
-        if any(getattr(row, key) is not None for row in published.standings for key in ADJUSTED_KEYS):
-            found.notes.append("the luck-adjusted scores and ratings were not recomputed, so they are not confirmed")
         if setup.seal:
             found.notes.append(_note_on(setup.seal, commitment))
             found.notes.append("a seal covers the entries' hashes, but not whose each is; --bot confirms one's own")
@@ -108,7 +123,7 @@ def verify_log(
                 f"the log is of a comparison that needed {found.games:,} of the {published.games:,} stored games"
             )
         else:
-            check_figures(published, rebuilt)
+            check_figures(published, rebuilt, with_luck=checker.measure_luck is not None)
     except Mismatch as mismatch:
         if mismatch.game is None:
             found.discrepancy = Discrepancy(mismatch.kind, mismatch.message, file=name)
@@ -202,6 +217,8 @@ class _LogChecker:
         self._deals = range(setup.games // setup.seats)[setup.shard[0] - 1 :: setup.shard[1]]
         self.verdicts: tuple[int, ...] = ()  # the log of a comparison may end after any of these games
         self.bot: BotCheck | None = None
+        self.measure_luck: Callable[[list[Passage]], Iterable[int]] | None = None
+        self._unmeasured: list[Passage] = []
         self._names: dict[Table, tuple[str, ...]] = {}
         self._fitting: dict[Template, tuple[str, ...] | None] = {}  # each one's players, if all else is as in the run
 
@@ -233,7 +250,9 @@ class _LogChecker:
                         for at in range(seats)
                     ]
                 )
-                totals.add(Batch(deals, packed, tally=Tally.of(seats, deals, seatings, packed)))
+                luck = list(self.measure_luck(self._unmeasured)) if self.measure_luck else []
+                self._unmeasured.clear()
+                totals.add(Batch(deals, packed, tally=Tally.of(seats, deals, seatings, packed, luck), luck=luck))
         if extra := self._log.in_full(next(self._log.games, None)):
             number = _number_of(extra)
             if number is not None and self._is_scheduled(number):
@@ -252,7 +271,7 @@ class _LogChecker:
         names = self._names.get(table) or self._names_at(table)
         seed = self._schedule.game_seed(number - 1)
         outcome = None
-        if isinstance(game, tuple) and number not in self._published.forfeited:
+        if isinstance(game, tuple) and number not in self._published.forfeited and not self.measure_luck:
             template, (_, line, _, number_plus_1, decisions, turns, low, high), _, _ = game
             if template not in self._fitting:
                 self._fit(template)
@@ -308,6 +327,8 @@ class _LogChecker:
             raise DicecourtError(f"game {number} names the board {quoted(board)}; give its file with --board")
         replayer = check_against_schedule(judged, number, names, seed, self._game, self._setup)
         logged = outcome_of(replayer, number, self._setup, self._published.forfeited.get(number))
+        if self.measure_luck:
+            self._unmeasured.append(judged.source)
         if self.bot:
             self.bot.follow(logged, self._schedule.bot_seeds(number - 1))
         return logged.ending, logged.turns, logged.decisions

@@ -25,7 +25,7 @@ from dicecourt.tournament.game_source import game_source_hashes
 _MAX_BYTES = 1 << 28
 _NOT_RESULTS = "this is not the JSON that run, league or report prints"
 # A log cannot show these. All other keys are compared, so a new key is checked without being listed.
-_NOT_IN_A_LOG = ("seconds", "engine", "mean_time", "longest_time", "played", "setup", "rulings", *ADJUSTED_KEYS)
+_NOT_IN_A_LOG = ("seconds", "engine", "mean_time", "mean_cpu_time", "longest_time", "played", "setup", "rulings")
 _TOLERANCE = 1e-6  # another machine's logarithms may differ in their last bits
 
 
@@ -120,9 +120,10 @@ def check_hashes(results: Results, setup: RunSetup, run_info: RunInfo) -> None:
         raise Mismatch("entry", "the entries' hashes are not those that the results' own command expects")
 
 
-def check_figures(published: Results, rebuilt: Results) -> None:
+def check_figures(published: Results, rebuilt: Results, with_luck: bool) -> None:
     """Raise `Mismatch` unless the published results are those that were rebuilt from the log."""
-    difference = next(_differences(_by_name(published), _by_name(rebuilt), ""), None)
+    left_out = () if with_luck else ADJUSTED_KEYS
+    difference = next(_differences(_by_name(published, left_out), _by_name(rebuilt, left_out), ""), None)
     if difference and published.digest != rebuilt.digest:
         raise Mismatch(
             "results",
@@ -138,9 +139,10 @@ def check_figures(published: Results, rebuilt: Results) -> None:
             raise Mismatch("results", f"the standings put {above.name} above {below.name}, but the log does not")
 
 
-def _by_name(results: Results) -> dict[str, object]:
+def _by_name(results: Results, left_out: Sequence[str]) -> dict[str, object]:
     document: dict[str, object] = msgspec.to_builtins(results, str_keys=True)
-    return document | {"standings": {row.name: msgspec.to_builtins(row) for row in results.standings}}
+    rows = {row.name: msgspec.to_builtins(row) | dict.fromkeys(left_out) for row in results.standings}
+    return document | {"standings": rows}
 
 
 def _is_close(one: float, other: float) -> bool:

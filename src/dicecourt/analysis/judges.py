@@ -1,0 +1,143 @@
+"""Finds the judge for a game: its own, or the one in an author's file."""
+
+import contextlib
+import hashlib
+import inspect
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from dicecourt.analysis.luck import LuckMeter, luck_meter
+from dicecourt.catalog import load_game
+from dicecourt.core.engine.game_engine import GameEngine, engine_of
+from dicecourt.core.engine.state import EngineState
+from dicecourt.core.game import Game
+from dicecourt.core.judge import ChancesJudge, Judge
+from dicecourt.core.modules import load_plugin_file, place_and_cause
+from dicecourt.core.state import State, engine_state_of
+from dicecourt.entries.edits import named_data
+from dicecourt.entries.entry import Bundle
+from dicecourt.entries.python_files import with_imports
+from dicecourt.support.errors import DicecourtError
+from dicecourt.support.words import listing
+
+OWN = "sha256:"  # the version of an author's judge starts with this
+
+
+def load_judge(game: str | Game) -> Judge:
+    """The game's own judge, for any of its boards. A plugin's game needs an `estimate`."""
+    return _GamesJudge(game if isinstance(game, Game) else load_game(game))
+
+
+class _GamesJudge(Judge):
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._judge = engine_of(game).judge()
+        self._engine: GameEngine = engine_of(game)
+        self.version = self._judge.version
+
+    def chances(self, state: State) -> tuple[float, ...]:
+        if not isinstance(state, State):
+            raise TypeError(f"a judge weighs a State, such as view.sample(rng), not a {type(state).__name__}")
+        position = engine_state_of(state)
+        if state.game.name != self._game.name:
+            raise DicecourtError(f"this judge was loaded for {self._game.name}, not {state.game.name}")
+        engine = engine_of(state.game)
+        if engine.lacks_cards(position):
+            raise ValueError("a judge needs everyone's cards; take a state from view.sample(rng)")
+        if engine is not self._engine:  # its tables are those of one board, with one set of options
+            self._engine, self._judge = engine, engine.judge()
+        return tuple(self._judge.chances(position))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return load_judge, (self._game,)
+
+
+def judge_files(file: str | Path | None) -> tuple[Path, ...]:
+    """An author's file, and then the modules that it imports from beside it and the data files that they name."""
+    if file is None:
+        return ()
+    path = Path(os.path.abspath(file))
+    if not path.is_file() or path.suffix.lower() != ".py":
+        problem = "a judge is a .py file" if path.exists() else "no such file"
+        raise DicecourtError(f"{file}: {problem}")
+    with _blamed_on(path):
+        code = with_imports(path, path.parent)
+        data = [each for each in named_data(Bundle.in_place(path.parent, code)) if each not in code]
+    return (*code, *sorted(set(data)))
+
+
+class Meters:
+    """Gives each game a luck meter, with the judge of these `judge_files` or else the game's own.
+
+    The meters are kept, since a judge takes longer to set up than a game takes to measure.
+    """
+
+    def __init__(self, files: Sequence[Path] = ()) -> None:
+        self.files = tuple(files)
+        self._own = _AuthorsJudge(files) if files else None
+        self.of = lru_cache(8)(self._new_meter)
+
+    def _new_meter(self, game: Game) -> LuckMeter:
+        """It raises `DicecourtError` for a plugin's game that has no judge."""
+        return luck_meter(game, self._own or engine_of(game).judge())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Meters, (self.files,)
+
+
+class _AuthorsJudge(ChancesJudge):
+    is_strict = True
+
+    def __init__(self, files: Sequence[Path]) -> None:
+        self._path = path = files[0]
+        with _blamed_on(path):
+            digests = [hashlib.sha256(file.read_bytes()).digest() for file in files]
+            self._judge = _class_in(path)()
+        version = OWN + hashlib.sha256(b"".join([digests[0], *sorted(digests[1:])])).hexdigest()[:16]
+        super().__init__(version, self._ask, f"{path}: chances()")
+
+    def weigh(self, state: EngineState) -> None:
+        if state.setting_up and state.chance:  # no author should have to cope with half a deal
+            self.chance = [1 / state.players] * len(self.chance)
+        else:
+            super().weigh(state.clone())
+
+    def glance(self, state: EngineState) -> None:
+        if state.setting_up:  # to reply would be to set up the whole board, for each deal that is sampled
+            self.weigh(state)
+        else:
+            super().glance(state)
+
+    def _ask(self, state: State) -> object:
+        with _blamed_on(self._path):
+            return self._judge.chances(state)
+
+
+def _class_in(path: Path) -> type[Judge]:
+    module = load_plugin_file(path)
+    classes = dict.fromkeys(value for value in vars(module).values() if isinstance(value, type))
+    judges = [cls for cls in classes if issubclass(cls, Judge) and cls.chances is not Judge.chances]
+    judges = [cls for cls in judges if cls.__module__ == module.__name__] or judges
+    judges = [cls for cls in judges if not inspect.isabstract(cls) and not set(cls.__subclasses__()) & set(judges)]
+    if not judges:
+        raise DicecourtError("it has no subclass of dicecourt.Judge with a chances method")
+    if len(judges) > 1:
+        raise DicecourtError(
+            f"it has {len(judges)} judges, {listing([cls.__name__ for cls in judges], 'and')}; keep one"
+        )
+    return judges[0]
+
+
+@contextlib.contextmanager
+def _blamed_on(path: Path) -> Iterator[None]:
+    """What the author's code prints must not reach the results, and what it raises is shown with its line."""
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            yield
+    except (Exception, SystemExit) as error:
+        text = place_and_cause(error, path)
+        raise DicecourtError(text if text.startswith(str(path)) else f"{path}: {text}") from None

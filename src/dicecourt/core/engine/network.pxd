@@ -1,0 +1,35 @@
+cimport cython
+from libc.stdint cimport int16_t
+
+from dicecourt.core.engine cimport constants, evaluation
+from dicecourt.core.engine.evaluation cimport EngineJudge
+from dicecourt.core.engine.state cimport EngineState
+from dicecourt.support cimport native
+
+cdef class NetworkJudge(EngineJudge):
+    cdef bytes data
+    cdef const int16_t* weights
+    cdef int row_count, described, measured, inputs, row
+    cdef bint only_measures
+    cdef int16_t values[constants.MAX_SEATS * constants.MAX_MEASURES]
+    cdef int16_t knots[constants.MAX_SEATS * constants.MAX_MEASURES]
+    cdef int rows[2 * constants.MAX_MEASURES]
+    cdef int16_t shares[2 * constants.MAX_MEASURES]
+    cdef int outputs[constants.MAX_SEATS * 64]
+    cdef int pooled[32]
+    cdef int turns_away[constants.MAX_SEATS]
+
+    cdef bint describe(self, EngineState state) except -1
+    @cython.locals(rolls=int, placed=int)
+    cdef void order_turns(self, EngineState state, int seat, bint is_due, int owing) noexcept
+    cdef void add(self, int count, int most) noexcept
+    @cython.locals(value=int)
+    cdef void blend(self, int amount, int low, int step, int knots) noexcept
+    cdef inline void _note(self, int value, int knots) noexcept
+    cdef int end_seat(self) except -1
+    cdef bint measure(self, EngineState state, bint only_measures) except -1
+    @cython.locals(players=int, rival_share=int, unit=int, seat=int, best=double, strength=int, rivals=int, level=int,
+                   total=double, odds=double, _=int)
+    cdef bint run_network(self, EngineState state) except -1
+    @cython.locals(index=int)
+    cpdef list measures(self, EngineState state)

@@ -1,0 +1,193 @@
+"""The built-in judges, and `champion`, which searches with them."""
+
+import itertools
+import pickle
+import random
+import statistics
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import GAMES, NAMES, ROOT, SAMPLES, cli_json, decisions, game_of
+from secret_worlds import SECRETS, twin_decisions
+
+import dicecourt
+from dicecourt.core.engine.game_engine import engine_of
+from dicecourt.core.state import engine_state_of
+from dicecourt.games.switchboard.judge import WEIGHTS, SwitchboardJudge
+
+TABLES = [("switchboard", seats) for seats in (2, 3, 4)] + [("ireland", seats) for seats in (2, 3, 6)]
+UNUSUAL = {"town-cards": 9, "moved-blocks": "anywhere", "waits": 1, "six": "either-die"}
+
+
+def steps(game, seats, seed, carelessness=0.0, max_turns=300):
+    """Every step of a game of `greedy`'s, and its end. The same state is yielded each time."""
+    state, rng = game.start(NAMES[:seats], seed, max_turns), random.Random(seed)
+    greedy = dicecourt.load_bot("greedy", game)
+    while not state.over:
+        yield state
+        if events := state.outcomes():
+            state.apply(rng.choices(*zip(*events, strict=True))[0], settle=False)
+        else:
+            is_careless = rng.random() < carelessness
+            state.apply(rng.choice(state.legal) if is_careless else greedy.choose(state.view()), settle=False)
+    yield state
+
+
+@pytest.mark.parametrize(("name", "seats"), TABLES)
+def test_chances_add_up_depend_on_the_position_alone_and_leave_it_alone(name, seats):
+    game = game_of(name)
+    used = engine_of(game).judge()
+    for index, state in enumerate(map(engine_state_of, steps(game, seats, seats, 0.2, max_turns=80))):
+        before, chances = state.dump(), used.chances(state)
+        assert len(chances) == seats and sum(chances) == pytest.approx(1) and min(chances) >= 0
+        if not state.over and not state.chance:
+            assert state.allows(used.reply(state))
+        assert state.dump() == before
+        if index % 23 == 0:
+            assert engine_of(game).judge().chances(state) == chances
+
+
+def test_a_winning_roll_is_a_certain_win_and_champion_takes_it():
+    judge, champion, wins = dicecourt.load_judge("switchboard"), dicecourt.load_bot("champion", "switchboard"), 0
+    for state in itertools.chain.from_iterable(steps(game_of("switchboard"), 2, seed) for seed in range(10)):
+        if not state.over and not state.outcomes() and "move 3-4:C" in map(str, state.legal):
+            assert judge.chances(state)[state.seat] == 1
+            assert str(champion.choose(state.view())) == "move 3-4:C"
+            wins += 1
+    assert wins >= 8
+
+
+def other_boards():
+    """Switchboard with FINISH on a crossroads in a corner, and a small board of Ireland with other cards."""
+    text = game_of("switchboard").boards["switchboard-standard"].read_text()
+    text = text.replace('name = "switchboard-standard"', 'name = "corner"').replace('C = "F"', 'S = "G", C = "R"')
+    Path("corner.toml").write_text(
+        text.replace('6-6 = { N = "Y", W = "Y", C = "Y"', '6-6 = { N = "Y", E = "R", W = "Y", C = "F"')
+    )
+    return {"switchboard": "corner.toml", "ireland": SAMPLES / "clover-v1.toml"}
+
+
+@pytest.mark.parametrize("is_trained_board", [True, False])
+@pytest.mark.parametrize("name", GAMES)
+def test_favourites_win_about_as_often_as_the_judge_says(name, is_trained_board):
+    game = dicecourt.load_game(name, board=None if is_trained_board else other_boards()[name])
+    judge, greedy, cases = engine_of(game).judge(), engine_of(game).policy("greedy")(), []
+    for seed in range(500):
+        state, said = engine_state_of(game.start("ab", seed, 300)), []
+        while not state.over:
+            if state.chance:
+                said += [(chance, seat) for seat, chance in enumerate(judge.chances(state)) if chance > 0.6]
+                state.push(state.draw(state.source))
+            else:
+                greedy.begin(state, state.seat, 0)
+                state.push(greedy.pick(state) if state.count_legal() > 1 else state.nth_legal(0))
+        cases += [(chance, state.scores()[seat]) for chance, seat in said]
+    chance, score = map(statistics.mean, zip(*cases, strict=True))
+    assert len(cases) > 1000 and score > 0.6
+    assert score == pytest.approx(chance, abs=0.1)  # a `greedy` who is behind takes no risks, so leads are safer
+
+
+def test_load_judge_follows_a_states_board_and_refuses_what_it_cannot_weigh():
+    judge = pickle.loads(pickle.dumps(dicecourt.load_judge("ireland")))
+    clover = dicecourt.load_game("ireland", board=other_boards()["ireland"])
+    state = clover.start("ab", 1)
+    assert isinstance(judge, dicecourt.Judge) and judge.version.startswith("ireland-2-")
+    assert judge.chances(state) == dicecourt.load_judge(clover).chances(state) != (0.5, 0.5)
+    with pytest.raises(dicecourt.DicecourtError, match="loaded for ireland, not switchboard"):
+        judge.chances(game_of("switchboard").start("ab", 1))
+    with pytest.raises(TypeError, match="weighs a State"):
+        judge.chances(state.view())
+    state.hide()
+    with pytest.raises(ValueError, match="everyone's cards"):
+        judge.chances(state)
+    with pytest.raises(dicecourt.DicecourtError, match="defines no estimate"):
+        dicecourt.load_judge(game_of("pig"))
+
+
+def test_other_weights_are_another_version_and_too_few_are_refused():
+    weights = WEIGHTS.read_bytes()
+    assert SwitchboardJudge(b"\1" + weights).version != SwitchboardJudge().version
+    with pytest.raises(ValueError, match="other measures"):
+        SwitchboardJudge(weights[:-256]).chances(engine_of(game_of("switchboard")).new_state("ab", 0))
+
+
+@pytest.mark.parametrize("secret", SECRETS)
+def test_hidden_cards_cannot_change_champions_choice(secret):
+    twins = [
+        [dicecourt.load_bot("champion", game_of("ireland")).choose(state.view()) for state in pair]
+        for pair in itertools.islice(twin_decisions(secret, 3, 0), 0, None, 2)
+        if len(pair[0].legal) > 1
+    ]
+    assert twins and all(one == other for one, other in twins)
+
+
+def test_champion_cannot_foresee_the_dice():
+    rng, compared = random.Random(1), 0
+    champion = dicecourt.load_bot("champion", "switchboard")
+    for state in decisions(game_of("switchboard"), 3, seed=6, max_turns=20):
+        if len(state.legal) > 1:
+            assert champion.choose(state.view().sample(rng).view()) == champion.choose(state.view())
+            compared += 1
+    assert compared > 15
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_champion_beats_greedy(name):
+    results = dicecourt.run_tournament(name, ["champion", "greedy"], games=40, seed=2026, strict=True, adjust_luck=True)
+    assert next(row for row in results.standings if row.name == "champion").adjusted_low > 0.52
+
+
+@pytest.mark.parametrize(
+    ("name", "seats", "options"),
+    [("ireland", 6, {}), ("ireland", 3, UNUSUAL), ("switchboard", 4, {"turn-shifted": "no"})],
+)
+def test_champion_plays_legally_and_its_games_do_not_depend_on_those_before(name, seats, options):
+    run = {"games": seats, "seed": 3, "options": options, "max_turns": 40, "strict": True, "adjust_luck": True}
+    dicecourt.run_tournament(name, ["champion", *["greedy"] * (seats - 1)], log="all", jobs=1, **run)
+    dicecourt.run_tournament(name, ["champion", *["greedy"] * (seats - 1)], log="last", only=seats, **run)
+    assert dicecourt.check_transcripts("all").legal == seats
+    assert Path("last").read_text().strip() in Path("all").read_text()
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_seed_gives_the_recorded_games_and_luck(name):
+    """Published results depend on these. If the luck must change, the judge's version must too."""
+    results = dicecourt.run_tournament(name, ["champion", "greedy"], games=2, seed=5, adjust_luck=True)
+    champion = next(row for row in results.standings if row.name == "champion")
+    assert (results.setup.judge, results.digest[:12], round(champion.adjusted_score, 6)) == RECORDED[name]
+
+
+RECORDED = {"switchboard": (), "ireland": ()}
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_the_numbers_are_the_same_interpreted(name, interpreted):
+    board = ["--board", other_boards()[name]] * (name == "ireland")  # a small one, whose tables are quick to build
+    run = "run", name, "greedy", "random", "--seed", 3, "--max-turns", 4, "--games", 2, "--adjust-luck", *board
+    fast, slow = cli_json(*run, "--jobs", 1), cli_json(*run, "--jobs", 1, env=interpreted)
+    assert slow["engine"] == "interpreted"
+    scores = [[row["adjusted_score"] for row in each["standings"]] for each in (fast, slow)]
+    assert scores[0] == scores[1] != [0.5, 0.5]
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_the_trainer_learns_and_the_judge_runs_what_it_learnt(name, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "scripts")
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")  # the script sets it, and this puts it back afterwards
+    trainer = __import__("train_judge")
+    monkeypatch.setattr(trainer, "POSITIONS", {name: {2: 300, 3: 300}})
+    monkeypatch.setattr(trainer, "STEPS", 60)
+    game = game_of(name)
+    learner = trainer.new_learner(game, 1)
+    played = trainer.play_round(game, b"", random.Random(1))  # by the weights that are shipped
+    before = learner.slopes(*played[3])[1].mean()
+    learner.fit([played], 1e-3)
+    assert learner.slopes(*played[3])[1].mean() < before / 2
+
+    judge, _ = trainer.judge_and_player(game, learner.packed())
+    for state in map(engine_state_of, itertools.islice(steps(game, 3, 1), 60)):
+        if measures := judge.measures(state):
+            judge.glance(state.clone())
+            in_integers = np.float32([judge.chance[:3]])
+            assert learner.slopes(np.int16(measures).reshape(1, 3, -1), in_integers)[1].max() < 0.004**2
