@@ -26,6 +26,7 @@ GENERATED = Path("build", "checked" if CHECKED else "fast")
 NATIVE = SOURCE / "dicecourt/support/native.pxd"
 # Cython generates this extension. It holds the support code that every other one would otherwise have a copy of.
 SHARED = "dicecourt.support._cython"
+CIMPORT = re.compile(r"^from (dicecourt\S*) cimport (.+)", re.MULTILINE)
 C_TYPES = {"int": "int", "bool": "bint", "Bits": "uint64_t"}
 
 DIRECTIVES = {
@@ -60,7 +61,7 @@ def compiler_flags(module: str) -> list[str]:
 
 def declare_cimports(pxd: str, declared: set[Path]) -> None:
     """Write a .pxd for each module that this one cimports, and that has none of its own."""
-    for package, names in re.findall(r"^from (dicecourt\S*) cimport (.+)", pxd, re.MULTILINE):
+    for package, names in re.findall(CIMPORT, pxd):
         for name in [package, *[f"{package}.{each.split()[0]}" for each in names.split(",") if each.strip()]]:
             module = SOURCE / f"{name.replace('.', '/')}.py"
             if module.exists() and not module.with_suffix(".pxd").exists() and module not in declared:
@@ -102,9 +103,15 @@ def inline_function(function: ast.FunctionDef, module: Path) -> list[str]:
     return [signature, f"    {ast.unparse(statements[0])}"]
 
 
-def drop_stale_code() -> None:
+def drop_stale_code(pxds: str) -> None:
     """Cython does not see that `from package cimport module` is a dependency, and would keep that module's old code."""
-    newest = max(path.stat().st_mtime for path in [NATIVE, *GENERATED.rglob("*.pxd")])
+    lines = re.findall(CIMPORT, pxds)
+    used = [
+        SOURCE / package.replace(".", "/") / f"{name}.pxd"
+        for package, names in lines
+        for name in re.findall(r"\w+", names)
+    ]
+    newest = max(path.stat().st_mtime for path in [*used, *GENERATED.rglob("*.pxd")] if path.exists())
     for generated in GENERATED.rglob("*.c"):
         if generated.stat().st_mtime < newest:
             generated.unlink()
@@ -114,8 +121,9 @@ def extensions() -> list[Extension]:
     if BUILD == "interpreted":
         return []
     pxds = [path for path in sorted(SOURCE.rglob("*.pxd")) if path != NATIVE]
-    declare_cimports("\n".join(path.read_text() for path in pxds), set())
-    drop_stale_code()
+    declarations = "\n".join(path.read_text() for path in pxds)
+    declare_cimports(declarations, set())
+    drop_stale_code(declarations)
     sources = {".".join(path.with_suffix("").parts[1:]): [str(path.with_suffix(".py"))] for path in pxds}
     modules = [
         Extension(name, files, extra_compile_args=compiler_flags(name), depends=["setup.py"])

@@ -330,6 +330,19 @@ def vector_env_steps(game, batch=128):
     return steps / spent
 
 
+@ratio("A row of `view.afterstates()`, to 3 µs", at_most=1)
+def afterstates(game, size):
+    rng = random.Random(1)
+    views = []
+    for seed in range(4):
+        state = dicecourt.load_game(game).start(["a", "b"], seed, max_turns=80)
+        while not state.over:
+            views.append(state.view())
+            state.apply(rng.choice(state.legal))
+    rows = sum(len(view.afterstates()) for view in views)
+    return lambda: timed(lambda: [len(view.afterstates()) for view in views]) / rows, lambda: 3e-6
+
+
 @ratio("`VectorEnv`, steps a second, to OpenSpiel's `rl_environment` on backgammon", 20, shows_rate=True)
 def learning_to_openspiel(game, size):
     return partial(vector_env_steps, game), yardsticks.backgammon_steps

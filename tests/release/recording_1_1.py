@@ -1,6 +1,5 @@
 """What `test_release_1_1.py` observes. Run as a script under release 1.1 (commit 9f482a7), it wrote `samples/1.1`."""
 
-import dataclasses
 import gzip
 import hashlib
 import inspect
@@ -107,12 +106,14 @@ def positions(name, players):
 
 
 def analysed(name):
+    """All of an analysis that does not depend on the judge."""
     dicecourt.run_tournament(name, ["greedy", "expert"], games=2, seed=42, log="games.txt", jobs=1)
     analysis = dicecourt.analyse_transcripts("games.txt")
-    later = ("ruled", "samples", "rulings")  # keys that later releases have added
-    return hashed(
-        plain(dataclasses.asdict(analysis, dict_factory=lambda items: {k: v for k, v in items if k not in later}))
-    )
+    seen = sorted((each.name, each.games, each.decisions) for each in analysis.players)
+    for game in analysis.games:
+        seen += [game.file, game.game, game.names, game.result]
+        seen += [(s.line, s.turn, s.event, s.player, s.action, s.cost is None, s.luck is None) for s in game.steps]
+    return hashed(seen)
 
 
 def public_api():

@@ -51,7 +51,7 @@ def _worlds(state: EngineState) -> list[EngineState]:
 def _value_after(judge: EngineJudge, before: EngineState, code: int, seat: int, depth: int) -> float:
     state = before.clone()
     state.push(code)
-    for _ in range(_MAX_REPLIES if depth else 0):
+    for _ in range(_MAX_REPLIES if depth > judge.finishes_turns else 0):
         if state.over or state.chance or state.seat != before.seat:
             break
         state.push(judge.reply(state))
@@ -62,6 +62,12 @@ def _value_after(judge: EngineJudge, before: EngineState, code: int, seat: int, 
     total = 0.0
     weights = 0
     for outcome, weight in weighted_outcomes(state):
-        total += weight * _value_after(judge, state, outcome, seat, depth - 1)
+        if depth == 2 and judge.finishes_turns:  # a careful search after every roll would take minutes for a game
+            after = state.clone()
+            after.push(outcome)
+            judge.glance(after)
+            total += weight * judge.chance[seat]
+        else:
+            total += weight * _value_after(judge, state, outcome, seat, depth - 1)
         weights += weight
     return total / weights

@@ -31,6 +31,7 @@ class NetworkJudge(EngineJudge):
 
     def __init__(self, name: str, weights: bytes) -> None:
         EngineJudge.__init__(self, f"{name}-{zlib.crc32(weights):08x}")
+        self.finishes_turns = True
         self.data = weights
         self.weights = native.shorts(weights)
         self.row_count = len(weights) // 256
