@@ -117,7 +117,7 @@ def test_a_policy_plays_as_the_loaded_bot_does(name):
             by_hand.apply(bot.choose(by_hand.view()))
         assert compiled.playout(policy="greedy") == by_hand.scores and compiled.key() == by_hand.key()
         assert short.playout(policy="expert", turns=2) == (0, 0) and short.turns == 2 and short.legal
-    with pytest.raises(ValueError, match="random, greedy, expert or master, not 'gredy'"):
+    with pytest.raises(ValueError, match="random, greedy, expert, master or champion, not 'gredy'"):
         short.playout(policy="gredy")
 
 

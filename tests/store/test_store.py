@@ -121,7 +121,7 @@ def test_a_stored_sample_still_opens_and_extends():
 @pytest.mark.parametrize(
     ("statement", "message"),
     [
-        ("PRAGMA user_version = 3", "stored in format 3"),
+        ("PRAGMA user_version = 4", "stored in format 4"),
         ("UPDATE batches SET outcomes = zeroblob(length(outcomes))", "missing or altered"),
         ("UPDATE manifest SET json = '{}'", "damaged"),
     ],

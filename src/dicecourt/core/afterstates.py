@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
 from dicecourt.core.action import Action
 from dicecourt.core.engine.evaluation import Encoder
@@ -28,6 +28,10 @@ class _Actions(Sequence[tuple[Action, ...]]):
     def __len__(self) -> int:
         return len(self._ways)
 
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> tuple[Action, ...]: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[tuple[Action, ...]]: ...
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
             return [self[row] for row in range(len(self))[index]]
@@ -47,7 +51,7 @@ class _Actions(Sequence[tuple[Action, ...]]):
 class Afterstates:
     """What `view.afterstates()` gives. Each row is one position that the turn can end in."""
 
-    actions: Sequence[tuple[Action, ...]]  # that lead to it, forced ones included
+    actions: _Actions  # that lead to it, forced ones included
     observations: "NDArray[np.float32]"  # of it, by the player who chose
     won: "NDArray[np.bool_]"  # whether that player has won the game in it
     is_whole: bool  # false if there were too many ways, so that some stop before the turn's end

@@ -101,7 +101,8 @@ class Standing:
     adjusted_elo_low: float | None = None
     adjusted_elo_high: float | None = None
     rival_forfeits: int | None = None  # games whose point it shared because of one. Release 1.1 did not count them
-    mean_cpu_time: float | None = None  # as `mean_time`, but less swayed by load. Release 1.1 did not measure it
+    # As `mean_time`, but hardly swayed by load. Release 1.1 lacked it, so rows that were equal then still are.
+    mean_cpu_time: float | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)

@@ -254,8 +254,9 @@ class GameRunner:
                 match.note_forfeit(seat, forfeit.reason)
         reasons = {seat: each.reason for seat, each in forfeits.items()} if forfeits else {}
         ending = outcomes.ending_of(state.over, state.winner, reasons)
-        for player in players:
+        for seat, player in enumerate(players):
             if player.remote:
+                match.add_cpu_of(cast("RemotePlayer", player), seat)
                 scores = [share / outcomes.point(len(table)) for share in outcomes.shares(ending, len(table))]
                 player.finish(scores, last_forfeit)
         if recovery and recovery.is_after_game:

@@ -31,7 +31,7 @@ cdef class Match:
 
     @cython.locals(seat=int)
     cpdef void reset(self, int64_t game) except *
-    @cython.locals(seat=int, code=int, recorder=Recorder, recorders=list, player=Player)
+    @cython.locals(seat=int, code=int, recorder=Recorder, recorders=list)
     cpdef void play(self, EngineState state, RandomSource random_source, list players, list seeds, Recorder log_writer) except *
     @cython.locals(start=int64_t)
     cpdef void begin(self, Player player, EngineState state, int seat, uint64_t seed) except *

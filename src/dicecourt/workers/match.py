@@ -116,10 +116,6 @@ class Match:
             for recorder in recorders:
                 recorder.note(state, code)
             state.push(code)
-        for seat in range(state.players):
-            player = players[seat]
-            if player.remote:  # a process of its own is charged for all that it has done in this game
-                self.cpu[seat] = cast("RemotePlayer", player).channel.cpu_used()
 
     def note_forfeit(self, seat: int, reason: str) -> None:
         """A stand-in has taken this seat. The players are told once they have all begun."""
@@ -160,7 +156,8 @@ class Match:
                 self.starting[seat] = 0
                 cast("RemotePlayer", player).channel.cpu_used()
             else:
-                self.cpu[seat] += self._cpu_of_call(took, is_metered) if took > _THOUGHT else took
+                if not player.remote:
+                    self.cpu[seat] += self._cpu_of_call(took, is_metered) if took > _THOUGHT else took
                 self.timed[seat] += 1
                 self.spent[seat] += took
                 self.longest[seat] = max(self.longest[seat], took)
@@ -223,6 +220,10 @@ class Match:
         if 0 < self.heartbeat[slot.MEMORY_ALLOWED] < peak_memory(os.getpid()):
             self.heartbeat[slot.OVER_MEMORY] = 1
             os._exit(1)
+
+    def add_cpu_of(self, player: "RemotePlayer", seat: int) -> None:
+        """A process of its own is charged for all that it has done since its game began."""
+        self.cpu[seat] += player.channel.cpu_used()
 
     def add_thinking(self, table: tuple[int, ...], clocks: list[list[int]]) -> None:
         """Add this game to each entrant's timed decisions, their nanoseconds, the longest, and their CPU time."""
