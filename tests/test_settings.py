@@ -60,7 +60,10 @@ def test_an_empty_name_of_a_file_is_refused_by_every_command():
     refused = set()
     for name, command in main.commands.items():
         for option in command.params:
-            if option.metavar in ("FILE", "DIR", "OUT", "NAME_OR_FILE", "FILE.toml", "FILE.py", "RESULTS"):
+            if (
+                option.metavar in ("FILE", "DIR", "OUT", "NAME_OR_FILE", "FILE.toml", "RESULTS")
+                or option.name == "judge"
+            ):
                 assert "it is empty" in cli(name, option.opts[0], "", status=2).stderr
                 refused.add(option.opts[0])
     assert refused > {"--against", "--save", *[each.flag for each in SETTINGS.values() if each.kind is PATH]}

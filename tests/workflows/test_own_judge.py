@@ -77,7 +77,8 @@ def test_the_hash_covers_its_helpers_and_data_but_not_its_name():
 )
 def test_a_faulty_judge_stops_the_work_and_is_named(body, message):
     write_judge(body)
-    assert message in cli(*RUN, "--judge", "mine.py", status=2).stderr
+    complaint = cli(*RUN, "--judge", "mine.py", status=2).stderr
+    assert message in complaint and complaint.startswith(f"error: {Path('mine.py').absolute()}")
     cli(*RUN, "--log", "log.txt")
     assert message in cli("analyse", "log.txt", "--game", 1, "--judge", "mine.py", status=2).stderr
 
@@ -175,3 +176,19 @@ def test_shards_of_two_built_in_judges_merge(monkeypatch):
     assert merged.setup.judge == "+".join(sorted([one.setup.judge, two.setup.judge]))
     scores = [next(row.adjusted_score for row in each.standings if row.name == "greedy") for each in (one, two, merged)]
     assert scores[2] == pytest.approx((scores[0] + scores[1]) / 2)
+
+
+def test_a_judge_that_ends_its_process_costs_no_bot_a_game():
+    write_bot("first.py", "return view.legal[0]")
+    write_judge("return os._exit(3) if state.turns > 3 else [0.5, 0.5]", "import os")
+    run = "run", "ireland", "first.py", "greedy", "--games", 2, "--jobs", 1, "--adjust-luck", "--judge", "mine.py"
+    assert "no bot is to blame" in cli(*run, status=2).stderr
+
+
+def test_data_that_changes_between_two_calls_is_read_again():
+    write_judge("return [FIRST, 1 - FIRST]", "FIRST = float(open('first.txt').read())")
+    cli(*RUN, "--log", "log.txt", "--max-turns", 2)
+    for first in (0.25, 0.75):
+        Path("first.txt").write_text(str(first))
+        (game,) = dicecourt.analyse_transcripts("log.txt", game=1, judge="mine.py").games
+        assert game.steps[-2].chances[0] == first

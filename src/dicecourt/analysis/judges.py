@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from dicecourt.analysis.luck import LuckMeter, luck_meter
@@ -21,7 +22,7 @@ from dicecourt.core.state import State, engine_state_of
 from dicecourt.entries.edits import named_data
 from dicecourt.entries.entry import Bundle
 from dicecourt.entries.python_files import with_imports
-from dicecourt.support.errors import DicecourtError
+from dicecourt.support.errors import DicecourtError, JudgeError
 from dicecourt.support.words import listing
 
 OWN = "sha256:"  # the version of an author's judge starts with this
@@ -90,21 +91,20 @@ class Meters:
 
 
 class _AuthorsJudge(ChancesJudge):
-    is_strict = True
-
     def __init__(self, files: Sequence[Path]) -> None:
         self._path = path = files[0]
         with _blamed_on(path):
             digests = [hashlib.sha256(file.read_bytes()).digest() for file in files]
-            self._judge = _class_in(path)()
-        version = OWN + hashlib.sha256(b"".join([digests[0], *sorted(digests[1:])])).hexdigest()[:16]
-        super().__init__(version, self._ask, f"{path}: chances()")
+            digest = hashlib.sha256(b"".join([digests[0], *sorted(digests[1:])]))
+            judge = _class_in(load_plugin_file(path, digest.digest()))()  # new data must be read anew
+        super().__init__(OWN + digest.hexdigest()[:16], judge.chances, "chances()")
 
     def weigh(self, state: EngineState) -> None:
         if state.setting_up and state.chance:  # no author should have to cope with half a deal
             self.chance = [1 / state.players] * len(self.chance)
         else:
-            super().weigh(state.clone())
+            with _blamed_on(self._path):
+                super().weigh(state.clone())
 
     def glance(self, state: EngineState) -> None:
         if state.setting_up:  # to reply would be to set up the whole board, for each deal that is sampled
@@ -112,13 +112,12 @@ class _AuthorsJudge(ChancesJudge):
         else:
             super().glance(state)
 
-    def _ask(self, state: State) -> object:
-        with _blamed_on(self._path):
-            return self._judge.chances(state)
+    def check(self, chances: list[float]) -> None:
+        if not all(-0.01 <= each <= 1.01 for each in chances):  # percentages, say, would be cut to 1 in silence
+            raise DicecourtError(f"chances() must give numbers from 0 to 1, not {list(map(float, chances))}")
 
 
-def _class_in(path: Path) -> type[Judge]:
-    module = load_plugin_file(path)
+def _class_in(module: ModuleType) -> type[Judge]:
     classes = dict.fromkeys(value for value in vars(module).values() if isinstance(value, type))
     judges = [cls for cls in classes if issubclass(cls, Judge) and cls.chances is not Judge.chances]
     judges = [cls for cls in judges if cls.__module__ == module.__name__] or judges
@@ -140,4 +139,4 @@ def _blamed_on(path: Path) -> Iterator[None]:
             yield
     except (Exception, SystemExit) as error:
         text = place_and_cause(error, path)
-        raise DicecourtError(text if text.startswith(str(path)) else f"{path}: {text}") from None
+        raise JudgeError(text if text.startswith(str(path)) else f"{path}: {text}") from None

@@ -16,7 +16,7 @@ from dicecourt.core.engine.hidden_cards import Undecided
 from dicecourt.core.engine.state import EngineState
 from dicecourt.referee.replayer import Replayer, Visitor, opening_of, release_turn
 from dicecourt.referee.verdicts import JudgedGame
-from dicecourt.support.errors import DicecourtError
+from dicecourt.support.errors import DicecourtError, JudgeError
 from dicecourt.support.words import fold
 from dicecourt.transcripts.model import MAX_REPLAY_EVENTS
 from dicecourt.transcripts.passages import Passage
@@ -121,6 +121,8 @@ def analyse_game(
         return _averaged(samples or [_analysed(passage, meter, replayer, played, depth, player)])
     except _TooLong:
         return Skipped(*place, passage.line, False, f"it has over {MAX_REPLAY_EVENTS:,} events")
+    except JudgeError:  # it would fail in every game
+        raise
     except DicecourtError as error:  # too many gaps, no judge, or odds that cannot be listed
         return Skipped(*place, passage.line, False, str(error))
 

@@ -28,8 +28,6 @@ class Judge:
 class ChancesJudge(EngineJudge):
     """Weighs a position with someone's function, and replies with the action that the function likes best."""
 
-    is_strict = False  # a number far outside 0 to 1 is then an error, and is not just cut to fit
-
     def __init__(self, version: str, function: Callable[[State], Any], name: str) -> None:
         """`name` is that of the function, for messages."""
         super().__init__(version)
@@ -41,9 +39,11 @@ class ChancesJudge(EngineJudge):
         chances = list(found) if hasattr(found, "__len__") and not isinstance(found, dict) else []
         if len(chances) != state.players or not all(map(_is_number, chances)):
             raise DicecourtError(f"{self._name} must give a number for each seat, not {reprlib.repr(found)}")
-        if self.is_strict and not all(-0.01 <= each <= 1.01 for each in chances):
-            raise DicecourtError(f"{self._name} must give chances from 0 to 1, not {reprlib.repr(found)}")
+        self.check(chances)
         self.chance = [min(1.0, max(0.0, each)) for each in chances] + [0.0] * (MAX_SEATS - state.players)
+
+    def check(self, chances: list[float]) -> None:
+        """A subclass may refuse numbers here that would otherwise be cut to lie within 0 to 1."""
 
     def reply(self, state: EngineState) -> int:
         def value(code: int) -> float:

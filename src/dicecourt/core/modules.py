@@ -167,9 +167,10 @@ def package_of(cls: type) -> UserPackage | None:
     return _Finder.packages.get(str(getattr(sys.modules.get(cls.__module__), "__package__", "")).partition(".")[0])
 
 
-def load_plugin_file(path: Path) -> ModuleType:
+def load_plugin_file(path: Path, data_hash: bytes = b"") -> ModuleType:
     # It is named by its content, so that a class pickled here is found again in a worker, wherever the file is there.
-    name = f"dicecourt_plugin_{hashlib.sha256(os.fsencode(path.name) + _with_neighbours(path)).hexdigest()[:16]}"
+    content = os.fsencode(path.name) + _with_neighbours(path) + data_hash
+    name = f"dicecourt_plugin_{hashlib.sha256(content).hexdigest()[:16]}"
     if name in sys.modules:
         _Finder.packages[f"{name}_folder"].main = path  # the equal file that was loaded may have gone
         return sys.modules[name]

@@ -26,6 +26,10 @@ class ForfeitError(DicecourtError):
     exit_status = 1
 
 
+class JudgeError(DicecourtError):
+    """An author's judge is at fault, and not the game, a bot or a record."""
+
+
 class HostError(DicecourtError):
     """The machine has run out of something, which is no bot's fault."""
 

@@ -21,7 +21,7 @@ from dicecourt.hosting.limits import tell_stack_to
 from dicecourt.hosting.lineup import Lineup
 from dicecourt.hosting.prints import Outlet, text_stream
 from dicecourt.support import clock, native
-from dicecourt.support.errors import HostError, cause
+from dicecourt.support.errors import HostError, JudgeError, cause
 from dicecourt.support.processes import descendants, kill
 from dicecourt.workers import heartbeat as slot
 from dicecourt.workers.bot_output import Relay
@@ -154,7 +154,7 @@ def _serve(runner: GameRunner, orders: Connection) -> None:
                 plan = order[0] or plan
                 assert plan is not None
                 reply = runner.play(plan, order[1])
-        except (Forfeit, HostError, EntryChanged, NotSelfContained) as error:
+        except (Forfeit, HostError, JudgeError, EntryChanged, NotSelfContained) as error:
             reply = error
         except Exception as error:
             reply = Failure(cause(error))
