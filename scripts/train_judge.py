@@ -206,7 +206,7 @@ def train(name, rounds, seed, checkpoint, out):
         if number % 10 == 0:
             checkpoint.with_suffix(".new").write_bytes(pickle.dumps((number, learner, recent)))
             checkpoint.with_suffix(".new").replace(checkpoint)
-        out.write_bytes(learner.packed())
+    out.write_bytes(learner.packed())
     checkpoint.unlink(missing_ok=True)
 
 
