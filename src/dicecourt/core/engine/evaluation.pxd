@@ -19,6 +19,8 @@ cdef class EngineJudge:
 
 @cython.locals(value=double, _=int)
 cdef double exponential(double power) noexcept
+@cython.locals(rolls=int, placed=int)
+cdef void order_turns(EngineState state, int seat, bint is_due, int owing, int* turns_away) noexcept
 
 cdef class Encoder:
     cdef readonly int version, observation_size, action_count, afterstate_size

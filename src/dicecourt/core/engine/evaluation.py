@@ -65,6 +65,23 @@ def exponential(power: float) -> float:
     return value
 
 
+def order_turns(state: EngineState, seat: int, is_due: bool, owing: int, turns_away: list[int]) -> None:
+    """Fill `turns_away` with the rolls that come before each seat's next, from this seat on.
+
+    A seat that is `owing` a turn is skipped once, unless it is this seat and its roll `is_due`.
+    """
+    rolls = placed = 0
+    while placed != (1 << state.players) - 1:
+        if owing >> seat & 1 and (rolls or not is_due):
+            owing ^= 1 << seat
+        else:
+            if not placed >> seat & 1:
+                turns_away[seat] = rolls
+            placed |= 1 << seat
+            rolls += 1
+        seat = state.seat_after(seat)
+
+
 class Encoder:
     """Gives a learner its observations and action indices, for one game, board, options and number of players.
 

@@ -20,8 +20,6 @@ cdef class NetworkJudge(EngineJudge):
     cdef int turns_away[constants.MAX_SEATS]
 
     cdef bint describe(self, EngineState state) except -1
-    @cython.locals(rolls=int, placed=int)
-    cdef void order_turns(self, EngineState state, int seat, bint is_due, int owing) noexcept
     cdef void add(self, int count, int most) noexcept
     @cython.locals(value=int)
     cdef void blend(self, int amount, int low, int step, int knots) noexcept

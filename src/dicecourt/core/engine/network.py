@@ -7,7 +7,6 @@ from typing import Any
 
 from dicecourt.core.engine import constants, evaluation
 from dicecourt.core.engine.evaluation import EngineJudge
-from dicecourt.core.engine.state import EngineState
 from dicecourt.support import native
 
 
@@ -43,7 +42,7 @@ class NetworkJudge(EngineJudge):
             self.rows = native.zeros(2 * constants.MAX_MEASURES)
             self.shares = native.zeros(2 * constants.MAX_MEASURES)  # in 32768ths
             self.outputs = native.zeros(constants.MAX_SEATS * 64)
-            self.turns_away = native.zeros(constants.MAX_SEATS)
+            self.turns_away = native.zeros(constants.MAX_SEATS)  # for `describe` to fill and use
             self.pooled = native.zeros(32)
 
     def describe(self, state: Any) -> bool:
@@ -52,22 +51,6 @@ class NetworkJudge(EngineJudge):
         Return False, and do nothing, in a position that is weighed by trying the actions that are open.
         """
         raise NotImplementedError
-
-    def order_turns(self, state: EngineState, seat: int, is_due: bool, owing: int) -> None:
-        """Fill `turns_away` with the rolls that come before each seat's next, from this seat on.
-
-        A seat that is `owing` a turn is skipped once, unless it is this seat and its roll `is_due`.
-        """
-        rolls = placed = 0
-        while placed != (1 << state.players) - 1:
-            if owing >> seat & 1 and (rolls or not is_due):
-                owing ^= 1 << seat
-            else:
-                if not placed >> seat & 1:
-                    self.turns_away[seat] = rolls
-                placed |= 1 << seat
-                rolls += 1
-            seat = state.seat_after(seat)
 
     def add(self, count: int, most: int) -> None:
         """A measure with a knot for each whole number from 0 to `most`."""

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int16_t, uint64_t
 
-from dicecourt.core.engine cimport dice
+from dicecourt.core.engine cimport dice, evaluation
 from dicecourt.core.engine.network cimport NetworkJudge
 from dicecourt.games.ireland cimport codes, tours
 from dicecourt.games.ireland.rules cimport Atlas, IrelandState, Ways

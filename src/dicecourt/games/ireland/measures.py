@@ -3,7 +3,7 @@
 Times are in thousandths of a turn.
 """
 
-from dicecourt.core.engine import dice
+from dicecourt.core.engine import dice, evaluation
 from dicecourt.core.engine.network import NetworkJudge
 from dicecourt.games.ireland import codes, tours
 from dicecourt.games.ireland.rules import Atlas, IrelandState
@@ -139,7 +139,9 @@ class Measures:
         step = state.turn_step()
         is_due = state.setting_up or step == codes.BEFORE_THROW or step == codes.THROW
         first = state.seat if is_due or state.again else state.seat_after(state.seat)
-        judge.order_turns(state, state.starter if state.setting_up else first, is_due, state.owing)
+        evaluation.order_turns(
+            state, state.starter if state.setting_up else first, is_due, state.owing, judge.turns_away
+        )
         self.forecast.see_blocks(state)
         self._count_cards(state)
         for seat in range(state.players):

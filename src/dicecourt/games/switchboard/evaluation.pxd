@@ -47,7 +47,7 @@ cdef class Features:
 
     @cython.locals(index=int)
     cpdef list of(self, SwitchboardState state)
-    @cython.locals(key=uint64_t, entry=int, seat=int)
+    @cython.locals(is_due=bint, first=int, key=uint64_t, entry=int, seat=int)
     cdef void measure(self, SwitchboardState state) noexcept
     @cython.locals(key=uint64_t, seat=int)
     cdef inline uint64_t _players_key(self, SwitchboardState state) noexcept
@@ -58,8 +58,6 @@ cdef class Features:
     @cython.locals(throws=uint64_t, tile=int)
     cdef int _ways_to_cut(self, int hops) noexcept
     cdef inline void _add(self, double value) noexcept
-    @cython.locals(seat=int, losing=int, rolls=int, placed=int, is_due=bint)
-    cdef void _order_turns(self, SwitchboardState state) noexcept
     @cython.locals(reach=Reach, token=int, moving=int, green=int, not_red=int, bumping=int,
                    bumping_leader=int, total=int, index=int, spot=int, totals=int, colour=int, ways=int, other=int,
                    winning=int, now=int, later=int)

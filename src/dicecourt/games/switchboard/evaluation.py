@@ -106,7 +106,9 @@ class Features:
 
     def measure(self, state: SwitchboardState) -> None:
         """Fill `values`, and add 1 to `changes` if any of them differs from the last position's."""
-        self._order_turns(state)
+        is_due = state.step == codes.ROLL or state.step == codes.MOVE  # the seat has yet to use its roll
+        first = state.seat if is_due or state.again else state.seat_after(state.seat)
+        evaluation.order_turns(state, first, is_due, state.losing_turn, self.turns_away)
         key = self._players_key(state)
         entry = self._entry_in_use(state)
         if key == self.players_key and entry == self.entry and self.footprint.fits(state):
@@ -157,25 +159,6 @@ class Features:
         self.changed |= self.values[self.filled] != value
         self.values[self.filled] = value
         self.filled += 1
-
-    def _order_turns(self, state: SwitchboardState) -> None:
-        """Work out how many rolls come before each seat's next one."""
-        seat = state.seat
-        losing = state.losing_turn
-        rolls = 0
-        placed = 0
-        is_due = state.step == codes.ROLL or state.step == codes.MOVE  # the seat has yet to use its roll
-        if not state.again and not is_due:
-            seat = state.seat_after(seat)
-        while placed != (1 << state.players) - 1:
-            if losing >> seat & 1 and (rolls or not is_due):
-                losing ^= 1 << seat
-            else:
-                if not placed >> seat & 1:
-                    self.turns_away[seat] = rolls
-                placed |= 1 << seat
-                rolls += 1
-            seat = state.seat_after(seat)
 
     def _add_moves(self, state: SwitchboardState, seat: int) -> None:
         reach = self.reach

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int8_t, int16_t, uint64_t
 
-from dicecourt.core.engine cimport dice
+from dicecourt.core.engine cimport dice, evaluation
 from dicecourt.core.engine.network cimport NetworkJudge
 from dicecourt.games.switchboard cimport codes, rules
 from dicecourt.games.switchboard.rules cimport Reach, SwitchboardState, Walk

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from dicecourt.core.engine import dice
+from dicecourt.core.engine import dice, evaluation
 from dicecourt.core.engine.network import NetworkJudge
 from dicecourt.games.switchboard import codes, rules
 from dicecourt.games.switchboard.rules import Reach, SwitchboardState, Walk
@@ -85,7 +85,7 @@ class Measures:
     def describe(self, state: SwitchboardState, judge: NetworkJudge) -> None:
         is_due = state.step == codes.ROLL
         first = state.seat if is_due or state.again else state.seat_after(state.seat)
-        judge.order_turns(state, first, is_due, state.losing_turn)
+        evaluation.order_turns(state, first, is_due, state.losing_turn, judge.turns_away)
         self.to_finish.explore(state, state.finish)  # a route is the same in both directions
         self.goal.spread(state, bitsets.only(codes.tile_of(state.finish)))
         self._count_arms(state, self.goal, self.goal_arms)
