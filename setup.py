@@ -53,6 +53,9 @@ def compiler_flags(module: str) -> list[str]:
     flags += ["-O2"] if has_inner_loops else ["-O1", "-finline-functions", "-fstrict-aliasing"]
     # Two of Cython's short cuts make more code and gain nothing here. The second even slows the copying of a state.
     flags += ["-DCYTHON_UNPACK_METHODS=0", "-DCYTHON_VECTORCALL_TPNEW=0"]
+    # These save a fifth of the compiler's time. A module's set-up runs once, and the passes find little in Cython's C.
+    flags.append('-DCYTHON_SMALL_CODE=__attribute__((cold, optimize("O0")))')
+    flags += ["-fno-schedule-insns2", "-fno-tree-pta", "-fno-ipa-icf", "-fno-ipa-modref", "-fno-rerun-cse-after-loop"]
     flags.append("-fno-plt")  # one jump fewer for each call into Python
     if sysconfig.get_platform() == "linux-x86_64":
         flags.append("-mstringop-strategy=libcall")  # GCC's own `rep movs` takes a third of a state's copy
