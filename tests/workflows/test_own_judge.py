@@ -36,6 +36,13 @@ def test_it_is_used_recorded_and_repeated():
     assert "--adjust-luck --judge mine.py" in own["command"]
 
 
+def test_what_it_prints_is_not_taken_for_an_entrants():
+    write_judge("print('peeking'); print('peeking', file=sys.stderr); return state.estimate()", "import sys")
+    done = cli(*RUN, "--max-turns", 1, "--judge", "mine.py", "--out", "run")
+    assert "peeking" in done.stderr and "[a] " not in done.stderr and "[b] " not in done.stderr
+    assert b"peeking" not in Path("run/run.sqlite").read_bytes()
+
+
 def test_a_judge_that_favours_one_entrant_adds_no_bias():
     write_judge(
         "mine = state.view(state.names.index('a')).tokens[state.names.index('a')]\n"

@@ -133,9 +133,10 @@ def _class_in(module: ModuleType) -> type[Judge]:
 
 @contextlib.contextmanager
 def _blamed_on(path: Path) -> Iterator[None]:
-    """What the author's code prints must not reach the results, and what it raises is shown with its line."""
+    """What the author's code raises is shown with its line. What it prints goes to the process's own standard error,
+    since a worker files `sys.stderr` under the last bot to play, and a judge sees that bot's rivals' cards."""
     try:
-        with contextlib.redirect_stdout(sys.stderr):
+        with contextlib.redirect_stdout(sys.__stderr__), contextlib.redirect_stderr(sys.__stderr__):
             yield
     except (Exception, SystemExit) as error:
         text = place_and_cause(error, path)
