@@ -33,6 +33,7 @@ MATCHES = {
     "master expert": 600,
     "sloppy greedy": 2000,
     "sloppy greedy greedy greedy": 800,
+    "greedy greedy": 1000,
 }
 CALIBRATED = "champion master", "champion expert expert expert", "sloppy greedy"
 BANDS = 0, 0.1, 0.3, 0.45, 0.55, 0.7, 0.9, 1.01
@@ -40,7 +41,7 @@ BANDS = 0, 0.1, 0.3, 0.45, 0.55, 0.7, 0.9, 1.01
 
 def first_row(game, match, **settings):
     bots = [SLOPPY if name == "sloppy" else name for name in match.split()]
-    results = run_tournament(game, bots, **settings)
+    results = run_tournament(game, bots, pairing=len(set(bots)) > 1, **settings)  # a pair of twins always ties
     return next(row for row in results.standings if row.name == results.setup.labels[0])
 
 

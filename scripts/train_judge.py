@@ -4,8 +4,9 @@
 
 In each round `champion`, on a small budget, plays itself with the latest weights, and the network is then fitted to the
 last few rounds. A position's target is its TD(lambda) return with the luck taken out: each roll or card counts at its
-mean over all that could have come. A run that is stopped goes on from its checkpoint. The dice come from `Game.start`,
-so no tournament's seed shares them.
+mean over all that could have come. `greedy` takes some seats, so that the network also learns what a position is worth
+to plain players. A run that is stopped goes on from its checkpoint. The dice come from `Game.start`, so no tournament's
+seed shares them.
 """
 
 import os
@@ -22,14 +23,14 @@ from pathlib import Path
 import numpy as np
 
 import dicecourt
-from dicecourt.analysis.luck import LuckMeter
+from dicecourt.analysis.luck import luck_meter
 from dicecourt.core.engine import constants
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.state import engine_state_of
 from dicecourt.games.ireland import judge as ireland
 from dicecourt.games.switchboard import judge as switchboard
 
-ROUNDS = {"switchboard": 220, "ireland": 220}
+ROUNDS = {"switchboard": 250, "ireland": 200}
 # The positions that a round plays at each size of table.
 POSITIONS = {
     "switchboard": {2: 11_000, 3: 2_000, 4: 3_000},
@@ -37,6 +38,7 @@ POSITIONS = {
 }
 LAMBDA = {"switchboard": 0.7, "ireland": 0.75}
 EXPLORING = 0.02  # the share of random actions, which show the network the positions of weak play too
+MIXED, PLAIN = 0.3, 0.75  # the share of games that `greedy` may sit in, and its chance of each seat in those
 MAX_TURNS = 150  # a longer game is cut short, and its last position counts at the judge's value
 BATCH = 512
 STEPS = 400  # of Adam, in each round
@@ -48,19 +50,25 @@ ONE = 1024  # in the weights file
 def judge_and_player(game, weights):
     if game.name == "switchboard":
         judge = switchboard.SwitchboardJudge(weights)
-        return judge, lambda: switchboard.ChampionPlayer(judge, width=30, shortlist=1)
+        return judge, lambda: switchboard.ChampionPlayer(switchboard.SwitchboardJudge(weights), width=30, shortlist=1)
     judge = ireland.IrelandJudge(engine_of(game).atlas, weights)
     return judge, lambda: ireland.ChampionPlayer(guesses=240, deals=4, blocks=4, weights=weights)
 
 
-def play(game, meter, players, rng):
+def play(game, meter, champions, rng):
     """Play one game, and return the measures and the targets of its positions."""
+    share = PLAIN if rng.random() < MIXED else 0
+    plain = [seat for seat in range(len(champions)) if rng.random() < share]
+    greedy = engine_of(game).policies["greedy"]
+    players = [greedy() if seat in plain else champion for seat, champion in enumerate(champions)]
     state = engine_state_of(game.start("abcdef"[: len(players)], rng.getrandbits(64)))
     meter.begin(state, 0)
     for seat, player in enumerate(players):
         player.begin(state, seat, rng.getrandbits(64))
+        meter.plainness[seat] = math.inf if seat in plain else -math.inf  # it need not guess
     events = []  # a position's measures, and then a mean and a luck if a roll or card came, or whether it explored
     while not state.over and (state.turns < MAX_TURNS or not state.chance):
+        meter.judge.plain_seats = sum(1 << seat for seat in plain)
         measures, mean, luck = meter.judge.measures(state), None, None
         if state.chance:
             code = state.draw(state.source)
@@ -74,6 +82,7 @@ def play(game, meter, players, rng):
             code = players[state.seat].pick(state)
         events.append((measures, mean, luck))
         state.push(code)
+    meter.judge.plain_seats = sum(1 << seat for seat in plain)
     target, rows, targets = meter.judge.chances(state), [], []
     for measures, mean, luck in reversed(events):
         if luck:
@@ -91,7 +100,7 @@ def play(game, meter, players, rng):
 def play_round(game, weights, rng):
     """For each size of table, the measures by position and seat, and the targets."""
     judge, new_player = judge_and_player(game, weights)
-    meter = LuckMeter(judge, engine_of(game).roll_groups(), None)
+    meter = luck_meter(game, judge)
     played = {}
     for seats, wanted in POSITIONS[game.name].items():
         players, rows, targets = [new_player() for _ in range(seats)], [], []

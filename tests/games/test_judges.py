@@ -158,7 +158,10 @@ def test_a_seed_gives_the_recorded_games_and_luck(name):
     assert (results.setup.judge, results.digest[:12], round(champion.adjusted_score, 6)) == RECORDED[name]
 
 
-RECORDED = {"switchboard": (), "ireland": ()}
+RECORDED = {
+    "switchboard": ("switchboard-2-cbb6c487", "7f6d8115dde9", 0.725522),
+    "ireland": ("ireland-2-bff08493", "aa715576b8de", 0.648677),
+}
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -43,6 +43,23 @@ def test_it_narrows_the_interval_and_changes_no_game(game):
     assert abs(row.adjusted_score - 0.5) < row.adjusted_high - row.adjusted_low
 
 
+def test_plain_players_are_expected_to_play_plainly():
+    """The judge's values for strong players would save about 30 times the games here."""
+    row = run(bots=["greedy", "greedy"], games=200, pairing=False).standings[0]
+    assert ((row.score_high - row.score_low) / (row.adjusted_high - row.adjusted_low)) ** 2 > 45
+
+
+def test_what_the_meter_has_learnt_of_the_players_does_not_stay_in_the_judge():
+    game = load_game("switchboard")
+    meter, state = luck_meter(game, engine_of(game).judge()), engine_of(game).new_state("ab", 0)
+    meter.begin(state, 0)
+    meter.plainness[0] = 1
+    meter.note(state, state.draw(QuickSource(1)))
+    assert meter.judge.chances(state) == engine_of(game).judge().chances(state)
+    meter.judge.plain_seats = 1
+    assert meter.judge.chances(state)[0] < engine_of(game).judge().chances(state)[0] - 0.1
+
+
 def test_shards_and_a_resumed_run_add_up_the_same(tmp_path):
     whole = run(html=tmp_path / "page.html")
     for shard in (1, 2):

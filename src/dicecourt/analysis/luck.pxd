@@ -22,9 +22,12 @@ cdef class LuckMeter(Recorder):
     cdef double by_judge, by_plain
     @cython.locals(seat=int)
     cpdef note(self, EngineState state, int code)
+    cpdef list measure(self, EngineState state, int code)
+    @cython.locals(seat=int)
+    cdef int _expect_styles(self) except -1
     @cython.locals(seat=int, came=int, outcome=int, weight=double, whole=double, mean=list, values=list, actual=list,
                    is_plain=bint, other=double)
-    cpdef list measure(self, EngineState state, int code)
+    cdef list _measure_play(self, EngineState state, int code)
     @cython.locals(real=double)
     cdef int _compare_replies(self, EngineState state) except -1
     @cython.locals(scratch=EngineState)

@@ -3,9 +3,9 @@
 Luck is the judge's value after the event and a quick reply, less the mean of that value over all that could have come.
 Whatever the judge says, luck has a mean of zero, so it can be taken from a score without bias.
 
-A roll is only as good as what its player makes of it. So the reply is the judge's own for a player who has played more
-like the judge so far in this game, and `greedy`'s for one who has played more plainly. That choice is made before the
-event is looked at, so it leaves the mean at zero.
+A roll is only as good as what the players make of it. So a player who has played more like `greedy` than like the judge
+so far in this game is *plain*: that player's reply is `greedy`'s, and the judge expects such play to go on. This is
+decided before the event is looked at, so it leaves the mean at zero.
 """
 
 import hashlib
@@ -58,7 +58,19 @@ class LuckMeter(Recorder):
         """Each seat's luck in the roll or card about to be played. The luck of a deal all comes with its last event."""
         if state.setting_up:
             return self._measure_deal(state, code)
+        try:
+            return self._measure_play(state, code)
+        finally:
+            self.judge.plain_seats = 0  # the analyser weighs decisions with the same judge
+
+    def _expect_styles(self) -> None:
+        self.judge.plain_seats = 0
+        for seat in range(len(self.plainness)):
+            self.judge.plain_seats |= (self.plainness[seat] > 0) << seat
+
+    def _measure_play(self, state: EngineState, code: int) -> list[float]:
         self._compare_replies(state)
+        self._expect_styles()
         is_plain = self.plainness[state.seat] > 0
         came = self.roll_groups.get(code, code)
         mean = [0.0] * state.players
@@ -84,6 +96,7 @@ class LuckMeter(Recorder):
     def _compare_replies(self, state: EngineState) -> None:
         """Add the judge's squared error about what the last player would do, less the plain reply's."""
         if self.replier != constants.NOBODY and self.by_judge != self.by_plain:
+            self._expect_styles()
             self.scratch.copy_from(state)
             real = self._value()[self.replier]
             self.plainness[self.replier] += (self.by_plain - self.by_judge) * (2 * real - self.by_plain - self.by_judge)

@@ -9,6 +9,7 @@ cdef int _MAX_REPLIES
 cdef class EngineJudge:
     cdef readonly str version
     cdef readonly bint finishes_turns
+    cdef public int plain_seats
     cdef public double chance[constants.MAX_SEATS]
     cpdef void weigh(self, EngineState state) except *
     cpdef int reply(self, EngineState state) except -1

@@ -23,6 +23,7 @@ class EngineJudge:
     def __init__(self, version: str) -> None:
         self.version = version  # changes whenever any answer would
         self.finishes_turns = False  # `weigh` allows for the rest of the turn by itself
+        self.plain_seats = 0  # a bit for each seat that is expected to play as `greedy` does, and not well
         if not native.COMPILED:
             self.chance = native.zero_floats(constants.MAX_SEATS)
 

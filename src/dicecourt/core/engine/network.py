@@ -78,6 +78,8 @@ class NetworkJudge(EngineJudge):
         self.row += knots
 
     def end_seat(self) -> None:
+        """Every seat's last measure is how it plays."""
+        self.add(self.plain_seats >> self.described & 1, 1)
         if self.row > self.row_count:
             raise ValueError("these weights were trained for other measures")
         if not self.only_measures:

@@ -39,7 +39,7 @@ class IrelandJudge(NetworkJudge):
     def describe(self, state: IrelandState) -> bool:
         position = state
         step = position.turn_step()
-        if codes.is_deal(step) or codes.is_move(step) or step == codes.SENDING:
+        if (position.setting_up and position.chance) or codes.is_move(step) or step == codes.SENDING:
             return False
         self.measurer.describe(position, self)
         return True
@@ -66,7 +66,7 @@ class IrelandJudge(NetworkJudge):
     def _search(self, state: IrelandState, depth: int) -> None:
         if state.over:
             self.weigh_any(state)
-        elif state.is_dealing():
+        elif state.setting_up and state.chance:
             for seat in range(state.players):
                 self.chance[seat] = 1.0 / state.players
         elif state.step == codes.DRAWING and self.is_careful:

@@ -147,8 +147,6 @@ class Measures:
         for seat in range(state.players):
             journey = self.journeys[seat]
             journey.follow(state, seat)
-            if step == codes.START_THROW:
-                judge.turns_away[seat] = 0
             self.arrival[seat] = journey.time + codes.TURN * judge.turns_away[seat] // state.players
             for later in range(2):
                 self.sent[2 * seat + later] = self._mean(journey.setback, self.atlas.card_sends_to, later)
@@ -203,7 +201,6 @@ class Measures:
         judge.add(state.waited[seat], 2)
         judge.add(bitsets.has(state.owing, seat), 1)
         judge.add(state.token[seat] == codes.NOWHERE, 1)
-        judge.add(state.step == codes.START_THROW, 1)
         judge.add(state.blocks_due[seat], 4)
         judge.add(is_mover and state.step == codes.PUTTING_BLOCK, 1)
         judge.add(is_mover and state.turn_step() == codes.TURN_END, 1)

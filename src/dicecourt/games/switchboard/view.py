@@ -303,7 +303,7 @@ class SwitchboardEncoder(Encoder):
         for index in range(0 if self.scale[0] else codes.MEASURES):
             self.scale[index] = 1 / (64.0 * judge.knots[index])
         for later in range(state.players):
-            first = (seat + later) % state.players * codes.MEASURES
+            first = (seat + later) % state.players * (codes.MEASURES + 1)  # how a seat plays is left out
             for index in range(codes.MEASURES):
                 out[later * codes.MEASURES + index] = judge.values[first + index] * self.scale[index]
 
