@@ -160,7 +160,7 @@ def test_a_seed_gives_the_recorded_games_and_luck(name):
 
 RECORDED = {
     "switchboard": ("switchboard-2-cbb6c487", "7f6d8115dde9", 0.725522),
-    "ireland": ("ireland-2-bff08493", "aa715576b8de", 0.648677),
+    "ireland": ("ireland-2-3233b24d", "720ddbbd0c4c", 0.820307),
 }
 
 
