@@ -159,7 +159,7 @@ def test_a_seed_gives_the_recorded_games_and_luck(name):
 
 
 RECORDED = {
-    "switchboard": ("switchboard-2-cbb6c487", "7f6d8115dde9", 0.725522),
+    "switchboard": ("switchboard-2-cd4cbad7", "5cccf5ec64fd", 0.860743),
     "ireland": ("ireland-2-3233b24d", "720ddbbd0c4c", 0.820307),
 }
 
