@@ -1,4 +1,4 @@
-"""What a seed plays is fixed for good. These are the test vectors of docs/seeds.md."""
+"""What a seed plays is fixed for good. These are the test vectors of docs/verifying.md."""
 
 import hashlib
 import itertools
@@ -104,13 +104,13 @@ def test_the_docs_are_enough_to_reproduce_a_game():
             elif decks.get(verb):
                 assert words == [decks[verb].pop(below(streams[0], len(decks[verb]))) for _ in words]
     assert not decks["draw"]
-    page, luck = (ROOT / "docs" / "seeds.md").read_text(), SeededSource(seed)
+    page, luck = (ROOT / "docs" / "verifying.md").read_text(), SeededSource(seed)
     assert f"`{seed}`" in page and f"`{' '.join(f'{luck.word(1):08x}' for _ in range(3))}`" in page
     assert f"`{log.split(' towns ')[1].splitlines()[0]}`" in page
 
 
 def documented_vectors():
-    table = (ROOT / "docs" / "seeds.md").read_text().partition("## Test vectors")[2].partition("\n## ")[0]
+    table = (ROOT / "docs" / "verifying.md").read_text().partition("# Test vectors")[2].partition("\n#")[0]
     return re.findall(r"^\| .* \| `(.*)` \|$", table, re.MULTILINE)
 
 

@@ -36,7 +36,7 @@ def sample(in_scratch_folder):
 
 
 def test_the_vectors():
-    page = (ROOT / "docs" / "sealing.md").read_text()
+    page = (ROOT / "docs" / "verifying.md").read_text()
     assert Seal.of(SECRET).commitment == COMMITMENT and COMMITMENT in page
     for beacon, seed in VECTORS.items():
         assert Seal.of(SECRET, beacon).seed(HASHES) == as_documented(HASHES, beacon) == seed and str(seed) in page

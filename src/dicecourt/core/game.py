@@ -45,7 +45,7 @@ class Option:
 
 
 class Game(EngineOwner, engine=PluginEngine):
-    """Subclass this and `State` to add a game; docs/plugins.md shows how."""
+    """Subclass this and `State` to add a game; docs/python.md shows how."""
 
     name: ClassVar[str]
     title: ClassVar[str] = ""

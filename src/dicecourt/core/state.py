@@ -31,7 +31,7 @@ _LAST_TURN = 2**31 - 1
 
 
 class StateRules:
-    """The half of `State` in which a plugin writes its rules, as docs/plugins.md shows. A bot needs none of it."""
+    """The half of `State` in which a plugin writes its rules, as docs/python.md shows. A bot needs none of it."""
 
     def __init__(self, engine_state: EngineState) -> None:
         self._engine_state = engine_state

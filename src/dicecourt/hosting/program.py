@@ -1,4 +1,4 @@
-"""A bot that is a program, spoken to in the protocol of docs/protocol.md."""
+"""A bot that is a program, spoken to in the protocol of docs/bots.md."""
 
 from pathlib import Path
 
