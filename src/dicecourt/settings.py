@@ -190,16 +190,16 @@ class Settings:
     folder: str | Path = _row(
         ".", PATH, "DIR", "Where the bots' paths start, and where programs run.", is_repeated=True)
     seed: int | None = _row(
-        None, _SEED, "S", "Makes the games repeatable. Default: as stored in --out, or else 128 random bits.")
+        None, _SEED, "S", "Makes the games repeatable. Default: that of a stored run, or else 128 random bits.")
     games: int | None = _row(
         None, _whole(1, 10**12), "N",
-        "Games in all, rounded up to whole rounds: 1,000, or as stored in --out. In test-bot, at each table size.",
+        "In run, the games in all, rounded up to whole rounds (1,000, or as stored). In test-bot, at each table size.",
         (RUN, TEST_BOT), defaults={TEST_BOT: 12}, refusals={LEAGUE: "give --rounds"})
     rounds: int | None = _row(
         None, _whole(1, 10**6), "N", "Deals for each table. Default: as in the last call.", (LEAGUE,),
         refusals={RUN: "that is for league; give --games"})
     only: int | None = _row(
-        None, _whole(1, 10**12), "N", "Play game N alone, in this process, with no limits.", (RUN,),
+        None, _whole(1, 10**12), "N", "Play game N alone. Unless isolated, bots run here with no limits.", (RUN,),
         refusals={LEAGUE: "use replay --bot on its log"})
     shard: tuple[int, int] | None = _row(
         None, _SHARD, "I/N", "Play every N-th deal, from the I-th.", (RUN,),

@@ -11,31 +11,37 @@ from dicecourt.cli.terminal import complain
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.version import __version__
 
+# Each command, with the example that ends its help.
 _SECTIONS = {
-    "Run a competition": (
-        competition.run,
-        competition.league,
-        competition.intake,
-        competition.seal,
-        competition.report,
-    ),
-    "Verify and study games": (
-        games.check,
-        games.verify,
-        games.replay,
-        games.analyse,
-        games.moves,
-        games.convert,
-        games.board,
-    ),
-    "Write a bot, and gate it in CI": (
-        authoring.new_bot,
-        authoring.test_bot,
-        authoring.compare,
-        authoring.bench,
-        authoring.list_,
-    ),
+    "Run a competition": {
+        competition.run: "ireland greedy random mine.py --games 60 --log games.txt --out cup",
+        competition.league: "ireland greedy random mine.py --rounds 5 --out term",
+        competition.intake: "submissions.zip --out class",
+        competition.seal: "final.seal > commitment.txt",
+        competition.report: "term --site public",
+    },
+    "Verify and study games": {
+        games.check: "games.txt --explain",
+        games.verify: "games.txt cup --bot mine=mine.py",
+        games.replay: "games.txt --game 2 --analyse --html game.html",
+        games.analyse: "games.txt --game 1",
+        games.moves: 'games.txt --turn 3 --roll "2 3"',
+        games.convert: "games.txt --to text --player mine --lost > losses.txt",
+        games.board: "ireland --html board.html",
+    },
+    "Write a bot, and gate it in CI": {
+        authoring.new_bot: "mine.py",
+        authoring.test_bot: "ireland mine.py --games 2",
+        authoring.compare: "ireland mine.py random",
+        authoring.bench: "--save baseline.json",
+        authoring.list_: "--format json",
+    },
 }
+
+
+def _with_example(command: click.Command, words: str) -> click.Command:
+    command.epilog = f"\b\nExample:\n  dicecourt {command.name} {words}"
+    return command
 
 
 class _Group(click.Group):
@@ -77,7 +83,8 @@ class _Group(click.Group):
 
 @click.group(
     cls=_Group,
-    commands=[command for section in _SECTIONS.values() for command in section],
+    commands=[_with_example(*each) for section in _SECTIONS.values() for each in section.items()],
+    epilog="`dicecourt COMMAND --help` lists a command's options, and ends with an example.",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(__version__, prog_name="dicecourt")
