@@ -45,21 +45,31 @@ def installed_plugins(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def browser():
+def playwright():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=need("chromium", "google-chrome"))
+        yield playwright
+
+
+@pytest.fixture(scope="session", params=["chromium", "firefox"])
+def browser(request, playwright):
+    """The system's own builds. Playwright drives Firefox through WebDriver BiDi, which cannot turn animations off."""
+    if request.param == "chromium":
+        path = need("chromium", "google-chrome")
+        return playwright.chromium.launch(executable_path=path)
+    path, calm = need("firefox-esr", "firefox"), {"ui.prefersReducedMotion": 1}
+    return playwright.firefox.launch(channel="moz-firefox", executable_path=path, firefox_user_prefs=calm)
 
 
 @pytest.fixture
 def open_page(browser):
-    """Opens a file. The test fails if the page raises an error, shows a dialog or asks for anything else."""
-    page, troubles = browser.new_page(), []
-    page.on("pageerror", troubles.append)
+    """Opens a file. The test fails if the page raises an error, shows a dialog or asks for any but a local file."""
+    page, troubles = browser.new_page(reduced_motion="reduce"), []
+    page.on("pageerror", lambda error: troubles.append(error))
     page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
     page.on("console", lambda message: message.type == "error" and troubles.append(message.text))
-    page.on("request", lambda request: request.is_navigation_request() or troubles.append(request.url))
+    page.on("request", lambda request: request.url.startswith(("file:", "data:")) or troubles.append(request.url))
 
     def open_page(path):
         page.goto(Path(path).absolute().as_uri())

@@ -33,11 +33,10 @@ def sample(game, number=2):
 
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("number", [1, 2])
-def test_each_step_is_marked_and_its_focus_holds_the_acting_token(game, number):
+def test_each_step_is_marked_and_its_focus_holds_what_was_marked(game, number):
     played = sample(game, number)
-    data, pieces = frames_of(played.moments), {}
+    data = frames_of(played.moments)
     for before, frame in pairwise(data["frames"]):
-        pieces |= before["pieces"] | frame["pieces"]
         svg, verb = "".join(svg for *_, svg in drawn(data, frame)), frame["event"].split()[0]
         assert verb not in LOOKS or f'class="mark {LOOKS[verb]}' in svg, frame
         assert ("mark win" in svg) == (frame is data["frames"][-1] and played.result in played.heading.names)
@@ -45,9 +44,9 @@ def test_each_step_is_marked_and_its_focus_holds_the_acting_token(game, number):
             assert drawn(data, before)[0][:2] == drawn(data, frame)[0][:2] and "jump" in svg
         if verb in ("draw", "send"):
             assert re.fullmatch(r"[\w-]+: .+ .+", frame["card"])
-        if token := pieces.get(f"token{frame['seat']}"):
-            left, top, width, height = frame["focus"]
-            assert left < token[0] < left + width and top < token[1] < top + height
+        for x, y, _ in drawn(data, frame):
+            left, top, width, height, *_ = frame["focus"]
+            assert (left < x < left + width and top < y < top + height) or "mark win" in svg
 
 
 def test_a_route_follows_the_pathway_and_a_shift_shows_both_cells():
@@ -81,8 +80,8 @@ def test_the_better_move_is_drawn_and_a_turn_starts_with_no_dice_or_card(open_pa
     data = json.loads(page.text_content("#game"))
     wanted = [any(step["best"] not in (None, "pass", "wait") for step in each["steps"]) for each in data["analysis"]]
     assert any(wanted) and ["better" in frame for frame in data["frames"]] == wanted
-    page.evaluate("index => drawPieces(positionAt(index).pieces)", wanted.index(True))
-    assert "better" in page.text_content("#board .marks.better")
+    page.evaluate("index => show(index)", wanted.index(True))
+    assert "better" in page.text_content("#better-label")
     assert page.eval_on_selector(".better .mark", "mark => getComputedStyle(mark).fill") == "none"
     stale = """() => {
         const index = game.frames.findIndex((frame, at) => at && game.frames[at - 1].card && /^roll/.test(frame.event));

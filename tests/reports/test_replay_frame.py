@@ -6,6 +6,7 @@ import pytest
 from helpers import SAMPLES, cli
 
 SIZES = [(360, 640), (390, 720), (844, 390), (1366, 657)]
+PHONE = SIZES[1]
 
 # Goes through a game by the slider, and returns each kind of trouble with the first step that has it.
 SURVEY = """(stride) => {
@@ -31,10 +32,41 @@ SURVEY = """(stride) => {
       check("a hand is hidden", inside(box(hand), box(players)) && inside(box(hand), screen));
       check("a hand is cut short", hand.scrollHeight <= hand.clientHeight + 1);
     }
-    const token = board.querySelector(`[data-piece=token${[...players.children].indexOf(acting)}]`);
-    if (token) check("the acting token is out of view", inside(box(token), box(board)));
   }
   return troubles;
+}"""
+
+# Finds what moved from the pieces themselves, and not from what the page says of the step. A token that rides on a
+# tile, or that steps aside for another, is not the piece that moved.
+MOVERS = """() => {
+  const scrub = document.getElementById("scrub"), board = document.getElementById("board").getBoundingClientRect();
+  const covers = [...document.querySelectorAll("#lens, #better, #outcome")];
+  const places = () => new Map([...document.querySelectorAll("#pieces > [data-piece]")]
+    .filter((node) => /^(tile|block|token)/.test(node.dataset.piece)).map((node) => [node, node.style.transform]));
+  const distance = (a, b = "1e9 0") => {
+    const [from, to] = [a, b].map((text) => text.match(/-?[\\d.e]+(?=px| |$)/g));
+    return Math.hypot(from[0] - to[0], from[1] - to[1]);
+  };
+  let before = places(), moves = 0;
+  const unseen = [];
+  for (let step = 1; step <= scrub.max; step++) {
+    scrub.value = step;
+    scrub.dispatchEvent(new Event("input"));
+    const now = places(), moved = [...now.keys()].filter((node) => now.get(node) !== before.get(node));
+    const far = (node) => (/^token/.test(node.dataset.piece) ? distance(now.get(node), before.get(node)) : 1e10);
+    const [mover] = moved.sort((a, b) => far(b) - far(a));
+    if (mover) {
+      const { left, top, right, bottom } = mover.getBoundingClientRect();
+      const [x, y] = [(left + right) / 2, (top + bottom) / 2];
+      const isCovered = covers.map((node) => node.getBoundingClientRect())
+        .some((box) => box.left < x && x < box.right && box.top < y && y < box.bottom);
+      const isInside = left > board.left && right < board.right && top > board.top && bottom < board.bottom;
+      moves++;
+      if (isCovered || !isInside) unseen.push(`${step} ${document.getElementById("event").textContent}`);
+    }
+    before = now;
+  }
+  return [moves, unseen];
 }"""
 
 
@@ -46,6 +78,11 @@ def pages(tmp_path_factory):
         cli("replay", folder / game, "--game", number, "--html", folder / f"{game}.html")
     analysed = ["--analyse", "--depth", 0, "--html", folder / "analysed.html"]
     cli("replay", SAMPLES / "ireland-v1.txt", "--game", 2, *analysed)
+    cli("run", "switchboard", *["random"] * 4, "--games", 8, "--seed", 1, "--max-turns", 400, "--log", folder / "long")
+    cli("replay", folder / "long", "--game", 6, "--html", folder / "long.html")
+    six = [f"{letter * 32}={bot}" for letter, bot in zip("abcdef", ["greedy", "random"] * 3, strict=True)]
+    cli("run", "ireland", *six, "--games", 6, "--seed", 5, "--log", folder / "six")
+    cli("replay", folder / "six", "--game", 2, "--analyse", "--depth", 0, "--html", folder / "six.html")
     return folder
 
 
@@ -53,7 +90,6 @@ def pages(tmp_path_factory):
 def visit(pages, open_page):
     def visit(name, size=SIZES[0]):
         page = open_page(pages / f"{name}.html")
-        page.emulate_media(reduced_motion="reduce")
         page.set_viewport_size({"width": size[0], "height": size[1]})
         page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
         return page
@@ -74,7 +110,71 @@ def test_a_game_is_legible_and_its_controls_stay_put_from_start_to_end(name, vis
     assert name != "switchboard" or "Turn 1000 " in page.inner_text("#turn")
 
 
-def test_the_view_is_steered_by_keys_mouse_and_touch_and_then_follows_again(visit):
+@pytest.mark.parametrize("name", ["long", "six"])
+def test_the_piece_that_moved_is_in_view_at_every_step_on_a_phone(name, visit):
+    moves, unseen = visit(name, PHONE).evaluate(MOVERS)
+    assert moves > 100 and unseen == []
+
+
+def test_one_tap_shows_the_better_move_and_its_label_is_clear_of_tokens(visit):
+    steps = visit("six", PHONE).evaluate("""() => game.frames.flatMap((frame, step) => {
+        if (!frame.betterFocus) return [];
+        show(step);
+        const board = element("board"), box = (node) => node.getBoundingClientRect();
+        const isInView = (focus) => {
+            const { x, y } = new DOMPoint(focus[4], focus[5]).matrixTransform(board.getScreenCTM()), { left, right, top, bottom } = box(board);
+            return left < x && x < right && top < y && y < bottom;
+        };
+        const wasInView = isInView(frame.betterFocus), isPlayedInView = isInView(frame.focus);
+        element("better").click();
+        const label = box(element("better-label")), isUnder = ({ x, y, width, height }) =>
+            label.left < x + width / 2 && x + width / 2 < label.right && label.top < y + height / 2 && y + height / 2 < label.bottom;
+        return [[wasInView, isPlayedInView && isInView(frame.betterFocus) && ![...board.querySelectorAll(".token")].map(box).some(isUnder)]];
+    })""")  # noqa: E501
+    assert {was_in_view for was_in_view, _ in steps} == {True, False} and all(is_fine for _, is_fine in steps)
+
+
+def test_long_names_and_the_controls_fit_the_smallest_phone(visit):
+    cut = visit("six", (320, 568)).evaluate("""() => game.frames.filter((frame, step) => {
+        show(step);
+        return element("words").scrollHeight > element("words").clientHeight + 1
+            || [...document.querySelectorAll("nav > *")].some((node) => node.getBoundingClientRect().right > innerWidth);
+    }).map((frame) => frame.event)""")  # noqa: E501
+    assert cut == []
+
+
+def test_a_phone_states_the_result_at_the_end(visit):
+    page = visit("analysed", PHONE)
+    assert not page.is_visible("#outcome") and page.is_visible("#hint")
+    page.click("#last")
+    assert " wins after " in page.inner_text("#outcome") and page.is_visible("#outcome")
+
+
+def test_space_opens_a_heading_and_plays_nothing(visit):
+    page = visit("analysed", SIZES[-1])
+    page.keyboard.press("r")
+    page.locator("#totals summary").press(" ")
+    assert page.is_visible("#totals p >> nth=0") and page.get_attribute("#play", "aria-pressed") == "false"
+
+
+def test_a_losers_costliest_move_stands_out_and_a_tap_near_it_goes_there(visit):
+    page = visit("six", PHONE)
+    page.keyboard.press("r")
+    steps = page.evaluate("game.analysis")
+    costs = [
+        (step["cost"] or 0, index, step["seat"])
+        for index, each in enumerate(steps)
+        for step in each["steps"]
+        if steps[-1]["chances"][step["seat"]] < 1
+    ]
+    _, index, seat = max(costs)
+    assert page.text_content("#graph .worst text") == "ABCDEF"[seat]
+    box = page.eval_on_selector("#graph .worst", "node => node.getBoundingClientRect().toJSON()")
+    page.mouse.click(box["x"] + box["width"] / 2 + 9, box["y"] + box["height"] / 2)
+    assert page.input_value("#scrub") == str(index)
+
+
+def test_the_view_is_steered_by_keys_mouse_and_touch_and_then_follows_again(visit, browser):
     page = visit("ireland")
     page.locator("#scrub").fill("224")
     followed = view(page)
@@ -88,13 +188,15 @@ def test_the_view_is_steered_by_keys_mouse_and_touch_and_then_follows_again(visi
     page.mouse.move(160, 100)
     page.mouse.up()
     assert view(page)[0] == pytest.approx(left)
-    touch = page.context.new_cdp_session(page)
-    for kind, places in (("touchStart", [100, 150]), ("touchMove", [75, 175]), ("touchEnd", [])):
-        points = [{"x": x, "y": 200, "id": finger} for finger, x in enumerate(places)]
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-    assert view(page)[2] == pytest.approx(width / 2)
+    if browser.browser_type.name == "chromium":  # only its protocol can send two fingers
+        touch = page.context.new_cdp_session(page)
+        for kind, places in (("touchStart", [100, 150]), ("touchMove", [75, 175]), ("touchEnd", [])):
+            points = [{"x": x, "y": 200, "id": finger} for finger, x in enumerate(places)]
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        assert view(page)[2] == pytest.approx(width / 2)
+    wider = view(page)[2] * 1.2
     page.mouse.wheel(0, 200)
-    page.wait_for_function("(old) => document.getElementById('board').viewBox.baseVal.width > old", arg=width * 0.6)
+    page.wait_for_function("(old) => document.getElementById('board').viewBox.baseVal.width > old", arg=wider)
     steered = view(page)
     page.keyboard.press("ArrowRight")
     assert view(page) == steered and page.get_attribute("#follow", "aria-pressed") == "false"
@@ -141,7 +243,11 @@ def test_the_result_waits_for_the_end_or_to_be_asked_for(key, visit):
 def test_the_graph_scrubs_and_its_marks_lead_to_their_steps(visit):
     page = visit("analysed", SIZES[-1])
     page.keyboard.press("r")
-    page.click("#graph")
+    graph = page.locator("#graph").bounding_box()
+    page.mouse.move(graph["x"] + 5, graph["y"] + 30)
+    page.mouse.down()
+    page.mouse.move(graph["x"] + graph["width"] / 2, graph["y"] + 30)
+    page.mouse.up()
     assert int(page.input_value("#scrub")) / int(page.get_attribute("#scrub", "max")) == pytest.approx(0.5, abs=0.02)
     for look, words in (("lucky", "luck +"), ("unlucky", "luck -"), ("costly", "; better: ")):
         page.locator(f"#graph .{look}").first.click()

@@ -1,6 +1,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
 from helpers import cli
 
 import dicecourt
@@ -55,3 +56,24 @@ def test_a_shard_says_so():
 def test_a_comparison_gives_its_verdict():
     dicecourt.compare_bots("ireland", "greedy", "random", seed=1, jobs=1, html="page.html")
     assert "greedy against random: stronger" in Path("page.html").read_text()
+
+
+def test_thirty_entrants_fit_on_paper(open_page, browser):
+    if browser.browser_type.name != "chromium":
+        pytest.skip("only Chromium can be told to lay a page out for print")
+    dicecourt.run_league("ireland", [f"entrant-{n}=greedy" for n in range(30)], out="term", rounds=1, html="page.html")
+    page = open_page("page.html")
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 703, "height": 1032})  # A4, less its margins
+    assert page.eval_on_selector_all(
+        "body *",
+        "all => all.every(node => node.getBoundingClientRect().right <= 703 && getComputedStyle(node).position != 'sticky')",  # noqa: E501
+    )
+    assert page.eval_on_selector(".scroll", "box => box.scrollHeight == box.clientHeight")
+
+
+def test_a_leagues_report_has_its_history_once_there_is_one():
+    for rounds in (1, 2):
+        cli("league", "ireland", "greedy", "random", "--out", "term", "--rounds", rounds)
+        cli("report", "term", "--html", "page.html")
+        assert ("last 2 updates" in Path("page.html").read_text()) == (rounds == 2)

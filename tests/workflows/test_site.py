@@ -1,5 +1,7 @@
+import base64
 import re
 import warnings
+import zlib
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
@@ -19,7 +21,13 @@ SEED = "918273645546372819"
 
 
 def pages(folder="site"):
-    return {path.name: path.read_text("utf-8") for path in Path(folder).glob("*.html")}
+    """Each page's text, with a replay's game unpacked."""
+
+    def unpacked(found):
+        return zlib.decompress(base64.b64decode(found[1])).decode()
+
+    texts = {path.name: path.read_text("utf-8") for path in Path(folder).glob("*.html")}
+    return {name: re.sub(r'application/json">"(.*?)"', unpacked, text) for name, text in texts.items()}
 
 
 def links(page):
@@ -56,12 +64,73 @@ def test_a_leagues_site_is_linked_both_ways_and_keeps_its_secrets(tmp_path, open
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
-def test_an_entrants_page_has_its_own_side_of_each_pair():
+@pytest.mark.parametrize("seats", [2, 3])
+def test_each_pair_has_its_score_by_seat_and_games_to_replay(seats, open_page):
+    store(*[f"{label}=greedy" for label in "abcde"], "--players", seats, "--log", "log", "--no-pairing", games=120)
+    dicecourt.write_site("run", "site")
+    games = list(dicecourt.read_transcripts("log"))
+    page = open_page("site/entrant-c.html")
+    assert page.locator(".pair").count() == 4
+    for pair in page.locator(".pair").all():
+        rival = pair.locator("summary span").first.inner_text()
+        met = [game for game in games if {"c", rival} <= set(game.players)]
+        wins = [sum(game.headers["result"] == label for game in met) for label in ("c", rival)]
+        assert f"{wins[0]}.0 to {wins[1]}.0 in {len(met)} games" in pair.inner_text()
+        pair.locator("summary").click()
+        assert [text.strip() for text in pair.locator("td").all_inner_texts()] == [
+            f"{sum(game.headers['result'] == label for game in seated)}.0 of {len(seated)}"
+            for seat in range(seats)
+            for label in ("c", rival)
+            for seated in [[game for game in met if game.players[seat] == label]]
+        ]
+        numbers = [int(text.split()[1]) for text in pair.locator(".replay").all_inner_texts()]
+        assert numbers and all(games[number - 1] in met for number in numbers)
+
+
+def test_replays_share_their_files_and_lead_back_on_a_phone(open_page):
     store()
-    rows = {row.name: row for row in dicecourt.write_site("run", "site").standings}
-    assert rows["greedy"].wins != rows["random"].wins
-    for own, rival in (("greedy", "random"), ("random", "greedy")):
-        assert f"<td>6<td>{rows[own].score * 6:.1f}<td>{rows[rival].score * 6:.1f}" in pages()[f"entrant-{own}.html"]
+    dicecourt.write_site("run", "site")
+    assert len(list(Path("site").glob("board-*.js"))) == len(list(Path("site").glob("replay-*.js"))) == 1
+    page = open_page("site/game-1.html")
+    page.set_viewport_size({"width": 390, "height": 720})
+    page.wait_for_selector("#event:not(:empty)")
+    page.click("#last")
+    assert " wins after " in page.inner_text("#outcome") and page.locator(".town-name").count() > 40
+    page.click("#leave")
+    page.wait_for_url("**/games.html")
+
+
+@pytest.mark.parametrize("game", ["ireland", "switchboard"])
+@pytest.mark.parametrize("on_forfeit", ["share", "play-on"])
+def test_a_forfeited_game_has_one_length_and_its_cause_in_words(game, on_forfeit):
+    write_bot("crash.py", choose="return view.legal[0] if self.rng.random() < 0.8 else 1 / 0")
+    cli(
+        "run",
+        game,
+        "crash.py",
+        "greedy",
+        "greedy",
+        "--games",
+        12,
+        "--seed",
+        1,
+        "--on-forfeit",
+        on_forfeit,
+        "--out",
+        "run",
+    )
+    dicecourt.write_site("run", "site")
+    site = pages()
+    listed = re.findall(r'href="(game-\d+.html)".*?([\d,]+ turns?)<', site["games.html"], re.DOTALL)
+    assert len(listed) > 2 and all(f" after {turns}." in site[name] for name, turns in listed)
+    assert any("games because it crashed" in page for page in site.values())
+
+
+def test_a_league_with_one_update_says_so_and_draws_no_chart():
+    cli("league", "ireland", "greedy", "random", "--out", "term", "--rounds", 3)
+    dicecourt.write_site("term", "site")
+    for name in ("ratings.html", "entrant-greedy.html"):
+        assert "from 3 rounds" in pages()[name] and 'class="chart"' not in pages()[name]
 
 
 def test_an_unfinished_run_withholds_its_seed_and_secret():

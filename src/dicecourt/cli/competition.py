@@ -128,7 +128,7 @@ def report(
     """
     from dicecourt.reports.standings import format_results
     from dicecourt.workflows.gradebook import with_roles, write_gradebook
-    from dicecourt.workflows.report import are_transcripts, load_results
+    from dicecourt.workflows.report import are_transcripts, history_of, load_results
 
     status = 0
 
@@ -173,7 +173,8 @@ def report(
         write_gradebook(results, roster, gradebook)
     if html:
         from dicecourt.reports.pages.standings import write_page
+        from dicecourt.store.reading import open_stored
 
-        write_page(results, html)
+        write_page(results, html, history_of(open_stored(folders), results) if results.setup else ())
     print(format_results(results, form), flush=True)
     sys.exit(status)

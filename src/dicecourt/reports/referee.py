@@ -151,7 +151,10 @@ def verdict_on(replay: Replay) -> str:
     outcome = _OUTCOMES.get(replay.result, f"{replay.result} wins")
     by = f" by {listing(replay.forfeiters, 'and')}" if replay.result == "forfeit" else ""
     ruled = f", with {counted(len(replay.rulings), 'ruling')}" * bool(replay.rulings)
-    return f"{outcome}{by} after {counted(last.turn, 'turn')}{ruled}"
+    # As in a run's results, the turn that a forfeit cuts short is not counted.
+    is_cut_short = replay.result == "forfeit" and not last.state.over and last.state.seat == last.seat
+    turns = min(last.turn, last.state.turns) if is_cut_short else last.turn
+    return f"{outcome}{by} after {counted(turns, 'turn')}{ruled}"
 
 
 def replay_text(replay: Replay, turn: int | None) -> str:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from dicecourt.core.engine.constants import NOBODY
 from dicecourt.entries.roster import read_roster
+from dicecourt.reports.standings import forfeits_text
 from dicecourt.results.standings import Results, Skipped, Standing, place_text
 from dicecourt.schedule import outcomes
 from dicecourt.schedule.outcomes import Incident, point
@@ -205,12 +206,11 @@ _MAX_INCIDENTS = 100
 
 
 def _summary_text(row: Standing, rank: str, game: str, seats: int, files: EntrantFiles, has_prints: bool) -> str:
-    reasons = ", ".join(f"{count:,} {reason}" for reason, count in row.forfeit_reasons.items() if count)
     lines = [
         f"{row.name} at {game}: {rank}",
         f"entry hash: {row.entry_hash or 'not stored'}",
         f"{counted(row.games, 'game')}: {row.wins:,} won, {row.draws:,} drawn, {row.forfeits:,} forfeited"
-        + (f" ({reasons})" if reasons else "")
+        + (f" ({forfeits_text(row)})" if row.forfeits else "")
         + (f", {row.rival_forfeits:,} shared after a rival's forfeit" if row.rival_forfeits else ""),
         f"score {row.score:.3f} ({row.score_low:.3f} to {row.score_high:.3f})",
         f"Elo {row.elo:.0f} ({row.elo_low:.0f} to {row.elo_high:.0f})",

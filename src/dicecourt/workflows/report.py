@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from dicecourt.results.standings import Results
-from dicecourt.store.reading import open_stored
+from dicecourt.results.standings import LeagueCall, Results
+from dicecourt.store.reading import StoredLeague, StoredRun, open_stored
 from dicecourt.support.files import STORE_FILE, STORE_LOCK, Paths
 
 
@@ -23,3 +24,10 @@ def are_transcripts(paths: Sequence[str]) -> bool:
 def load_results(folders: Paths, *, anchor: str | None = None) -> Results:
     """The results stored by `out`. Give every shard of a sharded run."""
     return open_stored(folders).results(anchor)
+
+
+def history_of(stored: StoredRun, results: Results) -> list[LeagueCall]:
+    """A league's calls. The last sets the scale of the ratings, so it takes these results' standings and anchor."""
+    if not isinstance(stored, StoredLeague):
+        return []
+    return [*stored.history[:-1], replace(stored.history[-1], standings=results.standings)]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from dicecourt.core.engine.constants import NOBODY
 from dicecourt.referee.replay import replay_of
+from dicecourt.reports.pages.render import SharedFiles
 from dicecourt.reports.pages.replay import replay_page
 from dicecourt.schedule import outcomes
 from dicecourt.store.reading import StoredGame
@@ -21,14 +22,19 @@ def results_by_seat(game: StoredGame) -> list[str]:
     return ["forfeit" if seat in forfeits else "win" if seat == winner else rest for seat in range(seats)]
 
 
-def page_of(number: int, transcript: str, rulebook: Rulebook, menu: Sequence[tuple[str, str]] = ()) -> bytes:
+def page_of(
+    number: int,
+    transcript: str,
+    rulebook: Rulebook,
+    menu: Sequence[tuple[str, str]] = (),
+    shared: SharedFiles | None = None,
+) -> bytes:
     """Return the game's replay page. If it cannot be shown, raise a `DicecourtError` that names no file."""
     try:
         replay = replay_of(Passage("", number, 1, transcript), rulebook)
     except DicecourtError as error:
         raise DicecourtError(re.sub(r"^:[:\d]* ", "", str(error))) from None
-    if fault := replay.fault or next(
-        iter(replay.rulings), None
-    ):  # the rules here are not the run's, and the page would call a stored game illegal
+    # The rules here may not be the run's, and the page would then call a stored game illegal.
+    if fault := replay.fault or next(iter(replay.rulings), None):
         raise DicecourtError(f"game {number} does not replay: {fault.message}")
-    return replay_page(replay, None, menu=menu)
+    return replay_page(replay, None, menu=menu, shared=shared)

@@ -1,22 +1,24 @@
 """From a stored run to a folder of linked pages."""
 
+import itertools
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
 
 from dicecourt.reports.pages.site import ListedGame, Site
-from dicecourt.reports.pages.standings import standings_page
-from dicecourt.results.standings import LeagueCall, Results, Skipped, Standing
-from dicecourt.store.reading import StoredGame, StoredLeague, open_stored
+from dicecourt.results.seats import SeatScores
+from dicecourt.results.standings import Results, Skipped, Standing
+from dicecourt.store.reading import StoredGame, open_stored
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import counted
 from dicecourt.transcripts.rulebook import Rulebook
 from dicecourt.workflows.gradebook import with_roles
 from dicecourt.workflows.output_folder import folder_names, replacing_folder
+from dicecourt.workflows.report import history_of
 from dicecourt.workflows.shown_game import page_of, results_by_seat
 
 _MAX_REPLAY_BYTES = 100_000_000
@@ -47,18 +49,17 @@ def write_site(
     results = with_roles(stored.results(anchor), roster)
     public = public_results(results)
     labels = sorted(row.name for row in results.standings)
-    history: list[LeagueCall] = []
-    if isinstance(stored, StoredLeague):  # the last call sets the scale, so it must have this anchor
-        history = [*stored.history[:-1], replace(stored.history[-1], standings=public.standings)]
-    site = Site(public, history, dict(zip(labels, folder_names(labels), strict=True)))
+    site = Site(public, history_of(stored, public), dict(zip(labels, folder_names(labels), strict=True)))
     with replacing_folder(Path(out), "site") as draft:
         chosen = choose_games(stored.games(), results.standings)
+        by_seat = SeatScores(len(results.seats))
+        for game in stored.games():
+            by_seat.add(game.labels, game.ending)
         if is_live(results):
             chosen = [(game, text and without_seed(text)) for game, text in chosen]
         games, problems = _write_replays(chosen, site, rulebook, draft)
-        (draft / "index.html").write_bytes(standings_page(public, links=site.entrant_links, navigation=site.menu))
-        for name, page in site.pages(games, _choice_text(len(problems))):
-            (draft / name).write_bytes(page)
+        for name, content in site.files(games, _choice_text(len(problems)), by_seat):
+            (draft / name).write_bytes(content)
     if problems:
         message = f"the site lacks {counted(len(problems), 'replay')}: {problems[0]}"
         warnings.warn(message, DicecourtWarning, stacklevel=2)
@@ -67,8 +68,8 @@ def write_site(
 
 def _choice_text(lacking: int) -> str:
     return (
-        f"These are each entrant's first {MAX_OF_A_KIND} wins, losses, forfeits and draws of up to "
-        f"{MAX_TURNS:,} turns, as far as {MAX_REPLAYS} games allow. They are no fair sample."
+        f"These are each entrant's first {MAX_OF_A_KIND} wins, losses, forfeits and draws, and each pair's first game, "
+        f"as far as {MAX_REPLAYS} games allow. None has over {MAX_TURNS:,} turns. They are no fair sample."
         + (f" {counted(lacking, 'chosen game')} could not be shown." if lacking else "")
     )
 
@@ -89,7 +90,7 @@ def _write_replays(
             continue
         listed = ListedGame(game.number, dict(zip(game.labels, results_by_seat(game), strict=True)), game.turns)
         try:
-            page = page_of(game.number, text, rulebook, site.menu_of(listed))
+            page = page_of(game.number, text, rulebook, site.menu_of(listed), site.shared)
         except DicecourtError as error:
             problems.append(str(error))
         else:
@@ -101,16 +102,19 @@ def _write_replays(
 MAX_REPLAYS = 200
 MAX_OF_A_KIND = 3
 MAX_TURNS = 2000
+_Wish = tuple[str, str] | frozenset[str]  # a label and its result, or a pair of labels
 
 
 def choose_games(games: Iterable[StoredGame], standings: Sequence[Standing]) -> list[tuple[StoredGame, str | None]]:
     """With their transcripts. Reads no further than it must, and asks for no other transcript."""
-    wanted = _wanted(standings)
+    wanted = Counter(itertools.islice(_wishes(standings), MAX_REPLAYS))
     chosen = []
     for game in games:
         if game.turns > MAX_TURNS:
             continue
-        if met := [key for key in zip(game.labels, results_by_seat(game), strict=True) if key in wanted]:
+        offered: list[_Wish] = list(zip(game.labels, results_by_seat(game), strict=True))
+        offered += map(frozenset, itertools.combinations(game.labels, 2))
+        if met := [wish for wish in offered if wish in wanted]:
             chosen.append((game, game.transcript()))
             wanted -= Counter(met)
             if not wanted:
@@ -118,8 +122,11 @@ def choose_games(games: Iterable[StoredGame], standings: Sequence[Standing]) -> 
     return chosen
 
 
-def _wanted(standings: Sequence[Standing]) -> Counter[tuple[str, str]]:
-    """How many games, by label and result. Everyone gets a first of each kind before anyone gets a second."""
+def _wishes(standings: Sequence[Standing]) -> Iterator[_Wish]:
+    """One for each game that is wanted.
+
+    Everyone gets a first game of each kind, then each pair gets one, and only then does anyone get a second.
+    """
     counts = [
         {
             "win": row.wins,
@@ -129,14 +136,13 @@ def _wanted(standings: Sequence[Standing]) -> Counter[tuple[str, str]]:
         }
         for row in standings
     ]
-    wishes = [
-        (row.name, result)
-        for earlier in range(MAX_OF_A_KIND)
-        for result in ("win", "loss", "forfeit", "draw")
-        for row, count in zip(standings, counts, strict=True)
-        if count[result] > earlier
-    ]
-    return Counter(wishes[:MAX_REPLAYS])
+    labels = [row.name for row in standings]
+    for earlier in range(MAX_OF_A_KIND):
+        for result in ("win", "loss", "forfeit", "draw"):
+            yield from [(label, result) for label, count in zip(labels, counts, strict=True) if count[result] > earlier]
+        if not earlier:
+            for gap in range(1, len(labels)):  # neighbours in the standings first
+                yield from map(frozenset, zip(labels, labels[gap:], strict=False))
 
 
 def is_live(results: Results) -> bool:

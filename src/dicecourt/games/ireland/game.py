@@ -17,11 +17,12 @@ from dicecourt.core.engine.player import Player
 from dicecourt.core.engine.positions import Fields
 from dicecourt.core.game import Game, Option
 from dicecourt.core.state import BuiltInState, State, checked_refusal, unwrapped
-from dicecourt.games.ireland import codes, drawing, faults, positions
+from dicecourt.games.ireland import codes, drawing, faults, positions, printing
 from dicecourt.games.ireland.board import EFFECTS, Board
 from dicecourt.games.ireland.changes import IrelandChanges
 from dicecourt.games.ireland.gaps import IrelandHiddenCards, SeenCards
 from dicecourt.games.ireland.judge import ChampionPlayer, IrelandJudge
+from dicecourt.games.ireland.map import Map
 from dicecourt.games.ireland.master import MasterPlayer
 from dicecourt.games.ireland.notation import VERBS, Notation
 from dicecourt.games.ireland.players import ExpertPlayer, GreedyPlayer
@@ -189,8 +190,8 @@ class IrelandEngine(GameEngine):
         return Estimator()
 
     @cached_property
-    def map(self) -> drawing.Map:
-        return drawing.Map(self.board)
+    def map(self) -> Map:
+        return Map(self.board)
 
     @cached_property
     def squares(self) -> Mapping[str, Square]:
@@ -261,7 +262,7 @@ class Ireland(Game, engine=IrelandEngine):
         return drawing.as_text(_engine_behind(state).map, position)
 
     def draw_board(self, state: State) -> PrintedBoard:
-        return drawing.printed_board(_engine_behind(state).map)
+        return printing.printed_board(_engine_behind(state).map)
 
     def draw_scene(self, state: State) -> Scene:
         position = unwrapped(state, IrelandState)

@@ -175,7 +175,8 @@ def _note(at: Point, right: int, down: int, text: str) -> Piece:
 _KEY = (
     "A spot is its tile and its side, as 2-1:C. A tile keeps its name wherever it goes, so mark the tiles before play. "
     "A side is where the spot lies now: N, E, S, W, or C for the centre. A cell is row,column, and the numbers go on "
-    "beyond the edges. + is green, \u00d7 is red, \u2605 is FINISH, and the rest are yellow."
+    "beyond the edges. + is green, \u00d7 is red, \u2605 is FINISH, and the rest are yellow. "
+    "Tokens enter at the spot in a thick ring; a shift can change which spot that is."
 )
 _EXAMPLE = "ann roll 2 3; move 2-1:C; shift 2-3 to 0,1"
 _EVENTS = (
@@ -194,6 +195,9 @@ def printed_board(state: SwitchboardState) -> PrintedBoard:
         f'<g transform="translate({column * 100} {row * 100})">{_printed_tile(state, tile)}</g>'
         for tile, (row, column) in enumerate(cells)
     ]
+    if (entry := state.entry()) != codes.OFF_BOARD:
+        x, y = _spot_centre(state, entry)
+        parts.append(f'<circle class="entry" cx="{x}" cy="{y}" r="17.5"><title>entry</title></circle>')
     for number in range(8):
         at = min(max(number * 100, 30), 670)
         parts.append(f'<text x="{at}" y="6" font-size="16">{number}</text>')

@@ -1,5 +1,6 @@
-"""Renders self-contained HTML pages from the templates beside this file."""
+"""Renders HTML pages from the templates beside this file."""
 
+import hashlib
 from functools import cache
 from pathlib import Path
 
@@ -12,8 +13,19 @@ from dicecourt.support.words import printable
 _FOLDER = Path(__file__).with_name("templates")
 
 
-def render(template: str, **values: object) -> bytes:
-    return _environment().get_template(template).render(values).encode()
+class SharedFiles(dict[str, bytes]):
+    """The styles and scripts of a site, by file name. A name holds a hash, so that no browser uses a stale copy."""
+
+    def add(self, name: str, text: str) -> str:
+        content = text.encode()
+        name = name.replace(".", f"-{hashlib.sha256(content).hexdigest()[:10]}.")
+        self[name] = content
+        return name
+
+
+def render(template: str, shared: SharedFiles | None = None, **values: object) -> bytes:
+    """The page holds all that it needs, unless it is given `shared` to put its styles and scripts in."""
+    return _environment().get_template(template).render(values, shared=shared).encode()
 
 
 @cache

@@ -1,12 +1,16 @@
 """A replayed game, as a page that steps through it."""
 
+import base64
+import zlib
 from collections.abc import Sequence
+
+import msgspec
 
 from dicecourt.analysis.results import Analysis, Step
 from dicecourt.core.drawing import Marks, Piece, Point, Scene, scene_css, seat_letter, text_scene, win
 from dicecourt.core.state import State, engine_state_of
 from dicecourt.referee.replay import Moment, Replay
-from dicecourt.reports.pages.render import render
+from dicecourt.reports.pages.render import SharedFiles, render
 from dicecourt.reports.referee import verdict_on
 from dicecourt.support.words import listing, printable
 from dicecourt.transcripts.heading import body_end
@@ -15,9 +19,13 @@ _MARGIN = 4  # around the part of the board that a frame zooms to, in heights of
 
 
 def replay_page(
-    replay: Replay, turn: int | None, analysis: Analysis | None = None, menu: Sequence[tuple[str, str]] = ()
+    replay: Replay,
+    turn: int | None,
+    analysis: Analysis | None = None,
+    menu: Sequence[tuple[str, str]] = (),
+    shared: SharedFiles | None = None,
 ) -> bytes:
-    """Return the page. `menu` has the text and address of each link to another page."""
+    """Return the page. In a site, `menu` has the text and address of each link to another page."""
     heading = replay.heading
     passage = replay.heading.passage
     lines = passage.text[: body_end(heading)].rstrip().split("\n")
@@ -26,13 +34,16 @@ def replay_page(
     shown = lines[first - passage.line : max(fault_lines, replay.moments[-1].line - passage.line + 1)]
     start = replay.index_of_turn(turn) if turn is not None or replay.fault else 0
     frames = frames_of(replay.moments, analysis.games[0].steps if analysis else ())
+    backdrop = frames.pop("backdrop")
     data = {"start": start, "names": heading.names, "diceInRoll": heading.game.dice_in_roll, **frames}
     if analysis:
         data["analysis"] = _analysis_by_frame(analysis, len(replay.moments))
     explanation = replay.fault.explanation if replay.fault else None
     return render(
         "replay.html",
+        shared,
         menu=menu,
+        backdrop=backdrop,
         scene_css=scene_css(),
         title=heading.game.title or heading.game.name,
         players=[(seat_letter(seat), name) for seat, name in enumerate(heading.names)],
@@ -48,7 +59,7 @@ def replay_page(
         fault_line=replay.fault_line if replay.fault else None,
         lines=[(number, line[:2000]) for number, line in enumerate(shown, first)],
         analysis=analysis,
-        data=data,
+        data=data if shared is None else base64.b64encode(zlib.compress(msgspec.json.encode(data))).decode(),
     )
 
 
@@ -64,7 +75,7 @@ def _analysis_by_frame(analysis: Analysis, frames: int) -> list[dict[str, object
         chances = own[-1].chances if own else chances
         notes = [
             {key: getattr(step, key) for key in ("player", "action", "luck", "cost", "best")}
-            | {"turningPoint": step in game.turning_points}
+            | {"seat": game.names.index(step.player), "turningPoint": step in game.turning_points}
             for step in own
         ]
         found.append({"chances": chances, "steps": notes})
@@ -97,18 +108,18 @@ def frames_of(moments: Sequence[Moment], steps: Sequence[Step] = ()) -> dict[str
         better = _better(last, moment, mistakes[index]) if index in mistakes else Marks()
         pieces = [*marks.pieces, *(_win(moment.state, scene) if index == len(moments) - 1 else [])]
         token = scene.pieces.get(f"token{moment.seat}")
-        points = [*marks.points, *better.points, *([(token.x, token.y)] if token else [])]
         frame: dict[str, object] = {
             "turn": moment.turn,
             "line": moment.line,
             "seat": moment.seat,
             "event": printable(moment.event) + " stands" * moment.is_ruled,
             "pieces": changes,
-            "focus": _box_round(points, _MARGIN * scene.label_size) if points else scene.box,
+            "focus": _focus_on(marks.points or ([(token.x, token.y)] if token else []), scene),
         }
         extras = {
             "marks": [shapes.placed(piece) for piece in pieces],
             "better": [shapes.placed(piece) for piece in better.pieces],
+            "betterFocus": _focus_on(better.points, scene),
             "card": printable(marks.card),
             "ruled": moment.is_ruled,
         }
@@ -137,7 +148,11 @@ def _win(state: State, scene: Scene) -> list[Piece]:
     return [win((token.x, token.y), scene.label_size)] if token else []
 
 
-def _box_round(points: Sequence[Point], margin: float) -> list[int]:
+def _focus_on(points: Sequence[Point], scene: Scene) -> list[int] | None:
+    """A box round the points, as left, top, width and height; and then the last point, which must stay in view."""
+    if not points:
+        return None
     xs, ys = zip(*points, strict=True)
+    margin = _MARGIN * scene.label_size
     left, top = min(xs) - margin, min(ys) - margin
-    return [round(each) for each in (left, top, max(xs) + margin - left, max(ys) + margin - top)]
+    return [round(each) for each in (left, top, max(xs) + margin - left, max(ys) + margin - top, *points[-1])]

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
-from dicecourt.reports.pages.render import render
-from dicecourt.reports.pages.standings import MAX_CALLS, rating_lines
+from dicecourt.reports.pages.render import SharedFiles, render
+from dicecourt.reports.pages.standings import MAX_CALLS, rating_lines, standings_page
+from dicecourt.results.seats import SeatScores
 from dicecourt.results.standings import LeagueCall, Results, adjusted_cells, place_text, places
 
 _MAX_RIVALS = 100
@@ -36,48 +37,53 @@ class Site:
 
     def __init__(self, results: Results, history: Sequence[LeagueCall], stems: Mapping[str, str]) -> None:
         """`stems` maps each label to a form of it that is safe in a file name."""
+        self.shared = SharedFiles()
         self._results = results
         self._calls = history[-MAX_CALLS:]
         self._files = {label: f"entrant-{stem}.html" for label, stem in stems.items()}
-        self.entrant_links = {label: quote(file) for label, file in self._files.items()}
+        self._links = {label: quote(file) for label, file in self._files.items()}
         self.menu = [("Standings", "index.html"), ("Games", "games.html")]
         if history:
             self.menu.append(("Ratings over time", "ratings.html"))
 
     def menu_of(self, game: ListedGame) -> list[tuple[str, str]]:
-        return [*self.menu[:2], *((label, self.entrant_links[label]) for label in game.results)]
+        return [*self.menu[:2], *((label, self._links[label]) for label in game.results)]
 
-    def pages(self, games: Sequence[ListedGame], choice: str) -> Iterator[tuple[str, bytes]]:
-        """Yield the file name and content of each page but the standings and the replays.
+    def files(self, games: Sequence[ListedGame], choice: str, by_seat: SeatScores) -> Iterator[tuple[str, bytes]]:
+        """Yield the name and content of each file but the replays, which must have been made already.
 
         `choice` tells the reader how `games` were chosen.
         """
         results = self._results
         rivals = self._rivals()
-        shared = {
+        common = {
             "results": results,
             "menu": self.menu,
-            "links": self.entrant_links,
+            "links": self._links,
             "choice": choice,
             "chart": _chart(self._calls, results.setup.anchor if results.setup else None) if self._calls else None,
         }
-        yield "games.html", render("site/games.html", games=games, **shared)
+        yield "index.html", standings_page(results, links=self._links, navigation=self.menu, shared=self.shared)
+        yield "games.html", render("site/games.html", self.shared, games=games, **common)
         if self._calls:
-            yield "ratings.html", render("site/ratings.html", places=places(results.standings), **shared)
+            yield "ratings.html", render("site/ratings.html", self.shared, places=places(results.standings), **common)
         order = {row.name: place for place, row in enumerate(results.standings)}
         for row in results.standings:
             met = sorted(rivals[row.name], key=lambda rival: -rival.games)[:_MAX_RIVALS]
             page = render(
                 "site/entrant.html",
+                self.shared,
                 row=row,
+                by_seat=by_seat,
                 place=place_text(row, results.standings),
                 adjusted=adjusted_cells(row),
                 rivals=sorted(met, key=lambda rival: order[rival.name]),
                 all_rivals=len(rivals[row.name]),
                 games=[game for game in games if row.name in game.results],
-                **shared,
+                **common,
             )
             yield self._files[row.name], page
+        yield from self.shared.items()
 
     def _rivals(self) -> defaultdict[str, list[_Rival]]:
         rivals: defaultdict[str, list[_Rival]] = defaultdict(list)

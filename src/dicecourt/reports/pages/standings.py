@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dicecourt.reports.formats import duration
-from dicecourt.reports.pages.render import render
+from dicecourt.reports.pages.render import SharedFiles, render
 from dicecourt.reports.standings import forfeits_text, matrix_note, matrix_rows, shares_against
 from dicecourt.results.gates import Comparison
 from dicecourt.results.standings import LeagueCall, Results, Standing, adjusted_cells, places
@@ -32,11 +32,13 @@ def standings_page(
     links: Mapping[str, str] | None = None,
     navigation: Sequence[tuple[str, str]] = (),
     comparison: Comparison | None = None,
+    shared: SharedFiles | None = None,
 ) -> bytes:
     """Return the page. `links` has each entrant's address by label, and `navigation` the text and address of others."""
     calls = history[-MAX_CALLS:]
     return render(
         "standings.html",
+        shared,
         links=links or {},
         navigation=navigation,
         comparison=comparison,

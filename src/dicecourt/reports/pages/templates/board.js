@@ -29,12 +29,26 @@ function marksSvg(kind, frame) {
   const marks = frame[kind];
   const svg = marks.map(([x, y, , shape]) => `<g transform="translate(${x} ${y})">${game.shapes[shape]}</g>`).join("");
   const casing = svg.replaceAll('class="mark ', 'class="mark casing ').replace(/<text.*?<\/text>/g, "");
+  return `<g class="marks ${kind === "better" ? kind : "played"}" style="--unit: ${game.label_size}px">${casing}${svg}</g>`;
+}
+
+// The word lies over everything, so it takes the place near the better move's end where it hides least.
+function labelBetterMove({ betterFocus }, pieces) {
+  element("better-label")?.remove();
+  if (!betterFocus) return;
   const size = game.label_size;
-  const end = (all) => all.findLast(([, , , shape]) => /reached|bumped|shifted/.test(game.shapes[shape])) ?? all[0];
-  const [x, y] = end(marks);
-  const side = end(frame.marks ?? marks)[1] < y ? 1 : -1; // away from the token that has just moved
-  const label = kind === "better" ? `<text class="mark-note" x="${x}" y="${y + 2.2 * size * side}">better</text>` : "";
-  return `<g class="marks ${kind === "better" ? kind : "played"}" style="--unit: ${size}px">${casing}${svg}${label}</g>`;
+  const [x, y] = betterFocus.slice(4);
+  const names = [...element("pieces").querySelectorAll(".town-name")].map((name) => name.getBBox());
+  const others = [...pieces].filter(([key, piece]) => piece && /^(token|block|goal)/.test(key));
+  const taken = [...names, ...others.map(([, [x, y]]) => ({ x: x - 1.2 * size, y: y - 1.2 * size, width: 2.4 * size, height: 2.4 * size }))];
+  const overlap = (middle, reach, start, length) => Math.max(0, Math.min(middle + reach, start + length) - Math.max(middle - reach, start));
+  const hidden = (at) => taken.reduce((sum, box) => sum + overlap(at.x, 2 * size, box.x, box.width) * overlap(at.y, 0.7 * size, box.y, box.height), 0);
+  const places = [1, 1.4].flatMap((far) =>
+    [[0, -2.2], [0, 2.2], [3.6, 0], [-3.6, 0], [2.6, -1.9], [-2.6, -1.9], [2.6, 1.9], [-2.6, 1.9]].map(([right, down]) =>
+      ({ x: x + far * right * size, y: y + far * down * size })));
+  const at = places.reduce((best, each) => (hidden(each) < hidden(best) ? each : best));
+  element("board").insertAdjacentHTML("beforeend",
+    `<g id="better-label" class="marks better" style="--unit: ${size}px"><text class="mark-note" x="${at.x}" y="${at.y}">better</text></g>`);
 }
 
 function drawPieces(pieces) {

@@ -4,12 +4,11 @@ const camera = (() => {
   const board = document.getElementById("board");
   const followButton = document.getElementById("follow");
   const NAME_PIXELS = { least: 11.2, wanted: 13 };
-  const MARGIN_PIXELS = 68; // around the action: enough to clear the zoom buttons
-  const GLIDE_MS = 350;
+  const MARGIN_PIXELS = 68; // around the action: enough to clear the buttons
   const calm = matchMedia("(prefers-reduced-motion: reduce)");
   const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
   const pointers = new Map();
-  let subject; // { box, focus, token, labelSize }, in the board's units
+  let subject; // { box, focuses, labelSize, pace }. A focus is a box and a point, in the board's units
   let view; // { x, y, scale }: the centre, and pixels to a unit
   let goal; // where the view is heading
   let size;
@@ -31,7 +30,7 @@ const camera = (() => {
     if (!smoothly || !view || calm.matches) return draw(next);
     const [from, start] = [view, performance.now()];
     const tick = () => {
-      const part = 1 - (1 - Math.min(1, (performance.now() - start) / GLIDE_MS)) ** 3;
+      const part = 1 - (1 - Math.min(1, (performance.now() - start) / subject.pace)) ** 3;
       const between = (key) => from[key] + (next[key] - from[key]) * part;
       draw({ x: between("x"), y: between("y"), scale: between("scale") });
       if (part < 1) glide = requestAnimationFrame(tick);
@@ -39,11 +38,20 @@ const camera = (() => {
     tick();
   }
 
+  function boxRound(boxes) {
+    const [left, top] = [0, 1].map((axis) => Math.min(...boxes.map((box) => box[axis])));
+    const [right, bottom] = [0, 1].map((axis) => Math.max(...boxes.map((box) => box[axis] + box[axis + 2])));
+    return [left, top, right - left, bottom - top];
+  }
+
+  // All the focuses if they fit, or else the first. Where even that is too big, its point at least is in view.
   function viewOfAction() {
-    const { box, focus, token, labelSize } = subject;
+    const { box, focuses, labelSize } = subject;
+    const [first] = focuses;
     const whole = scaleToFit(box);
     if (!labelSize || whole * labelSize >= NAME_PIXELS.least) return { ...centre(box), scale: whole };
-    const target = focus ?? box;
+    const all = first ? boxRound(focuses) : box;
+    const target = first && scaleToFit(all) * labelSize < NAME_PIXELS.least ? first : all;
     const scale = clamp(scaleToFit(target), NAME_PIXELS.least / labelSize, NAME_PIXELS.wanted / labelSize);
     const along = (axis, pixels, old) => {
       const half = pixels / scale / 2;
@@ -51,8 +59,8 @@ const camera = (() => {
       const [low, high] = [target[axis], target[axis] + target[axis + 2]];
       // Stay still while the action is well in view: a camera that moves at every step is tiring.
       let at = low >= old - half + margin && high <= old + half - margin ? old : (low + high) / 2;
-      if (token) at = clamp(at, token[axis] - half + margin, token[axis] + half - margin);
-      const [start, end] = [Math.min(box[axis], low), Math.max(box[axis] + box[axis + 2], high + margin)];
+      if (first) at = clamp(at, first[axis + 4] - half + margin, first[axis + 4] + half - margin);
+      const [start, end] = [Math.min(box[axis], low - margin / 2), Math.max(box[axis] + box[axis + 2], high + margin)];
       return end - start <= 2 * half ? (start + end) / 2 : clamp(at, start + half, end - half);
     };
     return { x: along(0, size.width, goal?.x), y: along(1, size.height, goal?.y), scale };

@@ -6,6 +6,7 @@ const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 
 let current = 0;
 let timer = null;
 let seen = 0; // the furthest step shown: what lies beyond it is not given away
+let isLookingAtBetter = false;
 let addressTimer;
 const graph = game.analysis && chancesGraph(game.analysis, jump);
 const main = document.querySelector("main");
@@ -47,17 +48,36 @@ function writeAddress() {
 
 const stepIn = ({ hash }) => (/^#\d+$/.test(hash) ? Number(hash.slice(1)) : game.start);
 
+// While playing fast, each step must have come to rest before the next.
+function aimCamera(box, { focus, betterFocus }) {
+  const pace = Math.min(350, timer ? 0.7 * element("speed").value : Infinity);
+  const focuses = (isLookingAtBetter ? [betterFocus, focus] : [focus, betterFocus]).filter(Boolean);
+  main.style.setProperty("--pace", `${pace}ms`);
+  camera.watch({ box, focuses, labelSize: game.label_size, pace });
+  element("better").hidden = !betterFocus;
+  element("better").textContent = isLookingAtBetter ? "See the move played" : "See the better move";
+}
+
+function lookAtOtherMove() {
+  isLookingAtBetter = !isLookingAtBetter;
+  jump(current);
+  camera.keys.f();
+}
+
 function show(index) {
+  if (index !== current) isLookingAtBetter = false;
   current = Math.max(0, Math.min(last, index));
   const frame = game.frames[current];
   const { pieces, box, seats, dice, card } = positionAt(current);
-  camera.watch({ box, focus: frame.focus, token: pieces.get(`token${frame.seat}`), labelSize: game.label_size });
+  aimCamera(box, frame);
   drawPieces(pieces);
+  labelBetterMove(frame, pieces);
+  if (element("outcome")) element("outcome").hidden = current < last;
   const isTotal = dice.length < game.diceInRoll || dice.some((face) => !PIPS[face]?.length);
   element("dice").replaceChildren(...dice.map((face) => (isTotal ? span("", face) : die(face))));
   element("card").textContent = card;
   element("turn").textContent = `${frame.turn ? `Turn ${frame.turn}` : "Set-up"} · event ${current} of ${last}`;
-  element("event").textContent = frame.event ? `${game.names[frame.seat]} ${frame.event}` : "The game begins";
+  element("event").replaceChildren(...(frame.event ? [span("who", game.names[frame.seat]), ` ${frame.event}`] : ["The game begins"]));
   element("event").className = frame.ruled ? "ruled" : "";
   element("actor").className = `badge seat${frame.seat}`;
   element("actor").textContent = frame.event ? element("players").children[frame.seat].firstElementChild.textContent : "";
@@ -127,11 +147,14 @@ element("details").onclick = () => {
   show(current);
 };
 element("reveal")?.addEventListener("click", reveal);
-const commands = { ...camera.keys, " ": togglePlay, r: reveal };
+element("better").onclick = lookAtOtherMove;
+const commands = { ...camera.keys, " ": togglePlay, r: reveal, b: lookAtOtherMove };
+const isOnHeading = (event) => event.target.tagName === "SUMMARY";
 document.onkeydown = (event) => {
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   if (event.altKey || event.ctrlKey || event.metaKey) return;
   if (event.target.tagName === "SELECT" && ["ArrowUp", "ArrowDown"].includes(key)) return;
+  if (key === " " && isOnHeading(event)) return;
   if (moves[key]) jump(moves[key]());
   else if (commands[key]) commands[key]();
   else return;
@@ -139,10 +162,9 @@ document.onkeydown = (event) => {
 };
 // Some browsers press the focused button when Space comes up. Enter still presses it.
 document.onkeyup = (event) => {
-  if (event.key === " ") event.preventDefault();
+  if (event.key === " " && !isOnHeading(event)) event.preventDefault();
 };
 // `location` will not do here, because `writeAddress` may have changed it since the event was queued.
 window.onhashchange = (event) => jump(stepIn(new URL(event.newURL)));
 window.onresize = () => show(current);
-element("backdrop").innerHTML = game.backdrop;
 show(stepIn(location));
