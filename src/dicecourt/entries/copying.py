@@ -19,7 +19,7 @@ import msgspec
 
 from dicecourt.entries.entry import hash_of
 from dicecourt.support.errors import DicecourtError
-from dicecourt.support.files import Janitor
+from dicecourt.support.files import STORE_FILE, Janitor
 from dicecourt.support.words import quoted
 
 MAX_FILES = 10_000
@@ -156,7 +156,7 @@ def _write_file(member: Member, path: Path) -> None:
 def folder_members(folder: Path, outputs: Collection[Path] = ()) -> Iterator[Member]:
     root = folder.resolve()
     skipped = {path.resolve() for path in outputs}
-    skipped |= {path / f"run.sqlite{end}" for path in skipped for end in ("", "-journal", "-wal", "-shm")}
+    skipped |= {path / f"{STORE_FILE}{end}" for path in skipped for end in ("", "-journal", "-wal", "-shm")}
     folders = [root]
     for parent in folders:
         for path in parent.iterdir():

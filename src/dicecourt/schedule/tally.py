@@ -16,9 +16,8 @@ class Tally:
     def __init__(self, seats: int) -> None:
         self.seats = seats
         self.deals: Counter[tuple[Table, tuple[int, ...]]] = Counter()  # by sorted table and each member's points
-        self.endings: Counter[tuple[int, str]] = (
-            Counter()
-        )  # by entrant and `win`, `draw`, `shared` or a forfeit's reason
+        # By entrant and `win`, `draw`, `shared` or a forfeit's reason.
+        self.endings: Counter[tuple[int, str]] = Counter()
         self.seat_points: Counter[int] = Counter()
         self.lengths: Counter[int] = Counter()
         # By sorted table: its deals, then the sums of its members' adjusted points, then of their products.
@@ -69,14 +68,11 @@ class Tally:
             forfeits = outcomes.forfeits_in(ending)
             for seat, reason in forfeits.items():
                 self.endings[table[seat], reason] += count
-            if outcomes.is_draw(ending, self.seats):
-                self.endings.update({(each, "draw"): count for seat, each in enumerate(table) if seat not in forfeits})
-            elif outcomes.winner_in(ending) != NOBODY:
-                self.endings[table[outcomes.winner_in(ending)], "win"] += count
+            if (winner := outcomes.winner_in(ending)) != NOBODY:
+                self.endings[table[winner], "win"] += count
             else:
-                self.endings.update(
-                    {(each, "shared"): count for seat, each in enumerate(table) if seat not in forfeits}
-                )
+                kind = "draw" if outcomes.is_draw(ending, self.seats) else "shared"
+                self.endings.update({(each, kind): count for seat, each in enumerate(table) if seat not in forfeits})
         self.deals[tuple(points), tuple(points.values())] += count
 
     def _add_adjusted(self, table: Table, sums: list[int]) -> None:
@@ -141,9 +137,8 @@ class Batch(msgspec.Struct):
     tally: Tally | None = None
     seconds: float = 0.0  # that the run waited for it
     prints: dict[int, bytes] = msgspec.field(default_factory=dict)  # by entrant
-    cpu: list[tuple[int, int, int]] = msgspec.field(
-        default_factory=list
-    )  # for each seat: entrant, nanoseconds, decisions
+    # For each seat: entrant, nanoseconds, decisions.
+    cpu: list[tuple[int, int, int]] = msgspec.field(default_factory=list)
     luck: list[int] = msgspec.field(default_factory=list)  # for each seat of each game, under --adjust-luck
 
     def extend(self, later: "Batch") -> None:

@@ -120,13 +120,14 @@ def prepare(settings: Settings, listener: Listener, catalog: Catalog | None = No
         game_files = game_source_hashes(game, catalog.folders)
         hash_of = partial(code_hash_of, labels=field.labels, board_hash=game.board_hash, game_files=game_files)
         field = with_known_hashes(field, stored, settings.expect, hash_of)
-        code_hash = hash_of([entry.digest for entry in field.entries])
+        hashes = [entry.digest for entry in field.entries]
+        code_hash = hash_of(hashes)
         if settings.expect not in (None, code_hash):
             raise DicecourtError(
                 "a bot, the board or the game has changed since the run that this command repeats; "
                 "leave out --expect to play them as they are now"
             )
-        seed, seal = _seed_and_seal(settings, seal, stored, field)
+        seed, seal = _seed_and_seal(settings, seal, stored, hashes)
         schedule = _schedule(settings, game, field.labels, seed, listener)
         built_in = [bot for bot, origin in catalog.offers(game.name).bots if origin == BUILT_IN]
         plan = Plan(
@@ -147,7 +148,6 @@ def prepare(settings: Settings, listener: Listener, catalog: Catalog | None = No
         settings = replace(settings, reference=references)
         repeat = partial(settings.repeat_command, bots, seed=seed, expect=expect)
         games, extent = _extent(settings, schedule, stored, listener)
-        hashes = [entry.digest for entry in field.entries]
         sources = [entry.source for entry in field.entries]
         command = repeat(**extent)
         run_info = RunInfo(game.name, seed, field.labels, sources, field.skipped, command, hashes, seal, references)
@@ -223,10 +223,10 @@ def _local_executor(settings: Settings, lineup: Lineup, listener: Listener) -> W
 
 
 def _seed_and_seal(
-    settings: Settings, seal: Seal | None, stored: Manifest | None, field: Field
+    settings: Settings, seal: Seal | None, stored: Manifest | None, hashes: list[str]
 ) -> tuple[int, Seal | None]:
     if stored is None:
-        return seal.seed([entry.digest for entry in field.entries]) if seal else given_or_random(settings.seed), seal
+        return seal.seed(hashes) if seal else given_or_random(settings.seed), seal
     # A stored run keeps its own. Its manifest will refuse another seed, or an entry that has changed.
     if seal:
         check_same_seal(seal, stored.run_info.seal, settings.out)

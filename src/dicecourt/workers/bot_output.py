@@ -17,7 +17,6 @@ from dicecourt.schedule.tally import MAX_PRINTED
 from dicecourt.support.words import printable
 from dicecourt.workers.jobs import Job, Plan
 
-MAX_BYTES = MAX_PRINTED
 UNKNOWN = -1  # for an entry: written straight to the descriptors of a process that bots share
 
 
@@ -41,7 +40,7 @@ class UnclaimedPrints:
         self._taken: Counter[int] = Counter()
 
     def take(self, entry: int, data: bytes) -> None:
-        if entry != UNKNOWN and (data := data[: MAX_BYTES + 1 - self._taken[entry]]):
+        if entry != UNKNOWN and (data := data[: MAX_PRINTED + 1 - self._taken[entry]]):
             self._taken[entry] += len(data)
             self._waiting[entry] += data
 
@@ -53,7 +52,7 @@ class UnclaimedPrints:
 
 class BotOutput:
     def __init__(self, entries: Sequence[Entry], stream: TextIO | None = None) -> None:
-        self.printed: defaultdict[int, bytearray] = defaultdict(bytearray)  # by entry of the lineup
+        self._taken: Counter[int] = Counter()  # bytes, by entry of the lineup
         self._labels = {index: entry.label or entry.name or entry.source for index, entry in enumerate(entries)}
         self._stream = stream
         self._plan: Plan | None = None
@@ -69,8 +68,8 @@ class BotOutput:
     def take(self, entry: int, data: bytes, worker: object = None) -> None:
         if entry in self._cut:
             return
-        room = MAX_BYTES - len(self.printed[entry])
-        self.printed[entry] += data[:room]
+        room = MAX_PRINTED - self._taken[entry]
+        self._taken[entry] += len(data[:room])
         lines, ended, rest = (self._unfinished.pop((worker, entry), b"") + data[:room]).rpartition(b"\n")
         if ended:
             self._show(entry, lines)
@@ -79,7 +78,7 @@ class BotOutput:
         if len(data) > room:
             self._cut.add(entry)
             self._show(entry, self._unfinished.pop((worker, entry), b""))
-            self._show(entry, b"its output is cut after %d KiB" % (MAX_BYTES // 1024))
+            self._show(entry, b"its output is cut after %d KiB" % (MAX_PRINTED // 1024))
 
     def show_at_once(self, entry: int, data: bytes) -> None:
         """With no limit, and no wait for the end of a line, which may be a debugger's prompt."""
@@ -185,7 +184,7 @@ class Relay:
 
     def _read_pipe(self, pipe: int, entry: int) -> None:
         try:
-            data = os.read(pipe, MAX_BYTES + 1)
+            data = os.read(pipe, MAX_PRINTED + 1)
         except BlockingIOError:
             return
         except ConnectionError:
@@ -197,7 +196,7 @@ class Relay:
             os.close(pipe)
 
     def _take(self, entry: int, data: bytes) -> None:
-        if data := data[: MAX_BYTES + 1 - self._taken[entry]]:
+        if data := data[: MAX_PRINTED + 1 - self._taken[entry]]:
             self._taken[entry] += len(data)
             self._waiting.put((entry, data))
 

@@ -22,14 +22,10 @@ class InProcess:
     job_seconds, size = 1.0, 1
 
     def __init__(self, lineup: Lineup) -> None:
-        self._runner = GameRunner(lineup)
+        self.runner = GameRunner(lineup)
         self._played: list[Batch] = []
         self._output = BotOutput(lineup.entries, sys.stderr)
         self._streams = text_stream(1, self._show), text_stream(2, self._show)
-
-    @property
-    def runner(self) -> GameRunner:
-        return self._runner
 
     def __enter__(self) -> Self:
         with contextlib.ExitStack() as stack:
@@ -40,12 +36,12 @@ class InProcess:
             os.dup2(2, 1)
             stack.enter_context(contextlib.redirect_stdout(sys.stderr))
             stack.enter_context(self._relaying())
-            if limits := self._runner.lineup.limits:
+            if limits := self.runner.lineup.limits:
                 clock.follow(memory := bytearray(16))
                 ticker = clock.Ticker(memory, limits.move_time)
                 ticker.start()
                 stack.callback(ticker.stop)
-            stack.callback(self._runner.close)
+            stack.callback(self.runner.close)
             self._stack = stack.pop_all()
         return self
 
@@ -58,7 +54,7 @@ class InProcess:
         ours, theirs = socket.socketpair()
         relay = Relay(theirs, self._output.take)
         relay.start()
-        Outlet.current = Outlet(ours, self._runner.speaker)
+        Outlet.current = Outlet(ours, self.runner.speaker)
         try:
             yield
         finally:
@@ -77,17 +73,17 @@ class InProcess:
             self._output.end_shown_line()
 
     def _show(self, data: bytes) -> None:
-        self._output.show_at_once(self._runner.speaker(), data)
+        self._output.show_at_once(self.runner.speaker(), data)
 
     def load(self, entry: int) -> str:
         """What a bot calls itself. Raises `Forfeit` if it cannot be loaded."""
         with self._labelling():
-            return self._runner.admit(entry)
+            return self.runner.admit(entry)
 
     def submit(self, plan: Plan, job: Job) -> None:
         self._output.use_labels(plan)
         with self._labelling():
-            self._played.append(self._runner.play(plan, job))
+            self._played.append(self.runner.play(plan, job))
 
     def collect(self) -> list[Batch]:
         played = self._played
