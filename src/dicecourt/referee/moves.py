@@ -56,7 +56,8 @@ def moves_in(passage: Passage, rulebook: Rulebook, turn: int | None, roll: str |
     events = record.events()
     left_out = sum(each.line == record.first_line for each in judged.replayer.record.events())  # an unwritten deal
     throws = (count - left_out for count, at in follower.turns if at == turn)
-    thrown = next((count for count in throws if _is_roll(events[count - 1].codes[0], record)), None)
+    is_roll = engine_of(record.game).is_roll_or_its_gap
+    thrown = next((count for count in throws if is_roll(events[count - 1].codes[0])), None)
     if thrown is not None:
         events = events[: thrown - (roll is not None)]
     elif fault and not (fault.rule == "G5" and record.result is None):
@@ -76,11 +77,6 @@ def _checked_turn(moves: Moves, turn: int | None) -> Moves:
     return moves
 
 
-def _is_roll(code: int, record: GameRecord) -> bool:
-    is_gap = constants.UNKNOWN_MOVE < code <= constants.UNKNOWN_ROLL
-    return is_gap or (0 < code < constants.FIRST_CHANGE and engine_of(record.game).is_roll(code))
-
-
 class _Point:
     """The end of some events. Where they have gaps, it may be any of several positions."""
 
@@ -89,8 +85,8 @@ class _Point:
         self.events = events
         self.left_out = left_out
         self.line = events[-1].line if events else record.first_line
-        completion = complete(record.with_events(events), False)
-        self.cards = completion.cards if completion and completion.is_guessed else None
+        self.completion = complete(record.with_events(events), False)
+        self.cards = self.completion.cards if self.completion and self.completion.is_guessed else None
         rngs = [None, *map(random.Random, range(_GUESSES if self.cards else 0))]
         self.states = [state for rng in rngs if (state := self._state(rng, []))]
         if not self.states:
@@ -125,14 +121,13 @@ class _Point:
                 state.push(constants.PASS)
             if state.over:
                 return self
-            if not state.chance or not _is_roll(state.legal_codes()[0], self.record):
+            if not state.chance or not engine_of(game).is_roll_or_its_gap(state.legal_codes()[0]):
                 raise DicecourtError(f"--roll: no throw is due, since {names[state.seat]} is to {_decision(state)}")
             seats.add(state.seat)
         record = self.record.with_events([])
         events = self.events
         if record.seed is not None:  # the seed would forbid the throw, but it still says what the cards and dice were
-            filled = complete(self.record.with_events(events), False)
-            if filled:
+            if filled := self.completion:
                 pairs = zip(filled.record.events()[self.left_out :], events, strict=True)
                 own = [
                     written if each.note and written.codes[0] != constants.FORFEIT else each for each, written in pairs

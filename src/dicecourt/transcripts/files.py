@@ -28,6 +28,7 @@ from dicecourt.transcripts.passages import (
 )
 from dicecourt.transcripts.rulebook import Rulebook
 from dicecourt.transcripts.spreadsheet import looks_like_sheet, rows_as_lines
+from dicecourt.transcripts.writing import form_of
 
 OnRead = Callable[[int], object] | None  # is told how many more bytes were read, for a progress bar
 STDIN = "-"
@@ -77,7 +78,7 @@ def _file_passages(
     pieces = _read_text(path, on_read)
     head = next(pieces)
     text: Iterable[str] = itertools.chain([head], pieces)
-    if _JSON_START.match(head) or path.lower().removesuffix(".gz").endswith(".jsonl"):
+    if _JSON_START.match(head) or form_of(path) == "jsonl":
         passages = json_passages(path, text, as_block)
     else:
         text = (with_unicode_line_ends_as("\n", piece) for piece in text)

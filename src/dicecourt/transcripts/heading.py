@@ -15,7 +15,7 @@ from dicecourt.support.errors import DicecourtError, RuleError
 from dicecourt.support.words import RESERVED_NAMES, fold, is_name, listing, quoted, suggestion, unknown
 from dicecourt.transcripts import lookalikes, typed
 from dicecourt.transcripts.model import MAX_HEADERS, MAX_VALUE_CHARACTERS, TRANSCRIPT_VERSION, Transcript, Turn
-from dicecourt.transcripts.passages import Passage
+from dicecourt.transcripts.passages import PLAYERS_LINE, Passage
 from dicecourt.transcripts.rulebook import Rulebook
 
 Value = TypeVar("Value")
@@ -119,7 +119,7 @@ class Heading:
             raise RuleError("G2", "the game header cannot be read")
         self.body_start = at
         self.body_line = self.line
-        if "players" not in self.known and re.search(r"(?im)^[^\S\n]*players[^\S\n]*:", text[at:]):
+        if "players" not in self.known and PLAYERS_LINE.search(text[at:]):
             first = typed.content(text[at : text.index("\n", at)])
             if not any(word in default_game.verb_forms for word in first.split()):
                 raise RuleError("G1", f"cannot read {quoted(first)}; a header is written 'key: value'", first)
@@ -258,7 +258,7 @@ def split_options(text: str) -> dict[str, str]:
 
 def _check_version(text: str) -> None:
     if text != str(TRANSCRIPT_VERSION):
-        raise DicecourtError(f"this release reads transcripts of version {TRANSCRIPT_VERSION}, not {quoted(text)}")
+        raise DicecourtError(f"{_OTHER_VERSION}, not {quoted(text)}")
 
 
 def _read_seed(text: str) -> int:

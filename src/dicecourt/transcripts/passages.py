@@ -11,7 +11,7 @@ from dicecourt.transcripts.model import MAX_EVENTS, MAX_GAME_CHARACTERS, MAX_LIN
 
 # This avoids IGNORECASE, with which the search could not skip quickly from one newline to the next.
 _GAME_LINE = re.compile(r"\n[^\S\n]*+[Gg][Aa][Mm][Ee][^\S\n]*:")
-_PLAYERS_LINE = re.compile(r"^[^\S\n]*players[^\S\n]*:", re.IGNORECASE | re.MULTILINE)
+PLAYERS_LINE = re.compile(r"^[^\S\n]*players[^\S\n]*:", re.IGNORECASE | re.MULTILINE)
 _TITLE_LINE = re.compile(r"^[^\S\n]*+[^\s#]", re.MULTILINE)
 
 
@@ -102,7 +102,7 @@ def text_passages(file: str, pieces: Iterable[str], as_block: AsBlock = None) ->
         nonlocal number, title
         text = "".join(current.parts)
         current.parts = []
-        if is_title and not _PLAYERS_LINE.search(text):
+        if is_title and not PLAYERS_LINE.search(text):
             if long_line := re.search(rf"(?m)^.{{{MAX_LINE_BYTES + 1}}}", text):
                 line = text.count("\n", 0, long_line.start()) + 1
                 raise (UnreadableFile if "followed" in how else NoGame)(f"line {line} is over the limit of 64 KiB")

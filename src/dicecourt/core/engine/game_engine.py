@@ -8,6 +8,7 @@ from typing import Any, ClassVar, cast
 
 from dicecourt.core.action import Lexicon, Spelling
 from dicecourt.core.engine.changes import Changes
+from dicecourt.core.engine.constants import FIRST_CHANGE, UNKNOWN_MOVE, UNKNOWN_ROLL
 from dicecourt.core.engine.evaluation import Encoder, EngineJudge
 from dicecourt.core.engine.hidden_cards import Deals, HiddenCards, UnseenPieces
 from dicecourt.core.engine.player import Player
@@ -64,6 +65,10 @@ class GameEngine:
     def is_roll(self, code: int) -> bool:
         """Is this event a roll of the dice?"""
         raise NotImplementedError
+
+    def is_roll_or_its_gap(self, code: int) -> bool:
+        """Unlike `is_roll`, this takes any code that a record can hold."""
+        return UNKNOWN_MOVE < code <= UNKNOWN_ROLL or (0 < code < FIRST_CHANGE and self.is_roll(code))
 
     def rolls(self, total: int | None) -> list[int]:
         """The rolls to try where a record gives only this total, or no number at all."""

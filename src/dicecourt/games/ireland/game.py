@@ -135,7 +135,7 @@ class IrelandEngine(GameEngine):
         return [*sorted(range(deals), key=lambda at: (verbs[at], events[at][0])), *range(deals, len(events))]
 
     def missing_deal(self, opening: IrelandState, first_event: int) -> list[tuple[int, tuple[int, ...]]]:
-        is_roll = constants.UNKNOWN_MOVE < first_event <= constants.UNKNOWN_ROLL or self.is_roll(first_event)
+        is_roll = self.is_roll_or_its_gap(first_event)
         is_unwritten = is_roll or (not opening.throwing and codes.verb_of(first_event) != codes.TOWNS)
         if opening.step != codes.DEAL_TOWNS or opening.seat or not is_unwritten:
             return []
