@@ -9,7 +9,8 @@ from dicecourt.games.ireland import codes
 from dicecourt.games.ireland.board import COLOUR_NAMES, Board, Point
 
 _SIZE = 700  # the longer side of a map, whatever units its file uses
-_RING = 9.5  # how far a token, or the ring on a town to be visited, reaches
+_MAX_STEP = 20  # from square to square, so that a small board makes a small map
+_RING = 10.5  # how far a token, or the ring on a town to be visited, reaches
 MARGIN = 30  # beside the map, where names may lie too
 _HALF_LINE = 4.5  # half the height of a name
 
@@ -24,7 +25,9 @@ class Map:
         roads = [[start, *road.via, end] for road, (start, end) in zip(board.roads, ends, strict=True)]
         xs, ys = zip(*itertools.chain(*roads, board.coast), strict=True)
         left, top = min(xs), min(ys)
-        scale = _SIZE / max(max(xs) - left, max(ys) - top, 1e-6)
+        steps = sum(len(road.squares) + 1 for road in board.roads)
+        step = sum(map(_length, roads)) / steps
+        scale = 1 / max((max(xs) - left) / _SIZE, (max(ys) - top) / _SIZE, step / _MAX_STEP, 1e-9)
 
         def fitted(points: list[Point]) -> list[Point]:
             return [(round((x - left) * scale, 1), round((y - top) * scale, 1)) for x, y in points]
@@ -38,7 +41,9 @@ class Map:
 
     @cached_property
     def svg(self) -> str:
-        parts = [f'<polygon class="{look}" points="{as_points(self.coast)}"/>' for look in ("shore", "land")]
+        right, bottom = round(self.width) + MARGIN, round(self.height) + MARGIN
+        land = self.coast or [(-MARGIN, -MARGIN), (right, -MARGIN), (right, bottom), (-MARGIN, bottom)]
+        parts = [f'<polygon class="{look}" points="{as_points(land)}"/>' for look in ("shore", "land")]
         parts += [f'<polyline class="road" points="{as_points(line)}"/>' for line in self.roads]
         for square, ((x, y), (name, colour, _)) in enumerate(zip(self.at, self.board.squares, strict=True)):
             is_port = colour == codes.TOWN and self.board.towns[square].port
@@ -48,7 +53,7 @@ class Map:
             parts.append(f'<circle class="square {look}" cx="{x}" cy="{y}" r="{radius}">{title}</circle>')
         names = Labeller(self, _RING)
         for square, town in enumerate(self.board.towns):
-            x, y = names.place(square, len(town.id) * 2.8)
+            x, y = names.place(square, len(town.id) * 2.9)
             parts.append(f'<text class="town-name" x="{x:.1f}" y="{y:.1f}">{html.escape(town.id)}</text>')
         return "".join(parts)
 
@@ -57,8 +62,12 @@ def as_points(line: list[Point]) -> str:
     return " ".join(f"{x},{y}" for x, y in line)
 
 
+def _length(line: list[Point]) -> float:
+    return sum(itertools.starmap(math.dist, itertools.pairwise(line)))
+
+
 def _along(line: list[Point], share: float) -> Point:
-    left = share * sum(itertools.starmap(math.dist, itertools.pairwise(line)))
+    left = share * _length(line)
     for start, end in itertools.pairwise(line):
         length = math.dist(start, end)
         if 0 < left <= length:
@@ -133,10 +142,10 @@ class Labeller:
                 across, down = abs(point[0] - label[0]) - half_width, abs(point[1] - label[1]) - _HALF_LINE
                 return math.hypot(max(across, 0), max(down, 0))
 
-            covered: float = sum(cost * max(0, 1 - gap(point) / reach) for point, reach, cost in near)
+            covered = sum(cost * max(0, 1 - gap(point) / reach) for point, reach, cost in near)
             covered += 100 * (abs(label[0] - self._width / 2) + half_width > self._width / 2 + MARGIN)
             # A name that stood nearer to another town would seem to belong to that one.
-            return covered + gap(at) / 4 + sum(gap(town) < gap(at) for town in rivals)
+            return float(covered + gap(at) / 4 + sum(gap(town) < gap(at) for town in rivals))
 
         turns = [step * math.tau / 24 for step in range(24)]
         x, y = min([beside(self._clearance + more, turn) for more in (0.5, 2.5, 5) for turn in turns], key=clutter)

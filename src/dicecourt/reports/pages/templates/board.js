@@ -38,9 +38,9 @@ function labelBetterMove({ betterFocus }, pieces) {
   if (!betterFocus) return;
   const size = game.label_size;
   const [x, y] = betterFocus.slice(4);
-  const names = [...element("pieces").querySelectorAll(".town-name")].map((name) => name.getBBox());
+  const towns = [...element("board").querySelectorAll(".town-name, .town, .port")].map((node) => node.getBBox());
   const others = [...pieces].filter(([key, piece]) => piece && /^(token|block|goal)/.test(key));
-  const taken = [...names, ...others.map(([, [x, y]]) => ({ x: x - 1.2 * size, y: y - 1.2 * size, width: 2.4 * size, height: 2.4 * size }))];
+  const taken = [...towns, ...others.map(([, [x, y]]) => ({ x: x - 1.2 * size, y: y - 1.2 * size, width: 2.4 * size, height: 2.4 * size }))];
   const overlap = (middle, reach, start, length) => Math.max(0, Math.min(middle + reach, start + length) - Math.max(middle - reach, start));
   const hidden = (at) => taken.reduce((sum, box) => sum + overlap(at.x, 2 * size, box.x, box.width) * overlap(at.y, 0.7 * size, box.y, box.height), 0);
   const places = [1, 1.4].flatMap((far) =>
