@@ -20,12 +20,13 @@ RUNNABLE = [page for page in PAGES if re.search(r"^```(console|python)", page.re
 
 
 def is_as_shown(printed, shown):
-    """All of it must match, but for spacing. In a page, `...` stands for what varies or is left out."""
+    """All of it must match, but for spacing and times. In a page, `...` stands for what varies or is left out."""
+    printed, shown = (re.sub(r"-{3,}|[\d.]+ (?:µs|ms|s)\b", "~", text) for text in (printed, shown))
     return doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
 
 
 def test_output_that_differs_or_goes_on_is_not_as_shown():
-    assert is_as_shown("2 games in 31 ms\n", "2 games in ... ms\n")
+    assert is_as_shown("2 games in 31 ms\n", "2 games in 1.2 s\n") and is_as_shown("2 games\n", "... games\n")
     assert not is_as_shown("3 games\n", "2 games\n") and not is_as_shown("2 games\n1 illegal\n", "2 games\n")
 
 
