@@ -69,9 +69,7 @@ def check(
 @click.option("--judge", type=shared.FILE, metavar="FILE.py", help="The run's own judge, for its adjusted figures.")
 @click.option("--skip-luck", is_flag=True, help="Do not recompute adjusted figures, which takes most of the time.")
 @shared.jobs
-@click.option(
-    "--board", "boards", type=shared.FILE, multiple=True, metavar="NAME_OR_FILE", help="The board that was played on."
-)
+@shared.boards
 @shared.plugins
 @shared.output_format("junit", "github")
 def verify(

@@ -139,10 +139,7 @@ depth = click.option(
     "--depth", type=int, metavar="D", help="How far to look beyond each decision, from 0 to 3. [default: 1]"
 )
 judge = click.option("--judge", type=FILE, metavar="FILE.py", help="Use the Judge in this file, not the game's own.")
-rulebook = together(
-    click.option(
-        "--board", "boards", type=FILE, multiple=True, metavar="NAME_OR_FILE", help="The board that was played on."
-    ),
-    game_options,
-    plugins,
+boards = click.option(
+    "--board", "boards", type=FILE, multiple=True, metavar="NAME_OR_FILE", help="The board that was played on."
 )
+rulebook = together(boards, game_options, plugins)

@@ -52,14 +52,19 @@ def elo_at(score: float, seats: int) -> float:
 
 
 def elo_interval(deals: Mapping[float, int], seats: int = 2) -> Estimate:
-    """Return the lead over equal opponents. To keep it finite, winning every game counts as a quarter game less."""
+    """Return the lead over equal opponents."""
     score = score_interval(deals)
     count = max(sum(deals.values()), 1)
     half = Z * math.sqrt(_spread(deals, score.value)) / count
     # Chess testers quote the normal interval. It is used where it agrees with Wilson's, and is too narrow elsewhere.
     if 2 * half > 0.97 * (score.high - score.low) and 4 * half < min(score.value, 1 - score.value):
         score = Estimate(score.value, score.value - half, score.value + half)
-    margin = 0.25 / (count * seats)
+    return finite_elo(score, count, seats)
+
+
+def finite_elo(score: Estimate, deals: int, seats: int) -> Estimate:
+    """Return the lead that gives this score. To keep it finite, winning every game counts as a quarter game less."""
+    margin = 0.25 / (max(deals, 1) * seats)
     value = min(max(score.value, margin), 1 - margin)
     low, high = max(min(score.low, value), margin / 10), min(max(score.high, value), 1 - margin / 10)
     return Estimate(*[elo_at(each, seats) for each in (value, low, high)])
@@ -115,11 +120,3 @@ def adjusted_interval(count: int, total: float, squares: float, rounds: Sequence
         variance = max(variance, round_scatter([[each] for each in rounds])[0][0])
     half = Z * math.sqrt(variance) / count
     return Estimate(mean, max(0.0, mean - half), min(1.0, mean + half))
-
-
-def adjusted_elo(score: Estimate, deals: int, seats: int) -> Estimate:
-    """Return the lead over equal opponents for an adjusted score, kept finite as in `elo_interval`."""
-    margin = 0.25 / (max(deals, 1) * seats)
-    edges = zip(score, (margin, margin / 10, margin / 10), strict=True)
-    value, low, high = [elo_at(min(max(each, edge), 1 - edge), seats) for each, edge in edges]
-    return Estimate(value, min(low, value), max(high, value))

@@ -16,7 +16,7 @@ from dicecourt.schedule.outcomes import OUTCOME, Thinking, add_thinking
 from dicecourt.schedule.tables import rotated
 from dicecourt.schedule.tally import Batch, adjusted_deals, unit
 from dicecourt.settings import Settings
-from dicecourt.statistics.intervals import Estimate, adjusted_elo, elo_interval, score_interval
+from dicecourt.statistics.intervals import Estimate, elo_interval, finite_elo, score_interval
 from dicecourt.statistics.sequential import AMPLE_DEALS, SequentialTest, SlowdownTest
 from dicecourt.tournament.listener import Listener
 from dicecourt.tournament.playing import play_run
@@ -86,7 +86,7 @@ def _adjusted(results: Results, new: str, seats: int) -> dict[str, Any]:
         return {}
     row = next(row for row in results.standings if row.name == new)
     score = Estimate(*[getattr(row, key) for key in ADJUSTED_KEYS[:3]])
-    figures = *score, *adjusted_elo(score, results.games // seats, seats)
+    figures = *score, *finite_elo(score, results.games // seats, seats)
     return {**dict(zip(ADJUSTED_KEYS, figures, strict=True)), "judge": results.setup.judge}
 
 

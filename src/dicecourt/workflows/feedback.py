@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from dicecourt.core.engine.constants import NOBODY
 from dicecourt.entries.roster import read_roster
+from dicecourt.reports.formats import as_spreadsheet_text
 from dicecourt.reports.standings import forfeits_text
 from dicecourt.results.standings import Results, Skipped, Standing, place_text
 from dicecourt.schedule import outcomes
@@ -24,6 +25,8 @@ from dicecourt.workflows.output_folder import folder_names, replacing_folder
 from dicecourt.workflows.shown_game import page_of, results_by_seat
 
 _MAX_WAITING_CHARACTERS = 16 << 20
+_MAX_LOSSES = 3
+_MAX_INCIDENTS = 100
 
 
 class Loss(NamedTuple):
@@ -68,10 +71,8 @@ class EntrantFiles:
             if not share:
                 self._note_loss("" if reason or winner == NOBODY else game.labels[winner], game.number, text)
         place = "" if text is None else self.transcripts
-        players = ", ".join(game.labels)
+        players = as_spreadsheet_text(", ".join(game.labels))  # a label may start with `-`
         points = share / outcomes.point(seats)
-        # A label may start with `-`, which a spreadsheet would take for a formula.
-        players = f"'{players}" if players.startswith("-") else players
         result = f"forfeit {reason}" if reason else results_by_seat(game)[seat]
         self._waiting["games.tsv"].append(f"{place}\t{game.number}\t{players}\t{result}\t{points:.4g}\t{game.turns}\n")
 
@@ -197,12 +198,6 @@ def _write_losses(files: EntrantFiles, rulebook: Rulebook) -> list[str]:
         except DicecourtError as error:
             problems.append(str(error))
     return problems
-
-
-_MAX_LOSSES = 3
-
-
-_MAX_INCIDENTS = 100
 
 
 def _summary_text(row: Standing, rank: str, game: str, seats: int, files: EntrantFiles, has_prints: bool) -> str:
