@@ -134,6 +134,14 @@ def test_other_events_under_one_seed_are_no_repeat():
         assert dicecourt.check_transcripts("a.txt").legal == 2
 
 
+def test_the_same_events_from_another_position_are_no_repeat():
+    game = "game: switchboard\nplayers: a, b\nseed: 1\nresult: unfinished\nfrom-position: switchboard/1 turns={}\n\n"
+    Path("a.txt").write_text("".join(game.format(turns) for turns in (2, 4, 4)))
+    with pytest.warns(dicecourt.DicecourtWarning) as caught:
+        assert dicecourt.check_transcripts("a.txt").legal == 3
+    assert len(caught) == 1 and "a.txt:7" in str(caught[0].message)
+
+
 def test_the_limit_on_repeats_is_stated(monkeypatch):
     monkeypatch.setattr(check, "_MAX_GAMES_REMEMBERED", 2)
     log_of("ireland", "a.txt", 4)

@@ -1,6 +1,7 @@
 """The commands that run a competition."""
 
 import sys
+import warnings
 from dataclasses import astuple
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,7 @@ import click
 from dicecourt.cli import options as shared
 from dicecourt.cli.terminal import Progress, complain
 from dicecourt.settings import LEAGUE, RUN
+from dicecourt.support.errors import DicecourtWarning
 from dicecourt.support.files import GRADEBOOK, PAGE, check_outputs
 from dicecourt.support.words import counted
 
@@ -175,6 +177,8 @@ def report(
         from dicecourt.reports.pages.standings import write_page
         from dicecourt.store.reading import open_stored
 
-        write_page(results, html, history_of(open_stored(folders), results) if results.setup else ())
+        with warnings.catch_warnings(action="ignore", category=DicecourtWarning):  # they were given above
+            history = history_of(open_stored(folders), results) if results.setup else []
+        write_page(results, html, history)
     print(format_results(results, form), flush=True)
     sys.exit(status)

@@ -20,7 +20,7 @@ from dicecourt.core.plugin_engine import PluginEngine
 from dicecourt.core.state import State, checked_table, engine_state_of, own_attributes
 from dicecourt.core.view import View
 from dicecourt.support.errors import DicecourtError, RuleError
-from dicecourt.support.words import fold, listing, quoted, suggestion, unknown
+from dicecourt.support.words import as_key, fold, listing, quoted, suggestion, unknown
 
 _IRREGULAR_IN_ENGLISH = {"drew": "draw", "drawn": "draw", "sent": "send", "held": "hold"}
 
@@ -75,7 +75,7 @@ class Game(EngineOwner, engine=PluginEngine):
     def read_options(cls, options: Mapping[str, int | str]) -> dict[str, int | str]:
         stated = {}
         for given, value in options.items():
-            key = re.sub(r" ?[-_] ?| ", "-", fold(given))
+            key = as_key(given)
             if key not in cls.known_options:
                 known = f"; it has {listing(cls.known_options, 'and')}" if cls.known_options else ""
                 hint = suggestion(key, cls.known_options) or known

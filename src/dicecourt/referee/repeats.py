@@ -1,10 +1,10 @@
-"""Finds a game that occurs twice: with the same rules, players and events, in any form."""
+"""Finds a game that occurs twice: with the same rules, players, start and events, in any form."""
 
 import functools
 import hashlib
 import sys
 
-from dicecourt.core.engine.game_engine import engine_of
+from dicecourt.core.engine.game_engine import engine_of, position_of
 from dicecourt.core.game import Game
 from dicecourt.support import native
 from dicecourt.support.words import fold
@@ -14,8 +14,8 @@ _LINE_BITS = 40
 
 
 def digest_of(record: GameRecord) -> int:
-    """A hash of a game's rules, players and events."""
-    return record.digest(digest_of_table(record.game, record.names), roll_groups(record.game)) or 1
+    """A hash of a game's rules, players, start and events."""
+    return record.digest(digest_of_opening(record), roll_groups(record.game)) or 1
 
 
 def with_seed(digest: int, low: int, high: int) -> int:
@@ -28,9 +28,13 @@ def roll_groups(game: Game) -> dict[int, int]:
     return engine_of(game).roll_groups()
 
 
+def digest_of_opening(record: GameRecord) -> int:
+    return _digest_of_opening(record.game, record.names, "" if record.start is None else position_of(record.start))
+
+
 @functools.lru_cache(64)
-def digest_of_table(game: Game, names: tuple[str, ...]) -> int:
-    text = f"{engine_of(game).lexicon.fingerprint}/{fold(','.join(names))}"
+def _digest_of_opening(game: Game, names: tuple[str, ...], position: str) -> int:
+    text = f"{engine_of(game).lexicon.fingerprint}/{fold(','.join(names))}/{position}"
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), "little")
 
 

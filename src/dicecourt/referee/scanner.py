@@ -183,7 +183,7 @@ class Template:
         for seat, name in enumerate(record.names):
             self.seats.add(name.encode(), seat)
         self.naming_events = CodeTable()  # events that name a player, whose codes depend on the seating
-        self.salt = repeats.digest_of_table(record.game, record.names)
+        self.salt = repeats.digest_of_opening(record)
         self.is_seeded = record.seed is not None
         self.is_unfinished = record.result == "unfinished"
         self.winner = record.names.index(record.result) if record.result in record.names else constants.NOBODY

@@ -71,6 +71,10 @@ def shares(ending: int, seats: int) -> tuple[int, ...]:
     return tuple(point(seats) // len(takers) * (seat in takers) for seat in range(seats))
 
 
+def scores(ending: int, seats: int) -> tuple[float, ...]:
+    return tuple(share / point(seats) for share in shares(ending, seats))
+
+
 class Incident(NamedTuple):
     game: int  # from 1
     entrant: int

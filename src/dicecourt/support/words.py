@@ -23,6 +23,11 @@ def is_name_letter(letter: str) -> bool:
     return letter.isalnum() or letter in "_-." or unicodedata.category(letter).startswith("M")
 
 
+def as_key(typed: str) -> str:
+    """A header's or an option's name, however it was typed: `Max Turns` and `max_turns` are `max-turns`."""
+    return re.sub(r" ?[-_] ?| ", "-", fold(typed))
+
+
 def is_name(text: str) -> bool:
     return bool(text) and all(map(is_name_letter, text))
 

@@ -12,7 +12,7 @@ from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game, state_at
 from dicecourt.core.state import engine_state_of
 from dicecourt.support.errors import DicecourtError, RuleError
-from dicecourt.support.words import RESERVED_NAMES, fold, is_name, listing, quoted, suggestion, unknown
+from dicecourt.support.words import RESERVED_NAMES, as_key, fold, is_name, listing, quoted, suggestion, unknown
 from dicecourt.transcripts import lookalikes, typed
 from dicecourt.transcripts.model import MAX_HEADERS, MAX_VALUE_CHARACTERS, TRANSCRIPT_VERSION, Transcript, Turn
 from dicecourt.transcripts.passages import PLAYERS_LINE, Passage
@@ -268,7 +268,7 @@ def _read_seed(text: str) -> int:
 
 
 def _read_on_forfeit(text: str) -> bool:
-    word = re.sub(r" ?[-_] ?| ", "-", fold(text))
+    word = as_key(text)
     if word not in ("share", "play-on"):
         raise DicecourtError(f"on-forfeit is share or play-on, not {quoted(text)}")
     return word == "play-on"

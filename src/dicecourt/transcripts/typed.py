@@ -7,7 +7,7 @@ from dicecourt.core.engine import constants
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.game import Game
 from dicecourt.support.errors import RuleError
-from dicecourt.support.words import fold, quoted, read_dice, suggestion
+from dicecourt.support.words import as_key, fold, quoted, read_dice, suggestion
 from dicecourt.transcripts.model import MAX_LINE_BYTES
 
 KNOWN_HEADERS = frozenset(
@@ -53,7 +53,7 @@ def header_key(typed: str) -> str:
     """Return the standard spelling of a known header's key. Any other key is returned as it was typed."""
     if typed in KNOWN_HEADERS:
         return typed
-    key = re.sub(r" ?[-_] ?| ", "-", fold(typed))
+    key = as_key(typed)
     return key if key in KNOWN_HEADERS else typed
 
 

@@ -257,7 +257,7 @@ class GameRunner:
         for seat, player in enumerate(players):
             if player.remote:
                 match.add_cpu_of(cast("RemotePlayer", player), seat)
-                scores = [share / outcomes.point(len(table)) for share in outcomes.shares(ending, len(table))]
+                scores = list(outcomes.scores(ending, len(table)))
                 player.finish(scores, last_forfeit)
         if recovery and recovery.is_after_game:
             match.start_loading(recovery.seat, False)  # so that the warning gets that bot's label
@@ -350,7 +350,7 @@ def show_game_end(
     """
     if last_forfeit and player.recorder:
         player.recorder.note_forfeit(*last_forfeit)
-    scores = tuple(share / outcomes.point(state.players) for share in outcomes.shares(ending, state.players))
+    scores = outcomes.scores(ending, state.players)
     final = state.clone()
     final.set_progress(seat, state.previous_seat, state.turns, True, outcomes.winner_in(ending))
     try:

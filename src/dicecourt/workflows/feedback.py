@@ -121,7 +121,7 @@ def write_feedback(
             cause = "it was not entered" if team.entry else "nothing was handed in"
             absent.append((team.label, f"{team.label} did not play, because {cause}.\n"))
     names = folder_names([*labels, *[name for name, _ in absent]])
-    with replacing_folder(Path(out), "feedback") as draft:
+    with replacing_folder(out, "feedback") as draft:
         entrants = {label: EntrantFiles(label, draft / name) for label, name in zip(labels, names, strict=False)}
         missing = _deal_out(stored.games(), entrants)
         _write_notes(stored, results, entrants)

@@ -43,8 +43,11 @@ def folder_names(wanted: Sequence[str]) -> list[str]:
 
 
 @contextlib.contextmanager
-def replacing_folder(out: Path, kind: Kind) -> Iterator[Path]:
+def replacing_folder(name: str | Path, kind: Kind) -> Iterator[Path]:
     """Yields an empty folder to fill. What was there stays until that is done."""
+    if not str(name):
+        raise DicecourtError(f"name a folder for the {kind}")
+    out = Path(name)
     draft = out / _DRAFT
     try:
         with locked_folder(out):
@@ -56,9 +59,9 @@ def replacing_folder(out: Path, kind: Kind) -> Iterator[Path]:
                 earlier = _earlier_paths(out, kind)
                 paths = _paths_in(draft, kind)
                 _write_index(out, kind, earlier + paths)  # both, in case of a kill among the moves
-                for name in earlier:
-                    if "/" not in name:
-                        (shutil.rmtree if (out / name).is_dir() else os.unlink)(out / name)
+                for old in earlier:
+                    if "/" not in old:
+                        (shutil.rmtree if (out / old).is_dir() else os.unlink)(out / old)
                 for path in list(draft.iterdir()):
                     path.rename(out / path.name)
                 _write_index(out, kind, paths)

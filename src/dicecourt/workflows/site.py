@@ -42,15 +42,13 @@ def write_site(
     :param plugins: The folder of a plugin's game, likewise.
     :param roster: A roster, whose reference bots take no place.
     """
-    if not str(out):
-        raise DicecourtError("name a folder for the site")
     stored = open_stored(folders)
     rulebook = Rulebook(as_list(board), None, as_list(plugins))
     results = with_roles(stored.results(anchor), roster)
     public = public_results(results)
     labels = sorted(row.name for row in results.standings)
     site = Site(public, history_of(stored, public), dict(zip(labels, folder_names(labels), strict=True)))
-    with replacing_folder(Path(out), "site") as draft:
+    with replacing_folder(out, "site") as draft:
         chosen = choose_games(stored.games(), results.standings)
         by_seat = SeatScores(len(results.seats))
         for game in stored.games():

@@ -77,7 +77,7 @@ class BotCheck:
         last = replayer.forfeiters[-1] if replayer.is_forfeited else None
         if self._bot.remote and (seat not in logged.forfeits or seat == last):
             seats = self._setup.seats
-            scores = [share / outcomes.point(seats) for share in outcomes.shares(logged.ending, seats)]
+            scores = list(outcomes.scores(logged.ending, seats))
             event = "" if last is None else f"{replayer.record.names[last]} forfeit {logged.forfeits[last]}"
             self._bot.finish(scores, event)
         if seat not in logged.forfeits and checker.has_begun and self._bot.wants_end():
