@@ -9,6 +9,7 @@ from helpers import need
 from dicecourt import DicecourtError
 from dicecourt.catalog import Catalog
 from dicecourt.entries import copying
+from dicecourt.entries.labels import choose_labels
 from dicecourt.entries.resolving import Resolver
 
 
@@ -67,6 +68,15 @@ def test_a_hook_a_worktree_and_a_bare_repository(monkeypatch):
     monkeypatch.setenv("GIT_DIR", ".git")
     assert [code(f"git:HEAD:{each}") for each in ("v/mine.py", "student/mine.py")] == [bot(1), bot(3)]
     assert code("git:main@{2099-01-01 10:00:00}:v/mine.py") == bot(1)
+
+
+def test_a_time_in_a_revision_is_whole_in_the_label_and_no_part_of_the_path():
+    commit(".", {"mine.py": bot(1)})
+    resolver = Resolver("ireland", Catalog(()), Path().absolute(), print)
+    first, second = (resolver.resolve(f"git:main@{{2099-01-01 10:{minute}}}:mine.py") for minute in (15, 45))
+    labels = choose_labels([first, second], ["Mine", "Mine"], [], print)
+    assert labels == ["Mine_main__2099-01-01_10_15_", "Mine_main__2099-01-01_10_45_"]
+    assert choose_labels([second], ["Mine"], [[("ann", first.source)]], print) == ["ann"]
 
 
 def test_a_path_from_the_top_and_a_link_at_the_revision():

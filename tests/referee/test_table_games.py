@@ -1,12 +1,13 @@
 """Games at a table: changes, cards of any kind, rulings, the newer gaps, and `moves`."""
 
+import csv
 import json
 import re
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from helpers import game_of
+from helpers import cli, game_of
 from table_games import table_game, with_gaps, write_box
 
 import dicecourt
@@ -255,6 +256,12 @@ def test_unseen_hands_hardly_change_the_winners_error_rate():
 )
 def test_gaps(text, expected):
     assert verdict(text) == expected
+
+
+def test_a_resignation_has_a_column_in_the_csv():
+    Path("club.txt").write_text(IRELAND.replace("unfinished", "ann") + "bob resigns")
+    rows = csv.DictReader(cli("report", "club.txt", "--format", "csv").stdout.splitlines())
+    assert [(row["forfeits"], row["forfeits_other"]) for row in rows] == [("0", "0"), ("1", "1")]
 
 
 def test_a_seed_fills_the_dice_around_a_move_that_was_not_seen():

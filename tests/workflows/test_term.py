@@ -73,6 +73,9 @@ def test_a_term_from_moodle():
     cli("verify", "log.txt", "results.json")
     cli("report", "term", *on_roster, "--gradebook", "marks.csv", "--feedback", "feedback")
     cli("report", "term", *on_roster, "--site", "site")
+    piped = "--roster", "/dev/stdin", "--gradebook", "piped.csv", "--feedback", "feedback"
+    cli("report", "term", *piped, input=roster.path.read_text())
+    assert rows("piped.csv") == rows("marks.csv")
     marks = rows("marks.csv")
     statuses = [marks[str(key)]["status"] for key in range(101, 107)]
     assert statuses == ["played", "played", "played", "broken", "missing", "broken"]

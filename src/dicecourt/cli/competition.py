@@ -102,7 +102,9 @@ def seal(file: str) -> None:
 @click.option(
     "--site", type=shared.FILE, metavar="OUT", help="Write a static site to publish: standings, entrants and replays."
 )
-@click.option("--roster", type=shared.FILE, metavar="FILE", help="The roster: who is who, and who takes no place.")
+@click.option(
+    "--roster", "roster_file", type=shared.FILE, metavar="FILE", help="The roster: who is who, and who takes no place."
+)
 @click.option(
     "--gradebook", type=shared.FILE, metavar="OUT", help="Write each row of the roster with its results, as CSV."
 )
@@ -114,7 +116,7 @@ def report(
     folders: tuple[str, ...],
     feedback: str | None,
     site: str | None,
-    roster: str | None,
+    roster_file: str | None,
     gradebook: str | None,
     anchor: str | None,
     options: dict[str, str],
@@ -128,6 +130,7 @@ def report(
     Given files or folders of transcripts instead, referee them and rate their players. An illegal game is left
     out, and the exit status is then 1.
     """
+    from dicecourt.entries.roster import read_roster
     from dicecourt.reports.standings import format_results
     from dicecourt.workflows.gradebook import with_roles, write_gradebook
     from dicecourt.workflows.report import are_transcripts, history_of, load_results
@@ -139,8 +142,8 @@ def report(
         status = 1
         complain(f"warning: {fault}; game {fault.game} is illegal, and is left out")
 
-    check_outputs([(html, PAGE), (gradebook, GRADEBOOK)], [roster])
-    if gradebook and not roster:
+    check_outputs([(html, PAGE), (gradebook, GRADEBOOK)], [roster_file])
+    if gradebook and not roster_file:
         raise click.UsageError("--gradebook needs --roster")
     if gradebook and any(
         Path(gradebook).resolve().is_relative_to(Path(out).resolve()) for out in (site, feedback) if out
@@ -148,6 +151,7 @@ def report(
         raise click.UsageError("--gradebook is private, so write it outside the folder of --site or --feedback")
     if site is not None and feedback is not None:
         raise click.UsageError("--site is public and --feedback is private; write them with a command each")
+    roster = read_roster(roster_file) if roster_file else None
     if feedback is None and site is None and are_transcripts(folders):
         from dicecourt.workflows.rate import rate_transcripts
 

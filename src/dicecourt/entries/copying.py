@@ -25,7 +25,7 @@ from dicecourt.support.words import quoted
 MAX_FILES = 10_000
 MAX_BYTES = 1 << 30
 MAX_DEPTH = 50
-DEPTH_OF_AN_ARCHIVE = 10  # it counts as this many folders, which ends an archive that holds itself
+_DEPTH_OF_AN_ARCHIVE = 10  # it counts as this many folders, which ends an archive that holds itself
 # What is left out is not hashed, so a name added here would change the hashes of stored entries.
 _JUNK = {".git", ".hg", ".svn", "__pycache__", "__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".venv", ".idea"}
 _JUNK |= {".vscode", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".ipynb_checkpoints"}
@@ -50,6 +50,9 @@ class Allowance:
     folders: int = 0
     size: int = 0
     depth: int = 0  # of the archive that is being unpacked
+
+    def go_into(self, archive: str) -> None:
+        self.depth += archive.count("/") + _DEPTH_OF_AN_ARCHIVE
 
     def spend(self, member: Member) -> None:
         self.files += not member.is_folder

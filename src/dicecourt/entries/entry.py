@@ -18,6 +18,9 @@ from dicecourt.core.modules import file_of
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import quoted
 
+# A revision may hold colons between braces, as in `git:main@{2026-05-01 12:00}:mine.py`.
+REVISION = re.compile(r"git:((?:\{[^{}]*\}|[^:])+):(.+)", re.DOTALL)
+
 
 class EntryChanged(DicecourtError):
     """Stops the run: it is nobody's forfeit."""

@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePath
 
-from dicecourt.entries.entry import Entry
+from dicecourt.entries.entry import REVISION, Entry
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import RESERVED_NAMES, fold, is_name, is_name_letter
 
@@ -88,7 +88,7 @@ def _wanted(entries: Sequence[Entry], names: Sequence[str]) -> list[str]:
 
 
 def _revision_of(entry: Entry) -> str:
-    return entry.source.split(":")[1] if entry.source.startswith("git:") else ""
+    return parts[1] if (parts := REVISION.fullmatch(entry.source)) else ""
 
 
 def _kept(entries: Sequence[Entry], history: History) -> dict[int, str]:
@@ -150,7 +150,8 @@ def _path(source: str) -> str:
     """Without a revision, a class or parameters."""
     if source.startswith("exec:"):
         return source
-    return _whole(re.sub(r"^git:[^:]*:|::\w+.*|:[\w-]+=.*", "", source))
+    parts = REVISION.fullmatch(source)
+    return _whole(re.sub(r"::\w+.*|:[\w-]+=.*", "", parts[2] if parts else source))
 
 
 def _stem(source: str) -> str:

@@ -19,7 +19,6 @@ from dicecourt.core.bot import Bot
 from dicecourt.core.modules import file_of
 from dicecourt.entries.building import Confinement, build
 from dicecourt.entries.copying import (
-    DEPTH_OF_AN_ARCHIVE,
     Allowance,
     Member,
     Scratch,
@@ -32,6 +31,7 @@ from dicecourt.entries.copying import (
     write,
 )
 from dicecourt.entries.entry import (
+    REVISION,
     Bundle,
     Entry,
     Parameter,
@@ -107,7 +107,6 @@ def _spelt(value: Parameter, float_format: str) -> str:
 
 
 _LABEL = re.compile(r"([^=:/]+)=(.+)", re.DOTALL)
-REVISION = re.compile(r"git:((?:\{[^{}]*\}|[^:])+):(.+)", re.DOTALL)
 _AFTER_PATH = re.compile(r"(?:::(\w+))?(?::(.*))?", re.DOTALL)
 
 
@@ -303,7 +302,7 @@ class Resolver:
         from dicecourt.entries.archives import archive_members
 
         name = archive.relative_to(outer.root).as_posix()
-        outer.allowance.depth += (outer.wrapping + name).count("/") + DEPTH_OF_AN_ARCHIVE
+        outer.allowance.go_into(outer.wrapping + name)
         try:
             with archive_members(archive) as members:
                 return self._copy(members, ARCHIVE.sub("", archive.name), outer.allowance)

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from dicecourt.entries.entry import split_command, split_flag
+from dicecourt.entries.entry import REVISION, split_command, split_flag
 from dicecourt.entries.labels import label_fault
-from dicecourt.entries.resolving import REVISION, splits
+from dicecourt.entries.resolving import splits
 from dicecourt.support.documents import decode, read_up_to
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import fold, listing, quoted, suggestion
@@ -109,7 +109,10 @@ def _plain(entry: str) -> str:
     return entry and os.path.normpath(entry)
 
 
-def read_roster(path: str | Path) -> Roster:
+def read_roster(path: str | Path | Roster) -> Roster:
+    """One that is read already is handed back, since a pipe can be read only once."""
+    if isinstance(path, Roster):
+        return path
     data = read_up_to(path, MAX_BYTES)
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise DicecourtError(f"{path}: it is a workbook; save it as CSV")

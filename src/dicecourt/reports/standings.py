@@ -126,6 +126,7 @@ def _as_csv(results: Results) -> str:
     if note := matrix_note(results):
         warnings.warn(note, DicecourtWarning, stacklevel=2)
     adjusted = ADJUSTED_KEYS if any(map(adjusted_cells, results.standings)) else ()
+    other = ["other"] * any("other" in row.forfeit_reasons for row in results.standings)  # only from transcripts
     headers = [
         *_CSV_FIELDS,
         *[f"forfeits_{reason}" for reason in REASONS],
@@ -136,6 +137,7 @@ def _as_csv(results: Results) -> str:
         *adjusted,
         "rival_forfeits",
         "mean_cpu_time",
+        *[f"forfeits_{reason}" for reason in other],
     ]
     rows = [
         [
@@ -148,6 +150,7 @@ def _as_csv(results: Results) -> str:
             *[getattr(row, key) for key in adjusted],
             row.rival_forfeits,
             row.mean_cpu_time,
+            *[row.forfeit_reasons.get(reason, 0) for reason in other],
         ]
         for row in results.standings
     ]

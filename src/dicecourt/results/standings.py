@@ -15,7 +15,7 @@ from dicecourt.core.engine.player import REASONS
 from dicecourt.results.adjusted import adjusted_figures
 from dicecourt.schedule.outcomes import OUTCOME, Thinking, add_thinking, forfeits_in, point, shares
 from dicecourt.schedule.seals import Seal
-from dicecourt.schedule.tables import LeagueSchedule, Schedule, rotated
+from dicecourt.schedule.tables import Schedule, rotated
 from dicecourt.schedule.tally import Batch, Tally, adjusted_deals
 from dicecourt.statistics.intervals import flips_worth, score_interval
 from dicecourt.statistics.ratings import connected_groups, fit_ratings
@@ -62,11 +62,8 @@ class RunSetup:
     ring: bool = False
 
     def schedule(self, seed: int) -> Schedule:
-        if self.kind == "league":
-            return LeagueSchedule(
-                len(self.labels), self.seats, seed, False, self.pairing, self.mirror, tuple(self.labels), self.ring
-            )
-        return Schedule(len(self.labels), self.seats, seed, self.gauntlet, self.pairing, self.mirror)
+        schedule = Schedule(len(self.labels), self.seats, seed, self.gauntlet, self.pairing, self.mirror)
+        return schedule.as_league(self.labels, self.ring) if self.kind == "league" else schedule
 
 
 ADJUSTED_HEADERS = ("adjusted score", "95%", "adjusted elo", "95%")

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import msgspec
@@ -100,6 +100,9 @@ class Schedule(msgspec.Struct, frozen=True, dict=True):
 
     def bot_seeds(self, game: int) -> list[int]:
         return seeds.bot_seeds(self.seed, game - game % self.seats if self.mirror else game, self.seats)
+
+    def as_league(self, labels: Iterable[str], ring: bool) -> "LeagueSchedule":
+        return LeagueSchedule(self.entrants, self.seats, self.seed, False, self.pairing, self.mirror, (*labels,), ring)
 
 
 def rotated(seating: Table, rotation: int) -> Table:

@@ -149,11 +149,7 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
 
     @cached_property
     def league_schedule(self) -> LeagueSchedule:
-        usual = self.schedule
-        labels = tuple(self.run_info.labels)
-        return LeagueSchedule(
-            len(labels), usual.seats, usual.seed, False, usual.pairing, usual.mirror, labels, self.setup.ring
-        )
+        return self.schedule.as_league(self.run_info.labels, self.setup.ring)
 
     @property
     def anchor(self) -> str | None:

@@ -26,7 +26,7 @@ from dicecourt.results.standings import RunInfo, code_hash_of
 from dicecourt.schedule.outcomes import Incident
 from dicecourt.schedule.seals import Seal, check_apart, check_same_seal, read_seal
 from dicecourt.schedule.seeds import given_or_random
-from dicecourt.schedule.tables import LeagueSchedule, Schedule, needs_ring
+from dicecourt.schedule.tables import Schedule, needs_ring
 from dicecourt.settings import DEFAULT_GAMES, DEFAULT_LOAD_SECONDS, LEAGUE, TEST_BOT, Settings
 from dicecourt.store.database import Store
 from dicecourt.store.league_folder import LeagueStore
@@ -242,9 +242,8 @@ def _schedule(settings: Settings, game: Game, labels: list[str], seed: int, list
     if settings.sandbox and abs(seed) < 2**64:
         listener.notice("a sandboxed bot could guess a seed under 2^64; leave --seed out for a random one")
     pairing = settings.pairing and not settings.sandbox  # a bot could remember the deal from its paired game
-    if settings.command == LEAGUE:
-        return LeagueSchedule(entrants, seats, seed, False, pairing, settings.mirror, tuple(labels), settings.ring)
-    return Schedule(entrants, seats, seed, settings.gauntlet, pairing, settings.mirror)
+    schedule = Schedule(entrants, seats, seed, settings.gauntlet, pairing, settings.mirror)
+    return schedule.as_league(labels, settings.ring) if settings.command == LEAGUE else schedule
 
 
 def _with_league_tables(

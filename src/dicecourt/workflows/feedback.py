@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dicecourt.core.engine.constants import NOBODY
-from dicecourt.entries.roster import read_roster
+from dicecourt.entries.roster import Roster, read_roster
 from dicecourt.reports.formats import as_spreadsheet_text
 from dicecourt.reports.standings import forfeits_text
 from dicecourt.results.standings import Results, Skipped, Standing, place_text
@@ -100,7 +100,7 @@ def write_feedback(
     anchor: str | None = None,
     board: Paths = (),
     plugins: Paths = (),
-    roster: str | Path | None = None,
+    roster: str | Path | Roster | None = None,
 ) -> Results:
     """Write a folder in `out` for each entrant of a stored run or league, and return its results.
 
@@ -113,10 +113,11 @@ def write_feedback(
     """
     stored = open_stored(folders)
     rulebook = Rulebook(as_list(board), None, as_list(plugins))
+    roster = read_roster(roster) if roster else None
     results = with_roles(stored.results(anchor), roster)
     labels = sorted(row.name for row in results.standings)
     absent = list(zip(_names_of(results.skipped), map(_skipped_text, results.skipped), strict=True))
-    for team in read_roster(roster).teams() if roster else ():
+    for team in roster.teams() if roster else ():
         if status_of(team, results) == "missing":
             cause = "it was not entered" if team.entry else "nothing was handed in"
             absent.append((team.label, f"{team.label} did not play, because {cause}.\n"))

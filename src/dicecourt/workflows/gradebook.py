@@ -3,7 +3,7 @@
 import warnings
 from pathlib import Path
 
-from dicecourt.entries.roster import Roster, Team, read_roster
+from dicecourt.entries.roster import Roster, Team
 from dicecourt.reports.formats import as_spreadsheet_text
 from dicecourt.results.standings import Results, with_references
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
@@ -13,12 +13,12 @@ from dicecourt.support.words import fold, listing
 _FIGURES = "rank", "score", "elo", "elo_low", "elo_high", "forfeits"
 
 
-def with_roles(results: Results, roster: str | Path | None) -> Results:
+def with_roles(results: Results, roster: Roster | None) -> Results:
     if not roster:
         return results
-    teams = read_roster(roster).teams()
+    teams = roster.teams()
     if all(status_of(team, results) == "missing" for team in teams):
-        raise DicecourtError(f"{roster}: none of its labels is in these results")
+        raise DicecourtError(f"{roster.path}: none of its labels is in these results")
     references = {fold(team.label) for team in teams if team.is_reference}
     return with_references(results, [row.name for row in results.standings if fold(row.name) in references])
 
@@ -31,9 +31,8 @@ def status_of(team: Team, results: Results) -> str:
     return "broken" if fold(team.label) in broken else "missing"
 
 
-def write_gradebook(results: Results, roster_file: str | Path, out: str | Path) -> None:
+def write_gradebook(results: Results, roster: Roster, out: str | Path) -> None:
     """Each row of the roster, followed by how its entry did."""
-    roster = read_roster(roster_file)
     statuses = {fold(team.label): status_of(team, results) for team in roster.teams()}
     if late := [team.label for team in roster.teams() if team.entry and statuses[fold(team.label)] == "missing"]:
         message = (

@@ -19,17 +19,7 @@ import msgspec
 from msgspec.structs import replace
 
 from dicecourt.entries.archives import archive_members
-from dicecourt.entries.copying import (
-    DEPTH_OF_AN_ARCHIVE,
-    Allowance,
-    Member,
-    checked,
-    folder_members,
-    hashes_in,
-    is_junk,
-    wrapping,
-    write,
-)
+from dicecourt.entries.copying import Allowance, Member, checked, folder_members, hashes_in, is_junk, wrapping, write
 from dicecourt.entries.entry import digest_of
 from dicecourt.entries.finding import ARCHIVE, PROBLEM_FILE, find_main, find_project, holds_bot, inner_archive, top_file
 from dicecourt.entries.notebooks import modules_of
@@ -213,7 +203,7 @@ def _innermost(folder: Path, work: Path) -> Path:
     """The folder itself, or else the archive that holds its bot, unpacked below `work`."""
     allowance = Allowance()
     while archive := inner_archive(folder, ""):
-        allowance.depth += DEPTH_OF_AN_ARCHIVE
+        allowance.go_into(archive.relative_to(folder).as_posix())
         folder = work / f"unpacked-{allowance.depth}"
         with archive_members(archive) as members:
             write(checked(members, allowance), folder)

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
 
+from dicecourt.entries.roster import Roster, read_roster
 from dicecourt.reports.pages.site import ListedGame, Site
 from dicecourt.results.seats import SeatScores
 from dicecourt.results.standings import Results, Skipped, Standing
@@ -31,7 +32,7 @@ def write_site(
     anchor: str | None = None,
     board: Paths = (),
     plugins: Paths = (),
-    roster: str | Path | None = None,
+    roster: str | Path | Roster | None = None,
 ) -> Results:
     """Write a static site in `out` for a stored run or league, and return its results.
 
@@ -44,7 +45,7 @@ def write_site(
     """
     stored = open_stored(folders)
     rulebook = Rulebook(as_list(board), None, as_list(plugins))
-    results = with_roles(stored.results(anchor), roster)
+    results = with_roles(stored.results(anchor), read_roster(roster) if roster else None)
     public = public_results(results)
     labels = sorted(row.name for row in results.standings)
     site = Site(public, history_of(stored, public), dict(zip(labels, folder_names(labels), strict=True)))
