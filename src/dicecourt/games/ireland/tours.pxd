@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
 
 from dicecourt.core cimport state as states
+from dicecourt.core.engine cimport dice
 from dicecourt.games.ireland cimport codes
 from dicecourt.games.ireland.rules cimport Atlas, IrelandState, Ways
 from dicecourt.support cimport bitsets, native

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from dicecourt.core import state as states
+from dicecourt.core.engine import dice
 from dicecourt.core.state import State
 from dicecourt.games.ireland import codes
 from dicecourt.games.ireland.rules import Atlas, IrelandState
@@ -316,7 +317,7 @@ class Forecast:
                 for index in range(at + 1, at + 1 + self.ends[at]):
                     end = self.ends[index]
                     best = min(best, self.turns[row + end] - _DRAWING * (atlas.colour[end] == codes.BLUE))
-                weighted += best * (6 - abs(total - 7))
+                weighted += best * dice.ways_to_throw(total)
         return codes.TURN + weighted // 36
 
     def _clear_way(self, square: int, first_step_is_free: bool) -> int:

@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 from dicecourt.core cimport state as states
-from dicecourt.core.engine cimport evaluation
+from dicecourt.core.engine cimport dice, evaluation
 from dicecourt.games.switchboard cimport codes, rules
 from dicecourt.games.switchboard.rules cimport Reach, SwitchboardState
 from dicecourt.support cimport native

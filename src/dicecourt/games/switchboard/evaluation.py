@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from dicecourt.core import state as states
-from dicecourt.core.engine import evaluation
+from dicecourt.core.engine import dice, evaluation
 from dicecourt.core.state import State
 from dicecourt.games.switchboard import codes, rules
 from dicecourt.games.switchboard.rules import Reach, SwitchboardState
@@ -188,7 +188,7 @@ class Features:
         later = 0
         for total in range(2, 13):
             if not winning >> total & 1:
-                later += (6 - abs(total - 7)) * (self.best[total] if moving >> total & 1 else now)
+                later += dice.ways_to_throw(total) * (self.best[total] if moving >> total & 1 else now)
         self._add(now / 6.0)
         self._add(now / 6.0 * (self.turns_away[seat] == 0))
         self._add(later / 144.0)
@@ -261,7 +261,7 @@ class Features:
         throws = 0
         for tile in range(codes.TILES if hops != codes.FAR else 0):
             if self.hops[tile] + self.hops[codes.TILES + tile] == hops:
-                throws |= native.bit(tile) | native.bit(tile % 6 * 6 + tile // 6)
+                throws |= native.bit(tile) | native.bit(codes.twin_of(tile))
         return native.count_bits(throws)
 
     def _count_open(self, state: SwitchboardState, group: int, within: int) -> int:

@@ -784,7 +784,7 @@ def count_throws(totals: int) -> int:
 
 
 def _count_ways(totals: int) -> int:
-    return sum([6 - abs(total - 7) for total in range(2, 13) if totals >> total & 1])
+    return sum([dice.ways_to_throw(total) for total in range(2, 13) if totals >> total & 1])
 
 
 _WAYS_TO_LOW = [_count_ways(totals) for totals in range(128)]
