@@ -56,6 +56,8 @@ def compiler_flags(module: str) -> list[str]:
     # These save a fifth of the compiler's time. A module's set-up runs once, and the passes find little in Cython's C.
     flags.append('-DCYTHON_SMALL_CODE=__attribute__((cold, optimize("O0")))')
     flags += ["-fno-schedule-insns2", "-fno-tree-pta", "-fno-ipa-icf", "-fno-ipa-modref", "-fno-rerun-cse-after-loop"]
+    # With -w alone, GCC still looks for all that Python's own flags would warn of.
+    flags += ["-Wno-all", "-Wno-sign-compare", "-ftrack-macro-expansion=0"]
     flags.append("-fno-plt")  # one jump fewer for each call into Python
     if sysconfig.get_platform() == "linux-x86_64":
         flags.append("-mstringop-strategy=libcall")  # GCC's own `rep movs` takes a third of a state's copy
