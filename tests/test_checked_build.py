@@ -29,7 +29,5 @@ def test_the_property_tests_pass_with_bounds_checks_on(tmp_path):
     ]
     suites += [ROOT / "tests/core/test_position_fuzz.py", ROOT / "tests/referee/test_table_games.py"]
     suites += [ROOT / "tests/rl/test_afterstates.py", f"{ROOT}/tests/games/test_judges.py::{_JUDGED}"]
-    # The error rates take a minute in this build, and the other games with gaps are analysed by the same code.
-    options = ["-q", "-p", "no:cacheprovider", "-n", "auto", "--dist", "worksteal", "-k", "not winners_error_rate"]
-    done = python("-m", "pytest", *options, *suites)
+    done = python("-m", "pytest", "-q", "-p", "no:cacheprovider", "-n", "auto", "--dist", "worksteal", *suites)
     assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
