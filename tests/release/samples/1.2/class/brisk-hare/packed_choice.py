@@ -1,0 +1,2 @@
+def pick(view, step):
+    return view.legal[step % len(view.legal)]
