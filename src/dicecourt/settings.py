@@ -10,7 +10,7 @@ import operator
 import os
 import reprlib
 import shlex
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
@@ -27,6 +27,7 @@ RUN, LEAGUE, COMPARE, TEST_BOT = COMMANDS = "run", "league", "compare", "test-bo
 DEFAULT_GAMES = 1000
 DEFAULT_LOAD_SECONDS = 60.0
 MAX_BEACON_LENGTH = 1000
+WITHHELD = "<withheld>"  # stands for a private path in the command that results give
 OnForfeit = Literal["share", "play-on"]
 
 
@@ -119,10 +120,15 @@ class Setting:
     defaults: Mapping[str, Any] = field(default_factory=dict)  # of the commands that have their own
     refusals: Mapping[str, str] = field(default_factory=dict)  # by command, what to do in its place
     is_keyword: bool = True  # the Python functions take it too
+    is_kept: bool = False  # whatever continues a stored run has it too. So it has each that is repeated
 
     @property
     def flag(self) -> str:
         return f"--{self.key}"
+
+    def help_with_default(self, command: str = "") -> str:
+        default = self.defaults.get(command, self.default)
+        return f"{self.help} Default: {default}." if default and default not in (".", True) else self.help
 
     def checked(self, value: Any) -> Any:
         if value is None and self.default is None:
@@ -164,6 +170,8 @@ class Settings:
     game: str
     bots: "Sequence[Entrant]"
     command: str = RUN
+    chosen: frozenset[str] = frozenset()  # the names of those that are not merely defaults
+    inherited: frozenset[str] = frozenset()  # those among them that come from a stored run
 
     # fmt: off
     players: int | None = _row(
@@ -182,9 +190,9 @@ class Settings:
         None, _SECONDS, "SECONDS", "The limit for a bot to start. Default: 60, or a longer --move-time.",
         is_repeated=True, stored_as="--load-time")
     on_forfeit: OnForfeit = _row(
-        "share", _choice(*get_args(OnForfeit)), "",
+        "play-on", _choice(*get_args(OnForfeit)), "",
         "End the game and share its point, or let a built-in bot finish that seat.", _PLAYING,
-        is_repeated=True, stored_as="--on-forfeit", defaults={LEAGUE: "play-on"})
+        is_repeated=True, stored_as="--on-forfeit")
     memory: int = _row(
         1024, _whole(1, 10**9), "MB", "The limit for each bot's memory.", is_repeated=True, stored_as="--memory")
     folder: str | Path = _row(
@@ -205,7 +213,7 @@ class Settings:
         None, _SHARD, "I/N", "Play every N-th deal, from the I-th.", (RUN,),
         refusals={LEAGUE: "use --scheduler to play on several machines"})
     out: str | Path | None = _row(
-        None, PATH, "DIR", "Store the games in this folder. The same command again resumes.", _PLAYING)
+        None, PATH, "DIR", "Store the games in this folder. If it holds some, go on with their settings.", _PLAYING)
     expect: str | None = _row(
         None, _TEXT, "HASH", "Refuse if a bot, the board or the game has changed. Repeat commands give it.", _RANKING,
         is_keyword=False)
@@ -214,7 +222,8 @@ class Settings:
     reference: Sequence[str] = _row(
         [], _LABELS, "LABEL", "Rate this bot, but give it no place.", _RANKING, is_repeated=True)
     roster: str | Path | None = _row(
-        None, PATH, "FILE", "Also enter those in this CSV file, under its labels.", (RUN, LEAGUE, TEST_BOT))
+        None, PATH, "FILE", "Also enter those in this CSV file, under its labels.", (RUN, LEAGUE, TEST_BOT),
+        is_kept=True)
     ring: bool = _row(
         False, SWITCH, "", "Seat each entrant with a few others a round, as a league with too many tables does anyway.",
         (LEAGUE,), is_repeated=True, stored_as="--ring")
@@ -235,7 +244,7 @@ class Settings:
     isolate: bool = _row(
         False, SWITCH, "", "Give each bot a process of its own.", is_repeated=True, stored_as="--isolate")
     sandbox: bool = _row(
-        False, SWITCH, "", "Isolate each bot, and take away files and network.",
+        False, SWITCH, "", "Isolate each bot, and take away files and network. The default with --roster.",
         is_repeated=True, stored_as="--sandbox")
     adjust_luck: bool = _row(
         False, SWITCH, "", "Also give the scores with the luck of rolls and cards taken out.", _PLAYING,
@@ -243,7 +252,8 @@ class Settings:
     judge: str | Path | None = _row(
         None, PATH, "FILE.py", "With --adjust-luck: use the Judge in this file.", _PLAYING, is_repeated=True)
     pairing: bool = _row(
-        True, SWITCH, "", "Play each seed once for every rotation of the seats.", _PLAYING, is_repeated=True)
+        True, SWITCH, "", "Play each seed once for every rotation of the seats. Default: unless you give --sandbox.",
+        is_repeated=True)
     jobs: int | None = _row(
         None, _whole(1, 4096), "J", "Worker processes. Default: one for each core.")
     log: str | Path | None = _row(
@@ -253,7 +263,7 @@ class Settings:
     strict: bool = _row(
         False, SWITCH, "", "Stop at the first forfeit, with exit status 1 or a ForfeitError.", _RANKING)
     skip_broken: bool = _row(
-        False, SWITCH, "", "Play on without the entrants that cannot be loaded.", _RANKING)
+        False, SWITCH, "", "Play on without the entrants that cannot be loaded.", _RANKING, is_kept=True)
     scheduler: str | None = _row(
         None, _TEXT, "ADDRESS", "Play on this Dask cluster.", _RANKING)
     sealed: str | Path | None = _row(
@@ -287,21 +297,24 @@ class Settings:
     # fmt: on
 
     @classmethod
-    def of(cls, command: str, given: Mapping[str, Any]) -> "Settings":
-        """The settings of a command, from those that the user gave. It ignores any that only other commands take."""
-        chosen = {"game": given["game"], "bots": given["bots"]}
+    def of(cls, command: str, given: Mapping[str, Any], inherited: Collection[str] = ()) -> "Settings":
+        """The settings of a command, from those that were chosen. It ignores any that only other commands take."""
+        values = {}
         for name, setting in SETTINGS.items():
-            if command in setting.refusals and given.get(name):
+            if command in setting.refusals and given.get(name) and name not in inherited:
                 raise DicecourtError(f"a {command} takes no {setting.flag}: {setting.refusals[command]}")
             if command in setting.commands:
-                chosen[name] = given.get(name, setting.defaults.get(command, setting.default))
-        return cls(command=command, **chosen)
+                values[name] = given.get(name, setting.defaults.get(command, setting.default))
+        chosen = frozenset(values.keys() & given.keys())
+        return cls(given["game"], given["bots"], command, chosen, frozenset(inherited), **values)
 
     def __post_init__(self) -> None:
         for name, setting in SETTINGS.items():
             object.__setattr__(self, name, setting.checked(getattr(self, name)))
         if (self.top is None) != (self.from_ is None):
             raise DicecourtError("--top N and --from DIR go together")
+        if self.command == COMPARE and not (self.game and len(self.bots) >= 2):
+            raise DicecourtError("name a GAME and two bots, NEW and OLD")
         may_be_few = self.command == TEST_BOT or self.roster or (self.top and not self.bots)
         if isinstance(self.bots, str) or (len(self.bots) < 2 and not may_be_few):
             raise DicecourtError("a tournament needs at least two bots")
@@ -323,15 +336,65 @@ class Settings:
         low, high = (-10, 0) if self.no_worse else (0, 10)
         return low if self.elo0 is None else self.elo0, high if self.elo1 is None else self.elo1
 
+    @property
+    def load_seconds(self) -> float:
+        """A bot that may think for long is likely to load slowly too."""
+        return self.load_time or max(DEFAULT_LOAD_SECONDS, self.move_time)
+
+    def kept(self) -> dict[str, Any]:
+        """Return what a store keeps for whatever continues it, as JSON's types."""
+        values = {name: getattr(self, name) for name, each in SETTINGS.items() if each.is_repeated or each.is_kept}
+        return {
+            name: os.fspath(value) if isinstance(value, os.PathLike) else value
+            for name, value in values.items()
+            if name in self.chosen or value != SETTINGS[name].default
+        }
+
     def repeat_command(self, bots: Sequence[str], **more: object) -> str:
         """A command line with `more` and all that bears on what is played, but not where it is played or written."""
         words = ["dicecourt", LEAGUE if self.command == LEAGUE else RUN, self.game, *bots]
         for name, setting in SETTINGS.items():
+            default = not self.sandbox if name == "pairing" else setting.default
             if more.get(name) is not None:
                 words += setting.words(more[name])
-            elif setting.is_repeated and getattr(self, name) != setting.default:
+            elif setting.is_repeated and getattr(self, name) != default:
                 words += setting.words(getattr(self, name))
         return shlex.join(words)
+
+
+class Command(NamedTuple):
+    """A repeat command, read back."""
+
+    start: list[str]  # the program, the command and the game
+    bots: list[str]
+    flags: list[tuple[str, list[str]]]  # each setting's name, with the words that give it
+
+    @classmethod
+    def read(cls, line: str) -> "Command":
+        words = shlex.split(line)
+        names = {flag: name for name, each in SETTINGS.items() for flag in (each.flag, f"--no-{each.key}")}
+        command = cls(words[:3], [], [])
+        for word in words[3:]:
+            if word in names:
+                command.flags.append((names[word], [word]))
+            else:
+                (command.flags[-1][1] if command.flags else command.bots).append(word)
+        return command
+
+    def values(self) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for name, (flag, *words) in self.flags:
+            kind = SETTINGS[name].kind.flag_type
+            if kind is bool:
+                found[name] = flag == SETTINGS[name].flag
+            elif kind in (list, dict):
+                found.setdefault(name, []).extend(words)
+            elif words:
+                found[name] = kind(words[0]) if kind in (int, float) else words[0]
+        return found
+
+    def __str__(self) -> str:
+        return shlex.join([*self.start, *self.bots, *[word for _, words in self.flags for word in words]])
 
 
 def _named(name: str, setting: Setting) -> Setting:

@@ -15,7 +15,6 @@ from dicecourt.store.reading import StoredGame
 from dicecourt.support.errors import DicecourtError
 from dicecourt.workflows import site
 from dicecourt.workflows import site as site_
-from dicecourt.workflows.site import public_results
 
 SEED = "918273645546372819"
 
@@ -131,15 +130,6 @@ def test_a_league_with_one_update_says_so_and_draws_no_chart():
     dicecourt.write_site("term", "site")
     for name in ("ratings.html", "entrant-greedy.html"):
         assert "from 3 rounds" in pages()[name] and 'class="chart"' not in pages()[name]
-
-
-def test_an_unfinished_run_withholds_its_seed_and_secret():
-    cli("seal", "final.seal")
-    cli("run", "ireland", "greedy", "random", "--games", 4, "--sealed", "final.seal", "--out", "run")
-    results = dicecourt.load_results("run")
-    for secret in (results.seed, results.setup.seal.secret):
-        assert secret in repr(vars(public_results(results)))
-        assert secret not in repr(vars(public_results(replace(results, games=2))))
 
 
 def test_a_site_replaces_only_an_earlier_site(monkeypatch):

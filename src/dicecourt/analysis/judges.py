@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import inspect
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -19,13 +20,12 @@ from dicecourt.core.game import Game
 from dicecourt.core.judge import ChancesJudge, Judge
 from dicecourt.core.modules import load_plugin_file, place_and_cause
 from dicecourt.core.state import State, engine_state_of
-from dicecourt.entries.edits import named_data
-from dicecourt.entries.entry import Bundle
 from dicecourt.entries.python_files import with_imports
 from dicecourt.support.errors import DicecourtError, JudgeError
 from dicecourt.support.words import listing
 
 OWN = "sha256:"  # the version of an author's judge starts with this
+_QUOTED_NAME = re.compile(rb"""["']([^"'\s\0]{1,200}\.\w{1,12})["']""")
 
 
 def load_judge(game: str | Game) -> Judge:
@@ -67,8 +67,15 @@ def judge_files(file: str | Path | None) -> tuple[Path, ...]:
         raise DicecourtError(f"{file}: {problem}")
     with _blamed_on(path):
         code = with_imports(path, path.parent)
-        data = [each for each in named_data(Bundle.in_place(path.parent, code)) if each not in code]
-    return (*code, *sorted(set(data)))
+        data = {each for file in code if file.suffix == ".py" for each in _files_named_in(file)}
+    return (*code, *sorted(data.difference(code)))
+
+
+def _files_named_in(code: Path) -> Iterator[Path]:
+    """They are part of a judge's stored version, so the way in which they are found must not change."""
+    for name in _QUOTED_NAME.findall(code.read_bytes()):
+        places = [Path(os.path.abspath(folder / os.fsdecode(name))) for folder in (code.parent, Path.cwd())]
+        yield from filter(os.path.isfile, places)
 
 
 class Meters:

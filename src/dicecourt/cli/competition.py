@@ -165,7 +165,7 @@ def report(
         from dicecourt.workflows.site import write_site
 
         if html and Path(html).resolve().is_relative_to(Path(site).resolve()):
-            raise click.UsageError("--html names local paths, so write it outside the folder of --site")
+            raise click.UsageError("--site holds only the site, so write --html outside its folder")
         results = write_site(folders, site, anchor=anchor, board=boards, plugins=plugins, roster=roster)
     elif feedback is None:
         results = load_results(folders, anchor=anchor)

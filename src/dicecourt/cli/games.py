@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from dicecourt.analysis.results import Analysis
     from dicecourt.transcripts.passages import Passage
     from dicecourt.transcripts.rulebook import Rulebook
+    from dicecourt.workflows.replay_bot import BotReplay
 
 
 @click.command("check", short_help="Judge transcripts, naming each fault's line and rule.")
@@ -65,7 +66,7 @@ def check(
 @click.argument("results", type=shared.FILE)
 @click.option("--bot", "bots", multiple=True, metavar="LABEL=ENTRY", help="Also confirm its hash and every choice.")
 @click.option("--commitment", metavar="HASH", help="Also confirm that the seed comes from this published seal.")
-@click.option("--sandbox", is_flag=True, help="Take away that bot's files and network.")
+@shared.sandbox
 @click.option("--judge", type=shared.FILE, metavar="FILE.py", help="The run's own judge, for its adjusted figures.")
 @click.option("--skip-luck", is_flag=True, help="Do not recompute adjusted figures, which takes most of the time.")
 @shared.jobs
@@ -77,7 +78,7 @@ def verify(
     results: str,
     bots: tuple[str, ...],
     commitment: str | None,
-    sandbox: bool,
+    sandbox: bool | None,
     judge: str | None,
     skip_luck: bool,
     jobs: int | None,
@@ -122,6 +123,7 @@ def verify(
 @click.option("--html", type=shared.FILE, metavar="OUT", help="Write a page that steps through the game.")
 @click.option("--position", is_flag=True, help="Print only the position, as one line of text.")
 @click.option("--bot", metavar="LABEL=ENTRY", help="Run this bot through the game in LABEL's seat, in this process.")
+@shared.sandbox
 @click.option(
     "--results",
     type=shared.FILE,
@@ -139,6 +141,7 @@ def replay(
     html: str | None,
     position: bool,
     bot: str | None,
+    sandbox: bool | None,
     results: str | None,
     analyse: bool,
     depth: int | None,
@@ -147,7 +150,10 @@ def replay(
     options: dict[str, str],
     plugins: tuple[str, ...],
 ) -> None:
-    """Show a game of FILE. An illegal game stops at its fault, and the exit status is then 1."""
+    """Show a game of FILE. An illegal game stops at its fault, and the exit status is then 1.
+
+    With --bot, FILE may be the folder of a run or a league, which gives its settings and each LABEL's entry.
+    """
     from dicecourt.referee.replay import position_after, replay
     from dicecourt.reports.referee import replay_text, verdict_on
     from dicecourt.transcripts.rulebook import Rulebook
@@ -158,13 +164,15 @@ def replay(
         raise click.UsageError("--analyse takes no --position or --bot")
     if (depth is not None or judge is not None) and not analyse:
         raise click.UsageError(f"{'--judge' if depth is None else '--depth'} goes with --analyse")
-    rulebook = Rulebook(boards, options, plugins)
     if bot is not None:
+        from dicecourt.workflows.replay_bot import replay_bot
+
         if html or position or turn is not None:
             raise click.UsageError("--bot follows the whole game, so it takes no --turn, --html or --position")
-        sys.exit(_run_bot(file, number, bot, results, rulebook))
-    if results:
-        raise click.UsageError("--results goes with --bot")
+        sys.exit(_show_choices(replay_bot(file, number, bot, results, sandbox, boards, options, plugins)))
+    if results or sandbox:
+        raise click.UsageError(f"{'--results' if results else '--sandbox'} goes with --bot")
+    rulebook = Rulebook(boards, options, plugins)
     check_outputs([(html, PAGE)], [file, judge, *boards, *rulebook.catalog.files()])
     game = replay(file, number, rulebook)
     analysis = _analysis(game.source, rulebook, 1 if depth is None else depth, judge) if analyse else None
@@ -200,20 +208,15 @@ def _analysis(passage: "Passage", rulebook: "Rulebook", depth: int, judge: str |
     return analysis
 
 
-def _run_bot(file: str, number: int, bot: str, results: str | None, rulebook: "Rulebook") -> int:
+def _show_choices(found: "BotReplay") -> int:
     from dicecourt.reports.formats import duration
-    from dicecourt.workflows.replay_bot import replay_bot
 
-    label, _, entry = bot.partition("=")
-    if not (label and entry):
-        raise click.UsageError("--bot takes LABEL=ENTRY, such as ann=mine.py")
-    found = replay_bot(file, number, label, entry, results, rulebook)
     for each in found.differences:
         print(f"turn {each.turn}: the log has '{each.logged}'; the bot gives '{each.chosen}'")
     if found.forfeit:
         complain(found.forfeit)
     verdict = f"{len(found.differences):,} not as logged" if found.differences else "all as logged"
-    print(f"{label}: {counted(found.choices, 'choice')}, {verdict}", flush=True)
+    print(f"{found.label}: {counted(found.choices, 'choice')}, {verdict}", flush=True)
     if found.times:
         seconds, turn = max(found.times)
         total = duration(sum(each for each, _ in found.times))

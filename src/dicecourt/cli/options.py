@@ -71,7 +71,7 @@ def option(name: str, command: str = "") -> Decorator:
         multiple=kind in (list, dict),
         callback=_read_pairs if kind is dict else None,
         metavar=setting.metavar or None,
-        help=f"{setting.help} Default: {default}." if default and default != "." else setting.help,
+        help=setting.help_with_default(command),
         hidden=is_hidden,
     )
 
@@ -89,6 +89,8 @@ def settings(command: str, words: str, *more_formats: str) -> Decorator:
 
 def read_settings(command: str, values: dict[str, Any]) -> tuple[Settings, str]:
     """The settings, and the format in which to print the results."""
+    from dicecourt.tournament.continuing import settle
+
     context = click.get_current_context()
     words = values["words"]
     source = context.get_parameter_source
@@ -101,13 +103,14 @@ def read_settings(command: str, values: dict[str, Any]) -> tuple[Settings, str]:
     elif words:
         given |= {"game": words[0], "bots": words[1:]}
     given = {"game": "", "bots": ()} | given
-    if command == COMPARE and not (given["game"] and len(given["bots"]) == 2):
+    is_resumed = given.get("out") and not given["bots"]
+    if command == COMPARE and not is_resumed and not (given["game"] and len(given["bots"]) == 2):
         raise click.UsageError("name a GAME and two bots, NEW and OLD, here or in --config")
     is_empty = command == TEST_BOT and not (given["bots"] or given.get("roster"))
-    if not (given["game"] or given.get("top") or given.get("from_")) or is_empty:
+    if not (given["game"] or given.get("out") or given.get("from_")) or is_empty:
         raise click.UsageError("name a GAME and its bots, or give --config")
     prepare_output(form := given.get("form", "table"))
-    return Settings.of(command, given), form
+    return settle(command, given), form
 
 
 def complete_game(context: click.Context, parameter: click.Parameter, start: str) -> list[CompletionItem]:
@@ -141,5 +144,10 @@ depth = click.option(
 judge = click.option("--judge", type=FILE, metavar="FILE.py", help="Use the Judge in this file, not the game's own.")
 boards = click.option(
     "--board", "boards", type=FILE, multiple=True, metavar="NAME_OR_FILE", help="The board that was played on."
+)
+sandbox = click.option(
+    "--sandbox/--no-sandbox",
+    default=None,
+    help="Take away that bot's files and network. The default, with the folder of a sandboxed run.",
 )
 rulebook = together(boards, game_options, plugins)

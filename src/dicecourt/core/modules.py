@@ -11,7 +11,7 @@ import os
 import re
 import sys
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from importlib.abc import Loader
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
@@ -32,13 +32,16 @@ class UserPackage:
     for NumPy and for us too. So the user's own `import` statements are treated as relative to this package.
     """
 
-    def __init__(self, name: str, main: Path, folders: Sequence[Path]) -> None:
+    def __init__(self, name: str, main: Path, folders: Sequence[Path], installed: Collection[str] = ()) -> None:
+        """`installed` has the names of its modules of which this process may have imported another copy."""
         self.name = name
         self.main = main
         self.folders = list(map(str, folders))
         self._aliases: dict[str, ModuleType] = {}
         self._builtins = vars(builtins) | {"__import__": self._import}
         self._neighbours: dict[str, bool] = {}
+        self._other_copies = [module for module in sys.modules if module.partition(".")[0] in installed]
+        self._sources: list[bytes] = []  # of the modules that it has run
         spec = ModuleSpec(name, None, is_package=True)
         spec.submodule_search_locations = self.folders
         sys.modules[name] = importlib.util.module_from_spec(spec)
@@ -68,7 +71,7 @@ class UserPackage:
     @contextlib.contextmanager
     def by_plain_names(self) -> Iterator[None]:
         """Meanwhile `importlib` and `pickle`, which use no `import` statement, find the neighbours too."""
-        hidden = {name: sys.modules.pop(name) for name in self._aliases if name in sys.modules}
+        hidden = {name: sys.modules.pop(name) for name in {*self._aliases, *self._other_copies} & sys.modules.keys()}
         sys.modules.update(self._aliases)
         _Finder.open.append(self)
         try:
@@ -85,13 +88,30 @@ class UserPackage:
             is_possible = name not in ("dicecourt", "__main__", *sys.builtin_module_names)
             spec = PathFinder.find_spec(name, self.folders) if is_possible else None
             self._neighbours[name] = False  # for the search below
-            if spec and spec.origin and name in sys.stdlib_module_names:  # a bot called `random.py` is no helper
-                self._neighbours[name] = not re.search(rb"class \w+\(.*Bot\)", Path(spec.origin).read_bytes())
+            if spec and spec.origin and name in sys.stdlib_module_names:
+                self._neighbours[name] = self._is_helper(name, Path(spec.origin))
             elif spec:  # as in Python, a folder with no __init__.py gives way to what is installed
                 installed = None if spec.origin else sys.modules.get(name) or importlib.util.find_spec(name)
                 is_installed = getattr(installed, "origin", None) or getattr(installed, "__file__", None)
                 self._neighbours[name] = not is_installed and bool(spec.origin or _holds_code(spec))
         return self._neighbours[name]
+
+    def _is_helper(self, name: str, path: Path) -> bool:
+        """A bot called `random.py` does not replace Python's module, unless the user's code takes something from it."""
+        source = path.read_bytes()
+        if not re.search(rb"class \w+\(.*Bot\)", source):
+            return True
+        defined = b"|".join(re.findall(rb"(?m)^(?:class |def |(?=\w+ *[=:]))(\w+)", source))
+        uses = rb"from %b import(?: *\*|(?:.*|\s*\([^)]*)\b(?:%b)\b)|\b(?:%b)\.(?:%b)\b"
+        aliases = [
+            alias for text in self._sources for alias in re.findall(rb"import %b as (\w+)" % name.encode(), text)
+        ]
+        pattern = uses % (name.encode(), defined, b"|".join([name.encode(), *aliases]), defined)
+        return path != self.main and any(re.search(pattern, text) for text in self._sources)
+
+    def note_source(self, source: bytes) -> None:
+        self._sources.append(source)
+        self._neighbours = {name: True for name, is_own in self._neighbours.items() if is_own}
 
     def _import(self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
         is_statement = globals is not None and not isinstance(fromlist, list)  # `pickle` passes a list
@@ -121,6 +141,7 @@ class _SourceLoader(SourceFileLoader):
             raise SyntaxError(
                 "the file is in UTF-16, which Python cannot read; save it as UTF-8", (self.path, 1, 1, "")
             )
+        self._package.note_source(source)
         return compile(source, self.path, "exec", dont_inherit=True)
 
     def exec_module(self, module: ModuleType) -> None:

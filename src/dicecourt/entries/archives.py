@@ -3,6 +3,7 @@
 import contextlib
 import io
 import lzma
+import math
 import posixpath
 import re
 import stat
@@ -13,7 +14,7 @@ import zlib
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import IO, Self
+from typing import IO, Any, Literal, cast
 
 from dicecourt.entries import copying
 from dicecourt.entries.copying import Member, not_a_file, wanted
@@ -38,7 +39,7 @@ def archive_members(path: Path, is_one_entry: bool = True) -> Iterator[Iterator[
             with _BoundedFile(path) as file, zipfile.ZipFile(file) as archive:
                 yield _zip_members(archive)
         else:
-            with tarfile.open(path, tarinfo=_BoundedTarInfo, encoding="utf-8") as tar:
+            with path.open("rb") as packed, _BoundedTar.open(path, fileobj=packed, encoding="utf-8") as tar:
                 yield _tar_members(tar)
     except _DAMAGE as error:
         raise DicecourtError(f"it is not a sound {kind} archive: {cause(error)}") from None
@@ -105,15 +106,37 @@ def _unicode_path(info: zipfile.ZipInfo) -> str:
     return ""
 
 
-class _BoundedTarInfo(tarfile.TarInfo):
+class _BoundedTar(tarfile.TarFile):
     """tarfile reads a long name or an extended header whole, whatever size it claims."""
 
-    @classmethod
-    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> Self:
-        info = super().frombuf(buf, encoding, errors)
-        if not info.isreg() and info.size > _MAX_LISTING_BYTES:
+    def __init__(self, name: Path, mode: Literal["r"], fileobj: IO[bytes] | None, **options: Any) -> None:
+        self._stream = _Allowed(fileobj)
+        super().__init__(name, mode, cast("IO[bytes]", self._stream), **options)
+
+    def next(self) -> tarfile.TarInfo | None:
+        self._stream.left = _MAX_LISTING_BYTES
+        try:
+            return super().next()
+        finally:
+            self._stream.left = math.inf
+
+
+class _Allowed:
+    """A file of which only so many more bytes may be read."""
+
+    def __init__(self, file: IO[bytes] | None) -> None:
+        assert file is not None
+        self._file = file
+        self.left = math.inf
+
+    def read(self, size: int) -> bytes:
+        self.left -= size
+        if self.left < 0:
             raise _listing_too_long()
-        return info
+        return self._file.read(size)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._file, name)
 
 
 def _tar_members(tar: tarfile.TarFile) -> Iterator[Member]:

@@ -83,7 +83,8 @@ def _run(command: str, folder: Path, confinement: Confinement | None) -> None:
     with subprocess.Popen(
         ["/bin/sh", "-c", _WATCHDOG, "sh", *words],
         cwd=folder,
-        env={**environment, "MAKEFLAGS": "B"},  # whatever was handed in, make builds everything from its source
+        # Its own programs come first. And whatever was handed in, make builds everything from its source.
+        env={**environment, "PATH": f"{folder}{os.pathsep}{environment.get('PATH', os.defpath)}", "MAKEFLAGS": "B"},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

@@ -1,11 +1,9 @@
 """Notices an edit to the files of an entry that runs where it lies."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 
-from dicecourt.entries.entry import Bundle, Entry, EntryChanged
-from dicecourt.entries.python_files import quoted_file_names
+from dicecourt.entries.entry import Entry, EntryChanged
 
 Stamp = tuple[int, int, int, int]
 
@@ -38,12 +36,3 @@ def _stamp(path: str) -> Stamp:
     except OSError:
         raise EntryChanged(f"{path} was removed during the run") from None
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-
-
-def named_data(bundle: Bundle) -> Iterator[Path]:
-    """The files outside the bundle that a string in its code names, from that code's folder or from here."""
-    own = {*bundle.paths()}
-    for code in sorted(path for path in own if path.suffix == ".py" and not bundle.is_copy):
-        for name in quoted_file_names(code):
-            places = [Path(os.path.abspath(folder / name)) for folder in (code.parent, Path.cwd())]
-            yield from [path for path in places if path not in own and os.path.isfile(path)]

@@ -37,6 +37,8 @@ class Bundle(msgspec.Struct, frozen=True):
     origins: tuple[Path, ...] = ()  # the user's files and folders that it was read from
     built_in: Path | None = None  # where its build ran, to which what the build made may still refer
     other_names: Mapping[str, str] = msgspec.field(default_factory=dict)  # as release 1.1 read them on Python 3.11
+    later_files: frozenset[str] = frozenset()  # those of `files` that release 1.2 left out of the hash
+    data: Mapping[Path, str] = msgspec.field(default_factory=dict)  # each file that a lone file names, and its SHA-256
 
     @classmethod
     def in_place(cls, root: Path, paths: Iterable[Path]) -> "Bundle":
@@ -81,18 +83,39 @@ class Entry(msgspec.Struct, frozen=True):
     class_name: str = ""
     parameters: dict[str, Parameter] = msgspec.field(default_factory=dict)
     command: tuple[str, ...] = ()
-    folder: Path = Path()  # where a command or a copy runs
+    folder: Path = Path()  # where it runs
+    packages: dict[str, Path] = msgspec.field(default_factory=dict)  # the folder of each that may be installed too
     name: str = ""  # the label of a folder, an archive or a manifest, which depends on nothing else
     bundle: Bundle = msgspec.field(default_factory=lambda: Bundle(Path()))
     digest: str = ""  # its `entry_hash`
-    other_digests: tuple[str, ...] = ()  # what release 1.1 made of it on some versions of Python
+    other_digests: tuple[str, ...] = ()  # what earlier releases made of it
     was_searched: bool = False  # the top of its folder does not say what to run, so its hash does not either
     found_class: str = ""  # that a bot.toml names, wherever that lies
+    is_self_contained: bool = True  # it can share a process with other bots, as far as its files show
+
+    @property
+    def has_own_folder(self) -> bool:
+        """Say whether it runs somewhere else than in the current folder."""
+        return self.folder != Path()
 
     def known_by(self, digests: Container[str]) -> "Entry":
         """With whichever of its hashes is among these."""
         known = [digest for digest in (self.digest, *self.other_digests) if digest in digests]
         return replace(self, digest=known[0]) if known else self
+
+    def data_hashes(self) -> dict[str, str]:
+        """Return the hash of each data file that a lone file names, by its path from that file's folder."""
+        return {os.path.relpath(path, self.bundle.root): digest for path, digest in sorted(self.bundle.data.items())}
+
+    def environment(self, inherited: Mapping[str, str]) -> dict[str, str]:
+        """Return the environment for its process, in which its own programs and packages are found first."""
+        own: dict[str, list[Path]] = {}
+        if self.bundle.is_copy:
+            own["PATH"] = [self.folder]
+        if self.command and self.packages:
+            own["PYTHONPATH"] = list(self.packages.values())
+        paths = {key: [*map(str, folders), inherited.get(key, "")] for key, folders in own.items()}
+        return {**inherited, **{key: os.pathsep.join(filter(None, parts)) for key, parts in paths.items()}}
 
     def files(self) -> list[Path]:
         """The files that this entry names."""
@@ -222,6 +245,10 @@ def with_hash(entry: Entry, game: str, folder: Path) -> Entry:
     tags = {name: found[1] for name in bundle.files if (found := re.search(r"\.(cpython-[^./]+)\.so$", name))}
     for tag in sorted({"", *tags.values()}) if tags and not bundle.is_copy else ():
         others.append(digest_with({name: sha for name, sha in bundle.files.items() if tags.get(name, tag) == tag}, {}))
+    if bundle.later_files:
+        others.append(
+            digest_with({name: sha for name, sha in bundle.files.items() if name not in bundle.later_files}, {})
+        )
     more = Bundle.in_place(bundle.root, [path for path in named if path not in bundle.paths()])
     bundle = replace(bundle, files={**bundle.files, **more.files}, origins=bundle.origins + more.origins)
     return replace(entry, bundle=bundle, digest=digest, other_digests=tuple(others))

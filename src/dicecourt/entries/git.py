@@ -3,15 +3,15 @@
 import contextlib
 import io
 import os
-import posixpath
 import re
 import subprocess
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
-from dicecourt.entries.copying import Allowance, Member, checked, link_target, wanted
+from dicecourt.entries import copying
+from dicecourt.entries.copying import Member, link_target, wanted
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import quoted
 
@@ -179,21 +179,28 @@ class Revision(contextlib.ExitStack):
             f"a submodule, whose commit {item.key[:12]} is not here: run `git submodule update --init`, and fetch it"
         )
 
-    def members(self, folder: Item, missing: dict[str, str], prefix: str = "") -> Iterator[Member]:
-        """`missing` is told of what git does not hold, and so is left out: each name, and what it is."""
+    def files(self, folder: Item, missing: dict[Path, str]) -> Iterator[Item]:
+        """`missing` is told of each submodule that is not here, and so is left out."""
         items = _listing(folder, "-r")
         for name in sorted(wanted(items)):
             try:
                 item = self._entered(items[name])
-                if item.is_folder:
-                    yield from self.members(item, missing, f"{prefix}{name}/")
-                else:
-                    yield item.member(prefix + name)
+                yield from self.files(item, missing) if item.is_folder else [item]
             except DicecourtError as error:
-                missing[prefix + name] = str(error)
+                missing[items[name].path] = str(error)
 
-    def folder_of(self, file: Item) -> Item:
-        return self.find("/", file.path.parent)
+    def top_of(self, item: Item) -> Item:
+        """Return the top folder of the repository that holds this, or that holds its submodule."""
+        return self.find("/", self._repository_of(item.path).top)
+
+
+def members_of(files: Iterable[Item], root: Path, missing: dict[Path, str]) -> Iterator[Member]:
+    """They are named from `root`. `missing` is told of what git does not hold, and so is left out."""
+    for item in files:
+        try:
+            yield item.member(item.path.relative_to(root).as_posix())
+        except DicecourtError as error:
+            missing[item.path] = str(error)
 
 
 def _listing(folder: Item, *options: str) -> dict[str, Item]:
@@ -205,23 +212,32 @@ def _listing(folder: Item, *options: str) -> dict[str, Item]:
     return items
 
 
-def neighbours(file: str, members: list[Member]) -> dict[str, Member]:
-    """All of a lone file's folder or, if that breaks a limit, only what its code names."""
-    with contextlib.suppress(DicecourtError):
-        return checked(members, Allowance())
-    kept = [member for member in members if member.name == file]
-    waiting = {member.name: member for member in members if member.name != file}
-    for member in kept:
-        if member.name.endswith(".py"):
-            with member.open() as source:
-                code = source.read().decode(errors="replace")
-            words = set(re.findall(r"\w+", code))
-            named = [name for name in waiting if _is_named(name, code, words)]
-            kept += map(waiting.pop, named)
-    return checked(kept, Allowance())
+def needed_by(file: Item, files: list[Item]) -> list[Item]:
+    """Return all of a revision's files or, if they are over the limits, as many as a lone file is likely to need."""
+    if _fits(files):
+        return files
+    packages = {item.path.parent for item in files if item.path.name == "__init__.py"}
+    kept = {file.path: file}
+    unread = [file]
+    for reader in unread:
+        code = reader.repository.open(reader.key).read().decode(errors="replace")
+        words = set(re.findall(r"\w+", code))
+        for item in files:
+            if item.path not in kept and _is_named(item.path, code, words, packages):
+                kept[item.path] = item
+                if item.path.suffix == ".py":
+                    unread.append(item)
+    with_neighbours = [item for item in files if item.path in kept or item.path.is_relative_to(file.path.parent)]
+    return with_neighbours if _fits(with_neighbours) else list(kept.values())
 
 
-def _is_named(name: str, code: str, words: set[str]) -> bool:
-    if name.endswith((".py", ".so")):
-        return PurePosixPath(name).parts[0].partition(".")[0] in words
-    return posixpath.basename(name) in code
+def _fits(files: list[Item]) -> bool:
+    size = sum(int(item.size) for item in files if item.size.isdigit())
+    return len(files) <= copying.MAX_FILES and size <= copying.MAX_BYTES
+
+
+def _is_named(path: Path, code: str, words: set[str], packages: set[Path]) -> bool:
+    if path.suffix not in (".py", ".so"):
+        return path.name in code
+    names = [folder.name for folder in path.parents if folder in packages] or [path.name.partition(".")[0]]
+    return names[-1] in words

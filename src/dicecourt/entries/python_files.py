@@ -5,17 +5,31 @@ import glob
 import os
 import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 
-def with_imports(file: Path, root: Path) -> list[Path]:
-    """The file, and all that it imports from `root`, directly or not."""
+def with_imports(file: Path, root: Path, packages: Mapping[str, Path] | None = None) -> list[Path]:
+    """The file, and all that it imports from `root`, directly or not. `packages` has the folders of other names."""
     found = [file]
     for path in found:
         for base, name in _imports(path, root) if path.suffix.lower() == ".py" else ():
-            found += [module for module in _modules(base, name) if module not in found]
+            folder = packages.get(name.partition(".")[0], base) if packages and base is root else base
+            found += [module for module in _modules(folder, name) if module not in found]
     return found
+
+
+def imported_names(code: Iterable[Path]) -> set[str]:
+    """Return the top-level names that these files import, leaving out relative imports."""
+    nowhere = Path()
+    found = [
+        name
+        for path in code
+        if path.suffix.lower() == ".py"
+        for base, name in _imports(path, nowhere)
+        if base is nowhere
+    ]
+    return {name.partition(".")[0] for name in found}
 
 
 def _imports(path: Path, root: Path) -> Iterator[tuple[Path, str]]:
@@ -112,9 +126,27 @@ def _is_working_choose(node: ast.stmt) -> bool:
     return not any(re.search("abstractmethod|NotImplementedError", ast.unparse(mark)) for mark in marks)
 
 
-_QUOTED_NAME = re.compile(rb"""["']([^"'\s\0]{1,200}\.\w{1,12})["']""")
+def named_paths(code: Iterable[Path]) -> set[str]:
+    """Return the strings in these files that could be paths, but not those that are opened for writing."""
+    names = set()
+    for path in code:
+        tree = tree_of(path.read_bytes()) if path.suffix.lower() == ".py" else None
+        nodes = list(ast.walk(tree)) if tree else []
+        strings = {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
+        names |= {text for text in strings if _PATH.fullmatch(text)} - set(map(_written_by, nodes))
+    return names
 
 
-def quoted_file_names(code: Path) -> list[str]:
-    """The strings in a source file that look like the names of files."""
-    return list(map(os.fsdecode, _QUOTED_NAME.findall(code.read_bytes())))
+_PATH = re.compile(r"(?=.*\w)[^\0-\x1f\ud800-\udfff]{1,200}")
+
+
+def _written_by(node: ast.AST) -> object:
+    match node:
+        case ast.Call(func=ast.Name(id="open"), args=[ast.Constant(value=name), ast.Constant(value=str(mode)), *_]):
+            return None if mode.startswith("r") else name
+    return None
+
+
+def seeds_shared_generator(code: Path) -> bool:
+    """Say whether the file seeds a generator that the whole process draws from, as `random.seed` does."""
+    return re.search(rb"\b(random\.seed|manual_seed|import .*\bseed)\b", code.read_bytes()) is not None

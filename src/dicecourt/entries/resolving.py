@@ -1,7 +1,6 @@
 """From what the user wrote, or the class that a caller gave, to an entry with its files and its hash."""
 
 import hashlib
-import importlib.util
 import itertools
 import os
 import re
@@ -16,7 +15,7 @@ from msgspec.structs import replace
 
 from dicecourt.catalog import Catalog
 from dicecourt.core.bot import Bot
-from dicecourt.core.modules import file_of
+from dicecourt.core.modules import file_of, package_of
 from dicecourt.entries.building import Confinement, build
 from dicecourt.entries.copying import (
     Allowance,
@@ -36,6 +35,7 @@ from dicecourt.entries.entry import (
     Entry,
     Parameter,
     digest_of,
+    hash_of,
     read_parameters,
     split_command,
     with_hash,
@@ -49,9 +49,12 @@ from dicecourt.entries.finding import (
     top_file,
     working_folder,
 )
-from dicecourt.entries.git import Revision, neighbours
+from dicecourt.entries.git import Item, Revision, members_of, needed_by
 from dicecourt.entries.labels import LONGEST_LABEL, as_name, label_fault
-from dicecourt.entries.python_files import with_imports
+from dicecourt.entries.lone_files import lone_entry
+from dicecourt.entries.packages import Tree, can_be_own, own_packages
+from dicecourt.entries.python_files import seeds_shared_generator, with_imports
+from dicecourt.entries.revisions import check_no_import_leads_out, check_no_path_leads_out, link_untracked, named_in
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import listing, quoted
 
@@ -166,7 +169,20 @@ class Resolver:
             missing = self._path(looks_like_file[0] if looks_like_file else name)
             raise DicecourtError(f"{missing}: no such file{'' if looks_like_file else ' or folder'}")
         bot = self.catalog.bot(name, self.game)
-        return self._of_class(replace(entry, bot=bot, parameters=read_parameters(parameters)))
+        entry = self._of_class(replace(entry, bot=bot, parameters=read_parameters(parameters)))
+        if existing:
+            self._check_is_not_stale(entry, name)
+        return entry
+
+    def _check_is_not_stale(self, entry: Entry, name: str) -> None:
+        """A bot that is installed under the name of a folder here may be an old copy of that folder."""
+        for file, digest in entry.bundle.files.items():
+            for path in (self.folder / file, self._path(name) / file, self._path(name) / "src" / file):
+                if os.path.isfile(path) and hash_of(path) != digest:
+                    raise DicecourtError(
+                        f"the installed {name} differs from {os.path.relpath(path)}; write ./{name} for the folder, "
+                        "or install it again"
+                    )
 
     def _gives_way(self, name: str) -> bool:
         """A folder called `champion` was an entry before there was such a built-in bot, and it stays one."""
@@ -195,7 +211,10 @@ class Resolver:
         if root.name in ("site-packages", "dist-packages") or (root / "dicecourt/catalog.py").exists():
             own = root / file.relative_to(root).parts[0]  # the other libraries there are not the bot's
             files = [path for path in files if path.is_relative_to(own)]
-        return replace(entry, bundle=Bundle.in_place(root, files))
+        # A class that is given or installed is a module like any other. A plugin file's helpers need keeping apart.
+        has_helpers = len(files) > 1 and not entry.is_class and package_of(entry.bot) is not None
+        is_self_contained = not (has_helpers or seeds_shared_generator(file))
+        return replace(entry, bundle=Bundle.in_place(root, files), is_self_contained=is_self_contained)
 
     def _of_path(self, entry: Entry, path: Path) -> Entry:
         if path.is_dir():
@@ -203,7 +222,7 @@ class Resolver:
         if ARCHIVE.search(path.name):
             return self._of_archive(entry, path, (path,))
         _check_is_python(path)
-        return _lone(entry, path)
+        return lone_entry(entry, path, Path.cwd(), Tree.around(path), self.outputs)
 
     def _of_archive(self, entry: Entry, path: Path, origins: tuple[Path, ...]) -> Entry:
         from dicecourt.entries.archives import archive_members
@@ -224,38 +243,61 @@ class Resolver:
             written, *rest = next((each for each in longer if revision.has(each[0], self._path(each[0]))), shortest)
             item = revision.find(written, self._path(written))
             entry = _with_rest(entry, *rest)
-            path = item.path
-            missing: dict[str, str] = {}
             if item.is_folder:
-                members = list(revision.members(item, missing))
-                if used := _named_in(members, missing):
-                    raise DicecourtError(listing([f"{quoted(name)} is {missing[name]}" for name in used], "and"))
-                self._tell_left_out(entry, missing, missing)
-                return self._of_copy(entry, members, path, ())
+                return self._of_folder_at(revision, entry, item)
             try:
-                file = item.member(path.name)
+                file = item.member(item.path.name)
             except DicecourtError as error:
-                raise DicecourtError(f"{quoted(path.name)} is {error}") from None
-            root = self._scratch.new_folder() / (path.parent.name or "entry")  # a label may come from the folder's name
-            if ARCHIVE.search(path.name):
-                write(checked([file], Allowance()), root)
-                return self._of_archive(entry, root / plain_name(path.name), ())
-            _check_is_python(path)
-            found = neighbours(path.name, list(revision.members(revision.folder_of(item), missing)))
-            write(found, root)
-            entry = _lone(_redirected(entry, path.parent, root), root / plain_name(path.name))
-            code = [found[name] for name in entry.bundle.files if name in found]
-            self._tell_left_out(entry, _named_in(code, missing), missing)
-            return entry
+                raise DicecourtError(f"{quoted(item.path.name)} is {error}") from None
+            if ARCHIVE.search(file.name):
+                write(checked([file], Allowance()), root := self._scratch.new_folder())
+                return self._of_archive(entry, root / plain_name(file.name), ())
+            _check_is_python(item.path)
+            return self._of_file_at(revision, entry, item)
 
-    def _tell_left_out(self, entry: Entry, names: Iterable[str], missing: Mapping[str, str]) -> None:
-        for name in itertools.islice(names, 5):
-            self.notice(f"{entry.source}: {quoted(name)} is left out, since it is {missing[name]}")
+    def _of_folder_at(self, revision: Revision, entry: Entry, folder: Item) -> Entry:
+        missing: dict[Path, str] = {}
+        members = list(members_of(revision.files(folder, missing), folder.path, missing))
+        if used := named_in(members, missing):
+            causes = [f"{quoted(str(path.relative_to(folder.path)))} is {missing[path]}" for path in used]
+            raise DicecourtError(listing(causes, "and"))
+        self._tell_left_out(entry, missing, folder.path)
+        entry = self._of_copy(entry, members, folder.path, ())
+        top = revision.top_of(folder)
+        paths = {item.path for item in revision.files(top, {})}
+        code = {path for file in entry.files() for path in with_imports(file, file.parent, entry.packages)}
+        check_no_path_leads_out(code, paths)
+        check_no_import_leads_out(code, folder.path, Tree(top.path, {path for path in paths if path.suffix == ".py"}))
+        return entry
+
+    def _of_file_at(self, revision: Revision, entry: Entry, file: Item) -> Entry:
+        """It runs in a copy of the whole repository, as it would if the revision were checked out."""
+        top = revision.top_of(file)
+        missing: dict[Path, str] = {}
+        files = list(revision.files(top, missing))
+        members = checked(members_of(needed_by(file, files), top.path, missing), Allowance())
+        copy = self._scratch.new_folder() / (top.path.name or "entry")  # a label may come from the folder's name
+        write(members, copy)
+        path = copy / plain_name(file.path.relative_to(top.path).as_posix())
+        prompt = copy / Path.cwd().relative_to(top.path) if Path.cwd().is_relative_to(top.path) else path.parent
+        prompt.mkdir(parents=True, exist_ok=True)
+        tree = Tree.of_copy(copy)
+        code = with_imports(path, path.parent, own_packages([path], path.parent, tree))
+        check_no_path_leads_out(code, {item.path for item in files})
+        link_untracked(code, [path.parent, prompt], copy, top.path, missing)
+        used = named_in([members[name] for each in code if (name := str(each.relative_to(copy))) in members], missing)
+        self._tell_left_out(entry, {each: missing[each] for each in used}, top.path)
+        return lone_entry(_redirected(entry, top.path, copy), path, prompt, tree, self.outputs)
+
+    def _tell_left_out(self, entry: Entry, missing: Mapping[Path, str], folder: Path) -> None:
+        for path, cause in itertools.islice(missing.items(), 5):
+            self.notice(f"{entry.source}: {quoted(str(path.relative_to(folder)))} is left out, since it is {cause}")
 
     def _copy(self, members: Iterable[Member], name: str, allowance: Allowance) -> "_Copy":
         found = checked(members, allowance)
         wrapper = wrapping(found)
-        inner = {member.removeprefix(wrapper).partition("/")[0].partition(".")[0] for member in found}
+        within = [member.removeprefix(wrapper) for member in found if member.startswith(wrapper)]
+        inner = {member.partition("/")[0].partition(".")[0] for member in within}
         root = self._scratch.new_folder() / _package_name(os.path.basename(wrapper.rstrip("/")) or name, inner)
         write(found, root, wrapper)
         other_names = {
@@ -278,11 +320,13 @@ class Resolver:
             built_in = build(toml.build, folder, digest_of(files), self.confinement)
         bundle = Bundle(root, files, True, origins, built_in, copy.other_names)
         name = unicodedata.normalize("NFC", toml.name or name)
-        entry = replace(entry, name=name, bundle=bundle, folder=folder, was_searched=folder != root)
+        entry = replace(
+            entry, name=name, bundle=bundle, folder=folder, was_searched=folder != root, is_self_contained=False
+        )
         if toml.run:
             if entry.class_name or entry.parameters:
                 raise DicecourtError("it is a program, and so takes no class or parameters")
-            return replace(entry, command=split_command(toml.run))
+            return _with_packages(replace(entry, command=split_command(toml.run)))
 
         main, _, class_name = toml.main.partition("::")
         if folder == root:  # otherwise the hash has only the class that the user named
@@ -296,7 +340,7 @@ class Resolver:
         if not path or not (toml.main or path.relative_to(root).as_posix() in files):
             entry = replace(entry, was_searched=True)
         path = path or find_main(folder, class_name)
-        return replace(entry, path=path, found_class=class_name, folder=working_folder(path, folder))
+        return _with_packages(replace(entry, path=path, found_class=class_name, folder=working_folder(path, folder)))
 
     def _unpack_inner(self, archive: Path, outer: "_Copy") -> "_Copy":
         from dicecourt.entries.archives import archive_members
@@ -318,9 +362,8 @@ class _Copy(NamedTuple):
 
 
 def _package_name(name: str, inner: Collection[str]) -> str:
-    """What to call the copy. Its author may import from the folder by name, so it keeps one that hides no module."""
-    is_free = name.isidentifier() and name not in inner and name not in sys.stdlib_module_names
-    return name if is_free and name not in sys.modules and not importlib.util.find_spec(name) else "the-entry"
+    """What to call the copy. Its author may import from the folder by name, so it keeps that where it can."""
+    return name if can_be_own(name) and name not in inner else "the-entry"
 
 
 def _with_rest(entry: Entry, class_name: str, parameters: str) -> Entry:
@@ -334,21 +377,13 @@ def _check_is_python(path: Path) -> None:
         raise DicecourtError(f"that file is no entry: {forms}" + f". It {cure}" * bool(cure))
 
 
-def _named_in(members: Iterable[Member], names: Collection[str]) -> list[str]:
-    """Those of the names that the code among these members mentions."""
-    found = set()
-    for member in members if names else ():
-        if member.size < 1 << 20 and not member.link and not re.search(r"(^|/)\.|\.(md|rst|txt)$", member.name):
-            with member.open() as file:
-                text = file.read()
-            found |= {name for name in names if os.fsencode(os.path.basename(name).removesuffix(".py")) in text}
-    return sorted(found)
-
-
-def _lone(entry: Entry, path: Path) -> Entry:
-    if not os.path.isfile(path):
-        raise DicecourtError(f"{path}: no such file")
-    return replace(entry, path=path, bundle=Bundle.in_place(path.parent, with_imports(path, path.parent)))
+def _with_packages(entry: Entry) -> Entry:
+    """A program's imports cannot all be read, so whatever lies in the usual folders counts as imported."""
+    root = entry.bundle.root
+    usual = [root, *entry.folder.iterdir(), *entry.folder.glob("src/*")]
+    start = entry.path.parent if entry.path else entry.folder
+    packages = own_packages(entry.files(), start, Tree.of_copy(root), [path.stem for path in usual])
+    return replace(entry, packages=packages)
 
 
 def _redirected(entry: Entry, original: Path, copy: Path) -> Entry:

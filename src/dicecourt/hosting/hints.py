@@ -10,10 +10,10 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 
 from dicecourt.entries.entry import Entry
+from dicecourt.entries.lone_files import OWN_FOLDER
 from dicecourt.support.processes import MEGABYTE
 from dicecourt.support.words import fold
 
-OWN_FOLDER = "put the bot and all that it needs in a folder of its own, and enter the folder"
 PROGRAM_HINT = "; --sandbox shows it only its own files and its runtime, lets it write only to /tmp, and has no network"
 _MISSING_FILE = re.compile(r"No such file or directory: '([^']+)'|FileNotFoundError: (.+) not found")
 _MISSING_MODULE = re.compile(r"(?:No module named|cannot import name) '(\w+)")

@@ -10,8 +10,9 @@ from dicecourt.hosting.remote cimport RemotePlayer
 @cython.locals(data=bytes, more=bytes)
 cdef bytes _receive(int requests)
 cdef _catch_up(History history, EngineState state, StateCodec codec, bytes question)
-@cython.locals(player=Player, state=EngineState, writer=ByteWriter, codec=StateCodec, history=History, request=bytes)
-cdef _serve(int requests, int replies)
+@cython.locals(state=EngineState, writer=ByteWriter, codec=StateCodec, history=History, request=bytes)
+@cython.locals(code=int, is_metered=bint, before=int64_t, bots_cpu=int64_t)
+cdef _serve(int requests, int replies, Player player, game)
 
 cdef class IsolatedPlayer(RemotePlayer):
     cdef History _history
@@ -22,3 +23,6 @@ cdef class IsolatedPlayer(RemotePlayer):
     @cython.locals(codec=StateCodec, byte=int)
     cdef bytes _question(self, EngineState masked)
     cdef _exchange(self, bytes request, int64_t deadline)
+
+cdef class ForkedPlayer(IsolatedPlayer):
+    pass

@@ -6,22 +6,28 @@ import pickle
 import signal
 import struct
 import sys
+import time
+from functools import partial
 from typing import cast
 
 import msgspec
 
 from dicecourt.core.action import ByteWriter
-from dicecourt.core.engine.player import Forfeit, History
+from dicecourt.core.engine.player import Forfeit, History, Player
 from dicecourt.core.engine.state import EngineState, StateCodec
+from dicecourt.core.game import Game
 from dicecourt.core.modules import file_of, load_callers_module, load_plugin_file, package_of
 from dicecourt.core.state import new_engine_state
-from dicecourt.entries.entry import EntryChanged
+from dicecourt.entries.entry import Entry, EntryChanged
+from dicecourt.hosting import prints
+from dicecourt.hosting.fork import Fork
 from dicecourt.hosting.hints import hint_for
-from dicecourt.hosting.limits import SECOND, tell_stack_to
+from dicecourt.hosting.limits import HOST_BYTES, SECOND, tell_stack_to
 from dicecourt.hosting.loading import Home, load_here
-from dicecourt.hosting.remote import RemotePlayer
+from dicecourt.hosting.remote import Channel, RemotePlayer
 from dicecourt.support import clock, native
 from dicecourt.support.errors import cause
+from dicecourt.support.processes import peak_memory, shortage_as_host_error
 
 frame = struct.Struct("<?I").pack  # before each request: whether it is a state to choose in, and its length
 
@@ -52,50 +58,62 @@ def _catch_up(history: History, state: EngineState, codec: StateCodec, question:
     state.transfer_all(codec)
 
 
-def _serve(requests: int, replies: int) -> None:
+def _receive_entry(requests: int, replies: int) -> tuple[Entry, Game]:
     plugins, search_path, module = pickle.loads(_receive(requests)[5:])
     sys.path += [folder for folder in search_path if folder not in sys.path]
     for path in plugins:
         load_plugin_file(path)
     _reply(replies, None)
-    try:
-        pickled = _receive(requests)[5:]
-        if module:
-            load_callers_module(*module)
-        entry, game = pickle.loads(pickled)
-        player, name = load_here(entry, game, Home.OWN)
-    except Exception as error:
-        _send_forfeit(replies, error if isinstance(error, Forfeit) else Forfeit("crash", cause(error)))
-        return
-    _reply(replies, name[:200])
+    pickled = _receive(requests)[5:]
+    if module:
+        load_callers_module(*module)
+    return cast("tuple[Entry, Game]", pickle.loads(pickled))
+
+
+def _serve(requests: int, replies: int, player: Player, game: Game) -> None:
     writer = ByteWriter()
     codec = StateCodec()
+    state = new_engine_state(game, ["a"] * game.seats[0], 0)  # until the first game begins
+    history = History(state, 0)
+    is_metered = False  # reading the CPU clock costs as much as a quick decision, so it waits to be asked for
+    bots_cpu = 0
     while True:
         request = _receive(requests)
         try:
-            if not request[0]:
-                kind, *details = pickle.loads(request[5:])
-                if kind == "begin":
-                    names, seat, seed = details
-                    state = new_engine_state(game, names, 0)
-                    player.begin(state, seat, seed)
-                    history = cast("History", player.recorder)
-                else:
-                    _catch_up(history, state, codec, details[0])
-                    player.show_end(state, details[1])
-                _reply(replies, int(player.wants_end()))
-            else:
+            if request[0]:
                 _catch_up(history, state, codec, request)
-                writer.number(player.pick(state))
+                before = time.thread_time_ns() if is_metered else 0
+                code = player.pick(state)
+                if is_metered:
+                    bots_cpu += time.thread_time_ns() - before
+                writer.number(code)
                 writer.close(b"\n")
                 native.send(replies, writer.take())
+                continue
+            kind, *details = pickle.loads(request[5:])
+            if kind == "meter":
+                is_metered = True
+                _reply(replies, time.thread_time_ns() - bots_cpu)
+                continue
+            if kind == "begin":
+                names, seat, seed = details
+                state = new_engine_state(game, names, 0)
+                before = time.thread_time_ns()
+                player.begin(state, seat, seed)
+                bots_cpu += time.thread_time_ns() - before
+                history = cast("History", player.recorder or History(state, seat))  # a compiled bot keeps none
+            else:
+                _catch_up(history, state, codec, details[0])
+                player.show_end(state, details[1])
+            _reply(replies, int(player.wants_end()))
         except Forfeit as forfeit:
             _send_forfeit(replies, forfeit)
         except EntryChanged as error:  # the worker does not take a bot's word for it, and looks for itself
             _send_forfeit(replies, Forfeit("crash", str(error)))
 
 
-def main() -> None:
+def main(inherited: tuple[Entry, Game] | None = None) -> None:
+    """Host one bot. A new interpreter is sent its entry and game, and a fork has inherited them."""
     # The pipes move aside, so that the bot can neither print into the replies nor read the requests by accident.
     requests = os.dup(0)
     replies = os.dup(1)
@@ -104,7 +122,16 @@ def main() -> None:
     sys.stdout = sys.stderr
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     tell_stack_to(replies)
-    _serve(requests, replies)
+    if inherited:
+        _receive(requests)
+    try:
+        entry, game = inherited or _receive_entry(requests, replies)
+        player, name = load_here(entry, game, Home.OWN)
+    except Exception as error:
+        _send_forfeit(replies, error if isinstance(error, Forfeit) else Forfeit("crash", cause(error)))
+        return
+    _reply(replies, name[:200])
+    _serve(requests, replies, player, game)
 
 
 _HOST = (sys.executable, "-P", "-c", "from dicecourt.hosting.isolated import main; main()")
@@ -149,6 +176,10 @@ class IsolatedPlayer(RemotePlayer):
             raise self._out_of_step()
         return code
 
+    def protocol_cpu(self) -> int:
+        used = self._ask(("meter",), self.load_deadline()) if self.channel.is_open else 0
+        return used if isinstance(used, int) else 0
+
     def wants_end(self) -> bool:
         return self._wants_end
 
@@ -185,3 +216,22 @@ class IsolatedPlayer(RemotePlayer):
     def _out_of_step(self) -> Forfeit:
         self.channel.close()
         return Forfeit("illegal", "its process wrote something that is no answer")
+
+
+class ForkedPlayer(IsolatedPlayer):
+    """For a class that a Python caller gave. Only a fork has it just as it is, with all that the caller has set."""
+
+    def load(self) -> str:
+        limits = self.settings.limits
+        with shortage_as_host_error(), prints.own_pipe(False) as errors:
+            process = Fork(partial(main, (self.entry, self.settings.game)), errors)
+        inherited = max(0, peak_memory(process.pid) - HOST_BYTES)
+        self.channel = Channel(process, limits.memory if limits else 0, inherited)
+        self.channel.tells_stack = True
+        try:
+            name = self._ask(None, self.load_deadline())
+            self.channel.check_memory()
+        except Forfeit:
+            self.channel.close()
+            raise
+        return str(name)

@@ -25,6 +25,7 @@ from dicecourt.support.processes import MEGABYTE
 from dicecourt.support.words import listing, quoted
 
 SECOND = 1_000_000_000
+HOST_BYTES = 64 * MEGABYTE  # more than Python and dicecourt take of the memory of a bot's own process
 
 
 class Limits(msgspec.Struct, frozen=True):

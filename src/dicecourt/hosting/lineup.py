@@ -8,9 +8,9 @@ from pathlib import Path
 from dicecourt.catalog import Catalog
 from dicecourt.core.engine.player import Player
 from dicecourt.core.game import Game
-from dicecourt.core.modules import SCRIPT, package_of
+from dicecourt.core.modules import SCRIPT
 from dicecourt.entries.entry import Entry
-from dicecourt.hosting.isolated import IsolatedPlayer
+from dicecourt.hosting.isolated import ForkedPlayer, IsolatedPlayer
 from dicecourt.hosting.limits import HostSettings, Limits
 from dicecourt.hosting.loading import Home, is_compiled, load_here
 from dicecourt.hosting.program import ProgramPlayer
@@ -32,7 +32,7 @@ class Lineup:
     clocks: tuple[float, float] | None = None  # the move and game times that bots are told where no limits hold
     is_debugged: bool = False  # every Python bot then runs in the user's own process
     judge_files: tuple[Path, ...] = ()  # of an author's judge, with its main file first
-    moved_out: frozenset[int] = frozenset()  # entries that turned out not to be self-contained
+    moved_out: frozenset[int] = frozenset()  # entries whose games in a worker would be in doubt
     # It travels with the lineup, since Dask gives its workers a seed of its own.
     hash_seed: dict[str, str] = field(default_factory=variables)
 
@@ -52,18 +52,17 @@ class Lineup:
         """Is any entrant other than a compiled bot of ours?"""
         return not all(is_compiled(entry.bot) for entry in self.entries)
 
+    def has_own_process(self, entrant: int) -> bool:
+        entry = self.entries[entrant]
+        if entry.command or entrant in self.moved_out:
+            return True
+        if is_compiled(entry.bot):
+            return False
+        return self.isolate or not (self.is_debugged or entry.is_self_contained)
+
     def shares_process(self, entrant: int) -> bool:
         """Does this entrant's own code run in the process that plays the games?"""
-        entry = self.entries[entrant]
-        if self.isolate or entry.command or is_compiled(entry.bot) or entrant in self.moved_out:
-            return False
-        has_helpers_or_data = entry.bundle.is_copy or len(entry.bundle.files) > 1
-        return self.is_debugged or not (has_helpers_or_data and self.can_move_out(entrant))
-
-    def can_move_out(self, entrant: int) -> bool:
-        """A class that the caller gave or that is installed is a module like any other, and stays in the worker."""
-        entry = self.entries[entrant]
-        return entry.bot is None or (not entry.is_class and package_of(entry.bot) is not None)
+        return not (self.has_own_process(entrant) or is_compiled(self.entries[entrant].bot))
 
     def needs_hash_seed(self) -> bool:
         """Do Python bots run in the workers, all of which a new interpreter could load just as they are?"""
@@ -73,9 +72,12 @@ class Lineup:
     def load(self, entrant: int) -> tuple[Player, str]:
         """The player, and what the bot calls itself. Raises `Forfeit` if it cannot be loaded."""
         entry = self.entries[entrant]
-        if self.shares_process(entrant) or is_compiled(entry.bot):
+        if not self.has_own_process(entrant):
             return load_here(entry, self.game, Home.CALLER if self.is_debugged else Home.WORKER)
-        player = (ProgramPlayer if entry.command else IsolatedPlayer)(self.host_settings, entry)
+        kind = (
+            ProgramPlayer if entry.command else ForkedPlayer if entry.is_class and not self.isolate else IsolatedPlayer
+        )
+        player = kind(self.host_settings, entry)
         return player, player.load()
 
 

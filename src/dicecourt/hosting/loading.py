@@ -53,7 +53,8 @@ class EntryPackage(UserPackage):
         folders = [main.parent]
         if bundle.is_copy:  # its author may have started it from any folder above it, or from beside the whole project
             folders += [entry.folder, *[folder for folder in main.parents if folder.is_relative_to(bundle.root.parent)]]
-        super().__init__(f"dicecourt_entry_{next(_numbers)}", main, list(dict.fromkeys(folders)))
+        folders += entry.packages.values()
+        super().__init__(f"dicecourt_entry_{next(_numbers)}", main, list(dict.fromkeys(folders)), entry.packages)
         self._entry = entry
         self._home = home
         self._digests = {} if bundle.is_copy else {bundle.root / name: sha for name, sha in bundle.files.items()}
@@ -113,7 +114,7 @@ def load_here(entry: Entry, game: Game, home: Home = Home.CALLER) -> tuple[Playe
     try:
         if path:
             package = EntryPackage(entry, path, home)
-        visit = _Visit(package, entry.folder if entry.bundle.is_copy else None) if package else None
+        visit = _Visit(package, entry.folder if entry.has_own_folder else None) if package else None
         if visit and home is not Home.CALLER:
             if path or home is Home.OWN:
                 _for_good.enter_context(visit())

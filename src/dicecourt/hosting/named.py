@@ -24,7 +24,7 @@ from dicecourt.support.errors import DicecourtError, DicecourtWarning
 class NamedBot:
     cls: type[Bot]
     parameters: dict[str, Any]
-    # For a folder or an archive, which runs in a copy: a context for each call, and the owner of that copy.
+    # For an entry that runs in a folder of its own: a context for each call, and the owner of that copy.
     visit: Callable[[], contextlib.AbstractContextManager[None]] | None = None
     resolver: Resolver | None = None
 
@@ -44,7 +44,7 @@ def named_bot(name: str, game: Game, catalog: Catalog, parameters: Mapping[str, 
         raise DicecourtError(f"{name} cannot be loaded: {problem.detail}") from None
     if not isinstance(player, PythonPlayer):
         raise DicecourtError(f"{name} only imports a built-in bot; give that bot's name")
-    return NamedBot(player.bot, player.parameters, player.visit if entry.bundle.is_copy else None, resolver)
+    return NamedBot(player.bot, player.parameters, player.visit if entry.has_own_folder else None, resolver)
 
 
 def _warn(message: str) -> None:

@@ -12,7 +12,7 @@ cdef class Channel:
     cdef readonly bint is_open
     cdef public double lingering
     cdef public bint tells_stack
-    cdef object _pipes, _news, _room, _memory
+    cdef object _pipes, _news, _room, _memory, _inherited
     cdef int _to, _from
     cdef bytes _unsent
     cdef list _processes

@@ -5,12 +5,12 @@ import os
 import select
 import signal
 import subprocess
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
 from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.entries.entry import Entry
 from dicecourt.hosting import limits, prints
+from dicecourt.hosting.fork import Fork
 from dicecourt.hosting.hints import hint_for_memory
 from dicecourt.hosting.limits import SECOND, HostSettings
 from dicecourt.hosting.sandbox import confined
@@ -35,28 +35,10 @@ _RECOUNT_NANOSECONDS = 250_000_000
 class Channel:
     """Never blocks past a deadline. After any `Forfeit` from it, the process and its children are gone."""
 
-    def __init__(
-        self,
-        command: Sequence[str],
-        folder: Path | None,
-        environment: Mapping[str, str] | None,
-        memory: int,
-        is_sealed: bool,
-    ) -> None:
-        try:
-            with shortage_as_host_error(), prints.own_pipe(is_sealed) as errors:
-                self.process = subprocess.Popen(
-                    command,
-                    bufsize=0,
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    stderr=errors,
-                    cwd=folder,
-                    env=environment,
-                    process_group=0,
-                )
-        except (OSError, ValueError) as error:
-            raise Forfeit("crash", f"cannot start {command[0]}: {getattr(error, 'strerror', error)}") from None
+    def __init__(self, process: "subprocess.Popen[bytes] | Fork", memory: int, inherited: int = 0) -> None:
+        """`inherited` is the memory that a fork was born with, which is not held against its bot."""
+        self.process = process
+        self._inherited = inherited
         assert self.process.stdin and self.process.stdout
         self._pipes = self.process.stdin, self.process.stdout
         self._to, self._from = (pipe.fileno() for pipe in self._pipes)
@@ -155,11 +137,11 @@ class Channel:
         peaks = [peak_memory(pid) for pid in self._processes]
         self.peak_memory = max(self.peak_memory, *peaks)
         # Their sum counts a shared page many times. The true figure is slow to get, so it is got often only if needed.
-        interval = _MEASURE_NANOSECONDS if 0 < self._memory < sum(peaks) else _RECOUNT_NANOSECONDS
+        interval = _MEASURE_NANOSECONDS if 0 < self._memory < sum(peaks) - self._inherited else _RECOUNT_NANOSECONDS
         if sum(peaks) > self.peak_memory and self._measured_at - self._weighed_at > interval:
             self.peak_memory = max(self.peak_memory, sum(map(share_of_memory, self._processes)))
             self._weighed_at = native.nanoseconds()
-        if 0 < self._memory < self.peak_memory:
+        if 0 < self._memory < self.peak_memory - self._inherited:
             hint = hint_for_memory(self._processes, self._memory)
             self.close()
             raise limits.out_of_memory(self._memory, hint)
@@ -200,8 +182,21 @@ class RemotePlayer(Player):
         environment = os.environ | hash_seed.variables()
         if self.settings.sandbox:
             command, environment = confined(command, self.entry, self.settings)
-        memory = self.settings.limits.memory if self.settings.limits else 0
-        self.channel = Channel(command, folder, environment, memory, self.settings.sandbox)
+        try:
+            with shortage_as_host_error(), prints.own_pipe(self.settings.sandbox) as errors:
+                process = subprocess.Popen(
+                    command,
+                    bufsize=0,
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=errors,
+                    cwd=folder,
+                    env=self.entry.environment(environment),
+                    process_group=0,
+                )
+        except (OSError, ValueError) as error:
+            raise Forfeit("crash", f"cannot start {command[0]}: {getattr(error, 'strerror', error)}") from None
+        self.channel = Channel(process, self.settings.limits.memory if self.settings.limits else 0)
 
     def load_deadline(self) -> int:
         seconds = min(self.settings.limits.load_time, 1e9) if self.settings.limits else 1e9
@@ -213,6 +208,10 @@ class RemotePlayer(Player):
 
     def start_allowance(self) -> int:
         """Nanoseconds that its next answer may take on top of the limits, since it may still be starting."""
+        return 0
+
+    def protocol_cpu(self) -> int:
+        """Return the nanoseconds of its process's CPU time that were ours and not the bot's, where that is known."""
         return 0
 
     def prepare(self) -> None:

@@ -10,13 +10,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
+from dicecourt.core.engine.player import Forfeit
+from dicecourt.core.game import Game
 from dicecourt.core.modules import file_of
 from dicecourt.entries import building
 from dicecourt.entries.entry import Entry
+from dicecourt.entries.lone_files import OWN_FOLDER
 from dicecourt.hosting.hints import hint_for_build
 from dicecourt.hosting.limits import HostSettings
 from dicecourt.support import hash_seed
 from dicecourt.support.errors import DicecourtError
+from dicecourt.support.words import listing
 
 SCRATCH = Path("/tmp")
 LOWEST_VERSION = (0, 8)  # the first that can both cap a tmpfs and forbid further user namespaces
@@ -39,25 +43,39 @@ _BUILD_MEMORY = 2 << 30
 _COMPILERS = "cc", "c++", "javac", "rustc", "go", "node", "python3"  # which a Makefile may call
 
 
+def _unavailable(cause: str, cure: str) -> DicecourtError:
+    return DicecourtError(
+        f"the bots are to run in the sandbox, but {cause}. Either {cure}, "
+        "or if you trust every bot with your files, give --no-sandbox --isolate"
+    )
+
+
 @cache
 def _bubblewrap() -> str:
     path = shutil.which("bwrap")
     if path is None:
-        raise DicecourtError("--sandbox needs bubblewrap (Linux): install that package, or give --no-sandbox --isolate")
+        raise _unavailable("that needs bubblewrap, on Linux", "install it (apt install bubblewrap)")
     version = subprocess.run([path, "--version"], capture_output=True, text=True).stdout.strip()
     if tuple(map(int, re.findall(r"\d+", version))) < LOWEST_VERSION:
         lowest = ".".join(map(str, LOWEST_VERSION))
-        raise DicecourtError(
-            f"--sandbox needs bubblewrap {lowest} or later, not {version or path}; or give --no-sandbox --isolate"
-        )
+        raise _unavailable(f"that needs bubblewrap {lowest} or later, not {version or path}", "upgrade it")
     return path
 
 
-def check_available(settings: HostSettings) -> None:
-    command, environment = confined([sys.executable, "-S", "-c", ""], Entry(""), settings)
+def check_available(game: Game) -> None:
+    """Call this before any entry is built, or each build would fail as if by its own fault."""
+    command, environment = confined([sys.executable, "-S", "-c", ""], Entry(""), HostSettings(game))
     trial = subprocess.run(command, env=environment, capture_output=True, text=True, stdin=subprocess.DEVNULL)
     if trial.returncode:
-        raise DicecourtError(f"--sandbox cannot confine a bot on this system: {trial.stderr.strip() or 'bwrap failed'}")
+        cause = f"bubblewrap cannot confine a bot on this system ({trial.stderr.strip() or 'bwrap failed'})"
+        raise _unavailable(cause, "allow it user namespaces")
+
+
+def check_data_is_shown(entry: Entry) -> None:
+    """Raise `Forfeit` for a lone file with data beside it. That could be anyone's, and the bot may need it."""
+    beside = [path for path in entry.bundle.data if path.is_relative_to(entry.bundle.root)]
+    if hidden := sorted(str(path.relative_to(entry.bundle.root)) for path in {*beside} - {*entry.bundle.paths()}):
+        raise Forfeit("crash", f"it names {listing(hidden, 'and', 5)}, which the sandbox hides; {OWN_FOLDER}")
 
 
 def confined(command: Sequence[str], entry: Entry, settings: HostSettings) -> tuple[list[str], dict[str, str]]:
@@ -72,6 +90,8 @@ def confined(command: Sequence[str], entry: Entry, settings: HostSettings) -> tu
     sealed = sorted({str(path.parents[-3]) for path in [*mounts.real, *mounts.links] if SCRATCH in path.parent.parents})
     words += [word for folder in sealed for word in ("--tmpfs", folder)]
     words += mounts.words()
+    if entry.path and entry.has_own_folder:
+        words += ["--dir", str(entry.folder)]
     for secret in _within(mounts.real, rivals.real_paths, own):
         words += ["--tmpfs", str(secret)] if secret.is_dir() else ["--ro-bind", os.devnull, str(secret)]
         sealed += [str(secret)] * secret.is_dir()

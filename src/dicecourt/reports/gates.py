@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, astuple, fields
 
 from dicecourt.reports.formats import CI_FORMS, Case, as_json, as_table, as_text, duration, format_cases, passed_if
-from dicecourt.results.gates import Benchmark, Comparison, Examination, Rate
+from dicecourt.results.gates import Benchmark, Comparison, Examination, Rate, warnings_about
 from dicecourt.results.standings import adjusted_cells
 from dicecourt.results.verification import Verification
 from dicecourt.support.words import counted, listing
@@ -53,10 +53,7 @@ def _comparison_notes(found: Comparison) -> list[Case]:
         verdict = {True: "within", False: "OVER", None: "too few games to hold it to"}[found.fast_enough]
         message = f"CPU time a decision: {measured}, {verdict} the limit of {found.max_slowdown:g}%"
         notes.append(Case("slowdown", passed_if(found.fast_enough), message))
-    if found.old_forfeits:
-        message = f"{found.old} forfeited {counted(found.old_forfeits, 'time')}, which flatters {found.new}"
-        notes.append(Case("old forfeits", "warning", f"warning: {message}"))
-    return notes
+    return notes + [Case(name, "warning", message) for name, message in warnings_about(found).items()]
 
 
 def format_examinations(entries: Sequence[Examination], form: str) -> str:

@@ -5,14 +5,13 @@ import warnings
 from dicecourt.core.engine.player import REASONS
 from dicecourt.reports.formats import Cells, as_json, as_table, as_text, duration
 from dicecourt.results.adjusted import ADJUSTED_KEYS
-from dicecourt.results.standings import ADJUSTED_HEADERS, Results, Standing, adjusted_cells, places
+from dicecourt.results.standings import ADJUSTED_HEADERS, Results, Standing, adjusted_cells, places, seed_text
 from dicecourt.support.errors import DicecourtWarning
 from dicecourt.support.words import counted
 
 _MAX_IN_NAMED_MATRIX = 10
 _MAX_IN_FULL_MATRIX = 200
 _LEADERS = 30  # how many a larger field's matrix shows
-_ADJUSTED_CAVEAT = "adjusted figures hold only if no bot can foresee the dice, as by recalling a paired game"
 _SHARED_NOTE = "rival forfeits are games that nobody won because a rival forfeited; the others shared the point"
 _CSV_FIELDS = (
     "name", "games", "wins", "draws", "forfeits", "score", "score_low", "score_high", "elo", "elo_low", "elo_high",
@@ -55,7 +54,7 @@ def format_results(results: Results, form: str) -> str:
 
 def _without_luck(results: Results, form: str) -> list[str]:
     rows = [[row.name, *cells] for row in results.standings if (cells := adjusted_cells(row))]
-    return [as_table(["bot", *ADJUSTED_HEADERS], rows, form), as_text(_ADJUSTED_CAVEAT, form)] if rows else []
+    return [as_table(["bot", *ADJUSTED_HEADERS], rows, form)] if rows else []
 
 
 def headline(results: Results) -> str:
@@ -64,7 +63,7 @@ def headline(results: Results) -> str:
     work = f"{counted(results.games, 'game')}, {counted(results.decisions, 'decision')} in {duration(results.seconds)}"
     if (played := getattr(results, "played", None)) is not None:  # only a league has this
         work += f", {played:,} played by this call"
-    return f"{results.game}: {work} ({results.engine} engine), seed {results.seed}"
+    return f"{results.game}: {work} ({results.engine} engine), {seed_text(results)}"
 
 
 def forfeits_text(row: Standing) -> str:

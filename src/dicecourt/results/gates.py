@@ -44,6 +44,7 @@ class Comparison(Summarised):
     adjusted_elo_low: float | None = None
     adjusted_elo_high: float | None = None
     judge: str | None = None
+    always_tied: bool = False  # the two entries differ, and yet tied every deal
 
     def _summary(self) -> Summary:
         gate = {True: "passed", False: "failed", None: "undecided"}[self.passed]
@@ -52,6 +53,7 @@ class Comparison(Summarised):
         notes = (
             [] if self.slowdown is None else [f"CPU time {self.slowdown:+.0f}%, with {self.max_slowdown:g}% allowed"]
         )
+        notes += warnings_about(self).values()
         if self.judge:
             ends = f"{self.adjusted_elo_low:+.0f} to {self.adjusted_elo_high:+.0f}"
             notes.append(f"tested without luck: score {self.adjusted_score:.3f}, elo {self.adjusted_elo:+.0f} ({ends})")
@@ -60,6 +62,20 @@ class Comparison(Summarised):
             [["verdict", "score", "elo", "95%", "forfeits", "old's forfeits"], row],
             notes,
         )
+
+
+def warnings_about(found: Comparison) -> dict[str, str]:
+    """Return the warnings that go with a verdict, each by a short name."""
+    warnings = {}
+    if found.old_forfeits:
+        times = counted(found.old_forfeits, "time")
+        warnings["old forfeits"] = f"warning: {found.old} forfeited {times}, and those deals are left out"
+    if found.always_tied:
+        warnings["always tied"] = (
+            f"warning: {found.new} and {found.old} differ, and yet tied every deal; "
+            "if the change should alter play, both may be using the same code or data"
+        )
+    return warnings
 
 
 @dataclass(frozen=True)

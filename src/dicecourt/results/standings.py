@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from dicecourt.results.gates import Comparison
 
 
-SETUP_VERSION = 1
+SETUP_VERSIONS = 1, 2  # 2 is a league whose tables have their own deals, which an earlier release would misread
 Kind = Literal["run", "league"]
 
 
@@ -35,7 +35,7 @@ Kind = Literal["run", "league"]
 class RunSetup:
     """The fields are the keys of `setup` in the JSON. One that is added later needs a default."""
 
-    version: int = SETUP_VERSION
+    version: int = 1
     kind: Kind
     labels: list[str]  # in the schedule's order
     seats: int
@@ -61,9 +61,9 @@ class RunSetup:
     references: list[str] = field(default_factory=list)  # the labels of those that are rated but take no place
     ring: bool = False
 
-    def schedule(self, seed: int) -> Schedule:
-        schedule = Schedule(len(self.labels), self.seats, seed, self.gauntlet, self.pairing, self.mirror)
-        return schedule.as_league(self.labels, self.ring) if self.kind == "league" else schedule
+    @property
+    def has_own_deals(self) -> bool:
+        return self.version >= 2
 
 
 ADJUSTED_HEADERS = ("adjusted score", "95%", "adjusted elo", "95%")
@@ -152,9 +152,13 @@ class RunInfo(msgspec.Struct, frozen=True, omit_defaults=True):
     references: list[str] = msgspec.field(default_factory=list)
 
 
-def code_hash_of(digests: Sequence[str], labels: Sequence[str], board_hash: str, game_files: Mapping[str, str]) -> str:
+def code_hash_of(
+    digests: Sequence[str], labels: Sequence[str], board_hash: str, game_files: Mapping[str, str], has_own_deals: bool
+) -> str:
     """What `--expect` checks: all that the words of a command name but do not spell out."""
-    parts = list(digests), list(labels), board_hash, sorted(game_files.values())
+    parts: tuple[object, ...] = list(digests), list(labels), board_hash, sorted(game_files.values())
+    if has_own_deals:
+        parts += ("own deals",)
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:12]
 
 
@@ -181,7 +185,7 @@ class Results(Summarised):
     rulings: list[Ruling] = field(default_factory=list, kw_only=True)
 
     def _summary(self) -> Summary:
-        source = f"seed {self.seed}" if self.seed else "from transcripts"
+        source = seed_text(self) if self.seed else "from transcripts"
         notes = [f"skipped {each.source}: {each.cause}" for each in self.skipped]
         notes += [f"ruling of {each}" for each in self.rulings]
         return Summary(
@@ -189,6 +193,16 @@ class Results(Summarised):
             summary_rows(self.standings, "bot" if self.seed else "player"),
             notes,
         )
+
+
+def is_live(results: Results) -> bool:
+    """Say whether more games will be dealt from its seed, which only the JSON may then hold."""
+    setup = results.setup
+    return setup is not None and (setup.kind == "league" or results.games < setup.games)
+
+
+def seed_text(results: Results) -> str:
+    return "seed withheld" if is_live(results) else f"seed {results.seed}"
 
 
 def summary_rows(standings: Sequence[Standing], entrant: str = "bot") -> list[list[str]]:
@@ -211,9 +225,15 @@ def adjusted_cells(row: "Standing | Comparison") -> list[str]:
 
 
 def schedule_of(results: Results) -> Schedule:
-    if results.setup is None:
+    setup = results.setup
+    if setup is None:
         raise DicecourtError("these results do not say how their games were scheduled")
-    return results.setup.schedule(int(results.seed))
+    schedule = Schedule(len(setup.labels), setup.seats, int(results.seed), setup.gauntlet, setup.pairing, setup.mirror)
+    if setup.kind == "run":
+        return schedule
+    hashes = {row.name: row.entry_hash for row in results.standings}
+    entries = [hashes.get(label, "") for label in setup.labels] if setup.has_own_deals else []
+    return schedule.as_league(setup.labels, setup.ring, entries)
 
 
 class Totals:

@@ -33,9 +33,10 @@ def league_round_seed(run_seed: int, round_number: int) -> int:
     return int.from_bytes(_hashed("league-round", run_seed, round_number, 16), "little")
 
 
-def league_table_seed(run_seed: int, round_number: int, labels: list[str]) -> int:
-    """Stands in for the run's seed at one table in one round. No label holds a comma."""
-    return int.from_bytes(_hashed(f"league-table/{','.join(labels)}", run_seed, round_number, 16), "little")
+@lru_cache(1)  # a game's dice and its bots' seeds both come from it
+def league_table_seed(run_seed: int, round_number: int, entrants: str) -> int:
+    """Stands in for the run's seed at one table in one round."""
+    return int.from_bytes(_hashed(f"league-table/{entrants}", run_seed, round_number, 16), "little")
 
 
 def ring_place(run_seed: int, round_number: int, label: str) -> int:

@@ -11,6 +11,7 @@ from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.schedule import seeds
 
 Table = tuple[int, ...]
+Lane = tuple[int, int]  # a rotation and a group of deals. No two games of one lane have the same dice
 MAX_GAMES_A_ROUND = 20_000
 _MAX_IN_ALL_PAIRS = 500
 
@@ -40,6 +41,9 @@ class Schedule(msgspec.Struct, frozen=True, dict=True):
     def shares_deals(self) -> bool:
         """Whether several tables play from one game seed."""
         return False
+
+    def lane_of(self, deal: int, rotation: int) -> Lane:
+        return rotation, deal % self.table_count if self.shares_deals else 0
 
     def deals_for(self, games: int) -> int:
         """Whole rounds, or whole deals where the tables are drawn."""
@@ -101,8 +105,9 @@ class Schedule(msgspec.Struct, frozen=True, dict=True):
     def bot_seeds(self, game: int) -> list[int]:
         return seeds.bot_seeds(self.seed, game - game % self.seats if self.mirror else game, self.seats)
 
-    def as_league(self, labels: Iterable[str], ring: bool) -> "LeagueSchedule":
-        return LeagueSchedule(self.entrants, self.seats, self.seed, False, self.pairing, self.mirror, (*labels,), ring)
+    def as_league(self, labels: Iterable[str], ring: bool, hashes: Iterable[str]) -> "LeagueSchedule":
+        fields = self.entrants, self.seats, self.seed, False, self.pairing, self.mirror
+        return LeagueSchedule(*fields, tuple(labels), ring, tuple(hashes))
 
 
 def rotated(seating: Table, rotation: int) -> Table:
@@ -118,6 +123,9 @@ class LeagueSchedule(Schedule, frozen=True):
 
     labels: tuple[str, ...] = ()
     ring: bool = False
+    # The entries' hashes, which give each table deals of its own. A league begun before release 1.3 has none here,
+    # and gives every table of a round one deal.
+    hashes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if len(self.labels) != self.entrants or list(self.labels) != sorted(set(self.labels)) or self.gauntlet:
@@ -151,20 +159,23 @@ class LeagueSchedule(Schedule, frozen=True):
 
     @property
     def shares_deals(self) -> bool:
-        return self.pairing and self.table_count > 1
+        return self.pairing and self.table_count > 1 and not self.hashes
 
-    def _place_of(self, game: int) -> tuple[int, list[str], int]:
-        """Its round, its table's labels in order, and its rotation."""
-        deal, rotation = divmod(game, self.seats)
-        return deal // self.table_count, [self.labels[entrant] for entrant in self.members(deal)], rotation
+    @cached_property
+    def _names(self) -> tuple[str, ...]:
+        """What stands for each entrant in a table's seed."""
+        return tuple(map("=".join, zip(self.labels, self.hashes, strict=True))) if self.hashes else self.labels
+
+    def _table_seed(self, deal: int) -> int:
+        names = ",".join([self._names[entrant] for entrant in self.members(deal)])
+        return seeds.league_table_seed(self.seed, deal // self.table_count, names)
 
     def game_seed(self, game: int) -> int:
-        if self.pairing:
-            return seeds.league_round_seed(self.seed, game // self.seats // self.table_count)
-        round_number, labels, rotation = self._place_of(game)
-        return seeds.game_seed(seeds.league_table_seed(self.seed, round_number, labels), rotation)
+        deal, rotation = divmod(game, self.seats)
+        if self.pairing and not self.hashes:
+            return seeds.league_round_seed(self.seed, deal // self.table_count)
+        return seeds.game_seed(self._table_seed(deal), 0 if self.pairing else rotation)
 
     def bot_seeds(self, game: int) -> list[int]:
-        round_number, labels, rotation = self._place_of(game)
-        table_seed = seeds.league_table_seed(self.seed, round_number, labels)
-        return seeds.bot_seeds(table_seed, 0 if self.mirror else rotation, self.seats)
+        deal, rotation = divmod(game, self.seats)
+        return seeds.bot_seeds(self._table_seed(deal), 0 if self.mirror else rotation, self.seats)

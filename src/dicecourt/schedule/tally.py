@@ -8,7 +8,7 @@ import msgspec
 
 from dicecourt.core.engine.constants import NOBODY
 from dicecourt.schedule import outcomes
-from dicecourt.schedule.outcomes import OUTCOME, Incident, Thinking, add_thinking
+from dicecourt.schedule.outcomes import OUTCOME, Incident, Thinking
 from dicecourt.schedule.tables import Table, rotated
 
 
@@ -140,11 +140,12 @@ class Batch(msgspec.Struct):
     # For each seat: entrant, nanoseconds, decisions.
     cpu: list[tuple[int, int, int]] = msgspec.field(default_factory=list)
     luck: list[int] = msgspec.field(default_factory=list)  # for each seat of each game, under --adjust-luck
+    log_ends: list[int] = msgspec.field(default_factory=list)  # where each game ends in `log`, as a worker wrote it
 
-    def extend(self, later: "Batch") -> None:
-        self.outcomes += later.outcomes
-        self.log += later.log
-        self.cpu += later.cpu
-        self.luck += later.luck
-        self.incidents += later.incidents
-        add_thinking(self.thinking, later.thinking)
+
+def first_of_each_kind(incidents: Iterable[Incident]) -> list[Incident]:
+    """Return the earliest incident of each kind, in the order of their games."""
+    kinds: dict[object, Incident] = {}
+    for incident in sorted(incidents, key=lambda incident: incident.game):
+        kinds.setdefault(incident.kind, incident)
+    return list(kinds.values())

@@ -21,7 +21,8 @@ from dicecourt.store.manifest import Manifest
 from dicecourt.support.errors import DicecourtError
 from dicecourt.transcripts.writing import games_in_log
 
-LEAGUE_VERSION = 2  # it adds rings, rulings and reference bots, which release 1.1 would misread
+# Version 2 added rings, rulings and reference bots, and 3 each table's own deals and an appeal's open games.
+LEAGUE_VERSION = 3
 _TABLES = (
     """CREATE TABLE calls (
     number INTEGER PRIMARY KEY,
@@ -41,11 +42,16 @@ _TABLES = (
 )
 
 
+GameKey = tuple[str, int, int]  # a table's key, a round and a rotation
+
+
 class Call(msgspec.Struct, frozen=True):
     manifest: Manifest
     anchor: str | None = None
     summary: LeagueCall | None = None  # None until it has finished
     ruling: Ruling | None = None
+    open_games: list[GameKey] | None = None  # of its appeal, those still to be played again. Not in version 2
+    forfeits_again: int = 0  # among its appeal's other games
 
 
 class DealNotes(msgspec.Struct, omit_defaults=True):
@@ -68,6 +74,14 @@ class StoredDeal(NamedTuple):
     notes: DealNotes
 
 
+_ADD_DEAL = "REPLACE INTO deals VALUES (?, ?, ?, ?, ?, ?)"
+
+
+def _row_of(deal: StoredDeal, log: bytes) -> tuple[str, int, bytes, str, int, bytes]:
+    values = deal.key, deal.round, deal.outcomes, json.dumps(msgspec.to_builtins(deal.notes))
+    return *values, checksum_of(*values), zlib.compress(log, 1)
+
+
 class LeagueStore(Store):
     holds = "league"
 
@@ -83,13 +97,16 @@ class LeagueStore(Store):
         self.calls = [decode(text, Call) for _, text, _ in rows]  # oldest first
         self.manifest = self.calls[-1].manifest if self.calls else None
 
-    def record(self, number: int, call: Call) -> None:
+    def record(self, number: int, call: Call, *changed: tuple[StoredDeal, bytes]) -> None:
+        """Store a call, and with it or not at all, these deals and their logs."""
         text = json.dumps(msgspec.to_builtins(call))
         with self._transaction():
             for statement in () if self.is_league else _TABLES:
                 self._database.execute(statement)
             self._database.execute(f"PRAGMA user_version = {LEAGUE_VERSION}")
             self._database.execute("REPLACE INTO calls VALUES (?, ?, ?)", [number, text, checksum_of(number, text)])
+            for deal, log in changed:
+                self._database.execute(_ADD_DEAL, _row_of(deal, log))
         self.is_league = True
         self.calls[number - 1 : number] = [call]
 
@@ -97,9 +114,8 @@ class LeagueStore(Store):
         return {row[0] for row in self._database.execute("SELECT round FROM deals WHERE key = ?", [key])}
 
     def add(self, deal: StoredDeal, log: bytes) -> None:
-        values = deal.key, deal.round, deal.outcomes, json.dumps(msgspec.to_builtins(deal.notes))
-        row = *values, checksum_of(*values), zlib.compress(log, 1)
-        self._write([("REPLACE INTO deals VALUES (?, ?, ?, ?, ?, ?)", row)], len(row[-1]))
+        row = _row_of(deal, log)
+        self._write([(_ADD_DEAL, row)], len(row[-1]))
 
     def deal(self, key: str, round_number: int) -> StoredDeal:
         query = "SELECT outcomes, notes, checksum FROM deals WHERE key = ? AND round = ?"
@@ -141,6 +157,10 @@ class Tables:
             self._keys[members] = hashlib.sha256(entries.encode()).hexdigest()[:32]
         return self._keys[members], deal // self._count
 
+    def has(self, deal: int) -> bool:
+        key, round_number = self._place_of(deal)
+        return round_number in self.store.rounds_of(key)
+
     def lacking(self, max_live: int) -> list[range]:
         """The deals still to play, as stretches of one table's rounds.
 
@@ -149,12 +169,9 @@ class Tables:
         """
         count = self._count
         if self.schedule.is_ring:  # its tables come in the order of their neighbours already
-            places = map(self._place_of, range(self.rounds * count))
-            return [
-                range(deal, deal + 1)
-                for deal, (key, held) in enumerate(places)
-                if held not in self.store.rounds_of(key)
-            ]
+            deals = [deal for deal in range(self.rounds * count) if not self.has(deal)]
+            deals.sort(key=lambda deal: self.schedule.lane_of(deal, 0))  # each change of lane starts the bots afresh
+            return [range(deal, deal + 1) for deal in deals]
         block = max(1, (max_live - 2) // (self.schedule.seats - 1))
 
         def order(table: int) -> list[int]:
@@ -171,22 +188,22 @@ class Tables:
                 start = stop + 1
         return stretches
 
-    def forfeited_by(self, entrant: int) -> list[int]:
-        """The stored games, from 0, in which this entrant forfeited."""
+    def forfeited_by(self, label: str) -> dict[GameKey, int]:
+        """The stored games in which this entrant forfeited, each with its number from 0."""
         seats = self.schedule.seats
-        games = []
+        games = {}
         for deal in range(self.rounds * self._count):
-            if entrant in self.schedule.members(deal):
+            names = [self.schedule.labels[entrant] for entrant in self.schedule.seating(deal)]
+            if label in names and self.has(deal):
                 key, round_number = self._place_of(deal)
-                if round_number in self.store.rounds_of(key):
-                    first_seat = self.schedule.seating(deal).index(entrant)
-                    played = OUTCOME.iter_unpack(self.store.deal(key, round_number).outcomes)
-                    for rotation, (ending, _, _) in enumerate(played):
-                        games += [deal * seats + rotation] * ((first_seat - rotation) % seats in forfeits_in(ending))
+                played = OUTCOME.iter_unpack(self.store.deal(key, round_number).outcomes)
+                for rotation, (ending, _, _) in enumerate(played):
+                    if (names.index(label) - rotation) % seats in forfeits_in(ending):
+                        games[key, round_number, rotation] = deal * seats + rotation
         return games
 
-    def replace_game(self, game: int, batch: Batch) -> None:
-        """Store a game that has been played again, and leave the others of its deal as they were."""
+    def with_game(self, game: int, batch: Batch) -> tuple[StoredDeal, bytes]:
+        """Return a stored deal and its log, with one game replaced by this playing of it."""
         seats = self.schedule.seats
         deal, rotation = divmod(game, seats)
         members = self.schedule.members(deal)
@@ -201,8 +218,7 @@ class Tables:
         notes.incidents += [
             each._replace(game=rotation, entrant=members.index(each.entrant)) for each in batch.incidents
         ]
-        self.store.add(stored._replace(outcomes=bytes(outcomes)), b"".join(logs))
-        self.store.commit()
+        return stored._replace(outcomes=bytes(outcomes)), b"".join(logs)
 
     def keep(self, batch: Batch) -> None:
         """Store some rounds of one table."""

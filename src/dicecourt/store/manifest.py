@@ -1,8 +1,6 @@
 """What a stored run is: enough to refuse any other, and to report on it with no bot at hand."""
 
-import itertools
-import shlex
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import fields
 from functools import cached_property
 from typing import Any
@@ -12,9 +10,10 @@ from msgspec import field
 
 from dicecourt.analysis.judges import OWN
 from dicecourt.core.game import Game
-from dicecourt.results.standings import RunInfo, RunSetup
+from dicecourt.results.publishing import published
+from dicecourt.results.standings import RunInfo, RunSetup, code_hash_of
 from dicecourt.schedule.tables import LeagueSchedule, Schedule
-from dicecourt.settings import DEFAULT_LOAD_SECONDS, SETTINGS, Settings
+from dicecourt.settings import DEFAULT_LOAD_SECONDS, LEAGUE, SETTINGS, Command, Settings
 from dicecourt.support.words import listing, read_pairs
 
 UNCHECKED_IN_VERSION_1 = (
@@ -33,19 +32,24 @@ _REQUIRED: dict[str, Any] = {
     **dict.fromkeys(("--move-time", "--game-time"), int | float),
 }
 # Any other key is left out while it has its default, so a new setting leaves older stores as they are.
-_DEFAULTS: Identity = {each.stored_as: each.default for each in SETTINGS.values() if each.stored_as} | {_JUDGE: "off"}
+_DEFAULTS: Identity = {each.stored_as: each.default for each in SETTINGS.values() if each.stored_as}
+_DEFAULTS |= {_JUDGE: "off", "--on-forfeit": "share"}  # the default when the format was fixed
+LEVELS = "--sandbox", "--isolate"
 
 
-def identity_of(settings: Settings, game: Game, run_info: RunInfo, judge: str) -> Identity:
+def identity_of(settings: Settings, game: Game, labels: Sequence[str], judge: str) -> Identity:
+    """The settings must have their seed and their players."""
     identity = {each.stored_as: getattr(settings, name) for name, each in SETTINGS.items() if each.stored_as}
     identity |= {
         _GAME: game.name,
-        _LABELS: " ".join(run_info.labels),
+        _LABELS: " ".join(labels),
         _BOARD: game.board_hash,
         _JUDGE: judge or "off",
-        "--seed": str(run_info.seed),
+        "--seed": str(settings.seed),
         "--set": ", ".join(f"{key}={value}" for key, value in game.changed_options.items()) or "nothing",
         "--no-pairing": not settings.pairing,
+        "--isolate": settings.isolate or settings.sandbox,
+        "--load-time": settings.load_seconds,
     }
     return {key: value for key, value in identity.items() if key in _REQUIRED or value != _DEFAULTS[key]}
 
@@ -61,6 +65,7 @@ class Code(msgspec.Struct, frozen=True):
     files: dict[str, dict[str, str]]  # by label, the hash of each file of its bundle
     game_options: dict[str, int | str]  # the defaults too
     game_files: dict[str, str]  # of a plugin's game
+    data: dict[str, dict[str, str]] = {}  # by label, the hash of each file that a lone file named when it first played
 
     def differences(self, other: "Code") -> list[str]:
         found = []
@@ -87,6 +92,14 @@ def _changed_files(ours: Mapping[str, str], theirs: Mapping[str, str]) -> str:
     return f" ({listing(names, 'and', 10)})" if names else ""
 
 
+class Request(msgspec.Struct, frozen=True):
+    """What the user asked for, so that whatever continues the run need not ask again."""
+
+    bots: list[str]  # without those of a roster
+    settings: dict[str, Any]  # by name, those that were chosen
+    start: str | None = None  # where the paths start, from the store's folder. None for the current folder
+
+
 class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
     identity: Identity
     sources: dict[str, str]  # version 1's hash of each bot, by label; empty in a run that began in version 2
@@ -98,6 +111,8 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
     code: Code | None = None  # not in version 1
     release: str = ""  # of dicecourt; those up to 1.1 did not say
     verdicts: tuple[int, ...] = ()  # the numbers of games after which `compare` has stopped
+    request: Request | None = None  # up to release 1.2 only the repeat command was stored
+    has_own_deals: bool = False  # it is a league that gives each table its own
 
     def __post_init__(self) -> None:
         """A key that is missing must not pass for one that agrees. The store reports these errors as damage."""
@@ -131,6 +146,7 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
         values = {name: identity[each.stored_as] for name, each in SETTINGS.items() if each.stored_as}
         values["isolate"] = bool(values["isolate"])
         return RunSetup(
+            version=2 if self.has_own_deals else 1,
             kind="run",
             labels=self.run_info.labels,
             seats=schedule.seats,
@@ -149,13 +165,46 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
 
     @cached_property
     def league_schedule(self) -> LeagueSchedule:
-        return self.schedule.as_league(self.run_info.labels, self.setup.ring)
+        hashes = self.run_info.entry_hashes if self.has_own_deals else []
+        return self.schedule.as_league(self.run_info.labels, self.setup.ring, hashes)
+
+    @cached_property
+    def asked(self) -> Request:
+        """The request of the last command that played the run."""
+        if self.request:
+            return self.request
+        command = Command.read(self.run_info.command)
+        settings = {name: value for name, value in command.values().items() if SETTINGS[name].is_repeated}
+        return Request(command.bots, settings)
 
     @property
     def anchor(self) -> str | None:
-        """That of the last command which played the run."""
-        words = shlex.split(self.run_info.command)
-        return next((label for flag, label in itertools.pairwise(words) if flag == "--anchor"), None)
+        anchor = self.asked.settings.get("anchor")
+        return anchor if anchor in self.run_info.labels else None
+
+    @property
+    def is_sandboxed(self) -> bool:
+        return bool(self.identity["--sandbox"])
+
+    @cached_property
+    def public_info(self) -> RunInfo:
+        """What the results say of the run. An earlier release's command gains what it needs to mean the same today."""
+        run_info = self.run_info
+        command = Command.read(run_info.command)
+        setup = self.setup
+        given = dict(command.flags)
+        needed = {}
+        if setup.on_forfeit == "share" and "on_forfeit" not in given:
+            needed["on_forfeit"] = "share"
+        if command.start[1:2] == [LEAGUE] and "expect" not in given:  # without it, the command would change the league
+            needed["expect"] = code_hash_of(
+                run_info.entry_hashes, setup.labels, setup.board_hash, setup.game_files, False
+            )
+        command.flags.extend((name, SETTINGS[name].words(value)) for name, value in needed.items())
+        sources = dict(zip(run_info.labels, run_info.sources, strict=True))
+        has_no_files = [label for label, files in self.code.files.items() if not files] if self.code else []
+        built_in = [label for label in has_no_files if not sources[label].startswith("exec:")]
+        return published(msgspec.structs.replace(run_info, command=str(command)), built_in)
 
     @property
     def deals(self) -> range:
@@ -167,18 +216,10 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
 
         Nor do the keys of the identity in `ignoring` or, with `any_field`, who the entrants are.
         """
-        ours = _DEFAULTS | self.identity
-        theirs = _DEFAULTS | other.identity
         ignored = {*ignoring, _LABELS, "--ring"} if any_field else {*ignoring}
-        if self._load_times() & other._load_times() or not (self.code and other.code):
+        if self._load_times() & other._load_times() or not other.code:
             ignored.add("--load-time")
-        if all(judge != "off" and not judge.startswith(OWN) for judge in (ours[_JUDGE], theirs[_JUDGE])):
-            ignored.add(_JUDGE)  # luck has a mean of zero under any judge, so one release may go on from another
-        found = [
-            f"{'the judge of ' * (key == _JUDGE)}{key} is {_shown(theirs.get(key))}, not {_shown(ours.get(key))}"
-            for key in sorted(ours | theirs, key=lambda key: key.startswith("--"))
-            if key not in ignored and ours.get(key) != theirs.get(key)
-        ]
+        found = self.differences_in_settings(other.identity, ignored)
         if self.code and other.code:
             code = msgspec.structs.replace(self.code, digests={}) if any_field else self.code
             return found + code.differences(other.code)
@@ -186,6 +227,21 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
             return [*found, "only one of them is stored in format 1: run its command again, to bring it up to date"]
         # A label that only one of them has shows as a difference in the list of bots.
         return found + [_edited(label) for label, old in self.sources.items() if other.sources.get(label, old) != old]
+
+    def differences_in_settings(self, identity: Identity, ignoring: Collection[str]) -> list[str]:
+        """A bot plays the same games wherever it runs, so the other may confine the bots more, though never less."""
+        ours = _DEFAULTS | self.identity
+        theirs = _DEFAULTS | identity
+        ignored = {*ignoring, *[level for level in LEVELS if theirs[level]]}
+        if theirs["--load-time"] in self._load_times() or not self.code:
+            ignored.add("--load-time")
+        if all(judge != "off" and not judge.startswith(OWN) for judge in (ours[_JUDGE], theirs[_JUDGE])):
+            ignored.add(_JUDGE)  # luck has a mean of zero under any judge, so one release may go on from another
+        return [
+            f"{'the judge of ' if key == _JUDGE else ''}{key} is {_shown(theirs.get(key))}, not {_shown(ours.get(key))}"
+            for key in sorted(ours | theirs, key=lambda key: key.startswith("--"))
+            if key not in ignored and ours.get(key) != theirs.get(key)
+        ]
 
     def with_judges_of(self, *manifests: "Manifest") -> "Manifest":
         """This run, as having had its luck measured by the judges of those. Several are joined by `+`."""

@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 import msgspec
@@ -15,16 +16,16 @@ from dicecourt.catalog import Catalog
 from dicecourt.entries.entry import Entry, read_parameters
 from dicecourt.hosting.lineup import Lineup
 from dicecourt.hosting.loading import is_compiled
-from dicecourt.results.standings import LeagueResults, Results, Totals, code_hash_of
+from dicecourt.results.standings import LeagueCall, LeagueResults, Results, Totals
 from dicecourt.schedule.outcomes import OUTCOME, Incident
 from dicecourt.schedule.tables import Table, rotated
 from dicecourt.schedule.tally import MAX_PRINTED, Batch
 from dicecourt.store.database import holds_league
 from dicecourt.store.league_folder import Call, LeagueStore, Tables
-from dicecourt.store.manifest import Manifest
+from dicecourt.store.manifest import LEVELS, Manifest
 from dicecourt.store.run_folder import RunStore
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
-from dicecourt.support.files import Paths, as_list
+from dicecourt.support.files import STORE_FILE, Paths, as_list
 from dicecourt.support.words import listing
 from dicecourt.transcripts.model import Transcript
 from dicecourt.transcripts.writing import games_in_log
@@ -42,6 +43,8 @@ class StoredGame(NamedTuple):
 
 
 class StoredRun(Protocol):
+    manifest: Manifest
+
     def results(self, anchor: str | None = None) -> Results: ...
 
     def games(self) -> Generator[StoredGame, None, None]:
@@ -101,7 +104,7 @@ class StoredShards:
         for batch in self._batches():
             totals.add(batch)
         self.warn_if_incomplete(totals.tally.games)
-        return totals.results(manifest.run_info, manifest.engine, manifest.setup)
+        return totals.results(manifest.public_info, manifest.engine, manifest.setup)
 
     def warn_if_incomplete(self, games: int) -> None:
         if games < self.manifest.games:
@@ -168,9 +171,9 @@ def _check_shards(folders: Sequence[str], manifests: Sequence[Manifest]) -> None
     count = first.shard[1]
     holders: dict[int, list[str]] = {}
     for folder, manifest in zip(folders, manifests, strict=True):
-        differences = first.differences(manifest)
+        differences = first.differences(manifest, LEVELS)
         if not differences and newest.code and manifest.code:  # version 1 cannot tell all that differs between these
-            differences = newest.differences(manifest)
+            differences = newest.differences(manifest, LEVELS)
         if manifest.shard[1] != count:
             differences.append(f"it is one of {manifest.shard[1]} shards, not of {count}")
         if differences:
@@ -223,13 +226,8 @@ def results_of(store: LeagueStore, call: Call, anchor: str | None, played: int) 
     totals = Totals.for_schedule(tables.schedule, anchor)
     for batch in tables.batches():
         totals.add(batch)
-    results = totals.results(manifest.run_info, manifest.engine, replace(manifest.setup, kind="league"))
-    command = results.command
-    if " --expect " not in command and manifest.code:  # without it, release 1.1's command would change the league
-        setup = manifest.setup
-        hashes = manifest.run_info.entry_hashes
-        command += " --expect " + code_hash_of(hashes, setup.labels, setup.board_hash, setup.game_files)
-    results = replace(results, command=command, rulings=[each.ruling for each in store.calls if each.ruling])
+    results = totals.results(manifest.public_info, manifest.engine, replace(manifest.setup, kind="league"))
+    results = replace(results, rulings=[each.ruling for each in store.calls if each.ruling])
     return LeagueResults(**vars(results), played=played)
 
 
@@ -248,7 +246,17 @@ class StoredLeague:
         self._folder = folder
         (self._call, self._summary) = finished[-1]
         self.manifest = self._call.manifest
-        self.history = [summary for _, summary in finished]
+        self._finished = finished
+
+    @property
+    def history(self) -> list[LeagueCall]:
+        calls = []
+        for call, summary in self._finished:  # release 1.2 stored every entry's path with its row
+            sources = dict(zip(call.manifest.run_info.labels, call.manifest.public_info.sources, strict=True))
+            calls.append(
+                replace(summary, standings=[replace(row, source=sources[row.name]) for row in summary.standings])
+            )
+        return calls
 
     def results(self, anchor: str | None = None) -> LeagueResults:
         with LeagueStore.for_reading(self._folder) as store:
@@ -286,3 +294,25 @@ def open_stored(folders: Paths) -> StoredRun:
     """Give every shard of a sharded run."""
     names = as_list(folders)
     return StoredLeague(names[0]) if len(names) == 1 and holds_league(names[0]) else StoredShards(names)
+
+
+def stored_manifest(folder: str | Path, is_league: bool | None = None) -> Manifest | None:
+    """Return that of the last command which played in this folder, if any did. `is_league` says what it must hold."""
+    if not Path(folder, STORE_FILE).is_file():
+        return None
+    kind = LeagueStore if (holds_league(folder) if is_league is None else is_league) else RunStore
+    with kind.for_reading(folder) as store:
+        return store.manifest
+
+
+def stored_transcript(folder: str, number: int) -> str | None:
+    """Return one game's. A league's games are numbered for its last call, even if that was stopped."""
+    if not holds_league(folder):
+        with contextlib.closing(StoredShards([folder]).games()) as games:
+            return next((game.transcript() for game in games if game.number == number), None)
+    with LeagueStore.for_reading(folder) as store:
+        if store.manifest is None or number > store.manifest.games:
+            return None
+        deal, rotation = divmod(number - 1, store.manifest.schedule.seats)
+        tables = Tables(store, store.manifest)
+        return games_in_log(tables.log_of(range(deal, deal + 1)))[rotation].decode() if tables.has(deal) else None

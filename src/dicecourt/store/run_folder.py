@@ -17,7 +17,8 @@ from dicecourt.store.manifest import UNCHECKED_IN_VERSION_1, Manifest
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.files import STORE_FILE
 
-STORE_VERSION = 3  # it adds CPU times to the notes of a batch, which release 1.1 would take for damage
+# Version 2 added checksums, 3 the CPU times in a batch's notes, and 4 the manifest's request and data.
+STORE_VERSION = 4
 
 _EXTENT = "CREATE TABLE extent (deals INTEGER NOT NULL, checksum INTEGER NOT NULL)"  # shows a lost last batch
 # Added when a run is started or resumed. No result depends on it, so a store may lack it.

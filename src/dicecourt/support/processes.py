@@ -78,11 +78,11 @@ def die_with_parent(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def descendants(pid: int) -> list[int]:
+def descendants(pid: int, recursive: bool = True) -> list[int]:
     import psutil
 
     try:
-        return [child.pid for child in psutil.Process(pid).children(recursive=True)]
+        return [child.pid for child in psutil.Process(pid).children(recursive)]
     except psutil.Error:
         return []
 

@@ -9,12 +9,13 @@ from dicecourt.catalog import Catalog
 from dicecourt.core.engine.player import Forfeit
 from dicecourt.entries.entry import Entry, read_parameters
 from dicecourt.entries.labels import History, choose_labels
-from dicecourt.entries.resolving import Resolver
+from dicecourt.entries.resolving import Entrant, Resolver, entry_of_class
 from dicecourt.entries.roster import read_roster
 from dicecourt.hosting.lineup import Lineup
 from dicecourt.hosting.loading import is_compiled, load_here
+from dicecourt.hosting.sandbox import check_data_is_shown
 from dicecourt.results.standings import Skipped, find_anchor
-from dicecourt.settings import LEAGUE, Settings
+from dicecourt.settings import LEAGUE, WITHHELD, Settings
 from dicecourt.store.manifest import Manifest
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import fold, quoted, suggestion
@@ -34,6 +35,10 @@ class Field(NamedTuple):
     labels: list[str]
     skipped: list[Skipped]
 
+    @property
+    def hashes(self) -> list[str]:
+        return [entry.digest for entry in self.entries]
+
 
 def with_roster(settings: Settings, catalog: Catalog, game: str) -> tuple[Settings, list[str]]:
     """The settings with the roster's teams among their bots, and the labels of those that handed nothing in."""
@@ -52,7 +57,9 @@ def with_roster(settings: Settings, catalog: Catalog, game: str) -> tuple[Settin
     offered = [bot.name for bot, _ in catalog.offers(game).bots]
     bots = [f"{team.label}={roster.source_of(team, settings.folder, offered)}" for team in teams if team.entry]
     references = [team.label for team in teams if team.is_reference and team.entry]
-    settings = replace(settings, bots=[*settings.bots, *bots], reference=[*settings.reference, *references])
+    is_inherited = "reference" in settings.inherited  # today's roster then has the last word on its own rows
+    others = [label for label in settings.reference if not (is_inherited and fold(label) in lines)]
+    settings = replace(settings, bots=[*settings.bots, *bots], reference=[*others, *references])
     return settings, [team.label for team in teams if not team.entry]
 
 
@@ -63,6 +70,10 @@ def resolved(settings: Settings, resolver: Resolver) -> list[Entry | Skipped]:
     for given in bots:
         if isinstance(given, str) and given.startswith(_CLASS):
             raise DicecourtError(f"{given} was entered from Python: repeat it there, or name it as FILE.py::Class")
+        if isinstance(given, str) and given.endswith(f"={WITHHELD}"):
+            raise DicecourtError(
+                f"{given}: results do not say where an entry lies; put its path in place of {WITHHELD}"
+            )
         try:
             found.append(resolver.resolve(given))
         except DicecourtError as error:
@@ -88,6 +99,8 @@ def admit(
         if isinstance(each, Entry):
             place = next(places)
             try:
+                if settings.sandbox:
+                    check_data_is_shown(each)
                 names.append(load_here(each, lineup.game)[1] if is_compiled(each.bot) else executor.load(place))
                 entrants.append(place)
                 continue
@@ -117,9 +130,10 @@ def admit(
 
 def _check_named(settings: Settings, entries: list[Entry], labels: list[str], skipped: list[Skipped]) -> None:
     """The anchor and the reference bots must be the ones that the organiser means."""
-    find_anchor(settings.anchor, labels)
+    if "anchor" not in settings.inherited:  # a stored one may miss a call
+        find_anchor(settings.anchor, labels)
     absent = {*settings.reference} - {*labels, *[each.label for each in skipped]}
-    if absent and not settings.top:
+    if absent and not settings.top and "reference" not in settings.inherited:
         label = min(absent)
         raise DicecourtError(f"--reference: no entrant is labelled {quoted(label)}{suggestion(label, labels)}")
     built_in = {entry.bot.name: entry.source for entry in entries if entry.bot}
@@ -131,15 +145,12 @@ def _check_named(settings: Settings, entries: list[Entry], labels: list[str], sk
             )
 
 
-def with_known_hashes(
-    field: Field, stored: Manifest | None, expected: str | None, code_hash: Callable[[Sequence[str]], str]
-) -> Field:
-    """Release 1.1 hashed a few entries differently on each Python. The hash that a store or a command has stands."""
+def with_known_hashes(field: Field, stored: Manifest | None, is_expected: Callable[[Sequence[str]], bool]) -> Field:
+    """Earlier releases hashed a few entries differently. The hash that a store or a command has stands."""
     known = set(stored.run_info.entry_hashes) if stored else set()
     choices = itertools.product(*[(entry.digest, *entry.other_digests) for entry in field.entries])
-    for digests in itertools.islice(choices, 1024 if expected else 0):
-        if code_hash(digests) == expected:
-            known.update(digests)
+    for digests in filter(is_expected, itertools.islice(choices, 1024)):
+        known.update(digests)
     return field._replace(entries=[entry.known_by(known) for entry in field.entries])
 
 
@@ -156,6 +167,11 @@ def bot_words(field: Field, catalog: Catalog, with_labels: bool) -> list[str]:
             source = entry.bot.name + "".join(source.partition(":")[1:])
         words.append(f"{label}={source}" if label else source)
     return words
+
+
+def given_words(bots: Sequence[Entrant]) -> list[str]:
+    """How a store keeps the bots that were named."""
+    return [bot if isinstance(bot, str) else f"{_CLASS}{entry_of_class(bot).source}>" for bot in bots]
 
 
 def _can_be_typed(entry: Entry) -> bool:

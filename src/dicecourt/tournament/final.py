@@ -1,21 +1,27 @@
 """The field of a final: the best of a stored run, exactly as they played there."""
 
+from dataclasses import replace
+
 import msgspec
 
 from dicecourt.core.game import Game
 from dicecourt.entries.entry import Entry
 from dicecourt.entries.resolving import Resolver
-from dicecourt.results.standings import Results, Standing, ranked
+from dicecourt.results.standings import Standing, ranked
 from dicecourt.settings import Settings
+from dicecourt.store.reading import StoredRun
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import listing
 from dicecourt.tournament.listener import Listener
 
 
-def finalists(settings: Settings, heats: Results, game: Game, resolver: Resolver, listener: Listener) -> list[Entry]:
+def finalists(settings: Settings, stored: StoredRun, game: Game, resolver: Resolver, listener: Listener) -> list[Entry]:
     """The entries are looked for among the bots that are named or, if none is, where the stored run had them."""
     assert settings.top
     folder = settings.from_
+    heats = stored.results()
+    sources = dict(zip(stored.manifest.run_info.labels, stored.manifest.run_info.sources, strict=True))
+    heats = replace(heats, standings=[replace(row, source=sources[row.name]) for row in heats.standings])
     setup = heats.setup
     if setup and heats.games < setup.games:
         raise DicecourtError(f"{folder}: the run is not complete, so its best are not known; resume it first")
@@ -32,9 +38,10 @@ def finalists(settings: Settings, heats: Results, game: Game, resolver: Resolver
         )
     if game.name != heats.game:
         raise DicecourtError(f"{folder} is of {heats.game}, not {game.name}")
-    options = {key: str(value) for key, value in game.changed_options.items()}
-    if setup and (setup.board_hash, setup.options) != (game.board_hash, options):
-        listener.notice(f"warning: the final's board or options are not those of {folder}; give --board or --set")
+    if setup and setup.board_hash != game.board_hash and "board" in settings.inherited:
+        raise DicecourtError(
+            f"{settings.board} has changed since {folder} was played; give --board to play on it anyway"
+        )
 
     offered = []
     causes = ""

@@ -51,11 +51,6 @@ class ForfeitNotices:
         for incident in incidents:
             if incident.kind in self._kinds_shown:
                 continue
-            if not self._kinds_shown and plan.schedule.seats > 2 and not plan.stand_in and not settings.strict:
-                self._listener.notice(
-                    "warning: a forfeit shares the point out, which at three seats or more can rob a player who is "
-                    "about to win; --on-forfeit play-on prevents that"
-                )
             self._kinds_shown.add(incident.kind)
             label = plan.labels[incident.entrant]
             heading = f"game {incident.game}: {label} forfeits ({incident.reason}): {incident.detail}"
@@ -63,16 +58,13 @@ class ForfeitNotices:
             if is_sandbox_hint(incident.detail):
                 message += f"\nwarning: {label} may fail only because of --sandbox, so its score may mislead"
             if settings.command == LEAGUE:
-                log = str(settings.log or "LOG")
-                bot = f"{label}={run_info.sources[incident.entrant]}"
-                command = shlex.join(["dicecourt", "replay", log, "--game", str(incident.game), "--bot", bot])
-            else:
-                command = repeat(only=incident.game)
-            if settings.sandbox or run_info.seal:  # the command gives the seed away, so it waits for the end
-                self._held_commands.append(f"repeat game {incident.game} with: {command}")
+                words = ["dicecourt", "replay", str(settings.out), "--game", str(incident.game), "--bot", label]
+                self._listener.notice(message if settings.expect else f"{message}\nrepeat it with: {shlex.join(words)}")
+            elif settings.sandbox or run_info.seal:  # the command gives the seed away, so it waits for the end
+                self._held_commands.append(f"repeat game {incident.game} with: {repeat(only=incident.game)}")
                 self._listener.notice(message)
             else:
-                self._listener.notice(f"{message}\nrepeat it with: {command}")
+                self._listener.notice(f"{message}\nrepeat it with: {repeat(only=incident.game)}")
 
     def show_held_commands(self) -> None:
         for command in self._held_commands:

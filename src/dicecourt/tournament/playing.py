@@ -3,11 +3,10 @@
 import contextlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from datetime import UTC, datetime
 
 import msgspec
 
-from dicecourt.results.standings import LeagueCall, LeagueResults, Results, Ruling, RunInfo, Totals
+from dicecourt.results.standings import LeagueCall, LeagueResults, Results, RunInfo, Totals
 from dicecourt.schedule.outcomes import OUTCOME
 from dicecourt.schedule.tables import rotated
 from dicecourt.schedule.tally import Batch, Tally
@@ -17,16 +16,15 @@ from dicecourt.store.reading import results_of
 from dicecourt.store.run_folder import RunStore
 from dicecourt.support.errors import DicecourtError, ForfeitError
 from dicecourt.support.files import writing
-from dicecourt.support.words import listing, quoted, suggestion
-from dicecourt.tournament.prepare import Run
+from dicecourt.support.words import listing
+from dicecourt.tournament.appeals import hear_appeals, now, with_appeal
+from dicecourt.tournament.prepare import FREE_UNDER_ONLY, Run
 from dicecourt.transcripts.writing import form_of, games_in_log, log_as_json
 from dicecourt.workers.cluster import Cluster
 from dicecourt.workers.game_runner import MAX_LIVE
 from dicecourt.workers.jobs import Executor, Job, Plan, play_deals, play_job
 
 LastDeal = Callable[[Batch], int | None]  # is shown each batch in order, and may name the deal that ends the run
-# One game may be played again with other limits, and is not judged.
-_FREE_UNDER_ONLY = "--sandbox", "--isolate", "--move-time", "--game-time", "--load-time", "--memory", "--adjust-luck"
 
 
 def play_run(run: Run, last_deal: LastDeal | None = None) -> Results:
@@ -39,10 +37,9 @@ def play_run(run: Run, last_deal: LastDeal | None = None) -> Results:
     manifest = run.manifest
     if store:
         store.agree(manifest, run.listener.notice)
-    run_info = manifest.run_info
+    run_info = manifest.public_info
     if manifest.shard[1] > 1:  # the stored command stays the whole run's, since a report joins the shards
-        command = run.repeat(games=manifest.games, shard="{}/{}".format(*manifest.shard))
-        run_info = msgspec.structs.replace(run_info, command=command)
+        run_info = _repeating(run, games=manifest.games, shard="{}/{}".format(*manifest.shard)).public_info
 
     with _executor(run) as executor:
         run.listener.begin(len(manifest.deals) * seats, run_info.seed)
@@ -57,17 +54,23 @@ def play_run(run: Run, last_deal: LastDeal | None = None) -> Results:
         return results
     if store:  # a run that was ended early is complete
         games = max(results.games, store.count_deals() * seats)
-        run_info = msgspec.structs.replace(run_info, command=run.repeat(games=games))
         verdicts = tuple(sorted({*manifest.verdicts, results.games}))
-        manifest = msgspec.structs.replace(manifest, games=games, run_info=run_info, verdicts=verdicts)
-        store.agree(manifest, run.listener.notice)
-    return replace(results, command=run.repeat(games=results.games))
+        ended = msgspec.structs.replace(_repeating(run, games=games), games=games, verdicts=verdicts)
+        store.agree(ended, run.listener.notice)
+    setup = results.setup and replace(results.setup, games=results.games)
+    return replace(results, command=_repeating(run, games=results.games).public_info.command, setup=setup)
+
+
+def _repeating(run: Run, **extent: object) -> Manifest:
+    """Return the run's manifest, with a command that repeats this much of it."""
+    run_info = msgspec.structs.replace(run.manifest.run_info, command=run.repeat(**extent))
+    return msgspec.structs.replace(run.manifest, run_info=run_info)
 
 
 def play_one(run: Run, number: int) -> Results:
     """Play one game by itself, for `--only`."""
     if run.store and (stored := run.store.manifest):
-        differences = stored.differences(run.manifest, ignoring=_FREE_UNDER_ONLY)
+        differences = stored.differences(run.manifest, ignoring=FREE_UNDER_ONLY)
         if number > stored.games:
             differences.append(f"it has only {stored.games:,} games")
         if differences:
@@ -75,7 +78,7 @@ def play_one(run: Run, number: int) -> Results:
     job = Job.for_game(run.plan.schedule, number - 1)
     batch = play_job(run.executor, run.plan, job)
     batch.tally = Tally.of_one(number - 1, rotated(job.seatings(run.plan.schedule)[0], job.games.start), batch.outcomes)
-    return _add_up(run, run.manifest.run_info, [batch])
+    return _add_up(run, run.manifest.public_info, [batch])
 
 
 def play_league(run: Run) -> LeagueResults:
@@ -93,10 +96,12 @@ def play_league(run: Run) -> LeagueResults:
     if last and last.setup.judge != run.manifest.setup.judge:
         run = _after(run, last, bool(settings.again or tables.lacking(MAX_LIVE)))
     call = Call(run.manifest, settings.anchor)
-    number = len(store.calls) + 1
     if settings.again:
-        call = _play_again(run, tables, call, number)
-    store.record(number, call)
+        call = with_appeal(call, tables, settings.again, settings.reason or "")
+    number = len(store.calls) + 1
+    store.record(number, call)  # no game changes without its ruling
+    replayed = hear_appeals(run, tables)
+    call = store.calls[-1]
 
     lacking = tables.lacking(MAX_LIVE)
     played = sum(map(len, lacking)) * schedule.seats
@@ -111,9 +116,9 @@ def play_league(run: Run) -> LeagueResults:
         for batch in tables.batches():
             _show_forfeits(run, batch)
 
-    played += call.ruling.games if call.ruling else 0
+    played += replayed
     results = results_of(store, call, settings.anchor, played)
-    summary = LeagueCall(_now(), tables.rounds, played, results.digest, results.standings)
+    summary = LeagueCall(now(), tables.rounds, played, results.digest, results.standings)
     store.record(number, msgspec.structs.replace(call, summary=summary))
     if settings.log:
         with writing(settings.log) as write:
@@ -132,29 +137,6 @@ def _after(run: Run, stored: Manifest, plays_more: bool) -> Run:
             "the adjusted figures stay fair, but verify cannot recompute them"
         )
     return replace(run, manifest=manifest)
-
-
-def _play_again(run: Run, tables: Tables, call: Call, number: int) -> Call:
-    """Carry out an appeal, one game at a time so that the machine is quiet. Returns the call with its ruling."""
-    label = run.settings.again or ""
-    labels = run.plan.labels
-    if label not in labels:
-        raise DicecourtError(f"--again: no entrant is labelled {quoted(label)}{suggestion(label, labels)}")
-    games = tables.forfeited_by(labels.index(label)) if tables.store.calls else []
-    if not games:
-        raise DicecourtError(f"--again: {label} has forfeited no stored game of today's field, with today's entry")
-    ruling = Ruling(label, run.settings.reason or "", _now(), len(games))
-    tables.store.record(number, msgspec.structs.replace(call, ruling=ruling))  # no game changes without its ruling
-    for game in games:
-        batch = play_job(run.executor, run.plan, Job.for_game(run.plan.schedule, game))
-        tables.replace_game(game, batch)
-        run.show(batch.incidents)
-    forfeits = len(tables.forfeited_by(labels.index(label)))
-    return msgspec.structs.replace(call, ruling=replace(ruling, forfeits=forfeits))
-
-
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
 
 
 def _executor(run: Run) -> contextlib.AbstractContextManager[Executor]:

@@ -71,6 +71,8 @@ class Package:
                 path = bundle.root / name
                 if not path.is_file() or hashlib.sha256(self._add_file(path)).hexdigest() != digest:
                     raise EntryChanged(f"{path} was changed during the run")
+        for path in bundle.data:
+            self._add_file(path)
         if not bundle.is_copy:
             return
         self.folders.add(bundle.root)
@@ -112,6 +114,7 @@ class Package:
                 },
                 command=tuple(flag + moved_word(value) for flag, value in map(split_flag, entry.command)),
                 folder=moved(entry.folder),
+                packages={name: moved(folder) for name, folder in entry.packages.items()},
                 bundle=replace(bundle, root=moved(bundle.root), files=files, origins=tuple(map(moved, bundle.origins))),
             )
 

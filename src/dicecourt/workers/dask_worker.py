@@ -22,8 +22,8 @@ from dicecourt.workers.pool import WorkerPool
 
 _WATCH_SECONDS = 0.5
 _NOT_SENT = (
-    "Installed packages and runtimes must be on each worker, and the data beside a lone file is not sent: "
-    "enter its folder instead"
+    "Installed packages and runtimes must be on each worker, and a lone file is sent only the data that its code "
+    "names: enter its folder instead"
 )
 
 

@@ -15,13 +15,14 @@ from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import new_engine_state
 from dicecourt.entries.edits import EditWatch
-from dicecourt.hosting.limits import SECOND
+from dicecourt.hosting.limits import HOST_BYTES, SECOND
 from dicecourt.hosting.lineup import Lineup
-from dicecourt.hosting.loading import in_users_terms, is_compiled, unexpected_imports
+from dicecourt.hosting.loading import in_users_terms
+from dicecourt.hosting.remote import RemotePlayer
 from dicecourt.schedule import outcomes
 from dicecourt.schedule.outcomes import OUTCOME, Incident, Thinking, add_thinking
 from dicecourt.schedule.tables import Table, rotated
-from dicecourt.schedule.tally import Batch, Tally, whole_luck
+from dicecourt.schedule.tally import Batch, Tally, first_of_each_kind, whole_luck
 from dicecourt.support import native
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.processes import peak_memory, shortage_as_host_error, spare_files
@@ -30,30 +31,12 @@ from dicecourt.workers import heartbeat as slot
 from dicecourt.workers.cpu_meter import CpuMeter
 from dicecourt.workers.jobs import Job, Plan
 from dicecourt.workers.match import Match
-from dicecourt.workers.recovery import Recovery, note_game_end, packed_forfeit
+from dicecourt.workers.sharing import InDoubt, has_other_children, surroundings
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
-    from dicecourt.hosting.remote import RemotePlayer
-
 _MAX_OPENINGS = 256
-
-
-def _surroundings() -> object:
-    try:
-        folder = os.getcwd()
-    except FileNotFoundError:
-        folder = ""
-    return folder, sys.path[:], len(unexpected_imports)
-
-
-class NotSelfContained(Exception):
-    """One of these entries has changed what its worker shares with other bots, or has asked for a helper."""
-
-    def __init__(self, entries: list[int]) -> None:
-        super().__init__(entries)
-        self.entries = entries
 
 
 class GameRunner:
@@ -63,17 +46,15 @@ class GameRunner:
         self, lineup: Lineup, memory: "WriteableBuffer | None" = None, start_times: MutableSequence[int] | None = None
     ) -> None:
         self.lineup = lineup
-        memory = bytearray(8 * slot.LENGTH) if memory is None else memory  # with no supervisor to read it
+        self._is_supervised = memory is not None
+        memory = bytearray(8 * slot.LENGTH) if memory is None else memory
         self.match = Match(memory, lineup.limits, lineup.clocks)
         self.heartbeat = native.integers(memory)
         self.players: dict[int, Player] = {}
+        self.hosted: set[int] = set()  # the entries whose own code has run in this worker
         self.edits = EditWatch(lineup.entries)
         self._start_times = [0] * len(lineup.entries) if start_times is None else start_times  # shared by a pool
-        self._remote = {
-            index
-            for index, entry in enumerate(lineup.entries)
-            if not (lineup.shares_process(index) or is_compiled(entry.bot))
-        }
+        self._remote = set(filter(lineup.has_own_process, range(len(lineup.entries))))
         self._live = LiveBots(self.players)
         self._openings: dict[tuple[tuple[str, ...], int], EngineState] = {}
         self._seated: list[int] = []  # entries
@@ -83,8 +64,7 @@ class GameRunner:
         if lineup.judge_files:  # before any bot, which would be blamed for what the judge takes or changes as it loads
             with contextlib.suppress(DicecourtError):  # the first job reports it
                 self._luck = Meters(lineup.judge_files).of(lineup.game)
-        self._surroundings = _surroundings()
-        self._hosts_bots = False  # is the code of any entrant loaded into this worker?
+        self._surroundings = surroundings()
 
     def speaker(self) -> int:
         """The entry whose bot is being called, or was last."""
@@ -94,8 +74,7 @@ class GameRunner:
         """Load a bot, and make sure that it can start. Returns what it calls itself. Raises `Forfeit`."""
         self._take_seats([entry])
         name = self.load(entry)
-        if self.players[entry].remote:
-            player = cast("RemotePlayer", self.players[entry])
+        if isinstance(player := self.players[entry], RemotePlayer):
             self.match.start_loading(0, True)
             try:
                 player.trial_start = self._start_times[entry] = player.try_out()
@@ -112,38 +91,47 @@ class GameRunner:
 
     def load(self, entry: int, seat: int = 0) -> str:
         """Returns what the bot calls itself. Raises `Forfeit`."""
-        lineup = self.lineup
-        limits = self.lineup.limits
         self.edits.check([entry])
-        shared = lineup.shares_process(entry)
-        before = peak_memory(os.getpid()) if shared and limits else 0
-        allowed = self.heartbeat[slot.MEMORY_ALLOWED]
-        if shared and limits:
-            self.heartbeat[slot.MEMORY_ALLOWED] = before + limits.memory
-        self._hosts_bots |= shared and not lineup.is_debugged
-        self.match.start_loading(seat, not shared)
+        if self._is_supervised and self.lineup.shares_process(entry):
+            self._host(entry)
+        self.match.start_loading(seat, entry in self._remote)
         try:
-            self.players[entry], name = lineup.load(entry)
-            if self.players[entry].remote:
-                cast("RemotePlayer", self.players[entry]).trial_start = self._start_times[entry]
-            self.match.check_memory()
+            self.players[entry], name = self.lineup.load(entry)
         except Forfeit as forfeit:
+            self._check_blame(entry)
             raise self._with_limit_named(forfeit) from None
         finally:
             self.match.stop_clock()
             self.edits.check([entry])
-            self._check_undisturbed([entry])
-            if allowed and before:  # what one bot takes to load is not held against the others
-                self.heartbeat[slot.MEMORY_ALLOWED] = allowed + peak_memory(os.getpid()) - before
+            self._check_surroundings([entry])
+        if isinstance(player := self.players[entry], RemotePlayer):
+            player.trial_start = self._start_times[entry]
+        elif entry in self.hosted:
+            self._check_resources()
         return name
 
-    def _check_undisturbed(self, entries: list[int]) -> None:
-        """Raises `NotSelfContained`, and the supervisor then starts afresh with those bots in their own processes."""
-        if self._hosts_bots and (now := _surroundings()) != self._surroundings:
-            self._surroundings = now
-            lineup = self.lineup
-            if suspects := [each for each in entries if lineup.shares_process(each) and lineup.can_move_out(each)]:
-                raise NotSelfContained(suspects)
+    def _host(self, entry: int) -> None:
+        """All the bots in a worker together get what one may use, so none of them can be over its limit unseen."""
+        if not self.hosted and self.lineup.limits:
+            self.heartbeat[slot.MEMORY_ALLOWED] = max(
+                1, peak_memory(os.getpid()) + self.lineup.limits.memory - HOST_BYTES
+            )
+        self.hosted.add(entry)
+
+    def _check_blame(self, entry: int) -> None:
+        """A bot that fails in the worker may have been tripped by another's code."""
+        if entry in self.hosted and len(self.hosted) > 1:
+            raise InDoubt([entry])
+
+    def _check_surroundings(self, entries: list[int]) -> None:
+        if self.hosted and surroundings() != self._surroundings:
+            raise InDoubt(self.hosted.intersection(entries))
+
+    def _check_resources(self) -> None:
+        self.match.check_memory()
+        remote = [player.channel.process.pid for player in self.players.values() if isinstance(player, RemotePlayer)]
+        if has_other_children(remote):
+            raise InDoubt
 
     def _with_limit_named(self, forfeit: Forfeit) -> Forfeit:
         """A remote player knows only that its time ran out; the match knows which limit that was."""
@@ -152,7 +140,7 @@ class GameRunner:
         return self.match.timeout(in_users_terms(self.lineup.entries[self.speaker()], None, forfeit.trace))
 
     def close(self) -> None:
-        for player in self.players.values():
+        for player in reversed(self.players.values()):  # a fork holds the pipes of those before it open
             player.close()
 
     def play(self, plan: Plan, job: Job) -> Batch:
@@ -161,7 +149,6 @@ class GameRunner:
         log = bytearray()
         schedule = plan.schedule
         seatings = job.seatings(plan.schedule)
-        kinds = set()
         clocks = [[0, 0, 0, 0] for _ in plan.labels]
         luck = self._luck_meter(plan)
         for game in job.games:
@@ -169,33 +156,35 @@ class GameRunner:
             number = job.deals[deal] * schedule.seats + rotation
             table = rotated(seatings[deal], rotation)
             self.match.reset(game)
-            self._meter = None
-            for incident in self._play_game(plan, number, table, job.recovery, packed, log, luck):
-                batch.incidents += [] if incident.kind in kinds else [incident]
-                kinds.add(incident.kind)
-            self._check_undisturbed(self._seated)
+            batch.incidents += self._play_game(plan, number, table, job.blamed, packed, log, luck)
+            batch.log_ends.append(len(log))
+            self._check_surroundings(self._seated)
             if luck:
                 batch.luck += whole_luck(luck.total)
-            if not job.recovery:
-                self.match.add_thinking(table, clocks)
-                if self._meter:
-                    batch.cpu += [
-                        (each, self._meter.used(at), self.match.thinking(at)[0]) for at, each in enumerate(table)
-                    ]
-        for entrant, (timed, spent, longest, cpu) in enumerate(clocks):
-            if timed and plan.entrants[entrant] in self.players:
-                batch.thinking[entrant] = Thinking(
-                    timed, spent, longest, self.players[plan.entrants[entrant]].peak_memory(), timed, cpu
-                )
-        while self._overruns:
-            entrant, took = self._overruns.pop()
-            add_thinking(batch.thinking, {entrant: Thinking(1, took, took)})
+            self.match.add_thinking(table, clocks)
+            if meter := self._meter:
+                batch.cpu += [(each, meter.used(at), self.match.thinking(at)[0]) for at, each in enumerate(table)]
+                self._meter = None
+        if self.hosted:
+            self._check_resources()
+        batch.incidents = first_of_each_kind(batch.incidents)
+        batch.thinking = self._thinking(plan, clocks)
         self.edits.check(plan.entrants[entrant] for entrant in set().union(*seatings))
         batch.outcomes = bytes(packed)
         batch.log = bytes(log)
         if len(job.games) == len(job.deals) * schedule.seats:
             batch.tally = Tally.of(schedule.seats, job.deals, seatings, batch.outcomes, batch.luck)
         return batch
+
+    def _thinking(self, plan: Plan, clocks: list[list[int]]) -> dict[int, Thinking]:
+        thinking = {}
+        for entrant, (timed, spent, longest, cpu) in enumerate(clocks):
+            if timed and (player := self.players.get(plan.entrants[entrant])):
+                thinking[entrant] = Thinking(timed, spent, longest, player.peak_memory(), timed, cpu)
+        while self._overruns:
+            entrant, took = self._overruns.pop()
+            add_thinking(thinking, {entrant: Thinking(1, took, took)})
+        return thinking
 
     def _luck_meter(self, plan: Plan) -> LuckMeter | None:
         if not plan.judge or plan.meters_cpu:
@@ -210,7 +199,7 @@ class GameRunner:
         plan: Plan,
         number: int,
         table: Table,
-        recovery: Recovery | None,
+        blamed: Mapping[int, Forfeit],
         packed: bytearray,
         log: bytearray,
         luck: LuckMeter | None,
@@ -228,21 +217,20 @@ class GameRunner:
         players: list[Player] = []
         forfeits: dict[int, Forfeit] = {}
         last_forfeit = ""
-        packed_forfeits = []
         while not state.over:
             try:
-                self._seat(players, plan, table, recovery)
+                self._seat(players, plan, table, blamed)
                 if plan.meters_cpu and not forfeits:
-                    self._meter = CpuMeter(players)
+                    self._meter = CpuMeter(cast("list[RemotePlayer]", players))
                 match.play(state, source, players, bot_seeds, luck or log_writer)
             except Forfeit as raised:
-                seat = recovery.seat_of(raised, match.seat) if recovery else match.seat
+                seat = match.seat
+                self._check_blame(self._seated[seat])
                 forfeit = forfeits[seat] = self._with_limit_named(raised)
                 if forfeit.took:
                     self._overruns.append((table[seat], forfeit.took))
                     took = f"at turn {state.turns + 1}: that call had taken {forfeit.took / SECOND:.3g} s"
                     forfeits[seat] = Forfeit(forfeit.reason, f"{forfeit.detail}, {took}", forfeit.trace)
-                packed_forfeits.append(packed_forfeit(self.heartbeat[slot.CHOICE_COUNT], seat, forfeit.reason))
                 match.stop_clock()
                 if log_writer:
                     log_writer.note_forfeit(seat, forfeit.reason)
@@ -259,16 +247,10 @@ class GameRunner:
                 match.add_cpu_of(cast("RemotePlayer", player), seat)
                 scores = list(outcomes.scores(ending, len(table)))
                 player.finish(scores, last_forfeit)
-        if recovery and recovery.is_after_game:
-            match.start_loading(recovery.seat, False)  # so that the warning gets that bot's label
-            match.stop_clock()
-            _warn_of_game_end(number + 1, recovery.forfeit)
         for seat, player in enumerate(players):
             if not player.instant and seat < match.begun and seat not in forfeits and player.wants_end():
-                note_game_end(self.heartbeat, packed_forfeits)
                 last = [*forfeits.items()][-1] if last_forfeit else None
                 show_game_end(match, player, state, seat, ending, number + 1, last and (last[0], last[1].reason))
-                self.heartbeat[slot.ENDED] = 0
         packed += OUTCOME.pack(ending, state.turns, match.decisions)
         if log_writer:
             winner = outcomes.winner_in(ending)
@@ -296,14 +278,14 @@ class GameRunner:
             self._openings[names, max_turns] = new_engine_state(game, names, max_turns)
         return self._openings[names, max_turns].clone()
 
-    def _seat(self, players: list[Player], plan: Plan, table: Table, recovery: Recovery | None) -> None:
-        """Fill the seats that are still empty. A recovered game that a forfeit ended needs no bot at all."""
+    def _seat(self, players: list[Player], plan: Plan, table: Table, blamed: Mapping[int, Forfeit]) -> None:
+        """Fill the seats that are still empty."""
         self._take_seats(list(map(plan.entrants.__getitem__, table)))
         for seat in range(len(players), len(table)):
             entry = self._seated[seat]
-            if recovery and (repeating := recovery.player_for(seat, plan.stand_in is not None, self.heartbeat)):
-                players.append(repeating)
-                continue
+            if seat in blamed:
+                self.match.start_loading(seat, False)
+                raise blamed[seat]
             if entry not in self.players:
                 self.load(entry, seat)
             players.append(self.players[entry])
@@ -357,9 +339,6 @@ def show_game_end(
         match.show_end(player, final.masked(), scores)
     except Forfeit as failure:
         match.stop_clock()
-        _warn_of_game_end(game, failure if failure.detail else match.timeout())
-
-
-def _warn_of_game_end(game: int, failure: Forfeit) -> None:
-    message = f"warning: on_game_end failed after game {game}, whose result stands: {failure.detail}\n{failure.trace}"
-    print(message.rstrip(), file=sys.stderr, flush=True)
+        detail = failure.detail or match.timeout().detail
+        message = f"warning: on_game_end failed after game {game}, whose result stands: {detail}\n{failure.trace}"
+        print(message.rstrip(), file=sys.stderr, flush=True)

@@ -9,9 +9,10 @@ from typing import Protocol
 import msgspec
 
 from dicecourt.core.bot import CompiledBot
+from dicecourt.core.engine.player import Forfeit
+from dicecourt.schedule.outcomes import OUTCOME, add_thinking
 from dicecourt.schedule.tables import Schedule, Table
-from dicecourt.schedule.tally import Batch, Tally
-from dicecourt.workers.recovery import Recovery
+from dicecourt.schedule.tally import Batch, Tally, first_of_each_kind
 
 _MAX_LOG_BYTES = 1 << 20
 _MAX_DEALS = 2048
@@ -35,8 +36,8 @@ class Job(msgspec.Struct, frozen=True):
     deals: range
     games: range  # those to play, counted from the first game of `deals`
     tables: list[Table] | None = None  # only where they are drawn
-    recovery: Recovery | None = None
-    needs_fresh_worker: bool = False
+    is_retry: bool = False  # it is one game, and a worker has died in it
+    blamed: dict[int, Forfeit] = {}  # the seats that then forfeit as it starts, since their bots end the worker
 
     @classmethod
     def for_game(cls, schedule: Schedule, game: int) -> "Job":
@@ -47,8 +48,33 @@ class Job(msgspec.Struct, frozen=True):
     def seatings(self, schedule: Schedule) -> list[Table]:
         return self.tables or list(schedule.seatings(self.deals))
 
-    def tally(self, schedule: Schedule, batch: Batch) -> Tally:
-        return Tally.of(schedule.seats, self.deals, self.seatings(schedule), batch.outcomes, batch.luck)
+    def joined(self, schedule: Schedule, pieces: Sequence[tuple[range, Batch]]) -> Batch:
+        """Return this job's batch. Each piece has some of its games, and the batch of those."""
+        if len(pieces) == 1:
+            return pieces[0][1]
+        seats = schedule.seats
+        whole = Batch(self.deals)
+        outcomes = [b""] * len(self.games)
+        logs = [b""] * len(self.games)
+        lucks: list[list[int]] = [[]] * len(self.games)
+        for games, piece in pieces:
+            places = slice(games.start, games.stop, games.step)
+            outcomes[places] = [
+                piece.outcomes[at : at + OUTCOME.size] for at in range(0, len(piece.outcomes), OUTCOME.size)
+            ]
+            if piece.log:
+                logs[places] = [piece.log[start:end] for start, end in itertools.pairwise([0, *piece.log_ends])]
+            if piece.luck:
+                lucks[places] = [piece.luck[at : at + seats] for at in range(0, len(piece.luck), seats)]
+            whole.cpu += piece.cpu
+            whole.incidents += piece.incidents
+            add_thinking(whole.thinking, piece.thinking)
+        whole.outcomes = b"".join(outcomes)
+        whole.log = b"".join(logs)
+        whole.luck = list(itertools.chain.from_iterable(lucks))
+        whole.incidents = first_of_each_kind(whole.incidents)
+        whole.tally = Tally.of(seats, self.deals, self.seatings(schedule), whole.outcomes, whole.luck)
+        return whole
 
 
 class Executor(Protocol):

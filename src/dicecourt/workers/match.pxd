@@ -8,7 +8,7 @@ from dicecourt.core.engine.player cimport Player, Recorder
 from dicecourt.core.engine.state cimport EngineState
 from dicecourt.workers cimport heartbeat as slot
 
-cdef int64_t _SLOW, _THOUGHT, _REMOTE_GRACE
+cdef int64_t _SLOW, _THOUGHT, _THREAD_START, _REMOTE_GRACE
 
 @cython.final
 cdef class Match:
@@ -35,7 +35,7 @@ cdef class Match:
     cpdef void play(self, EngineState state, RandomSource random_source, list players, list seeds, Recorder log_writer) except *
     @cython.locals(start=int64_t)
     cpdef void begin(self, Player player, EngineState state, int seat, uint64_t seed) except *
-    @cython.locals(seat=int, code=int, start=int64_t, took=int64_t, count=int64_t, is_metered=bint)
+    @cython.locals(seat=int, code=int, start=int64_t, took=int64_t, is_metered=bint)
     cpdef int ask(self, Player player, EngineState state) except -1
     @cython.locals(before=int64_t)
     cdef int64_t _cpu_of_call(self, int64_t took, bint is_metered) noexcept

@@ -19,6 +19,7 @@ from dicecourt.hosting.limits import SECOND, Limits
 from dicecourt.support import bitsets, clock, native
 from dicecourt.support.processes import peak_memory
 from dicecourt.workers import heartbeat as slot
+from dicecourt.workers.sharing import InDoubt, has_threads
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 _FOREVER = 1e9  # seconds, and still 64 bits as nanoseconds
 _SLOW = 1_000_000  # after a call of this many nanoseconds, a look at the memory costs little in comparison
 _THOUGHT = 50_000  # a shorter call cannot have waited long for the processor, and its CPU time is not worth reading
+_THREAD_START = 10_000  # a shorter call cannot have started a thread
 _REMOTE_GRACE = 3_000_000_000  # a remote player keeps its own deadline; the supervisor's is only a backstop
 
 
@@ -72,7 +74,7 @@ class Match:
         self.decisions = self.begun = self.stood_in = 0
         self.unannounced_forfeits: list[tuple[int, str]] = []
         self.heartbeat[slot.GAME] = game
-        self.heartbeat[slot.CHOICE_COUNT] = self.heartbeat[slot.DEADLINE] = 0
+        self.heartbeat[slot.DEADLINE] = 0
         self.heartbeat[slot.SEAT] = constants.NOBODY
         self.heartbeat[slot.CALLED_AT] = 0
         for seat in range(constants.MAX_SEATS):
@@ -161,10 +163,6 @@ class Match:
                 self.timed[seat] += 1
                 self.spent[seat] += took
                 self.longest[seat] = max(self.longest[seat], took)
-        count = self.heartbeat[slot.CHOICE_COUNT]
-        if slot.CHOICES + count < slot.LENGTH:
-            self.heartbeat[slot.CHOICES + count] = code
-            self.heartbeat[slot.CHOICE_COUNT] = count + 1
         return code
 
     def _cpu_of_call(self, took: int, is_metered: bool) -> int:
@@ -204,8 +202,11 @@ class Match:
     def _time_since(self, player: Player, start: int) -> int:
         now = clock.now()
         if not player.instant:
-            if now - start > _SLOW and not player.remote:
-                self.check_memory()
+            if now - start > _THREAD_START and not player.remote and self.heartbeat[slot.MEMORY_ALLOWED]:
+                if has_threads():
+                    raise InDoubt
+                if now - start > _SLOW:
+                    self.check_memory()
             self.heartbeat[slot.DEADLINE] = 0
             if now > player.deadline:
                 raise self.timeout()
@@ -216,10 +217,8 @@ class Match:
         return timeout_of(memoryview(self.memory).cast("B").cast("q"), self.limits, clock.now(), trace)
 
     def check_memory(self) -> None:
-        """A worker that has outgrown its memory ends itself, and its supervisor finds out who is to blame."""
         if 0 < self.heartbeat[slot.MEMORY_ALLOWED] < peak_memory(os.getpid()):
-            self.heartbeat[slot.OVER_MEMORY] = 1
-            os._exit(1)
+            raise InDoubt
 
     def add_cpu_of(self, player: "RemotePlayer", seat: int) -> None:
         """A process of its own is charged for all that it has done since its game began."""

@@ -2,29 +2,30 @@
 
 import contextlib
 import dataclasses
+import math
 import os
 import signal
 import threading
-from collections import deque
+from collections.abc import Iterable
 from multiprocessing.connection import wait
 from typing import Any, NamedTuple, Self
 
 from msgspec.structs import replace
 
 from dicecourt.core.engine.player import Forfeit
-from dicecourt.hosting.limits import ask_for_stack, out_of_memory
+from dicecourt.hosting.limits import ask_for_stack
 from dicecourt.hosting.lineup import Lineup
 from dicecourt.hosting.prints import CAUGHT_UP
+from dicecourt.schedule.tables import Lane, rotated
 from dicecourt.schedule.tally import Batch
 from dicecourt.support import clock, hash_seed, native
 from dicecourt.support.errors import DicecourtError, HostError
 from dicecourt.support.processes import describe_exit, peak_memory, shortage_as_host_error, start_context
 from dicecourt.workers import heartbeat as slot
 from dicecourt.workers.bot_output import BotOutput, UnclaimedPrints
-from dicecourt.workers.game_runner import NotSelfContained
 from dicecourt.workers.jobs import Job, Plan
 from dicecourt.workers.match import timeout_of
-from dicecourt.workers.recovery import recovery_from
+from dicecourt.workers.sharing import InDoubt
 from dicecourt.workers.worker import Failure, run_keeper
 
 _WATCH_SECONDS = 0.05
@@ -39,7 +40,7 @@ class Death(NamedTuple):
     is_certain: bool  # that the bot being called was the cause
 
 
-Reply = str | Forfeit | Batch | Death | NotSelfContained
+Reply = str | Forfeit | Batch | Death | InDoubt
 
 
 class Worker:
@@ -61,6 +62,8 @@ class Worker:
         stack_sink.close()
         self.plan: Plan | None = None
         self.job: Job | None = None
+        self.loading: int | None = None  # the entry that it was last asked to load, until it is given a job
+        self.lane: Lane | None = None  # that of all the games that it has played
         self.is_busy = False
         self.heard: list[tuple[int, bytes]] = []  # since its last reply; held so that workers' lines do not mingle
         self._is_marked = lineup.can_print
@@ -71,7 +74,13 @@ class Worker:
         with contextlib.suppress(OSError):  # a dead worker is noticed when its reply is due
             self.orders.send(order)
 
-    def start(self, plan: Plan, job: Job) -> None:
+    def load(self, entry: int) -> None:
+        self.loading = entry
+        self.send(entry)
+
+    def start(self, plan: Plan, job: Job, lane: Lane) -> None:
+        self.lane = lane
+        self.loading = None
         self.heartbeat[slot.GAME] = -1
         self.send((None if plan is self.plan else plan, job))
         self.plan = plan
@@ -90,9 +99,8 @@ class Worker:
                 raise DicecourtError(f"the game {self.lineup.game.name} failed: {reply.cause}")
             self.is_busy = False
             self._catch_up()
-            if isinstance(reply, NotSelfContained):
+            if isinstance(reply, InDoubt):
                 self.stop()
-                self.heard.clear()
             return reply
         if self.prints.closed:  # the keeper has gone, and without it the clock stands still
             return self._diagnose_death(False)
@@ -101,8 +109,8 @@ class Worker:
         if 0 < heartbeat[slot.DEADLINE] < now - _GRACE_NANOSECONDS:
             return self._diagnose_death(True)
         if 0 < heartbeat[slot.MEMORY_ALLOWED] < peak_memory(heartbeat[slot.WORKER_PID]):
-            heartbeat[slot.OVER_MEMORY] = 1
-            return self._diagnose_death(False)
+            self.stop()
+            return InDoubt(self.at_work() or list(filter(self.lineup.shares_process, range(len(self.lineup.entries)))))
         return None
 
     def _catch_up(self) -> None:
@@ -112,7 +120,24 @@ class Worker:
             self._is_marked = self.prints.poll(_CATCH_UP_SECONDS)
             self.pass_on_prints()
 
-    def _diagnose_death(self, timed_out: bool) -> Death:
+    def at_work(self) -> list[int]:
+        """Return the entries that may have been running in the worker's own process when it was stopped."""
+        lineup = self.lineup
+        if self.loading is not None:
+            return [] if lineup.has_own_process(self.loading) else [self.loading]
+        assert self.plan is not None and self.job is not None
+        if self.heartbeat[slot.GAME] < 0:
+            return []
+        deal, rotation = divmod(self.heartbeat[slot.GAME], self.plan.schedule.seats)
+        table = [self.plan.entrants[each] for each in rotated(self.job.seatings(self.plan.schedule)[deal], rotation)]
+        called = table[self.heartbeat[slot.SEAT]] if self.heartbeat[slot.DEADLINE] else None
+        return [
+            each
+            for each in table
+            if lineup.shares_process(each) or (each == called and not lineup.has_own_process(each))
+        ]
+
+    def _diagnose_death(self, timed_out: bool) -> Death | InDoubt:
         heartbeat = self.heartbeat
         now = clock.time_on(self._memory)
         stack = ask_for_stack([heartbeat[slot.WORKER_PID]], self._stacks.fileno()) if timed_out else ""
@@ -120,12 +145,12 @@ class Worker:
         limits = self.lineup.limits
         if not heartbeat[slot.WORKER_PID]:
             raise HostError("a worker ended as it began")
+        if suspects := self.at_work():
+            return InDoubt(suspects)
         status = heartbeat[slot.EXIT_STATUS]
         was_called = heartbeat[slot.DEADLINE] > 0
         if limits and timed_out:
             return Death(timeout_of(heartbeat, limits, now, stack), 0 < heartbeat[slot.DEADLINE] < now)
-        if limits and heartbeat[slot.OVER_MEMORY]:
-            return Death(out_of_memory(limits.memory), False)
         # SIGKILL usually comes from outside: an operator, or the system short of memory.
         return Death(Forfeit("crash", f"its process {describe_exit(status)}"), was_called and status != -signal.SIGKILL)
 
@@ -154,7 +179,11 @@ class Worker:
 
 
 class WorkerPool:
-    """An `Executor` on this machine."""
+    """An `Executor` on this machine.
+
+    A worker plays the games of one lane only, so neither it nor any bot that it starts is shown the same dice twice.
+    Each lane has workers of its own, and `size` of them all are at work at a time.
+    """
 
     job_seconds = 0.15
 
@@ -168,9 +197,8 @@ class WorkerPool:
         with shortage_as_host_error():
             self._start_times = self._context.RawArray("q", len(lineup.entries))
         self._workers: list[Worker] = []
-        self._queue: deque[tuple[Plan, Job]] = deque()
-        self._games_owed: dict[range, int] = {}  # by a job's deals
-        self._pieces: dict[range, dict[int, Batch]] = {}  # likewise, and then by first game
+        self._queue: list[tuple[Plan, Job]] = []
+        self._unfinished: dict[range, tuple[Job, list[tuple[range, Batch]]]] = {}  # by its deals: a job, and its pieces
         self._unexplained_deaths = 0
 
     def __enter__(self) -> Self:
@@ -191,9 +219,8 @@ class WorkerPool:
 
     def load(self, entry: int) -> str:
         """What a bot calls itself. Raises `Forfeit` if it cannot be loaded."""
-        worker = self._idle_worker(False)
-        assert worker is not None
-        worker.send(entry)
+        worker = self._workers[0] if self._workers else self._new_worker()
+        worker.load(entry)
         while not (replies := self._watch()):
             pass
         reply = replies[0][1]
@@ -203,36 +230,57 @@ class WorkerPool:
 
     def submit(self, plan: Plan, job: Job) -> None:
         self.output.use_labels(plan)
-        self._queue.append((plan, job))
-        self._games_owed[job.deals], self._pieces[job.deals] = len(job.games), {}
+        self._unfinished[job.deals] = job, []
+        lanes = self._count_lanes(plan)
+        self._queue += [(plan, replace(job, games=job.games[at::lanes])) for at in range(min(lanes, len(job.games)))]
         self._hand_out()
 
     def collect(self) -> list[Batch]:
         batches = []
         for worker, reply in self._watch():
             assert worker.plan is not None and worker.job is not None and not isinstance(reply, str | Forfeit)
-            if isinstance(reply, NotSelfContained):
-                self._queue.appendleft((worker.plan, worker.job))
+            if isinstance(reply, InDoubt):
+                self._queue_first(worker.plan, [worker.job])
             elif isinstance(reply, Death):
-                self._queue.extendleft((worker.plan, job) for job in self._split(worker, worker.job, reply))
+                self._queue_first(worker.plan, self._split(worker, worker.job, reply))
             elif batch := self._assemble(worker.plan, worker.job, reply):
                 batches.append(batch)
         self._hand_out()
         return batches
 
-    def _hand_out(self) -> None:
-        while self._queue and (worker := self._idle_worker(self._queue[0][1].needs_fresh_worker)):
-            worker.start(*self._queue.popleft())
+    def _count_lanes(self, plan: Plan) -> int:
+        """Return how many lanes a job's games lie in. Compiled bots keep nothing, so they need only one."""
+        return plan.schedule.seats if plan.schedule.pairing and self.lineup.can_print else 1
 
-    def _idle_worker(self, fresh: bool) -> Worker | None:
-        idle = next((worker for worker in self._workers if not worker.is_busy), None)
-        if idle and not fresh:
-            return idle
-        if idle:
-            idle.stop()
-            self._workers.remove(idle)
-        if len(self._workers) == self.size:
-            return None
+    def _queue_first(self, plan: Plan, jobs: Iterable[Job]) -> None:
+        self._queue[:0] = [(plan, job) for job in jobs]
+
+    def _hand_out(self) -> None:
+        free = self.size - sum(worker.is_busy for worker in self._workers)
+        waiting = []
+        for plan, job in self._queue:
+            lanes = self._count_lanes(plan)
+            lane = plan.schedule.lane_of(job.deals.start, job.games.start % lanes) if lanes > 1 else (0, 0)
+            if free and (worker := self._idle_worker(lane, lanes)):
+                worker.start(plan, job, lane)
+                free -= 1
+            else:
+                waiting.append((plan, job))
+        self._queue = waiting
+
+    def _idle_worker(self, lane: Lane, lanes: int) -> Worker | None:
+        idle = [worker for worker in self._workers if not worker.is_busy]
+        if ready := [worker for worker in idle if worker.lane in (lane, None)]:
+            return ready[0]
+        same_rotation = [worker for worker in self._workers if worker.lane and worker.lane[0] == lane[0]]
+        if len(same_rotation) >= math.ceil(self.size / lanes):
+            if not (spent := [worker for worker in same_rotation if worker in idle]):
+                return None
+            spent[0].stop()
+            self._workers.remove(spent[0])
+        return self._new_worker()
+
+    def _new_worker(self) -> Worker:
         # A Ctrl-C now would reach the keeper before it has left our session, and leave it off the list.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
@@ -253,42 +301,40 @@ class WorkerPool:
         self._workers = [worker for worker in self._workers if not worker.orders.closed]
         answered = [(worker, reply) for worker, reply in replies if reply is not None]
         for worker, reply in answered:
-            if isinstance(reply, NotSelfContained):
-                self.lineup = dataclasses.replace(self.lineup, moved_out=self.lineup.moved_out | {*reply.entries})
-            for entry, data in worker.heard:
-                self._unclaimed.take(entry, data)
+            if isinstance(reply, InDoubt):  # the job will be played again, and will print again
+                self.lineup = dataclasses.replace(self.lineup, moved_out=self.lineup.moved_out.union(reply.entries))
+            else:
+                for entry, data in worker.heard:
+                    self._unclaimed.take(entry, data)
             worker.heard.clear()
         return answered
 
     def _split(self, worker: Worker, job: Job, death: Death) -> list[Job]:
-        """The jobs that make up for one whose worker died. Its current game is recovered, or tried again alone."""
-        heartbeat = worker.heartbeat
-        game = heartbeat[slot.GAME]
-        has_suspect = game >= 0 and heartbeat[slot.SEAT] >= 0
-        if not has_suspect:
+        """Return the jobs that make up for one whose worker died, though no bot was running in its process.
+
+        A bot in a process of its own may have killed or stopped it. The game is tried again alone, and if the worker
+        dies again, the bot that was being called forfeits.
+        """
+        game = worker.heartbeat[slot.GAME]
+        seat = worker.heartbeat[slot.SEAT]
+        if game < 0 or seat < 0 or seat in job.blamed:
             self._unexplained_deaths += 1
             if self._unexplained_deaths > _MAX_UNEXPLAINED_DEATHS:
                 raise DicecourtError(f"workers keep dying, and no bot is to blame: {death.forfeit.detail}")
             return [job]
-        alone = replace(job, games=range(game, game + 1), needs_fresh_worker=True)
-        if heartbeat[slot.ENDED] or death.is_certain or job.needs_fresh_worker:
-            recovery = recovery_from(heartbeat, death.forfeit, job.recovery)
-            alone = replace(alone, recovery=recovery, needs_fresh_worker=False)
-        others = range(game + 1, job.games.stop), range(job.games.start, game)
-        return [*[replace(job, games=games) for games in others if games], alone]
+        at = job.games.index(game)
+        blamed = job.blamed | {seat: death.forfeit} if death.is_certain or job.is_retry else {}
+        alone = replace(job, games=job.games[at : at + 1], is_retry=True, blamed=blamed)
+        return [alone, *[replace(job, games=games) for games in (job.games[:at], job.games[at + 1 :]) if games]]
 
-    def _assemble(self, plan: Plan, job: Job, batch: Batch) -> Batch | None:
-        """The whole batch, once every piece of it is in."""
+    def _assemble(self, plan: Plan, piece: Job, batch: Batch) -> Batch | None:
+        """Return the whole job's batch, once every piece of it is in."""
         self._unexplained_deaths = 0
-        self._pieces[job.deals][job.games.start] = batch
-        self._games_owed[job.deals] -= len(job.games)
-        if self._games_owed[job.deals]:
+        job, pieces = self._unfinished[piece.deals]
+        pieces.append((piece.games, batch))
+        if sum(len(games) for games, _ in pieces) < len(job.games):
             return None
-        del self._games_owed[job.deals]
-        whole, *rest = [piece for _, piece in sorted(self._pieces.pop(job.deals).items())]
-        for piece in rest:
-            whole.extend(piece)
-        if rest:
-            whole.tally = job.tally(plan.schedule, whole)
+        del self._unfinished[job.deals]
+        whole = job.joined(plan.schedule, pieces)
         whole.prints = self._unclaimed.claim(plan, job)
         return whole

@@ -25,7 +25,8 @@ from dicecourt.support.errors import HostError, JudgeError, cause
 from dicecourt.support.processes import descendants, kill
 from dicecourt.workers import heartbeat as slot
 from dicecourt.workers.bot_output import Relay
-from dicecourt.workers.game_runner import GameRunner, NotSelfContained
+from dicecourt.workers.game_runner import GameRunner
+from dicecourt.workers.sharing import InDoubt
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -154,7 +155,9 @@ def _serve(runner: GameRunner, orders: Connection) -> None:
                 plan = order[0] or plan
                 assert plan is not None
                 reply = runner.play(plan, order[1])
-        except (Forfeit, HostError, JudgeError, EntryChanged, NotSelfContained) as error:
+        except InDoubt as doubt:
+            reply = InDoubt(doubt.entries or runner.hosted)
+        except (Forfeit, HostError, JudgeError, EntryChanged) as error:
             reply = error
         except Exception as error:
             reply = Failure(cause(error))

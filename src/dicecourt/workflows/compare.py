@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from dicecourt.entries.entry import Entry
 from dicecourt.hosting.limits import SECOND
 from dicecourt.results.adjusted import ADJUSTED_KEYS
-from dicecourt.results.gates import Comparison
+from dicecourt.results.gates import Comparison, warnings_about
 from dicecourt.results.standings import Results
 from dicecourt.schedule import outcomes
 from dicecourt.schedule.outcomes import OUTCOME, Thinking, add_thinking
@@ -24,6 +25,8 @@ from dicecourt.tournament.prepare import Run, prepare
 from dicecourt.workers.jobs import Job, Plan, play_job
 from dicecourt.workers.pool import WorkerPool
 
+_MIN_SPOILED_DEALS = 10  # with this many, and nine in ten of all, OLD forfeits too often to be compared with
+
 
 def compare(settings: Settings, listener: Listener) -> Comparison:
     """The settings' two bots are the new and the old. They play a run that the sequential test ends."""
@@ -37,7 +40,7 @@ def compare(settings: Settings, listener: Listener) -> Comparison:
         trial = _Trial(settings, run.plan, max_deals)
         results = play_run(run, trial.last_deal)
         timing = None
-        if settings.max_slowdown is not None and not trial.forfeits:
+        if settings.max_slowdown is not None and trial.deals and not trial.forfeits:
             timing = _time_bots(run, settings.max_slowdown, max_deals)
 
     test = trial.test
@@ -72,13 +75,20 @@ def compare(settings: Settings, listener: Listener) -> Comparison:
         old_cpu_time=cpu[1] if cpu else None,
         slowdown=100 * (cpu[0] / cpu[1] - 1) if cpu else None,
         fast_enough=timing.passed if timing else None,
+        always_tied=_are_different(*run.lineup.entries[:2]) and set(trial.deals) == {1 / seats},
         **_adjusted(results, run.plan.labels[0], seats),
     )
+    if comparison.always_tied:  # the formats that programs read have only the key
+        listener.notice(warnings_about(comparison)["always tied"])
     if settings.html:
         from dicecourt.reports.pages.standings import write_page
 
         write_page(results, settings.html, comparison=comparison)
     return comparison
+
+
+def _are_different(new: Entry, old: Entry) -> bool:
+    return new.digest != old.digest or new.data_hashes() != old.data_hashes()
 
 
 def _adjusted(results: Results, new: str, seats: int) -> dict[str, Any]:
@@ -95,7 +105,10 @@ def _mean_time(clocks: list[Thinking]) -> float:
 
 
 class _Trial:
-    """Reads the deals in order, so the verdict does not depend on how they were batched or stored."""
+    """Reads the deals in order, so the verdict does not depend on how they were batched or stored.
+
+    A deal in which the old bot forfeited says nothing of the new one's strength, and is left out.
+    """
 
     def __init__(self, settings: Settings, plan: Plan, max_deals: int) -> None:
         self.plan = plan
@@ -103,7 +116,7 @@ class _Trial:
         self.test = SequentialTest(*settings.elo_bounds, settings.alpha, settings.beta, plan.schedule.seats)
         self.deals: Counter[float] = Counter()  # by plain points a game
         self.passed: bool | None = None
-        self.forfeits = self.old_forfeits = 0
+        self.forfeits = self.old_forfeits = self.spoiled_deals = 0
         self.thinking: dict[int, Thinking] = {}
 
     def last_deal(self, batch: Batch) -> int | None:
@@ -116,6 +129,7 @@ class _Trial:
         for deal in batch.deals:
             seating = plan.schedule.seating(deal)
             points = 0
+            old_forfeits = self.old_forfeits
             for rotation in range(seats):
                 ending = next(played)[0]
                 seat = rotated(seating, rotation).index(0)
@@ -124,12 +138,14 @@ class _Trial:
                 self.forfeits += seat in forfeiters
                 self.old_forfeits += len(forfeiters) - (seat in forfeiters)
             score = points / (outcomes.point(seats) * seats)
-            self.deals[score] += 1
-            if plan.judge:
-                self.passed = self.test.add_adjusted(next(adjusted)[0] / (unit(seats) * seats))
+            adjusted_score = next(adjusted)[0] / (unit(seats) * seats) if plan.judge else None
+            if self.old_forfeits > old_forfeits:
+                self.spoiled_deals += 1
             else:
-                self.passed = self.test.add(score)
-            if self.forfeits or self.passed is not None or deal + 1 == self.max_deals:
+                self.deals[score] += 1
+                self.passed = self.test.add(score) if adjusted_score is None else self.test.add_adjusted(adjusted_score)
+            is_hopeless = self.spoiled_deals >= max(_MIN_SPOILED_DEALS, 0.9 * (deal + 1))
+            if self.forfeits or self.passed is not None or is_hopeless or deal + 1 == self.max_deals:
                 return deal
         return None
 
@@ -141,7 +157,10 @@ class _Timing(NamedTuple):
 
 
 def _time_bots(run: Run, limit: float, max_deals: int) -> _Timing:
-    """The bots take turns on one worker, so that whatever else the machine does falls on both."""
+    """The bots take turns, so that whatever else the machine does falls on both.
+
+    Each has a process of its own, since only then is there no doubt whose a thread or a helper process is.
+    """
     plan = msgspec.structs.replace(run.plan, log_form="", meters_cpu=True)
     if sys.platform != "linux":
         run.listener.notice(
@@ -149,7 +168,7 @@ def _time_bots(run: Run, limit: float, max_deals: int) -> _Timing:
         )
     test = SlowdownTest(limit)
     passed = None
-    with WorkerPool(run.lineup, 1) as pool:
+    with WorkerPool(replace(run.lineup, moved_out=frozenset(run.plan.entrants)), 1) as pool:
         is_warm = False  # the deal after a start or a forfeit pays for imports and caches
         for deal in range(min(max_deals + 1, 3 * AMPLE_DEALS)):
             deals = range(deal, deal + 1)

@@ -116,7 +116,8 @@ def write_feedback(
     roster = read_roster(roster) if roster else None
     results = with_roles(stored.results(anchor), roster)
     labels = sorted(row.name for row in results.standings)
-    absent = list(zip(_names_of(results.skipped), map(_skipped_text, results.skipped), strict=True))
+    skipped = stored.manifest.run_info.skipped  # with their causes, which the results withhold
+    absent = list(zip(_names_of(skipped), map(_skipped_text, skipped), strict=True))
     for team in roster.teams() if roster else ():
         if status_of(team, results) == "missing":
             cause = "it was not entered" if team.entry else "nothing was handed in"

@@ -26,8 +26,7 @@ def with_roles(results: Results, roster: Roster | None) -> Results:
 def status_of(team: Team, results: Results) -> str:
     if any(fold(row.name) == fold(team.label) for row in results.standings):
         return "played"
-    # Release 1.1 stored no label for a broken entry, but its source may start with one.
-    broken = {fold(each.label or each.source.partition("=")[0]) for each in results.skipped}
+    broken = {fold(each.source) for each in results.skipped}
     return "broken" if fold(team.label) in broken else "missing"
 
 

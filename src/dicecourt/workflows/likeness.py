@@ -95,6 +95,7 @@ class Exam:
             ask = partial(self._answers, host.runner.match, host.runner.players[0])
             answers = ask()
             # Where the plain measure says nothing, honest bots all call `rng.choice`, and agree if their seeds do.
+            host.runner.close()  # a new copy of the bot, since this one has seen the dice
             again = ask(1) if self._unmeasured else {}
         return Answers(answers, {at for at in self._unmeasured if again.get(at) != answers.get(at)})
 

@@ -9,6 +9,7 @@ from dicecourt.results.gates import Comparison
 from dicecourt.results.standings import LeagueResults, Results
 from dicecourt.settings import COMPARE, LEAGUE, RUN, SETTINGS, OnForfeit, Settings
 from dicecourt.support.files import Paths
+from dicecourt.tournament.continuing import settle
 from dicecourt.tournament.listener import WarningListener
 from dicecourt.workflows.compare import compare
 from dicecourt.workflows.run import league, run
@@ -17,18 +18,22 @@ Function = TypeVar("Function", bound=Callable[..., object])
 
 
 def _with_keywords_documented(function: Function) -> Function:
-    lines = [f"    :param {name}: {SETTINGS[name].help}\n" for name in function.__kwdefaults__ or ()]
+    lines = [f"    :param {name}: {SETTINGS[name].help_with_default()}\n" for name in function.__kwdefaults__ or ()]
     function.__doc__ = (function.__doc__ or "").rstrip(" ") + "".join(lines)
     return function
 
 
-def _settings(command: str, given: dict[str, Any]) -> Settings:
-    return Settings.of(command, given | {"options": given["options"] or {}, "plugins": given["plugins"] or ()})
+def _settings(command: str, keywords: dict[str, Any]) -> Settings:
+    """None stands for a keyword that was left out, whose value is then a stored run's or the default."""
+    given = {name: value for name, value in keywords.items() if value is not None}
+    if not given.get("plugins"):
+        given.pop("plugins", None)
+    return settle(command, given)
 
 
 @_with_keywords_documented
 def run_tournament(
-    game: str,
+    game: str = "",
     bots: Sequence[Entrant] = (),
     *,
     games: int | None = None,
@@ -38,39 +43,39 @@ def run_tournament(
     log: str | Path | None = None,
     board: str | Path | None = None,
     options: Mapping[str, int | str] | None = None,
-    max_turns: int = 1000,
-    plugins: Paths = (),
-    pairing: bool = True,
-    mirror: bool = False,
-    gauntlet: bool = False,
+    max_turns: int | None = None,
+    plugins: Paths | None = None,
+    pairing: bool | None = None,
+    mirror: bool | None = None,
+    gauntlet: bool | None = None,
     only: int | None = None,
     strict: bool = False,
-    on_forfeit: OnForfeit = "share",
-    skip_broken: bool = False,
+    on_forfeit: OnForfeit | None = None,
+    skip_broken: bool | None = None,
     out: str | Path | None = None,
     shard: tuple[int, int] | None = None,
     scheduler: str | None = None,
     html: str | Path | None = None,
-    move_time: float = 10.0,
-    game_time: float = 120.0,
+    move_time: float | None = None,
+    game_time: float | None = None,
     load_time: float | None = None,
-    memory: int = 1024,
-    isolate: bool = False,
-    sandbox: bool = False,
-    folder: str | Path = ".",
+    memory: int | None = None,
+    isolate: bool | None = None,
+    sandbox: bool | None = None,
+    folder: str | Path | None = None,
     sealed: str | Path | None = None,
     beacon: str | None = None,
     anchor: str | None = None,
     top: int | None = None,
     from_: str | Path | None = None,
     roster: str | Path | None = None,
-    reference: Sequence[str] = (),
-    adjust_luck: bool = False,
+    reference: Sequence[str] | None = None,
+    adjust_luck: bool | None = None,
     judge: str | Path | None = None,
 ) -> Results:
     """Play a tournament, as `dicecourt run` does.
 
-    :param game: The game's name.
+    :param game: The game's name. With `out` or `from_`, it and the settings default to the stored run's.
     :param bots: Two or more, each named as on the command line, a subclass of `Bot`, or `(class, {parameters})`.
     """
     return run(_settings(RUN, locals()), WarningListener())
@@ -78,7 +83,7 @@ def run_tournament(
 
 @_with_keywords_documented
 def run_league(
-    game: str,
+    game: str = "",
     bots: Sequence[Entrant] = (),
     *,
     out: str | Path,
@@ -89,34 +94,34 @@ def run_league(
     log: str | Path | None = None,
     board: str | Path | None = None,
     options: Mapping[str, int | str] | None = None,
-    max_turns: int = 1000,
-    plugins: Paths = (),
-    pairing: bool = True,
-    mirror: bool = False,
+    max_turns: int | None = None,
+    plugins: Paths | None = None,
+    pairing: bool | None = None,
+    mirror: bool | None = None,
     strict: bool = False,
-    on_forfeit: OnForfeit = "play-on",
-    skip_broken: bool = False,
+    on_forfeit: OnForfeit | None = None,
+    skip_broken: bool | None = None,
     scheduler: str | None = None,
     html: str | Path | None = None,
     anchor: str | None = None,
-    move_time: float = 10.0,
-    game_time: float = 120.0,
+    move_time: float | None = None,
+    game_time: float | None = None,
     load_time: float | None = None,
-    memory: int = 1024,
-    isolate: bool = False,
-    sandbox: bool = False,
-    folder: str | Path = ".",
-    adjust_luck: bool = False,
+    memory: int | None = None,
+    isolate: bool | None = None,
+    sandbox: bool | None = None,
+    folder: str | Path | None = None,
+    adjust_luck: bool | None = None,
     judge: str | Path | None = None,
     roster: str | Path | None = None,
-    reference: Sequence[str] = (),
-    ring: bool = False,
+    reference: Sequence[str] | None = None,
+    ring: bool | None = None,
     again: str | None = None,
     reason: str | None = None,
 ) -> LeagueResults:
     """Bring a league up to date for these bots, as `dicecourt league` does.
 
-    :param game: The game's name.
+    :param game: The game's name. With `out` or `from_`, it and the settings default to the stored run's.
     :param bots: Today's field, named as for `run_tournament`.
     :param out: The league's folder.
     """
@@ -144,18 +149,18 @@ def compare_bots(
     jobs: int | None = None,
     board: str | Path | None = None,
     options: Mapping[str, int | str] | None = None,
-    max_turns: int = 1000,
-    plugins: Paths = (),
-    pairing: bool = True,
-    on_forfeit: OnForfeit = "share",
-    move_time: float = 10.0,
-    game_time: float = 120.0,
+    max_turns: int | None = None,
+    plugins: Paths | None = None,
+    pairing: bool | None = None,
+    on_forfeit: OnForfeit | None = None,
+    move_time: float | None = None,
+    game_time: float | None = None,
     load_time: float | None = None,
-    memory: int = 1024,
-    isolate: bool = False,
-    sandbox: bool = False,
-    folder: str | Path = ".",
-    adjust_luck: bool = False,
+    memory: int | None = None,
+    isolate: bool | None = None,
+    sandbox: bool | None = None,
+    folder: str | Path | None = None,
+    adjust_luck: bool | None = None,
     judge: str | Path | None = None,
 ) -> Comparison:
     """Play two bots until it is clear whether the new one is stronger, as `dicecourt compare` does.

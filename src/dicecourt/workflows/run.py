@@ -23,7 +23,7 @@ def run(settings: Settings, listener: Listener) -> Results:
 def league(settings: Settings, listener: Listener) -> LeagueResults:
     with prepare(settings, listener) as prepared:
         results = play_league(prepared)
-        history = league_history(prepared.settings.out or "") if settings.html else []
+        history = league_history(prepared.store.folder) if settings.html and prepared.store else []
     if settings.html:
         from dicecourt.reports.pages.standings import write_page
 

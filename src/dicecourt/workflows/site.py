@@ -5,13 +5,12 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from dicecourt.entries.roster import Roster, read_roster
 from dicecourt.reports.pages.site import ListedGame, Site
 from dicecourt.results.seats import SeatScores
-from dicecourt.results.standings import Results, Skipped, Standing
+from dicecourt.results.standings import Results, Standing, is_live
 from dicecourt.store.reading import StoredGame, open_stored
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import Paths, as_list
@@ -46,9 +45,8 @@ def write_site(
     stored = open_stored(folders)
     rulebook = Rulebook(as_list(board), None, as_list(plugins))
     results = with_roles(stored.results(anchor), read_roster(roster) if roster else None)
-    public = public_results(results)
     labels = sorted(row.name for row in results.standings)
-    site = Site(public, history_of(stored, public), dict(zip(labels, folder_names(labels), strict=True)))
+    site = Site(results, history_of(stored, results), dict(zip(labels, folder_names(labels), strict=True)))
     with replacing_folder(out, "site") as draft:
         chosen = choose_games(stored.games(), results.standings)
         by_seat = SeatScores(len(results.seats))
@@ -144,36 +142,6 @@ def _wishes(standings: Sequence[Standing]) -> Iterator[_Wish]:
                 yield from map(frozenset, zip(labels, labels[gap:], strict=False))
 
 
-def is_live(results: Results) -> bool:
-    """More games will be dealt from its seed."""
-    setup = results.setup
-    return setup is None or setup.kind == "league" or results.games < setup.games
-
-
-def public_results(results: Results) -> Results:
-    """Without paths, entrants' messages or, while it is live, the seed and the secret that it comes from."""
-    setup = results.setup
-    is_secret = is_live(results)
-    seal = setup.seal if setup else None
-    if seal and is_secret:
-        seal = replace(seal, secret="")
-    return replace(
-        results,
-        seed="withheld" if is_secret else results.seed,
-        command="",
-        standings=[replace(row, source="") for row in results.standings],
-        skipped=[Skipped(each.label or _name_of(each.source), "it could not be loaded") for each in results.skipped],
-        setup=setup and replace(setup, game_files={}, seal=seal),
-    )
-
-
 def without_seed(transcript: str) -> str:
     """A game's seed foretells every roll of its deal, whatever moves are made."""
     return re.sub(r"(?m)^seed: \d+\n", "", transcript)
-
-
-def _name_of(source: str) -> str:
-    """Its label or its file's stem. A command or an address may hold a password."""
-    if labelled := re.match(r"([\w.-]+)=", source):
-        return labelled[1]
-    return PurePath(source).stem if re.fullmatch(r"[\w./-]+", source) else "an entry"

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from dicecourt.reports.formats import duration
 from dicecourt.reports.pages.render import SharedFiles, render
 from dicecourt.reports.standings import forfeits_text, matrix_note, matrix_rows, shares_against
-from dicecourt.results.gates import Comparison
-from dicecourt.results.standings import LeagueCall, Results, Standing, adjusted_cells, places
+from dicecourt.results.gates import Comparison, warnings_about
+from dicecourt.results.standings import LeagueCall, Results, Standing, adjusted_cells, is_live, places
 from dicecourt.support.files import replacing
 
 MAX_CALLS = 30
@@ -42,7 +42,9 @@ def standings_page(
         links=links or {},
         navigation=navigation,
         comparison=comparison,
+        warnings_about=warnings_about,
         results=results,
+        is_live=is_live(results),
         places=places(results.standings),
         calls=calls,
         lines=rating_lines(calls, results.setup.anchor if results.setup else None) if calls else [],

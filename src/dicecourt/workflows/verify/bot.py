@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dicecourt.catalog import Catalog
-from dicecourt.core.engine.player import Forfeit
+from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.core.game import Game
+from dicecourt.entries.entry import Entry
 from dicecourt.entries.resolving import Resolver
 from dicecourt.hosting.limits import SECOND, Limits
 from dicecourt.hosting.lineup import Lineup
@@ -14,12 +15,13 @@ from dicecourt.hosting.sandbox import BuildSandbox, check_available
 from dicecourt.results.standings import RunSetup
 from dicecourt.results.verification import Mismatch, Verification
 from dicecourt.schedule import outcomes
+from dicecourt.schedule.tables import Lane, Schedule
 from dicecourt.settings import DEFAULT_LOAD_SECONDS
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.processes import MEGABYTE
 from dicecourt.tournament.listener import WarningListener
 from dicecourt.workers.choice_checker import ChoiceChecker
-from dicecourt.workers.game_runner import GameRunner, show_game_end
+from dicecourt.workers.game_runner import show_game_end
 from dicecourt.workers.in_process import InProcess
 from dicecourt.workflows.verify.logged_game import LoggedGame
 
@@ -27,27 +29,43 @@ _SLOWER_MACHINE = 10  # a timeout is believed if a machine this many times slowe
 
 
 class BotCheck:
-    def __init__(self, runner: GameRunner, label: str, setup: RunSetup, found: Verification) -> None:
-        self._match = runner.match
-        self._bot = runner.players[0]
+    """As in the run, the bot has a copy for each rotation, and no copy is shown the same dice twice."""
+
+    def __init__(self, host: InProcess, label: str, setup: RunSetup, found: Verification) -> None:
+        self._host = host
+        self._match = host.runner.match
+        self._bot = host.runner.players[0]
+        self._lanes: dict[int, Lane] = {}  # by rotation, the one that its copy has played in
         self._label = label
         self._setup = setup
         self._found = found
         self.doubtful_timeouts: list[int] = []  # the numbers of the games
 
-    def follow(self, logged: LoggedGame, bot_seeds: list[int]) -> None:
+    def follow(self, logged: LoggedGame, schedule: Schedule) -> None:
         """Raise `Mismatch` unless the bot does all that the log says it did in this game."""
         record = logged.replayer.record
         if self._label not in record.names:
             return
         seat = record.names.index(self._label)
-        checker = ChoiceChecker(record, seat, self._match, self._bot, bot_seeds[seat], stop_at_difference=True)
+        self._bot = self._copy_for(schedule.lane_of(*divmod(logged.number - 1, schedule.seats)))
+        seed = schedule.bot_seeds(logged.number - 1)[seat]
+        checker = ChoiceChecker(record, seat, self._match, self._bot, seed, stop_at_difference=True)
         checker.run()
         if checker.differences:
             self._judge_difference(checker, logged.number, seat)
         self._show_end(checker, logged, seat)
         self._found.bot_games += 1
         self._found.bot_choices += checker.confirmed
+
+    def _copy_for(self, lane: Lane) -> Player:
+        rotation = lane[0]
+        players = self._host.runner.players
+        if rotation not in players:
+            load_copy(self._host, rotation)
+        if self._lanes.setdefault(rotation, lane) != lane:
+            self._lanes[rotation] = lane
+            players[rotation].close()  # it starts again for its next game
+        return players[rotation]
 
     def _judge_difference(self, checker: ChoiceChecker, number: int, seat: int) -> None:
         """Raise `Mismatch`, unless the log has a timeout that a slower machine could explain."""
@@ -91,14 +109,7 @@ def checking_bot(
 ) -> Iterator[BotCheck]:
     """Check the entry's hash and load it, in a process of its own so that it can hang or die as it did in the run."""
     assert found.bot is not None
-    resolver = Resolver(
-        game.name,
-        catalog,
-        Path.cwd(),
-        WarningListener().notice,
-        (),
-        BuildSandbox(setup.memory * MEGABYTE) if sandbox else None,
-    )
+    resolver = resolver_for(game, catalog, setup, sandbox, Path.cwd())
     try:
         entry = resolver.resolve(given).known_by([entry_hash])
     except DicecourtError as error:
@@ -108,18 +119,35 @@ def checking_bot(
     elif entry.digest != entry_hash:
         hashes = f"its hash is {entry.digest}, and the results have {entry_hash[:64]}"
         raise Mismatch("entry", f"{given} is not the entry that played as {found.bot}: {hashes}")
+    with InProcess(lineup_for(entry, game, catalog, setup, sandbox)) as host:
+        load_copy(host, 0)
+        yield BotCheck(host, found.bot, setup, found)
+
+
+def resolver_for(game: Game, catalog: Catalog, setup: RunSetup | None, sandbox: bool, folder: Path) -> Resolver:
+    if sandbox:
+        check_available(game)
+    confinement = BuildSandbox(setup.memory * MEGABYTE if setup else 0) if sandbox else None
+    return Resolver(game.name, catalog, folder, WarningListener().notice, (), confinement)
+
+
+def lineup_for(entry: Entry, game: Game, catalog: Catalog, setup: RunSetup | None, sandbox: bool) -> Lineup:
+    """Return a copy of the entry for each seat, each in a process of its own and under the run's limits."""
+    if setup is None:
+        return Lineup(game, (entry,), None, True, sandbox, catalog.folders)
     # Release 1.1 gave 60 for a default that a long move time had raised, so that value is read generously.
     load_time = setup.load_time or DEFAULT_LOAD_SECONDS
     load_time = max(load_time, setup.move_time) if load_time == DEFAULT_LOAD_SECONDS else load_time
     limits = Limits(setup.move_time, setup.game_time, setup.memory * MEGABYTE, load_time)
-    clocks = setup.move_time, setup.game_time
     had_limits = setup.isolate or not setup.only
-    lineup = Lineup(game, (entry,), limits if had_limits else None, True, sandbox, catalog.folders, clocks=clocks)
-    if sandbox:
-        check_available(lineup.host_settings)
-    with InProcess(lineup) as host:
-        try:
-            host.load(0)
-        except Forfeit as forfeit:
-            raise DicecourtError(f"{given} cannot be loaded: {forfeit.detail}") from None
-        yield BotCheck(host.runner, found.bot, setup, found)
+    clocks = setup.move_time, setup.game_time
+    return Lineup(
+        game, (entry,) * setup.seats, limits if had_limits else None, True, sandbox, catalog.folders, clocks=clocks
+    )
+
+
+def load_copy(host: InProcess, index: int) -> None:
+    try:
+        host.load(index)
+    except Forfeit as forfeit:
+        raise DicecourtError(f"{host.runner.lineup.entries[index].source} cannot be loaded: {forfeit.detail}") from None

@@ -33,10 +33,12 @@ from dicecourt.workflows.verify.luck import luck_in, why_not_recomputed
 from dicecourt.workflows.verify.published import (
     check_figures,
     check_hashes,
+    check_references,
     checked_setup,
     game_played,
     read_results,
     run_info_of,
+    unconfirmed_in,
 )
 
 _MAX_KEPT = 4096
@@ -50,7 +52,7 @@ def verify_log(
     commitment: str | None = None,
     board: Paths = (),
     plugins: Paths = (),
-    sandbox: bool = False,
+    sandbox: bool | None = None,
     on_read: OnRead = None,
     judge: str | Path | None = None,
     skip_luck: bool = False,
@@ -64,7 +66,7 @@ def verify_log(
     :param commitment: What `seal` printed: also confirm that the seed comes from its secret.
     :param board: The board's file, if it is not one of the game's own.
     :param plugins: A folder of plugins, or several.
-    :param sandbox: Take away the files and network of `bot`.
+    :param sandbox: Take away the files and network of `bot`. The default, with the folder of a sandboxed run.
     :param on_read: Is told how many more bytes of the log have been read.
     :param judge: The file of the run's own judge, if it had one.
     :param skip_luck: Leave luck-adjusted figures unconfirmed. Recomputing them takes as long as `--adjust-luck` did.
@@ -82,6 +84,8 @@ def verify_log(
     setup = checked_setup(published, name)
     if sandbox and bot is None:
         raise DicecourtError("--sandbox is for the bot that --bot names; without that, no bot is run")
+    if sandbox is None:
+        sandbox = stored is not None and stored.manifest.is_sandboxed
     label, entry = (None, "") if bot is None else _label_and_entry(bot, setup.labels)
     rulebook = Rulebook(as_list(board), None, as_list(plugins))
     game = game_played(published, setup, rulebook.catalog, as_list(board))
@@ -101,6 +105,7 @@ def verify_log(
     try:
         run_info = run_info_of(published, setup.labels)
         check_hashes(published, setup, run_info)
+        check_references(published, setup)
         if fault := seal_fault(setup.seal, run_info.seed, run_info.entry_hashes, commitment):
             raise Mismatch("seal", fault)
         if setup.seal:
@@ -131,7 +136,7 @@ def verify_log(
             line = mismatch.line or logged.line
             found.discrepancy = Discrepancy(mismatch.kind, mismatch.message, mismatch.game, str(log), line)
     found.ok = found.discrepancy is None
-    found.notes += [f"ruling of {each}" for each in published.rulings]
+    found.notes += unconfirmed_in(published, setup)
     found.notes += _caveats(setup, checker.bot)
     return found
 
@@ -330,7 +335,7 @@ class _LogChecker:
         if self.measure_luck:
             self._unmeasured.append(judged.source)
         if self.bot:
-            self.bot.follow(logged, self._schedule.bot_seeds(number - 1))
+            self.bot.follow(logged, self._schedule)
         return logged.ending, logged.turns, logged.decisions
 
 

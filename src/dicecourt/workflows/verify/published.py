@@ -3,6 +3,7 @@
 The results may come from anyone, so no path or command in them is ever opened or run.
 """
 
+import contextlib
 import itertools
 import json
 import math
@@ -15,8 +16,9 @@ import msgspec
 from dicecourt.catalog import Catalog
 from dicecourt.core.game import Game
 from dicecourt.results.adjusted import ADJUSTED_KEYS
-from dicecourt.results.standings import SETUP_VERSION, Results, RunInfo, RunSetup, code_hash_of
+from dicecourt.results.standings import SETUP_VERSIONS, Results, RunInfo, RunSetup, code_hash_of
 from dicecourt.results.verification import Mismatch
+from dicecourt.settings import Command
 from dicecourt.support.documents import decode, read_up_to
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import listing, quoted
@@ -38,9 +40,11 @@ def read_results(path: str | Path) -> Results:
     if not isinstance(document, dict) or "standings" not in document:
         raise DicecourtError(f"{path}: {_NOT_RESULTS}: it has no standings")
     setup = document.get("setup")
-    if isinstance(setup, dict) and setup.get("version") != SETUP_VERSION:
+    if isinstance(setup, dict) and setup.get("version") not in SETUP_VERSIONS:
         version = quoted(str(setup.get("version")))
-        raise DicecourtError(f"{path}: its setup is of version {version}; this release reads {SETUP_VERSION}")
+        raise DicecourtError(
+            f"{path}: its setup is of version {version}; this release reads up to {SETUP_VERSIONS[-1]}"
+        )
     try:
         return msgspec.convert(document, Results, str_keys=True)
     except msgspec.ValidationError as error:
@@ -62,6 +66,8 @@ def checked_setup(results: Results, name: str) -> RunSetup:
         "seed": re.fullmatch(r"-?[0-9]{1,160}", results.seed),
         "setup.labels": len(set(setup.labels)) == len(setup.labels)
         and (setup.kind == "run" or setup.labels == sorted(setup.labels)),
+        "setup.version": setup.kind == "league" or not setup.has_own_deals,
+        "setup.references": set(setup.references) <= set(setup.labels),
         "setup.ring": setup.kind == "league" or not setup.ring,
         "setup.gauntlet": setup.kind == "run" or not setup.gauntlet,
         "setup.seats": 2 <= setup.seats <= len(setup.labels),
@@ -115,9 +121,31 @@ def check_hashes(results: Results, setup: RunSetup, run_info: RunInfo) -> None:
     """Raise `Mismatch` unless the rows have the hashes that the repeat command expects."""
     expected = re.search(r" --expect ([0-9a-f]{12})(?= |$)", results.command)
     if expected and expected[1] != code_hash_of(
-        run_info.entry_hashes, setup.labels, setup.board_hash, setup.game_files
+        run_info.entry_hashes, setup.labels, setup.board_hash, setup.game_files, setup.has_own_deals
     ):
         raise Mismatch("entry", "the entries' hashes are not those that the results' own command expects")
+
+
+def check_references(results: Results, setup: RunSetup) -> None:
+    """Raise `Mismatch` if a bot that the repeat command makes a reference has been given a place."""
+    with contextlib.suppress(ValueError):  # anyone may have written the command
+        for label in Command.read(results.command).values().get("reference", ()):
+            if label in setup.labels and label not in setup.references:
+                raise Mismatch("results", f"the results' own command makes {label} a reference bot, but it has a place")
+
+
+def unconfirmed_in(results: Results, setup: RunSetup) -> Iterator[str]:
+    """Yield what bears on the places, and is the organiser's word alone."""
+    if setup.references:
+        yield f"not confirmed: that {listing(setup.references, 'and', 1000)} should take no place, as a reference bot"
+    if results.skipped:
+        names = listing([each.label or each.source for each in results.skipped], "and", 1000)
+        yield f"not confirmed: that {names} could not be loaded, and so did not play"
+    for ruling in results.rulings:
+        yield f"not confirmed: the ruling of {ruling}"
+    if setup.kind == "league":
+        rulings = "other ruling" if results.rulings else "ruling"
+        yield f"not confirmed: that no {rulings} had a game played again, and that no entrant was left out"
 
 
 def check_figures(published: Results, rebuilt: Results, with_luck: bool) -> None:
