@@ -13,13 +13,16 @@ from dicecourt.statistics.ratings import ELO
 def simulate(entrants, seats, rounds, trials, form=0.0):
     """Return how often an interval holds the true rating, and the ratings' root mean square error.
 
-    The true ratings have a spread of 100. `form` is the spread of how well a round's deal suits each entrant.
+    The true ratings have a spread of 100. With `form`, every table of a round has one deal, as in a league begun
+    before release 1.3, and that is the spread of how well the deal suits each entrant.
     """
     chance = random.Random(1)
     labels = sorted(f"e{number}" for number in range(entrants))
     covered = squares = 0
     for trial in range(trials):
-        schedule = LeagueSchedule(entrants, seats, trial, labels=tuple(labels), ring=True)
+        schedule = LeagueSchedule(
+            entrants, seats, trial, labels=tuple(labels), ring=True, hashes=() if form else tuple(labels)
+        )
         true = [chance.gauss(0, 100) for _ in labels]
         weights = [[math.exp((elo + chance.gauss(0, form)) / ELO) for elo in true] for _ in range(rounds)]
         deals = range(rounds * schedule.table_count)
@@ -41,5 +44,5 @@ def simulate(entrants, seats, rounds, trials, form=0.0):
 
 if __name__ == "__main__":
     for rounds in (1, 3, 10, 40):
-        figures = [simulate(200, 6, rounds, 3, form) for form in (0, 100)]
-        print(f"| {rounds} |", *[f"{covered:.0%} | {error:.0f} |" for covered, error in figures])
+        covered, error = simulate(200, 6, rounds, 3)
+        print(f"| {rounds} | {covered:.0%} | {error:.0f} |")

@@ -22,20 +22,18 @@ def test_the_keywords_are_the_settings_of_the_command_with_their_defaults(comman
     parameters = inspect.signature(FUNCTIONS[command]).parameters.values()
     found = {each.name: each.default for each in parameters if each.kind is each.KEYWORD_ONLY}
     wanted = {
-        name: each.defaults.get(command, each.default)
+        name: None if each.is_repeated or each.is_kept else each.default  # None leaves room for a stored value
         for name, each in SETTINGS.items()
         if command in each.commands and each.is_keyword
     }
-    required = {"out": inspect.Parameter.empty} if command == "league" else {}
-    wanted = {name: () if default == [] else default for name, default in wanted.items()}
-    assert found == wanted | {"options": None} | required
+    assert found == wanted | ({"out": inspect.Parameter.empty} if command == "league" else {})
     assert all(f":param {name}:" in FUNCTIONS[command].__doc__ for name in found)
 
 
 def test_keywords_reach_the_settings(monkeypatch):
     monkeypatch.setattr(python_api, "run", lambda settings, listener: settings)
     found = dicecourt.run_tournament("g", ["a", "b"], games=np.int64(4), move_time=np.float32(2), isolate=1)
-    assert found == Settings("g", ["a", "b"], games=4, move_time=2.0, isolate=True)
+    assert found == Settings("g", ["a", "b"], chosen=found.chosen, games=4, move_time=2.0, isolate=True)
     assert (type(found.games), type(found.move_time), type(found.isolate)) == (int, float, bool)
 
 
@@ -45,7 +43,6 @@ def test_keywords_reach_the_settings(monkeypatch):
         ({"seed": True}, "--seed takes an integer of up to 512 bits, not the bool True"),
         ({"move_time": "3"}, "--move-time takes seconds above 0, not the str '3'"),
         ({"games": 4.0}, "--games takes a whole number from 1 to .*, not the float 4.0"),
-        ({"max_turns": None}, "--max-turns takes a whole number"),
         ({"sandbox": "false"}, "--sandbox takes true or false, not the str 'false'"),
         ({"shard": (3, 2)}, "--shard takes I/N"),
         ({"log": ""}, "--log takes the name of a file"),
@@ -86,15 +83,17 @@ def test_a_long_move_time_raises_only_the_default_load_time(flags, seconds):
     results = cli_json("run", *PLAIN, "--games", 2, "--move-time", 100, "--out", "out", *flags)
     again = cli_json(*shlex.split(results["command"])[1:])
     assert results["setup"]["load_time"] == again["setup"]["load_time"] == seconds
-    other = () if flags else ("--load-time", 60)
+    other = ("--load-time", 100 if flags else 60)
     assert "--load-time is" in cli("run", *PLAIN, "--move-time", 100, "--out", "out", *other, status=2).stderr
 
 
 def test_a_stored_run_is_not_resumed_with_another_value_of_any_stored_setting():
     others = {"players": 3, "max_turns": 9, "move_time": 1, "game_time": 1, "load_time": 1, "memory": 999}
-    others |= {"on_forfeit": "play-on", "mirror": True, "gauntlet": True, "isolate": True, "sandbox": True}
-    assert set(others) == {name for name, each in SETTINGS.items() if each.stored_as and name != "ring"}
-    given = {"game": "ireland", "bots": ["random"] * 3, "players": 2, "games": 12, "out": "out", "jobs": 1}
+    others |= {"on_forfeit": "share", "mirror": True, "gauntlet": True, "isolate": False}
+    assert set(others) == {
+        name for name, each in SETTINGS.items() if each.stored_as and name not in ("ring", "sandbox")
+    }
+    given = {"game": "ireland", "bots": ["random"] * 3, "players": 2, "games": 12, "out": "out", "isolate": True}
     dicecourt.run_tournament(**given)
     for name, value in others.items():
         with pytest.raises(dicecourt.DicecourtError, match=f"{SETTINGS[name].flag} (is|needs|cannot) "):

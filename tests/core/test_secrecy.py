@@ -106,7 +106,7 @@ def test_games_that_differ_only_in_secrets_give_identical_messages():
 def test_the_protocol(game):
     Path("recorder.py").write_text(RECORDER)
     bot = f"me=exec:{sys.executable} recorder.py record"
-    cli("run", game, bot, "greedy", "--games", 4, "--seed", 1, "--jobs", 1, "--log", "log")
+    cli("run", game, bot, "greedy", "--games", 4, "--seed", 1, "--jobs", 1, "--log", "log", "--no-pairing")
     _, trial, question, launch, *messages = map(json.loads, Path("record").read_text().splitlines())
     assert trial["trial"] is True and question["type"] == "choose" and not any("trial" in m for m in messages)
     assert [m["type"] for m in [launch, *messages] if m["type"] != "choose"] == ["launch"] + ["start", "end"] * 4
@@ -206,4 +206,4 @@ def test_a_sandbox_warns_of_a_small_seed_and_refuses_where_it_cannot_confine(tmp
         "#!/bin/sh\n[ $1 = --version ] && echo bubblewrap 0.8.0 && exit\necho no namespaces >&2; exit 1"
     )
     Path("bwrap").chmod(0o755)
-    assert "cannot confine a bot on this system: no namespaces" in cli(*run, env={"PATH": tmp_path}, status=2).stderr
+    assert "cannot confine a bot on this system (no namespaces)" in cli(*run, env={"PATH": tmp_path}, status=2).stderr

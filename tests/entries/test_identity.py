@@ -12,6 +12,7 @@ from helpers import cli, cli_json, write_bot
 
 import dicecourt
 from dicecourt import DicecourtError
+from dicecourt.store.reading import stored_manifest
 
 pytestmark = pytest.mark.filterwarnings("ignore::dicecourt.DicecourtWarning")
 SMALL = {"seed": 1, "jobs": 1, "max_turns": 4}
@@ -19,7 +20,8 @@ SMALL = {"seed": 1, "jobs": 1, "max_turns": 4}
 
 def league(*bots, **more):
     results = dicecourt.run_league("ireland", bots, out="term", rounds=1, skip_broken=True, **SMALL | more)
-    return {row.source: row.name for row in results.standings}, results.played
+    run_info = stored_manifest("term").run_info  # the results withhold the paths
+    return dict(zip(run_info.sources, run_info.labels, strict=True)), results.played
 
 
 def hand_in(path, step=1):

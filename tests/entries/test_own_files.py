@@ -14,7 +14,7 @@ SAY = "print('I am', VERSION)\nreturn view.legal[0]"
 IMPORTS = {
     "by name": "from mybot.evaluate import VERSION",
     "by importlib": "import importlib\nVERSION = importlib.import_module('mybot.evaluate').VERSION",
-    "as a resource": "from importlib.resources import files\nimport mybot\nVERSION = (files('mybot') / 'v.txt').read_text()",
+    "as a resource": "from importlib.resources import files\nVERSION = (files('mybot') / 'v.txt').read_text()",
 }
 
 

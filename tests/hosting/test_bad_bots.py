@@ -114,11 +114,11 @@ def test_imports_are_limited_and_every_failure_is_listed(mode):
         assert cause in line
 
 
-def test_a_slow_leak_in_a_shared_process_is_nobodys_forfeit():
+def test_a_slow_leak_in_a_shared_process_is_the_leakers_forfeit_alone():
     write_bot("leaks.py", top="hoard = []", members="def __init__(self): hoard.append(b'x' * 2**24)")
-    write_bot("tight/leaks.py")
-    leaky = cli_json(*RUN, "leaks.py", "greedy", "--games", 40, "--memory", 100)
-    assert leaky["digest"] == cli_json(*RUN, "tight/leaks.py", "greedy", "--games", 40)["digest"]
+    results = cli_json(*RUN, "leaks.py", write_bot("tight.py"), "--games", 40, "--memory", 100)
+    assert row_of(results, "leaks")["forfeit_reasons"]["crash"] > 0
+    assert row_of(results, "tight")["forfeits"] == 0
 
 
 @every_mode

@@ -44,12 +44,12 @@ def test_the_sandbox_owns_up(line, hint, monkeypatch):
     assert hint.format(here=Path.cwd()) in said and "warning: mine may fail only because of --sandbox" in said
 
 
-def test_the_organiser_hears_of_hidden_data_that_a_bot_does_without():
+def test_a_bot_that_would_do_without_its_hidden_data_is_refused():
     need("bwrap")
     Path("weights.txt").touch()
     write_bot("mine.py", top="TRAINED = os.path.exists('weights.txt')")
-    said = cli("run", "ireland", "mine.py", "random", *SMALL, "--sandbox").stderr
-    assert "mine names weights.txt, which --sandbox hides" in said
+    said = cli("run", "ireland", "mine.py", "random", *SMALL, "--sandbox", status=2).stderr
+    assert "it names weights.txt, which the sandbox hides" in said
 
 
 def test_a_linked_python_with_a_user_site_plays_in_the_sandbox():

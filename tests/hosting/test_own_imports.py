@@ -37,13 +37,13 @@ def write(folder, files):
 
 def copied(name, files):
     root = write(f"scratch/{name}", files)
-    return Entry(
-        name, path=find_main(root, ""), folder=root, bundle=Bundle(root, {}, True, (Path("/handed-in", name),))
-    )
+    bundle = Bundle(root, {}, True, (Path("/handed-in", name),))
+    return Entry(name, path=find_main(root, ""), folder=root, bundle=bundle, is_self_contained=False)
 
 
 def lone(root, *names):
-    return Entry(names[0], path=root / names[0], bundle=Bundle.in_place(root, [root / name for name in names]))
+    bundle = Bundle.in_place(root, [root / name for name in names])
+    return Entry(names[0], path=root / names[0], bundle=bundle, is_self_contained=len(names) == 1)
 
 
 def names_of(entries, level="default"):

@@ -48,7 +48,7 @@ def test_the_page(open_page, command):
     assert page.locator("#heat td[title='greedy against random']").inner_text() == "100"
     assert sum(int(text.split()[0]) for text in page.locator("#lengths title").all_text_contents()) == 120
     assert page.inner_text("#command") == results["command"] and hostile not in results["command"]  # it did not play
-    assert hostile in page.inner_text("body")
+    assert "<img src: it could not be loaded" in page.inner_text("#skipped")
     assert page.locator("img").count() == 0
     page.set_viewport_size({"width": 380, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 380

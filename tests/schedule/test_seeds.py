@@ -13,6 +13,7 @@ import pytest
 from helpers import GAMES, ROOT, SAMPLES, cli, cli_json, game_of, write_bot
 from scipy.stats import chisquare
 
+import dicecourt
 from dicecourt.core.engine.player import RandomPlayer
 from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.core.state import engine_state_of
@@ -153,3 +154,20 @@ def test_every_vector_is_what_a_run_plays():
     luck, hand = SeededSource(seed), re.search(r"^a towns (.*)", log, re.MULTILINE)[1]
     words = [luck.word(1) for _ in range(3)]
     assert documented_vectors() == as_vectors(SeededSource(0).word(0), seed, bots, words, rolls, hand)
+
+
+@pytest.mark.parametrize("pairing", [True, False])
+def test_a_leagues_seeds_are_those_of_the_manual(pairing):
+    def hashed(text):
+        return int.from_bytes(hashlib.shake_128(f"dicecourt/1/{text}".encode()).digest(16), "little")
+
+    bots = ["a=greedy", "b=random", "c=random"]
+    league = dicecourt.run_league(
+        "ireland", bots, out="term", rounds=2, seed=7, max_turns=1, pairing=pairing, log="log"
+    )
+    hashes = {row.name: row.entry_hash for row in league.standings}
+    for number, game in enumerate(dicecourt.read_transcripts("log")):
+        entrants = ",".join(f"{label}={hashes[label]}" for label in sorted(game.players))
+        table = hashed(f"league-table/{entrants}/7/{number // 6}")
+        assert int(game.headers["seed"]) == hashed(f"game/{table}/{0 if pairing else number % 2}")
+    assert number == 11

@@ -111,7 +111,8 @@ def test_a_second_run_at_the_same_time_is_refused():
 def test_a_stored_sample_still_opens_and_extends():
     shutil.copytree(SAMPLES / "run-v1", "out")
     run = "run", "switchboard", "greedy", "random", "--seed", 7
-    fresh = without_times(cli_json(*run, "--games", 20))
+    fresh = without_times(cli_json(*run, "--games", 20, "--on-forfeit", "share"))
+    fresh["command"] = fresh["command"].replace(" --on-forfeit share", "") + " --on-forfeit share"
     fresh["standings"] = [row | {"entry_hash": ""} for row in fresh["standings"]]  # which version 1 did not keep
     fresh["setup"]["load_time"] = None
     assert without_times(cli_json("report", "out")) == fresh
@@ -121,7 +122,7 @@ def test_a_stored_sample_still_opens_and_extends():
 @pytest.mark.parametrize(
     ("statement", "message"),
     [
-        ("PRAGMA user_version = 4", "stored in format 4"),
+        ("PRAGMA user_version = 5", "stored in format 5"),
         ("UPDATE batches SET outcomes = zeroblob(length(outcomes))", "missing or altered"),
         ("UPDATE manifest SET json = '{}'", "damaged"),
     ],

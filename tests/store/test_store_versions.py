@@ -23,14 +23,14 @@ def query(statement):
         return database.execute(statement).fetchone()
 
 
-@pytest.mark.parametrize("version", [2, 3])
+@pytest.mark.parametrize("version", [2, 3, 4])
 def test_a_version_opens_and_extends(version):
     shutil.copytree(SAMPLES / f"run-v{version}", "out")
     assert (load_results("out").standings[0].mean_cpu_time is None) == (version == 2)
     assert load_results("out").digest == sample_run(games=20).digest
     assert sample_run(games=40, out="out", log="a").digest == sample_run(games=40, log="b").digest
     assert Path("a").read_bytes() == Path("b").read_bytes()
-    assert query("PRAGMA user_version") == (3,) and load_results("out").standings[0].mean_cpu_time > 0
+    assert query("PRAGMA user_version") == (4,) and load_results("out").standings[0].mean_cpu_time > 0
 
 
 def test_version_1_changes_only_on_resuming():
@@ -42,7 +42,7 @@ def test_version_1_changes_only_on_resuming():
     assert Path("out/run.sqlite").read_bytes() == (SAMPLES / "run-v1/run.sqlite").read_bytes()
     with pytest.warns(DicecourtWarning, match="Format 1 did not record"):
         sample_run(out="out", load_time=5)
-    assert (query("PRAGMA user_version"), load_results("out").digest) == ((3,), digest)
+    assert (query("PRAGMA user_version"), load_results("out").digest) == ((4,), digest)
     with pytest.raises(DicecourtError, match="--load-time is 6, not 5"):
         sample_run(out="out", load_time=6)
 

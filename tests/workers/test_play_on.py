@@ -1,25 +1,22 @@
-"""With --on-forfeit play-on, a forfeit costs the forfeiter and nobody else."""
+"""By default a forfeit costs the forfeiter and nobody else."""
 
-import json
 import re
 import sys
 from pathlib import Path
 
 import pytest
-from helpers import PIG, cli, cli_json, judge, row_of, write_bot
+from helpers import PIG, cli_json, judge, row_of, write_bot
 
 from dicecourt.schedule import outcomes
 
-TABLE = "run", "ireland", "--seed", 3, "--on-forfeit", "play-on"
+TABLE = "run", "ireland", "--seed", 3
 LATE = "if view.turns > 5: {}\nreturn self.rng.choice(view.legal)"
 
 
 def test_a_spoiler_cannot_rob_a_rival():
     write_bot("spoiler.py", "assert view.hand_sizes[view.players.index('victim')]\nreturn view.legal[0]")
     run = "run", "ireland", "victim=greedy", "other=greedy", "spoiler.py", "--seed", 1, "--games", 300
-    shared = cli(*run, "--format", "json")
-    robbed, kept = json.loads(shared.stdout), cli_json(*run, "--on-forfeit", "play-on", "--log", "log")
-    assert shared.stderr.count("--on-forfeit play-on prevents") == 1
+    robbed, kept = cli_json(*run, "--on-forfeit", "share"), cli_json(*run, "--log", "log")
     assert row_of(robbed, "victim")["score_high"] < row_of(robbed, "other")["score_low"]
     assert row_of(kept, "victim")["score_high"] > 0.5 > row_of(kept, "victim")["score_low"]
     assert row_of(kept, "spoiler")["score"] == 0 and row_of(kept, "spoiler")["forfeits"] > 100
@@ -62,7 +59,7 @@ def test_it_ends_when_one_entrant_is_left_and_a_program_hears_of_each_forfeit():
 def test_two_seats_play_as_with_share_and_a_plugin_game_has_a_stand_in():
     bad = write_bot("bad.py", LATE.format("1 / 0"))
     duel = "run", "ireland", bad, "random", "--games", 4, "--seed", 1
-    assert cli_json(*duel)["digest"] == cli_json(*duel, "--on-forfeit", "play-on")["digest"]
+    assert cli_json(*duel)["digest"] == cli_json(*duel, "--on-forfeit", "share")["digest"]
     pig = "run", "pig", bad, "holder", "holder", "--plugins", PIG, "--games", 6, "--seed", 1, "--on-forfeit", "play-on"
     assert sum(row["wins"] for row in cli_json(*pig)["standings"]) > 3
 

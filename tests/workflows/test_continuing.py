@@ -11,7 +11,7 @@ from helpers import PIG, SAMPLES, cli, cli_json, need, row_of, without_times, wr
 
 import dicecourt
 
-RULES = "--board", "clover.toml", "--set", "town-cards=6", "--max-turns", 9, "--move-time", 3, "--memory", 700
+RULES = "--board", "clover.toml", "--set", "waits=1", "--max-turns", 9, "--move-time", 3, "--memory", 700
 STORED = "max_turns", "move_time", "memory", "board_hash", "options", "isolate", "pairing", "on_forfeit", "seats"
 
 
@@ -98,7 +98,7 @@ def test_what_follows_a_league_has_its_settings(words, escaped):
     assert not escaped()
 
 
-@pytest.mark.parametrize("change", [["--no-sandbox"], ["--move-time", 4], ["--seed", 1], ["--set", "town-cards=7"]])
+@pytest.mark.parametrize("change", [["--no-sandbox"], ["--move-time", 4], ["--seed", 1], ["--set", "waits=2"]])
 def test_another_setting_is_refused_before_any_entry_is_built_or_imported(change, escaped):
     league()
     shutil.rmtree("cache")
@@ -110,9 +110,9 @@ def test_another_setting_is_refused_before_any_entry_is_built_or_imported(change
 def test_a_final_may_override_what_it_likes_and_is_resumed_by_its_folder():
     league()
     final = cli_json(
-        "run", "--top", 2, "--from", "term", "--games", 2, "--max-turns", 5, "--set", "waits=1", "--out", "final"
+        "run", "--top", 2, "--from", "term", "--games", 2, "--max-turns", 5, "--set", "town-cards=5", "--out", "final"
     )
-    assert (final["setup"]["max_turns"], final["setup"]["options"]) == (5, {"town-cards": "6", "waits": "1"})
+    assert (final["setup"]["max_turns"], final["setup"]["options"]) == (5, {"waits": "1"})
     shutil.rmtree("term")
     assert without_times(cli_json("run", "--out", "final")) == without_times(final)
 

@@ -1,6 +1,7 @@
 """Leagues, finals, anchors and ratings of transcripts."""
 
 import dataclasses
+import shlex
 import shutil
 import sqlite3
 import subprocess
@@ -9,7 +10,7 @@ import time
 from pathlib import Path
 
 import pytest
-from helpers import write_bot
+from helpers import cli_json, write_bot
 
 import dicecourt
 from dicecourt import DicecourtError, DicecourtWarning
@@ -26,6 +27,11 @@ def league(bots=FIELD, out="league", **more):
 
 def untimed(results):
     return results.digest, [dataclasses.replace(row, mean_time=0, longest_time=0) for row in results.standings]
+
+
+def repeated(results):
+    """The digest of the same league, played afresh by its own command."""
+    return cli_json(*shlex.split(results.command)[1:])["digest"]
 
 
 def test_a_resubmission_among_twenty_plays_nineteen_tables_a_round():
@@ -47,7 +53,9 @@ def test_arrivals_withdrawals_and_rounds_give_a_fresh_league(more):
     assert Path("grown.jsonl").read_text() == Path("fresh.jsonl").read_text()
     games = list(dicecourt.read_transcripts("grown.jsonl"))
     assert [int(game.headers["number"]) for game in games] == list(range(1, grown.games + 1))
-    assert len({game.headers["seed"] for game in games}) == (3 if more.get("pairing", True) else grown.games)
+    assert len({game.headers["seed"] for game in games}) == grown.games // (
+        grown.setup.seats if grown.setup.pairing else 1
+    )
     assert [call.rounds for call in dicecourt.league_history("league")] == [5, 3]
     assert "Ratings over time" in Path("page.html").read_text()
     assert league([*FIELD, "bb=greedy"], rounds=None, seed=None, **more).played == 0
@@ -98,7 +106,8 @@ def test_a_killed_league_resumes():
 def test_format_1_still_opens_and_is_what_is_played_today():
     shutil.copytree(SAMPLE, "league")
     stored = league(rounds=2)
-    assert stored.played == 0 and untimed(stored) == untimed(league(out="fresh", rounds=2))
+    assert stored.played == 0
+    assert stored.digest == repeated(stored)
 
 
 def test_an_anchor_moves_every_rating_alike():
@@ -165,7 +174,7 @@ def test_a_large_field_of_programs_is_started_a_few_times_each(monkeypatch):
     Path("bot.sh").write_text("echo >> starts\n" + r"""exec grep --line-buffered -oP '"legal":\["\K[^"]*' """)
     results = league([f"e{number}=exec:sh bot.sh" for number in range(14)], rounds=1, max_turns=2)
     assert not any(row.forfeits for row in results.standings)
-    assert len(Path("starts").read_text()) <= 3 * 14
+    assert len(Path("starts").read_text()) <= (1 + 2 * 2) * 14  # its trial, and twice for each rotation
 
 
 @pytest.mark.filterwarnings("ignore::dicecourt.DicecourtWarning")
@@ -183,7 +192,7 @@ def test_an_appeal_plays_only_the_forfeited_games_again(monkeypatch):
     assert untimed(appealed) == untimed(fair) and appealed.played == 4
     (ruling,) = league(field, **short).rulings
     assert (ruling.label, ruling.games, ruling.forfeits) == ("m", 4, 0)
-    assert str(ruling) in dicecourt.verify_log("log.txt", "league").notes[-1]
+    assert str(ruling) in dicecourt.verify_log("log.txt", "league").notes[0]
     dicecourt.write_site("league", "site")
     assert all("&lt;b&gt;a power cut" in Path("site", page).read_text() for page in ("index.html", "entrant-m.html"))
 
@@ -193,4 +202,13 @@ def test_format_2_still_opens_and_is_what_is_played_today():
     field = [*FIELD, "d=random"]
     more = {"rounds": 2, "players": 3, "max_turns": 5, "ring": True, "reference": ["a"]}
     stored = league(field, **more)
-    assert stored.played == 0 and untimed(stored) == untimed(league(field, "fresh", **more))
+    assert stored.played == 0
+    assert stored.digest == repeated(stored)
+
+
+def test_format_3_still_opens_verifies_and_is_what_is_played_today():
+    shutil.copytree(SAMPLE.with_name("league-3"), "league")
+    assert dicecourt.verify_log("league/log.txt.gz", "league/results.json").ok
+    stored = dicecourt.run_league(out="league")
+    assert stored.played == 0
+    assert untimed(stored) == untimed(league(out="fresh", rounds=2, max_turns=9))

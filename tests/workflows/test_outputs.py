@@ -82,7 +82,7 @@ def test_a_failure_keeps_the_earlier_log():
 def test_only_is_the_stored_game_and_leaves_the_outputs():
     before = files()
     call("run --config cup.toml --only 3")
-    assert "--max-turns is 1000, not 20" in call("run ireland mine.py random --out cup --only 3", 2).stderr
+    assert "--max-turns is 1000, not 20" in call("run --out cup --only 3 --max-turns 1000", 2).stderr
     assert files() == before
     call("run --config cup.toml --only 3 --log one")
     assert next(iter(dicecourt.read_transcripts("one"))).text() == list(dicecourt.read_transcripts("log.gz"))[2].text()

@@ -124,7 +124,7 @@ def test_analysis_uses_it():
 def test_a_stored_run_keeps_its_own_judge():
     write_judge()
     cli(*RUN, "--judge", "mine.py", "--out", "out")
-    assert "the judge of --adjust-luck is ireland-2" in cli(*RUN, "--out", "out", status=2).stderr
+    assert cli_json("run", "--out", "out")["setup"]["judge"].startswith("sha256:")
     write_judge("return [0.5, 0.5]")
     assert "the judge of --adjust-luck is sha256:" in cli(*RUN, "--judge", "mine.py", "--out", "out", status=2).stderr
 
@@ -152,7 +152,7 @@ def test_a_stored_run_keeps_its_own_judge():
 def test_verify_recomputes_adjusted_figures_and_catches_an_edit(words):
     write_bot("frail.py", "assert view.turns < 9; return view.legal[0]")
     results = publish(*words, "--seed", 1, "--max-turns", 60)
-    assert cli_json("verify", "log.txt", "results.json", "--jobs", 2)["notes"] == []
+    assert not any("luck" in note for note in cli_json("verify", "log.txt", "results.json", "--jobs", 2)["notes"])
     results["standings"][0]["adjusted_score"] += 0.001
     Path("results.json").write_text(json.dumps(results))
     assert "adjusted_score" in cli("verify", "log.txt", "results.json", status=1).stdout

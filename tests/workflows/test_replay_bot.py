@@ -6,7 +6,6 @@ import pytest
 from helpers import cli, write_bot
 
 import dicecourt
-from dicecourt.transcripts.rulebook import Rulebook
 from dicecourt.workflows.replay_bot import replay_bot
 
 pytestmark = pytest.mark.filterwarnings("ignore::dicecourt.DicecourtWarning")
@@ -32,7 +31,7 @@ def play(game, *bots, **keywords):
 
 
 def again(number, entry="mine.py", results="out"):
-    return replay_bot("log", number, "ann", entry, results, Rulebook())
+    return replay_bot("log", number, f"ann={entry}", results, None, (), {}, ())
 
 
 @pytest.mark.parametrize("game", ["switchboard", "ireland"])
@@ -84,7 +83,7 @@ def test_a_bot_hears_of_a_forfeit_after_the_passes_that_came_before_it():
     eager = "return self.rng.choice([each for each in view.legal if str(each) != 'pass'])"
     write_bot("rival.py", f"assert self.rng.random() > 0.1\n{eager}")
     write_bot("mine.py", "print(view.events, file=open('seen', 'a'))\nreturn min(view.legal, key=lambda a: a.code)")
-    play("switchboard", "ann=mine.py", "rival.py", "random", on_forfeit="play-on", players=3, max_turns=30)
+    play("switchboard", "ann=mine.py", "rival.py", "random", max_turns=30, isolate=True, pairing=False)
     Path("seen").rename("seen in the run")
     assert not any(again(number).differences for number in range(1, 13))
     assert Path("seen").read_text() == Path("seen in the run").read_text()
@@ -102,5 +101,5 @@ def test_a_pass_just_before_a_rivals_forfeit_must_be_the_bots_choice(choice, dif
     Path("plugins/bids.py").write_text(BIDS)
     Path("log").write_text("game: bids\nplayers: bob, ann\nbob bid\nbob forfeit crash\n")
     write_bot("mine.py", f"return {choice}(view.legal, key=lambda action: action.code)")
-    found = replay_bot("log", 1, "ann", "mine.py", None, Rulebook(plugins=["plugins"]))
+    found = replay_bot("log", 1, "ann=mine.py", None, None, (), {}, ["plugins"])
     assert (found.choices, len(found.differences)) == (1, differences)

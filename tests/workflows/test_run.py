@@ -109,18 +109,6 @@ def test_the_command_line_names_another_game_than_the_config():
     assert cli_json("run", "--config", "cup.toml", "switchboard")["game"] == "switchboard"
 
 
-@pytest.mark.parametrize("command", [("run", "--games"), ("league", "--rounds")], ids=str)
-def test_resuming_warns_of_changed_data_beside_a_lone_file(command):
-    def play(extent):
-        return cli(*command, extent, "ireland", "bots/mine.py", "random", "--out", "out", "--seed", 1).stderr
-
-    write_bot("bots/mine.py", top='DATA = open(os.path.join(os.path.dirname(__file__), "weights.json")).read()')
-    Path("bots/weights.json").write_text("1")
-    assert "warning" not in play(2) + play(4)
-    Path("bots/weights.json").write_text("2")
-    assert "warning: mine names bots/weights.json, changed since its games were stored" in play(6)
-
-
 def test_a_plugin_keeps_a_name_that_a_later_built_in_took():
     write_bot("plugins/master.py", "raise ValueError")
     done = cli("run", "ireland", "master", "random", "--plugins", "plugins", "--games", 2)

@@ -317,7 +317,7 @@ class WorkerPool:
         """
         game = worker.heartbeat[slot.GAME]
         seat = worker.heartbeat[slot.SEAT]
-        if game < 0 or seat < 0 or seat in job.blamed:
+        if game < 0 or not worker.heartbeat[slot.DEADLINE] or seat in job.blamed:
             self._unexplained_deaths += 1
             if self._unexplained_deaths > _MAX_UNEXPLAINED_DEATHS:
                 raise DicecourtError(f"workers keep dying, and no bot is to blame: {death.forfeit.detail}")
