@@ -3,7 +3,7 @@
 import contextlib
 import os
 import sys
-from collections.abc import Mapping, MutableSequence
+from collections.abc import Iterable, Mapping, MutableSequence
 from typing import TYPE_CHECKING, cast
 
 from dicecourt.analysis.judges import Meters
@@ -123,7 +123,7 @@ class GameRunner:
         if entry in self.hosted and len(self.hosted) > 1:
             raise InDoubt([entry])
 
-    def _check_surroundings(self, entries: list[int]) -> None:
+    def _check_surroundings(self, entries: Iterable[int]) -> None:
         if self.hosted and surroundings() != self._surroundings:
             raise InDoubt(self.hosted.intersection(entries))
 
@@ -158,14 +158,14 @@ class GameRunner:
             self.match.reset(game)
             batch.incidents += self._play_game(plan, number, table, job.blamed, packed, log, luck)
             batch.log_ends.append(len(log))
-            self._check_surroundings(self._seated)
             if luck:
                 batch.luck += whole_luck(luck.total)
             self.match.add_thinking(table, clocks)
             if meter := self._meter:
                 batch.cpu += [(each, meter.used(at), self.match.thinking(at)[0]) for at, each in enumerate(table)]
                 self._meter = None
-        if self.hosted:
+        if self.hosted:  # a doubt has the whole job played again, so once is enough
+            self._check_surroundings(self.hosted)
             self._check_resources()
         batch.incidents = first_of_each_kind(batch.incidents)
         batch.thinking = self._thinking(plan, clocks)

@@ -21,7 +21,7 @@ class InDoubt(Exception):
 
 
 def surroundings() -> object:
-    """Return what a bot can change for the other bots in its process, and is quick enough to read after each game."""
+    """Return what a bot can change for the other bots in its process."""
     try:
         folder = os.getcwd()
     except FileNotFoundError:
