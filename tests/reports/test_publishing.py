@@ -1,6 +1,7 @@
 """Standings are safe to publish in every format, and `verify` passes over nothing that bears on a place."""
 
 import json
+import re
 import shlex
 import shutil
 from pathlib import Path
@@ -126,3 +127,14 @@ def test_rulings_and_skipped_entrants_are_not_confirmed_whether_invented_or_remo
     ]
     ruling = {"label": "random", "reason": "invented", "time": "2027-01-01", "games": 1, "forfeits": 0}
     assert verified(results | {"rulings": [ruling]}).notes[1].startswith("not confirmed: the ruling of 2027-01-01")
+
+
+def test_the_commands_on_a_page_and_in_feedback_name_the_runs_board():
+    shutil.copy(SAMPLES / "clover-v1.toml", "clover.toml")
+    run = "run", "ireland", "greedy", "random", "--board", "clover.toml", "--games", 2, "--out", "cup"
+    Path("results.json").write_text(cli(*run, "--log", "games.txt", "--html", "page.html", "--format", "json").stdout)
+    cli("report", "cup", "--feedback", "feedback", "--board", "clover.toml")
+    assert (
+        "verified" in cli(*re.search(r"dicecourt (verify .*)</code>", Path("page.html").read_text())[1].split()).stdout
+    )
+    assert "YOUR_ENTRY --board clover.toml" in Path("feedback/greedy/summary.txt").read_text()

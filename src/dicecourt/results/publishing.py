@@ -1,12 +1,13 @@
 """What results may say of the entries and of the machine. They are made to be published, in any format."""
 
 import re
+import shlex
 from collections.abc import Collection
 from pathlib import PurePath
 
 import msgspec
 
-from dicecourt.results.standings import RunInfo, Skipped
+from dicecourt.results.standings import Results, RunInfo, Skipped
 from dicecourt.settings import FOLDERS, PATH, SETTINGS, WITHHELD, Command
 
 _LOCAL = re.compile(r"""(?:^|[\s:=,'"])[/~]|(?<![\w.])\.\.(?![\w.])""")  # a path that leaves the current folder
@@ -44,3 +45,8 @@ def _name_of(skipped: Skipped) -> str:
     if labelled := re.match(r"([\w.-]+)=", skipped.source):  # release 1.1 stored no label apart
         return labelled[1]
     return PurePath(skipped.source).name if re.fullmatch(r"[\w./-]+", skipped.source) else "an entry"
+
+
+def flags_for(results: Results, *names: str) -> str:
+    """Return the run's own flags of these settings, for another command that is to read its games."""
+    return shlex.join(word for name, words in Command.read(results.command).flags if name in names for word in words)

@@ -11,6 +11,7 @@ from dicecourt.core.engine.constants import NOBODY
 from dicecourt.entries.roster import Roster, read_roster
 from dicecourt.reports.formats import as_spreadsheet_text
 from dicecourt.reports.standings import forfeits_text
+from dicecourt.results.publishing import flags_for
 from dicecourt.results.standings import Results, Skipped, Standing, place_text
 from dicecourt.schedule import outcomes
 from dicecourt.schedule.outcomes import Incident, point
@@ -182,7 +183,7 @@ def _write_notes(stored: StoredRun, results: Results, entrants: dict[str, Entran
         files = entrants[row.name]
         printed = stored.prints(row.name)
         rank = place_text(row, results.standings)
-        summary = _summary_text(row, rank, results.game, len(results.seats), files, printed is not None)
+        summary = _summary_text(row, rank, results, files, printed is not None)
         summary += "".join(f"Ruling of {each}\n" for each in results.rulings if each.label == row.name)
         _write(files.folder / "summary.txt", summary)
         if printed:
@@ -202,9 +203,10 @@ def _write_losses(files: EntrantFiles, rulebook: Rulebook) -> list[str]:
     return problems
 
 
-def _summary_text(row: Standing, rank: str, game: str, seats: int, files: EntrantFiles, has_prints: bool) -> str:
+def _summary_text(row: Standing, rank: str, results: Results, files: EntrantFiles, has_prints: bool) -> str:
+    seats = len(results.seats)
     lines = [
-        f"{row.name} at {game}: {rank}",
+        f"{row.name} at {results.game}: {rank}",
         f"entry hash: {row.entry_hash or 'not stored'}",
         f"{counted(row.games, 'game')}: {row.wins:,} won, {row.draws:,} drawn, {row.forfeits:,} forfeited"
         + (f" ({forfeits_text(row)})" if row.forfeits else "")
@@ -221,10 +223,11 @@ def _summary_text(row: Standing, rank: str, game: str, seats: int, files: Entran
         lines.append(f"  {scores[rival]:.3f} in {counted(files.games_against[rival], 'game')} with {rival}")
     lines += ["", "games.tsv lists your games. Its first column is each one's place N in games.txt."]
     if files.transcripts:
+        flags = flags_for(results, "board", "plugins")
         example = files.losses[0].place if files.losses else 1
         lines += [
             "To take your bot through one, under a debugger if you like:",
-            f"  dicecourt replay games.txt --game {example} --bot {row.name}=YOUR_ENTRY",
+            f"  dicecourt replay games.txt --game {example} --bot {row.name}=YOUR_ENTRY {flags}".rstrip(),
             "Add --results with the run's JSON, once that is published, to give your bot the seed that it had.",
         ]
     if files.missing:

@@ -11,6 +11,7 @@ from dicecourt.reports.formats import duration
 from dicecourt.reports.pages.render import SharedFiles, render
 from dicecourt.reports.standings import forfeits_text, matrix_note, matrix_rows, shares_against
 from dicecourt.results.gates import Comparison, warnings_about
+from dicecourt.results.publishing import flags_for
 from dicecourt.results.standings import LeagueCall, Results, Standing, adjusted_cells, is_live, places
 from dicecourt.support.files import replacing
 
@@ -45,6 +46,7 @@ def standings_page(
         warnings_about=warnings_about,
         results=results,
         is_live=is_live(results),
+        verify_flags=flags_for(results, "board", "plugins", "judge"),
         places=places(results.standings),
         calls=calls,
         lines=rating_lines(calls, results.setup.anchor if results.setup else None) if calls else [],
