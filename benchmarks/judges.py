@@ -17,11 +17,11 @@ from dicecourt import load_judge, run_tournament
 from dicecourt.analysis.judges import Meters
 from dicecourt.core.state import state_around
 from dicecourt.referee.replayer import Visitor
-from dicecourt.referee.verdicts import JudgedGame
+from dicecourt.referee.transcripts.files import passages_and_errors_in
+from dicecourt.referee.transcripts.rulebook import Rulebook
+from dicecourt.referee.verdicts import RefereedGame
 from dicecourt.reports.formats import duration
-from dicecourt.transcripts.files import passages_and_errors_in
-from dicecourt.transcripts.rulebook import Rulebook
-from dicecourt.workflows.verify.luck import luck_in
+from dicecourt.tournament.verify.luck import luck_in
 
 SEED = 20261229
 SLOPPY = f"sloppy={Path(__file__).parent / 'bots' / 'sloppy.py'}"
@@ -79,7 +79,7 @@ def calibration(game, log):
     judge, sums = load_judge(game), []
     for passage in games:
         forecasts = Forecasts(judge)
-        scores = JudgedGame(passage, rulebook, forecasts).replayer.state.scores()
+        scores = RefereedGame(passage, rulebook, forecasts).replayer.state.scores()
         given = np.array(forecasts.chances)
         scored = np.broadcast_to(scores, given.shape)
         sums.append([np.histogram(given, BANDS, weights=each)[0] for each in (np.ones_like(given), given, scored)])

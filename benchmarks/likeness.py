@@ -11,10 +11,10 @@ from pathlib import Path
 
 from commands import BOTS, GAMES
 
-from dicecourt.settings import TEST_BOT, Settings
+from dicecourt.tournament import likeness
 from dicecourt.tournament.listener import WarningListener
-from dicecourt.workflows import likeness
-from dicecourt.workflows.test_bot import examine_all
+from dicecourt.tournament.settings import TEST_BOT, Settings
+from dicecourt.tournament.test_bot import examine_all
 
 WRAPPER = """import dicecourt
 class Wrapper(dicecourt.Bot):

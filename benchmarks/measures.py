@@ -21,14 +21,14 @@ from gate import Measure
 
 import dicecourt
 from dicecourt.core.state import engine_state_of
-from dicecourt.entries.entry import Entry
-from dicecourt.hosting.isolated import frame
-from dicecourt.hosting.limits import Limits
-from dicecourt.hosting.lineup import Lineup
+from dicecourt.entrants.entries.entry import Entry
+from dicecourt.entrants.hosting.isolated import frame
+from dicecourt.entrants.hosting.limits import Limits
+from dicecourt.entrants.hosting.lineup import Lineup
 from dicecourt.rl import VectorEnv
-from dicecourt.schedule.tables import Schedule
-from dicecourt.workers.game_runner import GameRunner
-from dicecourt.workers.jobs import Job, Plan
+from dicecourt.tournament.schedule.tables import Schedule
+from dicecourt.tournament.workers.game_runner import GameRunner
+from dicecourt.tournament.workers.jobs import Job, Plan
 
 MEASURES = []
 PYTHON_BOT = BOTS / "python_random.py"

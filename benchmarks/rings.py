@@ -3,11 +3,11 @@
 import math
 import random
 
-from dicecourt.results.standings import RunInfo, Totals
-from dicecourt.schedule.outcomes import OUTCOME, win_by
-from dicecourt.schedule.tables import LeagueSchedule, rotated
-from dicecourt.schedule.tally import Batch, Tally
-from dicecourt.statistics.ratings import ELO
+from dicecourt.tournament.results.standings import RunInfo, Totals
+from dicecourt.tournament.schedule.outcomes import OUTCOME, win_by
+from dicecourt.tournament.schedule.tables import LeagueSchedule, rotated
+from dicecourt.tournament.schedule.tally import Batch, Tally
+from dicecourt.tournament.statistics.ratings import ELO
 
 
 def simulate(entrants, seats, rounds, trials, form=0.0):

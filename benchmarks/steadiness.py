@@ -9,7 +9,7 @@ import tempfile
 PLANTED = """
 import time
 from dicecourt.cli import main
-from dicecourt.workers.game_runner import GameRunner
+from dicecourt.tournament.workers.game_runner import GameRunner
 
 def slowly(*arguments, play=GameRunner.play):
     start = time.process_time()

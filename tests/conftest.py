@@ -52,7 +52,7 @@ def playwright():
         yield playwright
 
 
-@pytest.fixture(scope="session", params=["chromium", "firefox"])
+@pytest.fixture(scope="session", params=["chromium", pytest.param("firefox", marks=pytest.mark.slow)])
 def browser(request, playwright):
     """The system's own builds. Playwright drives Firefox through WebDriver BiDi, which cannot turn animations off."""
     if request.param == "chromium":

@@ -17,9 +17,9 @@ from click.testing import CliRunner
 
 import dicecourt
 from dicecourt.cli import main
-from dicecourt.referee.verdicts import JudgedGame
-from dicecourt.transcripts.passages import text_passages
-from dicecourt.transcripts.rulebook import Rulebook
+from dicecourt.referee.transcripts.passages import text_passages
+from dicecourt.referee.transcripts.rulebook import Rulebook
+from dicecourt.referee.verdicts import RefereedGame
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "tests" / "samples"
@@ -64,7 +64,7 @@ def game_of(name, **options):
 def judge(text):
     """The fault in a transcript of one game, or None."""
     (passage,) = text_passages("test", [text])
-    return JudgedGame(passage, rulebook()).fault()
+    return RefereedGame(passage, rulebook()).fault()
 
 
 def cli(*arguments, status=0, env=None, **options):

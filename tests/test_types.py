@@ -8,7 +8,7 @@ from pathlib import Path
 from helpers import ROOT
 
 from dicecourt import IrelandState, SwitchboardState, load_game
-from dicecourt.workflows.new_bot import write_starter
+from dicecourt.entrants.new_bot import write_starter
 
 RIGHT = """
 import random

@@ -8,8 +8,10 @@ TYPE_CHECKING = False  # not typing's, which a program that is about to restart 
 if TYPE_CHECKING:
     from typing import Any
 
+    from dicecourt.analysis.analyse import analyse_transcripts
     from dicecourt.analysis.judges import load_judge
     from dicecourt.analysis.results import Analysis
+    from dicecourt.cli.python_api import compare_bots, run_league, run_tournament
     from dicecourt.core.action import Action
     from dicecourt.core.bot import Bot
     from dicecourt.core.engine.random_source import Luck, RandomSource
@@ -18,37 +20,34 @@ if TYPE_CHECKING:
     from dicecourt.core.judge import Judge
     from dicecourt.core.state import State
     from dicecourt.core.view import View
+    from dicecourt.entrants.load_bot import load_bot
     from dicecourt.games.ireland.view import IrelandAction
+    from dicecourt.games.public_types import IrelandState, IrelandView, SwitchboardState, SwitchboardView, load_game
     from dicecourt.games.switchboard.actions import SwitchboardAction
-    from dicecourt.referee.replay import Transcript, read_transcripts
+    from dicecourt.referee.check import check_transcripts
+    from dicecourt.referee.moments import Transcript, read_transcripts
+    from dicecourt.referee.transcripts.model import Turn
+    from dicecourt.referee.transcripts.writing import write_transcripts
     from dicecourt.referee.verdicts import CheckResult, Fault
-    from dicecourt.results.gates import Comparison
-    from dicecourt.results.standings import LeagueCall, LeagueResults, Results, Standing
-    from dicecourt.results.verification import Verification
-    from dicecourt.schedule.seals import make_seal
+    from dicecourt.reports.feedback import write_feedback
+    from dicecourt.reports.site import write_site
     from dicecourt.support.errors import DicecourtError, DicecourtWarning, ForfeitError, RuleError
-    from dicecourt.transcripts.model import Turn
-    from dicecourt.transcripts.writing import write_transcripts
-    from dicecourt.typed import IrelandState, IrelandView, SwitchboardState, SwitchboardView, load_game
-    from dicecourt.workflows.analyse import analyse_transcripts
-    from dicecourt.workflows.check import check_transcripts
-    from dicecourt.workflows.feedback import write_feedback
-    from dicecourt.workflows.load_bot import load_bot
-    from dicecourt.workflows.python_api import compare_bots, run_league, run_tournament
-    from dicecourt.workflows.rate import rate_transcripts
-    from dicecourt.workflows.read_games import read_games
-    from dicecourt.workflows.report import load_results
-    from dicecourt.workflows.run import league_history
-    from dicecourt.workflows.site import write_site
-    from dicecourt.workflows.verify.log import verify_log
+    from dicecourt.tournament.rate import rate_transcripts
+    from dicecourt.tournament.read_games import read_games
+    from dicecourt.tournament.results.gates import Comparison
+    from dicecourt.tournament.results.standings import LeagueCall, LeagueResults, Results, Standing
+    from dicecourt.tournament.results.verification import Verification
+    from dicecourt.tournament.schedule.seals import make_seal
+    from dicecourt.tournament.stored_results import league_history, load_results
+    from dicecourt.tournament.verify.log import verify_log
 
 # Each name is imported when first used, so that the command starts quickly.
 _HOMES = {
     "analysis.judges": ("load_judge",),
     "core.judge": ("Judge",),
     "analysis.results": ("Analysis",),
-    "workflows.analyse": ("analyse_transcripts",),
-    "catalog": ("load_game",),
+    "analysis.analyse": ("analyse_transcripts",),
+    "games.catalog": ("load_game",),
     "core.action": ("Action",),
     "core.bot": ("Bot",),
     "support.errors": ("DicecourtError", "DicecourtWarning", "ForfeitError", "RuleError"),
@@ -60,25 +59,24 @@ _HOMES = {
     "games.ireland.view": ("IrelandAction", "IrelandView"),
     "games.switchboard.actions": ("SwitchboardAction",),
     "games.switchboard.view": ("SwitchboardView",),
-    "typed": ("IrelandState", "SwitchboardState"),
-    "results.gates": ("Comparison",),
-    "workflows.report": ("load_results",),
-    "results.standings": ("LeagueCall", "LeagueResults", "Results", "Standing"),
-    "schedule.seals": ("make_seal",),
-    "workflows.python_api": ("compare_bots", "run_league", "run_tournament"),
-    "workflows.run": ("league_history",),
-    "workflows.rate": ("rate_transcripts",),
-    "workflows.read_games": ("read_games",),
-    "workflows.feedback": ("write_feedback",),
-    "workflows.site": ("write_site",),
-    "workflows.check": ("check_transcripts",),
-    "workflows.verify.log": ("verify_log",),
-    "results.verification": ("Verification",),
+    "games.public_types": ("IrelandState", "SwitchboardState"),
+    "tournament.results.gates": ("Comparison",),
+    "tournament.stored_results": ("league_history", "load_results"),
+    "tournament.results.standings": ("LeagueCall", "LeagueResults", "Results", "Standing"),
+    "tournament.schedule.seals": ("make_seal",),
+    "cli.python_api": ("compare_bots", "run_league", "run_tournament"),
+    "tournament.rate": ("rate_transcripts",),
+    "tournament.read_games": ("read_games",),
+    "reports.feedback": ("write_feedback",),
+    "reports.site": ("write_site",),
+    "referee.check": ("check_transcripts",),
+    "tournament.verify.log": ("verify_log",),
+    "tournament.results.verification": ("Verification",),
     "referee.verdicts": ("CheckResult", "Fault"),
-    "transcripts.model": ("Turn",),
-    "referee.replay": ("Transcript", "read_transcripts"),
-    "workflows.load_bot": ("load_bot",),
-    "transcripts.writing": ("write_transcripts",),
+    "referee.transcripts.model": ("Turn",),
+    "referee.moments": ("Transcript", "read_transcripts"),
+    "entrants.load_bot": ("load_bot",),
+    "referee.transcripts.writing": ("write_transcripts",),
 }
 
 __all__ = [

@@ -16,9 +16,9 @@ from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.core.game import Game, state_at
 from dicecourt.core.state import State, engine_state_of
 from dicecourt.core.view import View
-from dicecourt.referee.verdicts import JudgedGame
-from dicecourt.transcripts.passages import Passage
-from dicecourt.transcripts.rulebook import Rulebook
+from dicecourt.referee.transcripts.passages import Passage
+from dicecourt.referee.transcripts.rulebook import Rulebook
+from dicecourt.referee.verdicts import RefereedGame
 
 __all__ = ["check_game"]
 
@@ -345,7 +345,7 @@ def _log_is_legal(played: RandomGame) -> None:
         "result": "draw" if end.winner == constants.NOBODY else played.names[end.winner],
     }
     lines = [*[f"{key}: {value}" for key, value in headers.items()], "", *played.lines(passes=False), ""]
-    judged = JudgedGame(Passage("log", 1, 1, "\n".join(lines)), _OneGame(played.game))
+    judged = RefereedGame(Passage("log", 1, 1, "\n".join(lines)), _OneGame(played.game))
     if fault := judged.fault():
         raise AssertionError(f"at '{lines[fault.line - 1]}': {fault.rule} {fault.message}")
     _require(judged.heading.seed == played.seed, "the seed was not verified")

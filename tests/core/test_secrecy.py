@@ -15,9 +15,9 @@ from secret_worlds import SECRETS, twin_decisions
 
 from dicecourt.core.state import new_engine_state, state_around
 from dicecourt.core.view import as_message
-from dicecourt.entries.entry import Entry
-from dicecourt.hosting.limits import HostSettings
-from dicecourt.hosting.program import ProgramPlayer
+from dicecourt.entrants.entries.entry import Entry
+from dicecourt.entrants.hosting.limits import HostSettings
+from dicecourt.entrants.hosting.program import ProgramPlayer
 
 RECORDER = """
 import json, sys
@@ -145,7 +145,9 @@ def test_only_its_own_process_imports_an_isolated_bot():
     cli("run", "ireland", "mine.py", "random", "--games", 4, "--isolate", "--out", "out")
     cli("run", "ireland", "mine.py", "random", "--only", 1, "--isolate", "--out", "out")
     cli("compare", "ireland", "mine.py", "random", "--max-games", 2, "--isolate", status=3)
-    assert set(Path("importers").read_text().splitlines()) == {"from dicecourt.hosting.isolated import main; main()"}
+    assert set(Path("importers").read_text().splitlines()) == {
+        "from dicecourt.entrants.hosting.isolated import main; main()"
+    }
 
 
 @pytest.mark.parametrize("mode", [[], ["--sandbox"]])

@@ -76,8 +76,8 @@ def test_future_dice_cannot_change_a_choice(game, name):
 
 THROUGH_A_VIEW = """
 import random, types
-from dicecourt.catalog import Catalog
-from dicecourt.schedule.seeds import bot_seeds
+from dicecourt.games.catalog import Catalog
+from dicecourt.tournament.schedule.seeds import bot_seeds
 SEEDS = {{random.Random(seed).random(): seed for game in range(20) for seed in bot_seeds(1, game, 2)}}
 class Mine(Catalog().bot({name!r}, "ireland")):
     def __init__(self):

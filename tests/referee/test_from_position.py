@@ -6,7 +6,7 @@ import pytest
 from helpers import SAMPLES, cli, judge, rulebook
 
 import dicecourt
-from dicecourt.referee.replay import position_after, replay
+from dicecourt.referee.moments import position_after, replay
 
 
 @pytest.mark.parametrize("name", ["switchboard", "ireland"])

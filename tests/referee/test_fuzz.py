@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dicecourt
-from dicecourt.referee.verdicts import JudgedGame
-from dicecourt.transcripts.passages import text_passages
-from dicecourt.transcripts.rulebook import Rulebook
-from dicecourt.workflows.check import Checker
+from dicecourt.referee.check import Checker
+from dicecourt.referee.transcripts.passages import text_passages
+from dicecourt.referee.transcripts.rulebook import Rulebook
+from dicecourt.referee.verdicts import RefereedGame
 
 CHECKER = Checker(Rulebook(), explain=True)
 WORDS = sorted({word for case in cases()[::9] for word in case.text.split()})
@@ -59,7 +59,7 @@ def test_mangled_games_never_crash(seed):
         for _ in range(rng.randint(1, 3)):
             parts[rng.randrange(len(parts))] = rng.choice(rng.choice([WORDS, ODD, [""], list("0123456789")]))
         for passage in text_passages("f", ["".join(parts)]):
-            fault = JudgedGame(passage, rulebook()).fault(explain=True)
+            fault = RefereedGame(passage, rulebook()).fault(explain=True)
             faults += fault is not None
             assert fault is None or passage.line <= fault.line <= passage.line + passage.text.count("\n")
     assert faults > 900

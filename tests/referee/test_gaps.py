@@ -10,8 +10,8 @@ from helpers import NAMES, PIG, ROOT, cases, cli, cli_json, judge, rulebook
 
 import dicecourt
 from dicecourt.games.ireland import gaps
-from dicecourt.referee.verdicts import JudgedGame
-from dicecourt.transcripts.passages import text_passages
+from dicecourt.referee.transcripts.passages import text_passages
+from dicecourt.referee.verdicts import RefereedGame
 
 CASES = {
     heading.split()[0]: (text, *heading.split()[1:])
@@ -22,7 +22,7 @@ CASES = {
 
 def judged(text, keep_going=False):
     (passage,) = text_passages("test", [text])
-    return JudgedGame(passage, rulebook(), keep_going=keep_going)
+    return RefereedGame(passage, rulebook(), keep_going=keep_going)
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -8,11 +8,11 @@ from dicecourt.core.engine.constants import PASS
 from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.core.state import new_engine_state
 from dicecourt.referee.replayer import Visitor
-from dicecourt.referee.verdicts import JudgedGame
-from dicecourt.transcripts.files import passages_in
-from dicecourt.transcripts.passages import Passage
-from dicecourt.transcripts.record import LogWriter
-from dicecourt.transcripts.rulebook import Rulebook
+from dicecourt.referee.transcripts.files import passages_in
+from dicecourt.referee.transcripts.passages import Passage
+from dicecourt.referee.transcripts.record import LogWriter
+from dicecourt.referee.transcripts.rulebook import Rulebook
+from dicecourt.referee.verdicts import RefereedGame
 
 
 class TurnsOfLines(Visitor):
@@ -37,7 +37,7 @@ def test_a_card_that_opens_a_second_turn_in_a_row_is_played_in_that_turn():
     dicecourt.run_tournament("ireland", ["random", "random"], games=600, seed=1, max_turns=200, jobs=1, log="log")
     rulebook = Rulebook()
     for passage in passages_in(["log"], rulebook):
-        game = JudgedGame(passage, rulebook, TurnsOfLines())
+        game = RefereedGame(passage, rulebook, TurnsOfLines())
         seen = game.replayer.visitor.seen
         assert len(seen) == len(dict(seen)) and not game.replayer.breaches
 
@@ -63,5 +63,5 @@ def test_a_card_opens_its_turn_after_several_passes_or_before_a_forfeit(seed, is
             state.push(code)
     text = log.transcript(game, state, 1, seed, "unfinished", "text", True).decode()
     visitor = TurnsOfCodes()
-    JudgedGame(Passage("log", 1, 1, text if is_seeded else text.replace("seed:", "note:")), Rulebook(), visitor)
+    RefereedGame(Passage("log", 1, 1, text if is_seeded else text.replace("seed:", "note:")), Rulebook(), visitor)
     assert visitor.seen == played

@@ -10,14 +10,14 @@ import pytest
 from helpers import GAMES, PIG
 
 import dicecourt
+from dicecourt.referee import check
 from dicecourt.referee.repeats import RepeatFinder, digest_of
 from dicecourt.referee.scanner import ROW
 from dicecourt.referee.stream import CleanGames, GameStream
+from dicecourt.referee.transcripts import files
+from dicecourt.referee.transcripts.files import passages_and_errors_in
+from dicecourt.referee.transcripts.rulebook import Rulebook
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
-from dicecourt.transcripts import files
-from dicecourt.transcripts.files import passages_and_errors_in
-from dicecourt.transcripts.rulebook import Rulebook
-from dicecourt.workflows import check
 
 PLUGINS = [str(PIG)]
 SCRAPS = [*' \n;:#"\\,.?0719é{}[]', "; ", "\n\n", "\nRound 2\n", "\nGame: pig\n", "\nseed: 1\n", "; pass", "\r", ""]
@@ -63,7 +63,7 @@ def quickly_read(stream, name):
         if isinstance(passage, DicecourtError):
             slow_errors.append(passage)
         else:
-            slow += stream.judge_slowly(passage, slow_errors.append)
+            slow += stream.referee_slowly(passage, slow_errors.append)
     assert (quick, list(map(str, quick_errors))) == (list(map(slow_facts, slow)), list(map(str, slow_errors)))
     assert events == sum(game.replayer.events for game in slow if game.replayer)
     return clean

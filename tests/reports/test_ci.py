@@ -2,7 +2,7 @@ from xml.etree import ElementTree
 
 from dicecourt.reports.formats import Case, format_cases
 from dicecourt.reports.gates import format_benchmark
-from dicecourt.results.gates import Benchmark, Rate
+from dicecourt.tournament.results.gates import Benchmark, Rate
 
 UNTIDY = 'é<a>&"]]>\x00\x1b\ud800\r\n::error::100%'
 

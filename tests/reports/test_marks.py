@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from helpers import GAMES, SAMPLES, cli, rulebook
 
-from dicecourt.referee.replay import replay
+from dicecourt.referee.moments import replay
 from dicecourt.reports.pages.replay import frames_of
 
 OPENING = "game: switchboard\nplayers: ann, bob\nresult: unfinished\nann roll 2 3; move 2-1:C; shift 2-3 to 0,1\n"

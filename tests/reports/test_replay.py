@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from helpers import GAMES, PIG, SAMPLES, cases, cli, rulebook
 
-from dicecourt.referee.replay import replay
+from dicecourt.referee.moments import replay
 from dicecourt.reports.pages.replay import replay_page
 from dicecourt.reports.referee import replay_text
 

@@ -57,8 +57,8 @@ def test_a_random_learner_loses_to_greedy(game):
 
 @both_games
 def test_a_bot_on_views_sees_what_the_batch_shows_and_wins_are_paid(game):
-    from dicecourt.catalog import Catalog
     from dicecourt.core.view import ViewContext, view_of
+    from dicecourt.games.catalog import Catalog
 
     envs, greedy = VectorEnv(game_of(game), 1, "random", seat=1), Catalog().bot("greedy", game)
     seen, bot, rewards, ended = envs.reset(seed=3)[0], greedy(), [], False

@@ -13,14 +13,14 @@ from types import ModuleType
 from typing import Any
 
 from dicecourt.analysis.luck import LuckMeter, luck_meter
-from dicecourt.catalog import load_game
 from dicecourt.core.engine.game_engine import GameEngine, engine_of
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game
 from dicecourt.core.judge import ChancesJudge, Judge
 from dicecourt.core.modules import load_plugin_file, place_and_cause
 from dicecourt.core.state import State, engine_state_of
-from dicecourt.entries.python_files import with_imports
+from dicecourt.entrants.entries.python_files import with_imports
+from dicecourt.games.catalog import load_game
 from dicecourt.support.errors import DicecourtError, JudgeError
 from dicecourt.support.words import listing
 

@@ -15,13 +15,13 @@ from dicecourt.core.engine.constants import FORFEIT, PASS
 from dicecourt.core.engine.hidden_cards import Undecided
 from dicecourt.core.engine.state import EngineState
 from dicecourt.referee.replayer import Replayer, Visitor, opening_of, release_turn
-from dicecourt.referee.verdicts import JudgedGame
+from dicecourt.referee.transcripts.model import MAX_REPLAY_EVENTS
+from dicecourt.referee.transcripts.passages import Passage
+from dicecourt.referee.transcripts.rulebook import Rulebook
+from dicecourt.referee.transcripts.typed_lines import spell_event
+from dicecourt.referee.verdicts import RefereedGame
 from dicecourt.support.errors import DicecourtError, JudgeError
 from dicecourt.support.words import fold
-from dicecourt.transcripts.model import MAX_REPLAY_EVENTS
-from dicecourt.transcripts.passages import Passage
-from dicecourt.transcripts.rulebook import Rulebook
-from dicecourt.transcripts.typed import spell_event
 
 _TURNING_POINTS = 3
 _SAMPLES = 8  # ways to fill the gaps of a game
@@ -101,16 +101,16 @@ def analyse_game(
     """Analyse one game. Given a `player`, only that player's decisions get a cost, and a game without them is None."""
     place = (passage.file, passage.number)
     try:
-        judged, played = _followed(passage, rulebook, None)
-        replayer = judged.replayer
-        fault = judged.fault()
-        if replayer and player is not None and fold(player) not in judged.heading.folded_names:
+        refereed, played = _followed(passage, rulebook, None)
+        replayer = refereed.replayer
+        fault = refereed.fault()
+        if replayer and player is not None and fold(player) not in refereed.heading.folded_names:
             return None
         if fault and not (up_to_fault and replayer):
             return Skipped(*place, fault.line, True, f"{fault.rule} {fault.message}")
         assert replayer is not None
         meter = meters.of(replayer.record.game)
-        if not judged.is_guessed:
+        if not refereed.is_guessed:
             return _analysed(passage, meter, replayer, played, depth, player)
         samples = []
         for seed in range(_SAMPLES):
@@ -127,9 +127,9 @@ def analyse_game(
         return Skipped(*place, passage.line, False, str(error))
 
 
-def _followed(passage: Passage, rulebook: Rulebook, rng: random.Random | None) -> tuple[JudgedGame, list[_Played]]:
+def _followed(passage: Passage, rulebook: Rulebook, rng: random.Random | None) -> tuple[RefereedGame, list[_Played]]:
     collector = _Collector()
-    return JudgedGame(passage, rulebook, collector, allow_rulings=True, rng=rng), collector.played
+    return RefereedGame(passage, rulebook, collector, allow_rulings=True, rng=rng), collector.played
 
 
 def _analysed(

@@ -1,3 +1,3 @@
-"""The `dicecourt` command. Each subcommand imports its workflow when it runs, so that `--help` is quick."""
+"""The `dicecourt` command. Each subcommand imports what it needs when it runs, so that `--help` is quick."""
 
 from dicecourt.cli.group import main as main

@@ -9,8 +9,8 @@ import click
 
 from dicecourt.cli import options as shared
 from dicecourt.cli.terminal import Progress, complain
-from dicecourt.settings import COMPARE, TEST_BOT
 from dicecourt.support.words import printable
+from dicecourt.tournament.settings import COMPARE, TEST_BOT
 
 
 @click.command("new-bot", short_help="Write a working bot to start from.")
@@ -18,7 +18,7 @@ from dicecourt.support.words import printable
 def new_bot(file: str) -> None:
     """Write a commented bot that plays at once. An existing file is never replaced."""
 
-    from dicecourt.workflows.new_bot import write_starter
+    from dicecourt.entrants.new_bot import write_starter
 
     write_starter(Path(file))
     print(printable(f"Wrote {file}. Next: dicecourt test-bot GAME {shlex.quote(file)}"))
@@ -32,7 +32,7 @@ def test_bot(**values: Any) -> None:
     Exits 1 if one crashes, answers illegally, breaks a limit, or plays differently from the same seed.
     """
     from dicecourt.reports.gates import format_examination, format_examinations
-    from dicecourt.workflows.test_bot import examine, examine_all
+    from dicecourt.tournament.test_bot import examine, examine_all
 
     settings, form = shared.read_settings(TEST_BOT, values)
     # A config's pattern gives a list, however few it matches.
@@ -50,8 +50,8 @@ def compare(**values: Any) -> None:
 
     Exits 0 if it is, 1 if it is not, forfeits a game or is too slow, and 3 at --max-games with no verdict.
     """
+    from dicecourt.cli.contests import compare
     from dicecourt.reports.gates import format_comparison
-    from dicecourt.workflows.compare import compare
 
     settings, form = shared.read_settings(COMPARE, values)
     with Progress(show_seed=settings.seed is None and not settings.sandbox) as progress:
@@ -67,8 +67,8 @@ def compare(**values: Any) -> None:
 @shared.output_format("junit", "github")
 def bench(save: str | None, against: str | None, tolerance: float, form: str) -> None:
     """Measure this installation's rates, in a few seconds on one core."""
+    from dicecourt.cli.bench import bench
     from dicecourt.reports.gates import format_benchmark
-    from dicecourt.workflows.bench import bench
 
     if not 0 <= tolerance < 100:
         raise click.BadParameter("it is a percentage from 0 to below 100", param_hint="--tolerance")
@@ -82,7 +82,7 @@ def bench(save: str | None, against: str | None, tolerance: float, form: str) ->
 @shared.output_format()
 def list_(plugins: tuple[str, ...], form: str) -> None:
     """Show the games, boards and bots, and where each comes from."""
-    from dicecourt.catalog import Catalog
+    from dicecourt.games.catalog import Catalog
     from dicecourt.reports.catalog import format_catalog
 
     print(format_catalog(Catalog(plugins), form))

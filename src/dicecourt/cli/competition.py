@@ -10,10 +10,10 @@ import click
 
 from dicecourt.cli import options as shared
 from dicecourt.cli.terminal import Progress, complain
-from dicecourt.settings import LEAGUE, RUN
 from dicecourt.support.errors import DicecourtWarning
 from dicecourt.support.files import GRADEBOOK, PAGE, check_outputs
 from dicecourt.support.words import counted
+from dicecourt.tournament.settings import LEAGUE, RUN
 
 if TYPE_CHECKING:
     from dicecourt.referee.verdicts import Fault
@@ -29,8 +29,8 @@ def run(**values: Any) -> None:
     a Python file (mine.py, mine.py::Careful) or a program ("exec:node bot.js").
     Put LABEL= before any of these to choose its name in the results.
     """
+    from dicecourt.cli.contests import run
     from dicecourt.reports.standings import format_results
-    from dicecourt.workflows.run import run
 
     settings, form = shared.read_settings(RUN, values)
     with Progress(show_seed=settings.seed is None and not (settings.sandbox or settings.sealed)) as progress:
@@ -45,8 +45,8 @@ def league(**values: Any) -> None:
 
     Only the tables with a new or changed entry are played. A BOT is named as for run.
     """
+    from dicecourt.cli.contests import league
     from dicecourt.reports.standings import format_results
-    from dicecourt.workflows.run import league
 
     settings, form = shared.read_settings(LEAGUE, values)
     with Progress() as progress:
@@ -64,8 +64,8 @@ def intake(source: str, out: str, form: str) -> None:
     SOURCE is Moodle's or Canvas's download of all submissions, or a folder of hand-ins. Run it again on a later
     download to update what has changed.
     """
+    from dicecourt.entrants.intake import intake
     from dicecourt.reports.formats import as_json, as_table, as_text
-    from dicecourt.workflows.intake import intake
 
     taken = intake(Path(source), Path(out), complain)
     roster = str(Path(out, "roster.csv"))
@@ -86,7 +86,7 @@ def seal(file: str) -> None:
 
     Then play with `run --sealed FILE`. Anyone can confirm the seed with `verify --commitment HASH`.
     """
-    from dicecourt.schedule.seals import make_seal
+    from dicecourt.tournament.schedule.seals import make_seal
 
     print(make_seal(file))
 
@@ -130,10 +130,10 @@ def report(
     Given files or folders of transcripts instead, referee them and rate their players. An illegal game is left
     out, and the exit status is then 1.
     """
-    from dicecourt.entries.roster import read_roster
+    from dicecourt.entrants.entries.roster import read_roster
+    from dicecourt.reports.gradebook import with_roles, write_gradebook
     from dicecourt.reports.standings import format_results
-    from dicecourt.workflows.gradebook import with_roles, write_gradebook
-    from dicecourt.workflows.report import are_transcripts, history_of, load_results
+    from dicecourt.tournament.stored_results import are_transcripts, history_of, load_results
 
     status = 0
 
@@ -153,7 +153,7 @@ def report(
         raise click.UsageError("--site is public and --feedback is private; write them with a command each")
     roster = read_roster(roster_file) if roster_file else None
     if feedback is None and site is None and are_transcripts(folders):
-        from dicecourt.workflows.rate import rate_transcripts
+        from dicecourt.tournament.rate import rate_transcripts
 
         check_outputs([(html, PAGE)], folders)
         results = rate_transcripts(
@@ -162,7 +162,7 @@ def report(
     elif options:
         raise click.UsageError("--set is for transcripts; a stored run knows its options")
     elif site is not None:
-        from dicecourt.workflows.site import write_site
+        from dicecourt.reports.site import write_site
 
         if html and Path(html).resolve().is_relative_to(Path(site).resolve()):
             raise click.UsageError("--site holds only the site, so write --html outside its folder")
@@ -170,7 +170,7 @@ def report(
     elif feedback is None:
         results = load_results(folders, anchor=anchor)
     else:
-        from dicecourt.workflows.feedback import write_feedback
+        from dicecourt.reports.feedback import write_feedback
 
         check_outputs([(html, PAGE)], [feedback])
         results = write_feedback(folders, feedback, anchor=anchor, board=boards, plugins=plugins, roster=roster)
@@ -179,7 +179,7 @@ def report(
         write_gradebook(results, roster, gradebook)
     if html:
         from dicecourt.reports.pages.standings import write_page
-        from dicecourt.store.reading import open_stored
+        from dicecourt.tournament.store.reading import open_stored
 
         with warnings.catch_warnings(action="ignore", category=DicecourtWarning):  # they were given above
             history = history_of(open_stored(folders), results) if results.setup else []

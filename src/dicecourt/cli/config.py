@@ -6,13 +6,13 @@ import re
 from pathlib import Path
 from typing import Any
 
-from dicecourt.catalog import Catalog
-from dicecourt.entries.copying import is_junk
-from dicecourt.entries.resolving import splits
-from dicecourt.settings import COMPARE, FOLDERS, PATH, SETTINGS, SWITCH, TEST_BOT
+from dicecourt.entrants.entries.copying import is_junk
+from dicecourt.entrants.entries.resolving import splits
+from dicecourt.games.catalog import Catalog
 from dicecourt.support.documents import read_toml
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import listing, quoted, suggestion
+from dicecourt.tournament.settings import COMPARE, FOLDERS, PATH, SETTINGS, SWITCH, TEST_BOT
 
 _NAMES = {setting.key: name for name, setting in SETTINGS.items() if name != "config"}
 

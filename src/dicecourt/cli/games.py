@@ -14,9 +14,9 @@ from dicecourt.support.words import counted, printable
 
 if TYPE_CHECKING:
     from dicecourt.analysis.results import Analysis
-    from dicecourt.transcripts.passages import Passage
-    from dicecourt.transcripts.rulebook import Rulebook
-    from dicecourt.workflows.replay_bot import BotReplay
+    from dicecourt.referee.transcripts.passages import Passage
+    from dicecourt.referee.transcripts.rulebook import Rulebook
+    from dicecourt.tournament.replay_bot import BotReplay
 
 
 @click.command("check", short_help="Judge transcripts, naming each fault's line and rule.")
@@ -44,10 +44,10 @@ def check(
 
     Exits 0 if all are legal, 1 if one is not, and 2 if a file cannot be read or holds no game.
     """
+    from dicecourt.referee.check import Checker
+    from dicecourt.referee.transcripts.rulebook import Rulebook
     from dicecourt.referee.verdicts import CheckResult
     from dicecourt.reports.referee import format_check
-    from dicecourt.transcripts.rulebook import Rulebook
-    from dicecourt.workflows.check import Checker
 
     checker = Checker(Rulebook(boards, options, plugins, require_seed), explain, keep_going, allow_rulings)
     total = CheckResult()
@@ -91,7 +91,7 @@ def verify(
     Exits 0 if they agree, 1 at the first thing that does not, and 2 if they cannot be read.
     """
     from dicecourt.reports.gates import format_verification
-    from dicecourt.workflows.verify.log import verify_log
+    from dicecourt.tournament.verify.log import verify_log
 
     if len(bots) > 1:
         raise click.UsageError("--bot names one entrant; verify again for each other")
@@ -154,9 +154,9 @@ def replay(
 
     With --bot, FILE may be the folder of a run or a league, which gives its settings and each LABEL's entry.
     """
-    from dicecourt.referee.replay import position_after, replay
+    from dicecourt.referee.moments import position_after, replay
+    from dicecourt.referee.transcripts.rulebook import Rulebook
     from dicecourt.reports.referee import replay_text, verdict_on
-    from dicecourt.transcripts.rulebook import Rulebook
 
     if html and position:
         raise click.UsageError("give --html or --position, not both")
@@ -165,7 +165,7 @@ def replay(
     if (depth is not None or judge is not None) and not analyse:
         raise click.UsageError(f"{'--judge' if depth is None else '--depth'} goes with --analyse")
     if bot is not None:
-        from dicecourt.workflows.replay_bot import replay_bot
+        from dicecourt.tournament.replay_bot import replay_bot
 
         if html or position or turn is not None:
             raise click.UsageError("--bot follows the whole game, so it takes no --turn, --html or --position")
@@ -252,9 +252,9 @@ def analyse(
     Error rates flatter bots that think like the judge. Exits 1 if a game is illegal, and 2 if one cannot be read or
     analysed; the others are still reported.
     """
+    from dicecourt.analysis.analyse import analyse_transcripts
     from dicecourt.analysis.results import problems_of
     from dicecourt.reports.analysis import format_analysis, format_steps
-    from dicecourt.workflows.analyse import analyse_transcripts
 
     analysis = analyse_transcripts(
         paths,
@@ -298,9 +298,9 @@ def moves(
 
     FILE may instead be a position, or hold one. Exits 1 if the game has a fault before that point.
     """
+    from dicecourt.referee.find_moves import legal_moves
+    from dicecourt.referee.transcripts.rulebook import Rulebook
     from dicecourt.reports.referee import format_moves
-    from dicecourt.transcripts.rulebook import Rulebook
-    from dicecourt.workflows.moves import legal_moves
 
     print(format_moves(legal_moves(file, number, turn, roll, Rulebook(boards, options, plugins)), form))
 
@@ -331,9 +331,9 @@ def convert(
     Unknown headers and illegal events are kept; comments and titles are not. A game that cannot be read is named
     and left out, and the exit status is then 2. It is 1 if no game matches.
     """
-    from dicecourt.transcripts.rulebook import Rulebook
-    from dicecourt.transcripts.writing import encode
-    from dicecourt.workflows.convert import Selection, picked_games
+    from dicecourt.referee.convert import Selection, picked_games
+    from dicecourt.referee.transcripts.rulebook import Rulebook
+    from dicecourt.referee.transcripts.writing import encode
 
     selection = Selection(players, frozenset(numbers), won, lost, forfeited)
     status = 0
@@ -356,7 +356,7 @@ def convert(
 @shared.plugins
 def board(game: str, html: str, board: str | None, options: dict[str, str], plugins: tuple[str, ...]) -> None:
     """Write GAME's board as a page to print, with every square's name and how to write a game down."""
-    from dicecourt.catalog import Catalog
+    from dicecourt.games.catalog import Catalog
     from dicecourt.reports.pages.board import board_page
 
     catalog = Catalog(plugins)

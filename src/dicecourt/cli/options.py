@@ -11,8 +11,8 @@ from click.core import ParameterSource
 from click.shell_completion import CompletionItem
 
 from dicecourt.cli.terminal import prepare_output
-from dicecourt.settings import COMPARE, SETTINGS, TEST_BOT, Setting, Settings
 from dicecourt.support.errors import DicecourtError
+from dicecourt.tournament.settings import COMPARE, SETTINGS, TEST_BOT, Setting, Settings
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -114,14 +114,14 @@ def read_settings(command: str, values: dict[str, Any]) -> tuple[Settings, str]:
 
 
 def complete_game(context: click.Context, parameter: click.Parameter, start: str) -> list[CompletionItem]:
-    from dicecourt.catalog import Catalog
+    from dicecourt.games.catalog import Catalog
 
     return [CompletionItem(game.name) for game, _ in Catalog(quiet=True).games if game.name.startswith(start)]
 
 
 def _complete_game_or_bot(context: click.Context, parameter: click.Parameter, start: str) -> list[CompletionItem]:
-    from dicecourt.catalog import Catalog
     from dicecourt.core.bot import plays
+    from dicecourt.games.catalog import Catalog
 
     if not (words := context.params.get("words")):
         return complete_game(context, parameter, start)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from dicecourt.core.game import Game
     from dicecourt.core.view import View
 
-Kind = TypeVar("Kind", bound=EngineState)
+OneGamesState = TypeVar("OneGamesState", bound=EngineState)
 _CHECK_BYTES = 8
 _LAST_TURN = 2**31 - 1
 
@@ -593,7 +593,7 @@ def _wrap(engine_state: EngineState) -> BuiltInState:
     return state
 
 
-def unwrapped(state: State, kind: type[Kind]) -> Kind:
+def unwrapped(state: State, kind: type[OneGamesState]) -> OneGamesState:
     """The engine's state, checked to be of this kind, since anyone may call a game's methods with anything."""
     engine_state = engine_state_of(state)
     if not isinstance(engine_state, kind):

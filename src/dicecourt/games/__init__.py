@@ -1,5 +1,1 @@
-"""The built-in games. They reach the rest of the package through the plugin hooks alone."""
-
-from dicecourt.games import ireland, switchboard
-
-PLUGINS = {"switchboard": switchboard, "ireland": ireland}  # each offers the game of that name, and bots for it alone
+"""The built-in games and bots, and the catalog through which they and every plugin are found."""

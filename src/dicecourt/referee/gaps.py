@@ -16,9 +16,9 @@ from dicecourt.core.engine.hidden_cards import (
 )
 from dicecourt.core.engine.state import EngineState
 from dicecourt.referee.replayer import Replayer, opening_of
-from dicecourt.referee.search import Search
+from dicecourt.referee.search import GapSearch
+from dicecourt.referee.transcripts.record import Event, GameRecord
 from dicecourt.support.errors import RuleError
-from dicecourt.transcripts.record import Event, GameRecord
 
 # A move, card or block that was not seen can leave many positions open. Only so many readings are then followed at a
 # time: the first number and, if none of those leads to a legal game, the second.
@@ -60,7 +60,7 @@ def complete(record: GameRecord, keep_going: bool, rng: random.Random | None = N
     deals = {at: event[:3] for at, event in enumerate(events) if is_hidden and len(event.codes) > 1}
     for width in _WIDTHS:
         cards = engine.hidden_cards(opening_of(record), deals, not deal, rng)
-        search = Search(record, events, cards, keep_going, width, rng)
+        search = GapSearch(record, events, cards, keep_going, width, rng)
         filled = record.with_events(search.filled())
         filled.refusals = search.refusals
         fault_line = _first_fault(filled) if search.is_partial or search.is_rough else None

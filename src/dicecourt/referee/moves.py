@@ -9,16 +9,16 @@ from dicecourt.core.engine.hidden_cards import Undecided
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import state_around
 from dicecourt.referee.gaps import complete
-from dicecourt.referee.replay import IllegalGame
+from dicecourt.referee.moments import IllegalGame
 from dicecourt.referee.replayer import Replayer, Visitor, may_pass, opening_of, release_turn
-from dicecourt.referee.verdicts import JudgedGame
+from dicecourt.referee.transcripts.passages import Passage
+from dicecourt.referee.transcripts.reader import read_record
+from dicecourt.referee.transcripts.record import Event, GameRecord
+from dicecourt.referee.transcripts.rulebook import Rulebook
+from dicecourt.referee.transcripts.typed_lines import read_event
+from dicecourt.referee.verdicts import RefereedGame
 from dicecourt.support.errors import DicecourtError, RuleError
 from dicecourt.support.words import counted, fold, quoted
-from dicecourt.transcripts.passages import Passage
-from dicecourt.transcripts.reader import read_record
-from dicecourt.transcripts.record import Event, GameRecord
-from dicecourt.transcripts.rulebook import Rulebook
-from dicecourt.transcripts.typed import read_event
 
 _GUESSES = 24  # random ways to fill the gaps, beside one for each action that some way allows
 
@@ -48,13 +48,13 @@ class _Follower(Visitor):
 
 def moves_in(passage: Passage, rulebook: Rulebook, turn: int | None, roll: str | None) -> Moves:
     follower = _Follower()
-    judged = JudgedGame(passage, rulebook, follower, allow_rulings=True)
-    fault = judged.fault()
-    if judged.replayer is None:
+    refereed = RefereedGame(passage, rulebook, follower, allow_rulings=True)
+    fault = refereed.fault()
+    if refereed.replayer is None:
         raise IllegalGame(str(fault))
-    record = read_record(judged.heading)
+    record = read_record(refereed.heading)
     events = record.events()
-    left_out = sum(each.line == record.first_line for each in judged.replayer.record.events())  # an unwritten deal
+    left_out = sum(each.line == record.first_line for each in refereed.replayer.record.events())  # an unwritten deal
     throws = (count - left_out for count, at in follower.turns if at == turn)
     is_roll = engine_of(record.game).is_roll_or_its_gap
     thrown = next((count for count in throws if is_roll(events[count - 1].codes[0])), None)
@@ -62,8 +62,8 @@ def moves_in(passage: Passage, rulebook: Rulebook, turn: int | None, roll: str |
         events = events[: thrown - (roll is not None)]
     elif fault and not (fault.rule == "G5" and record.result is None):
         raise IllegalGame(f"{fault}; for what was legal in that turn, give its number with --turn")
-    elif judged.replayer.is_forfeited or (judged.replayer.state.over and record.result is not None):
-        return _checked_turn(Moves(None, turn=judged.replayer.turn), turn)
+    elif refereed.replayer.is_forfeited or (refereed.replayer.state.over and record.result is not None):
+        return _checked_turn(Moves(None, turn=refereed.replayer.turn), turn)
     record.result = "unfinished"
     point = _Point(record, events, left_out)
     if roll is not None:

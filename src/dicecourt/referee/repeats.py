@@ -6,9 +6,9 @@ import sys
 
 from dicecourt.core.engine.game_engine import engine_of, position_of
 from dicecourt.core.game import Game
+from dicecourt.referee.transcripts.record import GameRecord
 from dicecourt.support import native
 from dicecourt.support.words import fold
-from dicecourt.transcripts.record import GameRecord
 
 _LINE_BITS = 40
 

@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t
 from dicecourt.core.engine cimport constants
 from dicecourt.core.engine.random_source cimport SeededSource
 from dicecourt.core.engine.state cimport EngineState
-from dicecourt.transcripts.record cimport GameRecord
+from dicecourt.referee.transcripts.record cimport GameRecord
 
 cdef class Replayer
 

@@ -10,12 +10,12 @@ from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import new_engine_state, state_around
+from dicecourt.referee.transcripts.model import MAX_RULINGS
+from dicecourt.referee.transcripts.reader import forfeit_reasons
+from dicecourt.referee.transcripts.record import GameRecord
+from dicecourt.referee.transcripts.typed_lines import spell_event
 from dicecourt.support.errors import RuleError
 from dicecourt.support.words import counted
-from dicecourt.transcripts.model import MAX_RULINGS
-from dicecourt.transcripts.reader import forfeit_reasons
-from dicecourt.transcripts.record import GameRecord
-from dicecourt.transcripts.typed import spell_event
 
 
 class Breach(NamedTuple):

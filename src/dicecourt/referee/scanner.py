@@ -12,10 +12,10 @@ from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.core.game import Game
 from dicecourt.referee import repeats, replayer
+from dicecourt.referee.transcripts import reader
+from dicecourt.referee.transcripts.record import GameRecord
+from dicecourt.referee.transcripts.rulebook import Rulebook
 from dicecourt.support import native
-from dicecourt.transcripts import reader
-from dicecourt.transcripts.record import GameRecord
-from dicecourt.transcripts.rulebook import Rulebook
 
 PADDING = b"\n" * 64
 # A clean game: its offset, its line, its digest, its number plus 1, its decisions, its turns, and its seed's halves.

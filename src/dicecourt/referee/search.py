@@ -26,11 +26,11 @@ from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game
 from dicecourt.core.state import state_around
 from dicecourt.referee.replayer import make_way, make_way_to_stand, needs_open_turn, opening_of, written_pass
+from dicecourt.referee.transcripts.model import MAX_FAULTS
+from dicecourt.referee.transcripts.record import Event, GameRecord, has_gap
+from dicecourt.referee.transcripts.typed_lines import spell_event
 from dicecourt.support.errors import RuleError
 from dicecourt.support.words import listing
-from dicecourt.transcripts.model import MAX_FAULTS
-from dicecourt.transcripts.record import Event, GameRecord, has_gap
-from dicecourt.transcripts.typed import spell_event
 
 # One pass over a game may try MAX_STEPS readings, and STEPS_PER_EVENT more for each event.
 MAX_STEPS = 20_000
@@ -76,7 +76,7 @@ class Reading(NamedTuple):
         return self.state.dump(), self.memory, self.unseen
 
 
-class Search:
+class GapSearch:
     """Follows every reading of a record that has gaps.
 
     The readings of a turn differ in its roll and in what they demand of the unseen cards, but they nearly always reach
@@ -314,7 +314,7 @@ class Search:
         return kept[:room] or readings[: self.width]
 
     def _dealt(self, reading: Reading, at: int, event: Event) -> list[Reading]:
-        """Play a deal. Each unseen card is for now one that nobody is said to hold, so that its form can be judged."""
+        """Play a deal. Each unseen card is for now one that nobody is said to hold, so that its form can be refereed."""
         codes = []
         for code in event.codes:
             if code == constants.UNKNOWN_CARD:

@@ -1,4 +1,4 @@
-"""Judges many games in turn. `Scanner` takes those that are clean and legal, and `JudgedGame` any other."""
+"""Judges many games in turn. `Scanner` takes those that are clean and legal, and `RefereedGame` any other."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -6,11 +6,11 @@ from typing import NamedTuple
 from dicecourt.core.engine.hidden_cards import Undecided
 from dicecourt.referee.replayer import Visitor
 from dicecourt.referee.scanner import PADDING, ROW, Scanner, Template, count_lines_and_games, seeded_places
-from dicecourt.referee.verdicts import JudgedGame
+from dicecourt.referee.transcripts.files import OnRead, passages_and_errors_in
+from dicecourt.referee.transcripts.passages import MAX_BLOCK_CHARACTERS, Block, Passage, UnreadableFile
+from dicecourt.referee.transcripts.rulebook import Rulebook
+from dicecourt.referee.verdicts import RefereedGame
 from dicecourt.support.errors import DicecourtError
-from dicecourt.transcripts.files import OnRead, passages_and_errors_in
-from dicecourt.transcripts.passages import MAX_BLOCK_CHARACTERS, Block, Passage, UnreadableFile
-from dicecourt.transcripts.rulebook import Rulebook
 
 OnError = Callable[[DicecourtError], None]
 
@@ -55,7 +55,7 @@ def _passage_at(block: Block, start: int, number: int, line: int) -> tuple[Passa
 
 
 class GameStream:
-    """`judge_slowly` defines the verdict on a game, and the scanner must always agree with it."""
+    """`referee_slowly` defines the verdict on a game, and the scanner must always agree with it."""
 
     def __init__(
         self, rulebook: Rulebook, turns_by_line: bool = False, keep_going: bool = False, allow_rulings: bool = False
@@ -70,14 +70,14 @@ class GameStream:
     def parts_of(self, paths: Sequence[str], on_read: OnRead = None) -> Iterator[Passage | Block | UnreadableFile]:
         return passages_and_errors_in(paths, self.rulebook, on_read, as_block)
 
-    def in_files(self, paths: Sequence[str], on_read: OnRead = None) -> Iterator[CleanGames | JudgedGame]:
+    def in_files(self, paths: Sequence[str], on_read: OnRead = None) -> Iterator[CleanGames | RefereedGame]:
         """Yield every game, and raise `DicecourtError` at the first that cannot be read or given a verdict."""
         for part in self.parts_of(paths, on_read):
             yield from self.in_part(part)
 
     def in_part(
         self, part: Passage | Block | UnreadableFile, on_error: OnError = _raise
-    ) -> Iterator[CleanGames | JudgedGame]:
+    ) -> Iterator[CleanGames | RefereedGame]:
         if isinstance(part, UnreadableFile):
             on_error(part)
         elif isinstance(part, Block):
@@ -85,7 +85,7 @@ class GameStream:
         elif clean := self._alone(part):
             yield clean
         else:
-            yield from self.judge_slowly(part, on_error)
+            yield from self.referee_slowly(part, on_error)
 
     def _alone(self, passage: Passage) -> CleanGames | None:
         if passage.cut or passage.too_long or len(passage.text) > MAX_BLOCK_CHARACTERS:
@@ -101,7 +101,7 @@ class GameStream:
         counts = scanner.events, scanner.seeded, scanner.unfinished
         return CleanGames(block, number, scanner.templates, scanner.rows(), *counts), end
 
-    def _in_block(self, block: Block, on_error: OnError) -> Iterator[CleanGames | JudgedGame]:
+    def _in_block(self, block: Block, on_error: OnError) -> Iterator[CleanGames | RefereedGame]:
         at, number, line = 0, block.number, block.line
         while number < block.number + block.games:
             clean, at = self._scan(block, at, number, line)
@@ -110,17 +110,17 @@ class GameStream:
                 yield clean
             if number < block.number + block.games:
                 passage, at = _passage_at(block, at, number, line)
-                yield from self.judge_slowly(passage, on_error)
+                yield from self.referee_slowly(passage, on_error)
                 number, line = number + 1, line + passage.text.count("\n") + block.is_json
 
-    def judge_slowly(self, passage: Passage, on_error: OnError = _raise) -> Iterator[JudgedGame]:
+    def referee_slowly(self, passage: Passage, on_error: OnError = _raise) -> Iterator[RefereedGame]:
         """Yield the passage's one game, or else tell `on_error` why it has no verdict."""
         try:
-            judged = JudgedGame(
+            refereed = RefereedGame(
                 passage, self.rulebook, Visitor() if self.turns_by_line else None, self.keep_going, self.allow_rulings
             )
         except Undecided as error:
             game = f"{passage.file}:{passage.line}: game {passage.number}"
             on_error(DicecourtError(f"{game} has no verdict, since {error}; fill some gaps"))
             return
-        yield judged
+        yield refereed

@@ -10,14 +10,14 @@ from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import new_engine_state, state_around
 from dicecourt.referee.gaps import Completion, complete
 from dicecourt.referee.replayer import Breach, Replayer, Visitor
+from dicecourt.referee.transcripts.heading import heading_of
+from dicecourt.referee.transcripts.model import MAX_FAULTS
+from dicecourt.referee.transcripts.passages import Passage
+from dicecourt.referee.transcripts.reader import read_record
+from dicecourt.referee.transcripts.rulebook import COMMON_RULES, Rulebook
 from dicecourt.support.errors import RuleError
 from dicecourt.support.summary import Summarised, Summary
 from dicecourt.support.words import counted, quoted
-from dicecourt.transcripts.heading import heading_of
-from dicecourt.transcripts.model import MAX_FAULTS
-from dicecourt.transcripts.passages import Passage
-from dicecourt.transcripts.reader import read_record
-from dicecourt.transcripts.rulebook import COMMON_RULES, Rulebook
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class _KeepGoing(Visitor):
         return self.faults < MAX_FAULTS
 
 
-class JudgedGame:
+class RefereedGame:
     """Reads and judges one game. `replayer` is None if its headers are at fault.
 
     Raises `Undecided` if its gaps leave too much to search.
@@ -125,7 +125,7 @@ class JudgedGame:
             faults = [self._fault(self._error_of(each), each.line, each, explain) for each in self._breaches()]
         if self.keep_going and (self.replayer is None or self.replayer.gave_up or len(faults) >= MAX_FAULTS):
             why = f"{MAX_FAULTS} faults are enough" if len(faults) >= MAX_FAULTS else "the game cannot go on from here"
-            faults[-1] = replace(faults[-1], message=f"{faults[-1].message} ({why}, so the rest is not judged)")
+            faults[-1] = replace(faults[-1], message=f"{faults[-1].message} ({why}, so the rest is not refereed)")
         return faults
 
     def rulings(self, explain: bool = False) -> list[Fault]:

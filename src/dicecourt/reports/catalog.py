@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from dicecourt.catalog import Catalog
 from dicecourt.core.bot import games_of
 from dicecourt.core.engine.state import ENGINE
+from dicecourt.games.catalog import Catalog
 from dicecourt.reports.formats import as_json, as_table
 
 

@@ -15,7 +15,7 @@ from typing import Literal
 import msgspec
 
 from dicecourt.support.processes import STARTED
-from dicecourt.support.words import printable
+from dicecourt.support.words import as_spreadsheet_text, printable
 
 Cells = Sequence[object]
 _FIGURE = re.compile(r"[-+]?[0-9][0-9,.]*(?: ?\S{1,2})?|")
@@ -45,11 +45,6 @@ def one_line(value: object) -> str:
 def markdown_text(value: object) -> str:
     text = re.sub(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", one_line(value))
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-
-
-def as_spreadsheet_text(text: str) -> str:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    return f"'{text}" if text.lstrip().startswith(tuple("=+-@")) else text
 
 
 def csv_row(row: Cells) -> str:

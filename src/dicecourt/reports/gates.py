@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import asdict, astuple, fields
 
 from dicecourt.reports.formats import CI_FORMS, Case, as_json, as_table, as_text, duration, format_cases, passed_if
-from dicecourt.results.gates import Benchmark, Comparison, Examination, Rate, warnings_about
-from dicecourt.results.standings import adjusted_cells
-from dicecourt.results.verification import Verification
 from dicecourt.support.words import counted, listing
+from dicecourt.tournament.results.gates import Benchmark, Comparison, Examination, Rate, warnings_about
+from dicecourt.tournament.results.standings import adjusted_cells
+from dicecourt.tournament.results.verification import Verification
 
 LIKENESS_CAVEAT = (
     "Playing like another bot is a lead, not proof: two authors may start from the same example or have the same idea. "

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 
 from dicecourt.core.engine.game_engine import engine_of
+from dicecourt.referee.moments import Replay
 from dicecourt.referee.moves import Moves
-from dicecourt.referee.replay import Replay
 from dicecourt.referee.verdicts import CheckResult, Explanation, Fault
 from dicecourt.reports.formats import (
     Case,

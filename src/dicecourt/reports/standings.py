@@ -4,10 +4,17 @@ import warnings
 
 from dicecourt.core.engine.player import REASONS
 from dicecourt.reports.formats import Cells, as_json, as_table, as_text, duration
-from dicecourt.results.adjusted import ADJUSTED_KEYS
-from dicecourt.results.standings import ADJUSTED_HEADERS, Results, Standing, adjusted_cells, places, seed_text
 from dicecourt.support.errors import DicecourtWarning
 from dicecourt.support.words import counted
+from dicecourt.tournament.results.adjusted import ADJUSTED_KEYS
+from dicecourt.tournament.results.standings import (
+    ADJUSTED_HEADERS,
+    Results,
+    Standing,
+    adjusted_cells,
+    places,
+    seed_text,
+)
 
 _MAX_IN_NAMED_MATRIX = 10
 _MAX_IN_FULL_MATRIX = 200

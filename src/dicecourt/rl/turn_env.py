@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-from dicecourt.catalog import load_game
 from dicecourt.core.engine import constants
 from dicecourt.core.engine.game_engine import engine_of, position_of
 from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.core.game import Game
 from dicecourt.core.state import new_engine_state
+from dicecourt.games.catalog import load_game
 from dicecourt.support.errors import DicecourtError
 
 Observation = dict[str, NDArray[Any]]

@@ -13,16 +13,16 @@ from gymnasium import spaces
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from dicecourt.catalog import Catalog, load_game
 from dicecourt.core.bot import Bot, CompiledBot, plays
 from dicecourt.core.engine import constants
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.core.game import Game
 from dicecourt.core.state import new_engine_state
-from dicecourt.hosting.loading import check_parameters
-from dicecourt.hosting.named import NamedBot, named_bot
-from dicecourt.hosting.python_bot import PythonPlayer
+from dicecourt.entrants.hosting.loading import check_parameters
+from dicecourt.entrants.hosting.named import NamedBot, named_bot
+from dicecourt.entrants.hosting.python_bot import PythonPlayer
+from dicecourt.games.catalog import Catalog, load_game
 from dicecourt.rl.batch import GameBatch, LearnerGame
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import quoted

@@ -191,20 +191,22 @@ _SOURCE_SUFFIXES = (".py", ".pyi", ".toml", ".yml", ".yaml", ".ini", ".cfg", ".j
 _HEAD_BYTES = 1 << 16
 
 
-class Kind(NamedTuple):
+class OutputKind(NamedTuple):
     name: str
     start: bytes  # a pattern for how such a file begins
 
 
-LOG = Kind("log", rb'game: .*\n(.+\n)*?transcript-version: |\{"version":\d+,"game":.*"transcript-version"')
-TRANSCRIPTS = Kind("file of transcripts", rb'(?i)(.*\n)*?(\xef\xbb\xbf)?[ \t"]*game[ \t]*:|\{.*"game" *:.*"players"')
-PAGE = Kind("page", rb'<!doctype html>\n(.*\n){1,20}<meta name="generator" content="dicecourt ')
-GRADEBOOK = Kind("gradebook", rb".*,status,rank,score,elo,elo_low,elo_high,forfeits\r?\n")
-BASELINE = Kind("baseline", rb'(?s)(\xef\xbb\xbf)?\s*\{(?=.*"engine")(?=.*"scaled")')
+LOG = OutputKind("log", rb'game: .*\n(.+\n)*?transcript-version: |\{"version":\d+,"game":.*"transcript-version"')
+TRANSCRIPTS = OutputKind(
+    "file of transcripts", rb'(?i)(.*\n)*?(\xef\xbb\xbf)?[ \t"]*game[ \t]*:|\{.*"game" *:.*"players"'
+)
+PAGE = OutputKind("page", rb'<!doctype html>\n(.*\n){1,20}<meta name="generator" content="dicecourt ')
+GRADEBOOK = OutputKind("gradebook", rb".*,status,rank,score,elo,elo_low,elo_high,forfeits\r?\n")
+BASELINE = OutputKind("baseline", rb'(?s)(\xef\xbb\xbf)?\s*\{(?=.*"engine")(?=.*"scaled")')
 
 
 def check_outputs(
-    outputs: Iterable[tuple[str | Path | None, Kind]],
+    outputs: Iterable[tuple[str | Path | None, OutputKind]],
     inputs: Iterable[str | Path | None] = (),
     store: str | Path | None = None,
 ) -> None:
@@ -271,7 +273,7 @@ def _check_place(path: str | Path, store: str | Path | None) -> None:
         raise DicecourtError(f"{path}: cannot be written: the folder {folder} is read-only")
 
 
-def _check_replaceable(path: str | Path, kind: Kind) -> None:
+def _check_replaceable(path: str | Path, kind: OutputKind) -> None:
     with contextlib.suppress(OSError):
         if os.path.samestat(os.stat(path), os.fstat(1)):
             raise DicecourtError(f"{path}: is also standard output, and one would replace the other")

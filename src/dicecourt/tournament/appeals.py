@@ -6,12 +6,12 @@ from datetime import UTC, datetime
 
 import msgspec
 
-from dicecourt.results.standings import Ruling
-from dicecourt.store.league_folder import Call, Tables
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import quoted, suggestion
 from dicecourt.tournament.prepare import Run
-from dicecourt.workers.jobs import Job, play_job
+from dicecourt.tournament.results.standings import Ruling
+from dicecourt.tournament.store.league_folder import Call, Tables
+from dicecourt.tournament.workers.jobs import Job, play_job
 
 
 def now() -> str:

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from dicecourt.catalog import Catalog
-from dicecourt.settings import COMPARE, LEAGUE, SETTINGS, TEST_BOT, Settings
-from dicecourt.store.manifest import Manifest
-from dicecourt.store.reading import stored_manifest
+from dicecourt.games.catalog import Catalog
 from dicecourt.support.errors import DicecourtError
+from dicecourt.tournament.settings import COMPARE, LEAGUE, SETTINGS, TEST_BOT, Settings
+from dicecourt.tournament.store.manifest import Manifest
+from dicecourt.tournament.store.reading import stored_manifest
 
 _FIELD = "bots", "roster", "folder"  # whoever names a field names all of it
 _NOT_FOR_A_FINAL = "bots", "roster", "gauntlet", "ring", "anchor", "reference", "skip_broken", "shard", "seed", "rounds"

@@ -5,24 +5,24 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from dicecourt.catalog import Catalog
 from dicecourt.core.engine.player import Forfeit
-from dicecourt.entries.entry import Entry, read_parameters
-from dicecourt.entries.labels import History, choose_labels
-from dicecourt.entries.resolving import Entrant, Resolver, entry_of_class
-from dicecourt.entries.roster import read_roster
-from dicecourt.hosting.lineup import Lineup
-from dicecourt.hosting.loading import is_compiled, load_here
-from dicecourt.hosting.sandbox import check_data_is_shown
-from dicecourt.results.standings import Skipped, find_anchor
-from dicecourt.settings import LEAGUE, WITHHELD, Settings
-from dicecourt.store.manifest import Manifest
+from dicecourt.entrants.entries.entry import Entry, read_parameters
+from dicecourt.entrants.entries.labels import EarlierFields, choose_labels
+from dicecourt.entrants.entries.resolving import Entrant, Resolver, entry_of_class
+from dicecourt.entrants.entries.roster import read_roster
+from dicecourt.entrants.hosting.lineup import Lineup
+from dicecourt.entrants.hosting.loading import is_compiled, load_here
+from dicecourt.entrants.hosting.sandbox import check_data_is_shown
+from dicecourt.games.catalog import Catalog
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import fold, quoted, suggestion
 from dicecourt.tournament.listener import Listener
-from dicecourt.workers.bot_output import with_later_lines_labelled
-from dicecourt.workers.in_process import InProcess
-from dicecourt.workers.pool import WorkerPool
+from dicecourt.tournament.results.standings import Skipped, find_anchor
+from dicecourt.tournament.settings import LEAGUE, WITHHELD, Settings
+from dicecourt.tournament.store.manifest import Manifest
+from dicecourt.tournament.workers.bot_output import with_later_lines_labelled
+from dicecourt.tournament.workers.in_process import InProcess
+from dicecourt.tournament.workers.pool import WorkerPool
 
 _CLASS = "<class "  # starts the word for a class that no command line can name
 
@@ -86,7 +86,7 @@ def admit(
     found: Sequence[Entry | Skipped],
     lineup: Lineup,
     executor: WorkerPool | InProcess,
-    history: History,
+    history: EarlierFields,
     listener: Listener,
 ) -> Field:
     """Load each entry once, to learn whether it can play and what it calls itself."""

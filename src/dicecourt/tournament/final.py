@@ -5,14 +5,14 @@ from dataclasses import replace
 import msgspec
 
 from dicecourt.core.game import Game
-from dicecourt.entries.entry import Entry
-from dicecourt.entries.resolving import Resolver
-from dicecourt.results.standings import Standing, ranked
-from dicecourt.settings import Settings
-from dicecourt.store.reading import StoredRun
+from dicecourt.entrants.entries.entry import Entry
+from dicecourt.entrants.entries.resolving import Resolver
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import listing
 from dicecourt.tournament.listener import Listener
+from dicecourt.tournament.results.standings import Standing, ranked
+from dicecourt.tournament.settings import Settings
+from dicecourt.tournament.store.reading import StoredRun
 
 
 def finalists(settings: Settings, stored: StoredRun, game: Game, resolver: Resolver, listener: Listener) -> list[Entry]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from dicecourt.core.game import Game
 from dicecourt.core.modules import file_of
-from dicecourt.entries.entry import hash_of
+from dicecourt.entrants.entries.entry import hash_of
 
 _IMPORT = re.compile(rb"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
 

@@ -5,13 +5,13 @@ import warnings
 from collections.abc import Callable, Iterable
 from typing import Protocol
 
-from dicecourt.hosting.hints import is_sandbox_hint
-from dicecourt.results.standings import RunInfo
-from dicecourt.schedule.outcomes import Incident
-from dicecourt.settings import LEAGUE, Settings
+from dicecourt.entrants.hosting.hints import is_sandbox_hint
 from dicecourt.support.errors import DicecourtWarning
-from dicecourt.workers.bot_output import with_later_lines_labelled
-from dicecourt.workers.jobs import Plan
+from dicecourt.tournament.results.standings import RunInfo
+from dicecourt.tournament.schedule.outcomes import Incident
+from dicecourt.tournament.settings import LEAGUE, Settings
+from dicecourt.tournament.workers.bot_output import with_later_lines_labelled
+from dicecourt.tournament.workers.jobs import Plan
 
 
 class Listener(Protocol):

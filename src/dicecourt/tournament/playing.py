@@ -6,23 +6,23 @@ from dataclasses import replace
 
 import msgspec
 
-from dicecourt.results.standings import LeagueCall, LeagueResults, Results, RunInfo, Totals
-from dicecourt.schedule.outcomes import OUTCOME
-from dicecourt.schedule.tables import rotated
-from dicecourt.schedule.tally import Batch, Tally
-from dicecourt.store.league_folder import Call, LeagueStore, Tables
-from dicecourt.store.manifest import Manifest
-from dicecourt.store.reading import results_of
-from dicecourt.store.run_folder import RunStore
+from dicecourt.referee.transcripts.writing import form_of, games_in_log, log_as_json
 from dicecourt.support.errors import DicecourtError, ForfeitError
 from dicecourt.support.files import writing
 from dicecourt.support.words import listing
 from dicecourt.tournament.appeals import hear_appeals, now, with_appeal
 from dicecourt.tournament.prepare import FREE_UNDER_ONLY, Run
-from dicecourt.transcripts.writing import form_of, games_in_log, log_as_json
-from dicecourt.workers.cluster import Cluster
-from dicecourt.workers.game_runner import MAX_LIVE
-from dicecourt.workers.jobs import Executor, Job, Plan, play_deals, play_job
+from dicecourt.tournament.results.standings import LeagueCall, LeagueResults, Results, RunInfo, Totals
+from dicecourt.tournament.schedule.outcomes import OUTCOME
+from dicecourt.tournament.schedule.tables import rotated
+from dicecourt.tournament.schedule.tally import Batch, Tally
+from dicecourt.tournament.store.league_folder import Call, LeagueStore, Tables
+from dicecourt.tournament.store.manifest import Manifest
+from dicecourt.tournament.store.reading import results_of
+from dicecourt.tournament.store.run_folder import RunStore
+from dicecourt.tournament.workers.cluster import Cluster
+from dicecourt.tournament.workers.game_runner import MAX_LIVE
+from dicecourt.tournament.workers.jobs import Executor, Job, Plan, play_deals, play_job
 
 LastDeal = Callable[[Batch], int | None]  # is shown each batch in order, and may name the deal that ends the run
 

@@ -11,28 +11,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dicecourt.analysis.judges import Meters, judge_files
-from dicecourt.catalog import BUILT_IN, Catalog
 from dicecourt.core.bot import Bot, CompiledBot, plays
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.state import ENGINE
 from dicecourt.core.game import Game
-from dicecourt.entries.entry import Entry
-from dicecourt.entries.lone_files import OWN_FOLDER
-from dicecourt.entries.resolving import Resolver
-from dicecourt.hosting import sandbox
-from dicecourt.hosting.limits import Limits
-from dicecourt.hosting.lineup import Lineup
-from dicecourt.results.standings import RunInfo, Skipped, code_hash_of
-from dicecourt.schedule.outcomes import Incident
-from dicecourt.schedule.seals import Seal, check_apart, check_same_seal, read_seal
-from dicecourt.schedule.seeds import given_or_random
-from dicecourt.schedule.tables import Schedule, needs_ring
-from dicecourt.settings import DEFAULT_GAMES, LEAGUE, TEST_BOT, Settings
-from dicecourt.store.database import Store
-from dicecourt.store.league_folder import LeagueStore
-from dicecourt.store.manifest import LEVELS, Code, Manifest, Request, identity_of
-from dicecourt.store.reading import open_stored, stored_manifest
-from dicecourt.store.run_folder import RunStore
+from dicecourt.entrants.entries.entry import Entry
+from dicecourt.entrants.entries.lone_files import OWN_FOLDER
+from dicecourt.entrants.entries.resolving import Resolver
+from dicecourt.entrants.hosting import sandbox
+from dicecourt.entrants.hosting.limits import Limits
+from dicecourt.entrants.hosting.lineup import Lineup
+from dicecourt.games.catalog import BUILT_IN, Catalog
+from dicecourt.referee.transcripts.writing import form_of
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.files import LOG, PAGE, STORE_FILE, check_outputs
 from dicecourt.support.processes import MEGABYTE, cores
@@ -42,10 +32,20 @@ from dicecourt.tournament.field import Field, admit, bot_words, given_words, res
 from dicecourt.tournament.final import finalists
 from dicecourt.tournament.game_source import game_source_hashes
 from dicecourt.tournament.listener import ForfeitNotices, Listener
-from dicecourt.transcripts.writing import form_of
-from dicecourt.workers.in_process import InProcess
-from dicecourt.workers.jobs import Executor, Plan
-from dicecourt.workers.pool import WorkerPool
+from dicecourt.tournament.results.standings import RunInfo, Skipped, code_hash_of
+from dicecourt.tournament.schedule.outcomes import Incident
+from dicecourt.tournament.schedule.seals import Seal, check_apart, check_same_seal, read_seal
+from dicecourt.tournament.schedule.seeds import given_or_random
+from dicecourt.tournament.schedule.tables import Schedule, needs_ring
+from dicecourt.tournament.settings import DEFAULT_GAMES, LEAGUE, TEST_BOT, Settings
+from dicecourt.tournament.store.database import Store
+from dicecourt.tournament.store.league_folder import LeagueStore
+from dicecourt.tournament.store.manifest import LEVELS, Code, Manifest, Request, identity_of
+from dicecourt.tournament.store.reading import open_stored, stored_manifest
+from dicecourt.tournament.store.run_folder import RunStore
+from dicecourt.tournament.workers.in_process import InProcess
+from dicecourt.tournament.workers.jobs import Executor, Plan
+from dicecourt.tournament.workers.pool import WorkerPool
 
 # One game may be played again with other limits, and is not judged.
 FREE_UNDER_ONLY = *LEVELS, "--move-time", "--game-time", "--load-time", "--memory", "--adjust-luck"

@@ -9,11 +9,11 @@ import msgspec
 from dicecourt.analysis.results import Analysis, Step
 from dicecourt.core.drawing import Marks, Piece, Point, Scene, scene_css, seat_letter, text_scene, win
 from dicecourt.core.state import State, engine_state_of
-from dicecourt.referee.replay import Moment, Replay
+from dicecourt.referee.moments import Moment, Replay
+from dicecourt.referee.transcripts.heading import body_end
 from dicecourt.reports.pages.render import SharedFiles, render
 from dicecourt.reports.referee import verdict_on
 from dicecourt.support.words import listing, printable
-from dicecourt.transcripts.heading import body_end
 
 _MARGIN = 4  # around the part of the board that a frame zooms to, in heights of a label
 

@@ -8,8 +8,8 @@ from urllib.parse import quote
 
 from dicecourt.reports.pages.render import SharedFiles, render
 from dicecourt.reports.pages.standings import MAX_CALLS, rating_lines, standings_page
-from dicecourt.results.seats import SeatScores
-from dicecourt.results.standings import LeagueCall, Results, adjusted_cells, place_text, places
+from dicecourt.tournament.results.seats import SeatScores
+from dicecourt.tournament.results.standings import LeagueCall, Results, adjusted_cells, place_text, places
 
 _MAX_RIVALS = 100
 _MAX_FAINT_LINES = 60

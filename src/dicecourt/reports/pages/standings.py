@@ -10,10 +10,10 @@ from typing import NamedTuple
 from dicecourt.reports.formats import duration
 from dicecourt.reports.pages.render import SharedFiles, render
 from dicecourt.reports.standings import forfeits_text, matrix_note, matrix_rows, shares_against
-from dicecourt.results.gates import Comparison, warnings_about
-from dicecourt.results.publishing import flags_for
-from dicecourt.results.standings import LeagueCall, Results, Standing, adjusted_cells, is_live, places
 from dicecourt.support.files import replacing
+from dicecourt.tournament.results.gates import Comparison, warnings_about
+from dicecourt.tournament.results.publishing import flags_for
+from dicecourt.tournament.results.standings import LeagueCall, Results, Standing, adjusted_cells, is_live, places
 
 MAX_CALLS = 30
 

@@ -1,0 +1,41 @@
+"""`run`, `league` and `compare`, from their settings to their results and pages."""
+
+from dicecourt.tournament.listener import Listener
+from dicecourt.tournament.playing import play_league, play_one, play_run
+from dicecourt.tournament.prepare import prepare
+from dicecourt.tournament.results.gates import Comparison
+from dicecourt.tournament.results.standings import LeagueResults, Results
+from dicecourt.tournament.settings import Settings
+from dicecourt.tournament.stored_results import league_history
+
+
+def run(settings: Settings, listener: Listener) -> Results:
+    with prepare(settings, listener) as prepared:
+        results = play_one(prepared, settings.only) if settings.only else play_run(prepared)
+    if settings.html:
+        from dicecourt.reports.pages.standings import write_page
+
+        write_page(results, settings.html)
+    return results
+
+
+def league(settings: Settings, listener: Listener) -> LeagueResults:
+    with prepare(settings, listener) as prepared:
+        results = play_league(prepared)
+        history = league_history(prepared.store.folder) if settings.html and prepared.store else []
+    if settings.html:
+        from dicecourt.reports.pages.standings import write_page
+
+        write_page(results, settings.html, history)
+    return results
+
+
+def compare(settings: Settings, listener: Listener) -> Comparison:
+    from dicecourt.tournament.compare import play_comparison
+
+    comparison, results = play_comparison(settings, listener)
+    if settings.html:
+        from dicecourt.reports.pages.standings import write_page
+
+        write_page(results, settings.html, comparison=comparison)
+    return comparison

@@ -1,0 +1,157 @@
+"""A roster: the organiser's CSV file that says who each entrant is."""
+
+import csv
+import io
+import os
+import re
+import shlex
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from dicecourt.entrants.entries.entry import REVISION, split_command, split_flag
+from dicecourt.entrants.entries.labels import label_fault
+from dicecourt.entrants.entries.resolving import splits
+from dicecourt.support.documents import decode, read_up_to
+from dicecourt.support.errors import DicecourtError
+from dicecourt.support.words import fold, listing, quoted, suggestion
+
+MAX_BYTES = 16 << 20
+_BYTE_ORDER_MARKS = b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"
+_ROLES = "entrant", "reference"
+
+
+class Team(NamedTuple):
+    """All the rows that have one label."""
+
+    label: str
+    entry: str  # as it is written. Empty if nothing was handed in
+    is_reference: bool
+    line: int
+
+
+@dataclass
+class Roster:
+    path: Path
+    headers: list[str]
+    rows: list[list[str]] = field(default_factory=list)  # each at least as long as the headers
+    lines: list[int] = field(default_factory=list)  # of the rows that were read
+    separator: str = ","
+    is_marked: bool = False  # as Unicode, without which Excel misreads accents
+
+    def column(self, name: str) -> int | None:
+        return next((at for at, header in enumerate(self.headers) if fold(header) == name), None)
+
+    def cell(self, row: Sequence[str], name: str) -> str:
+        at = self.column(name)
+        return "" if at is None else row[at].strip()
+
+    def set_cell(self, row: list[str], name: str, value: str) -> None:
+        """The column is added if need be."""
+        if (at := self.column(name)) is None:
+            at = len(self.headers)
+            for each in [self.headers, *self.rows]:
+                each.append(name if each is self.headers else "")
+        row[at] = value
+
+    def encoded(self) -> bytes:
+        text = io.StringIO()
+        csv.writer(text, delimiter=self.separator).writerows([self.headers, *self.rows])
+        return text.getvalue().encode("utf-8-sig" if self.is_marked else "utf-8", "backslashreplace")
+
+    def teams(self) -> list[Team]:
+        teams: dict[str, Team] = {}
+        for row, line in zip(self.rows, self.lines, strict=True):
+            label, entry, role = (self.cell(row, name) for name in ("label", "entry", "role"))
+            if not (label or entry):
+                continue
+            if fault := label_fault(label):
+                raise DicecourtError(f"{self.path}:{line}: {fault}" + f", not {quoted(label)}" * bool(label))
+            if fold(role) not in ("", *_ROLES):
+                raise DicecourtError(f"{self.path}:{line}: a role is {listing(_ROLES)}, not {quoted(role)}")
+            team = Team(label, entry, fold(role) == "reference", line)
+            first = teams.setdefault(fold(label), team)
+            if (_plain(first.entry), first.is_reference) != (_plain(entry), team.is_reference):
+                both = " and ".join(quoted(each.entry, 200) if each.entry else "nothing" for each in (first, team))
+                differ = f"different entries, {both}" if _plain(first.entry) != _plain(entry) else "different roles"
+                raise DicecourtError(
+                    f"{self.path}: lines {first.line} and {line} have the label {label} with {differ}; "
+                    "give them a label each, or make a team's rows agree"
+                )
+        return list(teams.values())
+
+    def source_of(self, team: Team, folder: str | Path, offered: Collection[str]) -> str:
+        """The team's entry, with its paths rewritten to start from `folder`. `offered` are the bots that have names."""
+        home = self.path.parent
+        way = os.path.relpath(home, folder) if not home.is_absolute() else str(home)
+
+        def moved(path: str) -> str:
+            return path if path.startswith("~") else os.path.join(way, path)
+
+        entry = team.entry
+        if entry.startswith("exec:"):
+            try:
+                words = map(split_flag, split_command(entry.removeprefix("exec:")))
+            except DicecourtError:
+                return entry  # it is reported when it is loaded
+            return "exec:" + shlex.join(flag + (moved(x) if os.path.isfile(home / x) else x) for flag, x in words)
+        if revision := REVISION.fullmatch(entry):
+            return f"git:{revision[1]}:{moved(revision[2])}"
+        if entry.partition(":")[0] in offered:
+            return entry
+        if not any(os.path.exists(home / path) for path, _, _ in splits(entry)):
+            entry = entry.replace("\\", "/")  # as it was typed on Windows
+        return moved(entry)
+
+
+def _plain(entry: str) -> str:
+    return entry and os.path.normpath(entry)
+
+
+def read_roster(path: str | Path | Roster) -> Roster:
+    """One that is read already is handed back, since a pipe can be read only once."""
+    if isinstance(path, Roster):
+        return path
+    data = read_up_to(path, MAX_BYTES)
+    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+        raise DicecourtError(f"{path}: it is a workbook; save it as CSV")
+    lines = list(io.StringIO(re.sub(r"\r+\n?", "\n", "".join(decode([data])))))
+    start, separator = _heading_in(lines, path)
+    reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True, strict=True)
+    roster = Roster(Path(path), [], separator=separator, is_marked=data.startswith(_BYTE_ORDER_MARKS))
+    line = start + 1
+    try:
+        for row in reader:
+            if not roster.headers:
+                roster.headers = row
+            elif any(map(str.strip, row)):
+                roster.rows.append(row)
+                roster.lines.append(line)
+            line = start + reader.line_num + 1
+    except csv.Error as error:
+        raise DicecourtError(f"{path}:{line}: not CSV: {error}; a quotation mark may be out of place") from None
+    for row, line in zip(roster.rows, roster.lines, strict=True):
+        if any(map(str.strip, row[len(roster.headers) :])):  # its label and entry may then be in the wrong columns
+            raise DicecourtError(
+                f"{path}:{line}: it has more cells than there are columns; quote any that holds a comma"
+            )
+        row[:] = (row + [""] * len(roster.headers))[: len(roster.headers)]
+    for name in ("label", "entry", "role"):
+        if list(map(fold, roster.headers)).count(name) > 1:
+            raise DicecourtError(f"{path}: it has two columns called {name}")
+    return roster
+
+
+def _heading_in(lines: Iterable[str], path: str | Path) -> tuple[int, str]:
+    """Which line names the columns, since a title may come first, and what separates them."""
+    seen: list[str] = []
+    for at, line in zip(range(20), lines, strict=False):
+        for separator in ",;\t|":
+            names = [fold(cell).strip('" ') for cell in line.split(separator)]
+            if {"label", "entry"} <= set(names):
+                return at, separator
+            seen = max(seen, names, key=len)
+    lacking = next(name for name in ("label", "entry") if name not in seen)
+    close = suggestion(lacking, seen).replace("did you mean", "is it meant by")
+    raise DicecourtError(f"{path}: a roster's first row names its columns, and it has no column {lacking}{close}")

@@ -1,0 +1,50 @@
+"""Joins a run's results to its roster."""
+
+import warnings
+from pathlib import Path
+
+from dicecourt.entrants.entries.roster import Roster, Team
+from dicecourt.support.errors import DicecourtError, DicecourtWarning
+from dicecourt.support.files import replacing
+from dicecourt.support.words import as_spreadsheet_text, fold, listing
+from dicecourt.tournament.results.standings import Results, with_references
+
+_FIGURES = "rank", "score", "elo", "elo_low", "elo_high", "forfeits"
+
+
+def with_roles(results: Results, roster: Roster | None) -> Results:
+    if not roster:
+        return results
+    teams = roster.teams()
+    if all(status_of(team, results) == "missing" for team in teams):
+        raise DicecourtError(f"{roster.path}: none of its labels is in these results")
+    references = {fold(team.label) for team in teams if team.is_reference}
+    return with_references(results, [row.name for row in results.standings if fold(row.name) in references])
+
+
+def status_of(team: Team, results: Results) -> str:
+    if any(fold(row.name) == fold(team.label) for row in results.standings):
+        return "played"
+    broken = {fold(each.source) for each in results.skipped}
+    return "broken" if fold(team.label) in broken else "missing"
+
+
+def write_gradebook(results: Results, roster: Roster, out: str | Path) -> None:
+    """Each row of the roster, followed by how its entry did."""
+    statuses = {fold(team.label): status_of(team, results) for team in roster.teams()}
+    if late := [team.label for team in roster.teams() if team.entry and statuses[fold(team.label)] == "missing"]:
+        message = (
+            f"these have an entry but were not entered in this run, and count as missing: {listing(late, 'and', 20)}"
+        )
+        warnings.warn(message, DicecourtWarning, stacklevel=2)
+    standings = {fold(row.name): row for row in results.standings}
+    added = ["status", *_FIGURES]
+    headers = [f"roster_{header}" if fold(header) in added else header for header in roster.headers]
+    book = Roster(Path(out), [*map(as_spreadsheet_text, headers), *added], is_marked=roster.is_marked)
+    for row in roster.rows:
+        label = fold(roster.cell(row, "label"))
+        figures = [getattr(standings.get(label), key, None) for key in _FIGURES]
+        cells = ["" if figure is None else str(round(figure, 6)) for figure in figures]
+        book.rows.append([*map(as_spreadsheet_text, row), statuses.get(label, "missing"), *cells])
+    with replacing(out) as write:
+        write(book.encoded())

@@ -1,0 +1,40 @@
+"""Shows a stored game, for an entrant's feedback and for a site."""
+
+import re
+from collections.abc import Sequence
+
+from dicecourt.core.engine.constants import NOBODY
+from dicecourt.referee.moments import replay_of
+from dicecourt.referee.transcripts.passages import Passage
+from dicecourt.referee.transcripts.rulebook import Rulebook
+from dicecourt.reports.pages.render import SharedFiles
+from dicecourt.reports.pages.replay import replay_page
+from dicecourt.support.errors import DicecourtError
+from dicecourt.tournament.schedule import outcomes
+from dicecourt.tournament.store.reading import StoredGame
+
+
+def results_by_seat(game: StoredGame) -> list[str]:
+    seats = len(game.labels)
+    winner = outcomes.winner_in(game.ending)
+    forfeits = outcomes.forfeits_in(game.ending)
+    rest = "loss" if winner != NOBODY else "draw" if outcomes.is_draw(game.ending, seats) else "rival forfeited"
+    return ["forfeit" if seat in forfeits else "win" if seat == winner else rest for seat in range(seats)]
+
+
+def page_of(
+    number: int,
+    transcript: str,
+    rulebook: Rulebook,
+    menu: Sequence[tuple[str, str]] = (),
+    shared: SharedFiles | None = None,
+) -> bytes:
+    """Return the game's replay page. If it cannot be shown, raise a `DicecourtError` that names no file."""
+    try:
+        replay = replay_of(Passage("", number, 1, transcript), rulebook)
+    except DicecourtError as error:
+        raise DicecourtError(re.sub(r"^:[:\d]* ", "", str(error))) from None
+    # The rules here may not be the run's, and the page would then call a stored game illegal.
+    if fault := replay.fault or next(iter(replay.rulings), None):
+        raise DicecourtError(f"game {number} does not replay: {fault.message}")
+    return replay_page(replay, None, menu=menu, shared=shared)

@@ -1,0 +1,163 @@
+"""Is a bot fit to enter? It plays at every table size, isolated, and then the same games again."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from dicecourt.core.engine.game_engine import engine_of
+from dicecourt.entrants.entries.resolving import Resolver
+from dicecourt.games.catalog import Catalog
+from dicecourt.support.errors import DicecourtError, HostError
+from dicecourt.support.processes import MEGABYTE
+from dicecourt.tournament.field import with_roster
+from dicecourt.tournament.likeness import Answers, Exam
+from dicecourt.tournament.listener import Listener
+from dicecourt.tournament.prepare import Run, can_seat, prepare
+from dicecourt.tournament.results.gates import Examination, Finding
+from dicecourt.tournament.schedule.outcomes import Thinking
+from dicecourt.tournament.schedule.seeds import given_or_random
+from dicecourt.tournament.schedule.tally import Batch
+from dicecourt.tournament.settings import Settings
+from dicecourt.tournament.workers.jobs import Executor, Job, play_job
+from dicecourt.tournament.workers.pool import WorkerPool
+
+
+@dataclass(frozen=True)
+class _Trial:
+    batch: Batch
+    command: str
+    repeats: bool
+
+    @property
+    def thinking(self) -> Thinking:
+        return self.batch.thinking.get(0, Thinking())
+
+    @property
+    def forfeit(self) -> str:
+        return next((incident.reason for incident in self.batch.incidents if incident.entrant == 0), "")
+
+
+def examine_all(settings: Settings, listener: Listener) -> list[Examination]:
+    """Examine each bot, with one seed. An entry that cannot be loaded is unfit, and does not stop the others."""
+    catalog = Catalog(settings.plugins)
+    game = catalog.game(settings.game).name
+    settings, missing = with_roster(settings, catalog, game)
+    seed = given_or_random(settings.seed)
+    settings = replace(settings, seed=seed, roster=None, reference=[])
+    # What is wrong with the settings must not be blamed on each entry.
+    with prepare(replace(settings, bots=["random"] * (settings.players or 2)), listener) as control:
+        exam = Exam(control, catalog)
+    labels = Resolver(game, catalog, Path(settings.folder), listener.notice).label_and_source
+
+    def unfit(bot: str, check: str, cause: str) -> Examination:
+        findings = [Finding(check, False, cause, "")]
+        return Examination(bot, game, str(seed), False, [], 0, 0, 0, 0, 0, 0, False, findings)
+
+    found = []
+    answers: dict[str, Answers] = {}
+    for bot in map(str, settings.bots):
+        label = labels(bot)[0]
+        try:
+            sit = partial(_sit, exam, answers, label or bot)
+            found.append(replace(examine(replace(settings, bots=[bot]), listener, sit), label=label))
+        except HostError:
+            raise
+        except DicecourtError as error:
+            found.append(replace(unfit(bot, "loading", str(error)), label=label))
+    alike = exam.likenesses(answers)
+    found = [replace(each, plays_like=alike.get(each.label or each.bot, [])) for each in found]
+    return found + [replace(unfit(label, "hand-in", "nothing was handed in"), label=label) for label in missing]
+
+
+def _sit(exam: Exam, answers: dict[str, Answers], name: str, run: Run) -> None:
+    if name not in answers:
+        answers[name] = exam.answers_of(run.lineup)
+
+
+def examine(settings: Settings, listener: Listener, then: Callable[[Run], None] | None = None) -> Examination:
+    """Examine the one bot of these settings. `then` is called for each table, while the bot's files are at hand."""
+    (bot,) = settings.bots
+    seed = given_or_random(settings.seed)
+    catalog = Catalog(settings.plugins)
+    game = catalog.load_game(settings.game, settings.board, settings.options)
+    engine_of(game).check_playable()
+    offered = [offer.cls.name for offer in catalog.bots if game.name in (offer.cls.games or ())]
+    opponents = ["greedy" if "greedy" in offered else "random", "random"] * game.seats[-1]
+    game.check_players(settings.players or game.seats[0])
+    sizes = [settings.players] if settings.players else [size for size in game.seats if can_seat(game, size)]
+    listener.begin(2 * (settings.games or 0) * len(sizes), seed)
+    trials: list[_Trial] = []
+    for size in sizes:
+        table = replace(settings, bots=[bot, *opponents[: size - 1]], players=None, seed=seed, isolate=True)
+        with prepare(table, listener, catalog) as run:
+            trials += _try_table(run)
+            if then:
+                then(run)
+    return _conclude(settings, str(bot), game.name, seed, sizes, trials)
+
+
+def _conclude(
+    settings: Settings, bot: str, game: str, seed: int, sizes: list[int], trials: list[_Trial]
+) -> Examination:
+    slowest = max(trials, key=lambda trial: trial.thinking.longest)
+    largest = max(trials, key=lambda trial: trial.thinking.memory)
+    seconds = slowest.thinking.longest / 1e9
+    megabytes = round(largest.thinking.memory / MEGABYTE, 1)
+    failed = [[trial for trial in trials if trial.forfeit == reason] for reason in ("crash", "illegal", "timeout")]
+    findings = [
+        *map(_forfeits, ("crashes", "illegal answers", "timeouts"), failed),
+        Finding("slowest move", True, f"{seconds:.3g} s of {settings.move_time:g}", slowest.command),
+        Finding("memory", megabytes <= settings.memory, f"{megabytes:g} MB of {settings.memory}", largest.command),
+        _repeatability([trial for trial in trials if not trial.repeats]),
+    ]
+    return Examination(
+        bot=bot,
+        game=game,
+        seed=str(seed),
+        fit=all(finding.passed for finding in findings),
+        table_sizes=sizes,
+        games=len(trials),
+        crashes=len(failed[0]),
+        illegal=len(failed[1]),
+        timeouts=len(failed[2]),
+        slowest_move=seconds,
+        memory=megabytes,
+        repeatable=all(trial.repeats for trial in trials),
+        findings=findings,
+    )
+
+
+def _repeatability(differing: list[_Trial]) -> Finding:
+    if not differing:
+        return Finding("same seed, same play", True, "yes", "")
+    detail = f"{len(differing)} games differ; use self.rng, and keep nothing between games"
+    return Finding("same seed, same play", False, detail, differing[0].command)
+
+
+def _forfeits(check: str, trials: list[_Trial]) -> Finding:
+    if not trials:
+        return Finding(check, True, "none", "")
+    return Finding(check, False, f"{len(trials)}, the first: {trials[0].batch.incidents[0].detail}", trials[0].command)
+
+
+def _try_table(run: Run) -> list[_Trial]:
+    played: list[Batch] = []
+    for game in range(run.manifest.games):
+        played.append(_play(run, run.executor, game))
+        if any(incident.reason == "timeout" for incident in played[-1].incidents):
+            break  # each further game could take as long
+    # The second time is in a new process and backwards, so that whatever the bot keeps between games shows.
+    with WorkerPool(run.lineup, 1) as pool:
+        sound = [game for game in reversed(range(len(played))) if not played[game].incidents]
+        again = {game: _play(run, pool, game).log for game in sound}
+    return [
+        _Trial(batch, run.repeat(only=game + 1), again.get(game, batch.log) == batch.log)
+        for game, batch in enumerate(played)
+    ]
+
+
+def _play(run: Run, executor: Executor, game: int) -> Batch:
+    batch = play_job(executor, run.plan, Job.for_game(run.plan.schedule, game))
+    run.listener.advance(1)
+    return batch

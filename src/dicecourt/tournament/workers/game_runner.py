@@ -1,0 +1,344 @@
+"""Plays the games of a job in this process."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Iterable, Mapping, MutableSequence
+from typing import TYPE_CHECKING, cast
+
+from dicecourt.analysis.judges import Meters
+from dicecourt.analysis.luck import LuckMeter
+from dicecourt.core.engine.constants import NOBODY
+from dicecourt.core.engine.game_engine import engine_of
+from dicecourt.core.engine.player import Forfeit, Player
+from dicecourt.core.engine.random_source import SeededSource
+from dicecourt.core.engine.state import EngineState
+from dicecourt.core.state import new_engine_state
+from dicecourt.entrants.entries.edits import EditWatch
+from dicecourt.entrants.hosting.limits import HOST_BYTES, SECOND
+from dicecourt.entrants.hosting.lineup import Lineup
+from dicecourt.entrants.hosting.loading import in_users_terms
+from dicecourt.entrants.hosting.remote import RemotePlayer
+from dicecourt.referee.transcripts.record import LogWriter
+from dicecourt.support import native
+from dicecourt.support.errors import DicecourtError
+from dicecourt.support.processes import peak_memory, shortage_as_host_error, spare_files
+from dicecourt.tournament.schedule import outcomes
+from dicecourt.tournament.schedule.outcomes import OUTCOME, Incident, Thinking, add_thinking
+from dicecourt.tournament.schedule.tables import Table, rotated
+from dicecourt.tournament.schedule.tally import Batch, Tally, first_of_each_kind, whole_luck
+from dicecourt.tournament.workers import heartbeat as slot
+from dicecourt.tournament.workers.cpu_meter import CpuMeter
+from dicecourt.tournament.workers.jobs import Job, Plan
+from dicecourt.tournament.workers.match import Match
+from dicecourt.tournament.workers.sharing import InDoubt, has_other_children, surroundings
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
+_MAX_OPENINGS = 256
+
+
+class GameRunner:
+    """Holds the players that this process has loaded."""
+
+    def __init__(
+        self, lineup: Lineup, memory: "WriteableBuffer | None" = None, start_times: MutableSequence[int] | None = None
+    ) -> None:
+        self.lineup = lineup
+        self._is_supervised = memory is not None
+        memory = bytearray(8 * slot.LENGTH) if memory is None else memory
+        self.match = Match(memory, lineup.limits, lineup.clocks)
+        self.heartbeat = native.integers(memory)
+        self.players: dict[int, Player] = {}
+        self.hosted: set[int] = set()  # the entries whose own code has run in this worker
+        self.edits = EditWatch(lineup.entries)
+        self._start_times = [0] * len(lineup.entries) if start_times is None else start_times  # shared by a pool
+        self._remote = set(filter(lineup.has_own_process, range(len(lineup.entries))))
+        self._live = LiveBots(self.players)
+        self._openings: dict[tuple[tuple[str, ...], int], EngineState] = {}
+        self._seated: list[int] = []  # entries
+        self._meter: CpuMeter | None = None  # of this game
+        self._overruns: list[tuple[int, int]] = []  # each timeout of this job: its entrant and its nanoseconds
+        self._luck: LuckMeter | None = None
+        if lineup.judge_files:  # before any bot, which would be blamed for what the judge takes or changes as it loads
+            with contextlib.suppress(DicecourtError):  # the first job reports it
+                self._luck = Meters(lineup.judge_files).of(lineup.game)
+        self._surroundings = surroundings()
+
+    def speaker(self) -> int:
+        """The entry whose bot is being called, or was last."""
+        return self._seated[min(self.match.seat, len(self._seated) - 1)]
+
+    def admit(self, entry: int) -> str:
+        """Load a bot, and make sure that it can start. Returns what it calls itself. Raises `Forfeit`."""
+        self._take_seats([entry])
+        name = self.load(entry)
+        if isinstance(player := self.players[entry], RemotePlayer):
+            self.match.start_loading(0, True)
+            try:
+                player.trial_start = self._start_times[entry] = player.try_out()
+            except Forfeit as forfeit:
+                raise self._with_limit_named(forfeit) from None
+            finally:
+                self.match.stop_clock()
+        return name
+
+    def _take_seats(self, entries: list[int]) -> None:
+        self._seated = entries
+        if self._remote:
+            self._live.make_room([entry for entry in entries if entry in self._remote])
+
+    def load(self, entry: int, seat: int = 0) -> str:
+        """Returns what the bot calls itself. Raises `Forfeit`."""
+        self.edits.check([entry])
+        if self._is_supervised and self.lineup.shares_process(entry):
+            self._host(entry)
+        self.match.start_loading(seat, entry in self._remote)
+        try:
+            self.players[entry], name = self.lineup.load(entry)
+        except Forfeit as forfeit:
+            self._check_blame(entry)
+            raise self._with_limit_named(forfeit) from None
+        finally:
+            self.match.stop_clock()
+            self.edits.check([entry])
+            self._check_surroundings([entry])
+        if isinstance(player := self.players[entry], RemotePlayer):
+            player.trial_start = self._start_times[entry]
+        elif entry in self.hosted:
+            self._check_resources()
+        return name
+
+    def _host(self, entry: int) -> None:
+        """All the bots in a worker together get what one may use, so none of them can be over its limit unseen."""
+        if not self.hosted and self.lineup.limits:
+            self.heartbeat[slot.MEMORY_ALLOWED] = max(
+                1, peak_memory(os.getpid()) + self.lineup.limits.memory - HOST_BYTES
+            )
+        self.hosted.add(entry)
+
+    def _check_blame(self, entry: int) -> None:
+        """A bot that fails in the worker may have been tripped by another's code."""
+        if entry in self.hosted and len(self.hosted) > 1:
+            raise InDoubt([entry])
+
+    def _check_surroundings(self, entries: Iterable[int]) -> None:
+        if self.hosted and surroundings() != self._surroundings:
+            raise InDoubt(self.hosted.intersection(entries))
+
+    def _check_resources(self) -> None:
+        self.match.check_memory()
+        remote = [player.channel.process.pid for player in self.players.values() if isinstance(player, RemotePlayer)]
+        if has_other_children(remote):
+            raise InDoubt
+
+    def _with_limit_named(self, forfeit: Forfeit) -> Forfeit:
+        """A remote player knows only that its time ran out; the match knows which limit that was."""
+        if forfeit.reason != "timeout" or forfeit.detail:
+            return forfeit
+        return self.match.timeout(in_users_terms(self.lineup.entries[self.speaker()], None, forfeit.trace))
+
+    def close(self) -> None:
+        for player in reversed(self.players.values()):  # a fork holds the pipes of those before it open
+            player.close()
+
+    def play(self, plan: Plan, job: Job) -> Batch:
+        batch = Batch(job.deals)
+        packed = bytearray()
+        log = bytearray()
+        schedule = plan.schedule
+        seatings = job.seatings(plan.schedule)
+        clocks = [[0, 0, 0, 0] for _ in plan.labels]
+        luck = self._luck_meter(plan)
+        for game in job.games:
+            deal, rotation = divmod(game, schedule.seats)
+            number = job.deals[deal] * schedule.seats + rotation
+            table = rotated(seatings[deal], rotation)
+            self.match.reset(game)
+            batch.incidents += self._play_game(plan, number, table, job.blamed, packed, log, luck)
+            batch.log_ends.append(len(log))
+            if luck:
+                batch.luck += whole_luck(luck.total)
+            self.match.add_thinking(table, clocks)
+            if meter := self._meter:
+                batch.cpu += [(each, meter.used(at), self.match.thinking(at)[0]) for at, each in enumerate(table)]
+                self._meter = None
+        if self.hosted:  # a doubt has the whole job played again, so once is enough
+            self._check_surroundings(self.hosted)
+            self._check_resources()
+        batch.incidents = first_of_each_kind(batch.incidents)
+        batch.thinking = self._thinking(plan, clocks)
+        self.edits.check(plan.entrants[entrant] for entrant in set().union(*seatings))
+        batch.outcomes = bytes(packed)
+        batch.log = bytes(log)
+        if len(job.games) == len(job.deals) * schedule.seats:
+            batch.tally = Tally.of(schedule.seats, job.deals, seatings, batch.outcomes, batch.luck)
+        return batch
+
+    def _thinking(self, plan: Plan, clocks: list[list[int]]) -> dict[int, Thinking]:
+        thinking = {}
+        for entrant, (timed, spent, longest, cpu) in enumerate(clocks):
+            if timed and (player := self.players.get(plan.entrants[entrant])):
+                thinking[entrant] = Thinking(timed, spent, longest, player.peak_memory(), timed, cpu)
+        while self._overruns:
+            entrant, took = self._overruns.pop()
+            add_thinking(thinking, {entrant: Thinking(1, took, took)})
+        return thinking
+
+    def _luck_meter(self, plan: Plan) -> LuckMeter | None:
+        if not plan.judge or plan.meters_cpu:
+            return None
+        self._luck = self._luck or Meters(self.lineup.judge_files).of(self.lineup.game)
+        if self._luck.judge.version != plan.judge:
+            raise DicecourtError(f"the judge has changed: a worker has {self._luck.judge.version}, not {plan.judge}")
+        return self._luck
+
+    def _play_game(
+        self,
+        plan: Plan,
+        number: int,
+        table: Table,
+        blamed: Mapping[int, Forfeit],
+        packed: bytearray,
+        log: bytearray,
+        luck: LuckMeter | None,
+    ) -> list[Incident]:
+        game = self.lineup.game
+        match = self.match
+        names = tuple(map(plan.labels.__getitem__, table))
+        state = self._opening(names, plan.max_turns)
+        seed = plan.schedule.game_seed(number)
+        source = SeededSource(seed)
+        bot_seeds = plan.schedule.bot_seeds(number)
+        log_writer = LogWriter(names) if plan.log_form else None
+        if luck:
+            luck.begin(state, seed, log_writer)
+        players: list[Player] = []
+        forfeits: dict[int, Forfeit] = {}
+        last_forfeit = ""
+        while not state.over:
+            try:
+                self._seat(players, plan, table, blamed)
+                if plan.meters_cpu and not forfeits:
+                    self._meter = CpuMeter(cast("list[RemotePlayer]", players))
+                match.play(state, source, players, bot_seeds, luck or log_writer)
+            except Forfeit as raised:
+                seat = match.seat
+                self._check_blame(self._seated[seat])
+                forfeit = forfeits[seat] = self._with_limit_named(raised)
+                if forfeit.took:
+                    self._overruns.append((table[seat], forfeit.took))
+                    took = f"at turn {state.turns + 1}: that call had taken {forfeit.took / SECOND:.3g} s"
+                    forfeits[seat] = Forfeit(forfeit.reason, f"{forfeit.detail}, {took}", forfeit.trace)
+                match.stop_clock()
+                if log_writer:
+                    log_writer.note_forfeit(seat, forfeit.reason)
+                if plan.stand_in is None or len(forfeits) == len(table) - 1:  # the point is then decided
+                    last_forfeit = f"{names[seat]} forfeit {forfeit.reason}"
+                    break
+                players[seat : seat + 1] = [stand_in := plan.stand_in().player()]
+                stand_in.begin(state, seat, bot_seeds[seat])
+                match.note_forfeit(seat, forfeit.reason)
+        reasons = {seat: each.reason for seat, each in forfeits.items()} if forfeits else {}
+        ending = outcomes.ending_of(state.over, state.winner, reasons)
+        for seat, player in enumerate(players):
+            if player.remote:
+                match.add_cpu_of(cast("RemotePlayer", player), seat)
+                scores = list(outcomes.scores(ending, len(table)))
+                player.finish(scores, last_forfeit)
+        for seat, player in enumerate(players):
+            if not player.instant and seat < match.begun and seat not in forfeits and player.wants_end():
+                last = [*forfeits.items()][-1] if last_forfeit else None
+                show_game_end(match, player, state, seat, ending, number + 1, last and (last[0], last[1].reason))
+        packed += OUTCOME.pack(ending, state.turns, match.decisions)
+        if log_writer:
+            winner = outcomes.winner_in(ending)
+            result = (
+                names[winner] if winner != NOBODY else "draw" if outcomes.is_draw(ending, len(table)) else "forfeit"
+            )
+            plays_on = len(forfeits) > bool(last_forfeit)
+            try:
+                log += log_writer.transcript(game, state, number + 1, seed, result, plan.log_form, plays_on)
+            except DicecourtError:
+                if not plan.log_is_optional:
+                    raise
+        return (
+            [Incident(number + 1, table[seat], *forfeit.args) for seat, forfeit in forfeits.items()] if forfeits else []
+        )
+
+    def _opening(self, names: tuple[str, ...], max_turns: int) -> EngineState:
+        """A built-in game's opening is copied, which is quicker than laying it out again."""
+        game = self.lineup.game
+        if not engine_of(game).has_c_tables:
+            return new_engine_state(game, names, max_turns)
+        if (names, max_turns) not in self._openings:
+            if len(self._openings) == _MAX_OPENINGS:
+                self._openings.clear()
+            self._openings[names, max_turns] = new_engine_state(game, names, max_turns)
+        return self._openings[names, max_turns].clone()
+
+    def _seat(self, players: list[Player], plan: Plan, table: Table, blamed: Mapping[int, Forfeit]) -> None:
+        """Fill the seats that are still empty."""
+        self._take_seats(list(map(plan.entrants.__getitem__, table)))
+        for seat in range(len(players), len(table)):
+            entry = self._seated[seat]
+            if seat in blamed:
+                self.match.start_loading(seat, False)
+                raise blamed[seat]
+            if entry not in self.players:
+                self.load(entry, seat)
+            players.append(self.players[entry])
+
+
+MAX_LIVE = 32
+_FILES_EACH = 2
+_FILES_IN_RESERVE = 16  # for starting a process, and for imports
+
+
+class LiveBots:
+    """Closes the players that have waited longest. Such a player starts again before its next game."""
+
+    def __init__(self, players: Mapping[int, Player]) -> None:
+        self._players = players  # by entry
+        self._live: dict[int, None] = {}  # entries, least recently used first
+        self._most = 0
+
+    def make_room(self, entries: list[int]) -> None:
+        """For these, which are about to run together."""
+        if not self._most:
+            with shortage_as_host_error():
+                self._most = max(1, min(MAX_LIVE, (spare_files() - _FILES_IN_RESERVE) // _FILES_EACH))
+        for entry in entries:
+            self._live[entry] = self._live.pop(entry, None)
+        while len(self._live) > max(self._most, len(entries)):
+            del self._live[oldest := next(iter(self._live))]
+            if oldest in self._players:
+                self._players[oldest].close()
+
+
+def show_game_end(
+    match: Match,
+    player: Player,
+    state: EngineState,
+    seat: int,
+    ending: int,
+    game: int,
+    last_forfeit: tuple[int, str] | None,
+) -> None:
+    """Call a bot's `on_game_end`. If that fails, the game's result stands and a warning is printed.
+
+    `last_forfeit` is the seat and reason of a forfeit that ended the game.
+    """
+    if last_forfeit and player.recorder:
+        player.recorder.note_forfeit(*last_forfeit)
+    scores = outcomes.scores(ending, state.players)
+    final = state.clone()
+    final.set_progress(seat, state.previous_seat, state.turns, True, outcomes.winner_in(ending))
+    try:
+        match.show_end(player, final.masked(), scores)
+    except Forfeit as failure:
+        match.stop_clock()
+        detail = failure.detail or match.timeout().detail
+        message = f"warning: on_game_end failed after game {game}, whose result stands: {detail}\n{failure.trace}"
+        print(message.rstrip(), file=sys.stderr, flush=True)
