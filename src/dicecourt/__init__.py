@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from dicecourt.tournament.results.standings import LeagueCall, LeagueResults, Results, Standing
     from dicecourt.tournament.results.verification import Verification
     from dicecourt.tournament.schedule.seals import make_seal
-    from dicecourt.tournament.stored_results import league_history, load_results
+    from dicecourt.tournament.stored import league_history, load_results
     from dicecourt.tournament.verify.log import verify_log
 
 # Each name is imported when first used, so that the command starts quickly.
@@ -61,7 +61,7 @@ _HOMES = {
     "games.switchboard.view": ("SwitchboardView",),
     "games.public_types": ("IrelandState", "SwitchboardState"),
     "tournament.results.gates": ("Comparison",),
-    "tournament.stored_results": ("league_history", "load_results"),
+    "tournament.stored": ("league_history", "load_results"),
     "tournament.results.standings": ("LeagueCall", "LeagueResults", "Results", "Standing"),
     "tournament.schedule.seals": ("make_seal",),
     "cli.python_api": ("compare_bots", "run_league", "run_tournament"),

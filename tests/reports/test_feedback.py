@@ -13,8 +13,8 @@ from helpers import ROOT, cli, write_bot
 from dicecourt import DicecourtError, DicecourtWarning, check_transcripts, run_league, run_tournament, write_feedback
 from dicecourt.referee.transcripts.record import LogWriter
 from dicecourt.reports.output_folder import folder_names
-from dicecourt.tournament.schedule.tally import MAX_PRINTED
-from dicecourt.tournament.store.reading import open_stored
+from dicecourt.tournament.schedule.prints import MAX_PRINTED
+from dicecourt.tournament.stored import open_stored
 
 pytestmark = pytest.mark.filterwarnings("ignore::dicecourt.DicecourtWarning")
 PLAY = "return self.rng.choice(view.legal)"

@@ -14,7 +14,7 @@ from dicecourt.reports import site
 from dicecourt.reports import site as site_
 from dicecourt.support.errors import DicecourtError
 from dicecourt.tournament.schedule.outcomes import win_by
-from dicecourt.tournament.store.reading import StoredGame
+from dicecourt.tournament.stored import StoredGame
 
 SEED = "918273645546372819"
 

@@ -7,7 +7,7 @@ from helpers import cli
 import dicecourt
 from dicecourt.reports.pages.standings import standings_page
 from dicecourt.tournament.schedule.seals import Seal
-from dicecourt.tournament.stored_results import load_results
+from dicecourt.tournament.stored import load_results
 
 SIZES = (360, 640), (390, 720), (844, 390), (1366, 657)
 

@@ -113,7 +113,8 @@ def test_a_stored_sample_keeps_its_luck_and_extends():
     stored = sorted(row.adjusted_score for row in load_results("out").standings)
     assert stored == pytest.approx([0.478432, 0.521568], abs=1e-6)
     finished = run("ireland", games=4, out="out")
-    assert finished.setup.judge == "ireland-1-f3d109b8" and figures(finished) == figures(load_results("out"))
+    assert finished.setup.judge == "ireland-1-f3d109b8"
+    assert figures(finished) == figures(load_results("out"))
 
     with pytest.warns(DicecourtWarning, match="the stored games keep the luck that ireland-1-f3d109b8 found"):
         longer = run("ireland", games=8, out="out")
@@ -144,7 +145,8 @@ def test_the_luck_of_a_roll_has_a_mean_of_zero_whichever_reply_is_used(game):
     while not state.over and state.turns < 16:
         if state.chance and state.turns >= 14:
             lucks = [weight * luck_of(code) for code, weight in weighted_outcomes(state)]
-            assert sum(lucks) == pytest.approx(0, abs=1e-9) and any(lucks)
+            assert sum(lucks) == pytest.approx(0, abs=1e-9)
+            assert any(lucks)
             kinds.add(meter.plainness[state.seat] > 0)
         if state.chance:
             events.append(state.draw(QuickSource(rng.getrandbits(64))))

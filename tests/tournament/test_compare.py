@@ -4,7 +4,9 @@ from helpers import cli, cli_json, write_bot
 
 def test_the_verdict_and_the_games_are_the_same_on_any_number_of_cores():
     one = cli_json("compare", "switchboard", "greedy", "random", "--seed", 1, "--jobs", 1)
-    assert one["verdict"] == "stronger" and one["llr"] >= 2.9444 and one["elo_low"] < one["elo"] < one["elo_high"]
+    assert one["verdict"] == "stronger"
+    assert one["llr"] >= 2.9444
+    assert one["elo_low"] < one["elo"] < one["elo_high"]
     three = cli_json("compare", "switchboard", "greedy", "random", "--seed", 1, "--jobs", 3)
     untimed = {"new_mean_time": 0, "old_mean_time": 0}
     assert three | untimed == one | untimed

@@ -6,6 +6,7 @@ import pytest
 from helpers import cli, cli_json, write_bot
 
 import dicecourt
+from dicecourt.tournament.statistics import sequential
 
 FIRST = "return view.legal[0]"
 CRASH = "raise ValueError('no')"
@@ -33,10 +34,11 @@ def test_every_format_says_that_the_old_bot_forfeited(form):
     words = "compare ireland random old=old.py --max-games 6 --seed 1 --jobs 1 --format"
     expected = {"json": '"old_forfeits": 6', "csv": ",6,"}.get(form, "old forfeited 6 times")
     text = cli(*words.split(), form, status=3).stdout
-    assert expected in text and (form != "csv" or "old_forfeits" in text)
+    assert expected in text
+    assert form != "csv" or "old_forfeits" in text
 
 
-@pytest.mark.parametrize("isolate", [False, True])
+@pytest.mark.parametrize("isolate", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_work_done_in_a_child_process_is_too_slow(isolate):
     child = f"subprocess.run([{sys.executable!r}, '-S', '-c', 'sum(range(10**6))'])"
     write_bot("new.py", f"import subprocess\nif not hasattr(self, 'ran'): self.ran = {child}\n{FIRST}")
@@ -46,17 +48,20 @@ def test_work_done_in_a_child_process_is_too_slow(isolate):
     assert (found.verdict, found.passed, found.fast_enough) == ("too slow", False, False)
 
 
-def test_the_gate_waits_for_the_times():
+def test_the_gate_waits_for_the_times(monkeypatch):
+    monkeypatch.setattr(sequential, "AMPLE_DEALS", 30)  # these bots are so quick that it would need them all
     gate = {"elo0": -1000, "elo1": 0, "max_slowdown": 10**6, "seed": 1, "jobs": 1, "max_turns": 20}
     early = dicecourt.compare_bots("ireland", "random", "random", max_games=16, **gate)
-    assert early.llr > early.llr_high and early.passed is None
+    assert early.llr > early.llr_high
+    assert early.passed is None
     assert dicecourt.compare_bots("ireland", "random", "random", **gate).passed
 
 
 def test_a_competitions_config_gives_its_rules_and_keeps_its_outputs():
     Path("c.toml").write_text('game="ireland"\nbots=["random","greedy"]\nlog="l.txt"\ngames=9\nmax-games=4\nseed=5')
     found = cli_json("compare", "--config", "c.toml", "greedy", "random", status=3)
-    assert (found["new"], found["games"], found["seed"]) == ("greedy", 4, "5") and not Path("l.txt").exists()
+    assert (found["new"], found["games"], found["seed"]) == ("greedy", 4, "5")
+    assert not Path("l.txt").exists()
     assert cli_json("compare", "--config", "c.toml", "--max-games", 2, status=3)["games"] == 2
     assert dicecourt.check_transcripts("l.txt").legal == 2
 
@@ -78,4 +83,5 @@ def test_check_as_junit():
     assert suite_of("check", "l.txt", status=0).get("failures") == "0"
     Path("l.txt").write_text(Path("l.txt").read_text().replace("roll ", "roll 9", 1))
     suite = suite_of("check", "l.txt", "missing.txt", status=2)
-    assert [case[0].tag for case in suite] == ["failure", "error", "failure"] and suite[0].get("file") == "l.txt"
+    assert [case[0].tag for case in suite] == ["failure", "error", "failure"]
+    assert suite[0].get("file") == "l.txt"

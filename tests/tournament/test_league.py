@@ -15,7 +15,7 @@ from helpers import cli_json, write_bot
 import dicecourt
 from dicecourt import DicecourtError, DicecourtWarning
 from dicecourt.tournament.results.standings import places
-from dicecourt.tournament.store.reading import open_stored
+from dicecourt.tournament.stored import open_stored
 
 FIELD = ["a=greedy", "b=random", "c=random"]
 SAMPLE = Path(__file__).parents[1] / "samples" / "league-1"
@@ -26,7 +26,9 @@ def league(bots=FIELD, out="league", **more):
 
 
 def untimed(results):
-    return results.digest, [dataclasses.replace(row, mean_time=0, longest_time=0) for row in results.standings]
+    return results.digest, [
+        dataclasses.replace(row, mean_time=0, longest_time=0, mean_cpu_time=0) for row in results.standings
+    ]
 
 
 def repeated(results):
@@ -90,7 +92,8 @@ def test_forfeits_follow_their_entrant_as_the_field_grows():
         league(["m=bad.py", "z=random", "a=random"])
     stored = open_stored("league")
     games = {game.number: game.transcript() for game in stored.games()}
-    assert stored.incidents("m") and not stored.incidents("a")
+    assert stored.incidents("m")
+    assert not stored.incidents("a")
     assert all("m forfeit crash" in games[incident.game] for incident in stored.incidents("m"))
 
 
@@ -153,12 +156,14 @@ def test_transcripts_are_rated_as_their_run_was_and_nothing_passes_in_silence():
 
 
 @pytest.mark.filterwarnings("ignore::dicecourt.DicecourtWarning")
+@pytest.mark.slow
 def test_two_hundred_at_six_seats_play_equally_and_a_newcomer_costs_its_own_share():
     field = [f"e{number}=random" for number in range(200)]
     big = {"players": 6, "rounds": 2, "max_turns": 2}
     assert {row.games for row in league(field, **big).standings} == {2 * 6 * 6}
     grown = league([*field, "new=random"], log="log.txt", **big)
-    assert grown.played == 2 * 6 * 6 and grown.setup.ring
+    assert grown.played == 2 * 6 * 6
+    assert grown.setup.ring
     assert dicecourt.verify_log("log.txt", grown).ok
     assert league(field[:10], **big).games == 2 * 10 * 6  # it stays on its ring
 
@@ -170,7 +175,7 @@ def test_a_league_that_outgrows_its_tables_keeps_their_games():
 
 def test_a_large_field_of_programs_is_started_a_few_times_each(monkeypatch):
     monkeypatch.setattr("dicecourt.tournament.workers.game_runner.MAX_LIVE", 8)
-    monkeypatch.setattr("dicecourt.tournament.playing.MAX_LIVE", 8)
+    monkeypatch.setattr("dicecourt.tournament.ledgers.MAX_LIVE", 8)
     Path("bot.sh").write_text("echo >> starts\n" + r"""exec grep --line-buffered -oP '"legal":\["\K[^"]*' """)
     results = league([f"e{number}=exec:sh bot.sh" for number in range(14)], rounds=1, max_turns=2)
     assert not any(row.forfeits for row in results.standings)
@@ -189,7 +194,8 @@ def test_an_appeal_plays_only_the_forfeited_games_again(monkeypatch):
     assert league(field, **short).digest != fair.digest
     monkeypatch.delenv("OUTAGE")
     appealed = league(field, again="m", reason="<b>a power cut</b>", log="log.txt", **short)
-    assert untimed(appealed) == untimed(fair) and appealed.played == 4
+    assert untimed(appealed) == untimed(fair)
+    assert appealed.played == 4
     (ruling,) = league(field, **short).rulings
     assert (ruling.label, ruling.games, ruling.forfeits) == ("m", 4, 0)
     assert str(ruling) in dicecourt.verify_log("log.txt", "league").notes[0]

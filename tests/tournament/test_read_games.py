@@ -2,7 +2,7 @@ import pytest
 from helpers import ROOT
 
 from dicecourt import Bot, DicecourtError, DicecourtWarning, load_results, read_games, run_league, run_tournament
-from dicecourt.tournament.store.reading import StoredShards
+from dicecourt.tournament.stored import StoredShards
 
 
 class Crasher(Bot):

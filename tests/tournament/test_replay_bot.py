@@ -64,7 +64,9 @@ def test_a_program_follows_a_game():
     entry = f"exec:{sys.executable} first.py"
     play("ireland", f"ann={entry}", "greedy", games=2)
     found = again(2, entry)
-    assert found.choices > 3 and not found.differences and not found.forfeit
+    assert found.choices > 3
+    assert not found.differences
+    assert not found.forfeit
 
 
 def test_the_command():

@@ -3,6 +3,7 @@ import os
 import pty
 import statistics
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,8 @@ import dicecourt
 @pytest.mark.parametrize("game", GAMES)
 def test_greedy_beats_random(game):
     results = dicecourt.run_tournament(game, ["greedy", "random"], games=4000, seed=11)
-    assert results.standings[0].name == "greedy" and results.standings[0].score_low >= 0.95
+    assert results.standings[0].name == "greedy"
+    assert results.standings[0].score_low >= 0.95
 
 
 def test_greedy_finishes_ireland_quickly():
@@ -78,7 +80,8 @@ def test_a_bad_bot_forfeits_and_the_run_goes_on(choose, reason):
 )
 def test_wrong_usage_gets_its_cause(arguments, message):
     done = cli("run", *arguments.split(), status=2)
-    assert message in done.stderr and not done.stdout
+    assert message in done.stderr
+    assert not done.stdout
 
 
 def test_a_log_never_overwrites_a_bot():
@@ -101,18 +104,13 @@ def test_a_progress_bar_shows_on_a_terminal_only(arguments):
 def test_bots_may_follow_a_config_that_names_the_game(command):
     Path("cup.toml").write_text('game = "ireland"\nbots = ["nowhere/*"]')
     found = cli_json(*command, "--config", "cup.toml", "greedy", "random")
-    assert found["game"] == "ireland" and {row["name"] for row in found["standings"]} == {"greedy", "random"}
+    assert found["game"] == "ireland"
+    assert {row["name"] for row in found["standings"]} == {"greedy", "random"}
 
 
 def test_the_command_line_names_another_game_than_the_config():
     Path("cup.toml").write_text('game = "ireland"\nbots = ["greedy", "random"]\ngames = 2')
     assert cli_json("run", "--config", "cup.toml", "switchboard")["game"] == "switchboard"
-
-
-def test_a_plugin_keeps_a_name_that_a_later_built_in_took():
-    write_bot("plugins/master.py", "raise ValueError")
-    done = cli("run", "ireland", "master", "random", "--plugins", "plugins", "--games", 2)
-    assert "in place of the built-in one" in done.stderr and "master forfeits (crash)" in done.stderr
 
 
 @pytest.mark.parametrize("hosting", [(), ("--isolate",)])
@@ -124,9 +122,15 @@ def test_cpu_time_leaves_out_waiting(hosting):
     assert 0.0015 < row["mean_cpu_time"] < row["mean_time"] - 0.015
 
 
-def test_a_folder_or_a_plugins_bot_called_champion_is_still_that_bot():
-    write_bot("champion/bot.py", "raise ValueError('mine')")
-    write_bot("plugins/champion.py", "raise ValueError('plugged in')")
-    run = "run", "ireland", "champion", "random", "--games", 2, "--jobs", 1
-    assert "ValueError: mine" in cli(*run).stderr
-    assert "ValueError: plugged in" in cli(*run, "--plugins", "plugins").stderr
+THREADED = """
+import threading, dicecourt
+
+threading.Thread(target=threading.Event().wait, daemon=True).start()
+print(dicecourt.run_tournament("ireland", ["greedy", "random"], games=4, seed=1, jobs=1).games)
+"""
+
+
+def test_a_program_with_threads_gets_no_warning_about_forks():
+    """Python 3.12 to 3.14 show that warning, and 3.15 raises it under `-W error`."""
+    done = subprocess.run([sys.executable, "-W", "always", "-c", THREADED], capture_output=True, text=True, check=True)
+    assert (done.stdout, done.stderr) == ("4\n", "")

@@ -103,7 +103,8 @@ def test_a_stored_run_is_not_resumed_with_another_value_of_any_stored_setting():
 def test_one_path_is_one_folder_of_plugins(plugins):
     assert dicecourt.load_game("pig", plugins=plugins).name == "pig"
     results = dicecourt.run_tournament("pig", ["random", "random"], games=2, jobs=1, plugins=plugins)
-    assert results.games == 2 and results.command.count("--plugins") == 1
+    assert results.games == 2
+    assert results.command.count("--plugins") == 1
     assert dicecourt.compare_bots("pig", "random", "random", max_games=2, jobs=1, plugins=plugins).games == 2
 
 

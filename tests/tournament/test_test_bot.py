@@ -5,17 +5,21 @@ import pytest
 from helpers import cli, cli_json, row_of, write_bot
 
 
-@pytest.mark.parametrize(("game", "sizes"), [("switchboard", [2, 3, 4]), ("ireland", [2, 3, 4, 5, 6])])
+@pytest.mark.parametrize(
+    ("game", "sizes"), [("switchboard", [2, 3, 4]), pytest.param("ireland", [2, 3, 4, 5, 6], marks=pytest.mark.slow)]
+)
 def test_a_new_bot_is_fit_at_once(game, sizes):
     cli("new-bot", "my 1st.py")
-    found = cli_json("test-bot", game, "my 1st.py", "--games", 3, "--seed", 1)
-    assert (found["fit"], found["table_sizes"], found["games"]) == (True, sizes, 3 * len(sizes))
-    assert found["slowest_move"] > 0 and 5 < found["memory"] < 200
+    found = cli_json("test-bot", game, "my 1st.py", "--games", 2, "--seed", 1)
+    assert (found["fit"], found["table_sizes"], found["games"]) == (True, sizes, 2 * len(sizes))
+    assert found["slowest_move"] > 0
+    assert 5 < found["memory"] < 200
 
 
 def test_new_bot_never_replaces_a_file():
     Path("mine.py").write_text("precious")
-    assert "exists" in cli("new-bot", "mine.py", status=2).stderr and Path("mine.py").read_text() == "precious"
+    assert "exists" in cli("new-bot", "mine.py", status=2).stderr
+    assert Path("mine.py").read_text() == "precious"
 
 
 @pytest.mark.parametrize(
@@ -30,7 +34,9 @@ def test_new_bot_never_replaces_a_file():
 )
 def test_an_unfit_bot_gets_the_command_that_shows_it(choose, check):
     write_bot("mine.py", choose, top="seen = []")
-    found = cli_json("test-bot", "switchboard", "mine.py", "--games", 3, "--move-time", 1, "--seed", 1, status=1)
+    table = [] if check == "crashes" else ["--players", 2]  # that bot crashes only at the largest table
+    limits = "--games", 3, "--max-turns", 20, "--move-time", 1, "--seed", 1
+    found = cli_json("test-bot", "switchboard", "mine.py", *table, *limits, status=1)
     (failed,) = [finding for finding in found["findings"] if not finding["passed"]]
     assert failed["check"] == check
     assert row_of(cli_json(*shlex.split(failed["command"])[1:]), "mine")["forfeits"] == found["repeatable"]

@@ -61,8 +61,15 @@ def test_an_honest_run_is_verified(settings):
     assert found.bot_choices > found.bot_games > 0
 
 
-@pytest.mark.parametrize("game", ["ireland", "switchboard"])
-@pytest.mark.parametrize("on_forfeit", ["share", "play-on"])
+@pytest.mark.parametrize(
+    ("game", "on_forfeit"),
+    [
+        ("ireland", "play-on"),
+        pytest.param("ireland", "share", marks=pytest.mark.slow),
+        pytest.param("switchboard", "play-on", marks=pytest.mark.slow),
+        pytest.param("switchboard", "share", marks=pytest.mark.slow),
+    ],
+)
 def test_honest_forfeits_are_verified(game, on_forfeit):
     write_bot("flaky.py", FLAKY)
     write_bot("shy.py", members="def __init__(self):\n    assert self.rng.random() > 0.3")
@@ -268,8 +275,11 @@ def test_a_comparison_is_stored_up_to_its_verdict():
 
     for bounds, games in [({}, 208), ({}, 208), ({"elo1": 5}, None)]:
         played, found = compare(**bounds), verify_log("log", "gate")
-        assert found.ok and found.games == played and (played == games if games else played > 208)
-    assert compare() == 208 and dicecourt.load_results("gate").games == played
+        assert found.ok
+        assert found.games == played
+        assert played == games if games else played > 208
+    assert compare() == 208
+    assert dicecourt.load_results("gate").games == played
 
 
 @pytest.mark.parametrize("on_forfeit", ["share", "play-on"])
@@ -285,6 +295,7 @@ def test_a_game_in_another_order_than_the_runs_is_altered():
     play(games=2, options={"setup": "free"})
     first, second = games_in()
     swapped = re.sub(r"(?m)^(\w+ enter .*\n)(\w+ enter .*\n)", r"\2\1", first)
-    assert swapped != first and dicecourt.check_transcripts("log.txt").ok
+    assert swapped != first
+    assert dicecourt.check_transcripts("log.txt").ok
     wrong = discrepancy([swapped, second])
     assert (wrong.kind, wrong.game) == ("altered", 1)

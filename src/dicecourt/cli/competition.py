@@ -133,7 +133,7 @@ def report(
     from dicecourt.entrants.entries.roster import read_roster
     from dicecourt.reports.gradebook import with_roles, write_gradebook
     from dicecourt.reports.standings import format_results
-    from dicecourt.tournament.stored_results import are_transcripts, history_of, load_results
+    from dicecourt.tournament.stored import are_transcripts, history_of, load_results
 
     status = 0
 
@@ -179,7 +179,7 @@ def report(
         write_gradebook(results, roster, gradebook)
     if html:
         from dicecourt.reports.pages.standings import write_page
-        from dicecourt.tournament.store.reading import open_stored
+        from dicecourt.tournament.stored import open_stored
 
         with warnings.catch_warnings(action="ignore", category=DicecourtWarning):  # they were given above
             history = history_of(open_stored(folders), results) if results.setup else []

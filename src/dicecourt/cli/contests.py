@@ -1,17 +1,18 @@
 """`run`, `league` and `compare`, from their settings to their results and pages."""
 
+from dicecourt.tournament.formats import Format, League
 from dicecourt.tournament.listener import Listener
-from dicecourt.tournament.playing import play_league, play_one, play_run
+from dicecourt.tournament.playing import play
 from dicecourt.tournament.prepare import prepare
 from dicecourt.tournament.results.gates import Comparison
 from dicecourt.tournament.results.standings import LeagueResults, Results
 from dicecourt.tournament.settings import Settings
-from dicecourt.tournament.stored_results import league_history
+from dicecourt.tournament.stored import league_history
 
 
 def run(settings: Settings, listener: Listener) -> Results:
-    with prepare(settings, listener) as prepared:
-        results = play_one(prepared, settings.only) if settings.only else play_run(prepared)
+    with prepare(settings, Format(), listener) as prepared:
+        results = play(prepared)
     if settings.html:
         from dicecourt.reports.pages.standings import write_page
 
@@ -20,8 +21,9 @@ def run(settings: Settings, listener: Listener) -> Results:
 
 
 def league(settings: Settings, listener: Listener) -> LeagueResults:
-    with prepare(settings, listener) as prepared:
-        results = play_league(prepared)
+    with prepare(settings, League(), listener) as prepared:
+        results = play(prepared)
+        assert isinstance(results, LeagueResults)
         history = league_history(prepared.store.folder) if settings.html and prepared.store else []
     if settings.html:
         from dicecourt.reports.pages.standings import write_page

@@ -21,8 +21,8 @@ from dicecourt.tournament.results.publishing import flags_for
 from dicecourt.tournament.results.standings import Results, Skipped, Standing, place_text
 from dicecourt.tournament.schedule import outcomes
 from dicecourt.tournament.schedule.outcomes import Incident, point
-from dicecourt.tournament.schedule.tally import MAX_PRINTED
-from dicecourt.tournament.store.reading import StoredGame, StoredRun, open_stored
+from dicecourt.tournament.schedule.prints import MAX_PRINTED
+from dicecourt.tournament.stored import StoredGame, StoredRun, open_stored
 
 _MAX_WAITING_CHARACTERS = 16 << 20
 _MAX_LOSSES = 3

@@ -11,7 +11,7 @@ from dicecourt.reports.pages.render import SharedFiles
 from dicecourt.reports.pages.replay import replay_page
 from dicecourt.support.errors import DicecourtError
 from dicecourt.tournament.schedule import outcomes
-from dicecourt.tournament.store.reading import StoredGame
+from dicecourt.tournament.stored import StoredGame
 
 
 def results_by_seat(game: StoredGame) -> list[str]:

@@ -18,8 +18,7 @@ from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import counted
 from dicecourt.tournament.results.seats import SeatScores
 from dicecourt.tournament.results.standings import Results, Standing, is_live
-from dicecourt.tournament.store.reading import StoredGame, open_stored
-from dicecourt.tournament.stored_results import history_of
+from dicecourt.tournament.stored import StoredGame, history_of, open_stored
 
 _MAX_REPLAY_BYTES = 100_000_000
 

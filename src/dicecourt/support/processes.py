@@ -19,13 +19,13 @@ _SHORTAGES = errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN, errno.ENOBU
 
 
 def cores() -> int:
-    """How many this process can keep busy."""
+    """Return how many cores this process can keep busy."""
     present = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return max(1, min([present, *cpu_quotas(Path("/proc/self/cgroup"), Path("/sys/fs/cgroup"))]))
 
 
 def cpu_quotas(membership: Path, mount: Path) -> Iterator[int]:
-    """In whole cores, of each control group that holds this process, in version 2 or 1."""
+    """Yield the quota in whole cores of each control group that holds this process, in version 2 or 1."""
     for line in os.fsdecode(membership.read_bytes()).splitlines() if os.access(membership, os.R_OK) else ():
         _, controllers, group = line.split(":", 2)
         if controllers and "cpu" not in controllers.split(","):
@@ -40,7 +40,7 @@ def cpu_quotas(membership: Path, mount: Path) -> Iterator[int]:
 
 
 def spare_files() -> int:
-    """How many more this process may open."""
+    """Return how many more files this process may open."""
     import resource
 
     limit = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
@@ -58,16 +58,19 @@ def shortage_as_host_error() -> Iterator[None]:
 
 
 def start_context(method: str | None = None) -> Any:
-    """The start method that the program has chosen; else `fork` on Linux, where it is safe and much quicker."""
+    """Return the context of the start method that the program has chosen; else `fork` on Linux, which is quicker."""
     import multiprocessing
 
     chosen = method or multiprocessing.get_start_method(allow_none=True)
-    forks = chosen == "fork" or (chosen is None and sys.platform == "linux")
-    return multiprocessing.get_context("fork" if forks else "spawn")
+    if chosen == "fork" or (chosen is None and sys.platform == "linux"):
+        from dicecourt.support.forking import FORK_CONTEXT
+
+        return FORK_CONTEXT
+    return multiprocessing.get_context("spawn")
 
 
 def die_with_parent(parent: int) -> None:
-    """For a worker that runs only our own code: leave Ctrl-C to the parent, and do not outlive it."""
+    """Leave Ctrl-C to the parent, and do not outlive it. This is for a worker that runs only our own code."""
 
     def watch() -> None:
         while os.getppid() == parent:
@@ -94,7 +97,7 @@ def kill(pids: list[int]) -> None:
 
 
 def cpu_time(pid: int) -> int:
-    """The nanoseconds that a process has used, or 0 if it has gone."""
+    """Return the nanoseconds that a process has used, or 0 if it has gone."""
     if sys.platform == "linux":  # psutil's are in steps of 10 ms; this is the clock of clock_getcpuclockid(3)
         with contextlib.suppress(OSError):
             return time.clock_gettime_ns(~pid << 3 | 2)
@@ -107,7 +110,7 @@ def cpu_time(pid: int) -> int:
 
 
 def peak_memory(pid: int) -> int:
-    """The most bytes that a process has had resident; where the system does not say, what it has now."""
+    """Return the most bytes that a process has had resident or, where the system does not say, what it has now."""
     try:
         with open(f"/proc/{pid}/status", "rb") as status:
             return int(status.read().partition(b"VmHWM:")[2].split(maxsplit=1)[0]) * 1024
@@ -121,7 +124,7 @@ def peak_memory(pid: int) -> int:
 
 
 def share_of_memory(pid: int) -> int:
-    """The bytes that a process has resident, with each page divided among those that share it."""
+    """Return the bytes that a process has resident, with each page divided among those that share it."""
     if sys.platform != "linux":  # on macOS the question needs root, and can hang
         return peak_memory(pid)
     import psutil
@@ -134,7 +137,7 @@ def share_of_memory(pid: int) -> int:
 
 
 def describe_exit(status: int) -> str:
-    """`status` is negative for a signal."""
+    """Say how a process ended. `status` is negative for a signal."""
     if status - 128 in (signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGKILL):
         status = 128 - status  # as bubblewrap and shells pass it on
     if status >= 0:

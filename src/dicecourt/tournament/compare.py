@@ -9,36 +9,37 @@ import msgspec
 
 from dicecourt.entrants.entries.entry import Entry
 from dicecourt.entrants.hosting.limits import SECOND
+from dicecourt.tournament.formats import Format
 from dicecourt.tournament.listener import Listener
-from dicecourt.tournament.playing import play_run
+from dicecourt.tournament.playing import play
 from dicecourt.tournament.prepare import Run, prepare
 from dicecourt.tournament.results.adjusted import ADJUSTED_KEYS
 from dicecourt.tournament.results.gates import Comparison, warnings_about
 from dicecourt.tournament.results.standings import Results
 from dicecourt.tournament.schedule import outcomes
 from dicecourt.tournament.schedule.outcomes import OUTCOME, Thinking, add_thinking
-from dicecourt.tournament.schedule.tables import rotated
+from dicecourt.tournament.schedule.tables import Schedule, rotated
 from dicecourt.tournament.schedule.tally import Batch, adjusted_deals, unit
 from dicecourt.tournament.settings import Settings
 from dicecourt.tournament.statistics.intervals import Estimate, elo_interval, finite_elo, score_interval
 from dicecourt.tournament.statistics.sequential import AMPLE_DEALS, SequentialTest, SlowdownTest
-from dicecourt.tournament.workers.jobs import Job, Plan, play_job
+from dicecourt.tournament.workers.jobs import Job, play_job
 from dicecourt.tournament.workers.pool import WorkerPool
 
 _MIN_SPOILED_DEALS = 10  # with this many, and nine in ten of all, OLD forfeits too often to be compared with
 
 
 def play_comparison(settings: Settings, listener: Listener) -> tuple[Comparison, Results]:
-    """The settings' two bots are the new and the old. They play a run that the sequential test ends."""
+    """Play the new bot against the old, in a run that the sequential test ends."""
     new, old = settings.bots
     seats = settings.players or 2
     max_deals = max(1, settings.max_games // seats)
     settings = replace(
         settings, bots=[new, *[old] * max(seats - 1, 1)], players=seats, mirror=True, games=max_deals * seats
     )
-    with prepare(settings, listener) as run:
-        trial = _Trial(settings, run.plan, max_deals)
-        results = play_run(run, trial.last_deal)
+    trial = _Trial(settings, seats, max_deals)
+    with prepare(settings, trial, listener) as run:
+        results = play(run)
         timing = None
         if settings.max_slowdown is not None and trial.deals and not trial.forfeits:
             timing = _time_bots(run, settings.max_slowdown, max_deals)
@@ -100,16 +101,16 @@ def _mean_time(clocks: list[Thinking]) -> float:
     return sum(each.nanoseconds for each in clocks) / max(1, sum(each.decisions for each in clocks)) / SECOND
 
 
-class _Trial:
-    """Reads the deals in order, so the verdict does not depend on how they were batched or stored.
+class _Trial(Format):
+    """A run that the sequential test ends. It reads the deals in order, so their batches cannot sway the verdict.
 
     A deal in which the old bot forfeited says nothing of the new one's strength, and is left out.
     """
 
-    def __init__(self, settings: Settings, plan: Plan, max_deals: int) -> None:
-        self.plan = plan
+    def __init__(self, settings: Settings, seats: int, max_deals: int) -> None:
+        self.table = Schedule(seats, seats, 0)  # who sits where does not depend on the seed
         self.max_deals = max_deals
-        self.test = SequentialTest(*settings.elo_bounds, settings.alpha, settings.beta, plan.schedule.seats)
+        self.test = SequentialTest(*settings.elo_bounds, settings.alpha, settings.beta, seats)
         self.deals: Counter[float] = Counter()  # by plain points a game
         self.passed: bool | None = None
         self.forfeits = self.old_forfeits = self.spoiled_deals = 0
@@ -117,24 +118,25 @@ class _Trial:
 
     def last_deal(self, batch: Batch) -> int | None:
         """Count the batch's deals, as far as the one that settles the matter."""
-        plan = self.plan
-        seats = self.plan.schedule.seats
+        seats = self.table.seats
         add_thinking(self.thinking, batch.thinking)
         played = OUTCOME.iter_unpack(batch.outcomes)
-        adjusted = adjusted_deals(plan.schedule.seatings(batch.deals), batch.outcomes, batch.luck)
+        adjusted = adjusted_deals(self.table.seatings(batch.deals), batch.outcomes, batch.luck)
         for deal in batch.deals:
-            seating = plan.schedule.seating(deal)
+            seating = self.table.seating(deal)
             points = 0
             old_forfeits = self.old_forfeits
             for rotation in range(seats):
                 ending = next(played)[0]
                 seat = rotated(seating, rotation).index(0)
                 points += outcomes.shares(ending, seats)[seat]
-                forfeiters = outcomes.forfeits_in(ending)
-                self.forfeits += seat in forfeiters
-                self.old_forfeits += len(forfeiters) - (seat in forfeiters)
+                for forfeiter in outcomes.forfeits_in(ending):
+                    if forfeiter == seat:
+                        self.forfeits += 1
+                    else:
+                        self.old_forfeits += 1
             score = points / (outcomes.point(seats) * seats)
-            adjusted_score = next(adjusted)[0] / (unit(seats) * seats) if plan.judge else None
+            adjusted_score = next(adjusted)[0] / (unit(seats) * seats) if batch.luck else None
             if self.old_forfeits > old_forfeits:
                 self.spoiled_deals += 1
             else:
@@ -153,7 +155,7 @@ class _Timing(NamedTuple):
 
 
 def _time_bots(run: Run, limit: float, max_deals: int) -> _Timing:
-    """The bots take turns, so that whatever else the machine does falls on both.
+    """Time the two bots in turns, so that whatever else the machine does falls on both.
 
     Each has a process of its own, since only then is there no doubt whose a thread or a helper process is.
     """
@@ -173,7 +175,8 @@ def _time_bots(run: Run, limit: float, max_deals: int) -> _Timing:
             if any(incident.entrant == 0 for incident in batch.incidents):
                 return _Timing(False, test.times, new_forfeited=True)
             if is_warm and not batch.incidents:
-                new, old = [[each for each in batch.cpu if (each[0] == 0) == is_new] for is_new in (True, False)]
+                new = [usage for usage in batch.cpu if usage[0] == 0]
+                old = [usage for usage in batch.cpu if usage[0] != 0]
                 if (passed := test.add(_usage(new), _usage(old))) is not None:
                     break
             is_warm = not batch.incidents

@@ -9,14 +9,17 @@ from dicecourt.games.catalog import Catalog
 from dicecourt.support.errors import DicecourtError
 from dicecourt.tournament.settings import COMPARE, LEAGUE, SETTINGS, TEST_BOT, Settings
 from dicecourt.tournament.store.manifest import Manifest
-from dicecourt.tournament.store.reading import stored_manifest
+from dicecourt.tournament.stored import stored_manifest
 
 _FIELD = "bots", "roster", "folder"  # whoever names a field names all of it
 _NOT_FOR_A_FINAL = "bots", "roster", "gauntlet", "ring", "anchor", "reference", "skip_broken", "shard", "seed", "rounds"
 
 
 def settle(command: str, given: Mapping[str, Any]) -> Settings:
-    """`given` has `game` and `bots`, which may be empty, and the settings that the user chose."""
+    """Return a command's settings: those given, and for the rest those of the stored run that it continues.
+
+    `given` has `game` and `bots`, which may be empty, and the settings that the user chose.
+    """
     given = {name: SETTINGS[name].checked(value) if name in SETTINGS else value for name, value in given.items()}
     stored = {} if command == TEST_BOT else _stored_settings(command, given)
     if stored and given["game"] not in ("", stored["game"]):

@@ -18,7 +18,7 @@ from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import fold, quoted, suggestion
 from dicecourt.tournament.listener import Listener
 from dicecourt.tournament.results.standings import Skipped, find_anchor
-from dicecourt.tournament.settings import LEAGUE, WITHHELD, Settings
+from dicecourt.tournament.settings import WITHHELD, Settings
 from dicecourt.tournament.store.manifest import Manifest
 from dicecourt.tournament.workers.bot_output import with_later_lines_labelled
 from dicecourt.tournament.workers.in_process import InProcess
@@ -39,9 +39,14 @@ class Field(NamedTuple):
     def hashes(self) -> list[str]:
         return [entry.digest for entry in self.entries]
 
+    def by_label(self) -> "Field":
+        order = sorted(range(len(self.labels)), key=self.labels.__getitem__)
+        entrants = [self.entrants[at] for at in order]
+        return Field(entrants, [self.entries[at] for at in order], sorted(self.labels), self.skipped)
+
 
 def with_roster(settings: Settings, catalog: Catalog, game: str) -> tuple[Settings, list[str]]:
-    """The settings with the roster's teams among their bots, and the labels of those that handed nothing in."""
+    """Return the settings with the roster's teams among their bots, and the labels of those that handed in nothing."""
     if not settings.roster:
         return settings, []
     roster = read_roster(settings.roster)
@@ -63,9 +68,7 @@ def with_roster(settings: Settings, catalog: Catalog, game: str) -> tuple[Settin
     return settings, [team.label for team in teams if not team.entry]
 
 
-def resolved(settings: Settings, resolver: Resolver) -> list[Entry | Skipped]:
-    # A league must owe nothing to the order of its bots, and of two that want one label the first gets it.
-    bots = sorted(settings.bots, key=str) if settings.command == LEAGUE else settings.bots
+def resolved(bots: Sequence[Entrant], resolver: Resolver) -> list[Entry | Skipped]:
     found: list[Entry | Skipped] = []
     for given in bots:
         if isinstance(given, str) and given.startswith(_CLASS):
@@ -122,14 +125,11 @@ def admit(
     reserved = [(each.label, "broken") for each in skipped if each.label]
     labels = choose_labels(entries, names, [reserved, *history], listener.notice)
     _check_named(settings, entries, labels, skipped)
-    if settings.command == LEAGUE:
-        entrants = [place for _, place in sorted(zip(labels, entrants, strict=True))]
-        labels.sort()
-    return Field(entrants, [lineup.entries[place] for place in entrants], labels, skipped)
+    return Field(entrants, entries, labels, skipped)
 
 
 def _check_named(settings: Settings, entries: list[Entry], labels: list[str], skipped: list[Skipped]) -> None:
-    """The anchor and the reference bots must be the ones that the organiser means."""
+    """Refuse an anchor or a reference bot that may not be the one that the organiser means."""
     if "anchor" not in settings.inherited:  # a stored one may miss a call
         find_anchor(settings.anchor, labels)
     absent = {*settings.reference} - {*labels, *[each.label for each in skipped]}
@@ -146,7 +146,7 @@ def _check_named(settings: Settings, entries: list[Entry], labels: list[str], sk
 
 
 def with_known_hashes(field: Field, stored: Manifest | None, is_expected: Callable[[Sequence[str]], bool]) -> Field:
-    """Earlier releases hashed a few entries differently. The hash that a store or a command has stands."""
+    """Return the field with the hashes that a store or a command has, where an earlier release hashed differently."""
     known = set(stored.run_info.entry_hashes) if stored else set()
     choices = itertools.product(*[(entry.digest, *entry.other_digests) for entry in field.entries])
     for digests in filter(is_expected, itertools.islice(choices, 1024)):
@@ -155,7 +155,10 @@ def with_known_hashes(field: Field, stored: Manifest | None, is_expected: Callab
 
 
 def bot_words(field: Field, catalog: Catalog, with_labels: bool) -> list[str]:
-    """How a repeat command names those that play. It needs their labels if anything else may have shaped those."""
+    """Return the words by which a repeat command names those that play.
+
+    It needs their labels if anything else may have shaped those.
+    """
     words = []
     for entry, label in zip(field.entries, field.labels, strict=True):
         source = entry.source
@@ -170,12 +173,12 @@ def bot_words(field: Field, catalog: Catalog, with_labels: bool) -> list[str]:
 
 
 def given_words(bots: Sequence[Entrant]) -> list[str]:
-    """How a store keeps the bots that were named."""
+    """Return the bots that were named, in the words that a store keeps."""
     return [bot if isinstance(bot, str) else f"{_CLASS}{entry_of_class(bot).source}>" for bot in bots]
 
 
 def _can_be_typed(entry: Entry) -> bool:
-    """Would the command line read its parameters as the very same values?"""
+    """Say whether the command line would read the entry's parameters as the very same values."""
     try:
         return repr(read_parameters(entry.source.partition(":")[2])) == repr(entry.parameters)
     except DicecourtError:

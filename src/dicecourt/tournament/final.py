@@ -12,11 +12,11 @@ from dicecourt.support.words import listing
 from dicecourt.tournament.listener import Listener
 from dicecourt.tournament.results.standings import Standing, ranked
 from dicecourt.tournament.settings import Settings
-from dicecourt.tournament.store.reading import StoredRun
+from dicecourt.tournament.stored import StoredRun
 
 
 def finalists(settings: Settings, stored: StoredRun, game: Game, resolver: Resolver, listener: Listener) -> list[Entry]:
-    """The entries are looked for among the bots that are named or, if none is, where the stored run had them."""
+    """Find the finalists' entries among the bots that are named or, if none is, where the stored run had them."""
     assert settings.top
     folder = settings.from_
     heats = stored.results()
@@ -59,7 +59,10 @@ def finalists(settings: Settings, stored: StoredRun, game: Game, resolver: Resol
 
 
 def _entry_of(row: Standing, offered: list[Entry], standings: list[Standing]) -> Entry | None:
-    """It is found by its label, or else its place, or else its hash. Another entrant's equal bytes will not do."""
+    """Find a row's entry by its label, or else its place, or else its hash.
+
+    Another entrant's equal bytes will not do.
+    """
     others = {name for other in standings if other.name != row.name for name in (other.name, other.source)}
     candidates = (
         [entry for entry in offered if entry.label == row.name]

@@ -55,7 +55,8 @@ class _Scribe(Recorder):
             costs = engine_of(self.record.game).plain_costs(state_around(state.clone()).view(self.seat))
             least = min(costs, default=0)
             best = {code for code, cost in zip(state.legal_codes(), costs, strict=False) if cost == least}
-            self.unmeasured += [len(self.obvious)] * (not best)
+            if not best:
+                self.unmeasured.append(len(self.obvious))
             self.obvious.append(best or {PASS, state.nth_legal(0)})
 
 
@@ -86,7 +87,7 @@ class Exam:
             self._unmeasured |= {(number, at) for at in scribe.unmeasured}
 
     def answers_of(self, lineup: Lineup) -> Answers:
-        """Those of the lineup's first bot, which runs in its own process and under its limits."""
+        """Return the answers of the lineup's first bot, which runs in its own process and under its limits."""
         with InProcess(lineup) as host:
             try:
                 host.load(0)
@@ -112,7 +113,7 @@ class Exam:
         return answers
 
     def likenesses(self, field: Mapping[str, Answers]) -> dict[str, list[Likeness]]:
-        """For each of the field, the others and the built-in bots that it plays like, the closest first."""
+        """Return, for each entrant, the others and the built-in bots that it plays like, the closest first."""
         found: defaultdict[str, list[Likeness]] = defaultdict(list)
         for one, other in itertools.combinations(field, 2):
             if (agreement := self._agreement(field[one], field[other].choices, self._obvious)) >= MIN_AGREEMENT:
@@ -131,7 +132,7 @@ class Exam:
         return {name: sorted(alike, key=lambda each: -each.agreement) for name, alike in found.items()}
 
     def _agreement(self, answers: Answers, other: Choices, positions: Iterable[Position]) -> float:
-        """The share of equal choices where either was not obvious. It is 0 if too few of those were deliberate."""
+        """Return the share of equal choices where either was not obvious, or 0 if too few of those were deliberate."""
         own = answers.choices
         telling = [
             at for at in positions if at in own and at in other and not {own[at], other[at]} <= self._obvious[at]

@@ -10,6 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
 from dicecourt.analysis.judges import Meters, judge_files
 from dicecourt.core.bot import Bot, CompiledBot, plays
 from dicecourt.core.engine.game_engine import engine_of
@@ -23,26 +25,28 @@ from dicecourt.entrants.hosting.limits import Limits
 from dicecourt.entrants.hosting.lineup import Lineup
 from dicecourt.games.catalog import BUILT_IN, Catalog
 from dicecourt.referee.transcripts.writing import form_of
-from dicecourt.support.errors import DicecourtError
+from dicecourt.support.errors import DicecourtError, ForfeitError
 from dicecourt.support.files import LOG, PAGE, STORE_FILE, check_outputs
 from dicecourt.support.processes import MEGABYTE, cores
 from dicecourt.support.version import __version__
 from dicecourt.support.words import listing
 from dicecourt.tournament.field import Field, admit, bot_words, given_words, resolved, with_known_hashes, with_roster
 from dicecourt.tournament.final import finalists
+from dicecourt.tournament.formats import Format
 from dicecourt.tournament.game_source import game_source_hashes
 from dicecourt.tournament.listener import ForfeitNotices, Listener
 from dicecourt.tournament.results.standings import RunInfo, Skipped, code_hash_of
 from dicecourt.tournament.schedule.outcomes import Incident
 from dicecourt.tournament.schedule.seals import Seal, check_apart, check_same_seal, read_seal
 from dicecourt.tournament.schedule.seeds import given_or_random
-from dicecourt.tournament.schedule.tables import Schedule, needs_ring
-from dicecourt.tournament.settings import DEFAULT_GAMES, LEAGUE, TEST_BOT, Settings
+from dicecourt.tournament.schedule.tables import Schedule
+from dicecourt.tournament.schedule.tally import Batch
+from dicecourt.tournament.settings import Settings
 from dicecourt.tournament.store.database import Store
 from dicecourt.tournament.store.league_folder import LeagueStore
 from dicecourt.tournament.store.manifest import LEVELS, Code, Manifest, Request, identity_of
-from dicecourt.tournament.store.reading import open_stored, stored_manifest
 from dicecourt.tournament.store.run_folder import RunStore
+from dicecourt.tournament.stored import open_stored, stored_manifest
 from dicecourt.tournament.workers.in_process import InProcess
 from dicecourt.tournament.workers.jobs import Executor, Plan
 from dicecourt.tournament.workers.pool import WorkerPool
@@ -56,6 +60,7 @@ class Run:
     """All that is known of a run before its first game, with the workers and the store that it will use."""
 
     settings: Settings
+    format: Format
     lineup: Lineup
     plan: Plan
     manifest: Manifest
@@ -68,10 +73,24 @@ class Run:
     def show(self, incidents: Iterable[Incident]) -> None:
         self.notices.show(incidents, self.plan, self.manifest.run_info, self.repeat)
 
+    def show_forfeits(self, batch: Batch) -> None:
+        """Tell the user of a batch's forfeits. Under `--strict`, the first ends the run."""
+        if self.settings.strict and batch.incidents:
+            first = batch.incidents[0]
+            self.show([first])
+            raise ForfeitError(f"--strict ends the {self.settings.command} at the forfeit in game {first.game}")
+        self.show(batch.incidents)
+
+    def repeating(self, **extent: object) -> Manifest:
+        """Return its manifest, with a command that repeats this much of the run."""
+        run_info = msgspec.structs.replace(self.manifest.run_info, command=self.repeat(**extent))
+        return msgspec.structs.replace(self.manifest, run_info=run_info)
+
 
 class _Rules(NamedTuple):
     """What is settled before any entry is touched."""
 
+    format: Format
     catalog: Catalog
     game: Game
     game_files: dict[str, str]
@@ -84,12 +103,12 @@ class _Rules(NamedTuple):
 
 
 @contextlib.contextmanager
-def prepare(asked: Settings, listener: Listener, catalog: Catalog | None = None) -> Iterator[Run]:
+def prepare(asked: Settings, format: Format, listener: Listener, catalog: Catalog | None = None) -> Iterator[Run]:
     """Load the game and the entrants, lock the store, and settle the seed and the schedule.
 
     On the way out, the workers end and the copies of the entries are removed.
     """
-    rules = _rules(asked, listener, catalog)
+    rules = _rules(asked, format, listener, catalog)
     _check_against_stored(asked, rules)
     if asked.sandbox:
         sandbox.check_available(rules.game)
@@ -101,26 +120,29 @@ def prepare(asked: Settings, listener: Listener, catalog: Catalog | None = None)
     if settings.from_:
         found = finalists(settings, open_stored(settings.from_), rules.game, resolver, listener)
     else:
-        found = resolved(settings, resolver)
+        # An open field must owe nothing to the order of its bots, and of two that want one label the first gets it.
+        found = resolved(sorted(settings.bots, key=str) if format.has_open_field else settings.bots, resolver)
     lineup = _lineup(settings, rules, [each for each in found if isinstance(each, Entry)], resolver.outputs)
     _check_files(settings, lineup, rules.catalog)
 
     with contextlib.ExitStack() as stack:
         notices = ForfeitNotices(settings, listener)
         stack.callback(notices.show_held_commands)
-        store = _open_store(settings, stack, listener)
+        store = _open_store(settings, format, stack, listener)
         earlier = _manifests_in(store)
         stored = earlier[-1] if earlier else None
         executor = _local_executor(settings, lineup, listener)
         stack.enter_context(executor)
         history = [list(zip(each.run_info.labels, each.run_info.sources, strict=True)) for each in earlier]
         field = admit(settings, found, lineup, executor, history, listener)
+        if format.has_open_field:
+            field = field.by_label()
         field, has_own_deals = _as_expected(settings, rules, field, stored)
         settings = _in_effect(settings, rules, field, stored, listener)
         plan = _plan(settings, rules, field, stored, has_own_deals, listener)
         settings = replace(settings, seed=plan.schedule.seed, sealed=None, beacon=None)
         repeat = _repeat(settings, rules, field, has_own_deals)
-        games, extent = _extent(settings, plan.schedule, stored, listener)
+        games, extent = format.extent(settings, plan.schedule, stored, listener)
         manifest = Manifest(
             identity_of(replace(settings, players=plan.schedule.seats), rules.game, field.labels, rules.judge),
             _released_hashes(field, stored),
@@ -135,10 +157,10 @@ def prepare(asked: Settings, listener: Listener, catalog: Catalog | None = None)
             _request(asked, rules, field),
             has_own_deals,
         )
-        yield Run(settings, lineup, plan, manifest, repeat, executor, store, listener, notices)
+        yield Run(settings, format, lineup, plan, manifest, repeat, executor, store, listener, notices)
 
 
-def _rules(settings: Settings, listener: Listener, catalog: Catalog | None) -> _Rules:
+def _rules(settings: Settings, format: Format, listener: Listener, catalog: Catalog | None) -> _Rules:
     seal = read_seal(settings.sealed, settings.beacon or "") if settings.sealed else None
     if ENGINE != "compiled" and catalog is None:
         listener.notice("the engine is interpreted, and about 100 times slower; reinstall with a C compiler")
@@ -149,12 +171,12 @@ def _rules(settings: Settings, listener: Listener, catalog: Catalog | None) -> _
         game.check_players(settings.players)
     is_judged = settings.adjust_luck and not settings.only
     judge = Meters(judge_files(settings.judge)).of(game).judge.version if is_judged else ""
-    return _Rules(catalog, game, game_source_hashes(game, catalog.folders), judge, seal)
+    return _Rules(format, catalog, game, game_source_hashes(game, catalog.folders), judge, seal)
 
 
 def _check_against_stored(settings: Settings, rules: _Rules) -> None:
     """Refuse settings that are not the stored run's, while no entry has yet been built or imported under them."""
-    is_league = settings.command == LEAGUE
+    is_league = rules.format.has_open_field
     is_repeat = is_league and settings.expect
     if not settings.out or is_repeat or not (stored := stored_manifest(settings.out, is_league)):
         return
@@ -210,14 +232,14 @@ def _check_files(settings: Settings, lineup: Lineup, catalog: Catalog) -> None:
     check_outputs([(settings.log, LOG), (settings.html, PAGE)], inputs, settings.out)
 
 
-def _open_store(settings: Settings, stack: contextlib.ExitStack, listener: Listener) -> Store | None:
+def _open_store(settings: Settings, format: Format, stack: contextlib.ExitStack, listener: Listener) -> Store | None:
     folder = settings.out
-    if settings.command == LEAGUE and settings.expect:  # a repeat must not take the live league back
+    if format.has_open_field and settings.expect:  # a repeat must not take the live league back
         if folder:
             listener.notice(f"--expect makes this a repeat, so {folder} is left as it is")
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="dicecourt-"))
     if not settings.only:
-        kind = LeagueStore if settings.command == LEAGUE else RunStore
+        kind = LeagueStore if format.has_open_field else RunStore
         return stack.enter_context(kind.for_writing(folder)) if folder else None
     if settings.seed is None and not folder and not settings.sealed:
         raise DicecourtError("--only repeats a game of a run, so it needs that run's --seed or --out")
@@ -230,7 +252,7 @@ def _open_store(settings: Settings, stack: contextlib.ExitStack, listener: Liste
 
 
 def _manifests_in(store: Store | None) -> list[Manifest]:
-    """Oldest first."""
+    """Return the store's manifests, oldest first."""
     if isinstance(store, LeagueStore):
         return [call.manifest for call in store.calls]
     return [store.manifest] if store and store.manifest else []
@@ -255,7 +277,7 @@ def _as_expected(settings: Settings, rules: _Rules, field: Field, stored: Manife
 
     A league begun before release 1.3 has not, and the hash in its repeat command says so.
     """
-    is_new_league = settings.command == LEAGUE and not stored
+    is_new_league = rules.format.has_open_field and not stored
     schemes = [True, False] if is_new_league else [bool(stored and stored.has_own_deals)]
 
     def expected_schemes(hashes: Sequence[str]) -> list[bool]:
@@ -273,25 +295,11 @@ def _as_expected(settings: Settings, rules: _Rules, field: Field, stored: Manife
 def _in_effect(
     settings: Settings, rules: _Rules, field: Field, stored: Manifest | None, listener: Listener
 ) -> Settings:
-    """Return the settings as they apply to today's field.
-
-    A league keeps its seats, and once on a ring it stays there, so that one departure cannot multiply its games.
-    """
+    """Return the settings as they apply to today's field."""
     references = [label for label in field.labels if label in settings.reference]
     anchor = settings.anchor if settings.anchor in field.labels else None
     settings = replace(settings, reference=references, anchor=anchor)
-    if settings.command != LEAGUE:
-        return settings
-    entrants = len(field.labels)
-    seats = settings.players or (stored.schedule.seats if stored else rules.game.seats[0])
-    ring = settings.ring or bool(stored and stored.setup.ring)
-    if not ring and needs_ring(entrants, seats):
-        ring = True
-        listener.notice(
-            f"{entrants:,} entrants make too many tables of {seats} to play them all, so from now on each entrant "
-            f"plays {seats} tables a round; more --rounds make up for that"
-        )
-    return replace(settings, players=seats, ring=ring)
+    return rules.format.for_field(settings, rules.game, len(field.labels), stored, listener)
 
 
 def _plan(
@@ -310,14 +318,14 @@ def _plan(
     if settings.sandbox and abs(seed) < 2**64:
         listener.notice("a sandboxed bot could guess a seed under 2^64; leave --seed out for a random one")
     schedule = Schedule(entrants, seats, seed, settings.gauntlet, settings.pairing, settings.mirror)
-    if settings.command == LEAGUE:
-        schedule = schedule.as_league(field.labels, settings.ring, field.hashes if has_own_deals else [])
+    schedule = rules.format.schedule(schedule, settings, field.labels, field.hashes if has_own_deals else [])
+    log_form = form_of(settings.log) if settings.log else ""
     return Plan(
         schedule,
         tuple(field.labels),
         tuple(field.entrants),
         settings.max_turns,
-        "text" if settings.command in (LEAGUE, TEST_BOT) else form_of(settings.log) if settings.log else "",
+        "text" if rules.format.needs_transcripts else log_form,
         stand_in_for(rules.built_in, game) if settings.on_forfeit == "play-on" else None,
         judge=rules.judge,
     )
@@ -337,33 +345,13 @@ def stand_in_for(built_in: list[type[Bot]], game: Game) -> type[CompiledBot]:
 
 
 def _repeat(settings: Settings, rules: _Rules, field: Field, has_own_deals: bool) -> "partial[str]":
-    is_league = settings.command == LEAGUE
+    is_league = rules.format.has_open_field
     has_own_board = settings.board and str(settings.board) not in rules.game.boards
     built_in = rules.built_in
     can_change = rules.game_files or has_own_board or any(entry.bot not in built_in for entry in field.entries)
     expect = _code_hash(rules, field.labels, field.hashes, has_own_deals) if can_change or is_league else None
     bots = bot_words(field, rules.catalog, with_labels=bool(field.skipped) or is_league)
     return partial(settings.repeat_command, bots, seed=settings.seed, expect=expect)
-
-
-def _extent(
-    settings: Settings, schedule: Schedule, stored: Manifest | None, listener: Listener
-) -> tuple[int, dict[str, object]]:
-    """The number of games in all shards together, and the settings that ask for that many."""
-    if settings.only:
-        return 1, {"only": settings.only}
-    if settings.command == LEAGUE:
-        if not settings.rounds:
-            raise DicecourtError("a new league needs --rounds N")
-        games = settings.rounds * schedule.table_count * schedule.seats
-        return games, {"rounds": settings.rounds, "on_forfeit": settings.on_forfeit}
-    wanted = settings.games or (stored.games if stored else DEFAULT_GAMES)
-    games = wanted if settings.command == TEST_BOT else schedule.deals_for(wanted) * schedule.seats
-    if games != wanted:
-        listener.notice(
-            f"--games {wanted} is rounded up to {games}, for whole {'deals' if schedule.is_drawn else 'rounds'}"
-        )
-    return games, {"games": games}
 
 
 def _run_info(settings: Settings, rules: _Rules, field: Field, command: str, seal: Seal | None) -> RunInfo:
@@ -376,7 +364,7 @@ def _run_info(settings: Settings, rules: _Rules, field: Field, command: str, sea
 
 
 def _released_hashes(field: Field, stored: Manifest | None) -> dict[str, str]:
-    """Those of format 1 are kept, to compare with a shard that is still in it."""
+    """Return the entries' hashes in format 1, which are kept to compare with a shard that is still in it."""
     if stored and not stored.code:
         return {label: entry.released_fingerprint() for label, entry in zip(field.labels, field.entries, strict=True)}
     return stored.sources if stored else {}
@@ -397,7 +385,10 @@ def _code(settings: Settings, rules: _Rules, field: Field, earlier: Sequence[Man
 
 
 def _data_of(label: str, entry: Entry, earlier: Sequence[Manifest]) -> dict[str, str]:
-    """A lone file's hash leaves out its data. So that is recorded when it first plays, and must then stay as it was."""
+    """Return the hashes of the data that a lone file names, and refuse data that has changed.
+
+    A lone file's own hash leaves out its data, so that is recorded when it first plays.
+    """
     data = entry.data_hashes()
     for manifest in earlier:
         if manifest.request and manifest.code and manifest.code.digests.get(label) == entry.digest:
@@ -412,7 +403,7 @@ def _data_of(label: str, entry: Entry, earlier: Sequence[Manifest]) -> dict[str,
 
 
 def _request(asked: Settings, rules: _Rules, field: Field) -> Request:
-    """A final keeps its finalists, since the run that they came from may go on."""
+    """Return the request to store. A final keeps its finalists, since the run that they came from may go on."""
     start = os.path.relpath(Path.cwd(), Path(asked.out).resolve()) if asked.out else None
     if asked.top:
         kept = {name: value for name, value in asked.kept().items() if name != "roster"}

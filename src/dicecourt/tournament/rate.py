@@ -63,7 +63,8 @@ def rate_transcripts(
         else:
             rules.add((record.game.board_hash, *sorted(record.game.changed_options.items())))
             played.add(outcome)
-            ruled += [place] * game.is_ruled
+            if game.is_ruled:
+                ruled.append(place)
     notes = [
         f"left out {counted(len(at), f'{why} game')}: {listing(at, 'and', 5)}" for why, at in left_out.items() if at
     ]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dicecourt.core.engine.constants import NOBODY
 from dicecourt.support.files import Paths
 from dicecourt.tournament.schedule.outcomes import forfeits_in, is_draw, point, shares, winner_in
-from dicecourt.tournament.store.reading import StoredGame, StoredRun, StoredShards, open_stored
+from dicecourt.tournament.stored import StoredGame, StoredRun, StoredShards, open_stored
 
 GameRow = dict[str, bool | int | float | str | None]
 

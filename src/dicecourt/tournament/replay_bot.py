@@ -27,8 +27,7 @@ from dicecourt.tournament.continuing import kept_in
 from dicecourt.tournament.results.standings import Results, schedule_of
 from dicecourt.tournament.store.database import holds_league
 from dicecourt.tournament.store.manifest import Manifest
-from dicecourt.tournament.store.reading import stored_manifest, stored_transcript
-from dicecourt.tournament.stored_results import load_results
+from dicecourt.tournament.stored import load_results, stored_manifest, stored_transcript
 from dicecourt.tournament.verify.bot import lineup_for, load_copy, resolver_for
 from dicecourt.tournament.verify.published import read_results
 from dicecourt.tournament.workers import heartbeat
@@ -69,7 +68,10 @@ def replay_bot(
     options: Mapping[str, str],
     plugins: Sequence[str],
 ) -> BotReplay:
-    """`file` is a log or a stored folder. A folder gives its settings, and each label's entry."""
+    """Ask a bot again for its decisions in one recorded game.
+
+    `file` is a log or a stored folder. A folder gives its settings, and each label's entry.
+    """
     is_stored = Path(file, STORE_FILE).is_file()
     stored = Stored.at(file if is_stored else results)
     kept = stored.settings if stored else {}
@@ -152,7 +154,7 @@ def _confined(lineup: Lineup) -> Iterator[tuple[Match, Player]]:
 
 @contextlib.contextmanager
 def _here(lineup: Lineup) -> Iterator[tuple[Match, Player]]:
-    """There is no rival to keep it apart from, so any Python bot can share this process. It has no limits here."""
+    """Load the bot with no limits. It has no rival to be kept apart from, so a Python bot shares this process."""
     entry = lineup.entries[0]
     with contextlib.redirect_stdout(sys.stderr):
         try:

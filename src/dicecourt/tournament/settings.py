@@ -147,7 +147,7 @@ class Setting:
         raise DicecourtError(f"{self.flag} takes {self.kind.takes}, not {shown}")
 
     def words(self, value: Any) -> list[str]:
-        """The words of a command line that give it this value."""
+        """Return the words of a command line that give the setting this value."""
         if self.kind is SWITCH:
             return [self.flag if value else f"--no-{self.key}"]
         if isinstance(value, dict):
@@ -300,7 +300,7 @@ class Settings:
 
     @classmethod
     def of(cls, command: str, given: Mapping[str, Any], inherited: Collection[str] = ()) -> "Settings":
-        """The settings of a command, from those that were chosen. It ignores any that only other commands take."""
+        """Return a command's settings from those that were chosen, ignoring any that only other commands take."""
         values = {}
         for name, setting in SETTINGS.items():
             if command in setting.refusals and given.get(name) and name not in inherited:
@@ -340,7 +340,7 @@ class Settings:
 
     @property
     def load_seconds(self) -> float:
-        """A bot that may think for long is likely to load slowly too."""
+        """Return the time allowed for loading. A bot that may think for long is likely to load slowly too."""
         return self.load_time or max(DEFAULT_LOAD_SECONDS, self.move_time)
 
     def kept(self) -> dict[str, Any]:
@@ -353,7 +353,7 @@ class Settings:
         }
 
     def repeat_command(self, bots: Sequence[str], **more: object) -> str:
-        """A command line with `more` and all that bears on what is played, but not where it is played or written."""
+        """Return a command line with `more` and all that bears on what is played, but not on where."""
         words = ["dicecourt", LEAGUE if self.command == LEAGUE else RUN, self.game, *bots]
         for name, setting in SETTINGS.items():
             default = not self.sandbox if name == "pairing" else setting.default

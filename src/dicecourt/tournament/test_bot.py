@@ -11,6 +11,7 @@ from dicecourt.games.catalog import Catalog
 from dicecourt.support.errors import DicecourtError, HostError
 from dicecourt.support.processes import MEGABYTE
 from dicecourt.tournament.field import with_roster
+from dicecourt.tournament.formats import TestGames
 from dicecourt.tournament.likeness import Answers, Exam
 from dicecourt.tournament.listener import Listener
 from dicecourt.tournament.prepare import Run, can_seat, prepare
@@ -46,7 +47,7 @@ def examine_all(settings: Settings, listener: Listener) -> list[Examination]:
     seed = given_or_random(settings.seed)
     settings = replace(settings, seed=seed, roster=None, reference=[])
     # What is wrong with the settings must not be blamed on each entry.
-    with prepare(replace(settings, bots=["random"] * (settings.players or 2)), listener) as control:
+    with prepare(replace(settings, bots=["random"] * (settings.players or 2)), TestGames(), listener) as control:
         exam = Exam(control, catalog)
     labels = Resolver(game, catalog, Path(settings.folder), listener.notice).label_and_source
 
@@ -90,7 +91,7 @@ def examine(settings: Settings, listener: Listener, then: Callable[[Run], None] 
     trials: list[_Trial] = []
     for size in sizes:
         table = replace(settings, bots=[bot, *opponents[: size - 1]], players=None, seed=seed, isolate=True)
-        with prepare(table, listener, catalog) as run:
+        with prepare(table, TestGames(), listener, catalog) as run:
             trials += _try_table(run)
             if then:
                 then(run)

@@ -12,7 +12,7 @@ from helpers import cli, cli_json, write_bot
 
 import dicecourt
 from dicecourt import DicecourtError
-from dicecourt.tournament.store.reading import stored_manifest
+from dicecourt.tournament.stored import stored_manifest
 
 pytestmark = pytest.mark.filterwarnings("ignore::dicecourt.DicecourtWarning")
 SMALL = {"seed": 1, "jobs": 1, "max_turns": 4}

@@ -31,7 +31,8 @@ def test_drawn_tables_are_even_at_every_length(entrants, seats):
     for table in schedule.seatings(range(3000)):
         played.update(table)
         met.update(itertools.combinations(sorted(set(table)), 2))
-        assert len(set(table)) == seats and max(played.values()) - min(played.values()) <= 1
+        assert len(set(table)) == seats
+        assert max(played.values()) - min(played.values()) <= 1
     meetings = [met[pair] for pair in itertools.combinations(range(entrants), 2)]
     assert max(meetings) - min(meetings) <= 5
     assert list(schedule.seatings(range(2, 40, 3))) == list(schedule.seatings(range(40)))[2::3]
@@ -41,7 +42,8 @@ def test_drawn_tables_are_even_at_every_length(entrants, seats):
 def test_sixty_entrants_at_tables_of_four():
     run = "run", "ireland", *["greedy"] * 60, "--players", 4, "--games", 598, "--seed", 1
     results = cli_json(*run, "--log", "log")
-    assert results["games"] == 600 and {row["games"] for row in results["standings"]} == {40}
+    assert results["games"] == 600
+    assert {row["games"] for row in results["standings"]} == {40}
     assert "head to head, % against #" in cli(*run, "--only", 599, "--log", "one").stdout
     assert Path("one").read_text() in Path("log").read_text()
 
@@ -51,14 +53,18 @@ def test_only_plays_one_game_of_the_run_in_this_process():
     run = "run", "switchboard", "mine.py", "greedy", "random", "--players", 2, "--seed", 9
     cli(*run, "--games", 12, "--log", "log")
     done = cli(*run, "--only", 8, "--log", "one", "--move-time", 1e-9, "--format", "json")
-    assert "number: 8\n" in Path("one").read_text() and Path("one").read_text() in Path("log").read_text()
-    assert f"from {os.getpid()}" in done.stderr and "from" not in done.stdout
+    assert "number: 8\n" in Path("one").read_text()
+    assert Path("one").read_text() in Path("log").read_text()
+    assert f"from {os.getpid()}" in done.stderr
+    assert "from" not in done.stdout
 
 
 def test_strict_stops_at_the_first_forfeit_and_its_command_repeats_it():
     write_bot("mine.py", "assert self.rng.random() > 0.002, 'unlucky'\nreturn view.legal[0]")
     done = cli("run", "ireland", "mine.py", "greedy", "--seed", 2, "--strict", status=1)
-    assert 'mine.py", line' in done.stderr and "AssertionError: unlucky" in done.stderr and not done.stdout
+    assert 'mine.py", line' in done.stderr
+    assert "AssertionError: unlucky" in done.stderr
+    assert not done.stdout
     repeat = done.stderr.split("repeat it with: dicecourt ")[1].splitlines()[0].split()
     assert row_of(cli_json(*repeat), "mine")["forfeits"] == 1
 

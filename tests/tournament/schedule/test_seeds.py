@@ -41,7 +41,8 @@ def test_a_seats_rolls_do_not_depend_on_any_choice():
             first, second = rolls(log.read())
         for one, other in zip(first, second, strict=True):
             shorter = min(len(one), len(other))
-            assert shorter > 5 and one[:shorter] == other[:shorter]
+            assert shorter > 5
+            assert one[:shorter] == other[:shorter]
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -50,7 +51,7 @@ def test_stored_logs_are_played_again_byte_for_byte(game, tmp_path):
     assert (tmp_path / "log").read_bytes() == (SAMPLES / f"{game}-v1.txt").read_bytes()
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", ["ireland", pytest.param("switchboard", marks=pytest.mark.slow)])
 def test_the_digest_depends_on_nothing_but_the_settings(game, interpreted):
     write_bot("mine.py", "import random; random.seed(1)\nreturn self.rng.choice(view.legal)")
     run = "run", game, "greedy", "random", "mine.py", "--games", 12, "--seed", 3, "--max-turns", 150
@@ -65,7 +66,8 @@ def test_random_is_uniform_over_the_legal_actions():
     state, player = game_of("switchboard").start(["ann", "bob"], seed=2), RandomPlayer()
     state.apply(state.legal[0])
     counts = Counter(player.pick(engine_state_of(state)) for _ in range(50_000))
-    assert set(counts) == {action.code for action in state.legal} and len(counts) > 10
+    assert set(counts) == {action.code for action in state.legal}
+    assert len(counts) > 10
     assert chisquare(list(counts.values())).pvalue > 0.01
 
 
@@ -106,7 +108,8 @@ def test_the_docs_are_enough_to_reproduce_a_game():
                 assert words == [decks[verb].pop(below(streams[0], len(decks[verb]))) for _ in words]
     assert not decks["draw"]
     page, luck = (ROOT / "docs" / "verifying.md").read_text(), SeededSource(seed)
-    assert f"`{seed}`" in page and f"`{' '.join(f'{luck.word(1):08x}' for _ in range(3))}`" in page
+    assert f"`{seed}`" in page
+    assert f"`{' '.join(f'{luck.word(1):08x}' for _ in range(3))}`" in page
     assert f"`{log.split(' towns ')[1].splitlines()[0]}`" in page
 
 

@@ -28,6 +28,7 @@ def play(rng, deals, chance, judge, forfeits=0.0, draws=0.0):
 @pytest.mark.parametrize(
     ("judge", "forfeits", "draws"), [(GOOD, 0, 0), (GOOD, 0.05, 0), (GOOD, 0, 0.2), (BAD, 0.05, 0.1)]
 )
+@pytest.mark.slow
 def test_intervals_cover_the_truth(judge, forfeits, draws):
     rng, truth, scores, ratings = random.Random(1), 0.56 * (1 - forfeits - draws) + draws / 2, 0, 0
     for _ in range(800):
@@ -41,6 +42,7 @@ def test_intervals_cover_the_truth(judge, forfeits, draws):
 
 @pytest.mark.parametrize("judge", [GOOD, BAD])
 @pytest.mark.parametrize("elo", [0, 60])
+@pytest.mark.slow
 def test_the_sequential_test_keeps_its_error_rates(judge, elo):
     rng, errors = random.Random(2), 0
     for _ in range(200):

@@ -41,4 +41,5 @@ def test_an_anchored_interval_is_that_of_the_difference():
 
 def test_ratings_on_a_ring_are_near_the_truth_and_their_intervals_cover():
     covered, error = rings.simulate(30, 6, rounds=20, trials=4, form=60)
-    assert 0.92 <= covered < 1 and error < 30
+    assert 0.92 <= covered < 1
+    assert error < 30

@@ -39,7 +39,8 @@ def test_reference_elo(counts, elo, margin):
 
 def test_six_straight_wins_decide_nothing():
     test = SequentialTest(0, 10, 0.05, 0.05)
-    assert [test.add(1.0) for _ in range(6)] == [None] * 6 and 0 < test.llr < 0.2
+    assert [test.add(1.0) for _ in range(6)] == [None] * 6
+    assert 0 < test.llr < 0.2
     assert (round(test.lower, 4), round(test.upper, 4)) == (-2.9444, 2.9444)
 
 
@@ -82,6 +83,7 @@ def test_ratings_recover_known_strengths_and_agree_with_choix(seats, rounds):
 
 @pytest.mark.parametrize("paired", [True, False])
 @pytest.mark.parametrize(("elos", "rounds"), [([0, 0], 50), ([150, -150], 200), ([60, -20, -20, -20], 100)])
+@pytest.mark.slow
 def test_score_intervals_cover_the_truth(paired, elos, rounds):
     rng, seats, covered = random.Random(2), len(elos), 0
     for _ in range(1000):
@@ -120,7 +122,10 @@ def test_the_sequential_test_keeps_its_error_rates(seats, elo, wrong):
 def test_nothing_is_infinite_or_of_no_width(deals, points):
     scores = {0.0: 0, 1.0: 0} | {points[0] / 2: deals}
     for value, low, high in [score_interval(scores), elo_interval(scores), *fit_ratings(3, [((0, 1), points, deals)])]:
-        assert math.isfinite(low) and math.isfinite(high) and low <= value <= high and low < high
+        assert math.isfinite(low)
+        assert math.isfinite(high)
+        assert low <= value <= high
+        assert low < high
     assert math.isfinite(log_likelihood_ratio(scores, 0.5, 0.51))
 
 

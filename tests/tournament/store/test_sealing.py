@@ -37,16 +37,20 @@ def sample(in_scratch_folder):
 
 def test_the_vectors():
     page = (ROOT / "docs" / "verifying.md").read_text()
-    assert Seal.of(SECRET).commitment == COMMITMENT and COMMITMENT in page
+    assert Seal.of(SECRET).commitment == COMMITMENT
+    assert COMMITMENT in page
     for beacon, seed in VECTORS.items():
-        assert Seal.of(SECRET, beacon).seed(HASHES) == as_documented(HASHES, beacon) == seed and str(seed) in page
+        assert Seal.of(SECRET, beacon).seed(HASHES) == as_documented(HASHES, beacon) == seed
+        assert str(seed) in page
 
 
 def test_a_seal_is_private_new_and_never_replaced():
     commitment = cli("seal", "new").stdout.strip()
     text = Path("new").read_text()
-    assert os.stat("new").st_mode & 0o777 == 0o600 and commitment != make_seal("other")
-    assert "never replaces" in cli("seal", "new", status=2).stderr and Path("new").read_text() == text
+    assert os.stat("new").st_mode & 0o777 == 0o600
+    assert commitment != make_seal("other")
+    assert "never replaces" in cli("seal", "new", status=2).stderr
+    assert Path("new").read_text() == text
     assert play(sealed="new").setup.seal.commitment == commitment
     with pytest.raises(DicecourtError, match="also an input"):
         play(sealed="new", log="new")
@@ -123,12 +127,15 @@ def test_verify_holds_the_seed_to_the_published_commitment():
         return dicecourt.verify_log("log", results, commitment=commitment)
 
     sealed = play(sealed="seal", beacon="x", log="log", out="out")
-    assert verify(sealed).ok and verify("out").ok and "beacon 'x'" in verify(sealed).notes[0]
+    assert verify(sealed).ok
+    assert verify("out").ok
+    assert "beacon 'x'" in verify(sealed).notes[0]
     assert "proves nothing" in verify(sealed, None).notes[0]
     assert "sealed with" in cli("verify", "log", "out", "--commitment", "0" * 64, status=1).stdout
     assert "64 hexadecimal" in cli("verify", "log", "out", "--commitment", "", status=2).stderr
     chosen = play(seed=5, log="log")
-    assert verify(chosen, None).ok and verify(chosen).discrepancy.kind == "seal"
+    assert verify(chosen, None).ok
+    assert verify(chosen).discrepancy.kind == "seal"
     dressed_up = dataclasses.replace(chosen, setup=sealed.setup)
     assert verify(dressed_up).discrepancy.kind == verify(dressed_up, None).discrepancy.kind == "seal"
 

@@ -20,7 +20,11 @@ RUN = "run", "ireland", "greedy", "mine.py", "random", "--players", 2, "--games"
 
 @pytest.fixture
 def unbroken():
-    write_bot("mine.py", "time.sleep(helper.pause())\nreturn self.rng.choice(view.legal)", top="import helper")
+    write_bot(
+        "mine.py",
+        "PAUSE and time.sleep(PAUSE)\nreturn self.rng.choice(view.legal)",
+        top="import helper\nPAUSE = helper.pause()",
+    )
     Path("helper.py").write_text("import os\ndef pause(): return float(os.environ.get('PAUSE', 0))")
     return without_times(cli_json(*RUN, "--log", "unbroken")), Path("unbroken").read_bytes()
 
@@ -37,6 +41,7 @@ def resumed(*more):
     return without_times(cli_json(*RUN, "--out", "out", "--log", "log", *more)), Path("log").read_bytes()
 
 
+@pytest.mark.slow
 def test_after_kills_at_random_moments(unbroken, monkeypatch):
     rng = random.Random(1)
     with monkeypatch.context() as slowly:
@@ -54,7 +59,9 @@ def test_after_kills_at_random_moments(unbroken, monkeypatch):
     assert without_times(cli_json("report", "out")) == unbroken[0]
 
 
-@pytest.mark.parametrize("room", [5_000, 60_000, 400_000])
+@pytest.mark.parametrize(
+    "room", [pytest.param(5_000, marks=pytest.mark.slow), 60_000, pytest.param(400_000, marks=pytest.mark.slow)]
+)
 def test_after_a_full_disk(unbroken, room):
     def fill_up():
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
@@ -152,6 +159,7 @@ def dask(tmp_path):
         process.wait()
 
 
+@pytest.mark.slow
 def test_on_a_cluster_that_loses_a_worker(unbroken, dask, monkeypatch):
     monkeypatch.setenv("PAUSE", "0.0005")
     dask("scheduler", "--port", "0")

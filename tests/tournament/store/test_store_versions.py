@@ -30,7 +30,8 @@ def test_a_version_opens_and_extends(version):
     assert load_results("out").digest == sample_run(games=20).digest
     assert sample_run(games=40, out="out", log="a").digest == sample_run(games=40, log="b").digest
     assert Path("a").read_bytes() == Path("b").read_bytes()
-    assert query("PRAGMA user_version") == (4,) and load_results("out").standings[0].mean_cpu_time > 0
+    assert query("PRAGMA user_version") == (4,)
+    assert load_results("out").standings[0].mean_cpu_time > 0
 
 
 def test_version_1_changes_only_on_resuming():

@@ -64,14 +64,17 @@ def test_a_copy_is_sent_whole_and_a_changed_file_is_not_sent(tmp_path):
     (root / "built/bot").chmod(0o755)
     entry = Entry("copy", command=(str(root / "built/bot"),), folder=root, bundle=Bundle(root, {}, True))
     (there,) = Package.of(Lineup(None, (entry,))).unpack(tmp_path / "worker").entries
-    assert there.folder == there.bundle.root and there.folder.is_relative_to(tmp_path / "worker")
-    assert there.command == (str(there.folder / "built/bot"),) and os.access(there.command[0], os.X_OK)
+    assert there.folder == there.bundle.root
+    assert there.folder.is_relative_to(tmp_path / "worker")
+    assert there.command == (str(there.folder / "built/bot"),)
+    assert os.access(there.command[0], os.X_OK)
     lone = Entry("lone", bundle=Bundle.in_place(root, [root / "built/bot"]))
     (root / "built/bot").write_text("another")
     with pytest.raises(EntryChanged):
         Package.of(Lineup(None, (lone,)))
 
 
+@pytest.mark.slow
 def test_a_helper_is_sent_and_data_that_is_not_is_named(cluster):
     Path("helper.py").write_text("")
     Path("mine.py").write_text("import helper" + BOT.format("pass"))
@@ -88,6 +91,7 @@ def test_prints_on_a_cluster_reach_the_feedback(cluster):
     assert Path("fb/mine/prints.txt").read_text() == "far away\n" * 4
 
 
+@pytest.mark.slow
 def test_a_killed_run_leaves_nothing_on_the_worker(cluster, tmp_path):
     address, folder, worker = cluster
     Path("mine.py").write_text(BOT.format(f"open({json.dumps(str(tmp_path / 'busy'))}, 'w'); time.sleep(500)"))
@@ -95,7 +99,8 @@ def test_a_killed_run_leaves_nothing_on_the_worker(cluster, tmp_path):
     try:
         wait_until(Path("busy").exists)
         playing = [child for child in worker.children(recursive=True) if "spawn_main" in str(child.cmdline())]
-        assert playing and list(folder.glob("*/*/dicecourt-*"))
+        assert playing
+        assert list(folder.glob("*/*/dicecourt-*"))
     finally:
         run.kill()
         run.wait()
@@ -106,6 +111,7 @@ def test_a_killed_run_leaves_nothing_on_the_worker(cluster, tmp_path):
 @pytest.mark.parametrize(
     ("answer", "message"), [("'0.1'", "has dicecourt 0.1: install"), ("__import__('absent')", "lacks dicecourt")]
 )
+@pytest.mark.slow
 def test_a_worker_without_this_version_is_named(cluster, monkeypatch, answer, message):
     import dicecourt
 
@@ -115,6 +121,7 @@ def test_a_worker_without_this_version_is_named(cluster, monkeypatch, answer, me
 
 
 @pytest.mark.parametrize("mode", [[], ["--sandbox"]])
+@pytest.mark.slow
 def test_folders_programs_and_named_files_play_as_they_do_here(cluster, mode, tmp_path):
     need("bwrap"), need("cc")
     for name, step in (("one", 1), ("two", 2)):
@@ -134,6 +141,7 @@ def test_folders_programs_and_named_files_play_as_they_do_here(cluster, mode, tm
     assert Path("here").read_text() == Path("there").read_text()
 
 
+@pytest.mark.slow
 def test_awkward_entries_play_the_same_games_at_all_four_levels(tmp_path, monkeypatch):
     need("bwrap"), need("make")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
@@ -151,6 +159,7 @@ def test_awkward_entries_play_the_same_games_at_all_four_levels(tmp_path, monkey
         assert here == play(entries, "--scheduler", address)
 
 
+@pytest.mark.slow
 def test_an_own_judge_is_sent_with_its_data(cluster):
     Path("lean.txt").write_text("0.5")
     Path("judge.py").write_text(

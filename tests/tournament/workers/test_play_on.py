@@ -19,10 +19,12 @@ def test_a_spoiler_cannot_rob_a_rival():
     robbed, kept = cli_json(*run, "--on-forfeit", "share"), cli_json(*run, "--log", "log")
     assert row_of(robbed, "victim")["score_high"] < row_of(robbed, "other")["score_low"]
     assert row_of(kept, "victim")["score_high"] > 0.5 > row_of(kept, "victim")["score_low"]
-    assert row_of(kept, "spoiler")["score"] == 0 and row_of(kept, "spoiler")["forfeits"] > 100
+    assert row_of(kept, "spoiler")["score"] == 0
+    assert row_of(kept, "spoiler")["forfeits"] > 100
     assert cli_json("check", "log")["seed_verified"] == 300
 
 
+@pytest.mark.slow
 def test_the_games_are_the_same_however_the_bots_fail():
     """Two of the four forfeit. When they kill their worker, the others must go on as if it had lived."""
     logs = []
@@ -35,7 +37,8 @@ def test_the_games_are_the_same_however_the_bots_fail():
         assert cli_json("check", "log")["seed_verified"] == 4
         logs.append(Path("log").read_text())
     assert logs[0] == logs[1] == logs[2]
-    assert "result: forfeit" in logs[0] and "result: greedy" in logs[0]
+    assert "result: forfeit" in logs[0]
+    assert "result: greedy" in logs[0]
 
 
 def test_it_ends_when_one_entrant_is_left_and_a_program_hears_of_each_forfeit():
@@ -51,7 +54,8 @@ def test_it_ends_when_one_entrant_is_left_and_a_program_hears_of_each_forfeit():
     results = cli_json(
         *TABLE, early, write_bot("late.py", LATE.format("1 / 0")), program, "--games", 3, "--jobs", 1, "--log", "log"
     )
-    assert row_of(results, "me")["score"] == 1 and row_of(results, "me")["draws"] == 0
+    assert row_of(results, "me")["score"] == 1
+    assert row_of(results, "me")["draws"] == 0
     assert re.findall(r"\w+ forfeit", Path("heard").read_text()) == ["early forfeit", "late forfeit"] * 3
     assert cli_json("check", "log")["legal"] == 3
 

@@ -38,7 +38,9 @@ CHEATS = {
 }
 
 
-@pytest.mark.parametrize("kind", CHEATS)
+@pytest.mark.parametrize(
+    "kind", [pytest.param(kind, marks=pytest.mark.slow) if "starves" in kind else kind for kind in CHEATS]
+)
 def test_a_cheat_cannot_harm_its_rival(kind):
     misdeed, victim, limits = CHEATS[kind]
     top = "import random, signal, textwrap, threading\nCACHE = []"
@@ -100,6 +102,7 @@ def test_an_isolated_bot_that_kills_its_worker_forfeits_and_the_run_goes_on():
     assert (row_of(results, "killer")["forfeits"], row_of(results, "greedy")["forfeits"]) == (2, 0)
 
 
+@pytest.mark.slow
 def test_the_slowdown_gate_charges_a_thread_to_its_own_bot():
     work = "sum(range(20_000))\nreturn view.legal[0]"
     write_bot("old.py", work)

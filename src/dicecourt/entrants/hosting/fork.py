@@ -1,9 +1,10 @@
 """A fork of this process, which can be spoken to as a `subprocess.Popen` can."""
 
-import multiprocessing
 import os
 import subprocess
 from collections.abc import Callable
+
+from dicecourt.support.forking import FORK_CONTEXT
 
 
 class Fork:
@@ -24,7 +25,7 @@ class Fork:
                 os.dup2(errors, 2)
             main()
 
-        self._process = multiprocessing.get_context("fork").Process(target=run)
+        self._process = FORK_CONTEXT.Process(target=run)
         try:
             self._process.start()
         finally:

@@ -16,7 +16,7 @@ _RUNAWAY = 4000  # Elo
 def adjusted_figures(
     tally: Tally, entrants: int, anchor: int | None, by_round: Mapping[int, list[int]]
 ) -> list[dict[str, float]]:
-    """Each entrant's `ADJUSTED_KEYS`. `by_round` has adjusted points, where a round's tables share a deal."""
+    """Return each entrant's `ADJUSTED_KEYS`. `by_round` has adjusted points, where a round's tables share a deal."""
     seats = tally.seats
     whole = unit(tally.seats)
     counts = [0] * entrants
@@ -45,7 +45,10 @@ def adjusted_figures(
 
 
 def _ratings(means: Deals, anchor: int | None, rounds: list[list[float]], within: Matrix) -> list[Estimate]:
-    """No rating fits less than no points. Only then are the tables' means clipped, since that biases them."""
+    """Fit ratings to the tables' adjusted means.
+
+    No rating fits less than no points. Only then are the means clipped, since that biases them.
+    """
     with contextlib.suppress(ArithmeticError, ValueError):
         ratings = fit_ratings(len(within), means, anchor, rounds, within)
         if all(abs(end) < _RUNAWAY for rating in ratings for end in rating):

@@ -57,7 +57,7 @@ class PlayedGames:
 
     @property
     def shares_deals(self) -> bool:
-        """Whether different tables played from one seed."""
+        """Say whether different tables played from one seed."""
         return len({(key[0], len(key) > 1) for key in self._deals}) < len(self._deals)
 
     def results(self, game: str, anchor: str | None) -> Results:
@@ -92,12 +92,17 @@ class PlayedGames:
         )
 
     def _standing(self, name: str, deals: list[tuple[float, float, int]], rating: Estimate) -> Standing:
-        """`deals` has its points in a deal, that deal's games, and how often."""
+        """Return a player's row. `deals` has its points in a deal, that deal's games, and how often."""
         games = self._scores[name].total()
         mean = score_interval(self._scores[name]).value
         variance = sum(count * (points - mean * size) ** 2 for points, size, count in deals) / games**2
         units = sum(count for _, _, count in deals)
-        flips = max(units, mean * (1 - mean) / variance) if variance > 1e-18 else math.inf if 0 < mean < 1 else units
+        if variance > 1e-18:
+            flips = max(units, mean * (1 - mean) / variance)
+        elif 0 < mean < 1:
+            flips = math.inf
+        else:
+            flips = units
         wins, draws, forfeits = (self._endings[name, ending] for ending in ("win", "draw", "forfeit"))
         reasons = {reason: self._endings[name, f"forfeit {reason}"] for reason in REASONS}
         if other := forfeits - sum(reasons.values()):

@@ -20,6 +20,6 @@ class SeatScores:
             self._points[label, rival, seat] += points[seat]
 
     def of(self, label: str, rival: str) -> list[tuple[float, int]]:
-        """For each seat, the points that `label` took there at the rival's tables, and the number of games."""
+        """Return, for each seat, the points that `label` took there at the rival's tables, and the number of games."""
         keys = [(label, rival, seat) for seat in range(self._seats)]
         return [(self._points[key] / point(self._seats), self._games[key]) for key in keys]

@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 
 
 SETUP_VERSIONS = 1, 2  # 2 is a league whose tables have their own deals, which an earlier release would misread
-Format = Literal["run", "league"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +35,7 @@ class RunSetup:
     """The fields are the keys of `setup` in the JSON. One that is added later needs a default."""
 
     version: int = 1
-    kind: Format
+    kind: Literal["run", "league"]
     labels: list[str]  # in the schedule's order
     seats: int
     games: int  # asked for, in all shards together
@@ -98,8 +97,7 @@ class Standing:
     adjusted_elo_low: float | None = None
     adjusted_elo_high: float | None = None
     rival_forfeits: int | None = None  # games whose point it shared because of one. Release 1.1 did not count them
-    # As `mean_time`, but hardly swayed by load. Release 1.1 lacked it, so rows that were equal then still are.
-    mean_cpu_time: float | None = field(default=None, compare=False)
+    mean_cpu_time: float | None = None  # as `mean_time`, but hardly swayed by load. Release 1.1 did not store it
 
 
 @dataclass(frozen=True)
@@ -155,7 +153,7 @@ class RunInfo(msgspec.Struct, frozen=True, omit_defaults=True):
 def code_hash_of(
     digests: Sequence[str], labels: Sequence[str], board_hash: str, game_files: Mapping[str, str], has_own_deals: bool
 ) -> str:
-    """What `--expect` checks: all that the words of a command name but do not spell out."""
+    """Return what `--expect` checks: a hash of all that the words of a command name but do not spell out."""
     parts: tuple[object, ...] = list(digests), list(labels), board_hash, sorted(game_files.values())
     if has_own_deals:
         parts += ("own deals",)
@@ -212,12 +210,13 @@ def summary_rows(standings: Sequence[Standing], entrant: str = "bot") -> list[li
         score = f"{row.score:.3f}", f"{row.score_low:.3f} to {row.score_high:.3f}"
         elo = f"{row.elo:+.0f}", f"{row.elo_low:+.0f} to {row.elo_high:+.0f}"
         rows.append([str(place), row.name, *counts, *score, *elo, *adjusted_cells(row)])
-    rows[0] += ADJUSTED_HEADERS if standings and adjusted_cells(standings[0]) else ()
+    if standings and adjusted_cells(standings[0]):
+        rows[0] += ADJUSTED_HEADERS
     return rows
 
 
 def adjusted_cells(row: "Standing | Comparison") -> list[str]:
-    """Under `ADJUSTED_HEADERS`, or none."""
+    """Return the row's cells under `ADJUSTED_HEADERS`, or none if luck was not measured."""
     if row.adjusted_score is None:
         return []
     score = f"{row.adjusted_score:.3f}", f"{row.adjusted_low:.3f} to {row.adjusted_high:.3f}"
@@ -251,7 +250,7 @@ class Totals:
 
     @classmethod
     def for_schedule(cls, schedule: Schedule, anchor: str | None = None) -> "Totals":
-        """With intervals that allow for the deals that its tables share."""
+        """Return empty totals whose intervals will allow for the deals that the schedule's tables share."""
         totals = cls(schedule.seats, anchor)
         totals._shared = schedule if schedule.shares_deals else None
         return totals
@@ -324,35 +323,43 @@ def find_anchor(anchor: str | None, labels: Sequence[str]) -> int | None:
 
 
 def ranked(rows: Iterable[Standing], references: Collection[str] = ()) -> list[Standing]:
-    """Best first. Ratings tie if they differ only by the fit's own error, and the scores are equal too."""
+    """Return the rows with their ranks, best first."""
     found: list[Standing] = []
     placed: list[Standing] = []
     for row in sorted(rows, key=lambda row: (not row.games, -row.elo, -row.score)):
-        rank: int | None = len(placed) + 1
-        last = placed[-1] if placed else None
-        if last and abs(last.elo - row.elo) < 1e-4 and math.isclose(last.score, row.score):
-            rank = last.rank if bool(last.games) == bool(row.games) else rank
-        found.append(replace(row, rank=None if row.name in references else rank))
-        placed += found[-1:] * (row.name not in references)
+        if row.name in references:
+            found.append(replace(row, rank=None))
+            continue
+        rank = placed[-1].rank if placed and _are_tied(placed[-1], row) else len(placed) + 1
+        placed.append(replace(row, rank=rank))
+        found.append(placed[-1])
     return found
 
 
+def _are_tied(one: Standing, other: Standing) -> bool:
+    """Say whether the ratings differ only by the fit's own error, and the scores are equal too."""
+    have_both_played_or_neither = bool(one.games) == bool(other.games)
+    return have_both_played_or_neither and abs(one.elo - other.elo) < 1e-4 and math.isclose(one.score, other.score)
+
+
 def places(standings: Sequence[Standing]) -> list[int | str]:
-    """Each row's rank as it is shown, with `=` after one that is shared."""
+    """Return each row's rank as it is shown, with `=` after one that is shared."""
     ranks = [None if row.rank is None else row.rank or place for place, row in enumerate(standings, 1)]
     holders = Counter(ranks)
-    return ["ref" if rank is None else f"{rank}=" if holders[rank] > 1 else rank for rank in ranks]
+    shown: dict[int | None, int | str] = {rank: f"{rank}=" if holders[rank] > 1 else rank for rank in ranks if rank}
+    return [shown.get(rank, "ref") for rank in ranks]
 
 
 def place_text(row: Standing, standings: Sequence[Standing]) -> str:
     if row.rank is None:
         return "a reference bot, with no place"
     ranks = [each.rank for each in standings if each.rank is not None]
-    return f"{'tied in ' * (ranks.count(row.rank) > 1)}place {row.rank} of {len(ranks)}"
+    place = f"place {row.rank} of {len(ranks)}"
+    return f"tied in {place}" if ranks.count(row.rank) > 1 else place
 
 
 def with_references(results: Results, labels: Collection[str]) -> Results:
-    """The same results, in which these entrants take no place either."""
+    """Return the same results, in which these entrants take no place either."""
     references = [row.name for row in results.standings if row.rank is None or row.name in labels]
     setup = results.setup and replace(results.setup, references=sorted(references, key=results.setup.labels.index))
     return replace(results, standings=ranked(results.standings, references), setup=setup)

@@ -26,20 +26,20 @@ def forfeit_by(seat: int, reason: str) -> int:
 
 
 def played_on(winner: int, forfeits: Mapping[int, str]) -> int:
-    """`winner` is the seat that won on the board, or NOBODY."""
+    """Return the ending of a game that went on after these forfeits. `winner` won on the board, or is NOBODY."""
     reasons = sum([(1 + REASONS.index(reason)) << 2 * seat for seat, reason in forfeits.items()])
     return _PLAYED_ON | reasons << 4 | win_by(winner)
 
 
 def ending_of(is_over: bool, winner: int, forfeits: Mapping[int, str]) -> int:
-    """`is_over` and `winner` are as on the board, whoever has forfeited."""
+    """Return the code of a game's ending. `is_over` and `winner` are as on the board, whoever has forfeited."""
     if not forfeits:
         return win_by(winner)
     return played_on(winner, forfeits) if is_over or len(forfeits) > 1 else forfeit_by(*next(iter(forfeits.items())))
 
 
 def winner_in(ending: int) -> int:
-    """The seat that takes the whole point by winning, or NOBODY."""
+    """Return the seat that takes the whole point by winning, or NOBODY."""
     if ending < _PLAYED_ON:
         return ending - 1 if ending < 256 else NOBODY
     winner = ending % 16 - 1
@@ -47,7 +47,7 @@ def winner_in(ending: int) -> int:
 
 
 def forfeits_in(ending: int) -> dict[int, str]:
-    """The reason of each seat that forfeited."""
+    """Return the reason of each seat that forfeited."""
     if ending < _PLAYED_ON:
         return {ending % 256: REASONS[ending // 256 - 1]} if ending >= 256 else {}
     return {seat: REASONS[index - 1] for seat in range(MAX_SEATS) if (index := ending >> 4 + 2 * seat & 3)}
@@ -58,17 +58,18 @@ def is_draw(ending: int, seats: int) -> bool:
 
 
 def point(seats: int) -> int:
-    """One point, in units that every way of sharing it leaves whole."""
+    """Return one point, in units that every way of sharing it leaves whole."""
     return math.lcm(*range(1, seats + 1))
 
 
 @lru_cache(4096)
 def shares(ending: int, seats: int) -> tuple[int, ...]:
-    """Each seat's part of the `point`. With no winner, those who did not forfeit share it."""
+    """Return each seat's part of the `point`. With no winner, those who did not forfeit share it."""
     winner = winner_in(ending)
     forfeits = forfeits_in(ending)
     takers = [winner] if winner != NOBODY else [seat for seat in range(seats) if seat not in forfeits]
-    return tuple(point(seats) // len(takers) * (seat in takers) for seat in range(seats))
+    share = point(seats) // len(takers)
+    return tuple(share if seat in takers else 0 for seat in range(seats))
 
 
 def scores(ending: int, seats: int) -> tuple[float, ...]:
@@ -84,7 +85,7 @@ class Incident(NamedTuple):
 
     @property
     def kind(self) -> tuple[object, ...]:
-        """Incidents of one kind are shown once: an exception's kind is its type and place, not its message."""
+        """Return what incidents that are shown only once have in common: for an exception, its type and place."""
         if self.trace and self.reason != "timeout":
             places = [line for line in self.trace.splitlines() if line.startswith("  File ")]
             return self.entrant, self.detail.partition(":")[0], *places[-1:]

@@ -21,7 +21,7 @@ def commitment_to(secret: str) -> str:
 
 
 def read_commitment(text: str) -> str:
-    """A part of one is refused: a short prefix could be matched by many secrets."""
+    """Return a whole commitment. A part of one is refused, since many secrets could match a short prefix."""
     if not HEX_256.fullmatch(commitment := text.strip().lower()):
         raise DicecourtError(f"--commitment takes the 64 hexadecimal digits that seal printed, not {quoted(text)}")
     return commitment
@@ -46,7 +46,7 @@ class Seal:
 
 
 def seal_fault(seal: Seal | None, seed: int, entry_hashes: Sequence[str], commitment: str | None = None) -> str:
-    """Why this seed does not come from this seal, or the seal from the published commitment. Empty if they do."""
+    """Say why this seed does not come from this seal, or the seal from the commitment. Return "" if they do."""
     published = None if commitment is None else read_commitment(commitment)
     if seal is None:
         return "the run was not sealed, so its seed does not come from the commitment" if published else ""
@@ -98,7 +98,7 @@ def read_seal(file: str | Path, beacon: str = "") -> Seal:
 
 
 def check_apart(file: str | Path, entry_paths: Iterable[str | Path]) -> None:
-    """Even a sandbox shows an entry its own files."""
+    """Refuse a seal that lies inside an entry, since even a sandbox shows an entry its own files."""
     for path in entry_paths:
         if Path(os.path.realpath(file)).is_relative_to(os.path.realpath(path)):
             raise DicecourtError(f"{file}: is among an entry's files ({path}), which could read it; move it elsewhere")

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 
 def given_or_random(seed: int | None) -> int:
-    """A random one is too long for a bot to find by trying seeds against the dice that it has seen."""
+    """Return the seed, or a random one that is too long for a bot to find from the dice that it has seen."""
     return int.from_bytes(os.urandom(16)) if seed is None else seed
 
 
@@ -20,7 +20,7 @@ def game_seed(run_seed: int, index: int) -> int:
 
 
 def bot_seeds(run_seed: int, index: int, seats: int) -> list[int]:
-    """48 bits each, which JSON carries exactly in any language."""
+    """Return each seat's seed. They have 48 bits, which JSON carries exactly in any language."""
     joined = int.from_bytes(_hashed("bots", run_seed, index, 6 * seats), "little")
     return [joined >> at & 0xFFFFFFFFFFFF for at in range(0, 48 * seats, 48)]
 
@@ -35,10 +35,10 @@ def league_round_seed(run_seed: int, round_number: int) -> int:
 
 @lru_cache(1)  # a game's dice and its bots' seeds both come from it
 def league_table_seed(run_seed: int, round_number: int, entrants: str) -> int:
-    """Stands in for the run's seed at one table in one round."""
+    """Return the seed that stands in for the run's at one table in one round."""
     return int.from_bytes(_hashed(f"league-table/{entrants}", run_seed, round_number, 16), "little")
 
 
 def ring_place(run_seed: int, round_number: int, label: str) -> int:
-    """A round's ring is in the order of these."""
+    """Return the number by which an entrant is sorted into a round's ring."""
     return int.from_bytes(_hashed(f"league-ring/{label}", run_seed, round_number, 16), "little")

@@ -17,7 +17,7 @@ _MAX_IN_ALL_PAIRS = 500
 
 
 def needs_ring(entrants: int, seats: int) -> bool:
-    """Has a league of this size too many tables to play them all?"""
+    """Say whether a league of this size has too many tables to play them all."""
     return entrants > _MAX_IN_ALL_PAIRS if seats == 2 else math.comb(entrants, seats) * seats > MAX_GAMES_A_ROUND
 
 
@@ -39,14 +39,14 @@ class Schedule(msgspec.Struct, frozen=True, dict=True):
 
     @property
     def shares_deals(self) -> bool:
-        """Whether several tables play from one game seed."""
+        """Say whether several tables play from one game seed."""
         return False
 
     def lane_of(self, deal: int, rotation: int) -> Lane:
         return rotation, deal % self.table_count if self.shares_deals else 0
 
     def deals_for(self, games: int) -> int:
-        """Whole rounds, or whole deals where the tables are drawn."""
+        """Return how many deals hold so many games: whole rounds, or whole deals where the tables are drawn."""
         unit = 1 if self.is_drawn else self.table_count
         return -(-games // (unit * self.seats)) * unit
 
@@ -56,11 +56,11 @@ class Schedule(msgspec.Struct, frozen=True, dict=True):
         return list(itertools.islice(itertools.combinations(range(self.entrants), self.seats), self.table_count))
 
     def members(self, deal: int) -> Table:
-        """Those at a deal's table, in order."""
+        """Return those at a deal's table, in order."""
         return self._tables[deal % self.table_count]
 
     def seating(self, deal: int) -> Table:
-        """The seats of a deal's first game. Each round takes the next order of neighbours."""
+        """Return the seats of a deal's first game. Each round takes the next order of neighbours."""
         round_number = deal // self.table_count
         first, *others = self.members(deal)
         order = [first]
@@ -75,7 +75,7 @@ class Schedule(msgspec.Struct, frozen=True, dict=True):
         return map(self.seating, deals)
 
     def _drawn_tables(self) -> Iterator[Table]:
-        """Each seat goes to one who has played least and, among those, has met this table's others least."""
+        """Yield tables whose every seat goes to one who has played least, and then has met the others least."""
         random_source = SeededSource(seeds.draw_seed(self.seed))
         met: list[dict[int, int]] = [{} for _ in range(self.entrants)]
         waiting: list[int] = []
@@ -163,7 +163,7 @@ class LeagueSchedule(Schedule, frozen=True):
 
     @cached_property
     def _names(self) -> tuple[str, ...]:
-        """What stands for each entrant in a table's seed."""
+        """Return what stands for each entrant in a table's seed."""
         return tuple(map("=".join, zip(self.labels, self.hashes, strict=True))) if self.hashes else self.labels
 
     def _table_seed(self, deal: int) -> int:

@@ -49,7 +49,7 @@ class Tally:
 
     @classmethod
     def of_one(cls, game: int, table: Table, packed: bytes) -> "Tally":
-        """A game by itself, standing in for a deal."""
+        """Return the tally of a game by itself, which stands in for a deal."""
         tally = cls(len(table))
         ending, turns, tally.decisions = OUTCOME.unpack(packed)
         tally._count_deal(table, [ending], 1)
@@ -99,19 +99,19 @@ _STEPS = 1 << 20
 
 
 def unit(seats: int) -> int:
-    """One adjusted point."""
+    """Return one adjusted point, in the units of a tally."""
     return outcomes.point(seats) * _STEPS
 
 
 def whole_luck(luck: Sequence[float]) -> list[int]:
-    """A game's luck by seat, made to add up to nothing, so that the game is still worth one point."""
+    """Return a game's luck by seat, made to add up to nothing, so that the game is still worth one point."""
     mean = sum(luck) / len(luck)
     others = [round((each - mean) * unit(len(luck))) for each in luck[1:]]
     return [-sum(others), *others]
 
 
 def adjusted_deals(seatings: Iterable[Table], packed: bytes, luck: Sequence[int]) -> Iterator[dict[int, int]]:
-    """Each deal's adjusted points by entrant, in the entrants' order. `luck` has each seat of each game."""
+    """Yield each deal's adjusted points by entrant, in the entrants' order. `luck` has each seat of each game."""
     played = outcomes.OUTCOME.iter_unpack(packed)
     lucks = iter(luck)
     for seating in seatings:
@@ -121,9 +121,6 @@ def adjusted_deals(seatings: Iterable[Table], packed: bytes, luck: Sequence[int]
             for entrant, share in zip(rotated(seating, rotation), shares, strict=True):
                 points[entrant] += share * _STEPS - next(lucks)
         yield points
-
-
-MAX_PRINTED = 64 * 1024  # bytes for each bot. One more is kept, to show that there was more
 
 
 class Batch(msgspec.Struct):

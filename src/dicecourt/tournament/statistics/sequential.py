@@ -50,14 +50,16 @@ class SequentialTest:
         self.llr = 0.0
 
     def add_adjusted(self, score: float) -> bool | None:
-        """Like `add`, for a luck-adjusted score. It is rounded, so that the cost of a step stays bounded."""
+        """Do as `add` does for a luck-adjusted score, which is rounded so that the cost of a step stays bounded."""
         return self.add(round(score * _GRID) / _GRID)
 
     def add(self, score: float) -> bool | None:
         """Take one more deal. True accepts elo1, False accepts elo0, and None asks for more."""
         self.deals[score] += 1
         self.llr = log_likelihood_ratio(self.deals, *self.scores)
-        return True if self.llr >= self.upper else False if self.llr <= self.lower else None
+        if self.llr >= self.upper:
+            return True
+        return False if self.llr <= self.lower else None
 
 
 class SlowdownTest:
@@ -67,14 +69,14 @@ class SlowdownTest:
     """
 
     def __init__(self, limit: float) -> None:
-        """`limit` is in percent."""
+        """Start a test of whether the new bot is more than `limit` percent slower."""
         self._limit = math.log1p(limit / 100)
         self._deals: list[tuple[float, float, float, float]] = []
         self._totals = [0.0] * 4
 
     @property
     def times(self) -> tuple[float, float] | None:
-        """The new and the old bot's seconds per decision, once both are known."""
+        """Return the new and the old bot's seconds per decision, once both are known."""
         totals = self._totals
         return (totals[0] / totals[1], totals[2] / totals[3]) if all(totals) else None
 

@@ -6,18 +6,19 @@ import json
 import re
 import sqlite3
 import zlib
-from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import msgspec
 
 from dicecourt.referee.transcripts.writing import games_in_log
 from dicecourt.support.errors import DicecourtError
-from dicecourt.tournament.results.standings import LeagueCall, Ruling
+from dicecourt.tournament.results.standings import LeagueCall, LeagueResults, Ruling, Totals
 from dicecourt.tournament.schedule.outcomes import OUTCOME, Incident, Thinking, add_thinking, forfeits_in
+from dicecourt.tournament.schedule.prints import PrintCap
 from dicecourt.tournament.schedule.tables import Table
-from dicecourt.tournament.schedule.tally import MAX_PRINTED, Batch, Tally
+from dicecourt.tournament.schedule.tally import Batch, Tally
 from dicecourt.tournament.store.database import LEAGUE_ID, Damage, Store, checksum_of, decode
 from dicecourt.tournament.store.manifest import Manifest
 
@@ -110,7 +111,15 @@ class LeagueStore(Store):
         self.is_league = True
         self.calls[number - 1 : number] = [call]
 
+    def results_of(self, call: Call, totals: Totals, played: int) -> LeagueResults:
+        manifest = call.manifest
+        results = totals.results(manifest.public_info, manifest.engine, replace(manifest.setup, kind="league"))
+        results = replace(results, rulings=[each.ruling for each in self.calls if each.ruling])
+        return LeagueResults(**vars(results), played=played)
+
     def rounds_of(self, key: str) -> set[int]:
+        if not self.is_league:  # its first call makes the tables
+            return set()
         return {row[0] for row in self._database.execute("SELECT round FROM deals WHERE key = ?", [key])}
 
     def add(self, deal: StoredDeal, log: bytes) -> None:
@@ -147,10 +156,10 @@ class Tables:
         self.rounds = len(manifest.deals) // self._count
         self._entries = [(label, manifest.code.digests[label]) for label in manifest.run_info.labels]
         self._keys: dict[Table, str] = {}
-        self._printed: Counter[int] = Counter()
+        self._print_cap = PrintCap()
 
     def _place_of(self, deal: int) -> tuple[str, int]:
-        """The key and the round under which a deal is stored."""
+        """Return the key and the round under which a deal is stored."""
         members = self.schedule.members(deal)
         if members not in self._keys:
             entries = json.dumps([self._entries[member] for member in members])
@@ -162,10 +171,10 @@ class Tables:
         return round_number in self.store.rounds_of(key)
 
     def lacking(self, max_live: int) -> list[range]:
-        """The deals still to play, as stretches of one table's rounds.
+        """Return the deals still to play, as stretches of one table's rounds.
 
-        A worker keeps only `max_live` bots running. So the tables come in blocks, in which all but the last member
-        stay among that many, and each bot is started a few times and not for every table.
+        A worker keeps only `max_live` bots running. So the tables come in blocks, in which all but the last member stay
+        among that many, and each bot is started a few times and not for every table.
         """
         count = self._count
         if self.schedule.is_ring:  # its tables come in the order of their neighbours already
@@ -189,7 +198,7 @@ class Tables:
         return stretches
 
     def forfeited_by(self, label: str) -> dict[GameKey, int]:
-        """The stored games in which this entrant forfeited, each with its number from 0."""
+        """Return the stored games in which this entrant forfeited, each with its number from 0."""
         seats = self.schedule.seats
         games = {}
         for deal in range(self.rounds * self._count):
@@ -229,9 +238,8 @@ class Tables:
         assert len(games) == len(batch.deals) * seats
         notes = DealNotes(batch.seconds, {members.index(entrant): each for entrant, each in batch.thinking.items()})
         for place, entrant in enumerate(members):
-            if printed := batch.prints.get(entrant, b"")[: MAX_PRINTED + 1 - self._printed[entrant]]:
+            if printed := self._print_cap.take(entrant, batch.prints.get(entrant, b"")):
                 notes.prints[place] = printed
-                self._printed[entrant] += len(printed)
         for at, deal in enumerate(batch.deals):
             notes.incidents = [
                 incident._replace(game=(incident.game - 1) % seats, entrant=members.index(incident.entrant))
@@ -245,7 +253,7 @@ class Tables:
             notes = DealNotes()
 
     def batches(self) -> Iterator[Batch]:
-        """Every deal of the call in order, with no logs."""
+        """Yield every deal of the call in order, with no logs."""
         seats = self.schedule.seats
         count = self._count
         for start in range(0, self.rounds * count, _DEALS_A_BATCH):
@@ -267,7 +275,7 @@ class Tables:
             yield batch
 
     def log_of(self, deals: range) -> bytes:
-        """With the games numbered for this call's field."""
+        """Return the log of these deals, with the games numbered for this call's field."""
         numbers = itertools.count(deals.start * self.schedule.seats + 1)
         log = b"".join(self.store.log(*self._place_of(deal)) for deal in deals)
         return _NUMBER.sub(lambda _: b"number: %d" % next(numbers), log)

@@ -38,7 +38,7 @@ LEVELS = "--sandbox", "--isolate"
 
 
 def identity_of(settings: Settings, game: Game, labels: Sequence[str], judge: str) -> Identity:
-    """The settings must have their seed and their players."""
+    """Return what makes a run the run that it is. The settings must have their seed and their players."""
     identity = {each.stored_as: getattr(settings, name) for name, each in SETTINGS.items() if each.stored_as}
     identity |= {
         _GAME: game.name,
@@ -115,7 +115,7 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
     has_own_deals: bool = False  # it is a league that gives each table its own
 
     def __post_init__(self) -> None:
-        """A key that is missing must not pass for one that agrees. The store reports these errors as damage."""
+        """Refuse a missing key, which must not pass for one that agrees. The store reports this as damage."""
         identity = self.identity
         schedule = self.schedule
         run_info = self.run_info
@@ -140,7 +140,7 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
 
     @cached_property
     def setup(self) -> RunSetup:
-        """The `setup` of the results of all the shards together."""
+        """Return the `setup` of the results of all the shards together."""
         identity = _DEFAULTS | self.identity
         schedule = self.schedule
         values = {name: identity[each.stored_as] for name, each in SETTINGS.items() if each.stored_as}
@@ -170,7 +170,7 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
 
     @cached_property
     def asked(self) -> Request:
-        """The request of the last command that played the run."""
+        """Return the request of the last command that played the run."""
         if self.request:
             return self.request
         command = Command.read(self.run_info.command)
@@ -188,7 +188,10 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
 
     @cached_property
     def public_info(self) -> RunInfo:
-        """What the results say of the run. An earlier release's command gains what it needs to mean the same today."""
+        """Return what the results say of the run.
+
+        An earlier release's command gains what it needs to mean the same today.
+        """
         run_info = self.run_info
         command = Command.read(run_info.command)
         setup = self.setup
@@ -208,11 +211,11 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
 
     @property
     def deals(self) -> range:
-        """This shard's."""
+        """Return this shard's deals."""
         return range(self.games // self.schedule.seats)[self.shard[0] - 1 :: self.shard[1]]
 
     def differences(self, other: "Manifest", ignoring: Collection[str] = (), any_field: bool = False) -> list[str]:
-        """The ways in which the other is another run. Its shard and its number of games do not count.
+        """Return the ways in which the other is another run. Its shard and its number of games do not count.
 
         Nor do the keys of the identity in `ignoring` or, with `any_field`, who the entrants are.
         """
@@ -229,7 +232,10 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
         return found + [_edited(label) for label, old in self.sources.items() if other.sources.get(label, old) != old]
 
     def differences_in_settings(self, identity: Identity, ignoring: Collection[str]) -> list[str]:
-        """A bot plays the same games wherever it runs, so the other may confine the bots more, though never less."""
+        """Return the settings in which the other differs.
+
+        A bot plays the same games wherever it runs, so the other may confine the bots more, though never less.
+        """
         ours = _DEFAULTS | self.identity
         theirs = _DEFAULTS | identity
         ignored = {*ignoring, *[level for level in LEVELS if theirs[level]]}
@@ -244,7 +250,7 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
         ]
 
     def with_judges_of(self, *manifests: "Manifest") -> "Manifest":
-        """This run, as having had its luck measured by the judges of those. Several are joined by `+`."""
+        """Return this run as having had its luck measured by the judges of those. Several are joined by `+`."""
         judges = {judge for each in manifests for judge in (each.setup.judge or "").split("+") if judge}
         return (
             msgspec.structs.replace(self, identity=self.identity | {_JUDGE: "+".join(sorted(judges))})
@@ -253,7 +259,7 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
         )
 
     def _load_times(self) -> set[float | None]:
-        """What its `--load-time` may have been. Release 1.1 also stored 60 for a default that a move time raised."""
+        """Return what `--load-time` may have been. Release 1.1 also stored 60 for a default that a move time raised."""
         stored = self.identity.get("--load-time")
         is_ambiguous = not self.release and stored == DEFAULT_LOAD_SECONDS
         return {stored, max(DEFAULT_LOAD_SECONDS, self.identity["--move-time"])} if is_ambiguous else {stored}

@@ -13,7 +13,8 @@ import msgspec
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.files import STORE_FILE
 from dicecourt.tournament.schedule.outcomes import OUTCOME, Incident, Thinking
-from dicecourt.tournament.schedule.tally import MAX_PRINTED, Batch, Tally
+from dicecourt.tournament.schedule.prints import PrintCap
+from dicecourt.tournament.schedule.tally import Batch, Tally
 from dicecourt.tournament.store.database import Damage, Statement, Store, cause_of, checksum_of, decode
 from dicecourt.tournament.store.manifest import UNCHECKED_IN_VERSION_1, Manifest
 
@@ -98,7 +99,10 @@ def create_tables(database: sqlite3.Connection) -> None:
 
 
 def upgrade_tables(database: sqlite3.Connection) -> None:
-    """From version 1, within the caller's transaction. Columns are only added, so a report under way is not upset."""
+    """Bring the tables up from version 1, within the caller's transaction.
+
+    Columns are only added, so a report under way is not upset.
+    """
     for table, column in (("manifest", "checksum"), ("batches", "log_checksum"), ("batches", "row_checksum")):
         database.execute(f"ALTER TABLE {table} ADD COLUMN {column} INTEGER NOT NULL DEFAULT 0")
     database.execute(_EXTENT)
@@ -116,7 +120,7 @@ class RunStore(Store):
     def _read_heading(self) -> None:
         execute = self._database.execute
         version = self._version
-        self._printed: dict[int, int] = {}  # bytes, by entrant
+        self._print_cap = PrintCap()
         self._deals = 0
         execute("PRAGMA cache_size = -256")  # rows are written and read once, in order
         if self.is_league:
@@ -163,7 +167,8 @@ class RunStore(Store):
                 (upgrade_tables if self._version else create_tables)(self._database)
             self._database.execute(f"PRAGMA user_version = {STORE_VERSION}")
             self._database.execute(PRINTS)
-            self._printed = dict(self._database.execute("SELECT entrant, sum(length(data)) FROM prints GROUP BY 1"))
+            printed = self._database.execute("SELECT entrant, sum(length(data)) FROM prints GROUP BY 1")
+            self._print_cap = PrintCap(dict(printed))
             self._database.execute("DELETE FROM manifest")
             self._database.execute("INSERT INTO manifest VALUES (?, ?)", [text, checksum_of(text)])
             self._database.execute("DELETE FROM extent")
@@ -174,7 +179,7 @@ class RunStore(Store):
             notice(f"{self.folder} is now stored in format {STORE_VERSION}. {UNCHECKED_IN_VERSION_1}")
 
     def count_deals(self, log_form: str = "") -> int:
-        """Those stored or, with a form, those up to the first that lacks such a log."""
+        """Count the deals that are stored or, given a form, those up to the first that lacks such a log."""
         query = "SELECT min(position) FROM batches WHERE log_form != ?"
         lacking = self._database.execute(query, [log_form]).fetchone()[0] if log_form else None
         return self._deals if lacking is None else self._row_at(lacking).position
@@ -187,8 +192,7 @@ class RunStore(Store):
         insert = f"REPLACE INTO batches ({row_columns(STORE_VERSION)}, log) VALUES ({'?, ' * len(row)}?)"
         statements: list[Statement] = [(insert, (*row, log))]
         for entrant, printed in batch.prints.items():
-            if data := printed[: max(0, MAX_PRINTED + 1 - self._printed.get(entrant, 0))]:
-                self._printed[entrant] = self._printed.get(entrant, 0) + len(data)
+            if data := self._print_cap.take(entrant, printed):
                 values = entrant, position, data, checksum_of(entrant, position, data)
                 statements.append(("REPLACE INTO prints VALUES (?, ?, ?, ?)", values))
         self._deals = position + row.deals
@@ -196,7 +200,7 @@ class RunStore(Store):
         self._write([*statements, extent], len(log))
 
     def batches(self, deals: int, with_logs: bool = False) -> Iterator[Batch]:
-        """The first so many deals."""
+        """Yield the batches of the first so many deals."""
         assert self.manifest is not None
         schedule = self.manifest.schedule
         all_deals = self.manifest.deals
@@ -208,7 +212,8 @@ class RunStore(Store):
             if not 0 < len(row.outcomes) == len(part) * schedule.seats * OUTCOME.size or len(part) != row.deals:
                 raise _altered(position)
             seconds, thinking, incidents, luck = row.read_notes()
-            if len(luck) != len(part) * schedule.seats**2 * bool(self.manifest.setup.judge):
+            luck_expected = len(part) * schedule.seats**2 if self.manifest.setup.judge else 0
+            if len(luck) != luck_expected:
                 raise _altered(position)
             tally = Tally.of(schedule.seats, part, itertools.islice(seatings, len(part)), row.outcomes, luck)
             yield Batch(
@@ -224,7 +229,7 @@ class RunStore(Store):
             position += len(part)
 
     def log_of(self, batch: Batch) -> bytes:
-        """Of one of `batches`, in whichever form it was stored."""
+        """Return the log of one of `batches`, in whichever form it was stored."""
         assert self.manifest is not None
         try:
             return self._log_of(self._row_at(self.manifest.deals.index(batch.deals.start)))
@@ -232,7 +237,7 @@ class RunStore(Store):
             raise DicecourtError(f"{self.folder}: {cause_of(error, self.folder / STORE_FILE)}") from None
 
     def prints(self, entrant: int) -> bytes | None:
-        """None if this store has never kept any."""
+        """Return what an entrant printed, or None if this store has never kept any prints."""
         if not self._database.execute("SELECT 1 FROM sqlite_master WHERE name = 'prints'").fetchone():
             return None
         rows = self._database.execute("SELECT * FROM prints WHERE entrant = ? ORDER BY position", [entrant]).fetchall()

@@ -26,7 +26,7 @@ from dicecourt.tournament.schedule.outcomes import OUTCOME, win_by
 from dicecourt.tournament.schedule.seals import Seal, seal_fault
 from dicecourt.tournament.schedule.tables import Table, rotated
 from dicecourt.tournament.schedule.tally import Batch, Tally
-from dicecourt.tournament.store.reading import StoredGame, StoredShards, open_stored
+from dicecourt.tournament.stored import StoredGame, StoredShards, open_stored
 from dicecourt.tournament.verify.bot import BotCheck, checking_bot
 from dicecourt.tournament.verify.logged_game import check_against_schedule, difference_in_rules, outcome_of
 from dicecourt.tournament.verify.luck import luck_in, why_not_recomputed

@@ -18,7 +18,10 @@ from dicecourt.tournament.schedule.tally import whole_luck
 
 
 def why_not_recomputed(setup: RunSetup, game: Game, meters: Meters) -> str:
-    """It is empty if these meters have the run's judge. An author's judge that is not the run's is an error."""
+    """Say why the run's luck cannot be measured again, or return "" if these meters have its judge.
+
+    An author's judge that is not the run's is an error.
+    """
     if not (setup.judge or meters.files):
         return "the results name no judge"
     if setup.judge and setup.judge.startswith(OWN) and not meters.files:
@@ -31,7 +34,7 @@ def why_not_recomputed(setup: RunSetup, game: Game, meters: Meters) -> str:
 
 
 def luck_in(games: list[Passage], rulebook: Rulebook, meters: Meters, jobs: int | None) -> Iterator[int]:
-    """Each seat's luck in each of these games, which have been found legal and seeded."""
+    """Yield each seat's luck in each of these games, which have been found legal and seeded."""
     for luck in map_in_order(partial(_luck_of, rulebook, meters), iter(games), jobs, "verification", ahead=8):
         yield from luck
 

@@ -7,27 +7,27 @@ import selectors
 import socket
 import sys
 import threading
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import TextIO
 
 from dicecourt.entrants.entries.entry import Entry
 from dicecourt.entrants.hosting.prints import CAUGHT_UP, HEADER
 from dicecourt.support.words import printable
-from dicecourt.tournament.schedule.tally import MAX_PRINTED
+from dicecourt.tournament.schedule.prints import MAX_PRINTED, PrintCap
 from dicecourt.tournament.workers.jobs import Job, Plan
 
 UNKNOWN = -1  # for an entry: written straight to the descriptors of a process that bots share
 
 
 def labelled(label: str, text: str) -> str:
-    """Every line starts with the label, so none can pass for ours, or for a command to a CI system."""
+    """Start every line with the label, so that none can pass for ours, or for a command to a CI system."""
     prefix = printable(label).replace("\n", " ")
     return "\n".join(f"[{prefix}] {line}" for line in printable(text).split("\n"))
 
 
 def with_later_lines_labelled(label: str, message: str) -> str:
-    """For a message of ours that goes on in a bot's words."""
+    """Label all but the first line of a message of ours that goes on in a bot's words."""
     first, _, rest = message.partition("\n")
     return f"{printable(first)}\n{labelled(label, rest)}" if rest else printable(first)
 
@@ -37,27 +37,25 @@ class UnclaimedPrints:
 
     def __init__(self) -> None:
         self._waiting: defaultdict[int, bytearray] = defaultdict(bytearray)  # by entry of the lineup
-        self._taken: Counter[int] = Counter()
+        self._cap = PrintCap()
 
     def take(self, entry: int, data: bytes) -> None:
-        if entry != UNKNOWN and (data := data[: MAX_PRINTED + 1 - self._taken[entry]]):
-            self._taken[entry] += len(data)
+        if entry != UNKNOWN and (data := self._cap.take(entry, data)):
             self._waiting[entry] += data
 
     def claim(self, plan: Plan, job: Job) -> dict[int, bytes]:
-        """By entrant, of those who sit at the job's tables."""
+        """Return and forget the prints of those who sit at the job's tables, by entrant."""
         seated = set().union(*job.seatings(plan.schedule)) if self._waiting else ()
         return {at: bytes(self._waiting.pop(plan.entrants[at])) for at in seated if plan.entrants[at] in self._waiting}
 
 
 class BotOutput:
     def __init__(self, entries: Sequence[Entry], stream: TextIO | None = None) -> None:
-        self._taken: Counter[int] = Counter()  # bytes, by entry of the lineup
+        self._cap = PrintCap()
         self._labels = {index: entry.label or entry.name or entry.source for index, entry in enumerate(entries)}
         self._stream = stream
         self._plan: Plan | None = None
         self._unfinished: dict[tuple[object, int], bytes] = {}  # the start of a line, by worker and entry
-        self._cut: set[int] = set()
         self._mid_line = False
 
     def use_labels(self, plan: Plan) -> None:
@@ -66,22 +64,22 @@ class BotOutput:
             self._labels.update(zip(plan.entrants, plan.labels, strict=True))
 
     def take(self, entry: int, data: bytes, worker: object = None) -> None:
-        if entry in self._cut:
+        data = self._cap.take(entry, data)
+        if not data:
             return
-        room = MAX_PRINTED - self._taken[entry]
-        self._taken[entry] += len(data[:room])
-        lines, ended, rest = (self._unfinished.pop((worker, entry), b"") + data[:room]).rpartition(b"\n")
+        is_cut = self._cap.has_cut(entry)
+        shown = data[:-1] if is_cut else data
+        lines, ended, rest = (self._unfinished.pop((worker, entry), b"") + shown).rpartition(b"\n")
         if ended:
             self._show(entry, lines)
         if rest:
             self._unfinished[worker, entry] = rest
-        if len(data) > room:
-            self._cut.add(entry)
+        if is_cut:
             self._show(entry, self._unfinished.pop((worker, entry), b""))
             self._show(entry, b"its output is cut after %d KiB" % (MAX_PRINTED // 1024))
 
     def show_at_once(self, entry: int, data: bytes) -> None:
-        """With no limit, and no wait for the end of a line, which may be a debugger's prompt."""
+        """Show a print with no limit, and with no wait for the end of its line, which may be a debugger's prompt."""
         *lines, rest = printable(data.decode(errors="backslashreplace")).split("\n")
         for piece in filter(None, [*[f"{line}\n" for line in lines], rest]):
             self._write(piece if self._mid_line else labelled(self._label(entry), "") + piece)
@@ -125,7 +123,7 @@ class Relay:
         self._sources.register(line, selectors.EVENT_READ)
         self._wake, self._waker = os.pipe()
         self._sources.register(self._wake, selectors.EVENT_READ)
-        self._taken: Counter[int] = Counter()
+        self._cap = PrintCap()
         self._waiting: queue.SimpleQueue[tuple[int, bytes] | None] = queue.SimpleQueue()
         self._threads = [threading.Thread(target=work, daemon=True) for work in (self._listen, self._hand_on)]
 
@@ -196,8 +194,7 @@ class Relay:
             os.close(pipe)
 
     def _take(self, entry: int, data: bytes) -> None:
-        if data := data[: MAX_PRINTED + 1 - self._taken[entry]]:
-            self._taken[entry] += len(data)
+        if data := self._cap.take(entry, data):
             self._waiting.put((entry, data))
 
     def _hand_on(self) -> None:

@@ -95,7 +95,7 @@ class Package:
             return root / os.path.normpath(self.working_folder / path).lstrip("/")
 
         def moved_word(word: str) -> str:
-            """A relative path needs no change, since the working folder moves too."""
+            """Return a word of a command as the worker needs it. A relative path stays, since the folder moves too."""
             path = Path(os.path.normpath(word))
             was_sent = path in self.files or path in self.folders or path in self.links
             return str(moved(path)) if was_sent else word
@@ -267,7 +267,10 @@ class Cluster:
         self._supplied_at[worker] = time.monotonic()
 
     def _refuse_unsent_data(self, plan: Plan, batch: Batch) -> None:
-        """A file that is here and not there is no fault of the bot's. A sandbox would hide it here too."""
+        """Stop the run if a bot failed for want of a file that is here and was not sent.
+
+        That is no fault of the bot's, unless a sandbox would hide the file here too.
+        """
         for incident in () if self._lineup.sandbox else batch.incidents:
             entry = self._lineup.entries[plan.entrants[incident.entrant]]
             missing = missing_file(f"{incident.detail}\n{incident.trace}")

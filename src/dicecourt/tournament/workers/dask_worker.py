@@ -41,7 +41,10 @@ class _Run:
         self._change = threading.Condition()
 
     def watch(self) -> None:
-        """The scheduler forgets a client's keys when its connection closes, however its process ended."""
+        """End the run's pool once its client has gone.
+
+        The scheduler forgets a client's keys when its connection closes, however its process ended.
+        """
         worker = self._dask_worker
         key = self._key
         with contextlib.suppress(Exception):  # a lost scheduler ends the run too
@@ -90,7 +93,7 @@ class _Run:
         return batch
 
     def _load(self, pool: WorkerPool, plan: Plan) -> None:
-        """What this machine lacks must not become a bot's forfeits."""
+        """Load the plan's bots first, since what this machine lacks must not become a bot's forfeits."""
         for entry in plan.entrants:
             try:
                 if not self._has_ended:
@@ -116,7 +119,7 @@ def receive(key: str, package: bytes, dask_worker: Any) -> None:
 
 
 def play(order: bytes) -> bytes:
-    """Answers with a batch, or with this worker's address if it needs the run's package."""
+    """Play an order, and return its batch, or this worker's address if it needs the run's package."""
     key, plan, job = pickle.loads(order)
     address = get_worker().address
     run = _runs.get((address, key))

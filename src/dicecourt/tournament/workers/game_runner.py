@@ -67,11 +67,11 @@ class GameRunner:
         self._surroundings = surroundings()
 
     def speaker(self) -> int:
-        """The entry whose bot is being called, or was last."""
+        """Return the entry whose bot is being called, or was last."""
         return self._seated[min(self.match.seat, len(self._seated) - 1)]
 
     def admit(self, entry: int) -> str:
-        """Load a bot, and make sure that it can start. Returns what it calls itself. Raises `Forfeit`."""
+        """Load a bot, make sure that it can start, and return what it calls itself. Raise `Forfeit` if it cannot."""
         self._take_seats([entry])
         name = self.load(entry)
         if isinstance(player := self.players[entry], RemotePlayer):
@@ -90,7 +90,7 @@ class GameRunner:
             self._live.make_room([entry for entry in entries if entry in self._remote])
 
     def load(self, entry: int, seat: int = 0) -> str:
-        """Returns what the bot calls itself. Raises `Forfeit`."""
+        """Load a bot, and return what it calls itself. Raise `Forfeit` if it cannot be loaded."""
         self.edits.check([entry])
         if self._is_supervised and self.lineup.shares_process(entry):
             self._host(entry)
@@ -111,7 +111,10 @@ class GameRunner:
         return name
 
     def _host(self, entry: int) -> None:
-        """All the bots in a worker together get what one may use, so none of them can be over its limit unseen."""
+        """Note that an entry's code runs in this worker.
+
+        All the bots in a worker together get the memory that one may use, so none can be over its limit unseen.
+        """
         if not self.hosted and self.lineup.limits:
             self.heartbeat[slot.MEMORY_ALLOWED] = max(
                 1, peak_memory(os.getpid()) + self.lineup.limits.memory - HOST_BYTES
@@ -119,7 +122,7 @@ class GameRunner:
         self.hosted.add(entry)
 
     def _check_blame(self, entry: int) -> None:
-        """A bot that fails in the worker may have been tripped by another's code."""
+        """Raise `InDoubt` if a bot that failed in the worker may have been tripped by another's code."""
         if entry in self.hosted and len(self.hosted) > 1:
             raise InDoubt([entry])
 
@@ -134,7 +137,7 @@ class GameRunner:
             raise InDoubt
 
     def _with_limit_named(self, forfeit: Forfeit) -> Forfeit:
-        """A remote player knows only that its time ran out; the match knows which limit that was."""
+        """Return the forfeit with the limit that it broke. A remote player knows only that its time ran out."""
         if forfeit.reason != "timeout" or forfeit.detail:
             return forfeit
         return self.match.timeout(in_users_terms(self.lineup.entries[self.speaker()], None, forfeit.trace))
@@ -204,7 +207,7 @@ class GameRunner:
         log: bytearray,
         luck: LuckMeter | None,
     ) -> list[Incident]:
-        game = self.lineup.game
+        """Play one game, add its outcome to `packed` and its transcript to `log`, and return its forfeits."""
         match = self.match
         names = tuple(map(plan.labels.__getitem__, table))
         state = self._opening(names, plan.max_turns)
@@ -216,7 +219,7 @@ class GameRunner:
             luck.begin(state, seed, log_writer)
         players: list[Player] = []
         forfeits: dict[int, Forfeit] = {}
-        last_forfeit = ""
+        decisive: tuple[int, str] | None = None  # the seat and reason of a forfeit that ended the game
         while not state.over:
             try:
                 self._seat(players, plan, table, blamed)
@@ -225,50 +228,68 @@ class GameRunner:
                 match.play(state, source, players, bot_seeds, luck or log_writer)
             except Forfeit as raised:
                 seat = match.seat
-                self._check_blame(self._seated[seat])
-                forfeit = forfeits[seat] = self._with_limit_named(raised)
-                if forfeit.took:
-                    self._overruns.append((table[seat], forfeit.took))
-                    took = f"at turn {state.turns + 1}: that call had taken {forfeit.took / SECOND:.3g} s"
-                    forfeits[seat] = Forfeit(forfeit.reason, f"{forfeit.detail}, {took}", forfeit.trace)
-                match.stop_clock()
+                forfeits[seat] = self._charge(raised, table[seat], state)
                 if log_writer:
-                    log_writer.note_forfeit(seat, forfeit.reason)
+                    log_writer.note_forfeit(seat, raised.reason)
                 if plan.stand_in is None or len(forfeits) == len(table) - 1:  # the point is then decided
-                    last_forfeit = f"{names[seat]} forfeit {forfeit.reason}"
+                    decisive = seat, raised.reason
                     break
-                players[seat : seat + 1] = [stand_in := plan.stand_in().player()]
+                stand_in = plan.stand_in().player()
+                players[seat : seat + 1] = [stand_in]  # a bot that failed to load has not been seated
                 stand_in.begin(state, seat, bot_seeds[seat])
-                match.note_forfeit(seat, forfeit.reason)
+                match.note_forfeit(seat, raised.reason)
         reasons = {seat: each.reason for seat, each in forfeits.items()} if forfeits else {}
         ending = outcomes.ending_of(state.over, state.winner, reasons)
-        for seat, player in enumerate(players):
-            if player.remote:
-                match.add_cpu_of(cast("RemotePlayer", player), seat)
-                scores = list(outcomes.scores(ending, len(table)))
-                player.finish(scores, last_forfeit)
-        for seat, player in enumerate(players):
-            if not player.instant and seat < match.begun and seat not in forfeits and player.wants_end():
-                last = [*forfeits.items()][-1] if last_forfeit else None
-                show_game_end(match, player, state, seat, ending, number + 1, last and (last[0], last[1].reason))
+        self._end_game(players, state, names, ending, number, decisive)
         packed += OUTCOME.pack(ending, state.turns, match.decisions)
         if log_writer:
-            winner = outcomes.winner_in(ending)
-            result = (
-                names[winner] if winner != NOBODY else "draw" if outcomes.is_draw(ending, len(table)) else "forfeit"
-            )
-            plays_on = len(forfeits) > bool(last_forfeit)
+            plays_on = len(forfeits) > (1 if decisive else 0)
             try:
-                log += log_writer.transcript(game, state, number + 1, seed, result, plan.log_form, plays_on)
+                log += log_writer.transcript(
+                    self.lineup.game, state, number + 1, seed, _result_word(ending, names), plan.log_form, plays_on
+                )
             except DicecourtError:
                 if not plan.log_is_optional:
                     raise
-        return (
-            [Incident(number + 1, table[seat], *forfeit.args) for seat, forfeit in forfeits.items()] if forfeits else []
-        )
+        if not forfeits:
+            return []
+        return [Incident(number + 1, table[seat], *forfeit.args) for seat, forfeit in forfeits.items()]
+
+    def _charge(self, raised: Forfeit, entrant: int, state: EngineState) -> Forfeit:
+        """Stop the clock of the seat that has failed, and return its forfeit with all that is known of the cause."""
+        self._check_blame(self._seated[self.match.seat])
+        forfeit = self._with_limit_named(raised)
+        self.match.stop_clock()
+        if not forfeit.took:
+            return forfeit
+        self._overruns.append((entrant, forfeit.took))
+        took = f"at turn {state.turns + 1}: that call had taken {forfeit.took / SECOND:.3g} s"
+        return Forfeit(forfeit.reason, f"{forfeit.detail}, {took}", forfeit.trace)
+
+    def _end_game(
+        self,
+        players: list[Player],
+        state: EngineState,
+        names: tuple[str, ...],
+        ending: int,
+        number: int,
+        decisive: tuple[int, str] | None,
+    ) -> None:
+        """Tell the players how the game ended."""
+        match = self.match
+        for seat, player in enumerate(players):
+            if player.remote:
+                match.add_cpu_of(cast("RemotePlayer", player), seat)
+                last_forfeit = f"{names[decisive[0]]} forfeit {decisive[1]}" if decisive else ""
+                player.finish(list(outcomes.scores(ending, len(names))), last_forfeit)
+        for seat, player in enumerate(players):
+            if player.instant or seat >= match.begun or seat in outcomes.forfeits_in(ending):
+                continue
+            if player.wants_end():
+                show_game_end(match, player, state, seat, ending, number + 1, decisive)
 
     def _opening(self, names: tuple[str, ...], max_turns: int) -> EngineState:
-        """A built-in game's opening is copied, which is quicker than laying it out again."""
+        """Return a new game's state. A built-in game's is copied, which is quicker than laying it out again."""
         game = self.lineup.game
         if not engine_of(game).has_c_tables:
             return new_engine_state(game, names, max_turns)
@@ -291,6 +312,14 @@ class GameRunner:
             players.append(self.players[entry])
 
 
+def _result_word(ending: int, names: tuple[str, ...]) -> str:
+    """Return what a transcript's `result:` says."""
+    winner = outcomes.winner_in(ending)
+    if winner != NOBODY:
+        return names[winner]
+    return "draw" if outcomes.is_draw(ending, len(names)) else "forfeit"
+
+
 MAX_LIVE = 32
 _FILES_EACH = 2
 _FILES_IN_RESERVE = 16  # for starting a process, and for imports
@@ -305,7 +334,7 @@ class LiveBots:
         self._most = 0
 
     def make_room(self, entries: list[int]) -> None:
-        """For these, which are about to run together."""
+        """Make room for these entries, which are about to run together."""
         if not self._most:
             with shortage_as_host_error():
                 self._most = max(1, min(MAX_LIVE, (spare_files() - _FILES_IN_RESERVE) // _FILES_EACH))

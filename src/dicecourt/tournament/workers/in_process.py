@@ -50,7 +50,7 @@ class InProcess:
 
     @contextlib.contextmanager
     def _relaying(self) -> Iterator[None]:
-        """What bots print in processes of their own."""
+        """Pass on what bots print in processes of their own."""
         ours, theirs = socket.socketpair()
         relay = Relay(theirs, self._output.take)
         relay.start()
@@ -65,7 +65,7 @@ class InProcess:
 
     @contextlib.contextmanager
     def _labelling(self) -> Iterator[None]:
-        """What they print in this one."""
+        """Label what bots print in this process."""
         try:
             with contextlib.redirect_stdout(self._streams[0]), contextlib.redirect_stderr(self._streams[1]):
                 yield
@@ -76,7 +76,7 @@ class InProcess:
         self._output.show_at_once(self.runner.speaker(), data)
 
     def load(self, entry: int) -> str:
-        """What a bot calls itself. Raises `Forfeit` if it cannot be loaded."""
+        """Load a bot, and return what it calls itself. Raise `Forfeit` if it cannot be loaded."""
         with self._labelling():
             return self.runner.admit(entry)
 

@@ -35,7 +35,7 @@ _REMOTE_GRACE = 3_000_000_000  # a remote player keeps its own deadline; the sup
 
 
 def timeout_of(heartbeat: Sequence[int], limits: Limits, now: int, trace: str = "") -> Forfeit:
-    """The forfeit for the call that a heartbeat shows."""
+    """Return the forfeit for the call that a heartbeat shows."""
     limit = heartbeat[slot.LIMIT]
     if limit == slot.LOAD_TIME:
         return Forfeit(
@@ -85,7 +85,8 @@ class Match:
         self.seat = self.heartbeat[slot.SEAT] = seat
         self.heartbeat[slot.LIMIT] = slot.LOAD_TIME
         self.heartbeat[slot.CALLED_AT] = 0
-        self.heartbeat[slot.DEADLINE] = clock.now() + self.load_time + (self.move_time + 10 * _REMOTE_GRACE) * remote
+        grace = self.move_time + 10 * _REMOTE_GRACE if remote else 0
+        self.heartbeat[slot.DEADLINE] = clock.now() + self.load_time + grace
 
     def stop_clock(self) -> None:
         self.heartbeat[slot.DEADLINE] = 0
@@ -98,7 +99,7 @@ class Match:
         seeds: list[int],
         log_writer: Recorder | None,
     ) -> None:
-        """To the end of the game. If that raises `Forfeit`, `seat` is whose it is, and another call goes on."""
+        """Play to the end of the game. If that raises `Forfeit`, `seat` is whose it is, and another call goes on."""
         while self.begun < state.players:
             self.begin(players[self.begun], state, self.begun, seeds[self.begun])
             self.begun += 1
@@ -120,7 +121,7 @@ class Match:
             state.push(code)
 
     def note_forfeit(self, seat: int, reason: str) -> None:
-        """A stand-in has taken this seat. The players are told once they have all begun."""
+        """Note that a stand-in has taken this seat. The players are told once they have all begun."""
         self.unannounced_forfeits.append((seat, reason))
         self.stood_in = bitsets.plus(self.stood_in, seat)
 
@@ -166,7 +167,7 @@ class Match:
         return code
 
     def _cpu_of_call(self, took: int, is_metered: bool) -> int:
-        """If the CPU clock was not read just before the call, its last reading still sets a limit."""
+        """Return a call's CPU time. If that clock was not read just before it, the last reading sets a limit."""
         before, self.cpu_before = self.cpu_before, native.cpu_nanoseconds()
         return self.cpu_before - before if is_metered else min(took, self.cpu_before - before)
 
@@ -178,13 +179,13 @@ class Match:
             recorder.time_left = max(0.0, self.told_game_time - used)
 
     def show_end(self, player: Player, masked: EngineState, scores: tuple[float, ...]) -> None:
-        """The bot has the time of one move, whatever is left of its game's. May raise `Forfeit`."""
+        """Show a bot the end of its game. It has the time of one move, whatever is left of its game's."""
         self._tell_clocks(player, masked.seat)
         start = clock.now()
         player.deadline = start + self.move_time
         self.seat = self.heartbeat[slot.SEAT] = masked.seat
         self.heartbeat[slot.LIMIT] = slot.MOVE_TIME
-        self.heartbeat[slot.DEADLINE] = player.deadline + _REMOTE_GRACE * player.remote
+        self.heartbeat[slot.DEADLINE] = player.deadline + (_REMOTE_GRACE if player.remote else 0)
         player.show_end(masked, scores)
         self._time_since(player, start)
 
@@ -196,7 +197,7 @@ class Match:
             self.heartbeat[slot.CALLED_AT] = start
             self.seat = self.heartbeat[slot.SEAT] = seat
             self.heartbeat[slot.LIMIT] = slot.GAME_TIME if left < self.move_time else slot.MOVE_TIME
-            self.heartbeat[slot.DEADLINE] = player.deadline + _REMOTE_GRACE * player.remote
+            self.heartbeat[slot.DEADLINE] = player.deadline + (_REMOTE_GRACE if player.remote else 0)
         return start
 
     def _time_since(self, player: Player, start: int) -> int:
@@ -221,7 +222,7 @@ class Match:
             raise InDoubt
 
     def add_cpu_of(self, player: "RemotePlayer", seat: int) -> None:
-        """A process of its own is charged for all that it has done since its game began."""
+        """Charge a bot in a process of its own for all that the process has done since its game began."""
         self.cpu[seat] += player.channel.cpu_used()
 
     def add_thinking(self, table: tuple[int, ...], clocks: list[list[int]]) -> None:

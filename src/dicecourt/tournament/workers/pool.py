@@ -87,7 +87,7 @@ class Worker:
         self.job = job
 
     def reply(self, is_readable: bool) -> Reply | None:
-        """The answer to the last order, a `Death`, or None while it is at work."""
+        """Return the answer to the last order, a `Death`, or None while the worker is at work."""
         if is_readable:
             try:
                 reply: Reply | Failure | DicecourtError = self.orders.recv()
@@ -114,7 +114,7 @@ class Worker:
         return None
 
     def _catch_up(self) -> None:
-        """Prints come by way of the keeper, so a reply may overtake them."""
+        """Wait for the worker's prints. They come by way of the keeper, so a reply may overtake them."""
         self._marks_owed += 1
         while self._is_marked and self._marks_owed > 0 and not self.prints.closed:
             self._is_marked = self.prints.poll(_CATCH_UP_SECONDS)
@@ -155,7 +155,7 @@ class Worker:
         return Death(Forfeit("crash", f"its process {describe_exit(status)}"), was_called and status != -signal.SIGKILL)
 
     def pass_on_prints(self, patience: float | None = 0) -> None:
-        """With a patience of None, until the keeper has ended."""
+        """Pass on what the bots have printed. With a patience of None, go on until the keeper has ended."""
         while not self.prints.closed and self.prints.poll(patience):
             try:
                 entry, data = self.prints.recv()
@@ -218,7 +218,7 @@ class WorkerPool:
                 worker.stop()
 
     def load(self, entry: int) -> str:
-        """What a bot calls itself. Raises `Forfeit` if it cannot be loaded."""
+        """Load a bot, and return what it calls itself. Raise `Forfeit` if it cannot be loaded."""
         worker = self._workers[0] if self._workers else self._new_worker()
         worker.load(entry)
         while not (replies := self._watch()):

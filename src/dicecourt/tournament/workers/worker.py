@@ -127,7 +127,7 @@ def _prctl(option: int, value: int) -> None:
 
 
 def _redirect_descriptors() -> int:
-    """Returns where to read what is written to standard output and error without going through `sys`."""
+    """Return where to read what is written to standard output and error without going through `sys`."""
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     source, sink = os.pipe()
     os.dup2(sink, 1)
@@ -144,7 +144,7 @@ def _end_descendants() -> None:
 
 
 def _serve(runner: GameRunner, orders: Connection) -> None:
-    """An order is an entry's number to load, a plan and a job to play, or None to stop."""
+    """Answer orders: an entry's number to load, a plan and a job to play, or None to stop."""
     plan = None
     while (order := orders.recv()) is not None:
         reply: object

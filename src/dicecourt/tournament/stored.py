@@ -3,34 +3,31 @@
 import contextlib
 import heapq
 import itertools
+import os
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import msgspec
 
-from dicecourt.entrants.entries.entry import Entry, read_parameters
-from dicecourt.entrants.hosting.lineup import Lineup
-from dicecourt.entrants.hosting.loading import is_compiled
-from dicecourt.games.catalog import Catalog
 from dicecourt.referee.transcripts.model import Transcript
 from dicecourt.referee.transcripts.writing import games_in_log
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
-from dicecourt.support.files import STORE_FILE, Paths, as_list
+from dicecourt.support.files import STORE_FILE, STORE_LOCK, Paths, as_list
 from dicecourt.support.words import listing
+from dicecourt.tournament.rematch import Rematch
 from dicecourt.tournament.results.standings import LeagueCall, LeagueResults, Results, Totals
 from dicecourt.tournament.schedule.outcomes import OUTCOME, Incident
-from dicecourt.tournament.schedule.tables import Table, rotated
-from dicecourt.tournament.schedule.tally import MAX_PRINTED, Batch
+from dicecourt.tournament.schedule.prints import PrintCap
+from dicecourt.tournament.schedule.tables import Schedule, Table, rotated
+from dicecourt.tournament.schedule.tally import Batch, first_of_each_kind
 from dicecourt.tournament.store.database import holds_league
-from dicecourt.tournament.store.league_folder import Call, LeagueStore, Tables
+from dicecourt.tournament.store.league_folder import LeagueStore, Tables
 from dicecourt.tournament.store.manifest import LEVELS, Manifest
 from dicecourt.tournament.store.run_folder import RunStore
-from dicecourt.tournament.workers.game_runner import GameRunner
-from dicecourt.tournament.workers.jobs import Job, Plan
 
 
 class StoredGame(NamedTuple):
@@ -42,25 +39,45 @@ class StoredGame(NamedTuple):
     transcript: Callable[[], str | None]  # as text, or None if it is lost. Call it while the games are being read
 
 
-class StoredRun(Protocol):
+class StoredRun:
+    """A run, all the shards of one, or a league's last finished call."""
+
     manifest: Manifest
 
-    def results(self, anchor: str | None = None) -> Results: ...
+    def results(self, anchor: str | None = None) -> Results:
+        raise NotImplementedError
 
     def games(self) -> Generator[StoredGame, None, None]:
-        """In the order of their numbers."""
+        """Yield them in the order of their numbers."""
+        raise NotImplementedError
 
     def prints(self, label: str) -> bytes | None:
-        """One byte over `MAX_PRINTED` if they were cut. None if the store is too old to hold any."""
+        """Return one byte over `MAX_PRINTED` if they were cut, and None if the store is too old to hold any."""
+        raise NotImplementedError
 
     def incidents(self, label: str) -> list[Incident]:
-        """The first of each kind, at least."""
+        """Return the first of each kind."""
+        entrant = self.manifest.run_info.labels.index(label)
+        return [incident for incident in self._incidents if incident.entrant == entrant]
+
+    def _batches(self) -> Iterator[Batch]:
+        raise NotImplementedError
+
+    def _totals(self, schedule: Schedule, anchor: str | None) -> Totals:
+        totals = Totals.for_schedule(schedule, anchor)
+        for batch in self._batches():
+            totals.add(batch)
+        return totals
+
+    @cached_property
+    def _incidents(self) -> list[Incident]:
+        return first_of_each_kind(incident for batch in self._batches() for incident in batch.incidents)
 
 
 def games_in(
     batch: Batch, seatings: Iterable[Table], labels: Sequence[str], log: Callable[[], bytes]
 ) -> Iterator[StoredGame]:
-    """`log` gives the batch's log in either form, or nothing. It is called only if a transcript is wanted."""
+    """Yield a batch's games. `log` gives its log in either form, and is called only if a transcript is wanted."""
 
     @cache
     def texts() -> list[str]:
@@ -81,8 +98,8 @@ def games_in(
             yield StoredGame(number, names, ending, turns, decisions, partial(transcript, index, number))
 
 
-class StoredShards:
-    """A `StoredRun`. Of a run that is still going, it reads the games that were stored when it was opened."""
+class StoredShards(StoredRun):
+    """Of a run that is still going, it reads the games that were stored when it was opened."""
 
     def __init__(self, folders: list[str]) -> None:
         manifests = [_manifest_in(folder) for folder in folders]
@@ -100,9 +117,7 @@ class StoredShards:
 
     def results(self, anchor: str | None = None) -> Results:
         manifest = self.manifest
-        totals = Totals.for_schedule(manifest.schedule, manifest.anchor if anchor is None else anchor)
-        for batch in self._batches():
-            totals.add(batch)
+        totals = self._totals(manifest.schedule, manifest.anchor if anchor is None else anchor)
         self.warn_if_incomplete(totals.tally.games)
         return totals.results(manifest.public_info, manifest.engine, manifest.setup)
 
@@ -131,7 +146,7 @@ class StoredShards:
         return store.log_of(batch) or self._rematch.log_of(batch, tables)
 
     @cached_property
-    def _rematch(self) -> "Rematch":
+    def _rematch(self) -> Rematch:
         return Rematch(self.manifest)
 
     def prints(self, label: str) -> bytes | None:
@@ -140,19 +155,7 @@ class StoredShards:
             with RunStore.for_reading(folder) as store:
                 parts.append(store.prints(self.manifest.run_info.labels.index(label)))
         kept = [part for part in parts if part is not None]
-        return b"".join(kept)[: MAX_PRINTED + 1] if kept else None
-
-    def incidents(self, label: str) -> list[Incident]:
-        return sorted(self._incidents.get(self.manifest.run_info.labels.index(label), {}).values())
-
-    @cached_property
-    def _incidents(self) -> dict[int, dict[object, Incident]]:
-        found: dict[int, dict[object, Incident]] = {}  # by entrant and kind
-        for batch in self._batches():
-            for incident in batch.incidents:
-                kinds = found.setdefault(incident.entrant, {})
-                kinds[incident.kind] = min(incident, kinds.get(incident.kind, incident))
-        return found
+        return PrintCap().take(0, b"".join(kept)) if kept else None
 
 
 def _manifest_in(folder: str) -> Manifest:
@@ -180,7 +183,9 @@ def _check_shards(folders: Sequence[str], manifests: Sequence[Manifest]) -> None
             problems.append(f"{folder} is of another run than {folders[0]}: {'; '.join(differences)}")
         else:
             holders.setdefault(manifest.shard[0], []).append(folder)
-    problems += [f"shard {at}/{count} is repeated: {listing(held, 'and')}" for at, held in holders.items() if held[1:]]
+    for at, held in holders.items():
+        if len(held) > 1:
+            problems.append(f"shard {at}/{count} is repeated: {listing(held, 'and')}")
     if missing := [f"{at}/{count}" for at in range(1, count + 1) if at not in holders]:
         problems.append(
             f"shard {missing[0]} is missing"
@@ -191,49 +196,7 @@ def _check_shards(folders: Sequence[str], manifests: Sequence[Manifest]) -> None
         raise DicecourtError("\n".join(problems))
 
 
-class Rematch:
-    """Plays stored games again for their transcripts. It runs nothing but built-in bots, whatever the store names."""
-
-    def __init__(self, manifest: Manifest) -> None:
-        setup = manifest.setup
-        entrants = tuple(range(len(setup.labels)))
-        self._plan = Plan(manifest.schedule, tuple(setup.labels), entrants, setup.max_turns, "text", None, True)
-        self._runner: GameRunner | None = None
-        catalog = Catalog()
-        entries = []
-        with contextlib.suppress(DicecourtError):  # the run may name a plugin's game, or any bot
-            game = catalog.load_game(manifest.run_info.game, None, setup.options)
-            for source in manifest.run_info.sources:
-                name, _, parameters = source.partition(":")
-                entries.append(Entry(source, bot=catalog.bot(name, game.name), parameters=read_parameters(parameters)))
-            if game.board_hash == setup.board_hash and all(is_compiled(entry.bot) for entry in entries):
-                self._runner = GameRunner(Lineup(game, tuple(entries)))
-
-    def log_of(self, batch: Batch, seatings: list[Table]) -> bytes:
-        """Nothing, if its games cannot be played again."""
-        if self._runner is None or batch.incidents:  # a timeout would not come again
-            return b""
-        games = range(len(batch.deals) * self._plan.schedule.seats)
-        again = self._runner.play(self._plan, Job(batch.deals, games, seatings))
-        if again.outcomes != batch.outcomes:
-            raise DicecourtError(f"the stored games from deal {batch.deals.start + 1} do not repeat in this release")
-        return again.log
-
-
-def results_of(store: LeagueStore, call: Call, anchor: str | None, played: int) -> LeagueResults:
-    manifest = call.manifest
-    tables = Tables(store, call.manifest)
-    totals = Totals.for_schedule(tables.schedule, anchor)
-    for batch in tables.batches():
-        totals.add(batch)
-    results = totals.results(manifest.public_info, manifest.engine, replace(manifest.setup, kind="league"))
-    results = replace(results, rulings=[each.ruling for each in store.calls if each.ruling])
-    return LeagueResults(**vars(results), played=played)
-
-
-class StoredLeague:
-    """A `StoredRun`."""
-
+class StoredLeague(StoredRun):
     def __init__(self, folder: str) -> None:
         with LeagueStore.for_reading(folder) as store:
             calls = store.calls
@@ -259,8 +222,13 @@ class StoredLeague:
         return calls
 
     def results(self, anchor: str | None = None) -> LeagueResults:
+        totals = self._totals(self.manifest.league_schedule, self._call.anchor if anchor is None else anchor)
         with LeagueStore.for_reading(self._folder) as store:
-            return results_of(store, self._call, self._call.anchor if anchor is None else anchor, self._summary.played)
+            return store.results_of(self._call, totals, self._summary.played)
+
+    def _batches(self) -> Iterator[Batch]:
+        with LeagueStore.for_reading(self._folder) as store:
+            yield from Tables(store, self.manifest).batches()
 
     def games(self) -> Generator[StoredGame, None, None]:
         with LeagueStore.for_reading(self._folder) as store:
@@ -271,23 +239,16 @@ class StoredLeague:
                 yield from games_in(batch, seatings, tables.schedule.labels, log)
 
     def prints(self, label: str) -> bytes:
-        return self._notes.prints.get(self.manifest.run_info.labels.index(label), b"")
-
-    def incidents(self, label: str) -> list[Incident]:
-        return [each for each in self._notes.incidents if self.manifest.run_info.labels[each.entrant] == label]
+        return self._prints.get(self.manifest.run_info.labels.index(label), b"")
 
     @cached_property
-    def _notes(self) -> Batch:
-        """Everyone's prints, and the first incident of each kind."""
+    def _prints(self) -> dict[int, bytes]:
         prints: dict[int, bytes] = {}
-        kinds: dict[object, Incident] = {}
-        with LeagueStore.for_reading(self._folder) as store:
-            for batch in Tables(store, self.manifest).batches():
-                for entrant, printed in batch.prints.items():
-                    prints[entrant] = (prints.get(entrant, b"") + printed)[: MAX_PRINTED + 1]
-                for incident in batch.incidents:
-                    kinds.setdefault(incident.kind, incident)
-        return Batch(range(0), incidents=list(kinds.values()), prints=prints)
+        cap = PrintCap()
+        for batch in self._batches():
+            for entrant, printed in batch.prints.items():
+                prints[entrant] = prints.get(entrant, b"") + cap.take(entrant, printed)
+        return prints
 
 
 def open_stored(folders: Paths) -> StoredRun:
@@ -316,3 +277,31 @@ def stored_transcript(folder: str, number: int) -> str | None:
         deal, rotation = divmod(number - 1, store.manifest.schedule.seats)
         tables = Tables(store, store.manifest)
         return games_in_log(tables.log_of(range(deal, deal + 1)))[rotation].decode() if tables.has(deal) else None
+
+
+def are_transcripts(paths: Sequence[str]) -> bool:
+    """Say whether there are paths to read, none of which is a run's folder or its store."""
+    if any(
+        Path(path).name == STORE_FILE or os.path.exists(Path(path, name))
+        for path in paths
+        for name in (STORE_FILE, STORE_LOCK)
+    ):
+        return False
+    return any(os.listdir(path) if os.path.isdir(path) else path == "-" or os.path.exists(path) for path in paths)
+
+
+def load_results(folders: Paths, *, anchor: str | None = None) -> Results:
+    """The results stored by `out`. Give every shard of a sharded run."""
+    return open_stored(folders).results(anchor)
+
+
+def history_of(stored: StoredRun, results: Results) -> list[LeagueCall]:
+    """Return a league's calls. The last sets the scale of the ratings, so it takes these results' standings."""
+    if not isinstance(stored, StoredLeague):
+        return []
+    return [*stored.history[:-1], replace(stored.history[-1], standings=results.standings)]
+
+
+def league_history(folder: str | Path) -> list[LeagueCall]:
+    """Return the standings after each finished call of the league in this folder, oldest first."""
+    return StoredLeague(str(folder)).history
