@@ -12,14 +12,11 @@ from dicecourt.analysis.judges import OWN
 from dicecourt.core.game import Game
 from dicecourt.support.words import listing, read_pairs
 from dicecourt.tournament.results.publishing import published
-from dicecourt.tournament.results.standings import RunInfo, RunSetup, code_hash_of
+from dicecourt.tournament.results.standings import RunInfo, RunSetup
 from dicecourt.tournament.schedule.tables import LeagueSchedule, Schedule
-from dicecourt.tournament.settings import DEFAULT_LOAD_SECONDS, LEAGUE, SETTINGS, Command, Settings
+from dicecourt.tournament.settings import SETTINGS, Settings
+from dicecourt.tournament.store import migrations
 
-UNCHECKED_IN_VERSION_1 = (
-    "Format 1 did not record a bot's data files, a plugin game's source and default options, or --load-time, "
-    "so a change to those before now cannot be seen."
-)
 # An identity holds all that bears on the games. Its keys are part of the stored format, so none may change.
 Identity = dict[str, Any]
 _GAME, _LABELS, _BOARD, _JUDGE = "the game", "the list of bots", "the board's hash", "--adjust-luck"
@@ -171,11 +168,7 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
     @cached_property
     def asked(self) -> Request:
         """Return the request of the last command that played the run."""
-        if self.request:
-            return self.request
-        command = Command.read(self.run_info.command)
-        settings = {name: value for name, value in command.values().items() if SETTINGS[name].is_repeated}
-        return Request(command.bots, settings)
+        return self.request or Request(*migrations.request_in(self.run_info.command))
 
     @property
     def anchor(self) -> str | None:
@@ -188,26 +181,13 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
 
     @cached_property
     def public_info(self) -> RunInfo:
-        """Return what the results say of the run.
-
-        An earlier release's command gains what it needs to mean the same today.
-        """
+        """Return what the results say of the run."""
         run_info = self.run_info
-        command = Command.read(run_info.command)
-        setup = self.setup
-        given = dict(command.flags)
-        needed = {}
-        if setup.on_forfeit == "share" and "on_forfeit" not in given:
-            needed["on_forfeit"] = "share"
-        if command.start[1:2] == [LEAGUE] and "expect" not in given:  # without it, the command would change the league
-            needed["expect"] = code_hash_of(
-                run_info.entry_hashes, setup.labels, setup.board_hash, setup.game_files, False
-            )
-        command.flags.extend((name, SETTINGS[name].words(value)) for name, value in needed.items())
+        command = migrations.command_for_today(run_info, self.setup)
         sources = dict(zip(run_info.labels, run_info.sources, strict=True))
         has_no_files = [label for label, files in self.code.files.items() if not files] if self.code else []
         built_in = [label for label in has_no_files if not sources[label].startswith("exec:")]
-        return published(msgspec.structs.replace(run_info, command=str(command)), built_in)
+        return published(msgspec.structs.replace(run_info, command=command), built_in)
 
     @property
     def deals(self) -> range:
@@ -220,7 +200,7 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
         Nor do the keys of the identity in `ignoring` or, with `any_field`, who the entrants are.
         """
         ignored = {*ignoring, _LABELS, "--ring"} if any_field else {*ignoring}
-        if self._load_times() & other._load_times() or not other.code:
+        if self._load_times & other._load_times or not other.code:
             ignored.add("--load-time")
         found = self.differences_in_settings(other.identity, ignored)
         if self.code and other.code:
@@ -239,7 +219,7 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
         ours = _DEFAULTS | self.identity
         theirs = _DEFAULTS | identity
         ignored = {*ignoring, *[level for level in LEVELS if theirs[level]]}
-        if theirs["--load-time"] in self._load_times() or not self.code:
+        if theirs["--load-time"] in self._load_times or not self.code:
             ignored.add("--load-time")
         if all(judge != "off" and not judge.startswith(OWN) for judge in (ours[_JUDGE], theirs[_JUDGE])):
             ignored.add(_JUDGE)  # luck has a mean of zero under any judge, so one release may go on from another
@@ -252,14 +232,10 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
     def with_judges_of(self, *manifests: "Manifest") -> "Manifest":
         """Return this run as having had its luck measured by the judges of those. Several are joined by `+`."""
         judges = {judge for each in manifests for judge in (each.setup.judge or "").split("+") if judge}
-        return (
-            msgspec.structs.replace(self, identity=self.identity | {_JUDGE: "+".join(sorted(judges))})
-            if judges
-            else self
-        )
+        if not judges:
+            return self
+        return msgspec.structs.replace(self, identity=self.identity | {_JUDGE: "+".join(sorted(judges))})
 
+    @property
     def _load_times(self) -> set[float | None]:
-        """Return what `--load-time` may have been. Release 1.1 also stored 60 for a default that a move time raised."""
-        stored = self.identity.get("--load-time")
-        is_ambiguous = not self.release and stored == DEFAULT_LOAD_SECONDS
-        return {stored, max(DEFAULT_LOAD_SECONDS, self.identity["--move-time"])} if is_ambiguous else {stored}
+        return migrations.possible_load_times(self.identity, self.release)

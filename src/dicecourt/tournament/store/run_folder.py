@@ -16,7 +16,8 @@ from dicecourt.tournament.schedule.outcomes import OUTCOME, Incident, Thinking
 from dicecourt.tournament.schedule.prints import PrintCap
 from dicecourt.tournament.schedule.tally import Batch, Tally
 from dicecourt.tournament.store.database import Damage, Statement, Store, cause_of, checksum_of, decode
-from dicecourt.tournament.store.manifest import UNCHECKED_IN_VERSION_1, Manifest
+from dicecourt.tournament.store.manifest import Manifest
+from dicecourt.tournament.store.migrations import UNCHECKED_IN_VERSION_1
 
 # Version 2 added checksums, 3 the CPU times in a batch's notes, and 4 the manifest's request and data.
 STORE_VERSION = 4
@@ -163,8 +164,10 @@ class RunStore(Store):
                 pass
         text = json.dumps(msgspec.to_builtins(manifest))
         with self._transaction():
-            if self._version < 2:
-                (upgrade_tables if self._version else create_tables)(self._database)
+            if self._version == 0:
+                create_tables(self._database)
+            elif self._version == 1:
+                upgrade_tables(self._database)
             self._database.execute(f"PRAGMA user_version = {STORE_VERSION}")
             self._database.execute(PRINTS)
             printed = self._database.execute("SELECT entrant, sum(length(data)) FROM prints GROUP BY 1")
