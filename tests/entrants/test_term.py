@@ -57,7 +57,8 @@ def test_a_term_from_moodle():
     students = rows()
     assert [students[key]["name"] for key in ("101", "104")] == ["Seán Ó Murchú", "'=cmd Bob"]
     assert [files_of(students[key]) for key in ("101", "102")] == [["my bot.py"], ["work.zip"]]
-    assert "leads outside" in taken[students["104"]["label"]]["problem"] and not students["105"]["entry"]
+    assert "leads outside" in taken[students["104"]["label"]]["problem"]
+    assert not students["105"]["entry"]
     with open("class/roster.csv", "a") as file:
         file.write("staff,greedy,,0\r\n")
     roster = read_roster("class/roster.csv")
@@ -69,7 +70,8 @@ def test_a_term_from_moodle():
     assert "--skip-broken" in cli(*league, status=2).stderr
     results = cli_json(*league, "--skip-broken", "--log", "log.txt", "--html", "page.html")
     Path("results.json").write_text(json.dumps(results))
-    assert row_of(results, "staff")["rank"] is None and len(results["standings"]) == 4
+    assert row_of(results, "staff")["rank"] is None
+    assert len(results["standings"]) == 4
     cli("verify", "log.txt", "results.json")
     cli("report", "term", *on_roster, "--gradebook", "marks.csv", "--feedback", "feedback")
     cli("report", "term", *on_roster, "--site", "site")
@@ -101,10 +103,12 @@ def test_a_later_download_keeps_labels_and_edits_and_deletes_nothing():
     taken = take(later | {"Eve Low_107_assignsubmission_file/bot.py": bot(6)})
     roster = read_roster("class/roster.csv")
     after = {row[3]: dict(zip(roster.headers, row, strict=True)) for row in roster.rows}
-    assert sorted(after) == ["101", "102", "103", "104", "105", "107"] and after["103"] == before["103"]
+    assert sorted(after) == ["101", "102", "103", "104", "105", "107"]
+    assert after["103"] == before["103"]
     assert (taken["captain"]["status"], after["101"]["entry"]) == ("changed", before["101"]["entry"])
     assert Path("class/.earlier", before["101"]["entry"], "1/my bot.py").read_text() == bot(1)
-    assert "bot.toml" in files_of(after["102"]) and files_of(after["105"]) == ["bot.py"]
+    assert "bot.toml" in files_of(after["102"])
+    assert files_of(after["105"]) == ["bot.py"]
 
     # Moodle numbers the students afresh in the next assignment.
     assert list(take({"Eve Low_907_assignsubmission_file/bot.py": bot(7)})) == [after["107"]["label"]]
@@ -169,6 +173,30 @@ def test_a_faulty_roster_is_refused_with_its_line(text, message):
         read_roster("r.csv").teams()
 
 
+def test_a_copy_is_named():
+    for name in ("ann", "bob"):
+        Path(f"{name}.py").write_text(bot(1))
+    Path("r.csv").write_text("label,entry\nann,ann.py\nbob,bob.py\n")
+    tested = cli(
+        "test-bot",
+        "ireland",
+        "--roster",
+        "r.csv",
+        "--isolate",
+        "--games",
+        1,
+        "--players",
+        2,
+        "--seed",
+        1,
+        "--format",
+        "json",
+    )
+    found = json.loads(tested.stdout)["entries"]
+    assert {each["label"]: each["plays_like"][0]["name"] for each in found} == {"ann": "bob", "bob": "ann"}
+
+
+@pytest.mark.slow
 def test_copies_and_wrappers_are_named_and_honest_bots_are_not():
     independent = ROOT / "benchmarks/bots/independent"
     entries = {name: independent / f"{name[0]}_ireland_{name[2:]}.py" for name in ("a_plain", "b_plain", "a_keen")}

@@ -96,7 +96,7 @@ def test_a_build_is_cached_and_a_confined_one_stays_inside():
     assert Path("count").read_text() == "x\n"
 
 
-@pytest.mark.parametrize(("language", "compiler"), [("c", "cc"), ("java", "javac")])
+@pytest.mark.parametrize(("language", "compiler"), [("c", "cc"), pytest.param("java", "javac", marks=pytest.mark.slow)])
 def test_the_examples_build_confined_and_play(language, compiler):
     need(compiler), need("bwrap")
     entry = str(ROOT / "plugins" / language)
@@ -112,14 +112,21 @@ def test_patterns_and_clashing_labels():
     Path("cup.toml").write_text("bots = ['entries/*']")
     with pytest.warns(UserWarning, match="a.zip plays as a_2"):
         run_tournament(
-            "ireland", with_config("run", (), {"config": "cup.toml"}, ())["bots"], games=2, jobs=1, max_turns=5
+            "ireland",
+            with_config("run", (), {"config": "cup.toml"}, ())["bots"],
+            games=2,
+            jobs=1,
+            max_turns=5,
+            pairing=False,
         )
     Path("cup.toml").write_text("bots = ['nobody/*']")
     with pytest.raises(DicecourtError, match="matches nothing"):
         with_config("run", (), {"config": "cup.toml"}, ())
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize(
+    "number", [signal.SIGINT, pytest.param(signal.SIGTERM, marks=pytest.mark.slow), signal.SIGKILL]
+)
 def test_a_stopped_run_ends_its_build_and_removes_its_copies(number):
     scratch, begun = Path("scratch").absolute(), Path("begun").absolute()
     scratch.mkdir()
@@ -137,7 +144,9 @@ def test_a_file_and_its_revision_are_told_apart_by_the_revision():
     write_bot("mine.py")
     for words in ("init", "add mine.py", "-c user.name=a -c user.email=a@b commit -m a"):
         subprocess.run([need("git"), *words.split()], check=True)
-    results = run_tournament("ireland", ["mine.py", "git:HEAD:mine.py"], games=2, seed=1)
+    results = run_tournament(
+        "ireland", ["mine.py", "git:HEAD:mine.py"], games=2, seed=1, max_turns=4, jobs=1, pairing=False
+    )
     assert results.setup.labels == ["mine", "mine_HEAD"]
 
 

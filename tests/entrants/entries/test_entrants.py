@@ -54,7 +54,7 @@ def test_each_file_gets_its_own_neighbours():
             f"v{version}/mine.py", f"assert helper.VERSION == {version}\nreturn view.legal[0]", top="import helper"
         )
         Path(f"v{version}/helper.py").write_text(f"VERSION = {version}")
-    results = cli_json("run", "ireland", "v1/mine.py", "v2/mine.py", "--games", 2)
+    results = cli_json("run", "ireland", "v1/mine.py", "v2/mine.py", "--games", 2, "--jobs", 1, "--no-pairing")
     assert [row["forfeits"] for row in results["standings"]] == [0, 0]
 
 
@@ -63,7 +63,8 @@ def test_choose_is_called_only_with_a_choice_and_each_game_has_a_new_instance():
         turn = -1
 
         def choose(self, view):
-            assert len(view.legal) > 1 and view.turns >= self.turn
+            assert len(view.legal) > 1
+            assert view.turns >= self.turn
             self.turn = view.turns
             return view.legal[-1]
 
@@ -73,8 +74,8 @@ def test_choose_is_called_only_with_a_choice_and_each_game_has_a_new_instance():
 
 @pytest.mark.parametrize("game", ["switchboard", "ireland"])
 @pytest.mark.parametrize("keep", ["view", "view.legal"])
-@pytest.mark.parametrize("engine", ["compiled", "interpreted"])
-def test_what_a_bot_keeps_does_not_follow_the_game(game, keep, engine, interpreted):
+@pytest.mark.parametrize("engine", ["compiled", pytest.param("interpreted", marks=pytest.mark.slow)])
+def test_what_a_bot_keeps_does_not_follow_the_game(game, keep, engine, request):
     choose = f"""
         for thing, turns, legal in kept[-5:]:
             assert list(getattr(thing, "legal", thing)) == legal and getattr(thing, "turns", turns) == turns
@@ -83,7 +84,8 @@ def test_what_a_bot_keeps_does_not_follow_the_game(game, keep, engine, interpret
     """
     write_bot("keeps.py", choose, top="kept = []")
     run = "run", game, "keeps.py", "random", "--games", 2, "--max-turns", 40, "--seed", 1
-    assert row_of(cli_json(*run, env=interpreted if engine == "interpreted" else {}), "keeps")["forfeits"] == 0
+    environment = request.getfixturevalue("interpreted") if engine == "interpreted" else None
+    assert row_of(cli_json(*run, env=environment), "keeps")["forfeits"] == 0
 
 
 def test_every_broken_entrant_is_listed_with_its_line():
@@ -100,6 +102,7 @@ def test_every_broken_entrant_is_listed_with_its_line():
         assert part in errors
 
 
+@pytest.mark.slow
 def test_installed_plugins_add_bots_and_a_game(installed_plugins):
     listed = cli_json("list", env=installed_plugins)
     assert {bot["name"]: bot["source"] for bot in listed["bots"]}["tourist"] == "bot-pack (dicecourt-bot-pack)"
@@ -115,12 +118,24 @@ def test_installed_plugins_add_bots_and_a_game(installed_plugins):
     assert "bad:4: P3" in cli("check", "bad", status=1, env=installed_plugins).stdout
 
 
+def test_an_entry_point_adds_a_bot(monkeypatch):
+    hook = "import dicecourt\n@dicecourt.hookimpl\ndef dicecourt_bots(): return [Mine]"
+    write_bot("site/tripper.py", top=hook)
+    Path("site/tripper-1.dist-info").mkdir()
+    Path("site/tripper-1.dist-info/METADATA").write_text("Name: tripper\nVersion: 1\n")
+    Path("site/tripper-1.dist-info/entry_points.txt").write_text("[dicecourt]\ntrips = tripper\n")
+    monkeypatch.syspath_prepend("site")
+    assert {bot["name"]: bot["source"] for bot in cli_json("list")["bots"]}["tripper"] == "trips (tripper)"
+    assert cli_json("run", "ireland", "tripper", "random", "--games", 2, "--max-turns", 4)["games"] == 2
+
+
 def test_a_broken_plugin_is_a_warning_and_stops_nothing_else():
     write_bot("more/good.py", top="print('noise')")
     write_bot("more/crashes.py", top="sys.exit(3)")
     write_bot("more/hook.py", top="import dicecourt\n@dicecourt.hookimpl\ndef dicecourt_bots(): return [7]")
     done = cli("run", "ireland", "good", "random", "--plugins", "more", "--games", 2, "--format", "json")
-    assert "crashes.py is left out" in done.stderr and "hook.py is left out" in done.stderr
+    assert "crashes.py is left out" in done.stderr
+    assert "hook.py is left out" in done.stderr
     assert done.stdout.startswith("{")
 
 

@@ -86,7 +86,8 @@ def test_hashes_have_not_changed(files, digest):
 def test_a_hash_that_depended_on_the_python_is_still_accepted(monkeypatch):
     name, data = ARCHIVES[8]
     entry = resolve(data, name)[0]
-    assert "шаг.txt" in entry.bundle.files and entry.other_digests[0].startswith("f8dc3e2aca084eff")
+    assert "шаг.txt" in entry.bundle.files
+    assert entry.other_digests[0].startswith("f8dc3e2aca084eff")
     run = "run", "ireland", name, "random", "--max-turns", 4, "--out", "out"
     with monkeypatch.context() as patch:
         patch.setattr(Entry, "known_by", lambda self, _: replace(self, digest=(*self.other_digests, self.digest)[0]))

@@ -15,7 +15,7 @@ from dicecourt import DicecourtError
 from dicecourt.tournament.store.reading import stored_manifest
 
 pytestmark = pytest.mark.filterwarnings("ignore::dicecourt.DicecourtWarning")
-SMALL = {"seed": 1, "jobs": 1, "max_turns": 4}
+SMALL = {"seed": 1, "jobs": 1, "max_turns": 4, "pairing": False}
 
 
 def league(*bots, **more):
@@ -73,9 +73,11 @@ def test_a_student_cannot_be_the_anchor():
 def test_finalists_keep_their_own_sources_and_the_anchor_is_none():
     for name in ("ann", "bob"):
         hand_in(f"{name}.zip")
-    field = ["ann.zip", "bob.zip", "expert"]
-    heats = dicecourt.run_tournament("ireland", field, games=30, seed=1, jobs=1, out="heats", anchor="expert")
-    assert heats.standings[0].name == "expert"
+    field = ["ann.zip", "bob.zip", "greedy"]
+    heats = dicecourt.run_tournament(
+        "ireland", field, games=6, out="heats", anchor="greedy", **SMALL | {"max_turns": 300}
+    )
+    assert heats.standings[0].name == "greedy"
     for bots in ([], field):
         final = dicecourt.run_tournament("ireland", bots, top=2, from_="heats", games=2, **SMALL)
         assert {row.name: row.source for row in final.standings} == {"ann": "ann.zip", "bob": "bob.zip"}

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from helpers import cli, cli_json, need, write_bot
 
-RUN = "run", "ireland", "random", "--games", 2, "--max-turns", 2, "--jobs", 1
+RUN = "run", "ireland", "random", "--games", 2, "--max-turns", 2, "--jobs", 1, "--no-pairing"
 SAY = "print('I am', VERSION)\nreturn view.legal[0]"
 IMPORTS = {
     "by name": "from mybot.evaluate import VERSION",
@@ -61,7 +61,9 @@ def project(tmp_path, monkeypatch):
     return project
 
 
-@pytest.mark.parametrize("layout", ["src", ".", "lib/python"])
+@pytest.mark.parametrize(
+    "layout", ["src", pytest.param(".", marks=pytest.mark.slow), pytest.param("lib/python", marks=pytest.mark.slow)]
+)
 @pytest.mark.parametrize("name", ["{}/mybot", "{}/mybot/strategy.py", "{}", "."])
 def test_a_package_is_its_own_however_it_is_named(project, layout, name):
     project(layout, IMPORTS["by name"])
@@ -70,13 +72,20 @@ def test_a_package_is_its_own_however_it_is_named(project, layout, name):
 
 
 @pytest.mark.parametrize("how", IMPORTS)
-@pytest.mark.parametrize("name", ["src/mybot", "src/mybot/strategy.py", "bots/outside.py"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param("src/mybot", marks=pytest.mark.slow),
+        pytest.param("src/mybot/strategy.py", marks=pytest.mark.slow),
+        "bots/outside.py",
+    ],
+)
 def test_a_package_is_its_own_however_it_is_imported(project, how, name):
     project("src", IMPORTS[how])
     assert (version_of(name), version_of(f"git:HEAD:{name}")) == ("new", "old")
 
 
-@pytest.mark.parametrize("more", [["--sandbox"], ["--only", 1, "--seed", 1]])
+@pytest.mark.parametrize("more", [pytest.param(["--sandbox"], marks=pytest.mark.slow), ["--only", 1, "--seed", 1]])
 def test_a_package_is_its_own_wherever_it_runs(project, more, tmp_path):
     need("bwrap")
     project("src", IMPORTS["by importlib"])
@@ -169,13 +178,13 @@ def test_stored_games_do_not_count_for_a_lone_file_whose_data_has_changed(words)
     write("v.txt", "old")
     write("notes.txt")
     cli(*RUN, "mine.py", "--out", "kept")
-    cli("league", "ireland", "mine.py", "random", "--rounds", 1, "--max-turns", 2, "--out", "term")
+    cli("league", "ireland", "mine.py", "random", "--rounds", 1, "--max-turns", 2, "--jobs", 1, "--out", "term")
     cli(*words)
     write("v.txt", "new")
     assert "mine names v.txt, which has changed" in cli(*words, status=2).stderr
 
 
-@pytest.mark.parametrize("entry", ["entry", "entry/bot.py"])
+@pytest.mark.parametrize("entry", ["entry", pytest.param("entry/bot.py", marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     "top", ["from code import Base", "import code\nBase = code.Base", "import code as c\nBase = c.Base"]
 )

@@ -9,7 +9,8 @@ from dicecourt.entrants.entries.resolving import entry_of_class
 
 class Nth(Bot):
     def __init__(self, n=0, weights=()):
-        assert type(n) is int and type(weights) is tuple
+        assert type(n) is int
+        assert type(weights) is tuple
         self.n = n
 
     def choose(self, view):
@@ -22,7 +23,7 @@ class Last(Bot):
 
 
 def play(*bots, **more):
-    return run_tournament("ireland", bots, games=2, seed=3, jobs=1, max_turns=30, strict=True, **more)
+    return run_tournament("ireland", bots, games=2, seed=3, jobs=1, max_turns=30, pairing=False, strict=True, **more)
 
 
 @pytest.mark.parametrize("hosting", [{}, {"isolate": True}])
@@ -48,7 +49,8 @@ def test_labels_and_hashes_tell_the_values():
 def test_values_that_a_label_cannot_spell_still_get_labels_of_their_own():
     values = [[1 / 3] * 9, [1 / 3] * 8 + [0.3], "a b", "a/b", 1e30]
     labels = {entry_of_class((Nth, {"weights": value})).label for value in values}
-    assert len(labels) == len(values) and max(map(len, labels)) <= 60
+    assert len(labels) == len(values)
+    assert max(map(len, labels)) <= 60
 
 
 def test_a_store_refuses_values_that_only_look_alike(tmp_path):

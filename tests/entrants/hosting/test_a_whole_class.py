@@ -6,6 +6,7 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
+import pytest
 from helpers import ROOT, cli, cli_json, need, write_bot
 
 PICK = "return view.legal[({}) % len(view.legal)]"
@@ -76,13 +77,15 @@ def play(*more):
     return cli_json("run", "--config", "class.toml", *more), Path("log.txt").read_text()
 
 
+@pytest.mark.slow
 def test_they_play_under_the_sandbox_and_the_python_ones_alike_at_every_level(tmp_path, monkeypatch):
     need("bwrap"), need("node"), need("cc"), need("javac")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     entries = Path("entries")
     write_python_entries(entries)
     (shared, log), (isolated, isolated_log) = play(), play("--isolate", "--jobs", 1)
-    assert log == isolated_log and shared["digest"] == isolated["digest"]
+    assert log == isolated_log
+    assert shared["digest"] == isolated["digest"]
 
     # Named to come last, so that the others keep their games.
     shutil.copytree(ROOT / "plugins" / "c", entries / "龠c")
@@ -91,7 +94,8 @@ def test_they_play_under_the_sandbox_and_the_python_ones_alike_at_every_level(tm
     (entries / "龠javascript" / "bot.toml").write_text('run = "node bot.js"\n')
     results, sandboxed_log = play("--sandbox", "--jobs", 1)
     rows = results["standings"]
-    assert len(rows) == len({row["entry_hash"] for row in rows}) == 25 and all(row["games"] for row in rows)
+    assert len(rows) == len({row["entry_hash"] for row in rows}) == 25
+    assert all(row["games"] for row in rows)
     assert {"Zoë_Byrne", "Éabha", "Samantha", "project-main", "李明"} <= {row["name"] for row in rows}
     assert set(log.split("game: ")) < set(sandboxed_log.split("game: "))
     assert "0 illegal" in cli("check", "log.txt").stdout

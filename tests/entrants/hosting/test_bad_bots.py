@@ -1,8 +1,10 @@
 """Each kind of bad bot, in each mode: it forfeits its own games only, and nothing of it is left behind."""
 
 import contextlib
+import itertools
 import os
 import signal
+import subprocess
 import sys
 import uuid
 from pathlib import Path
@@ -10,6 +12,11 @@ from pathlib import Path
 import psutil
 import pytest
 from helpers import cli, cli_json, need, row_of, start, wait_until, write_bot
+
+from dicecourt.core.engine.player import Forfeit
+from dicecourt.entrants.hosting.limits import SECOND
+from dicecourt.entrants.hosting.remote import Channel
+from dicecourt.support import clock
 
 MODES = {"shared": [], "isolate": ["--isolate"], "sandbox": ["--sandbox"]}
 RUN = "run", "ireland", "--players", 2, "--games", 6, "--seed", 2**70, "--no-pairing", "--max-turns", 40
@@ -59,7 +66,17 @@ def games_without(name, log):
     return [game for game in Path(log).read_text().split("game: ")[1:] if name not in game.splitlines()[1]]
 
 
-every_mode = pytest.mark.parametrize("mode", MODES, indirect=True)
+def every_mode(*quick):
+    """Run a test in each mode. It is slow in all but these."""
+    modes = [pytest.param(mode, marks=() if mode in quick else pytest.mark.slow) for mode in MODES]
+    return pytest.mark.parametrize("mode", modes, indirect=True)
+
+
+def every_kind_and_mode(kinds, modes, quick):
+    """Run a test for each kind in each mode. It is slow for all but the pairs in `quick`."""
+    pairs = itertools.product(kinds, modes)
+    cases = [pytest.param(*pair, marks=() if pair in quick else pytest.mark.slow) for pair in pairs]
+    return pytest.mark.parametrize(("kind", "mode"), cases, indirect=["mode"])
 
 
 @pytest.fixture(scope="module")
@@ -70,8 +87,9 @@ def calm_games(tmp_path_factory):
     return games_without("bad", folder / "log")
 
 
-@every_mode
-@pytest.mark.parametrize("kind", BAD)
+@every_kind_and_mode(
+    BAD, MODES, quick=[("raises", "shared"), ("dies", "shared"), ("answers wrongly", "sandbox"), ("swells", "isolate")]
+)
 def test_it_forfeits_its_own_games_only(kind, mode, calm_games):
     misdeed, reason, message = BAD[kind]
     write_bot("good.py")
@@ -83,24 +101,28 @@ def test_it_forfeits_its_own_games_only(kind, mode, calm_games):
     assert [line for line in Path("log").read_text().splitlines() if " forfeit " in line] == [
         f"bad forfeit {reason}"
     ] * 2
-    assert message in done.stderr and done.stderr.count(" forfeits (") == 1 and "--only 1" in done.stderr
-    assert len(done.stderr) < 200_000 and "\x1b" not in done.stderr and len(done.stdout.splitlines()) == 4
+    assert message in done.stderr
+    assert done.stderr.count(" forfeits (") == 1
+    assert "--only 1" in done.stderr
+    assert len(done.stderr) < 200_000
+    assert "\x1b" not in done.stderr
+    assert len(done.stdout.splitlines()) == 4
     assert cli_json("check", "log")["seed_verified"] == 6
 
 
-@every_mode
+@every_mode("isolate")
 def test_game_time_and_construction_are_limited(mode):
     write_bot("slow.py", "time.sleep(0.1)\nreturn view.legal[0]")
     write_bot(
         "late.py", top="made = []", members="def __init__(self):\n    made.append(1)\n    while len(made) > 1: pass"
     )
-    limits = "--players", 2, "--games", 6, "--game-time", 0.5, "--jobs", 1
+    limits = "--players", 2, "--games", 6, "--game-time", 0.2, "--jobs", 1, "--no-pairing"
     done = cli("run", "ireland", "slow.py", "late.py", "random", *limits, *mode)
-    assert "slow forfeits (timeout): it outlasted --game-time 0.5" in done.stderr
+    assert "slow forfeits (timeout): it outlasted --game-time 0.2" in done.stderr
     assert "late forfeits (timeout)" in done.stderr
 
 
-@every_mode
+@every_mode("isolate")
 def test_imports_are_limited_and_every_failure_is_listed(mode):
     write_bot("hangs.py", top="while True: pass")
     write_bot("dies.py", top="os._exit(4)")
@@ -114,6 +136,7 @@ def test_imports_are_limited_and_every_failure_is_listed(mode):
         assert cause in line
 
 
+@pytest.mark.slow
 def test_a_slow_leak_in_a_shared_process_is_the_leakers_forfeit_alone():
     write_bot("leaks.py", top="hoard = []", members="def __init__(self): hoard.append(b'x' * 2**24)")
     results = cli_json(*RUN, "leaks.py", write_bot("tight.py"), "--games", 40, "--memory", 100)
@@ -121,7 +144,7 @@ def test_a_slow_leak_in_a_shared_process_is_the_leakers_forfeit_alone():
     assert row_of(results, "tight")["forfeits"] == 0
 
 
-@every_mode
+@every_mode("shared")
 def test_meddling_with_a_view_changes_nothing(mode):
     meddle = """
         choice = self.rng.choice(view.legal)
@@ -138,7 +161,7 @@ def test_meddling_with_a_view_changes_nothing(mode):
     assert cli_json(*RUN, "a/mine.py", "greedy", *mode)["digest"] == cli_json(*RUN, "b/mine.py", "greedy")["digest"]
 
 
-@every_mode
+@every_mode("shared")
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_no_process_outlives_an_interrupt_or_a_kill(mode, number, survivors, tmp_path):
     child = [sys.executable, "-c", "import time; time.sleep(600)", str(tmp_path)]
@@ -155,9 +178,11 @@ def test_no_process_outlives_an_interrupt_or_a_kill(mode, number, survivors, tmp
     os.killpg(process.pid, number)
     _, errors = process.communicate(timeout=30)
     assert process.returncode == (130 if number == signal.SIGINT else -9)
-    assert "forfeit" not in errors and "Traceback" not in errors
+    assert "forfeit" not in errors
+    assert "Traceback" not in errors
 
 
+@pytest.mark.slow
 def test_a_worker_killed_from_outside_costs_no_game():
     write_bot(
         "mine.py", "time.sleep(0.003)\nopen('pid', 'w').write(f'{os.getpid()}.')\nreturn self.rng.choice(view.legal)"
@@ -191,8 +216,11 @@ PROGRAMS = {
 }
 
 
-@pytest.mark.parametrize("mode", ["shared", "sandbox"], indirect=True)
-@pytest.mark.parametrize("kind", PROGRAMS)
+@every_kind_and_mode(
+    PROGRAMS,
+    ["shared", "sandbox"],
+    quick=[("two lines", "shared"), ("a child that outlives it", "sandbox"), ("swelling", "shared")],
+)
 def test_a_bad_program_forfeits_and_is_restarted(kind, mode):
     misdeed, reason = PROGRAMS[kind]
     if kind == "closed output" and mode:
@@ -207,11 +235,19 @@ def test_a_bad_program_forfeits_and_is_restarted(kind, mode):
     assert row_of(results, "greedy")["forfeits"] == 0
 
 
+@pytest.mark.slow
 def test_a_program_that_never_reads_cannot_block_the_run():
     write_bot("quits.py", "1 / 0")
     Path("sleep.sh").write_text("test -e tried && exec sleep 600\ntouch tried; echo pass; exec sleep 600\n")
     results = cli_json(*RUN, "exec:sh sleep.sh", "quits.py", "--games", 12, "--move-time", 0.2, "--jobs", 1)
     assert row_of(results, "sleep")["forfeit_reasons"]["timeout"] + row_of(results, "quits")["forfeits"] == 12
+
+
+def test_a_question_that_is_never_read_times_out():
+    process = subprocess.Popen(["sleep", "600"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, process_group=0)
+    with pytest.raises(Forfeit, match="timeout"):
+        Channel(process, 0).ask(b"x" * 2**20, clock.now() + SECOND // 10)
+    assert process.poll() is not None
 
 
 def test_programs_that_cannot_start_are_listed_before_any_game():

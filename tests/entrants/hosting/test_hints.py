@@ -10,10 +10,13 @@ from helpers import cli, cli_json, need, row_of, write_bot
 
 import dicecourt
 
-SMALL = "--games", 2, "--max-turns", 6, "--jobs", 1
+SMALL = "--games", 2, "--max-turns", 6, "--jobs", 1, "--no-pairing"
 
 
-@pytest.mark.parametrize("level", [(), ("--isolate",), ("--sandbox",)])
+@pytest.mark.parametrize(
+    "level",
+    [(), pytest.param(("--isolate",), marks=pytest.mark.slow), pytest.param(("--sandbox",), marks=pytest.mark.slow)],
+)
 def test_a_timeout_says_how_long_when_and_where(level):
     need("bwrap")
     write_bot(
@@ -23,8 +26,11 @@ def test_a_timeout_says_how_long_when_and_where(level):
     assert 0.3 <= row_of(results, "slow")["longest_time"] < 9
     cli("report", "out", "--feedback", "feedback")
     told = Path("feedback/slow/forfeits.txt").read_text()
-    assert "--move-time 0.3, at turn " in told and "that call had taken" in told
-    assert told.rstrip().endswith('slow.py", line 4, in think') and "in choose" in told and "hosting" not in told
+    assert "--move-time 0.3, at turn " in told
+    assert "that call had taken" in told
+    assert told.rstrip().endswith('slow.py", line 4, in think')
+    assert "in choose" in told
+    assert "hosting" not in told
 
 
 @pytest.mark.parametrize(
@@ -41,7 +47,8 @@ def test_the_sandbox_owns_up(line, hint, monkeypatch):
     Path("elsewhere.txt").touch()
     write_bot("mine/bot.py", line.format(here=Path.cwd()))
     said = cli("run", "ireland", "mine", "random", *SMALL, "--sandbox").stderr
-    assert hint.format(here=Path.cwd()) in said and "warning: mine may fail only because of --sandbox" in said
+    assert hint.format(here=Path.cwd()) in said
+    assert "warning: mine may fail only because of --sandbox" in said
 
 
 def test_a_bot_that_would_do_without_its_hidden_data_is_refused():
@@ -52,6 +59,7 @@ def test_a_bot_that_would_do_without_its_hidden_data_is_refused():
     assert "it names weights.txt, which the sandbox hides" in said
 
 
+@pytest.mark.slow
 def test_a_linked_python_with_a_user_site_plays_in_the_sandbox():
     need("bwrap")
     Path("links").mkdir()

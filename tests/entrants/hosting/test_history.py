@@ -59,8 +59,13 @@ def diaries(game, bot, *more):
     ("game", "rivals", "levels"),
     [
         ("switchboard", ["random"], [[], ["--isolate"]]),
-        ("ireland", ["random", "quitter.py", "--players", 3, "--on-forfeit", "play-on"], [[], ["--sandbox"]]),
-        ("ireland", ["quitter.py"], [[]]),
+        pytest.param(
+            "ireland",
+            ["random", "quitter.py", "--players", 3, "--on-forfeit", "play-on"],
+            [[], ["--sandbox"]],
+            marks=pytest.mark.slow,
+        ),
+        pytest.param("ireland", ["quitter.py"], [[]], marks=pytest.mark.slow),
     ],
 )
 def test_a_python_bot_is_told_what_a_program_is(game, rivals, levels):
@@ -80,30 +85,20 @@ def test_a_python_bot_is_told_what_a_program_is(game, rivals, levels):
     ("failure", "words", "more"),
     [
         ("1 / 0", "ZeroDivisionError", ["random"]),
-        ("time.sleep(99)", "outlasted --move-time", ["random", "--isolate"]),
-        ("time.sleep(99)", "outlasted --move-time", ["random"]),
-        ("os._exit(3)", "its process", ["quitter.py"]),
-        ("os._exit(3)", "its process", ["quitter.py", "random", "--players", 3, "--on-forfeit", "play-on"]),
+        pytest.param("time.sleep(99)", "outlasted --move-time", ["random", "--isolate"], marks=pytest.mark.slow),
+        pytest.param("time.sleep(99)", "outlasted --move-time", ["random"], marks=pytest.mark.slow),
+        pytest.param("os._exit(3)", "its process", ["quitter.py"], marks=pytest.mark.slow),
+        pytest.param(
+            "os._exit(3)",
+            "its process",
+            ["quitter.py", "random", "--players", 3, "--on-forfeit", "play-on"],
+            marks=pytest.mark.slow,
+        ),
     ],
 )
 def test_a_failing_hook_is_reported_and_changes_nothing(failure, words, more):
     write_bot("quitter.py", "return view.legal[0] if view.turns < 9 else 'no'")
-    settings = [
-        "--games",
-        "2",
-        "--seed",
-        "2",
-        "--jobs",
-        "1",
-        "--max-turns",
-        "30",
-        "--move-time",
-        "0.5",
-        "--format",
-        "json",
-        "--log",
-        "log",
-    ]
+    settings = "--games=2", "--seed=2", "--jobs=1", "--max-turns=30", "--move-time=0.5", "--format=json", "--log=log"
     seen = []
     for body in ("pass", failure):
         write_bot("me.py", members=f"def on_game_end(self, view, scores):\n    {body}")
@@ -112,7 +107,8 @@ def test_a_failing_hook_is_reported_and_changes_nothing(failure, words, more):
         seen.append(([row | {"entry_hash": ""} for row in rows], Path("log").read_text()))
         Path("log").unlink()
     assert seen[0] == seen[1]
-    assert "on_game_end failed after game 2" in done.stderr and words in done.stderr
+    assert "on_game_end failed after game 2" in done.stderr
+    assert words in done.stderr
 
 
 def test_a_method_that_a_bot_already_has_is_left_alone(capsys):
@@ -129,7 +125,9 @@ def test_a_method_that_a_bot_already_has_is_left_alone(capsys):
         def on_game_end(self, view, scores):
             super().on_game_end(view, scores)
 
-    assert not has_end_hook(Own) and not has_end_hook(Bot) and has_end_hook(Hook)
+    assert not has_end_hook(Own)
+    assert not has_end_hook(Bot)
+    assert has_end_hook(Hook)
     assert capsys.readouterr().err == ""
 
     class Caller(Hook):
@@ -138,7 +136,9 @@ def test_a_method_that_a_bot_already_has_is_left_alone(capsys):
 
     class Mixed(Bot, Mixin): ...
 
-    assert not has_end_hook(Caller) and not has_end_hook(Mixed) and Mixed().on_game_end() == "mine"
+    assert not has_end_hook(Caller)
+    assert not has_end_hook(Mixed)
+    assert Mixed().on_game_end() == "mine"
     assert capsys.readouterr().err.count("is not called") == 2
 
 
@@ -185,7 +185,8 @@ def test_transcripts_that_differ_only_in_secrets_give_the_same_events_and_views(
             theirs.note(state, code)
             state.push(code)
         seen.append(([(v.events, v.as_dict(), pickle.dumps(v)) for v in views], theirs.events(theirs.count)))
-    assert seen[0][0] == seen[1][0] and seen[0][1] != seen[1][1]
+    assert seen[0][0] == seen[1][0]
+    assert seen[0][1] != seen[1][1]
     assert seen[0][0][-1][0][1:4] == ("b towns ? ? ? ? ?", "a ports Larne Larne", "b ports ? ?")
 
 
@@ -208,4 +209,5 @@ def test_what_a_bot_keeps_of_a_view_never_changes_though_views_are_used_again(ga
         code = state.draw(source) if state.chance else state.nth_legal(source.below(0, state.count_legal()))
         history.note(state, code)
         state.push(code)
-    assert len(kept) > 5 and all(str(thing) == text for thing, text in kept)
+    assert len(kept) > 5
+    assert all(str(thing) == text for thing, text in kept)

@@ -18,7 +18,7 @@ import dicecourt
 from dicecourt.support.processes import cpu_quotas
 
 RUN = "run", "switchboard", "--players", 2, "--games", 2, "--seed", 1, "--jobs", 1, "--max-turns", 6
-LEVELS = pytest.mark.parametrize("level", [[], ["--isolate"]])
+LEVELS = pytest.mark.parametrize("level", [[], pytest.param(["--isolate"], marks=pytest.mark.slow)])
 
 
 def program(name, top="", before_answer="pass"):
@@ -36,10 +36,12 @@ def forfeits(results):
 
 def test_a_slow_start_is_not_charged_even_after_a_restart():
     slow = program("slow", "time.sleep(0.8)", "if not trial and message['view']['seat'] == 0: sys.exit()")
-    row = row_of(cli_json(*RUN, slow, "random", "--games", 4, "--move-time", 0.4, "--game-time", 0.5), "slow")
+    limits = "--move-time", 0.4, "--game-time", 0.5
+    row = row_of(cli_json(*RUN, slow, "random", "--games", 4, *limits, "--no-pairing"), "slow")
     assert row["forfeits"] == row["forfeit_reasons"]["crash"] == 2
 
 
+@pytest.mark.slow
 def test_a_program_that_hangs_gets_only_what_it_was_seen_to_need():
     hangs = program("hangs", before_answer="trial or time.sleep(600)")
     assert forfeits(cli_json(*RUN, hangs, "random", "--move-time", 0.1, "--load-time", 500)) == 2
@@ -51,7 +53,7 @@ def test_a_program_that_hangs_gets_only_what_it_was_seen_to_need():
         ("time.sleep(0.3); sys.exit(3)", "exited with status 3"),
         ("print('no heap', flush=True); sys.exit(1)", "exited with status 1"),
         ("print('no\\nheap', flush=True); sys.exit(1)", "exited with status 1"),
-        ("time.sleep(600)", "1 s to load"),
+        pytest.param("time.sleep(600)", "1 s to load", marks=pytest.mark.slow),
     ],
 )
 def test_a_program_that_cannot_start_gives_no_free_wins(top, cause):
@@ -65,7 +67,7 @@ def test_a_program_that_cannot_start_gives_no_free_wins(top, cause):
 
 
 @LEVELS
-@pytest.mark.parametrize("whole_run", [True, False])
+@pytest.mark.parametrize("whole_run", [True, pytest.param(False, marks=pytest.mark.slow)])
 def test_a_pause_is_nobodys_forfeit(level, whole_run):
     think = "if not os.path.exists('in'):\n    open('in','w');time.sleep(.4); print('x' * 10**6)\nreturn view.legal[0]"
     write_bot("mine.py", think)
@@ -81,10 +83,10 @@ def test_a_pause_is_nobodys_forfeit(level, whole_run):
     assert forfeits(json.loads(run.communicate(timeout=30)[0])) == 0
 
 
-@LEVELS
+@pytest.mark.parametrize("level", [pytest.param([], marks=pytest.mark.slow), ["--isolate"]])
 def test_a_bot_cannot_buy_time_by_stopping_itself(level):
     write_bot("mine.py", f"os.killpg(0, {signal.SIGSTOP:d})")
-    results = cli_json(*RUN, "mine.py", "random", "--move-time", 0.2, *level)
+    results = cli_json(*RUN, "mine.py", "random", "--move-time", 0.2, "--no-pairing", *level)
     assert row_of(results, "mine")["forfeit_reasons"]["timeout"] == 2
 
 
@@ -107,11 +109,14 @@ def test_too_many_jobs_get_a_warning():
     assert "--jobs 4000 exceeds the cores" in cli(*RUN, "random", "random", "--jobs", 4000).stderr
 
 
-def test_more_programs_than_open_files_all_play_the_same_games():
+@pytest.mark.parametrize("pairing", ["--no-pairing", pytest.param("--pairing", marks=pytest.mark.slow)])
+def test_more_programs_than_open_files_all_play_the_same_games(pairing):
     program("first")
-    run = *RUN, *[f"p{number}=exec:{sys.executable} -S first.py" for number in range(20)], "--gauntlet", "--games", 38
+    programs = [f"p{number}=exec:{sys.executable} -S first.py" for number in range(20)]
+    run = *RUN, *programs, "--gauntlet", "--games", 38, pairing
     scarce = cli_json(*run, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (40, 40)))
-    assert len(scarce["standings"]) == 20 and scarce["digest"] == cli_json(*run)["digest"]
+    assert len(scarce["standings"]) == 20
+    assert scarce["digest"] == cli_json(*run)["digest"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the patch reaches a worker by fork")
@@ -125,6 +130,7 @@ def test_a_shortage_is_the_hosts_error(number, monkeypatch):
         dicecourt.run_tournament("switchboard", [program("fine"), "random", "greedy"], games=2, skip_broken=True)
 
 
+@pytest.mark.slow
 def test_shared_pages_count_once():
     top = "table = b'x' * 60 * 2**20\nfor _ in range(3):\n    if not os.fork(): time.sleep(60); os._exit(0)"
     write_bot("forks.py", "time.sleep(0.06)\nreturn view.legal[0]", top=top)
@@ -133,7 +139,15 @@ def test_shared_pages_count_once():
     assert "--memory 200" in cli(*RUN, "hogs.py", "random", "--isolate", "--memory", 200, status=2).stderr
 
 
-@pytest.mark.parametrize("level", [[], ["--isolate"], ["--only", 1], ["--only", 1, "--isolate"]])
+@pytest.mark.parametrize(
+    "level",
+    [
+        [],
+        pytest.param(["--isolate"], marks=pytest.mark.slow),
+        ["--only", 1],
+        pytest.param(["--only", 1, "--isolate"], marks=pytest.mark.slow),
+    ],
+)
 def test_each_line_bears_its_bots_label(level):
     write_bot("a.py", "print('::a\\r::a', end='')\nprint()\nreturn view.legal[0]", top="print('::loading')")
     write_bot(
@@ -145,7 +159,8 @@ def test_each_line_bears_its_bots_label(level):
     run = "run", "ireland", "a.py", "b.py", talker, "--games", 3, "--seed", 1, "--jobs", 1
     lines = {line for line in cli(*run, *level).stderr.splitlines() if "::" in line}
     assert lines >= {"[a.py] ::loading", "[a] ::a\\r::a", "[b] ::b", "[c] ::c"}
-    assert all(line.startswith("[") for line in lines) and not lines & {"[a] ::b", "[b] ::c", "[b] ::a\\r::a"}
+    assert all(line.startswith("[") for line in lines)
+    assert not lines & {"[a] ::b", "[b] ::c", "[b] ::a\\r::a"}
 
 
 @LEVELS
@@ -153,4 +168,6 @@ def test_each_bot_has_its_own_cap(level):
     write_bot("loud.py", "print('x' * 10**5)\nreturn view.legal[0]")
     write_bot("soft.py", "view.turns > 3 and print('late')\nreturn view.legal[0]")
     errors = cli(*RUN, "loud.py", "soft.py", *level).stderr
-    assert errors.count("[loud] its output is cut") == 1 and "[soft] late" in errors and len(errors) < 70_000
+    assert errors.count("[loud] its output is cut") == 1
+    assert "[soft] late" in errors
+    assert len(errors) < 70_000

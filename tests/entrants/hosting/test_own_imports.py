@@ -86,7 +86,9 @@ def test_a_folder_has_its_own_modules_and_data(level):
 
     here = Path.cwd()
     assert names_of([entry(1), entry(2)], level) == ["mine", "mine"]
-    assert Path.cwd() == here and sys.modules["random"].randrange and "late" not in sys.modules
+    assert Path.cwd() == here
+    assert sys.modules["random"].randrange
+    assert "late" not in sys.modules
     assert not list(here.rglob("*.pyc"))
 
 
@@ -104,7 +106,8 @@ def test_a_helpers_state_is_not_shared():
 
 def digests_at_every_level(*bots):
     """The games that these play in the worker, isolated and under a debugger. A forfeit is an error."""
-    given = {"game": "ireland", "bots": bots, "seed": 5, "jobs": 1, "strict": True}
+    given = {"game": "ireland", "bots": bots, "seed": 5, "jobs": 1, "max_turns": 20, "strict": True}
+    given["pairing"] = False  # so that each bot is loaded once
     runs = [run_tournament(**given, games=4, isolate=isolate) for isolate in (False, True)]
     ones = [run_tournament(**given, only=2, isolate=isolate) for isolate in (False, True)]
     return {each.digest for each in runs}, {each.digest for each in ones}
@@ -118,7 +121,7 @@ def test_an_unhashed_neighbour_is_its_own_and_gets_a_warning(capsys):
     assert "m.py, which its entry_hash does not cover" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("when", ["top", "first choice"])
+@pytest.mark.parametrize("when", ["top", pytest.param("first choice", marks=pytest.mark.slow)])
 def test_lone_files_that_change_folder_read_their_own_data(when):
     move = "os.chdir(os.path.dirname(__file__))"
     for n in (1, 2):
@@ -133,9 +136,10 @@ def test_lone_files_that_change_folder_read_their_own_data(when):
 def test_only_an_entry_with_helpers_or_data_has_a_process_of_its_own(capsys):
     says = bot("import os", "print(os.getpid())")
     write(".", {"a.py": says, "b.py": says, "c.py": f"import helper\n{says}", "helper.py": "", "d/bot.py": says})
-    run_tournament("ireland", ["a=a.py", "b=b.py", "c=c.py", "d=d"], games=4, jobs=1)
+    run_tournament("ireland", ["a=a.py", "b=b.py", "c=c.py", "d=d"], games=4, jobs=1, max_turns=4, pairing=False)
     pids = dict(line.split() for line in capsys.readouterr().err.splitlines())
-    assert pids["[a]"] == pids["[b]"] and len(set(pids.values())) == 3
+    assert pids["[a]"] == pids["[b]"]
+    assert len(set(pids.values())) == 3
 
 
 def test_lone_files_that_change_the_search_path_get_their_own_modules():
@@ -144,7 +148,7 @@ def test_lone_files_that_change_the_search_path_get_their_own_modules():
         check = f"import importlib.util; assert not importlib.util.find_spec('deep{3 - n}')"
         write(f"v{n}", {"a.py": bot(top, check), f"lib/deep{n}.py": ""})
     search_path = list(sys.path)
-    run_tournament("ireland", ["v1/a.py", "v2/a.py"], games=2, jobs=1, strict=True)
+    run_tournament("ireland", ["v1/a.py", "v2/a.py"], games=2, jobs=1, max_turns=4, pairing=False, strict=True)
     assert sys.path == search_path
 
 
@@ -152,7 +156,9 @@ def test_plugin_folders_have_their_own_neighbours():
     for n in (1, 2):
         text = bot("import _n", "import _n as late; assert late is _n") + " name = f'p{_n.N}'\n"
         write(f"p{n}", {"same.py": text, "_n.py": f"N = {n}"})
-    results = run_tournament("switchboard", ["p1", "p2"], plugins=["p1", "p2"], games=2, jobs=1, strict=True)
+    results = run_tournament(
+        "switchboard", ["p1", "p2"], plugins=["p1", "p2"], games=2, jobs=1, pairing=False, strict=True
+    )
     assert results.digest
 
 
@@ -171,7 +177,8 @@ def test_one_seed_gives_one_digest_whatever_the_order_of_sets(monkeypatch):
     digests = {json.loads(subprocess.check_output(command))["digest"]}
     for isolate in (False, True):
         digests.add(run_tournament("ireland", ["a.py", "random"], games=2, seed=3, jobs=1, isolate=isolate).digest)
-    assert len(digests) == 1 and "PYTHONHASHSEED" not in os.environ
+    assert len(digests) == 1
+    assert "PYTHONHASHSEED" not in os.environ
 
 
 class First(Bot):
