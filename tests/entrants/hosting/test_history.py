@@ -8,12 +8,11 @@ from pathlib import Path
 import pytest
 from helpers import GAMES, NAMES, cli, game_of, need, without_times, write_bot
 
-from dicecourt import Bot, View
+from dicecourt import View
 from dicecourt.core.engine.player import History
 from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.core.state import new_engine_state
 from dicecourt.core.view import ViewContext, ViewMaker, view_of
-from dicecourt.entrants.hosting.end_hook import has_end_hook
 
 DIARY = """
 def __init__(self):
@@ -111,35 +110,12 @@ def test_a_failing_hook_is_reported_and_changes_nothing(failure, words, more):
     assert words in done.stderr
 
 
-def test_a_method_that_a_bot_already_has_is_left_alone(capsys):
-    class Own(Bot):
-        def on_game_end(self, won): ...
-        def choose(self, view):
-            self.on_game_end(False)
-
-    class Mixin:
-        def on_game_end(self):
-            return "mine"
-
-    class Hook(Bot):
-        def on_game_end(self, view, scores):
-            super().on_game_end(view, scores)
-
-    assert not has_end_hook(Own)
-    assert not has_end_hook(Bot)
-    assert has_end_hook(Hook)
-    assert capsys.readouterr().err == ""
-
-    class Caller(Hook):
-        def choose(self, view):
-            return [self.on_game_end(view, each) for each in ()]
-
-    class Mixed(Bot, Mixin): ...
-
-    assert not has_end_hook(Caller)
-    assert not has_end_hook(Mixed)
-    assert Mixed().on_game_end() == "mine"
-    assert capsys.readouterr().err.count("is not called") == 2
+def test_an_inherited_hook_is_called_whatever_its_parameters_are_named():
+    base = "class Base(Bot):\n    def on_game_end(self, last, points): print('scored', len(points))"
+    write_bot("me.py", top=base)
+    Path("me.py").write_text(Path("me.py").read_text().replace("Mine(Bot)", "Mine(Base)"))
+    errors = cli("run", "ireland", "me.py", "random", "--games=2", "--max-turns=2", "--jobs=1").stderr
+    assert errors.count("[me] scored 2") == 2
 
 
 def test_a_plugins_view_may_own_the_new_names():

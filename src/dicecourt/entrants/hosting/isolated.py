@@ -187,7 +187,7 @@ class IsolatedPlayer(RemotePlayer):
         self._ask(("end", self._question(masked), scores), self.deadline)
 
     def _question(self, masked: EngineState) -> bytes:
-        """A framed request with the clocks, the new events and the state."""
+        """Return a framed request with the clocks, the new events and the state."""
         codec = self._codec
         codec.restart(b"", 5)
         self._history.transfer(codec, self._sent)
@@ -219,7 +219,7 @@ class IsolatedPlayer(RemotePlayer):
 
 
 class ForkedPlayer(IsolatedPlayer):
-    """For a class that a Python caller gave. Only a fork has it just as it is, with all that the caller has set."""
+    """Hosts a class that a Python caller gave. Only a fork has it just as it is, with all that the caller has set."""
 
     def load(self) -> str:
         limits = self.settings.limits

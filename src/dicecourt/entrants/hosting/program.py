@@ -19,7 +19,7 @@ from dicecourt.support import clock
 
 
 class Feed(SeatRecorder):
-    """`writer` holds those that the seat has not been sent yet, as the items of a JSON array."""
+    """Holds in `writer` the events that the seat has not been sent yet, as the items of a JSON array."""
 
     def __init__(self, seat: int, names: tuple[str, ...]) -> None:
         SeatRecorder.__init__(self, seat)
@@ -64,7 +64,8 @@ class ProgramPlayer(RemotePlayer):
         """The protocol has no greeting, so only its first answer shows that a program has started."""
         self.launch(self.entry.command)
         self._has_answered = False
-        return ([Path(self.entry.command[0]), *self.entry.files()[:1]])[-1].stem
+        files = self.entry.files()
+        return files[0].stem if files else Path(self.entry.command[0]).stem
 
     def try_out(self) -> int:
         """It must answer one question, rightly or not. That process is then ended, so no real game is affected."""
@@ -80,9 +81,8 @@ class ProgramPlayer(RemotePlayer):
                 self.channel.require_alive()
         except Forfeit as forfeit:
             if forfeit.reason == "crash":
-                raise Forfeit(
-                    "crash", f"{forfeit.detail} before its first answer{PROGRAM_HINT * self.settings.sandbox}"
-                ) from None
+                hint = PROGRAM_HINT if self.settings.sandbox else ""
+                raise Forfeit("crash", f"{forfeit.detail} before its first answer{hint}") from None
             if forfeit.reason == "timeout":
                 raise
         finally:
@@ -92,7 +92,7 @@ class ProgramPlayer(RemotePlayer):
         return max(needed, 1)
 
     def _start_trial(self) -> EngineState | None:
-        """A made-up game at its first choice; None if the game seems to have no choices."""
+        """Start a made-up game, and return it at its first choice. Return None if it seems to have no choices."""
         game = self.settings.game
         names = tuple([f"trial-{seat + 1}" for seat in range(game.seats[0])])
         for deal in range(_TRIAL_DEALS):

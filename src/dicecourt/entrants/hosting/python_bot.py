@@ -12,7 +12,6 @@ from dicecourt.core.game import Game
 from dicecourt.core.state import Legal
 from dicecourt.entrants.entries.entry import EntryChanged
 from dicecourt.entrants.hosting import limits
-from dicecourt.entrants.hosting.end_hook import has_end_hook
 from dicecourt.support import native
 
 _getrandbits = random.Random.getrandbits
@@ -46,7 +45,10 @@ class BotRandom(random.Random, _Choosing):
 
 
 class PythonPlayer(Player):
-    """`visit` is a context for each call, if one is needed. `reword` puts an error's text in its author's terms."""
+    """Makes a new instance of a bot's class for each game, and calls it.
+
+    `visit` is a context for each call, if one is needed. `reword` puts an error's text in its author's terms.
+    """
 
     def __init__(
         self, game: Game, bot: type[Bot], parameters: dict[str, Any], visit: Any, reword: Callable[[str], str]
@@ -58,7 +60,7 @@ class PythonPlayer(Player):
         self.visit = visit
         self.reword = reword
         self.view_maker = views.ViewMaker(game.view_class)
-        self.has_end_hook = has_end_hook(bot)
+        self.has_end_hook = bot.on_game_end is not Bot.on_game_end
 
     def begin(self, state: EngineState, seat: int, seed: int) -> None:
         self.recorder = history = History(state, seat)
@@ -78,7 +80,7 @@ class PythonPlayer(Player):
         return self.has_end_hook
 
     def show_end(self, masked: EngineState, scores: tuple[float, ...]) -> None:
-        self._call(lambda view: self.bot.on_game_end(self.instance, view, scores), views.view_of(masked, self.context))
+        self._call(lambda view: self.instance.on_game_end(view, scores), views.view_of(masked, self.context))
 
     def _call(self, method: Callable[[Any], object], argument: object) -> object:
         try:
@@ -99,7 +101,7 @@ class PythonPlayer(Player):
 
 
 def checked_code(state: EngineState, answer: object) -> int:
-    """The code of a bot's answer. Raises `Forfeit` unless it is legal, since the engine itself checks nothing."""
+    """Return the code of a bot's answer. Raises `Forfeit` unless it is legal, since the engine itself checks nothing."""
     code = state.lexicon.code_of(answer, state.names)
     if code < 0 or not state.allows(code):
         raise limits.illegal(answer, state)

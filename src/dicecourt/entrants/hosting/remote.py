@@ -64,7 +64,7 @@ class Channel:
         self._unsent = b"" if sent == len(unsent) else unsent[sent:]
 
     def ask(self, message: bytes, deadline: int) -> bytes:
-        """One line in answer, without its end. A timeout has no detail: the caller knows which limit it was."""
+        """Return the line that answers, without its end. A timeout has no detail: the caller knows which limit."""
         try:
             return self._ask(message, deadline)
         except Forfeit as forfeit:
@@ -125,7 +125,7 @@ class Channel:
         return self._processes
 
     def cpu_used(self) -> int:
-        """The nanoseconds that its processes have used since this was last asked."""
+        """Return the nanoseconds that its processes have used since this was last asked."""
         before = self._cpu
         self._cpu = {pid: cpu_time(pid) for pid in self._processes}
         return sum([max(0, used - before.get(pid, 0)) for pid, used in self._cpu.items()])
@@ -203,11 +203,11 @@ class RemotePlayer(Player):
         return clock.now() + int(seconds * SECOND)
 
     def try_out(self) -> int:
-        """Once a run, after `load`. Returns the nanoseconds that it took to start, if `load` cannot tell."""
+        """Return the nanoseconds that it takes to start, if `load` cannot tell. Call this once a run, after `load`."""
         return 0
 
     def start_allowance(self) -> int:
-        """Nanoseconds that its next answer may take on top of the limits, since it may still be starting."""
+        """Return the nanoseconds that its next answer may take on top of the limits, since it may still be starting."""
         return 0
 
     def protocol_cpu(self) -> int:
