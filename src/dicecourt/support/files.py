@@ -5,6 +5,7 @@ import fcntl
 import os
 import re
 import shutil
+import stat
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -81,6 +82,32 @@ def write_new(path: str | Path, data: bytes, mode: int = 0o666) -> None:
         os.fsync(descriptor)
 
 
+def take_lock(descriptor: int, wait: bool = False) -> bool:
+    """Lock a folder, or a file that is open for writing, until it is closed. Return False if another process has it.
+
+    A file gets a record lock, which forked workers do not inherit, so it ends with this process however that ends.
+    A folder cannot be opened for writing, which a record lock needs, so it gets `flock`. A fork does inherit that.
+    """
+    lock = fcntl.flock if stat.S_ISDIR(os.fstat(descriptor).st_mode) else fcntl.lockf
+    try:
+        lock(descriptor, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):  # POSIX allows either for a lock that is held
+        return False
+    return True
+
+
+def remove_folder(folder: Path) -> None:
+    """Remove a folder if it is there, with any read-only folders in it, such as Go's builds leave."""
+    if not folder.exists():
+        return
+    folder.chmod(0o700)
+    for parent, names, _ in os.walk(folder):
+        for name in names:
+            if not (inner := Path(parent, name)).is_symlink():
+                inner.chmod(0o700)
+    shutil.rmtree(folder)
+
+
 @contextlib.contextmanager
 def locked_folder(folder: Path) -> Iterator[None]:
     """Make the folder if need be, and keep other commands from writing to it meanwhile."""
@@ -88,10 +115,8 @@ def locked_folder(folder: Path) -> Iterator[None]:
         folder.mkdir(parents=True)
     descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
     try:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise DicecourtError(f"{folder}: another command is writing to this folder") from None
+        if not take_lock(descriptor):
+            raise DicecourtError(f"{folder}: another command is writing to this folder")
         yield
     finally:
         os.close(descriptor)
@@ -147,10 +172,8 @@ def _direct(path: str | Path) -> Iterator[IO[bytes]]:
 @contextlib.contextmanager
 def _growing(path: str | Path) -> Iterator[IO[bytes]]:
     with open(path, "ab") as file:
-        try:
-            fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
-            raise DicecourtError(f"{path}: another run is writing this file") from None
+        if not take_lock(file.fileno()):
+            raise DicecourtError(f"{path}: another run is writing this file")
         if os.fstat(file.fileno()).st_size:
             with _spooled(path) as spool:
                 yield spool

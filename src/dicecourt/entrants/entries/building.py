@@ -1,7 +1,6 @@
 """Runs an entry's `build` command, and keeps what it made for later runs."""
 
 import contextlib
-import fcntl
 import os
 import platform
 import re
@@ -17,7 +16,7 @@ from typing import Protocol
 
 from dicecourt.entrants.entries.entry import digest_of
 from dicecourt.support.errors import DicecourtError
-from dicecourt.support.files import Janitor
+from dicecourt.support.files import Janitor, remove_folder, take_lock
 from dicecourt.support.processes import MEGABYTE, descendants, describe_exit, kill, share_of_memory
 from dicecourt.support.words import printable
 
@@ -60,9 +59,9 @@ def build(command: str, root: Path, digest: str, confinement: Confinement | None
     kept = cache / key / root.name
     done = cache / key / ".done"
     with lock:
-        fcntl.lockf(lock, fcntl.LOCK_EX)
+        take_lock(lock.fileno(), wait=True)
         if not done.exists():
-            Janitor(kept.parent).remove()
+            remove_folder(kept.parent)  # an unfinished build may have left it
             with Janitor(kept.parent):
                 shutil.copytree(root, kept, symlinks=True)
                 _run(command, kept, confinement)
@@ -157,5 +156,8 @@ class _Output:
                 self._errors.append(line)
 
     def text(self) -> str:
-        lines = [*self._errors, *[b"..."] * self._is_cut, *self._last, self._unfinished]
+        lines = list(self._errors)
+        if self._is_cut:
+            lines.append(b"...")
+        lines += [*self._last, self._unfinished]
         return printable(b"\n".join(lines).decode(errors="replace").replace("\r", ""))

@@ -1,7 +1,6 @@
 """What the folders of a run and of a league share: the lock, the SQLite file, checksums and buffered writes."""
 
 import contextlib
-import fcntl
 import json
 import os
 import sqlite3
@@ -14,7 +13,7 @@ from typing import ClassVar, Self, TypeVar
 import msgspec
 
 from dicecourt.support.errors import DicecourtError
-from dicecourt.support.files import STORE_FILE, STORE_LOCK
+from dicecourt.support.files import STORE_FILE, STORE_LOCK, take_lock
 from dicecourt.tournament.store.manifest import Manifest
 
 LEAGUE_ID = int.from_bytes(b"dclg")  # SQLite's `application_id`. A run's is 0
@@ -118,11 +117,8 @@ def _locked(folder: str | Path) -> Iterator[None]:
         cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
         raise DicecourtError(f"{folder}: a run cannot be stored here: {cause}") from None
     with lock:
-        try:
-            # A record lock, which workers do not inherit and which ends with this process, however that ends.
-            fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
-            raise DicecourtError(f"{folder}: another run is using this folder") from None
+        if not take_lock(lock.fileno()):
+            raise DicecourtError(f"{folder}: another run is using this folder")
         yield
 
 
