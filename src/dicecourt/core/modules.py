@@ -20,16 +20,22 @@ from typing import Any
 
 from dicecourt.core.bot import Bot
 from dicecourt.support.errors import cause
+from dicecourt.support.imports import names_taken_from, with_imports
 
 SCRIPT = "dicecourt_script"
-_IMPORT = re.compile(r"^.*import.*$", re.MULTILINE)
+_BOT_CLASS = re.compile(rb"class \w+\(.*Bot\)")
+_DEFINED_NAME = re.compile(rb"(?m)^(?:class |def |(?=\w+ *[=:]))(\w+)")
 
 
 class UserPackage:
     """A user's file and the modules beside it, as a package with a name of our choosing.
 
-    Putting the folder on `sys.path` would be simpler, but a helper called `random.py` would then replace Python's
-    for NumPy and for us too. So the user's own `import` statements are treated as relative to this package.
+    The user's own `import` statements are treated as relative to this package. Putting the folder on `sys.path`
+    would be simpler, but it fails in two ways:
+
+    - Plugins, `load_bot` and `--only` load several users' files into one process, and each must get its own `utils`.
+    - Even in a bot's own process, a helper called `random.py` would lose to Python's, which is imported already, or
+      else replace it for NumPy and for us too.
     """
 
     def __init__(self, name: str, main: Path, folders: Sequence[Path], installed: Collection[str] = ()) -> None:
@@ -37,9 +43,10 @@ class UserPackage:
         self.name = name
         self.main = main
         self.folders = list(map(str, folders))
-        self._aliases: dict[str, ModuleType] = {}
+        self._main_name = ""  # of the main file's module, once that has run
+        self._aliases: dict[str, ModuleType] = {}  # the modules that have been asked for by their plain names
         self._builtins = vars(builtins) | {"__import__": self._import}
-        self._neighbours: dict[str, bool] = {}
+        self._neighbours: dict[str, bool] = {}  # the answers of `has`
         self._other_copies = [module for module in sys.modules if module.partition(".")[0] in installed]
         self._sources: list[bytes] = []  # of the modules that it has run
         spec = ModuleSpec(name, None, is_package=True)
@@ -55,6 +62,7 @@ class UserPackage:
     def run(self, name: str) -> ModuleType:
         """Run the main file as the module of this name."""
         path = self.main
+        self._main_name = name
         loader = _SourceLoader(name, str(path), self)
         spec = importlib.util.spec_from_file_location(name, path, loader=loader, submodule_search_locations=None)
         assert spec is not None
@@ -70,7 +78,7 @@ class UserPackage:
 
     @contextlib.contextmanager
     def by_plain_names(self) -> Iterator[None]:
-        """Meanwhile `importlib` and `pickle`, which use no `import` statement, find the neighbours too."""
+        """Let `importlib` and `pickle`, which use no `import` statement, find the neighbours too."""
         hidden = {name: sys.modules.pop(name) for name in {*self._aliases, *self._other_copies} & sys.modules.keys()}
         sys.modules.update(self._aliases)
         _Finder.open.append(self)
@@ -82,34 +90,53 @@ class UserPackage:
                 sys.modules.pop(name, None)
             sys.modules.update(hidden)
 
+    def move_to(self, folder: Path) -> None:
+        """Make its modules refer to this folder, which holds the same files as the folder of its main file."""
+        old_folder = self.main.parent
+        if folder == old_folder:
+            return
+
+        def moved(place: str) -> str:
+            return os.path.normpath(folder / os.path.relpath(place, old_folder))
+
+        self.main = folder / self.main.name
+        for module in [sys.modules[name] for name in list(sys.modules) if name.startswith(f"{self.name}.")]:
+            if file := vars(module).get("__file__"):
+                module.__file__ = moved(file)
+            if "__path__" in vars(module):
+                module.__path__ = list(dict.fromkeys(map(moved, module.__path__)))
+        self.folders[:] = [str(folder)]  # this list is the package's own `__path__`
+        sys.modules[self._main_name].__file__ = str(self.main)
+
     def has(self, name: str) -> bool:
-        """Does `import name` mean a neighbour?"""
+        """Say whether `import name` means a neighbour."""
         if name not in self._neighbours:
-            is_possible = name not in ("dicecourt", "__main__", *sys.builtin_module_names)
-            spec = PathFinder.find_spec(name, self.folders) if is_possible else None
-            self._neighbours[name] = False  # for the search below
-            if spec and spec.origin and name in sys.stdlib_module_names:
-                self._neighbours[name] = self._is_helper(name, Path(spec.origin))
-            elif spec:  # as in Python, a folder with no __init__.py gives way to what is installed
-                installed = None if spec.origin else sys.modules.get(name) or importlib.util.find_spec(name)
-                is_installed = getattr(installed, "origin", None) or getattr(installed, "__file__", None)
-                self._neighbours[name] = not is_installed and bool(spec.origin or _holds_code(spec))
+            self._neighbours[name] = False  # the search for an installed module comes back here
+            self._neighbours[name] = self._is_neighbour(name)
         return self._neighbours[name]
 
-    def _is_helper(self, name: str, path: Path) -> bool:
-        """A bot called `random.py` does not replace Python's module, unless the user's code takes something from it."""
+    def _is_neighbour(self, name: str) -> bool:
+        if name in ("dicecourt", "__main__", *sys.builtin_module_names):
+            return False
+        spec = PathFinder.find_spec(name, self.folders)
+        if spec is None:
+            return False
+        if spec.origin is None:  # as in Python, a folder with no __init__.py gives way to what is installed
+            return not _is_installed(name) and _holds_code(spec)
+        return name not in sys.stdlib_module_names or self._replaces_standard_module(name, Path(spec.origin))
+
+    def _replaces_standard_module(self, name: str, path: Path) -> bool:
+        """A helper called `random.py` does. A bot of that name does only if the user's code takes something from it."""
         source = path.read_bytes()
-        if not re.search(rb"class \w+\(.*Bot\)", source):
+        if not _BOT_CLASS.search(source):
             return True
-        defined = b"|".join(re.findall(rb"(?m)^(?:class |def |(?=\w+ *[=:]))(\w+)", source))
-        uses = rb"from %b import(?: *\*|(?:.*|\s*\([^)]*)\b(?:%b)\b)|\b(?:%b)\.(?:%b)\b"
-        aliases = [
-            alias for text in self._sources for alias in re.findall(rb"import %b as (\w+)" % name.encode(), text)
-        ]
-        pattern = uses % (name.encode(), defined, b"|".join([name.encode(), *aliases]), defined)
-        return path != self.main and any(re.search(pattern, text) for text in self._sources)
+        if path == self.main:
+            return False
+        offered = {"*", *[word.decode() for word in _DEFINED_NAME.findall(source)]}
+        return any(offered & names_taken_from(name, text) for text in self._sources)
 
     def note_source(self, source: bytes) -> None:
+        """Record a module that is about to run. It may take something from a file that was no neighbour until now."""
         self._sources.append(source)
         self._neighbours = {name: True for name, is_own in self._neighbours.items() if is_own}
 
@@ -120,8 +147,16 @@ class UserPackage:
         return builtins.__import__(name, globals, locals, fromlist, level)
 
     def find_added(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
-        """A module that is no neighbour, but that should be read as one. None leaves it to Python."""
+        """Find a module that is no neighbour, but that should be read as one. None leaves it to Python."""
         return None
+
+
+def _is_installed(name: str) -> bool:
+    """Say whether Python has a module of this name that is more than a folder."""
+    if name in sys.modules:
+        return bool(getattr(sys.modules[name], "__file__", None))
+    spec = importlib.util.find_spec(name)
+    return bool(spec and spec.origin)
 
 
 def _holds_code(spec: ModuleSpec) -> bool:
@@ -129,7 +164,7 @@ def _holds_code(spec: ModuleSpec) -> bool:
 
 
 class _SourceLoader(SourceFileLoader):
-    """It never reads or writes a .pyc, which can outlive an edit made within the same second."""
+    """Loads a user's module. It never reads or writes a .pyc, which can outlive an edit made in the same second."""
 
     def __init__(self, name: str, path: str, package: UserPackage) -> None:
         super().__init__(name, path)
@@ -150,6 +185,8 @@ class _SourceLoader(SourceFileLoader):
 
 
 class _AliasLoader(Loader):
+    """Answers a plain name with the module that the user's `import` statement gets."""
+
     def __init__(self, package: UserPackage) -> None:
         self._package = package
 
@@ -159,6 +196,8 @@ class _AliasLoader(Loader):
 
 
 class _Finder:
+    """Stands first on `sys.meta_path`, and finds the modules of every `UserPackage`."""
+
     packages: dict[str, UserPackage] = {}
     open: list[UserPackage] = []  # those that are found by their plain names too
 
@@ -168,9 +207,10 @@ class _Finder:
         if owner := cls.packages.get(top):
             return cls._from_source(PathFinder.find_spec(name, path), owner)
         for package in reversed(cls.open):
-            is_own = top in package._aliases if path else top not in sys.stdlib_module_names and package.has(top)
-            if is_own:
-                exists = not path or PathFinder.find_spec(name.rpartition(".")[2], path)
+            if not path and top not in sys.stdlib_module_names and package.has(top):
+                return ModuleSpec(name, _AliasLoader(package))
+            if path and top in package._aliases:  # a module within one of its packages
+                exists = PathFinder.find_spec(name.rpartition(".")[2], path)
                 return ModuleSpec(name, _AliasLoader(package)) if exists else None
             if spec := package.find_added(name, path):
                 return cls._from_source(spec, package)
@@ -184,16 +224,19 @@ class _Finder:
 
 
 def package_of(cls: type) -> UserPackage | None:
-    """The package of a class that comes from a user's file."""
-    return _Finder.packages.get(str(getattr(sys.modules.get(cls.__module__), "__package__", "")).partition(".")[0])
+    """Return the package of a class, if that comes from a user's file."""
+    parent = getattr(sys.modules.get(cls.__module__), "__package__", None) or ""
+    return _Finder.packages.get(parent.partition(".")[0])
 
 
 def load_plugin_file(path: Path, data_hash: bytes = b"") -> ModuleType:
+    """Run a plugin's file, once for each process, however it is reached. `data_hash` covers any data that it reads."""
+    path = path.absolute()
     # It is named by its content, so that a class pickled here is found again in a worker, wherever the file is there.
-    content = os.fsencode(path.name) + _with_neighbours(path) + data_hash
-    name = f"dicecourt_plugin_{hashlib.sha256(content).hexdigest()[:16]}"
+    code = b"\0".join(file.read_bytes() for file in with_imports(path, path.parent))
+    name = f"dicecourt_plugin_{hashlib.sha256(os.fsencode(path.name) + code + data_hash).hexdigest()[:16]}"
     if name in sys.modules:
-        _Finder.packages[f"{name}_folder"].main = path  # the equal file that was loaded may have gone
+        _Finder.packages[f"{name}_folder"].move_to(path.parent)  # the equal files that were run may have gone
         return sys.modules[name]
     package = UserPackage(f"{name}_folder", path, [path.parent])
     with package.by_plain_names():
@@ -201,7 +244,7 @@ def load_plugin_file(path: Path, data_hash: bytes = b"") -> ModuleType:
 
 
 def load_callers_module(name: str, path: Path) -> None:
-    """So that the classes of another process can be unpickled: its script, say, or a module that pytest loaded."""
+    """Load the caller's script, say, or a module that pytest loaded there, so that its classes can be unpickled."""
     if name == "__main__":
         module = sys.modules[name] = sys.modules[SCRIPT] = ModuleType(SCRIPT)
     else:
@@ -214,35 +257,20 @@ def load_callers_module(name: str, path: Path) -> None:
     exec(compile(path.read_bytes(), str(path), "exec", dont_inherit=True), vars(module))
 
 
-def _with_neighbours(path: Path) -> bytes:
-    """A file and the neighbours that it imports, in which two equal files may differ."""
-    files, texts = [path], []
-    unseen = {name.removesuffix(".py") for name in os.listdir(path.parent)} - {path.stem, "dicecourt"}
-    for file in files:
-        texts.append(file.read_bytes())
-        for name in sorted(
-            unseen.intersection(re.findall(r"\w+", " ".join(_IMPORT.findall(texts[-1].decode("latin-1")))))
-        ):
-            unseen.remove(name)
-            module = path.with_name(f"{name}.py")
-            files += [module] if module.is_file() else sorted(path.with_name(name).rglob("*.py"))
-    return b"\0".join(texts)
-
-
 def file_of(cls: type) -> Path | None:
     file = getattr(sys.modules.get(cls.__module__), "__file__", None)
     return Path(file) if file and os.path.isfile(file) else None
 
 
 def bots_in(module: ModuleType) -> list[type[Bot]]:
-    """The bot classes that a module itself defines and that can choose."""
+    """Return the bot classes that a module itself defines and that can choose."""
     classes = dict.fromkeys(value for value in vars(module).values() if isinstance(value, type))
     own = [cls for cls in classes if issubclass(cls, Bot) and cls.__module__ == module.__name__]
     return [cls for cls in own if cls.choose is not Bot.choose and not inspect.isabstract(cls)]
 
 
 def place_and_cause(error: BaseException, path: Path | None) -> str:
-    """`file:line: cause`, at the last line of the user's file that ran."""
+    """Return `file:line: cause`, at the last line of the user's file that ran."""
     lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
     if isinstance(error, SyntaxError) and error.lineno:
         return f"{error.filename}:{error.lineno}: {cause(error)}"

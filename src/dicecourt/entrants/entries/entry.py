@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from dicecourt.core.bot import Bot
 from dicecourt.core.modules import file_of
+from dicecourt.entrants.entries.earlier_releases import files_by_python_in_1_1, sources_in_1_0
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import quoted
 
@@ -68,7 +69,6 @@ def hash_of(path: Path) -> str:
 
 
 Parameter = bool | int | float | str | None | tuple[float, ...]
-_IMPORT = re.compile(r"^[ \t]*(?:from|import) +([\w., ]{1,200}?)(?: +import\b| *[#;]| *$)", re.MULTILINE)
 _WORDS: dict[str, Parameter] = {"true": True, "false": False, "none": None}
 
 
@@ -137,23 +137,11 @@ class Entry(msgspec.Struct, frozen=True):
             words.append(flag + path if path in files else word)
         return words
 
-    def _released_sources(self) -> list[Path]:
-        """Its files, and the neighbours that release 1.0 took them to import."""
-        found = self.files()
-        for file in found:
-            text = file.read_text(errors="replace") if file.suffix == ".py" else ""
-            for name in sorted({name for line in _IMPORT.findall(text) for name in re.findall(r"\w+", line)}):
-                module = file.with_name(f"{name}.py")
-                package = file.with_name(name)
-                paths = sorted(package.rglob("*.py")) if os.path.isfile(package / "__init__.py") else [module]
-                found += [path for path in paths if os.path.isfile(path) and path not in found]
-        return found
-
     def released_fingerprint(self) -> str:
         """What release 1.0 stored in place of the digest. It must never change."""
         if self.bundle.is_copy:  # that release had no such entry
             return self.digest
-        files = self._released_sources()
+        files = sources_in_1_0(self.files())
         words = [self.class_name, repr(sorted(self.parameters.items()))]
         if self.bot:
             module = None if self.bot.__module__.startswith("dicecourt.") else file_of(self.bot)
@@ -241,14 +229,11 @@ def with_hash(entry: Entry, game: str, folder: Path) -> Entry:
 
     digest = digest_with(bundle.files, {})
     others = [digest_with(bundle.files, bundle.other_names)] if bundle.other_names else []
-    # Release 1.1 hashed only those compiled helpers of a lone file that its own Python could load.
-    tags = {name: found[1] for name in bundle.files if (found := re.search(r"\.(cpython-[^./]+)\.so$", name))}
-    for tag in sorted({"", *tags.values()}) if tags and not bundle.is_copy else ():
-        others.append(digest_with({name: sha for name, sha in bundle.files.items() if tags.get(name, tag) == tag}, {}))
+    if not bundle.is_copy:
+        others += [digest_with(files, {}) for files in files_by_python_in_1_1(bundle.files)]
     if bundle.later_files:
-        others.append(
-            digest_with({name: sha for name, sha in bundle.files.items() if name not in bundle.later_files}, {})
-        )
+        files_in_1_2 = {name: sha for name, sha in bundle.files.items() if name not in bundle.later_files}
+        others.append(digest_with(files_in_1_2, {}))
     more = Bundle.in_place(bundle.root, [path for path in named if path not in bundle.paths()])
     bundle = replace(bundle, files={**bundle.files, **more.files}, origins=bundle.origins + more.origins)
     return replace(entry, bundle=bundle, digest=digest, other_digests=tuple(others))

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import msgspec
 
-from dicecourt.entrants.entries.python_files import could_define_bot, files_with_bots, with_imports
+from dicecourt.entrants.entries.python_files import could_define_bot, files_with_bots
 from dicecourt.support.documents import read_toml
 from dicecourt.support.errors import DicecourtError
+from dicecourt.support.imports import with_imports
 from dicecourt.support.words import listing, quoted, suggestion
 
 ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.gz|tar\.bz2|tar\.xz)$", re.IGNORECASE)

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from dicecourt.entrants.entries.entry import Bundle, Entry, hash_of
 from dicecourt.entrants.entries.packages import Tree, own_packages
-from dicecourt.entrants.entries.python_files import named_paths, seeds_shared_generator, with_imports
+from dicecourt.entrants.entries.python_files import named_paths, seeds_shared_generator
 from dicecourt.support.errors import DicecourtError
+from dicecourt.support.imports import with_imports
 from dicecourt.support.words import quoted
 
 OWN_FOLDER = "put the bot and all that it needs in a folder of its own, and enter the folder"

@@ -4,9 +4,9 @@ import json
 import re
 from pathlib import Path
 
-from dicecourt.entrants.entries.python_files import tree_of
 from dicecourt.support.documents import decode
 from dicecourt.support.errors import DicecourtError
+from dicecourt.support.imports import tree_of
 
 _WRITES_FILE = re.compile(r"%%(?:writefile|file) +(-a +)?['\"]?(?:\./)?([\w-][\w.-]*)['\"]? *\n")
 _RUNS_PYTHON = re.compile(r"%%(time|timeit|capture|prun)\b")

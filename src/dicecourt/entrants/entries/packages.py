@@ -11,8 +11,8 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from dicecourt.entrants.entries.python_files import imported_names, with_imports
 from dicecourt.support.errors import DicecourtError
+from dicecourt.support.imports import imported_names, with_imports
 from dicecourt.support.words import listing
 
 _PROJECT_MARKS = "pyproject.toml", "setup.py", ".git"

@@ -1,83 +1,16 @@
-"""What an entry's Python files say, read without running them: what they import, and which define a bot."""
+"""What an entry's Python files say, read without running them: which define a bot, and which paths they name."""
 
 import ast
-import glob
-import os
 import re
-import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 
-
-def with_imports(file: Path, root: Path, packages: Mapping[str, Path] | None = None) -> list[Path]:
-    """The file, and all that it imports from `root`, directly or not. `packages` has the folders of other names."""
-    found = [file]
-    for path in found:
-        for base, name in _imports(path, root) if path.suffix.lower() == ".py" else ():
-            folder = packages.get(name.partition(".")[0], base) if packages and base is root else base
-            found += [module for module in _modules(folder, name) if module not in found]
-    return found
-
-
-def imported_names(code: Iterable[Path]) -> set[str]:
-    """Return the top-level names that these files import, leaving out relative imports."""
-    nowhere = Path()
-    found = [
-        name
-        for path in code
-        if path.suffix.lower() == ".py"
-        for base, name in _imports(path, nowhere)
-        if base is nowhere
-    ]
-    return {name.partition(".")[0] for name in found}
-
-
-def _imports(path: Path, root: Path) -> Iterator[tuple[Path, str]]:
-    tree = tree_of(path.read_bytes())
-    for node in ast.walk(tree) if tree else ():
-        match node:
-            case ast.Import(names=names):
-                yield from ((root, alias.name) for alias in names)
-            case ast.ImportFrom(module=module, names=names, level=level) if level <= len(path.parents):
-                base = path.parents[level - 1] if level else root
-                yield from ((base, f"{module or ''}.{alias.name}") for alias in names)
-            case ast.Call(func=ast.Name(id=called) | ast.Attribute(attr=called)) if called in _IMPORTERS:
-                for value in [*node.args[:1], *[word.value for word in node.keywords if word.arg == "name"]]:
-                    if isinstance(value, ast.Constant) and isinstance(name := value.value, str):
-                        level = len(name) - len(name.lstrip("."))
-                        yield (path.parents[level - 1] if 0 < level <= len(path.parents) else root), name
-                        if level and node.args[1:] and isinstance(package := node.args[1], ast.Constant):
-                            yield root, f"{package.value!s}{name}"
-
-
-_IMPORTERS = ("import_module", "__import__")
-
-
-def _modules(folder: Path, name: str) -> Iterator[Path]:
-    for part in filter(None, name.split(".")):
-        if part == "*" or "/" in part:
-            return
-        if os.path.isfile(folder / part / "__init__.py"):  # a package is taken whole: it may import its parts by name
-            yield from sorted(path for path in (folder / part).rglob("*.py") if path.is_file())
-        if os.path.isdir(folder):  # a compiled helper counts for every Python, so that the hash is the same on each
-            yield from sorted(path for path in folder.glob(f"{glob.escape(part)}.*.so") if path.is_file())
-        for suffix in (".so", ".py"):
-            if os.path.isfile(folder / (part + suffix)):
-                yield folder / (part + suffix)
-        folder /= part
-
-
-def tree_of(source: str | bytes) -> ast.Module | None:
-    """None if it is not Python. Loading it will then say what is wrong, and where."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
+from dicecourt.support.imports import nodes_of, tree_of
+from dicecourt.support.imports import with_imports as with_imports
 
 
 def could_define_bot(path: Path) -> bool:
-    """False only if the file makes no subclass of anything."""
+    """Say whether the file makes a subclass of anything, or is too broken to tell."""
     tree = tree_of(path.read_bytes())
     return tree is None or any(
         (isinstance(node, ast.ClassDef) and node.bases)
@@ -87,7 +20,7 @@ def could_define_bot(path: Path) -> bool:
 
 
 def files_with_bots(files: Iterable[Path], class_name: str = "") -> list[Path]:
-    """Those that define a subclass of `Bot` that can choose."""
+    """Return the files that define a subclass of `Bot` that can choose."""
     classes: list[tuple[Path, ast.ClassDef]] = []
     bots = {"Bot"}
     choosers = set()
@@ -104,8 +37,8 @@ def files_with_bots(files: Iterable[Path], class_name: str = "") -> list[Path]:
                 if ".bots" in (node.module or ""):
                     choosers |= {alias.asname or alias.name for alias in node.names}
     bots |= choosers
-    known = -1
-    while known < (known := len(bots) + len(choosers)):
+    while True:  # a class may come before its base, so this ends only when a pass learns nothing
+        known = len(bots) + len(choosers)
         for file, cls in classes:
             bases = {ast.unparse(base).rpartition(".")[2] for base in cls.bases}
             if bases & bots:
@@ -114,7 +47,8 @@ def files_with_bots(files: Iterable[Path], class_name: str = "") -> list[Path]:
                 choosers.add(cls.name)
                 if bases & bots and class_name in ("", cls.name):
                     found.add(file)
-    return sorted(found)
+        if len(bots) + len(choosers) == known:
+            return sorted(found)
 
 
 def _is_working_choose(node: ast.stmt) -> bool:
@@ -130,8 +64,7 @@ def named_paths(code: Iterable[Path]) -> set[str]:
     """Return the strings in these files that could be paths, but not those that are opened for writing."""
     names = set()
     for path in code:
-        tree = tree_of(path.read_bytes()) if path.suffix.lower() == ".py" else None
-        nodes = list(ast.walk(tree)) if tree else []
+        nodes = nodes_of(path.read_bytes()) if path.suffix.lower() == ".py" else []
         strings = {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
         names |= {text for text in strings if _PATH.fullmatch(text)} - set(map(_written_by, nodes))
     return names

@@ -52,7 +52,7 @@ from dicecourt.entrants.entries.git import Item, Revision, members_of, needed_by
 from dicecourt.entrants.entries.labels import LONGEST_LABEL, as_name, label_fault
 from dicecourt.entrants.entries.lone_files import lone_entry
 from dicecourt.entrants.entries.packages import Tree, can_be_own, own_packages
-from dicecourt.entrants.entries.python_files import seeds_shared_generator, with_imports
+from dicecourt.entrants.entries.python_files import seeds_shared_generator
 from dicecourt.entrants.entries.revisions import (
     check_no_import_leads_out,
     check_no_path_leads_out,
@@ -61,6 +61,7 @@ from dicecourt.entrants.entries.revisions import (
 )
 from dicecourt.games.catalog import Catalog
 from dicecourt.support.errors import DicecourtError
+from dicecourt.support.imports import with_imports
 from dicecourt.support.words import listing, quoted
 
 Entrant = str | type[Bot] | tuple[type[Bot], Mapping[str, Any]]

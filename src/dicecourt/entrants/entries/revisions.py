@@ -7,8 +7,9 @@ from pathlib import Path
 
 from dicecourt.entrants.entries.copying import Member
 from dicecourt.entrants.entries.packages import Tree
-from dicecourt.entrants.entries.python_files import imported_names, named_paths
+from dicecourt.entrants.entries.python_files import named_paths
 from dicecourt.support.errors import DicecourtError
+from dicecourt.support.imports import imported_names
 from dicecourt.support.words import quoted
 
 _WORKTREE = "check the revision out with `git worktree add`, and enter it from there"
