@@ -36,12 +36,12 @@ from dicecourt.entrants.entries.finding import (
     find_main,
     find_project,
     holds_bot,
-    inner_archive,
     top_file,
 )
 from dicecourt.entrants.entries.notebooks import modules_of
 from dicecourt.entrants.entries.platforms import HandedInFile, before_renaming, divide
 from dicecourt.entrants.entries.roster import Roster, read_roster
+from dicecourt.entrants.entries.unpacking import Copy, innermost
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.files import Janitor, locked_folder, replacing
 from dicecourt.support.words import as_spreadsheet_text, fold, listing, quoted
@@ -176,7 +176,11 @@ def _as_text(name: str) -> str:
 def _top_on_disk(path: Path) -> _Top:
     if path.is_dir():
         return path.name, True, partial(folder_members, path)
-    return path.name, False, lambda: [Member("", path.stat().st_size, partial(io.FileIO, path))] * path.is_file()
+    return path.name, False, partial(_file_as_members, path)
+
+
+def _file_as_members(path: Path) -> list[Member]:
+    return [Member("", path.stat().st_size, partial(io.FileIO, path))] if path.is_file() else []
 
 
 def _tops_in(members: list[Member]) -> list[_Top]:
@@ -207,23 +211,23 @@ def _fill(hand_in: _HandIn, work: Path) -> Path:
     if hand_in.platform == "Canvas":
         _restore_names(folder)
     inner = _innermost(folder, work)
-    notebooks = [] if holds_bot(inner) else sorted(path for path in inner.rglob("*.ipynb") if path.is_file())
+    notebooks = [] if holds_bot(inner.root) else sorted(path for path in inner.root.rglob("*.ipynb") if path.is_file())
+    if not notebooks:
+        return folder  # an archive stays packed, and plays just as it would by itself
     for notebook in notebooks:
         for name, code in modules_of(notebook).items():
             if not os.path.lexists(notebook.with_name(name)):
                 notebook.with_name(name).write_text(code, "utf-8", "backslashreplace")
-    return inner if notebooks else folder  # any other archive stays packed, and plays just as it would by itself
+    # The folders that wrap the files are kept, since the record's digest of the hand-in covers their names.
+    unpacked = work / "unpacked"
+    (unpacked / inner.wrapping).parent.mkdir(parents=True, exist_ok=True)
+    inner.root.rename(unpacked / inner.wrapping)
+    return unpacked
 
 
-def _innermost(folder: Path, work: Path) -> Path:
-    """The folder itself, or else the archive that holds its bot, unpacked below `work`."""
-    allowance = Allowance()
-    while archive := inner_archive(folder, ""):
-        allowance.go_into(archive.relative_to(folder).as_posix())
-        folder = work / f"unpacked-{allowance.depth}"
-        with archive_members(archive) as members:
-            write(checked(members, allowance), folder)
-    return folder
+def _innermost(folder: Path, work: Path) -> Copy:
+    """Return the folder itself, or else the archive that holds its bot, unpacked below `work`."""
+    return innermost(Copy(folder, "", Allowance(), {}), "", lambda: Path(tempfile.mkdtemp(dir=work)))
 
 
 def _restore_names(folder: Path) -> None:
@@ -240,7 +244,7 @@ def _restore_names(folder: Path) -> None:
 def _problem_in(folder: Path) -> str:
     try:
         with tempfile.TemporaryDirectory() as work:
-            folder = _innermost(folder, Path(work))
+            folder = _innermost(folder, Path(work)).root
             project, toml = find_project(folder / wrapping(checked(folder_members(folder), Allowance())), "")
             if not (toml.run or toml.main or toml.build or top_file(project)):
                 find_main(project, "")
@@ -278,7 +282,7 @@ def _take(hand_in: _HandIn, record: _Record, roster: Roster, out: Path, notice: 
 
 
 def _update_folder(hand_in: _HandIn, student: _Student, out: Path) -> bool:
-    """Returns whether the hand-in has changed. If not, its folder is left with any edits that the organiser made."""
+    """Say whether the hand-in has changed. If not, its folder is left with any edits that the organiser made."""
     work = out / ".dicecourt-draft"
     shutil.rmtree(work, ignore_errors=True)
     janitor = Janitor(work)
@@ -289,7 +293,8 @@ def _update_folder(hand_in: _HandIn, student: _Student, out: Path) -> bool:
         except Exception as error:  # whatever is wrong with one hand-in must not stop the rest
             if isinstance(error, OSError) and error.errno == errno.ENOSPC:
                 raise
-            problem = str(getattr(error, "strerror", None) or error)
+            first_error = error.__cause__ or error  # the record's digest covers its words, so they must not change
+            problem = str(getattr(first_error, "strerror", None) or first_error)
             draft = work / "problem"
             draft.mkdir(parents=True)
             (draft / PROBLEM_FILE).write_text(
@@ -322,7 +327,8 @@ def _row_of(roster: Roster, key: str, student: _Student | None) -> list[str] | N
 
 def _add_row(roster: Roster, key: str, student: _Student) -> list[str]:
     roster.rows.append(row := [""] * len(roster.headers))
-    cells = {"label": student.label, "entry": student.label * bool(student.digest), "name": student.name, "id": key}
+    entry = student.label if student.digest else ""
+    cells = {"label": student.label, "entry": entry, "name": student.name, "id": key}
     for name, value in cells.items():
         roster.set_cell(row, name, as_spreadsheet_text(value))
     return row
@@ -348,13 +354,13 @@ def _follow_new_ids(record: _Record, hand_ins: list[_HandIn], notice: Callable[[
 
 
 def _alias(name: str, taken: set[str]) -> str:
-    """It is drawn at random, so that nobody can work it out from a name or a number."""
+    """Draw a label at random, so that nobody can work it out from a name or a number."""
     chance = random.SystemRandom()
     words = [
         [word for word in text.split() if word not in fold(name)] or text.split() for text in (_ADJECTIVES, _ANIMALS)
     ]
     for tries in itertools.count():
-        alias = "-".join([*chance.sample(words[0], 1 + (tries > 50)), chance.choice(words[1])])
+        alias = "-".join([*chance.sample(words[0], 2 if tries > 50 else 1), chance.choice(words[1])])
         if alias not in taken:
             break
     return alias

@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from dicecourt.entrants.entries.entry import Bundle, Entry, hash_of
+from dicecourt.entrants.entries.finding import cure_for
 from dicecourt.entrants.entries.packages import Tree, own_packages
 from dicecourt.entrants.entries.python_files import named_paths, seeds_shared_generator
 from dicecourt.support.errors import DicecourtError
@@ -14,6 +15,13 @@ from dicecourt.support.imports import with_imports
 from dicecourt.support.words import quoted
 
 OWN_FOLDER = "put the bot and all that it needs in a folder of its own, and enter the folder"
+
+
+def check_is_python(path: Path) -> None:
+    if path.suffix.lower() != ".py":
+        message = "that file is no entry: enter a .py file, a folder, a .zip, a .tar.gz or exec:COMMAND"
+        cure = cure_for(path.name)
+        raise DicecourtError(f"{message}. It {cure}" if cure else message)
 
 
 def lone_entry(entry: Entry, path: Path, prompt: Path, tree: Tree, outputs: Collection[Path]) -> Entry:
