@@ -95,18 +95,15 @@ class UserPackage:
         old_folder = self.main.parent
         if folder == old_folder:
             return
-
-        def moved(place: str) -> str:
-            return os.path.normpath(folder / os.path.relpath(place, old_folder))
-
         self.main = folder / self.main.name
-        for module in [sys.modules[name] for name in list(sys.modules) if name.startswith(f"{self.name}.")]:
-            if file := vars(module).get("__file__"):
-                module.__file__ = moved(file)
-            if "__path__" in vars(module):
-                module.__path__ = list(dict.fromkeys(map(moved, module.__path__)))
         self.folders[:] = [str(folder)]  # this list is the package's own `__path__`
         sys.modules[self._main_name].__file__ = str(self.main)
+        for name, module in list(sys.modules.items()):
+            if name.startswith(f"{self.name}.") and module.__name__ == name:
+                if file := vars(module).get("__file__"):
+                    module.__file__ = os.path.normpath(folder / os.path.relpath(file, old_folder))
+                if "__path__" in vars(module):
+                    module.__path__ = [str(folder.joinpath(*name.split(".")[1:]))]
 
     def has(self, name: str) -> bool:
         """Say whether `import name` means a neighbour."""

@@ -18,7 +18,7 @@ from dicecourt.support.files import Paths
 
 
 def load_bot(name: str | Path, game: str | Game, *, seed: int = 0, plugins: Paths = (), **parameters: object) -> Bot:
-    """A Python bot, named as on the command line and ready for `choose(view)`.
+    """Return a Python bot, named as on the command line and ready for `choose(view)`.
 
     `seed` seeds its `rng`, and other keywords are its parameters.
     """

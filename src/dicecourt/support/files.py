@@ -23,7 +23,7 @@ def as_list(paths: Paths) -> list[str]:
 
 
 def is_stream(path: str | Path) -> bool:
-    """A device, a pipe or an open descriptor, where writing replaces nothing."""
+    """Say whether this is a device, a pipe or an open descriptor, where writing replaces nothing."""
     is_special = os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
     return is_special or _descriptor_of(path) is not None
 
@@ -68,7 +68,7 @@ class Janitor:
 
 @contextlib.contextmanager
 def writing(path: str | Path) -> Iterator[Write]:
-    """For a long output, which is kept only if it is finished. A new file can be followed as it grows."""
+    """Write a long output, which is kept only if it is finished. A new file can be followed as it grows."""
     with _encoding(path, _direct(path) if is_stream(path) else _growing(path)) as write:
         yield write
 
@@ -197,7 +197,7 @@ def _drafted(path: str | Path) -> Iterator[IO[bytes]]:
 
 @contextlib.contextmanager
 def _spooled(path: str | Path) -> Iterator[IO[bytes]]:
-    """Through a file with no name, which a kill does not leave behind and a sandboxed bot cannot read."""
+    """Write through a file with no name, which a kill does not leave behind and a sandboxed bot cannot read."""
     import tempfile
 
     with tempfile.TemporaryFile(dir=os.path.dirname(os.path.realpath(path))) as spool:
@@ -261,7 +261,7 @@ def _real(path: str | Path) -> Path:
 
 
 def _identity(path: str | Path) -> object:
-    """Equal for all names of one file, whether or not it exists yet."""
+    """Return a value that is equal for all names of one file, whether or not it exists yet."""
     real = _real(path)
     try:
         status = real.stat()
@@ -309,7 +309,7 @@ def _check_replaceable(path: str | Path, kind: OutputKind) -> None:
 
 
 def _head_of(path: str | Path) -> bytes | None:
-    """None if it cannot be read. A killed run leaves a compressed file with no end, which `gzip` would not read."""
+    """Return a file's start, or None if it cannot be read. `gzip` would refuse what a killed run has left."""
     try:
         with open(path, "rb") as file:
             head = file.read(_HEAD_BYTES)

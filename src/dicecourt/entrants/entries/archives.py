@@ -30,7 +30,7 @@ _DAMAGE = zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFE
 
 @contextlib.contextmanager
 def archive_members(path: Path, is_one_entry: bool = True) -> Iterator[Iterator[Member]]:
-    """They can be read while this is open. Junk is left out."""
+    """Give an archive's members without its junk. They can be read for as long as this context is open."""
     if is_one_entry and path.stat().st_size > copying.MAX_BYTES:
         raise DicecourtError(f"it is over the limit of {copying.MAX_BYTES >> 20:,} MiB")
     kind = "zip" if re.search(r"\.zip$", path.name, re.IGNORECASE) else "tar"
@@ -95,7 +95,7 @@ def _listed_name(info: zipfile.ZipInfo) -> str:
 
 
 def _unicode_path(info: zipfile.ZipInfo) -> str:
-    """The name in the field that WinZip and 7-Zip add. zipfile reads it only from Python 3.12 on."""
+    """Return the name in the field that WinZip and 7-Zip add. zipfile reads it only from Python 3.12 on."""
     checksum = zlib.crc32(info.orig_filename.encode("utf-8" if info.flag_bits & _UTF8 else "cp437"))
     extra = info.extra
     while len(extra) >= 4:

@@ -35,10 +35,10 @@ class Confinement(Protocol):
     def memory(self) -> int: ...
 
     def wrap(self, command: str, folder: Path) -> tuple[list[str], dict[str, str]]:
-        """The words and the environment that run this shell command in that folder."""
+        """Return the words and the environment that run this shell command in that folder."""
 
     def explain(self, output: str) -> str:
-        """What to add to a failed build's message."""
+        """Return what to add to a failed build's message."""
 
 
 def build(command: str, root: Path, digest: str, confinement: Confinement | None) -> Path:

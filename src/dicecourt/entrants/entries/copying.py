@@ -55,8 +55,10 @@ class Allowance:
         self.depth += archive.count("/") + _DEPTH_OF_AN_ARCHIVE
 
     def spend(self, member: Member) -> None:
-        self.files += not member.is_folder
-        self.folders += member.is_folder
+        if member.is_folder:
+            self.folders += 1
+        else:
+            self.files += 1
         self.size += member.size
         if self.depth + member.name.count("/") > MAX_DEPTH:
             raise DicecourtError(f"{quoted(member.name)} is over the limit of {MAX_DEPTH} folders deep")
@@ -73,7 +75,7 @@ def is_junk(name: str) -> bool:
 
 
 def wanted(names: Iterable[str]) -> set[str]:
-    """Those that are neither junk nor in a virtual environment."""
+    """Return the names that are neither junk nor in a virtual environment."""
     kept = {name for name in names if not is_junk(name)}
     environments = {posixpath.dirname(name) for name in kept if name.endswith("/pyvenv.cfg")}
     return {name for name in kept if not environments or environments.isdisjoint(_with_parents(name))}
@@ -89,7 +91,7 @@ def not_a_file(name: str) -> DicecourtError:
 
 
 def checked(members: Iterable[Member], allowance: Allowance) -> dict[str, Member]:
-    """By their plain names."""
+    """Return the members by their plain names. Raise if one leads outside, is repeated or passes a limit."""
     found: dict[str, Member] = {}
     for member in members:
         if re.match(r"/|[A-Za-z]:/", member.name) or ".." in member.name.split("/"):
@@ -112,14 +114,14 @@ def plain_name(name: str) -> str:
 
 
 def wrapping(members: Mapping[str, Member]) -> str:
-    """The folders that hold every file, as GitHub's archives have one: `top/`, or nothing."""
+    """Return the folders that hold every file, as GitHub's archives have one: `top/`, or nothing."""
     folders = [posixpath.dirname(name) for name, member in members.items() if not member.is_folder]
     common = posixpath.commonpath(folders or [""])
     return f"{common}/" if common else ""
 
 
 def link_target(member: Member, within: str = "") -> str | None:
-    """The name that a link leads to, or None if that is outside the folder `within`."""
+    """Return the name that a link leads to, or None if that is outside the folder `within`."""
     target = plain_name(posixpath.join(posixpath.dirname(member.name), member.link))
     is_inside = f"{target}/".startswith(within) and not f"{target}/".startswith(("/", "../"))
     return target if is_inside else None
@@ -180,7 +182,7 @@ def folder_members(folder: Path, outputs: Collection[Path] = ()) -> Iterator[Mem
 
 
 def hashes_in(root: Path) -> dict[str, str]:
-    """The hash of each file of a copy. A link counts as what it leads to or, failing that, as its own text."""
+    """Return the hash of each file of a copy. A link counts as what it leads to, or else as its own text."""
     found = {}
     allowance = Allowance()  # links to folders can multiply the names without end
     hash_once = cache(hash_of)
@@ -221,7 +223,7 @@ def make_ready(root: Path) -> None:
 
 
 class Scratch:
-    """Made when first needed, and removed when this object or the process ends."""
+    """A temporary folder that is made when first needed, and removed when this object or the process ends."""
 
     def __init__(self) -> None:
         self._root: Path | None = None

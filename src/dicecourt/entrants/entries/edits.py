@@ -14,7 +14,7 @@ class EditWatch:
         self._stamps: dict[int, dict[str, Stamp]] = {}
 
     def check(self, entrants: Iterable[int]) -> None:
-        """Raises `EntryChanged`. Only the first look at an entry reads its files."""
+        """Raise `EntryChanged` if one of these has been edited. Only the first look at an entry reads its files."""
         for entrant in entrants:
             bundle = self._entries[entrant].bundle
             if bundle.is_copy or self._entries[entrant].bot:  # a class is already in memory

@@ -28,7 +28,9 @@ class EntryChanged(DicecourtError):
 
 
 class Bundle(msgspec.Struct, frozen=True):
-    """A folder, an archive or a revision is copied, so that an edit has no effect. A lone file or a command runs
+    """The files of an entry.
+
+    A folder, an archive or a revision is copied, so that an edit has no effect. A lone file or a command runs
     where it lies, beside its data, and an edit stops the run.
     """
 
@@ -73,7 +75,7 @@ _WORDS: dict[str, Parameter] = {"true": True, "false": False, "none": None}
 
 
 class Entry(msgspec.Struct, frozen=True):
-    """Exactly one of `bot`, `path` and `command` is set."""
+    """A bot as it was entered. Exactly one of `bot`, `path` and `command` is set."""
 
     source: str  # as the user wrote it, without the label
     label: str = ""  # if the user gave one
@@ -99,7 +101,7 @@ class Entry(msgspec.Struct, frozen=True):
         return self.folder != Path()
 
     def known_by(self, digests: Container[str]) -> "Entry":
-        """With whichever of its hashes is among these."""
+        """Return the entry with whichever of its hashes is among these as its digest."""
         known = [digest for digest in (self.digest, *self.other_digests) if digest in digests]
         return replace(self, digest=known[0]) if known else self
 
@@ -118,7 +120,7 @@ class Entry(msgspec.Struct, frozen=True):
         return {**inherited, **{key: os.pathsep.join(filter(None, parts)) for key, parts in paths.items()}}
 
     def files(self) -> list[Path]:
-        """The files that this entry names."""
+        """Return the files that this entry names."""
         if self.path:
             return [self.path]
         words = [split_flag(word)[1] for word in self.command]
@@ -128,7 +130,7 @@ class Entry(msgspec.Struct, frozen=True):
         return [Path(os.path.abspath(self.folder / word)) for word in named]
 
     def absolute_command(self) -> list[str]:
-        """The command, so spelt that it works from any folder."""
+        """Return the command, so spelt that it works from any folder."""
         files = set(map(str, self.files()))
         words = []
         for word in self.command:
@@ -138,7 +140,7 @@ class Entry(msgspec.Struct, frozen=True):
         return words
 
     def released_fingerprint(self) -> str:
-        """What release 1.0 stored in place of the digest. It must never change."""
+        """Return what release 1.0 stored in place of the digest. It must never change."""
         if self.bundle.is_copy:  # that release had no such entry
             return self.digest
         files = sources_in_1_0(self.files())
@@ -153,13 +155,13 @@ class Entry(msgspec.Struct, frozen=True):
 
 
 def split_flag(word: str) -> tuple[str, str]:
-    """`--model=net.bin` as `--model=` and `net.bin`. Any other word of a command is all value."""
+    """Split `--model=net.bin` into `--model=` and `net.bin`. Any other word of a command is all value."""
     flag, equals, value = word.partition("=")
     return (flag + equals, value) if word.startswith("-") else ("", word)
 
 
 def _is_runtime(program: str, runs_a_file: bool) -> bool:
-    """Is this an interpreter that the machine provides, and not the bot's own?"""
+    """Say whether this is an interpreter that the machine provides, and not the bot's own."""
     installed = os.path.dirname(program) in (*os.get_exec_path(), os.path.dirname(sys.executable))
     return os.sep not in program or (os.path.isabs(program) and (installed or runs_a_file))
 
@@ -194,7 +196,7 @@ def _read_value(text: str) -> Parameter:
 
 
 def with_hash(entry: Entry, game: str, folder: Path) -> Entry:
-    """Its bundle also gains the files that its parameters name."""
+    """Return the entry with its digest. Its bundle also gains the files that its parameters name."""
     bundle = entry.bundle
     parameters: dict[str, object] = dict(entry.parameters)
     named: list[Path] = []

@@ -61,13 +61,13 @@ class Project(NamedTuple):
 
 
 def top_file(folder: Path, class_name: str = "") -> Path | None:
-    """The `bot.py`, or else the `main.py`, unless it only starts or imports a bot that is in another file."""
+    """Return `bot.py`, or else `main.py`, unless it only starts or imports a bot that is in another file."""
     files = [folder / name for name in _USUAL_NAMES if os.path.isfile(folder / name)]
     return next((file for file in files if class_name or could_define_bot(file)), None)
 
 
 def _files_in(folder: Path) -> list[Path]:
-    """Without what lies in hidden folders or among libraries."""
+    """Return the folder's files, without what lies in hidden folders or among libraries."""
     found = []
     for parent, folders, files in os.walk(folder):
         folders[:] = [name for name in folders if name[0] != "." and name not in ("site-packages", "node_modules")]
@@ -81,13 +81,13 @@ def _bot_files(folder: Path, class_name: str) -> list[Path]:
 
 
 def _outermost(files: list[Path]) -> list[Path]:
-    """Those in a folder that holds all the others, which are then old versions or examples."""
+    """Return the files in a folder that holds all the others, which are then old versions or examples."""
     common = Path(os.path.commonpath([file.parent for file in files])) if files else None
     return [file for file in files if file.parent == common] or files
 
 
 def find_project(root: Path, class_name: str) -> Project:
-    """The folder that has the entry's `bot.toml`, or else its top."""
+    """Return the folder that has the entry's `bot.toml`, or else its top."""
     tomls = _outermost([file for file in _files_in(root) if file.name == "bot.toml"])
     if not tomls or tomls[0].parent == root or top_file(root, class_name):
         return Project(root, read_bot_toml(root))
@@ -104,7 +104,7 @@ def _parents(files: list[Path]) -> list[Path]:
 
 
 def find_main(folder: Path, class_name: str) -> Path:
-    """The one file that defines a bot."""
+    """Return the one file that defines a bot."""
     files = _outermost(_bot_files(folder, class_name))
     if len(set(_parents(files))) == 1:
         files = [file for name in _USUAL_NAMES for file in files if file.name.lower() == name][:1] or files
@@ -123,7 +123,7 @@ def find_main(folder: Path, class_name: str) -> Path:
 
 
 def cure_for(name: str) -> str:
-    """What is wrong with a file that its author may have meant for the bot, or nothing."""
+    """Say what is wrong with a file that its author may have meant for the bot, or nothing."""
     return next((cure for pattern, cure in _CURES.items() if re.search(pattern, name, re.IGNORECASE)), "")
 
 
@@ -141,7 +141,7 @@ def holds_bot(root: Path, class_name: str = "") -> bool:
 
 
 def inner_archive(root: Path, class_name: str) -> Path | None:
-    """The archive that holds the bot, if the files around it hold none."""
+    """Return the archive that holds the bot, if the files around it hold none."""
     files = _files_in(root)
     archives = [file for file in files if ARCHIVE.search(file.name)]
     if not archives or holds_bot(root, class_name):
@@ -153,7 +153,7 @@ def inner_archive(root: Path, class_name: str) -> Path | None:
 
 
 def working_folder(main: Path, project: Path) -> Path:
-    """The project's folder, unless more of the files that the bot names are found from one nearer to it."""
+    """Return the project's folder, unless more of the files that the bot names are found from one nearer to it."""
     folders = [folder for folder in reversed(main.parents) if folder.is_relative_to(project)]
     code = {file for folder in folders for file in with_imports(main, folder) if file.suffix == ".py"}
     names = {os.fsdecode(name) for file in code for name in _QUOTED_PATH.findall(file.read_bytes())}

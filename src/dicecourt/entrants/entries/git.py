@@ -21,7 +21,7 @@ _MAX_LINKS = 40
 
 
 class _Repository:
-    """The one that git finds from a folder, with this environment."""
+    """The repository that git finds from a folder, with this environment."""
 
     def __init__(self, folder: Path, environment: Mapping[str, str]) -> None:
         self._options = {"cwd": folder, "env": environment}
@@ -31,7 +31,7 @@ class _Repository:
 
     @classmethod
     def holding(cls, path: Path) -> "_Repository":
-        """Without the variables by which a hook is told of its own repository."""
+        """Return the repository of a path, ignoring the variables by which a hook is told of its own."""
         folder = next(folder for folder in [path, *path.parents] if folder.is_dir())
         own = _run(["rev-parse", "--local-env-vars"], {}).decode().split()
         return cls(folder, {key: value for key, value in os.environ.items() if key not in own or "CONFIG" in key})
@@ -117,7 +117,7 @@ class Revision(contextlib.ExitStack):
         return False
 
     def find(self, written: str, path: Path) -> Item:
-        """`path` is what was written, made absolute. Git also reads a plain path from the top of the repository."""
+        """Find what was written, which is `path` once it is made absolute. Git also reads it from the top."""
         here = self._here
         if not (here and path.is_relative_to(here.top)):
             path = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
@@ -135,7 +135,7 @@ class Revision(contextlib.ExitStack):
         return item
 
     def _repository_of(self, path: Path) -> _Repository:
-        """The prompt's, unless the path is outside it, or in a clone that merely lies inside it."""
+        """Return the prompt's repository, unless the path is outside it, or in a clone that merely lies inside it."""
         here = self._here
         if here and path.is_relative_to(here.top):
             between = [folder for folder in [path, *path.parents] if here.top in folder.parents]
@@ -180,7 +180,7 @@ class Revision(contextlib.ExitStack):
         )
 
     def files(self, folder: Item, missing: dict[Path, str]) -> Iterator[Item]:
-        """`missing` is told of each submodule that is not here, and so is left out."""
+        """Yield all the files below a folder. A submodule that is not here is left out, and noted in `missing`."""
         items = _listing(folder, "-r")
         for name in sorted(wanted(items)):
             try:
@@ -195,7 +195,7 @@ class Revision(contextlib.ExitStack):
 
 
 def members_of(files: Iterable[Item], root: Path, missing: dict[Path, str]) -> Iterator[Member]:
-    """They are named from `root`. `missing` is told of what git does not hold, and so is left out."""
+    """Yield the files as members, named from `root`. What git does not hold is left out, and noted in `missing`."""
     for item in files:
         try:
             yield item.member(item.path.relative_to(root).as_posix())

@@ -20,7 +20,7 @@ EarlierFields = Sequence[Sequence[tuple[str, str]]]  # each earlier field, oldes
 
 
 def label_fault(label: str) -> str:
-    """What is wrong with a label that the organiser gave, or nothing."""
+    """Say what is wrong with a label that the organiser gave, or nothing."""
     if is_name(label) and fold(label) not in RESERVED_NAMES and not label.endswith("."):
         return ""
     return f"a label is one word of letters, digits, _, - and . other than {', '.join(RESERVED_NAMES)}"
@@ -33,7 +33,7 @@ def as_name(text: str) -> str:
 def choose_labels(
     entries: Sequence[Entry], names: Sequence[str], history: EarlierFields, notice: Callable[[str], None]
 ) -> list[str]:
-    """Unique in any letter case. `names` are what the bots call themselves."""
+    """Return a label for each entry, unique in any letter case. `names` are what the bots call themselves."""
     wanted = _wanted(entries, names)
     labels = _kept(entries, history)
     holders = {fold(label): source for field in history for label, source in field}
@@ -57,10 +57,14 @@ def choose_labels(
 
 
 def _claim(entry: Entry, wanted: str) -> int:
-    """Of those that want one label, the lowest gets it. An entrant's own say comes last."""
-    if entry.label or entry.bot:
-        return 0 if entry.label else 1
-    return 2 if fold(wanted) == fold(as_name(_stem(entry.source))) else 3 if entry.name else 4
+    """Rank an entry's claim to a label. The lowest wins, and an entrant's own say comes last."""
+    if entry.label:
+        return 0
+    if entry.bot:
+        return 1
+    if fold(wanted) == fold(as_name(_stem(entry.source))):
+        return 2
+    return 3 if entry.name else 4
 
 
 def _wanted(entries: Sequence[Entry], names: Sequence[str]) -> list[str]:
@@ -92,7 +96,7 @@ def _revision_of(entry: Entry) -> str:
 
 
 def _kept(entries: Sequence[Entry], history: EarlierFields) -> dict[int, str]:
-    """The labels that the organiser gives today, and those that entries had before."""
+    """Return the labels that the organiser gives today, and those that entries had before."""
     given = Counter(fold(entry.label) for entry in entries)
     labels = {at: entry.label for at, entry in enumerate(entries) if entry.label and given[fold(entry.label)] == 1}
     free = {fold(label): (label, source) for field in history for label, source in field}  # with its last holder
@@ -147,7 +151,7 @@ def _whole(source: str) -> str:
 
 
 def _path(source: str) -> str:
-    """Without a revision, a class or parameters."""
+    """Return the source without a revision, a class or parameters."""
     if source.startswith("exec:"):
         return source
     parts = REVISION.fullmatch(source)

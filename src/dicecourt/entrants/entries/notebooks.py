@@ -14,7 +14,7 @@ _MAGIC = re.compile(r"(?m)^([ \t]*)((?:[\w, ]+= *)?[%!]+[A-Za-z./].*|\?.*|[\w.]+
 
 
 def modules_of(notebook: Path) -> dict[str, str]:
-    """By name: the notebook's own module, and each file that a `%%writefile` cell would write beside it."""
+    """Return, by name, the notebook's own module and each file that a `%%writefile` cell would write beside it."""
     try:
         cells = json.loads("".join(decode([notebook.read_bytes()])))["cells"]
         sources = ["".join(cell["source"]).strip("\n") + "\n" for cell in cells if cell["cell_type"] == "code"]

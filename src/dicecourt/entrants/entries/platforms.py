@@ -17,14 +17,14 @@ class HandedInFile(NamedTuple):
 
 
 def _moodle(top: str, is_folder: bool) -> HandedInFile | None:
-    """`Name_ID_assignsubmission_file`, a folder or the start of each file's name. See Moodle's downloader.php."""
+    """Read `Name_ID_assignsubmission_file`, a folder or the start of a file's name. See Moodle's downloader.php."""
     if found := re.fullmatch(r"(?s)(.+?)(?:_(\d+))?_assignsubmission_([a-z0-9]+)_?(.*)", top):
         return HandedInFile(found[1], found[2] or found[1], found[4] if found[3] == "file" else None)
     return None
 
 
 def _canvas(top: str, is_folder: bool) -> HandedInFile | None:
-    """`name_LATE_ID_FILEID_file`, with `anon_ID` under anonymous marking. See Canvas's content_zipper.rb."""
+    """Read `name_LATE_ID_FILEID_file`, with `anon_ID` under anonymous marking. See Canvas's content_zipper.rb."""
     pattern = r"(?s)(\w*?)_?(LATE_)?(?<![^_])(anon_\w{5}|\d+)_(?:\d+_(.+)|(?:text|link)\.html)"
     if not is_folder and (found := re.fullmatch(pattern, top)):
         return HandedInFile(found[1], found[3], found[4], bool(found[2]))
@@ -32,13 +32,13 @@ def _canvas(top: str, is_folder: bool) -> HandedInFile | None:
 
 
 def _plain(top: str, is_folder: bool) -> HandedInFile | None:
-    """A folder, an archive or a file that is named after its student."""
+    """Read a folder, an archive or a file that is named after its student."""
     name = top if is_folder else re.sub(r"(?i)\.(py|ipynb|rar|7z)$", "", ARCHIVE.sub("", top))
     return HandedInFile(name, name, "" if is_folder else top) if is_folder or name != top else None
 
 
 def divide(tops: Sequence[tuple[str, bool]]) -> tuple[str, list[HandedInFile | None]]:
-    """The platform, and a piece for each name at the top. Each name comes with whether it is a folder."""
+    """Return the platform, and what each name at the top says. Each name comes with whether it is a folder."""
     for platform, read in (("Moodle", _moodle), ("Canvas", _canvas)):
         pieces = [read(*top) for top in tops]
         if 2 * sum(piece is not None for piece in pieces) > len(pieces):

@@ -48,11 +48,12 @@ class Roster:
         return "" if at is None else row[at].strip()
 
     def set_cell(self, row: list[str], name: str, value: str) -> None:
-        """The column is added if need be."""
+        """Set a cell, and add its column if need be."""
         if (at := self.column(name)) is None:
             at = len(self.headers)
-            for each in [self.headers, *self.rows]:
-                each.append(name if each is self.headers else "")
+            self.headers.append(name)
+            for each in self.rows:
+                each.append("")
         row[at] = value
 
     def encoded(self) -> bytes:
@@ -67,7 +68,8 @@ class Roster:
             if not (label or entry):
                 continue
             if fault := label_fault(label):
-                raise DicecourtError(f"{self.path}:{line}: {fault}" + f", not {quoted(label)}" * bool(label))
+                found = f", not {quoted(label)}" if label else ""
+                raise DicecourtError(f"{self.path}:{line}: {fault}{found}")
             if fold(role) not in ("", *_ROLES):
                 raise DicecourtError(f"{self.path}:{line}: a role is {listing(_ROLES)}, not {quoted(role)}")
             team = Team(label, entry, fold(role) == "reference", line)
@@ -82,7 +84,7 @@ class Roster:
         return list(teams.values())
 
     def source_of(self, team: Team, folder: str | Path, offered: Collection[str]) -> str:
-        """The team's entry, with its paths rewritten to start from `folder`. `offered` are the bots that have names."""
+        """Return the team's entry, with its paths made to start from `folder`. `offered` are the bots with names."""
         home = self.path.parent
         way = os.path.relpath(home, folder) if not home.is_absolute() else str(home)
 
@@ -110,7 +112,7 @@ def _plain(entry: str) -> str:
 
 
 def read_roster(path: str | Path | Roster) -> Roster:
-    """One that is read already is handed back, since a pipe can be read only once."""
+    """Read a roster. One that is read already is handed back, since a pipe can be read only once."""
     if isinstance(path, Roster):
         return path
     data = read_up_to(path, MAX_BYTES)
@@ -144,7 +146,7 @@ def read_roster(path: str | Path | Roster) -> Roster:
 
 
 def _heading_in(lines: Iterable[str], path: str | Path) -> tuple[int, str]:
-    """Which line names the columns, since a title may come first, and what separates them."""
+    """Return the line that names the columns, since a title may come first, and what separates them."""
     seen: list[str] = []
     for at, line in zip(range(20), lines, strict=False):
         for separator in ",;\t|":

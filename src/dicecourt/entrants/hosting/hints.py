@@ -26,13 +26,13 @@ def is_sandbox_hint(detail: str) -> bool:
 
 
 def missing_file(text: str) -> str:
-    """The file that an error's text says was not found, or nothing."""
+    """Return the file that an error's text says was not found, or nothing."""
     found = _MISSING_FILE.search(text)
     return found[1] or found[2] if found else ""
 
 
 def hint_for(detail: str, entry: Entry, is_sandboxed: bool) -> str:
-    """What to add to the error of a Python bot."""
+    """Return what to add to the error of a Python bot."""
     name = missing_file(detail)
     if name and entry.bundle.is_copy:  # Windows and macOS ignore the case of letters, and Windows has its own slash
         wanted = fold(os.path.relpath(entry.folder / name.replace("\\\\", "/"), entry.bundle.root))
@@ -56,7 +56,7 @@ def hint_for(detail: str, entry: Entry, is_sandboxed: bool) -> str:
 
 
 def hint_for_build(output: str) -> str:
-    """What to add to the error of a build in the sandbox."""
+    """Return what to add to the error of a build in the sandbox."""
     for name in _MISSING_PROGRAM.findall(output):
         if path := shutil.which(name):
             return f"; --sandbox hid {path}: name it in the build command, or install it under /usr or /usr/local"
@@ -70,7 +70,7 @@ def _hint_for_any(text: str) -> str:
 
 
 def hint_for_memory(processes: Iterable[int], limit_bytes: int) -> str:
-    """What to add when these processes have outgrown their memory."""
+    """Return what to add when these processes have outgrown their memory."""
     import psutil
 
     for pid in processes:

@@ -84,7 +84,7 @@ def tell_stack_to(descriptor: int) -> None:
 
 
 def ask_for_stack(processes: Iterable[int], descriptor: int) -> str:
-    """Where a bot that has run out of time is, in the form of a traceback. Empty if it does not say."""
+    """Return where a bot that has run out of time is, as a traceback, or nothing if it does not say."""
     for pid in processes:
         with contextlib.suppress(OSError):
             os.kill(pid, WHERE_ARE_YOU)

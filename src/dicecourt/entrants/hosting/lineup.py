@@ -49,7 +49,7 @@ class Lineup:
 
     @property
     def can_print(self) -> bool:
-        """Is any entrant other than a compiled bot of ours?"""
+        """Say whether any entrant is other than a compiled bot of ours."""
         return not all(is_compiled(entry.bot) for entry in self.entries)
 
     def has_own_process(self, entrant: int) -> bool:
@@ -61,23 +61,26 @@ class Lineup:
         return self.isolate or not (self.is_debugged or entry.is_self_contained)
 
     def shares_process(self, entrant: int) -> bool:
-        """Does this entrant's own code run in the process that plays the games?"""
+        """Say whether this entrant's own code runs in the process that plays the games."""
         return not (self.has_own_process(entrant) or is_compiled(self.entries[entrant].bot))
 
     def needs_hash_seed(self) -> bool:
-        """Do Python bots run in the workers, all of which a new interpreter could load just as they are?"""
+        """Say whether Python bots run in the workers, and a new interpreter could load them all just as they are."""
         has_class = any(entry.is_class and not is_compiled(entry.bot) for entry in self.entries)
         return any(map(self.shares_process, range(len(self.entries)))) and not has_class
 
     def load(self, entrant: int) -> tuple[Player, str]:
-        """The player, and what the bot calls itself. Raises `Forfeit` if it cannot be loaded."""
+        """Return the player, and what the bot calls itself. Raises `Forfeit` if it cannot be loaded."""
         entry = self.entries[entrant]
         if not self.has_own_process(entrant):
             return load_here(entry, self.game, Home.CALLER if self.is_debugged else Home.WORKER)
-        kind = (
-            ProgramPlayer if entry.command else ForkedPlayer if entry.is_class and not self.isolate else IsolatedPlayer
-        )
-        player = kind(self.host_settings, entry)
+        player: ProgramPlayer | IsolatedPlayer
+        if entry.command:
+            player = ProgramPlayer(self.host_settings, entry)
+        elif entry.is_class and not self.isolate:
+            player = ForkedPlayer(self.host_settings, entry)
+        else:
+            player = IsolatedPlayer(self.host_settings, entry)
         return player, player.load()
 
 

@@ -98,56 +98,72 @@ class _Visit:
 
     @contextlib.contextmanager
     def __call__(self) -> Iterator[None]:
-        ours, sys.path[:] = sys.path[:], self._search_path
+        ours = list(sys.path)
+        sys.path[:] = self._search_path
         with contextlib.chdir(self._folder), self._package.by_plain_names():
             try:
                 yield
             finally:
                 self._folder = os.getcwd()
-                self._search_path, sys.path[:] = sys.path[:], ours
+                self._search_path = list(sys.path)
+                sys.path[:] = ours
 
 
 def load_here(entry: Entry, game: Game, home: Home = Home.CALLER) -> tuple[Player, str]:
-    """The player, and what the bot calls itself. Raises `Forfeit` with the file, line and cause."""
-    path = entry.path
-    package = package_of(entry.bot) if entry.bot else None
+    """Return the player, and what the bot calls itself. Raises `Forfeit` with the file, line and cause."""
+    package = None
     try:
-        if path:
-            package = EntryPackage(entry, path, home)
-        visit = _Visit(package, entry.folder if entry.has_own_folder else None) if package else None
-        if visit and home is not Home.CALLER:
-            if path or home is Home.OWN:
-                _for_good.enter_context(visit())
-            visit = None
-        bot = entry.bot
-        if bot is None:
-            assert path and package
-            with visit() if visit else contextlib.nullcontext():
-                module = package.run(f"{package.name}.{path.stem.replace('.', '_')}")
-            bot = _class_in(module, path, entry.class_name or entry.found_class, game.name)
-        if not plays(bot, game.name):
-            raise DicecourtError(f"it plays {listing(games_of(bot) or (), 'and')}, not {game.name}")
-        if bot.choose is Bot.choose:
-            raise DicecourtError(f"{bot.__name__} has no choose method")
-        check_parameters(bot, entry.parameters)
-        if is_compiled(bot) and issubclass(bot, CompiledBot):
-            return bot(**entry.parameters).player(), bot.name
-        player = PythonPlayer(game, bot, entry.parameters, visit, partial(in_users_terms, entry, package))
-        player.begin(new_engine_state(game, ["a"] * game.seats[0], 0), 0, 0)  # so that a bad __init__ shows now
-        return player, str(bot.name)
+        if entry.path:
+            package = EntryPackage(entry, entry.path, home)
+        elif entry.bot:
+            package = package_of(entry.bot)
+        return _load(entry, game, package, home)
     except EntryChanged:
         raise
     except BaseException as error:
         origin = error.__cause__ if isinstance(error, Forfeit) and error.__cause__ else error
         if not isinstance(crash(origin), Forfeit):
             raise
+        path = entry.path
         frames = traceback.extract_tb(origin.__traceback__)
-        path = path or (Path(frames[-1].filename) if frames and not isinstance(origin, DicecourtError) else None)
+        if path is None and frames and not isinstance(origin, DicecourtError):
+            path = Path(frames[-1].filename)
         raise Forfeit("crash", in_users_terms(entry, package, place_and_cause(origin, path))) from None
 
 
+def _load(entry: Entry, game: Game, package: UserPackage | None, home: Home) -> tuple[Player, str]:
+    visit = _move_in(entry, package, home) if package else None
+    bot = entry.bot
+    if bot is None:
+        assert entry.path is not None
+        assert package is not None
+        with visit() if visit else contextlib.nullcontext():
+            module = package.run(f"{package.name}.{entry.path.stem.replace('.', '_')}")
+        bot = _class_in(module, entry.path, entry.class_name or entry.found_class, game.name)
+    if not plays(bot, game.name):
+        raise DicecourtError(f"it plays {listing(games_of(bot) or (), 'and')}, not {game.name}")
+    if bot.choose is Bot.choose:
+        raise DicecourtError(f"{bot.__name__} has no choose method")
+    check_parameters(bot, entry.parameters)
+    if is_compiled(bot) and issubclass(bot, CompiledBot):
+        return bot(**entry.parameters).player(), bot.name
+    player = PythonPlayer(game, bot, entry.parameters, visit, partial(in_users_terms, entry, package))
+    player.begin(new_engine_state(game, ["a"] * game.seats[0], 0), 0, 0)  # so that a bad __init__ shows now
+    return player, str(bot.name)
+
+
+def _move_in(entry: Entry, package: UserPackage, home: Home) -> _Visit | None:
+    """Give a bot its folder and its modules for good. The caller's process is only lent, so return a visit there."""
+    visit = _Visit(package, entry.folder if entry.has_own_folder else None)
+    if home is Home.CALLER:
+        return visit
+    if entry.path or home is Home.OWN:
+        _for_good.enter_context(visit())
+    return None
+
+
 def in_users_terms(entry: Entry, package: UserPackage | None, text: str) -> str:
-    """A message without the names that we gave to the entry's copy and to its package."""
+    """Return a message without the names that we gave to the entry's copy and to its package."""
     bundle = entry.bundle
     if bundle.is_copy:
         is_named = bundle.origins and not entry.source.startswith("git:")

@@ -30,7 +30,7 @@ class NamedBot:
 
 
 def named_bot(name: str, game: Game, catalog: Catalog, parameters: Mapping[str, Any]) -> NamedBot:
-    """These parameters are added to those in the name."""
+    """Load a bot by its name. These parameters are added to those in the name."""
     resolver = Resolver(game.name, catalog, Path(os.getcwd()), _warn)
     entry = resolver.resolve(name)
     if entry.command:

@@ -35,7 +35,7 @@ class Outlet:
 
 @contextlib.contextmanager
 def own_pipe(is_sealed: bool) -> Iterator[int | None]:
-    """The standard error for a process of the bot that is being started."""
+    """Give the standard error for a process of the bot that is being started."""
     if Outlet.current is None:
         yield None
         return
@@ -66,5 +66,5 @@ class _Diverted(io.RawIOBase):
 
 
 def text_stream(descriptor: int, send: Callable[[bytes], None]) -> io.TextIOWrapper:
-    """For `sys.stdout` or `sys.stderr`. It holds nothing back, since the next print may be another bot's."""
+    """Return a `sys.stdout` or `sys.stderr` that holds nothing back, since the next print may be another bot's."""
     return io.TextIOWrapper(_Diverted(descriptor, send), "utf-8", "backslashreplace", write_through=True)

@@ -101,7 +101,7 @@ class PythonPlayer(Player):
 
 
 def checked_code(state: EngineState, answer: object) -> int:
-    """Return the code of a bot's answer. Raises `Forfeit` unless it is legal, since the engine itself checks nothing."""
+    """Return the code of a bot's answer. Raises `Forfeit` unless it is legal, since the engine checks nothing."""
     code = state.lexicon.code_of(answer, state.names)
     if code < 0 or not state.allows(code):
         raise limits.illegal(answer, state)

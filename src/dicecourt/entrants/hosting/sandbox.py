@@ -79,7 +79,7 @@ def check_data_is_shown(entry: Entry) -> None:
 
 
 def confined(command: Sequence[str], entry: Entry, settings: HostSettings) -> tuple[list[str], dict[str, str]]:
-    """The command that runs this one in a sandbox, and the environment to start it in."""
+    """Return the command that runs this one in a sandbox, and the environment to start it in."""
     rivals = _rivals(settings)
     own = _own(entry, rivals)
     packages = [] if entry.command else list(_packages(entry, settings))
@@ -93,8 +93,11 @@ def confined(command: Sequence[str], entry: Entry, settings: HostSettings) -> tu
     if entry.path and entry.has_own_folder:
         words += ["--dir", str(entry.folder)]
     for secret in _within(mounts.real, rivals.real_paths, own):
-        words += ["--tmpfs", str(secret)] if secret.is_dir() else ["--ro-bind", os.devnull, str(secret)]
-        sealed += [str(secret)] * secret.is_dir()
+        if secret.is_dir():
+            words += ["--tmpfs", str(secret)]
+            sealed.append(str(secret))
+        else:
+            words += ["--ro-bind", os.devnull, str(secret)]
     if entry.bundle.is_copy:  # an empty folder is there to be written to
         empty = [path for path in sorted(entry.folder.iterdir()) if path.is_dir() and not path.is_symlink()]
         empty = [path for path in empty if not any(path.iterdir())][:_MAX_WRITABLE_FOLDERS]
@@ -115,7 +118,7 @@ def _environment() -> dict[str, str]:
 
 
 class _Mounts:
-    """What shows these paths in a sandbox: each one's real place, and every link on the way to it.
+    """The mounts that show some paths in a sandbox: each one's real place, and every link on the way to it.
 
     A link must stay a link, since Python and Java find their libraries from where their programs really are.
     """
@@ -171,11 +174,13 @@ def _files(entry: Entry) -> list[Path]:
 def _entered_as(entry: Entry) -> Sequence[Path]:
     if entry.bundle.is_copy:
         return [path for path in entry.bundle.origins if str(path) not in entry.bundle.files]
-    return [entry.path] if entry.path else entry.bundle.paths()[:1] if entry.command else []
+    if entry.path:
+        return [entry.path]
+    return entry.bundle.paths()[:1] if entry.command else []
 
 
 def _own(entry: Entry, rivals: _Rivals) -> list[Path]:
-    """Its bundle. Importing or naming another entry does not make that one its own."""
+    """Return the entry's own files. Importing or naming another entry does not make that one its own."""
     mine = {place for path in _entered_as(entry) for place in _places(path)}
     return [path for path in _files(entry) if rivals.entered.isdisjoint(_places(path) - mine)]
 
@@ -194,7 +199,7 @@ def _working_directory(entry: Entry, own: Sequence[Path]) -> Path:
 
 
 def _packages(entry: Entry, settings: HostSettings) -> Iterator[Path]:
-    """What the host imports, wherever it is installed."""
+    """Yield what the host imports, wherever it is installed."""
     classes = type(settings.game), *filter(None, [entry.bot])
     for name in dict.fromkeys(
         ["dicecourt", "msgspec", "pluggy", *[cls.__module__.partition(".")[0] for cls in classes]]
@@ -206,7 +211,7 @@ def _packages(entry: Entry, settings: HostSettings) -> Iterator[Path]:
 
 @cache
 def _runtime(programs: tuple[Path, ...], parts: tuple[str, ...] = _RUNTIME_PARTS) -> list[Path]:
-    """The system, this Python with its libraries, and these programs with theirs."""
+    """Return the system, this Python with its libraries, and these programs with theirs."""
     found = [*map(Path, site.getsitepackages()), *_extra_libraries()]
     found += [Path(site.getusersitepackages())] if site.ENABLE_USER_SITE else []
     prefixes = [Path(prefix) for prefix in ("/", "/usr", "/usr/local", sys.prefix, sys.base_prefix)]
@@ -222,7 +227,7 @@ def _runtime(programs: tuple[Path, ...], parts: tuple[str, ...] = _RUNTIME_PARTS
 
 
 def _extra_libraries() -> list[Path]:
-    """The folders on `PYTHONPATH` that pip has installed into. Any other there may hold someone's work."""
+    """Return the folders on `PYTHONPATH` that pip has installed into. Any other may hold someone's work."""
     folders = [Path(os.path.abspath(folder)) for folder in os.environ.get("PYTHONPATH", "").split(os.pathsep) if folder]
     return [folder for folder in folders if any(folder.glob("*.dist-info"))]
 
@@ -249,14 +254,14 @@ def _outermost(paths: Iterable[Path]) -> list[Path]:
 
 
 def _within(shown: Sequence[Path], secrets: Iterable[str], own: Sequence[Path]) -> list[Path]:
-    """The secrets that would show, because someone keeps them inside a runtime."""
+    """Return the secrets that would show, because someone keeps them inside a runtime."""
     kept = set().union(*map(_places, own))
     starts = tuple(os.path.join(folder, "") for folder in shown if folder not in kept)
     return _outermost({Path(secret) for secret in secrets if secret.startswith(starts)} - kept)
 
 
 class BuildSandbox:
-    """Like `confined`, for a build: it sees the compilers and their headers, and can write only to its folder."""
+    """Confines a build. It sees the compilers and their headers, and can write only to its folder."""
 
     def __init__(self, bot_memory: int = 0) -> None:
         self.memory = max(_BUILD_MEMORY, bot_memory)

@@ -81,7 +81,7 @@ class Store:
             yield
 
     def _write(self, statements: list[Statement], size: int) -> None:
-        """They are committed together or not at all. Each must bear repeating, since Ctrl-C may follow a commit."""
+        """Queue statements to be committed together. Each must bear repeating, since Ctrl-C may follow a commit."""
         self._pending += statements
         self._pending_bytes += size
         self.commit_if_due()
@@ -152,7 +152,7 @@ def checksum_of(*values: object) -> int:
 
 
 def decode(text: str, kind: type[Decoded]) -> Decoded:
-    """Through `json`, which keeps a file name that is not UTF-8."""
+    """Decode through `json`, which keeps a file name that is not UTF-8."""
     try:
         return msgspec.convert(json.loads(text), kind, str_keys=True)
     except (ValueError, TypeError, msgspec.ValidationError) as error:
