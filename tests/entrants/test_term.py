@@ -135,6 +135,11 @@ def test_canvas_and_a_folder_of_clones():
     assert {key: files_of(row) for key, row in rows().items()} == {"hw1-ann": ["src/mine.py"], "bob": ["bob.py"]}
 
 
+def test_a_notebook_in_an_archive_keeps_its_folders():
+    take({"Ann Lee_1_assignsubmission_file/work.zip": zip_of({"term/work/mine.ipynb": NOTEBOOK})})
+    assert files_of(rows()["1"]) == ["term/work/mine.ipynb", "term/work/mine.py", "term/work/steps.py"]
+
+
 def test_version_1_of_the_intake_record_still_opens():
     shutil.copytree(SAMPLES / "intake-1", "class")
     assert take({"Ann Lee_1_assignsubmission_file/bot.py": "changed"})["amber-otter"]["status"] == "changed"
@@ -177,22 +182,8 @@ def test_a_copy_is_named():
     for name in ("ann", "bob"):
         Path(f"{name}.py").write_text(bot(1))
     Path("r.csv").write_text("label,entry\nann,ann.py\nbob,bob.py\n")
-    tested = cli(
-        "test-bot",
-        "ireland",
-        "--roster",
-        "r.csv",
-        "--isolate",
-        "--games",
-        1,
-        "--players",
-        2,
-        "--seed",
-        1,
-        "--format",
-        "json",
-    )
-    found = json.loads(tested.stdout)["entries"]
+    small = "--games", 1, "--players", 2, "--seed", 1, "--max-turns", 20, "--jobs", 1
+    found = cli_json("test-bot", "switchboard", "--roster", "r.csv", "--isolate", *small)["entries"]
     assert {each["label"]: each["plays_like"][0]["name"] for each in found} == {"ann": "bob", "bob": "ann"}
 
 

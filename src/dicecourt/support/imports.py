@@ -12,11 +12,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 _IMPORTERS = ("import_module", "__import__")
+# These functions of `importlib.resources` and `pkgutil` import the package whose data they read.
+_RESOURCE_READERS = ("files", "read_text", "read_binary", "open_text", "open_binary", "get_data")
 
 
 class _Import(NamedTuple):
     name: str  # with its dots
     folder: Path | None = None  # where a relative import starts
+    is_for_data: bool = False
 
 
 def with_imports(file: Path, root: Path, packages: Mapping[str, Path] | None = None) -> list[Path]:
@@ -27,15 +30,18 @@ def with_imports(file: Path, root: Path, packages: Mapping[str, Path] | None = N
     packages = packages or {}
     found = [file]
     for path in found:  # the list grows as it is read
-        for name, folder in _imports_of(path):
-            start = folder or packages.get(name.partition(".")[0], root)
+        for name, folder, is_for_data in _imports_of(path):
+            top = name.partition(".")[0]
+            if is_for_data and top not in packages:  # stored hashes leave out a neighbour that is only read from
+                continue
+            start = folder or packages.get(top, root)
             found += [module for module in _modules(start, name) if module not in found]
     return found
 
 
 def imported_names(code: Iterable[Path]) -> set[str]:
     """Return the top-level names that these files import, leaving out relative imports."""
-    return {name.partition(".")[0] for path in code for name, folder in _imports_of(path) if folder is None}
+    return {each.name.partition(".")[0] for path in code for each in _imports_of(path) if each.folder is None}
 
 
 def names_taken_from(module: str, source: bytes) -> set[str]:
@@ -63,6 +69,9 @@ def _imports_of(path: Path) -> Iterator[_Import]:
                 yield from (_Import(f"{module or ''}.{alias.name}", _start_of(path, level)) for alias in aliases)
             case ast.Call(func=ast.Name(id=called) | ast.Attribute(attr=called)) if called in _IMPORTERS:
                 yield from _imports_by_call(path, node)
+            case ast.Call(func=ast.Name(id=called) | ast.Attribute(attr=called), args=[ast.Constant(str(name)), *_]):
+                if called in _RESOURCE_READERS:
+                    yield _Import(name, is_for_data=True)
 
 
 def _imports_by_call(path: Path, call: ast.Call) -> Iterator[_Import]:

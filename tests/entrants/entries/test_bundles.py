@@ -96,6 +96,16 @@ def test_a_build_is_cached_and_a_confined_one_stays_inside():
     assert Path("count").read_text() == "x\n"
 
 
+def test_what_an_unfinished_build_left_is_removed_though_it_is_read_only():
+    archive = zipped({"bot.py": "class A(B): pass", "bot.toml": "build = 'true'"})
+    kept = resolver().resolve(archive).bundle.built_in
+    (kept.parent / ".done").unlink()
+    (kept / "left/over").mkdir(parents=True)
+    (kept / "left").chmod(0o500)
+    resolver().resolve(archive)
+    assert not (kept / "left").exists()
+
+
 @pytest.mark.parametrize(("language", "compiler"), [("c", "cc"), pytest.param("java", "javac", marks=pytest.mark.slow)])
 def test_the_examples_build_confined_and_play(language, compiler):
     need(compiler), need("bwrap")

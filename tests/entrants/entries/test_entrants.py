@@ -5,7 +5,9 @@ import pytest
 from helpers import cli, cli_json, row_of, write_bot
 
 import dicecourt
+from dicecourt.entrants.entries.resolving import Resolver
 from dicecourt.entrants.hosting.python_bot import BotRandom
+from dicecourt.games.catalog import Catalog
 
 
 def names(*bots, **settings):
@@ -33,6 +35,13 @@ class TestLabels:
         write_bot("odd.py", members="name = '<b>=1+1 \\x1b'")
         assert names("draw.py", "odd.py", log="log")[1] == ["_b__1_1__", "draw_2"]
         assert dicecourt.check_transcripts("log").ok
+
+
+def test_a_folder_with_a_built_in_bots_name_is_entered_by_its_path():
+    write_bot("champion/bot.py")
+    resolver = Resolver("ireland", Catalog(()), Path.cwd(), print)
+    assert resolver.resolve("champion").bot.name == "champion"
+    assert resolver.resolve("./champion").path.name == "bot.py"
 
 
 def test_a_class_of_several_and_its_parameters():

@@ -61,9 +61,11 @@ def test_limits_hold_across_nested_archives(monkeypatch):
         resolve(zip_of({"a": "", "b": "", "c": "", "x.zip": zip_of({"bot.py": WRONG, "d": ""})}))
 
 
-def test_links_cannot_multiply_without_end():
+@pytest.mark.parametrize("limit", [500, pytest.param(copying.MAX_FILES, marks=pytest.mark.slow)])
+def test_links_cannot_multiply_without_end(limit, monkeypatch):
+    monkeypatch.setattr(copying, "MAX_FILES", limit)
     links = {f"d{n}/{side}": Path(f"../d{n + 1}") for n in range(30) for side in "ab"}
-    with pytest.raises(DicecourtError, match="limit of 10,000"):
+    with pytest.raises(DicecourtError, match=f"limit of {limit:,}"):
         resolve(zip_of(links | {"d30/x": "", "bot.py": WRONG}))
 
 
@@ -88,7 +90,7 @@ def test_a_hash_that_depended_on_the_python_is_still_accepted(monkeypatch):
     entry = resolve(data, name)[0]
     assert "шаг.txt" in entry.bundle.files
     assert entry.other_digests[0].startswith("f8dc3e2aca084eff")
-    run = "run", "ireland", name, "random", "--max-turns", 4, "--out", "out"
+    run = "run", "ireland", name, "random", "--max-turns", 4, "--jobs", 1, "--no-pairing", "--out", "out"
     with monkeypatch.context() as patch:
         patch.setattr(Entry, "known_by", lambda self, _: replace(self, digest=(*self.other_digests, self.digest)[0]))
         cli(*run, "--games", 2)

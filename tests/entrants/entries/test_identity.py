@@ -39,6 +39,7 @@ def test_a_broken_or_renamed_entry_renames_nobody():
     assert league("./ann.py", "bob.py", "greedy")[0] == {"./ann.py": "ann", "bob.py": "bob", "greedy": "greedy"}
 
 
+@pytest.mark.slow
 def test_arrivals_and_departures_hand_over_nothing():
     for name in ("bob", "cat"):
         hand_in(f"in/{name}/bot.zip")

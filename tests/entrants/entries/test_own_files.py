@@ -1,5 +1,6 @@
 """What plays is the entry: its modules, data and programs are its own, as of its revision."""
 
+import contextlib
 import os
 import shutil
 import subprocess
@@ -8,6 +9,9 @@ from pathlib import Path
 
 import pytest
 from helpers import cli, cli_json, need, write_bot
+
+import dicecourt
+from dicecourt.entrants.entries import copying
 
 RUN = "run", "ireland", "random", "--games", 2, "--max-turns", 2, "--jobs", 1, "--no-pairing"
 SAY = "print('I am', VERSION)\nreturn view.legal[0]"
@@ -64,7 +68,7 @@ def project(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "layout", ["src", pytest.param(".", marks=pytest.mark.slow), pytest.param("lib/python", marks=pytest.mark.slow)]
 )
-@pytest.mark.parametrize("name", ["{}/mybot", "{}/mybot/strategy.py", "{}", "."])
+@pytest.mark.parametrize("name", ["{}/mybot", "{}/mybot/strategy.py", pytest.param("{}", marks=pytest.mark.slow), "."])
 def test_a_package_is_its_own_however_it_is_named(project, layout, name):
     project(layout, IMPORTS["by name"])
     assert version_of(name.format(layout)) == "new"
@@ -98,6 +102,22 @@ def test_a_package_that_is_not_installed_plays_too(project, tmp_path):
     project("src", IMPORTS["by name"])
     shutil.rmtree(tmp_path / "site")
     assert (version_of("src/mybot/strategy.py"), version_of("git:HEAD:src/mybot/strategy.py")) == ("new", "old")
+
+
+@pytest.mark.parametrize("name", ["bots/outside.py", pytest.param(".", marks=pytest.mark.slow)])
+def test_a_package_with_no_init_file_is_its_own_too(project, name, tmp_path):
+    project("src", IMPORTS["by name"])
+    for folder in (tmp_path / "site", "src"):
+        Path(folder, "mybot/__init__.py").unlink()
+    commit()
+    write("src/mybot/evaluate.py", "VERSION = 'newest'")
+    assert (version_of(name), version_of(f"git:HEAD:{name}")) == ("newest", "new")
+
+
+def test_a_loaded_bot_gets_its_own_package_when_it_imports_late(project):
+    project("src", "")
+    write_bot("late.py", "return importlib.import_module('mybot.evaluate').VERSION", "import importlib")
+    assert dicecourt.load_bot("late.py", "ireland").choose(None) == "new"
 
 
 def test_a_folder_that_needs_the_rest_of_its_revision_is_refused_with_the_cure(project):
@@ -156,6 +176,26 @@ def test_data_that_no_revision_has_comes_from_the_working_tree():
     assert version_of("git:HEAD:mine.py") == "downloaded"
 
 
+def test_data_that_is_left_out_of_a_large_revision_is_not_taken_from_the_working_tree(monkeypatch):
+    write_bot("mine.py", SAY, "VERSION = open(os.path.join('book', str(0))).read()")
+    for number in range(9):
+        write(f"book/{number}.txt")
+    commit()
+    monkeypatch.setattr(copying, "MAX_FILES", 5)
+    assert "'book' is left out of the copy" in cli(*RUN, "git:HEAD:mine.py", status=2).stderr
+
+
+def test_data_in_a_submodule_whose_commit_is_not_here_is_not_taken_from_the_working_tree():
+    write_bot("mine.py", SAY, "VERSION = open('models/v.txt').read()")
+    write("models/v.txt", "old")
+    with contextlib.chdir("models"):
+        commit()
+    commit()
+    shutil.rmtree("models/.git")
+    write("models/v.txt", "new")
+    assert "git submodule update --init" in cli(*RUN, "git:HEAD:mine.py", status=2).stderr
+
+
 def test_a_revision_that_names_todays_file_is_refused(tmp_path):
     write_bot("mine.py", SAY, f"VERSION = open('{tmp_path}/v.txt').read()")
     write("v.txt", "old")
@@ -171,7 +211,12 @@ def test_a_lone_file_reads_the_data_beside_it_and_not_the_current_folders():
 
 
 @pytest.mark.parametrize(
-    "words", [["run", "--out", "kept"], ["league", "--out", "term"], ["run", "--top", 2, "--from", "kept"]]
+    "words",
+    [
+        ["run", "--out", "kept"],
+        ["league", "--out", "term"],
+        pytest.param(["run", "--top", 2, "--from", "kept"], marks=pytest.mark.slow),
+    ],
 )
 def test_stored_games_do_not_count_for_a_lone_file_whose_data_has_changed(words):
     write_bot("mine.py", SAY, "VERSION = open('v.txt').read()\nopen('notes.txt', 'a').write('x')")

@@ -26,7 +26,7 @@ def play(*bots, **more):
     return run_tournament("ireland", bots, games=2, seed=3, jobs=1, max_turns=30, pairing=False, strict=True, **more)
 
 
-@pytest.mark.parametrize("hosting", [{}, {"isolate": True}])
+@pytest.mark.parametrize("hosting", [{}, pytest.param({"isolate": True}, marks=pytest.mark.slow)])
 def test_the_values_reach_the_bot_of_a_pytest_module(hosting, tmp_path):
     def moves(bot):
         label = next(

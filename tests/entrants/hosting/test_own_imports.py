@@ -121,7 +121,8 @@ def test_an_unhashed_neighbour_is_its_own_and_gets_a_warning(capsys):
     assert "m.py, which its entry_hash does not cover" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("when", ["top", pytest.param("first choice", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("when", ["top", "first choice"])
 def test_lone_files_that_change_folder_read_their_own_data(when):
     move = "os.chdir(os.path.dirname(__file__))"
     for n in (1, 2):

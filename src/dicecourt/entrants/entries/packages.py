@@ -43,6 +43,8 @@ class Tree(NamedTuple):
         for folder in [place for each in above for place in (each, each / "src")]:
             if self._has(folder / f"{name}.py") or self._has(folder / name / "__init__.py"):
                 return folder
+            if self._is_source_of(folder / name, installed / name):
+                return folder
         found = set()
         for file in self.code or ():
             if file.match(f"{name}/__init__.py") and not self._has(file.parent.parent / "__init__.py"):
@@ -55,6 +57,13 @@ class Tree(NamedTuple):
             places = listing(sorted(os.path.relpath(folder, self.top) for folder in found), "and")
             raise DicecourtError(f"it imports {name}, which is in {places}; keep one, or enter the folder of one")
         return found.pop() if found else None
+
+    def _is_source_of(self, folder: Path, installed: Path) -> bool:
+        """Say whether a folder with no `__init__.py` is that installed package, going by the names of their modules."""
+        if os.path.isfile(installed / "__init__.py"):
+            return False
+        code = folder.rglob("*.py") if self.code is None else self.code
+        return any(os.path.isfile(installed / file.relative_to(folder)) for file in code if file.is_relative_to(folder))
 
     def _has(self, file: Path) -> bool:
         return os.path.isfile(file) if self.code is None else file in self.code

@@ -81,8 +81,11 @@ class RevisionReader:
         prompt.mkdir(parents=True, exist_ok=True)
         tree = Tree.of_copy(copy)
         code = with_imports(path, path.parent, own_packages([path], path.parent, tree))
-        _check_no_path_leads_out(code, {item.path for item in files})
-        _link_untracked(code, [path.parent, prompt], copy, top.path, missing)
+        paths = {item.path for item in files}
+        _check_no_path_leads_out(code, paths)
+        too_many = [each for each in paths if plain_name(each.relative_to(top.path).as_posix()) not in members]
+        left_out = dict.fromkeys(too_many, "left out of the copy, since the revision is over the limits") | missing
+        _link_untracked(code, [path.parent, prompt], copy, top.path, left_out)
         used = _named_in([members[name] for each in code if (name := str(each.relative_to(copy))) in members], missing)
         self._tell_left_out(entry, {each: missing[each] for each in used}, top.path)
         return lone_entry(with_parameters_in_copy(entry, top.path, copy), path, prompt, tree, self.outputs)
@@ -93,18 +96,23 @@ class RevisionReader:
 
 
 def _link_untracked(
-    code: Iterable[Path], folders: Iterable[Path], copy: Path, top: Path, missing: Mapping[Path, str]
+    code: Iterable[Path], folders: Iterable[Path], copy: Path, top: Path, left_out: Mapping[Path, str]
 ) -> None:
     """Give the copy of a revision what its code names from these folders, where only the working tree has that.
 
-    Such a file, like weights that CI downloads, is in no revision. `missing` has those that git only points to.
+    Such a file, like weights that CI downloads, is in no revision. `left_out` has what the revision does have
+    and the copy lacks, each with its cause.
     """
     names = named_paths(code)
+    folders_left_out = {folder: cause for path, cause in left_out.items() for folder in path.parents}
     for path in sorted({Path(os.path.normpath(folder / name)) for folder in folders for name in names}):
         if path.is_relative_to(copy) and not os.path.lexists(path):
             original = top / path.relative_to(copy)
-            if original in missing:
-                raise DicecourtError(f"{quoted(str(path.relative_to(copy)))} is {missing[original]}; {_WORKTREE}")
+            cause = left_out.get(original) or folders_left_out.get(original)
+            if cause:
+                raise DicecourtError(f"{quoted(str(path.relative_to(copy)))} is {cause}; {_WORKTREE}")
+            if os.path.exists(original) and (submodule := next((x for x in original.parents if x in left_out), None)):
+                raise DicecourtError(f"{quoted(str(submodule.relative_to(top)))} is {left_out[submodule]}")
             if os.path.exists(original) and path.suffix != ".py":
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.symlink_to(original)

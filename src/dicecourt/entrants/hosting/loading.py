@@ -111,7 +111,7 @@ class _Visit:
 
 def load_here(entry: Entry, game: Game, home: Home = Home.CALLER) -> tuple[Player, str]:
     """Return the player, and what the bot calls itself. Raises `Forfeit` with the file, line and cause."""
-    package = None
+    package: UserPackage | None = None
     try:
         if entry.path:
             package = EntryPackage(entry, entry.path, home)

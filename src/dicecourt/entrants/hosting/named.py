@@ -24,7 +24,7 @@ from dicecourt.support.errors import DicecourtError, DicecourtWarning
 class NamedBot:
     cls: type[Bot]
     parameters: dict[str, Any]
-    # For an entry that runs in a folder of its own: a context for each call, and the owner of that copy.
+    # For an entry with a folder or packages of its own: a context for each call, and the owner of any copy.
     visit: Callable[[], contextlib.AbstractContextManager[None]] | None = None
     resolver: Resolver | None = None
 
@@ -44,7 +44,8 @@ def named_bot(name: str, game: Game, catalog: Catalog, parameters: Mapping[str, 
         raise DicecourtError(f"{name} cannot be loaded: {problem.detail}") from None
     if not isinstance(player, PythonPlayer):
         raise DicecourtError(f"{name} only imports a built-in bot; give that bot's name")
-    return NamedBot(player.bot, player.parameters, player.visit if entry.has_own_folder else None, resolver)
+    needs_visit = entry.has_own_folder or bool(entry.packages)
+    return NamedBot(player.bot, player.parameters, player.visit if needs_visit else None, resolver)
 
 
 def _warn(message: str) -> None:
