@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from awkward import bot, zip_of
-from helpers import ROOT, SAMPLES, cli, cli_json, row_of, write_bot
+from helpers import PIG, ROOT, SAMPLES, cli, cli_json, row_of, write_bot
 
 from dicecourt import DicecourtError
 from dicecourt.entrants.entries.roster import read_roster
@@ -178,12 +178,13 @@ def test_a_faulty_roster_is_refused_with_its_line(text, message):
         read_roster("r.csv").teams()
 
 
+@pytest.mark.xfail(strict=True, reason="the exam asks built-in bots that do not play a plugin's game")
 def test_a_copy_is_named():
     for name in ("ann", "bob"):
-        Path(f"{name}.py").write_text(bot(1))
+        write_bot(f"{name}.py", "return view.legal[-1]")
     Path("r.csv").write_text("label,entry\nann,ann.py\nbob,bob.py\n")
     small = "--games", 1, "--players", 2, "--seed", 1, "--max-turns", 20, "--jobs", 1
-    found = cli_json("test-bot", "switchboard", "--roster", "r.csv", "--isolate", *small)["entries"]
+    found = cli_json("test-bot", "pig", "--plugins", PIG, "--roster", "r.csv", "--isolate", *small)["entries"]
     assert {each["label"]: each["plays_like"][0]["name"] for each in found} == {"ann": "bob", "bob": "ann"}
 
 

@@ -61,7 +61,6 @@ def test_a_folder_and_its_zip_have_the_documented_digest():
         ({"bot.toml": "main = '../x.py'"}, "inside the entry"),
         ({"bot.toml": "biuld = ''"}, "did you mean build"),
         ({"bot.toml": "build = 'echo oops; exit 3'"}, "status 3\noops"),
-        ({"bot.toml": "build = 'sleep 60'"}, "limit of 1 s"),
         ({"bot.toml": "build = 'echo error: lost; seq 9000; exit 1'"}, r"(?s)error: lost.*9000"),
         ({"a/x.zip": "", "b/y.tgz": ""}, "a/x.zip and b/y.tgz could each hold the bot"),
         ({"x.zip": "not a zip"}, "in 'x.zip': it is not a sound zip"),
@@ -71,9 +70,14 @@ def test_a_folder_and_its_zip_have_the_documented_digest():
 )
 def test_refusals(files, message, monkeypatch):
     monkeypatch.setattr(copying, "MAX_BYTES", 1 << 20)
-    monkeypatch.setattr(building, "BUILD_SECONDS", 1)
     with pytest.raises(DicecourtError, match=message):
         resolver().resolve(zipped(files))
+
+
+def test_a_build_has_a_time_limit(monkeypatch):
+    monkeypatch.setattr(building, "BUILD_SECONDS", 0.1)
+    with pytest.raises(DicecourtError, match=r"limit of 0\.1 s"):
+        resolver().resolve(zipped({"bot.toml": "build = 'sleep 60'"}))
 
 
 def test_a_revision_has_its_own_helpers():

@@ -54,6 +54,7 @@ def test_arrivals_and_departures_hand_over_nothing():
         league("bot_2=in/abe/bot.zip", "in/cat/bot.zip")
 
 
+@pytest.mark.slow
 def test_a_class_that_moves_together_keeps_its_labels():
     for week in (1, 2):
         for name in ("ann", "bob"):

@@ -154,11 +154,16 @@ def test_a_program_is_the_entrys_though_the_machine_has_one_of_that_name():
 @pytest.mark.parametrize(
     ("file", "data", "read"),
     [
-        ("mine.py", "v.txt", "open('v.txt').read()"),
+        pytest.param("mine.py", "v.txt", "open('v.txt').read()", marks=pytest.mark.slow),
         ("mine.py", "v.txt", "open('v' + os.extsep + 'txt').read()"),
-        ("bots/mine.py", "data/v.txt", "open('data/v.txt').read()"),
+        pytest.param("bots/mine.py", "data/v.txt", "open('data/v.txt').read()", marks=pytest.mark.slow),
         ("bots/mine.py", "bots/v.txt", "open('v.txt').read()"),
-        ("bots/mine.py", "data/v.txt", "open(os.path.join(os.path.dirname(__file__), '..', 'data', 'v.txt')).read()"),
+        pytest.param(
+            "bots/mine.py",
+            "data/v.txt",
+            "open(os.path.join(os.path.dirname(__file__), '..', 'data', 'v.txt')).read()",
+            marks=pytest.mark.slow,
+        ),
     ],
 )
 def test_a_file_at_a_revision_reads_that_revisions_data(file, data, read):

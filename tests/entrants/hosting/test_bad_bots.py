@@ -122,7 +122,7 @@ def test_game_time_and_construction_are_limited(mode):
     assert "late forfeits (timeout)" in done.stderr
 
 
-@every_mode("isolate")
+@every_mode()
 def test_imports_are_limited_and_every_failure_is_listed(mode):
     write_bot("hangs.py", top="while True: pass")
     write_bot("dies.py", top="os._exit(4)")

@@ -37,8 +37,10 @@ def test_a_timeout_says_how_long_when_and_where(level):
     ("line", "hint"),
     [
         ("open('{here}/elsewhere.txt')", "--sandbox hid {here}/elsewhere.txt"),
-        ("open('notes.txt', 'w')", "--sandbox lets it write only to /tmp"),
-        ("os.environ['MY_MODEL']", "--sandbox hid the environment variable MY_MODEL"),
+        pytest.param("open('notes.txt', 'w')", "--sandbox lets it write only to /tmp", marks=pytest.mark.slow),
+        pytest.param(
+            "os.environ['MY_MODEL']", "--sandbox hid the environment variable MY_MODEL", marks=pytest.mark.slow
+        ),
     ],
 )
 def test_the_sandbox_owns_up(line, hint, monkeypatch):

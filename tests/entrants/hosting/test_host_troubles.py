@@ -35,7 +35,7 @@ def forfeits(results):
 
 
 def test_a_slow_start_is_not_charged_even_after_a_restart():
-    slow = program("slow", "time.sleep(0.8)", "if not trial and message['view']['seat'] == 0: sys.exit()")
+    slow = program("slow", "time.sleep(0.6)", "if not trial and message['view']['seat'] == 0: sys.exit()")
     limits = "--move-time", 0.4, "--game-time", 0.5
     row = row_of(cli_json(*RUN, slow, "random", "--games", 4, *limits, "--no-pairing"), "slow")
     assert row["forfeits"] == row["forfeit_reasons"]["crash"] == 2
@@ -53,7 +53,7 @@ def test_a_program_that_hangs_gets_only_what_it_was_seen_to_need():
         ("time.sleep(0.3); sys.exit(3)", "exited with status 3"),
         ("print('no heap', flush=True); sys.exit(1)", "exited with status 1"),
         ("print('no\\nheap', flush=True); sys.exit(1)", "exited with status 1"),
-        pytest.param("time.sleep(600)", "1 s to load", marks=pytest.mark.slow),
+        ("time.sleep(600)", "1 s to load"),
     ],
 )
 def test_a_program_that_cannot_start_gives_no_free_wins(top, cause):
@@ -83,7 +83,8 @@ def test_a_pause_is_nobodys_forfeit(level, whole_run):
     assert forfeits(json.loads(run.communicate(timeout=30)[0])) == 0
 
 
-@pytest.mark.parametrize("level", [pytest.param([], marks=pytest.mark.slow), ["--isolate"]])
+@pytest.mark.slow
+@LEVELS
 def test_a_bot_cannot_buy_time_by_stopping_itself(level):
     write_bot("mine.py", f"os.killpg(0, {signal.SIGSTOP:d})")
     results = cli_json(*RUN, "mine.py", "random", "--move-time", 0.2, "--no-pairing", *level)
@@ -144,7 +145,7 @@ def test_shared_pages_count_once():
     [
         [],
         pytest.param(["--isolate"], marks=pytest.mark.slow),
-        ["--only", 1],
+        pytest.param(["--only", 1], marks=pytest.mark.slow),
         pytest.param(["--only", 1, "--isolate"], marks=pytest.mark.slow),
     ],
 )
