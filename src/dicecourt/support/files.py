@@ -5,6 +5,7 @@ import fcntl
 import os
 import re
 import shutil
+import stat
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -22,7 +23,7 @@ def as_list(paths: Paths) -> list[str]:
 
 
 def is_stream(path: str | Path) -> bool:
-    """A device, a pipe or an open descriptor, where writing replaces nothing."""
+    """Say whether this is a device, a pipe or an open descriptor, where writing replaces nothing."""
     is_special = os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
     return is_special or _descriptor_of(path) is not None
 
@@ -67,7 +68,7 @@ class Janitor:
 
 @contextlib.contextmanager
 def writing(path: str | Path) -> Iterator[Write]:
-    """For a long output, which is kept only if it is finished. A new file can be followed as it grows."""
+    """Write a long output, which is kept only if it is finished. A new file can be followed as it grows."""
     with _encoding(path, _direct(path) if is_stream(path) else _growing(path)) as write:
         yield write
 
@@ -81,6 +82,32 @@ def write_new(path: str | Path, data: bytes, mode: int = 0o666) -> None:
         os.fsync(descriptor)
 
 
+def take_lock(descriptor: int, wait: bool = False) -> bool:
+    """Lock a folder, or a file that is open for writing, until it is closed. Return False if another process has it.
+
+    A file gets a record lock, which forked workers do not inherit, so it ends with this process however that ends.
+    A folder cannot be opened for writing, which a record lock needs, so it gets `flock`. A fork does inherit that.
+    """
+    lock = fcntl.flock if stat.S_ISDIR(os.fstat(descriptor).st_mode) else fcntl.lockf
+    try:
+        lock(descriptor, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):  # POSIX allows either for a lock that is held
+        return False
+    return True
+
+
+def remove_folder(folder: Path) -> None:
+    """Remove a folder if it is there, with any read-only folders in it, such as Go's builds leave."""
+    if not folder.exists():
+        return
+    folder.chmod(0o700)
+    for parent, names, _ in os.walk(folder):
+        for name in names:
+            if not (inner := Path(parent, name)).is_symlink():
+                inner.chmod(0o700)
+    shutil.rmtree(folder)
+
+
 @contextlib.contextmanager
 def locked_folder(folder: Path) -> Iterator[None]:
     """Make the folder if need be, and keep other commands from writing to it meanwhile."""
@@ -88,10 +115,8 @@ def locked_folder(folder: Path) -> Iterator[None]:
         folder.mkdir(parents=True)
     descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
     try:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise DicecourtError(f"{folder}: another command is writing to this folder") from None
+        if not take_lock(descriptor):
+            raise DicecourtError(f"{folder}: another command is writing to this folder")
         yield
     finally:
         os.close(descriptor)
@@ -147,10 +172,8 @@ def _direct(path: str | Path) -> Iterator[IO[bytes]]:
 @contextlib.contextmanager
 def _growing(path: str | Path) -> Iterator[IO[bytes]]:
     with open(path, "ab") as file:
-        try:
-            fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
-            raise DicecourtError(f"{path}: another run is writing this file") from None
+        if not take_lock(file.fileno()):
+            raise DicecourtError(f"{path}: another run is writing this file")
         if os.fstat(file.fileno()).st_size:
             with _spooled(path) as spool:
                 yield spool
@@ -174,7 +197,7 @@ def _drafted(path: str | Path) -> Iterator[IO[bytes]]:
 
 @contextlib.contextmanager
 def _spooled(path: str | Path) -> Iterator[IO[bytes]]:
-    """Through a file with no name, which a kill does not leave behind and a sandboxed bot cannot read."""
+    """Write through a file with no name, which a kill does not leave behind and a sandboxed bot cannot read."""
     import tempfile
 
     with tempfile.TemporaryFile(dir=os.path.dirname(os.path.realpath(path))) as spool:
@@ -238,7 +261,7 @@ def _real(path: str | Path) -> Path:
 
 
 def _identity(path: str | Path) -> object:
-    """Equal for all names of one file, whether or not it exists yet."""
+    """Return a value that is equal for all names of one file, whether or not it exists yet."""
     real = _real(path)
     try:
         status = real.stat()
@@ -286,7 +309,7 @@ def _check_replaceable(path: str | Path, kind: OutputKind) -> None:
 
 
 def _head_of(path: str | Path) -> bytes | None:
-    """None if it cannot be read. A killed run leaves a compressed file with no end, which `gzip` would not read."""
+    """Return a file's start, or None if it cannot be read. `gzip` would refuse what a killed run has left."""
     try:
         with open(path, "rb") as file:
             head = file.read(_HEAD_BYTES)

@@ -61,7 +61,6 @@ def test_a_folder_and_its_zip_have_the_documented_digest():
         ({"bot.toml": "main = '../x.py'"}, "inside the entry"),
         ({"bot.toml": "biuld = ''"}, "did you mean build"),
         ({"bot.toml": "build = 'echo oops; exit 3'"}, "status 3\noops"),
-        ({"bot.toml": "build = 'sleep 60'"}, "limit of 1 s"),
         ({"bot.toml": "build = 'echo error: lost; seq 9000; exit 1'"}, r"(?s)error: lost.*9000"),
         ({"a/x.zip": "", "b/y.tgz": ""}, "a/x.zip and b/y.tgz could each hold the bot"),
         ({"x.zip": "not a zip"}, "in 'x.zip': it is not a sound zip"),
@@ -71,9 +70,14 @@ def test_a_folder_and_its_zip_have_the_documented_digest():
 )
 def test_refusals(files, message, monkeypatch):
     monkeypatch.setattr(copying, "MAX_BYTES", 1 << 20)
-    monkeypatch.setattr(building, "BUILD_SECONDS", 1)
     with pytest.raises(DicecourtError, match=message):
         resolver().resolve(zipped(files))
+
+
+def test_a_build_has_a_time_limit(monkeypatch):
+    monkeypatch.setattr(building, "BUILD_SECONDS", 0.1)
+    with pytest.raises(DicecourtError, match=r"limit of 0\.1 s"):
+        resolver().resolve(zipped({"bot.toml": "build = 'sleep 60'"}))
 
 
 def test_a_revision_has_its_own_helpers():
@@ -96,7 +100,17 @@ def test_a_build_is_cached_and_a_confined_one_stays_inside():
     assert Path("count").read_text() == "x\n"
 
 
-@pytest.mark.parametrize(("language", "compiler"), [("c", "cc"), ("java", "javac")])
+def test_what_an_unfinished_build_left_is_removed_though_it_is_read_only():
+    archive = zipped({"bot.py": "class A(B): pass", "bot.toml": "build = 'true'"})
+    kept = resolver().resolve(archive).bundle.built_in
+    (kept.parent / ".done").unlink()
+    (kept / "left/over").mkdir(parents=True)
+    (kept / "left").chmod(0o500)
+    resolver().resolve(archive)
+    assert not (kept / "left").exists()
+
+
+@pytest.mark.parametrize(("language", "compiler"), [("c", "cc"), pytest.param("java", "javac", marks=pytest.mark.slow)])
 def test_the_examples_build_confined_and_play(language, compiler):
     need(compiler), need("bwrap")
     entry = str(ROOT / "plugins" / language)
@@ -112,14 +126,21 @@ def test_patterns_and_clashing_labels():
     Path("cup.toml").write_text("bots = ['entries/*']")
     with pytest.warns(UserWarning, match="a.zip plays as a_2"):
         run_tournament(
-            "ireland", with_config("run", (), {"config": "cup.toml"}, ())["bots"], games=2, jobs=1, max_turns=5
+            "ireland",
+            with_config("run", (), {"config": "cup.toml"}, ())["bots"],
+            games=2,
+            jobs=1,
+            max_turns=5,
+            pairing=False,
         )
     Path("cup.toml").write_text("bots = ['nobody/*']")
     with pytest.raises(DicecourtError, match="matches nothing"):
         with_config("run", (), {"config": "cup.toml"}, ())
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize(
+    "number", [signal.SIGINT, pytest.param(signal.SIGTERM, marks=pytest.mark.slow), signal.SIGKILL]
+)
 def test_a_stopped_run_ends_its_build_and_removes_its_copies(number):
     scratch, begun = Path("scratch").absolute(), Path("begun").absolute()
     scratch.mkdir()
@@ -137,7 +158,9 @@ def test_a_file_and_its_revision_are_told_apart_by_the_revision():
     write_bot("mine.py")
     for words in ("init", "add mine.py", "-c user.name=a -c user.email=a@b commit -m a"):
         subprocess.run([need("git"), *words.split()], check=True)
-    results = run_tournament("ireland", ["mine.py", "git:HEAD:mine.py"], games=2, seed=1)
+    results = run_tournament(
+        "ireland", ["mine.py", "git:HEAD:mine.py"], games=2, seed=1, max_turns=4, jobs=1, pairing=False
+    )
     assert results.setup.labels == ["mine", "mine_HEAD"]
 
 

@@ -1,5 +1,6 @@
 """What plays is the entry: its modules, data and programs are its own, as of its revision."""
 
+import contextlib
 import os
 import shutil
 import subprocess
@@ -9,7 +10,10 @@ from pathlib import Path
 import pytest
 from helpers import cli, cli_json, need, write_bot
 
-RUN = "run", "ireland", "random", "--games", 2, "--max-turns", 2, "--jobs", 1
+import dicecourt
+from dicecourt.entrants.entries import copying
+
+RUN = "run", "ireland", "random", "--games", 2, "--max-turns", 2, "--jobs", 1, "--no-pairing"
 SAY = "print('I am', VERSION)\nreturn view.legal[0]"
 IMPORTS = {
     "by name": "from mybot.evaluate import VERSION",
@@ -61,8 +65,10 @@ def project(tmp_path, monkeypatch):
     return project
 
 
-@pytest.mark.parametrize("layout", ["src", ".", "lib/python"])
-@pytest.mark.parametrize("name", ["{}/mybot", "{}/mybot/strategy.py", "{}", "."])
+@pytest.mark.parametrize(
+    "layout", ["src", pytest.param(".", marks=pytest.mark.slow), pytest.param("lib/python", marks=pytest.mark.slow)]
+)
+@pytest.mark.parametrize("name", ["{}/mybot", "{}/mybot/strategy.py", pytest.param("{}", marks=pytest.mark.slow), "."])
 def test_a_package_is_its_own_however_it_is_named(project, layout, name):
     project(layout, IMPORTS["by name"])
     assert version_of(name.format(layout)) == "new"
@@ -70,13 +76,20 @@ def test_a_package_is_its_own_however_it_is_named(project, layout, name):
 
 
 @pytest.mark.parametrize("how", IMPORTS)
-@pytest.mark.parametrize("name", ["src/mybot", "src/mybot/strategy.py", "bots/outside.py"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param("src/mybot", marks=pytest.mark.slow),
+        pytest.param("src/mybot/strategy.py", marks=pytest.mark.slow),
+        "bots/outside.py",
+    ],
+)
 def test_a_package_is_its_own_however_it_is_imported(project, how, name):
     project("src", IMPORTS[how])
     assert (version_of(name), version_of(f"git:HEAD:{name}")) == ("new", "old")
 
 
-@pytest.mark.parametrize("more", [["--sandbox"], ["--only", 1, "--seed", 1]])
+@pytest.mark.parametrize("more", [pytest.param(["--sandbox"], marks=pytest.mark.slow), ["--only", 1, "--seed", 1]])
 def test_a_package_is_its_own_wherever_it_runs(project, more, tmp_path):
     need("bwrap")
     project("src", IMPORTS["by importlib"])
@@ -89,6 +102,22 @@ def test_a_package_that_is_not_installed_plays_too(project, tmp_path):
     project("src", IMPORTS["by name"])
     shutil.rmtree(tmp_path / "site")
     assert (version_of("src/mybot/strategy.py"), version_of("git:HEAD:src/mybot/strategy.py")) == ("new", "old")
+
+
+@pytest.mark.parametrize("name", ["bots/outside.py", pytest.param(".", marks=pytest.mark.slow)])
+def test_a_package_with_no_init_file_is_its_own_too(project, name, tmp_path):
+    project("src", IMPORTS["by name"])
+    for folder in (tmp_path / "site", "src"):
+        Path(folder, "mybot/__init__.py").unlink()
+    commit()
+    write("src/mybot/evaluate.py", "VERSION = 'newest'")
+    assert (version_of(name), version_of(f"git:HEAD:{name}")) == ("newest", "new")
+
+
+def test_a_loaded_bot_gets_its_own_package_when_it_imports_late(project):
+    project("src", "")
+    write_bot("late.py", "return importlib.import_module('mybot.evaluate').VERSION", "import importlib")
+    assert dicecourt.load_bot("late.py", "ireland").choose(None) == "new"
 
 
 def test_a_folder_that_needs_the_rest_of_its_revision_is_refused_with_the_cure(project):
@@ -125,11 +154,16 @@ def test_a_program_is_the_entrys_though_the_machine_has_one_of_that_name():
 @pytest.mark.parametrize(
     ("file", "data", "read"),
     [
-        ("mine.py", "v.txt", "open('v.txt').read()"),
+        pytest.param("mine.py", "v.txt", "open('v.txt').read()", marks=pytest.mark.slow),
         ("mine.py", "v.txt", "open('v' + os.extsep + 'txt').read()"),
-        ("bots/mine.py", "data/v.txt", "open('data/v.txt').read()"),
+        pytest.param("bots/mine.py", "data/v.txt", "open('data/v.txt').read()", marks=pytest.mark.slow),
         ("bots/mine.py", "bots/v.txt", "open('v.txt').read()"),
-        ("bots/mine.py", "data/v.txt", "open(os.path.join(os.path.dirname(__file__), '..', 'data', 'v.txt')).read()"),
+        pytest.param(
+            "bots/mine.py",
+            "data/v.txt",
+            "open(os.path.join(os.path.dirname(__file__), '..', 'data', 'v.txt')).read()",
+            marks=pytest.mark.slow,
+        ),
     ],
 )
 def test_a_file_at_a_revision_reads_that_revisions_data(file, data, read):
@@ -147,6 +181,26 @@ def test_data_that_no_revision_has_comes_from_the_working_tree():
     assert version_of("git:HEAD:mine.py") == "downloaded"
 
 
+def test_data_that_is_left_out_of_a_large_revision_is_not_taken_from_the_working_tree(monkeypatch):
+    write_bot("mine.py", SAY, "VERSION = open(os.path.join('book', str(0))).read()")
+    for number in range(9):
+        write(f"book/{number}.txt")
+    commit()
+    monkeypatch.setattr(copying, "MAX_FILES", 5)
+    assert "'book' is left out of the copy" in cli(*RUN, "git:HEAD:mine.py", status=2).stderr
+
+
+def test_data_in_a_submodule_whose_commit_is_not_here_is_not_taken_from_the_working_tree():
+    write_bot("mine.py", SAY, "VERSION = open('models/v.txt').read()")
+    write("models/v.txt", "old")
+    with contextlib.chdir("models"):
+        commit()
+    commit()
+    shutil.rmtree("models/.git")
+    write("models/v.txt", "new")
+    assert "git submodule update --init" in cli(*RUN, "git:HEAD:mine.py", status=2).stderr
+
+
 def test_a_revision_that_names_todays_file_is_refused(tmp_path):
     write_bot("mine.py", SAY, f"VERSION = open('{tmp_path}/v.txt').read()")
     write("v.txt", "old")
@@ -162,20 +216,25 @@ def test_a_lone_file_reads_the_data_beside_it_and_not_the_current_folders():
 
 
 @pytest.mark.parametrize(
-    "words", [["run", "--out", "kept"], ["league", "--out", "term"], ["run", "--top", 2, "--from", "kept"]]
+    "words",
+    [
+        ["run", "--out", "kept"],
+        ["league", "--out", "term"],
+        pytest.param(["run", "--top", 2, "--from", "kept"], marks=pytest.mark.slow),
+    ],
 )
 def test_stored_games_do_not_count_for_a_lone_file_whose_data_has_changed(words):
     write_bot("mine.py", SAY, "VERSION = open('v.txt').read()\nopen('notes.txt', 'a').write('x')")
     write("v.txt", "old")
     write("notes.txt")
     cli(*RUN, "mine.py", "--out", "kept")
-    cli("league", "ireland", "mine.py", "random", "--rounds", 1, "--max-turns", 2, "--out", "term")
+    cli("league", "ireland", "mine.py", "random", "--rounds", 1, "--max-turns", 2, "--jobs", 1, "--out", "term")
     cli(*words)
     write("v.txt", "new")
     assert "mine names v.txt, which has changed" in cli(*words, status=2).stderr
 
 
-@pytest.mark.parametrize("entry", ["entry", "entry/bot.py"])
+@pytest.mark.parametrize("entry", ["entry", pytest.param("entry/bot.py", marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     "top", ["from code import Base", "import code\nBase = code.Base", "import code as c\nBase = c.Base"]
 )

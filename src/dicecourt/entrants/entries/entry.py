@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from dicecourt.core.bot import Bot
 from dicecourt.core.modules import file_of
+from dicecourt.entrants.entries.earlier_releases import files_by_python_in_1_1, sources_in_1_0
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import quoted
 
@@ -27,7 +28,9 @@ class EntryChanged(DicecourtError):
 
 
 class Bundle(msgspec.Struct, frozen=True):
-    """A folder, an archive or a revision is copied, so that an edit has no effect. A lone file or a command runs
+    """The files of an entry.
+
+    A folder, an archive or a revision is copied, so that an edit has no effect. A lone file or a command runs
     where it lies, beside its data, and an edit stops the run.
     """
 
@@ -68,12 +71,11 @@ def hash_of(path: Path) -> str:
 
 
 Parameter = bool | int | float | str | None | tuple[float, ...]
-_IMPORT = re.compile(r"^[ \t]*(?:from|import) +([\w., ]{1,200}?)(?: +import\b| *[#;]| *$)", re.MULTILINE)
 _WORDS: dict[str, Parameter] = {"true": True, "false": False, "none": None}
 
 
 class Entry(msgspec.Struct, frozen=True):
-    """Exactly one of `bot`, `path` and `command` is set."""
+    """A bot as it was entered. Exactly one of `bot`, `path` and `command` is set."""
 
     source: str  # as the user wrote it, without the label
     label: str = ""  # if the user gave one
@@ -99,7 +101,7 @@ class Entry(msgspec.Struct, frozen=True):
         return self.folder != Path()
 
     def known_by(self, digests: Container[str]) -> "Entry":
-        """With whichever of its hashes is among these."""
+        """Return the entry with whichever of its hashes is among these as its digest."""
         known = [digest for digest in (self.digest, *self.other_digests) if digest in digests]
         return replace(self, digest=known[0]) if known else self
 
@@ -118,7 +120,7 @@ class Entry(msgspec.Struct, frozen=True):
         return {**inherited, **{key: os.pathsep.join(filter(None, parts)) for key, parts in paths.items()}}
 
     def files(self) -> list[Path]:
-        """The files that this entry names."""
+        """Return the files that this entry names."""
         if self.path:
             return [self.path]
         words = [split_flag(word)[1] for word in self.command]
@@ -128,7 +130,7 @@ class Entry(msgspec.Struct, frozen=True):
         return [Path(os.path.abspath(self.folder / word)) for word in named]
 
     def absolute_command(self) -> list[str]:
-        """The command, so spelt that it works from any folder."""
+        """Return the command, so spelt that it works from any folder."""
         files = set(map(str, self.files()))
         words = []
         for word in self.command:
@@ -137,23 +139,11 @@ class Entry(msgspec.Struct, frozen=True):
             words.append(flag + path if path in files else word)
         return words
 
-    def _released_sources(self) -> list[Path]:
-        """Its files, and the neighbours that release 1.0 took them to import."""
-        found = self.files()
-        for file in found:
-            text = file.read_text(errors="replace") if file.suffix == ".py" else ""
-            for name in sorted({name for line in _IMPORT.findall(text) for name in re.findall(r"\w+", line)}):
-                module = file.with_name(f"{name}.py")
-                package = file.with_name(name)
-                paths = sorted(package.rglob("*.py")) if os.path.isfile(package / "__init__.py") else [module]
-                found += [path for path in paths if os.path.isfile(path) and path not in found]
-        return found
-
     def released_fingerprint(self) -> str:
-        """What release 1.0 stored in place of the digest. It must never change."""
+        """Return what release 1.0 stored in place of the digest. It must never change."""
         if self.bundle.is_copy:  # that release had no such entry
             return self.digest
-        files = self._released_sources()
+        files = sources_in_1_0(self.files())
         words = [self.class_name, repr(sorted(self.parameters.items()))]
         if self.bot:
             module = None if self.bot.__module__.startswith("dicecourt.") else file_of(self.bot)
@@ -165,13 +155,13 @@ class Entry(msgspec.Struct, frozen=True):
 
 
 def split_flag(word: str) -> tuple[str, str]:
-    """`--model=net.bin` as `--model=` and `net.bin`. Any other word of a command is all value."""
+    """Split `--model=net.bin` into `--model=` and `net.bin`. Any other word of a command is all value."""
     flag, equals, value = word.partition("=")
     return (flag + equals, value) if word.startswith("-") else ("", word)
 
 
 def _is_runtime(program: str, runs_a_file: bool) -> bool:
-    """Is this an interpreter that the machine provides, and not the bot's own?"""
+    """Say whether this is an interpreter that the machine provides, and not the bot's own."""
     installed = os.path.dirname(program) in (*os.get_exec_path(), os.path.dirname(sys.executable))
     return os.sep not in program or (os.path.isabs(program) and (installed or runs_a_file))
 
@@ -206,7 +196,7 @@ def _read_value(text: str) -> Parameter:
 
 
 def with_hash(entry: Entry, game: str, folder: Path) -> Entry:
-    """Its bundle also gains the files that its parameters name."""
+    """Return the entry with its digest. Its bundle also gains the files that its parameters name."""
     bundle = entry.bundle
     parameters: dict[str, object] = dict(entry.parameters)
     named: list[Path] = []
@@ -241,14 +231,11 @@ def with_hash(entry: Entry, game: str, folder: Path) -> Entry:
 
     digest = digest_with(bundle.files, {})
     others = [digest_with(bundle.files, bundle.other_names)] if bundle.other_names else []
-    # Release 1.1 hashed only those compiled helpers of a lone file that its own Python could load.
-    tags = {name: found[1] for name in bundle.files if (found := re.search(r"\.(cpython-[^./]+)\.so$", name))}
-    for tag in sorted({"", *tags.values()}) if tags and not bundle.is_copy else ():
-        others.append(digest_with({name: sha for name, sha in bundle.files.items() if tags.get(name, tag) == tag}, {}))
+    if not bundle.is_copy:
+        others += [digest_with(files, {}) for files in files_by_python_in_1_1(bundle.files)]
     if bundle.later_files:
-        others.append(
-            digest_with({name: sha for name, sha in bundle.files.items() if name not in bundle.later_files}, {})
-        )
+        files_in_1_2 = {name: sha for name, sha in bundle.files.items() if name not in bundle.later_files}
+        others.append(digest_with(files_in_1_2, {}))
     more = Bundle.in_place(bundle.root, [path for path in named if path not in bundle.paths()])
     bundle = replace(bundle, files={**bundle.files, **more.files}, origins=bundle.origins + more.origins)
     return replace(entry, bundle=bundle, digest=digest, other_digests=tuple(others))

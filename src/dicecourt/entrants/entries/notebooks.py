@@ -4,9 +4,9 @@ import json
 import re
 from pathlib import Path
 
-from dicecourt.entrants.entries.python_files import tree_of
 from dicecourt.support.documents import decode
 from dicecourt.support.errors import DicecourtError
+from dicecourt.support.imports import tree_of
 
 _WRITES_FILE = re.compile(r"%%(?:writefile|file) +(-a +)?['\"]?(?:\./)?([\w-][\w.-]*)['\"]? *\n")
 _RUNS_PYTHON = re.compile(r"%%(time|timeit|capture|prun)\b")
@@ -14,7 +14,7 @@ _MAGIC = re.compile(r"(?m)^([ \t]*)((?:[\w, ]+= *)?[%!]+[A-Za-z./].*|\?.*|[\w.]+
 
 
 def modules_of(notebook: Path) -> dict[str, str]:
-    """By name: the notebook's own module, and each file that a `%%writefile` cell would write beside it."""
+    """Return, by name, the notebook's own module and each file that a `%%writefile` cell would write beside it."""
     try:
         cells = json.loads("".join(decode([notebook.read_bytes()])))["cells"]
         sources = ["".join(cell["source"]).strip("\n") + "\n" for cell in cells if cell["cell_type"] == "code"]

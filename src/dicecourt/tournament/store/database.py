@@ -1,7 +1,6 @@
 """What the folders of a run and of a league share: the lock, the SQLite file, checksums and buffered writes."""
 
 import contextlib
-import fcntl
 import json
 import os
 import sqlite3
@@ -14,7 +13,7 @@ from typing import ClassVar, Self, TypeVar
 import msgspec
 
 from dicecourt.support.errors import DicecourtError
-from dicecourt.support.files import STORE_FILE, STORE_LOCK
+from dicecourt.support.files import STORE_FILE, STORE_LOCK, take_lock
 from dicecourt.tournament.store.manifest import Manifest
 
 LEAGUE_ID = int.from_bytes(b"dclg")  # SQLite's `application_id`. A run's is 0
@@ -82,7 +81,7 @@ class Store:
             yield
 
     def _write(self, statements: list[Statement], size: int) -> None:
-        """They are committed together or not at all. Each must bear repeating, since Ctrl-C may follow a commit."""
+        """Queue statements to be committed together. Each must bear repeating, since Ctrl-C may follow a commit."""
         self._pending += statements
         self._pending_bytes += size
         self.commit_if_due()
@@ -118,11 +117,8 @@ def _locked(folder: str | Path) -> Iterator[None]:
         cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
         raise DicecourtError(f"{folder}: a run cannot be stored here: {cause}") from None
     with lock:
-        try:
-            # A record lock, which workers do not inherit and which ends with this process, however that ends.
-            fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
-            raise DicecourtError(f"{folder}: another run is using this folder") from None
+        if not take_lock(lock.fileno()):
+            raise DicecourtError(f"{folder}: another run is using this folder")
         yield
 
 
@@ -156,7 +152,7 @@ def checksum_of(*values: object) -> int:
 
 
 def decode(text: str, kind: type[Decoded]) -> Decoded:
-    """Through `json`, which keeps a file name that is not UTF-8."""
+    """Decode through `json`, which keeps a file name that is not UTF-8."""
     try:
         return msgspec.convert(json.loads(text), kind, str_keys=True)
     except (ValueError, TypeError, msgspec.ValidationError) as error:
