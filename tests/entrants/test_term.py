@@ -178,7 +178,6 @@ def test_a_faulty_roster_is_refused_with_its_line(text, message):
         read_roster("r.csv").teams()
 
 
-@pytest.mark.xfail(strict=True, reason="the exam asks built-in bots that do not play a plugin's game")
 def test_a_copy_is_named():
     for name in ("ann", "bob"):
         write_bot(f"{name}.py", "return view.legal[-1]")

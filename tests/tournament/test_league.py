@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 import pytest
-from helpers import cli_json, write_bot
+from helpers import ROOT, cli_json, write_bot
 
 import dicecourt
 from dicecourt import DicecourtError, DicecourtWarning
@@ -218,3 +218,9 @@ def test_format_3_still_opens_verifies_and_is_what_is_played_today():
     stored = dicecourt.run_league(out="league")
     assert stored.played == 0
     assert untimed(stored) == untimed(league(out="fresh", rounds=2, max_turns=9))
+
+
+def test_the_games_of_an_own_champion_do_not_pass_to_the_built_in_bot():
+    shutil.copytree(ROOT / "tests/release/samples/1.2/own-champion", ".", dirs_exist_ok=True)
+    assert "now means the built-in bot" in cli("league", "--out", "league", status=2).stderr
+    assert dicecourt.run_league("switchboard", ["champion=./champion", "random"], out="league").played == 0

@@ -19,9 +19,9 @@ from dicecourt.core.game import Game
 from dicecourt.core.judge import ChancesJudge, Judge
 from dicecourt.core.modules import load_plugin_file, place_and_cause
 from dicecourt.core.state import State, engine_state_of
-from dicecourt.entrants.entries.python_files import with_imports
 from dicecourt.games.catalog import load_game
 from dicecourt.support.errors import DicecourtError, JudgeError
+from dicecourt.support.imports import with_imports
 from dicecourt.support.words import listing
 
 OWN = "sha256:"  # the version of an author's judge starts with this

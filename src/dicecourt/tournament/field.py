@@ -6,9 +6,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from dicecourt.core.engine.player import Forfeit
+from dicecourt.entrants.entries.classes import entry_of_class
 from dicecourt.entrants.entries.entry import Entry, read_parameters
 from dicecourt.entrants.entries.labels import EarlierFields, choose_labels
-from dicecourt.entrants.entries.resolving import Entrant, Resolver, entry_of_class
+from dicecourt.entrants.entries.resolving import Entrant, Resolver
 from dicecourt.entrants.entries.roster import read_roster
 from dicecourt.entrants.hosting.lineup import Lineup
 from dicecourt.entrants.hosting.loading import is_compiled, load_here

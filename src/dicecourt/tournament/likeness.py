@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 from typing import NamedTuple
 
+from dicecourt.core.bot import plays
 from dicecourt.core.engine.constants import PASS
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.player import Forfeit, Player, Recorder
@@ -66,7 +67,8 @@ class Exam:
     def __init__(self, control: Run, catalog: Catalog) -> None:
         self._game = game = control.lineup.game
         self._match = Match(bytearray(8 * heartbeat.LENGTH), None)
-        self._built_in = [bot for bot, origin in catalog.offers(game.name).bots if origin == BUILT_IN]
+        offers = catalog.offers(game.name).bots
+        self._built_in = [bot for bot, origin in offers if origin == BUILT_IN and plays(bot, game.name)]
         self._baseline = stand_in_for(self._built_in, game)
         self._papers: list[tuple[GameRecord, int, int]] = []  # each with its seat and its bot seed
         schedule = control.plan.schedule

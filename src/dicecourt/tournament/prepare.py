@@ -23,6 +23,7 @@ from dicecourt.entrants.entries.resolving import Resolver
 from dicecourt.entrants.hosting import sandbox
 from dicecourt.entrants.hosting.limits import Limits
 from dicecourt.entrants.hosting.lineup import Lineup
+from dicecourt.entrants.hosting.loading import is_compiled
 from dicecourt.games.catalog import BUILT_IN, Catalog
 from dicecourt.referee.transcripts.writing import form_of
 from dicecourt.support.errors import DicecourtError, ForfeitError
@@ -374,6 +375,8 @@ def _code(settings: Settings, rules: _Rules, field: Field, earlier: Sequence[Man
     entries = dict(zip(field.labels, field.entries, strict=True))
     if settings.from_ and (heats := stored_manifest(settings.from_)):
         earlier = [heats, *earlier]
+    for label, entry in entries.items():
+        _check_is_same_kind(label, entry, earlier)
     data = {label: _data_of(label, entry, earlier) for label, entry in entries.items()}
     return Code(
         {label: entry.digest for label, entry in entries.items()},
@@ -382,6 +385,18 @@ def _code(settings: Settings, rules: _Rules, field: Field, earlier: Sequence[Man
         rules.game_files,
         {label: files for label, files in data.items() if files},
     )
+
+
+def _check_is_same_kind(label: str, entry: Entry, earlier: Sequence[Manifest]) -> None:
+    """Refuse to pass a user's games to a built-in bot. Up to release 1.2, `champion` could mean the user's folder."""
+    for manifest in earlier:
+        sources = dict(zip(manifest.run_info.labels, manifest.run_info.sources, strict=True))
+        had_files = manifest.code and manifest.code.files.get(label)
+        if is_compiled(entry.bot) and had_files and sources.get(label) == entry.source:
+            raise DicecourtError(
+                f"{entry.source} now means the built-in bot, but the stored games are of your own; "
+                f"name the bots again, with {label}=./{entry.source} for a folder"
+            )
 
 
 def _data_of(label: str, entry: Entry, earlier: Sequence[Manifest]) -> dict[str, str]:

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from dicecourt.support.imports import nodes_of, tree_of
-from dicecourt.support.imports import with_imports as with_imports
 
 
 def could_define_bot(path: Path) -> bool:

@@ -11,8 +11,7 @@ from msgspec.structs import replace
 
 from dicecourt.core.bot import Bot
 from dicecourt.entrants.entries.building import Confinement
-from dicecourt.entrants.entries.classes import entry_of_class as entry_of_class
-from dicecourt.entrants.entries.classes import with_class_files
+from dicecourt.entrants.entries.classes import entry_of_class, with_class_files
 from dicecourt.entrants.entries.copying import (
     folder_members,
 )

@@ -15,11 +15,11 @@ from typing import Any, NamedTuple, Self
 from msgspec.structs import replace
 
 from dicecourt.entrants.entries.entry import Bundle, Entry, EntryChanged, split_flag
-from dicecourt.entrants.entries.python_files import with_imports
 from dicecourt.entrants.hosting.hints import missing_file
 from dicecourt.entrants.hosting.lineup import Lineup
 from dicecourt.games.catalog import Catalog, plugin_files
 from dicecourt.support.errors import DicecourtError, cause
+from dicecourt.support.imports import with_imports
 from dicecourt.support.version import __version__
 from dicecourt.tournament.schedule.tally import Batch
 from dicecourt.tournament.workers.jobs import Job, Plan
