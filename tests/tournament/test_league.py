@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, cli_json, write_bot
+from helpers import ROOT, cli, cli_json, write_bot
 
 import dicecourt
 from dicecourt import DicecourtError, DicecourtWarning
