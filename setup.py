@@ -5,10 +5,13 @@ DICECOURT_BUILD picks the build: `interpreted` skips the compiler, `compiled` fa
 """
 
 import ast
+import functools
 import gc
 import itertools
 import os
 import re
+import shlex
+import subprocess
 import sys
 import sysconfig
 from pathlib import Path
@@ -20,6 +23,7 @@ from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 BUILD = os.environ.get("DICECOURT_BUILD", "")
 CHECKED = BUILD == "checked"
+COMPILER = os.environ.get("CC", sysconfig.get_config_var("CC"))
 SOURCE = Path("src")
 GENERATED = Path("build", "checked" if CHECKED else "fast")
 # This .pxd is all inline code, which compiled modules use in place of the .py, so it needs no extension.
@@ -46,13 +50,19 @@ def compiler_flags(module: str) -> list[str]:
     flags = ["-g0", "-w", "-ffp-contract=off"]
     if CHECKED:
         return [*flags, "-O0", "-fsanitize=bounds,shift,integer-divide-by-zero", "-fsanitize-undefined-trap-on-error"]
-    if sys.platform != "linux" or "gcc" not in os.environ.get("CC", sysconfig.get_config_var("CC")):
+    if sys.platform != "linux" or "gcc" not in COMPILER:
         return [*flags, "-O2"]
     # -O2 takes half as long again to compile. It pays in the games' inner loops, but not in code that calls Python.
     has_inner_loops = re.search(r"games\.\w+\.(?!view)|\.(scanner|random_source|match|engine.state|network)$", module)
     flags += ["-O2"] if has_inner_loops else ["-O1", "-finline-functions", "-fstrict-aliasing"]
+    return [*flags, *tuning_flags()]
+
+
+@functools.cache
+def tuning_flags() -> list[str]:
+    """Return the flags that make GCC or its code quicker, without any that this version of it refuses."""
     # Two of Cython's short cuts make more code and gain nothing here. The second even slows the copying of a state.
-    flags += ["-DCYTHON_UNPACK_METHODS=0", "-DCYTHON_VECTORCALL_TPNEW=0"]
+    flags = ["-DCYTHON_UNPACK_METHODS=0", "-DCYTHON_VECTORCALL_TPNEW=0"]
     # These save a fifth of the compiler's time. A module's set-up runs once, and the passes find little in Cython's C.
     flags.append('-DCYTHON_SMALL_CODE=__attribute__((cold, optimize("O0")))')
     flags += ["-fno-schedule-insns2", "-fno-tree-pta", "-fno-ipa-icf", "-fno-ipa-modref", "-fno-rerun-cse-after-loop"]
@@ -61,7 +71,17 @@ def compiler_flags(module: str) -> list[str]:
     flags.append("-fno-plt")  # one jump fewer for each call into Python
     if sysconfig.get_platform() == "linux-x86_64":
         flags.append("-mstringop-strategy=libcall")  # GCC's own `rep movs` takes a third of a state's copy
-    return flags
+    if compiler_takes(flags):
+        return flags
+    return [flag for flag in flags if compiler_takes([flag])]
+
+
+def compiler_takes(flags: list[str]) -> bool:
+    command = [*shlex.split(COMPILER), *flags, "-fsyntax-only", "-x", "c", os.devnull]
+    try:
+        return subprocess.run(command, capture_output=True).returncode == 0
+    except OSError:  # there is no compiler, which the build will find out and report
+        return False
 
 
 def declare_cimports(pxd: str, declared: set[Path]) -> None:
@@ -80,7 +100,8 @@ def declare_cimports(pxd: str, declared: set[Path]) -> None:
 
 
 def inline_declarations(module: Path) -> str:
-    """A .pxd in which a module's numbers are C constants and its functions are inline, so each is written only once.
+    """Return a .pxd in which a module's numbers are C constants and its functions are inline, so each is written only
+    once.
 
     Cython drops the inline code of one of two modules with the same last name, so no compiled module may cimport two
     such modules.
@@ -89,7 +110,9 @@ def inline_declarations(module: Path) -> str:
     values: dict[str, object] = {}
     exec(compile(ast.Module([node for node in body if isinstance(node, ast.Assign)], []), module, "exec"), values)
     numbers = [f"    {name} = {value}" for name, value in values.items() if type(value) is int]
-    lines = ["from libc.stdint cimport uint64_t", *["cdef enum:"] * bool(numbers), *numbers]
+    lines = ["from libc.stdint cimport uint64_t"]
+    if numbers:
+        lines += ["cdef enum:", *numbers]
     for node in body:
         if isinstance(node, ast.ImportFrom) and not node.names[0].name[0].isupper():
             lines.insert(0, ast.unparse(node).replace(" import ", " cimport "))
@@ -99,7 +122,10 @@ def inline_declarations(module: Path) -> str:
 
 
 def inline_function(function: ast.FunctionDef, module: Path) -> list[str]:
-    """Only one `return` is allowed, because a local variable would have no C type, and an exception would be lost."""
+    """Return a function's inline code.
+
+    Only one `return` is allowed, because a local variable would have no C type, and an exception would be lost.
+    """
     statements = function.body[1:] if ast.get_docstring(function) else function.body
     if function.decorator_list or [type(statement) for statement in statements] != [ast.Return]:
         sys.exit(f"{module}:{function.lineno}: {function.name} is inlined, so it must be one `return`, undecorated")
@@ -109,7 +135,10 @@ def inline_function(function: ast.FunctionDef, module: Path) -> list[str]:
 
 
 def drop_stale_code(pxds: str) -> None:
-    """Cython does not see that `from package cimport module` is a dependency, and would keep that module's old code."""
+    """Delete stale C files.
+
+    Cython does not see that `from package cimport module` is a dependency, and would keep that module's old code.
+    """
     lines = re.findall(CIMPORT, pxds)
     used = [
         SOURCE / package.replace(".", "/") / f"{name}.pxd"

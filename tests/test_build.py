@@ -1,6 +1,7 @@
-"""The inline code that setup.py writes for modules of constants and one-line functions."""
+"""The compiler's flags, and the inline code that setup.py writes for modules of constants and one-line functions."""
 
 import runpy
+import sys
 from pathlib import Path
 
 import pytest
@@ -29,3 +30,19 @@ def test_numbers_become_constants_and_functions_inline():
 def test_a_function_that_cannot_be_inlined_whole_stops_the_build(function):
     with pytest.raises(SystemExit, match=r"codes.py:\d: row_of is inlined, so it must be one `return`"):
         declarations(function)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="GCC is tuned only on Linux")
+@pytest.mark.parametrize("refused", ["-fno-ipa-modref", "-fno-plt"])
+def test_only_the_flag_that_an_older_gcc_refuses_is_left_out(refused, monkeypatch):
+    def flags_for(script):
+        compiler = Path("gcc-10").absolute()
+        compiler.write_text(f"#!/bin/sh\n{script}\n")
+        compiler.chmod(0o755)
+        monkeypatch.setenv("CC", str(compiler))
+        monkeypatch.delenv("DICECOURT_BUILD", raising=False)
+        return runpy.run_path(str(ROOT / "setup.py"))["compiler_flags"]("dicecourt.core.state")
+
+    usual = flags_for("exit 0")
+    usual.remove(refused)
+    assert flags_for(f'case "$*" in *{refused}*) exit 1;; esac') == usual
