@@ -18,14 +18,14 @@ LAMBDA = 0.7  # how much of an afterstate's target comes from the targets after 
 
 
 def best_way(view, weights):
-    """The best actions, and the numbers of the afterstate that they lead to."""
+    """Return the best actions, and the numbers of the afterstate that they lead to."""
     ways = view.afterstates(LIMIT)
     row = np.argmax(ways.observations @ weights + 100 * ways.won)
     return ways.actions[row], ways.observations[row].copy()
 
 
 def self_play(weights, seed):
-    """The afterstates of one game, and a target for each: 1 is a win for the player who chose it, and -1 a loss."""
+    """Return one game's afterstates, and a target for each: 1 is a win for the player who chose it, and -1 a loss."""
     state, taken = GAME.start(["a", "b"], seed, max_turns=150), []
     while not state.over:
         view = state.view()
@@ -64,7 +64,7 @@ class Learner(dicecourt.Bot):
 
 
 def standing(weights, opponent="greedy", games=400):
-    """A tournament's dice are not those of `GAME.start`."""
+    """Return the learner's standing in a tournament, whose dice are not those of `GAME.start`."""
     bots = [(Learner, {"weights": weights}), opponent]
     results = dicecourt.run_tournament("switchboard", bots, games=games, seed=1, max_turns=300, strict=True)
     return next(row for row in results.standings if row.name != opponent)

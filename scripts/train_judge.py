@@ -25,7 +25,6 @@ import numpy as np
 import dicecourt
 from dicecourt.analysis.luck import luck_meter
 from dicecourt.core.engine import constants
-from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.state import engine_state_of
 from dicecourt.games.ireland import judge as ireland
 from dicecourt.games.switchboard import judge as switchboard
@@ -51,7 +50,7 @@ def judge_and_player(game, weights):
     if game.name == "switchboard":
         judge = switchboard.SwitchboardJudge(weights)
         return judge, lambda: switchboard.ChampionPlayer(switchboard.SwitchboardJudge(weights), width=30, shortlist=1)
-    judge = ireland.IrelandJudge(engine_of(game).atlas, weights)
+    judge = ireland.IrelandJudge(game._atlas, weights)
     return judge, lambda: ireland.ChampionPlayer(guesses=240, deals=4, blocks=4, weights=weights)
 
 
@@ -59,7 +58,7 @@ def play(game, meter, champions, rng):
     """Play one game, and return the measures and the targets of its positions."""
     share = PLAIN if rng.random() < MIXED else 0
     plain = [seat for seat in range(len(champions)) if rng.random() < share]
-    greedy = engine_of(game).policies["greedy"]
+    greedy = game._policies["greedy"]
     players = [greedy() if seat in plain else champion for seat, champion in enumerate(champions)]
     state = engine_state_of(game.start("abcdef"[: len(players)], rng.getrandbits(64)))
     meter.begin(state, 0)
@@ -98,7 +97,7 @@ def play(game, meter, champions, rng):
 
 
 def play_round(game, weights, rng):
-    """For each size of table, the measures by position and seat, and the targets."""
+    """Return, for each size of table, the measures by position and seat, and the targets."""
     judge, new_player = judge_and_player(game, weights)
     meter = luck_meter(game, judge)
     played = {}
@@ -140,7 +139,7 @@ class Learner:
         return inputs
 
     def slopes(self, measures, targets):
-        """The slopes of the cross-entropy, summed over positions of one size of table, and the squared error."""
+        """Return the slopes of the cross-entropy, summed over positions of one size of table, and the squared error."""
         first, first_bias, second, second_bias, last = self.weights
         count, seats = targets.shape
         inputs = self.inputs(measures)
@@ -189,7 +188,7 @@ def of_rivals(by_seat):
 
 
 def new_learner(game, seed):
-    """Its inputs are centred on a few random games."""
+    """Make a learner whose inputs are centred on a few random games."""
     judge, _ = judge_and_player(game, bytes(1 << 20))
     rng, sample = random.Random(seed), []
     for _ in range(50):

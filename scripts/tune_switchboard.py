@@ -29,7 +29,7 @@ SHAPE = codes.FEATURES + 2, codes.HIDDEN
 
 
 def play(seed: int, weights: list[float]) -> tuple[np.ndarray, np.ndarray]:
-    """Each position's features and its target, with room for four seats. An empty seat's target is -1."""
+    """Return each position's features and its target, with room for four seats. An empty seat's target is -1."""
     rng = random.Random(seed)
     game = dicecourt.load_game("switchboard")
     judge = evaluation.Evaluation(weights)
@@ -61,7 +61,7 @@ def play(seed: int, weights: list[float]) -> tuple[np.ndarray, np.ndarray]:
 
 
 def fit(weights: np.ndarray, inputs: np.ndarray, targets: np.ndarray, rng: np.random.Generator) -> None:
-    """Adam on the cross-entropy."""
+    """Fit the weights by Adam on the cross-entropy."""
     mean = np.zeros(SHAPE, np.float32)
     square = np.zeros(SHAPE, np.float32)
     steps = 2500

@@ -10,11 +10,10 @@ from typing import Any, NamedTuple
 
 from dicecourt.core.action import Action
 from dicecourt.core.engine import constants
-from dicecourt.core.engine.game_engine import position_of
-from dicecourt.core.engine.positions import NoPositions
+from dicecourt.core.engine.positions import NoPositions, position_of
 from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.core.game import Game, state_at
-from dicecourt.core.state import State, engine_state_of
+from dicecourt.core.state import PluginState, State, engine_state_of, own_attributes
 from dicecourt.core.view import View
 from dicecourt.referee.transcripts.passages import Passage
 from dicecourt.referee.transcripts.rulebook import Rulebook
@@ -58,7 +57,7 @@ def _check_properties(played: "RandomGame") -> None:
 
 
 def _require(holds: object, otherwise: str) -> None:
-    """Like `assert`, but it also works under `python -O`."""
+    """Do as `assert` does, but under `python -O` too."""
     if not holds:
         raise AssertionError(otherwise)
 
@@ -87,13 +86,14 @@ class RandomGame:
 
     def play(self) -> State:
         """Choose the events, with a tournament's dice, and return the last position."""
-        state = self.new_state()
-        luck = SeededSource(self.seed)
+        position = self.new_state()
+        state = engine_state_of(position)
+        source = SeededSource(self.seed)
         turns = turn_start = 0
         while not state.over:
             _require(0 <= state.seat < len(self.names), f"there is no seat {state.seat}")
             _require(state.chance or state.legal_codes(), "the game is not over, but no action is legal")
-            code = state.draw(luck) if state.chance else self.rng.choice(state.legal_codes())
+            code = state.draw(source) if state.chance else self.rng.choice(state.legal_codes())
             is_card = state.chance and self.game.is_card(code)
             self.events.append(_Event(state.seat, code, self.game.spell(code, self.names), is_card))
             self.reached += 1
@@ -103,25 +103,26 @@ class RandomGame:
                 turn_start = self.reached
             _require(state.over or turns < self.max_turns, "it goes on past max_turns")
             _require(self.reached - turn_start < _MAX_EVENTS_IN_A_TURN, "a turn never ends; call end_turn")
-        return state
+        return position
 
     def positions(self) -> Iterator[State]:
         """Yield the same state object before each event and after the last."""
         self.reached = 0
-        state = self.new_state()
+        position = self.new_state()
+        state = engine_state_of(position)
         for event in self.events:
-            yield state
+            yield position
             _require(state.seat == event.seat and state.allows(event.code), f"on replay, '{event.text}' is refused")
             state.push(event.code)
             self.reached += 1
-        yield state
+        yield position
 
     def decisions(self, every: int = 1) -> Iterator[State]:
         due = (state for state in self.positions() if not state.chance and not state.over)
         return (state for number, state in enumerate(due) if number % every == 0)
 
     def lines(self, passes: bool) -> list[str]:
-        """The events so far, as a transcript has them."""
+        """Return the events so far, as a transcript has them."""
         lines: list[str] = []
         for event in self.events[: self.reached]:
             if event.is_card and lines:
@@ -142,7 +143,7 @@ def _alike(one: State, other: State) -> bool:
     if one.dump() == other.dump():
         return True
     # Equal sets and strings may pickle differently, so a plugin's own attributes are also compared by value.
-    return not _is_ours(one) and _values(one) == _values(other)
+    return isinstance(engine_state_of(one), PluginState) and _values(one) == _values(other)
 
 
 def _is_ours(value: object) -> bool:
@@ -150,7 +151,7 @@ def _is_ours(value: object) -> bool:
 
 
 def _values(state: State) -> object:
-    own = {name: value for name, value in vars(state).items() if not _is_ours(value)}
+    own = {name: value for name, value in own_attributes(state).items() if not _is_ours(value)}
     return own, state.seat, state.previous_seat, state.chance, state.turns, state.over, state.winner
 
 
@@ -181,7 +182,7 @@ def _events_round_trip(played: RandomGame) -> None:
     for state in played.positions():
         if state.over:
             break
-        offered = [played.events[played.reached].code] if state.chance else state.legal_codes()
+        offered = [played.events[played.reached].code] if state.chance else engine_state_of(state).legal_codes()
         for code in offered:
             dealing = played.reached + 1 < len(played.events) and played.events[played.reached + 1].is_card
             if code not in seen and not (state.chance and (dealing or game.is_card(code))):  # the log covers deals
@@ -195,7 +196,7 @@ def _copies_are_independent(played: RandomGame) -> None:
     for state in played.positions():
         if not state.over:
             before = state.dump()
-            state.clone().push(played.events[played.reached].code)
+            engine_state_of(state).clone().push(played.events[played.reached].code)
             state.masked()
             _require(state.dump() == before, "playing or hiding in a copy changed the original")
     for decision in played.decisions(every=25):
@@ -233,7 +234,7 @@ def _cards_are_hidden(played: RandomGame) -> None:
     for state in played.positions():
         if state.over or not (card := played.events[played.reached]).is_card:
             continue
-        others = sorted(set(state.legal_codes()) - {card.code})
+        others = sorted(set(engine_state_of(state).legal_codes()) - {card.code})
         dealt = _at_next_decision(played, state, card.code)
         if dealt is None or dealt.seat == card.seat:
             continue
@@ -244,15 +245,16 @@ def _cards_are_hidden(played: RandomGame) -> None:
                 _require(_look_alike(dealt, other), leak)
 
 
-def _at_next_decision(played: RandomGame, state: State, code: int) -> State | None:
-    """After this card and the game's later rolls and cards, if they can follow it."""
-    state = state.clone()
+def _at_next_decision(played: RandomGame, before: State, code: int) -> State | None:
+    """Return the state after this card and the game's later rolls and cards, if they can follow it."""
+    position = before.clone()
+    state = engine_state_of(position)
     state.push(code)
     for event in played.events[played.reached + 1 :]:
         if state.over or not state.chance or state.seat != event.seat or not state.allows(event.code):
             break
         state.push(event.code)
-    return None if state.over or state.chance else state
+    return None if state.over or state.chance else position
 
 
 def _samples_agree(played: RandomGame) -> None:
@@ -283,7 +285,7 @@ def _offered_actions_apply(played: RandomGame) -> None:
 def _other_actions_are_refused(played: RandomGame) -> None:
     every_code = [-1, -(2**31), *range(played.game.code_count() + 4096), 2**31 - 1]
     for state in played.decisions(every=7):
-        wrong = set(filter(state.allows, every_code)) ^ {action.code for action in state.legal}
+        wrong = set(filter(engine_state_of(state).allows, every_code)) ^ {action.code for action in state.legal}
         _require(not wrong, f"allows and legal disagree on the codes {sorted(wrong)[:10]}")
         before = state.dump()
         answers: list[Any] = ["", "no such event", None, 0, Action(10**9, "no such event")]
@@ -299,27 +301,27 @@ def _other_actions_are_refused(played: RandomGame) -> None:
 
 
 def _positions_round_trip(played: RandomGame) -> None:
-    """This avoids `state.position()`, since a plugin may have its own use for that name."""
     expected = None
-    for state in played.positions():
+    for position in played.positions():
+        state = engine_state_of(position)
         try:
-            text = position_of(engine_state_of(state))
+            text = position_of(state)
         except NoPositions:  # a game need not have them
             return
         _require(expected in (None, text), f"read from its text, the last position leads to {expected}, not {text}")
-        twin = state_at(played.game, text, played.names, played.max_turns)
-        _require(position_of(engine_state_of(twin)) == text, f"{text} is read as another position")
+        twin = engine_state_of(state_at(played.game, text, played.names, played.max_turns))
+        _require(position_of(twin) == text, f"{text} is read as another position")
         if not state.over:
-            _require(list(twin.legal_codes()) == list(state.legal_codes()), f"read back, {text} has other legal events")
+            _require(twin.legal_codes() == state.legal_codes(), f"read back, {text} has other legal events")
             twin.push(played.events[played.reached].code)
             try:
-                expected = position_of(engine_state_of(twin))
+                expected = position_of(twin)
             except NoPositions:
                 return
 
 
 class _OneGame(Rulebook):
-    """Judges by this game, whether or not it is installed."""
+    """Has the referee use this game, whether or not it is installed."""
 
     def __init__(self, game: Game) -> None:
         super().__init__(require_seed=True, quiet=True)
@@ -345,10 +347,10 @@ def _log_is_legal(played: RandomGame) -> None:
         "result": "draw" if end.winner == constants.NOBODY else played.names[end.winner],
     }
     lines = [*[f"{key}: {value}" for key, value in headers.items()], "", *played.lines(passes=False), ""]
-    judged = RefereedGame(Passage("log", 1, 1, "\n".join(lines)), _OneGame(played.game))
-    if fault := judged.fault():
+    refereed = RefereedGame(Passage("log", 1, 1, "\n".join(lines)), _OneGame(played.game))
+    if fault := refereed.fault():
         raise AssertionError(f"at '{lines[fault.line - 1]}': {fault.rule} {fault.message}")
-    _require(judged.heading.seed == played.seed, "the seed was not verified")
+    _require(refereed.heading.seed == played.seed, "the seed was not verified")
 
 
 # The first plays the game. The rest are in the order that names a fault's cause before its effects.

@@ -37,7 +37,10 @@ def cost_of(judge: EngineJudge, state: EngineState, played: int, depth: int) -> 
 
 
 def _worlds(state: EngineState) -> list[EngineState]:
-    """Full states that fit what the player knows. The seed is public, so a rival's real cards cannot sway the cost."""
+    """Return full states that fit what the player knows.
+
+    The seed is public, so a rival's real cards cannot sway the cost.
+    """
     masked = state.masked()
     if not (masked.is_masked or masked.was_hidden):
         return [masked]

@@ -13,7 +13,6 @@ from types import ModuleType
 from typing import Any
 
 from dicecourt.analysis.luck import LuckMeter, luck_meter
-from dicecourt.core.engine.game_engine import GameEngine, engine_of
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game
 from dicecourt.core.judge import ChancesJudge, Judge
@@ -29,15 +28,15 @@ _QUOTED_NAME = re.compile(rb"""["']([^"'\s\0]{1,200}\.\w{1,12})["']""")
 
 
 def load_judge(game: str | Game) -> Judge:
-    """The game's own judge, for any of its boards. A plugin's game needs an `estimate`."""
+    """Return the game's own judge, for any of its boards. A plugin's game needs an `estimate`."""
     return _GamesJudge(game if isinstance(game, Game) else load_game(game))
 
 
 class _GamesJudge(Judge):
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._judge = engine_of(game).judge()
-        self._engine: GameEngine = engine_of(game)
+        self._judge = game._new_judge()
+        self._game = game
         self.version = self._judge.version
 
     def chances(self, state: State) -> tuple[float, ...]:
@@ -46,11 +45,12 @@ class _GamesJudge(Judge):
         position = engine_state_of(state)
         if state.game.name != self._game.name:
             raise DicecourtError(f"this judge was loaded for {self._game.name}, not {state.game.name}")
-        engine = engine_of(state.game)
-        if engine.lacks_cards(position):
+        game = state.game
+        if game._lacks_cards(position):
             raise ValueError("a judge needs everyone's cards; take a state from view.sample(rng)")
-        if engine is not self._engine:  # its tables are those of one board, with one set of options
-            self._engine, self._judge = engine, engine.judge()
+        if game is not self._game:  # its tables are those of one board, with one set of options
+            self._game = game
+            self._judge = game._new_judge()
         return tuple(self._judge.chances(position))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -58,7 +58,7 @@ class _GamesJudge(Judge):
 
 
 def judge_files(file: str | Path | None) -> tuple[Path, ...]:
-    """An author's file, and then the modules that it imports from beside it and the data files that they name."""
+    """Return an author's file, the modules that it imports from beside it, and the data files that they name."""
     if file is None:
         return ()
     path = Path(os.path.abspath(file))
@@ -72,7 +72,10 @@ def judge_files(file: str | Path | None) -> tuple[Path, ...]:
 
 
 def _files_named_in(code: Path) -> Iterator[Path]:
-    """They are part of a judge's stored version, so the way in which they are found must not change."""
+    """Return the data files that this code names.
+
+    They are part of a judge's stored version, so the way in which they are found must not change.
+    """
     for name in _QUOTED_NAME.findall(code.read_bytes()):
         places = [Path(os.path.abspath(folder / os.fsdecode(name))) for folder in (code.parent, Path.cwd())]
         yield from filter(os.path.isfile, places)
@@ -90,8 +93,8 @@ class Meters:
         self.of = lru_cache(8)(self._new_meter)
 
     def _new_meter(self, game: Game) -> LuckMeter:
-        """It raises `DicecourtError` for a plugin's game that has no judge."""
-        return luck_meter(game, self._own or engine_of(game).judge())
+        """Make a meter, or raise `DicecourtError` for a plugin's game that has no judge."""
+        return luck_meter(game, self._own or game._new_judge())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Meters, (self.files,)
@@ -140,8 +143,11 @@ def _class_in(module: ModuleType) -> type[Judge]:
 
 @contextlib.contextmanager
 def _blamed_on(path: Path) -> Iterator[None]:
-    """What the author's code raises is shown with its line. What it prints goes to the process's own standard error,
-    since a worker files `sys.stderr` under the last bot to play, and a judge sees that bot's rivals' cards."""
+    """Show what the author's code raises with its line.
+
+    What it prints goes to the process's own standard error, since a worker files `sys.stderr` under the last bot to
+    play, and a judge sees that bot's rivals' cards.
+    """
     try:
         with contextlib.redirect_stdout(sys.__stderr__), contextlib.redirect_stderr(sys.__stderr__):
             yield

@@ -12,7 +12,6 @@ import hashlib
 
 from dicecourt.core.engine import constants
 from dicecourt.core.engine.evaluation import EngineJudge
-from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.player import Player, Recorder
 from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.core.engine.state import EngineState, weighted_outcomes
@@ -55,7 +54,10 @@ class LuckMeter(Recorder):
                 self.total[seat] += luck[seat]
 
     def measure(self, state: EngineState, code: int) -> list[float]:
-        """Each seat's luck in the roll or card about to be played. The luck of a deal all comes with its last event."""
+        """Return each seat's luck in the roll or card about to be played.
+
+        The luck of a deal all comes with its last event.
+        """
         if state.setting_up:
             return self._measure_deal(state, code)
         try:
@@ -157,12 +159,11 @@ class LuckMeter(Recorder):
         self.scratch.push(code)
 
     def _value(self) -> list[float]:
-        """Each seat's value in the scratch state, once the judge has played on to the next roll or card."""
+        """Return each seat's value in the scratch state, once the judge has played on to the next roll or card."""
         self.judge.glance(self.scratch)
         return [self.judge.chance[seat] for seat in range(self.scratch.players)]
 
 
 def luck_meter(game: Game, judge: EngineJudge) -> LuckMeter:
-    engine = engine_of(game)
-    greedy = engine.policies.get("greedy")
-    return LuckMeter(judge, engine.roll_groups(), greedy() if greedy else None)
+    greedy = game._policies.get("greedy")
+    return LuckMeter(judge, game.roll_groups(), greedy() if greedy else None)

@@ -181,7 +181,7 @@ def _analysed(
 
 
 def _averaged(games: list[GameAnalysis]) -> GameAnalysis:
-    """The mean of the analyses of one game with its gaps filled in different ways.
+    """Return the mean of the analyses of one game with its gaps filled in different ways.
 
     A step that one way lacks, such as an unwritten pass, or in which there was no choice, costs nothing there.
     """
@@ -230,8 +230,9 @@ def _luck_of(meter: LuckMeter, state: EngineState, codes: list[int]) -> list[flo
 
 
 def _turning_points(steps: list[Step]) -> list[Step]:
-    """The greatest strokes of luck and errors. Swings are not used, as the judge may only be catching up with a forced
-    move.
+    """Return the greatest strokes of luck and errors.
+
+    Swings are not used, as the judge may only be catching up with a forced move.
     """
 
     def size(step: Step) -> float:

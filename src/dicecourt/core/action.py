@@ -70,7 +70,7 @@ class Action:
 
 
 def code_in(action: Action) -> int:
-    """An action's code, even if a subclass has overridden `code`."""
+    """Return an action's code, even if a subclass has overridden `code`."""
     return action._code
 
 
@@ -138,9 +138,10 @@ class Spelling(Protocol):
     """What a lexicon needs of its game."""
 
     name: ClassVar[str]
-    action_class: ClassVar[type[Action]]
     options: dict[str, int | str]
 
+    @property
+    def action_class(self) -> type[Action]: ...
     @property
     def board_hash(self) -> str: ...
     def code_count(self) -> int: ...
@@ -194,7 +195,7 @@ class Lexicon:
         writer.put(item)
 
     def is_card(self, code: int) -> bool:
-        """The game's `is_card`, without a call into Python."""
+        """Answer as the game's `is_card` does, but without a call into Python."""
         if not 0 <= code < len(self.kinds):
             raise ValueError(f"{code} is the code of no event of {self.game.name}")
         if not self.kinds[code]:
@@ -223,7 +224,7 @@ class Lexicon:
         return text
 
     def code_of(self, answer: object, names: tuple[str, ...]) -> int:
-        """The code of an action or of its exact text, or -1 for anything else."""
+        """Return the code of an action or of its exact text, or -1 for anything else."""
         if isinstance(answer, Action):
             action = answer
             code = code_in(action)
@@ -244,7 +245,7 @@ class Lexicon:
         return event[0] if self.remember(text, event, names) else -1
 
     def remember(self, text: str, event: Sequence[int], names: tuple[str, ...]) -> bool:
-        """Is `text` the standard spelling of this event of one code? If so, cache it in `by_text`."""
+        """Say whether `text` is the standard spelling of this event of one code? If so, cache it in `by_text`."""
         if len(event) != 1 or self.game.spell(event[0], names) != text:
             return False
         if not self.game.names_player(event[0]):

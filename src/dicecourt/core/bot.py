@@ -20,9 +20,6 @@ class Bot:
         super().__init_subclass__(**kwargs)
         if "name" not in vars(cls):
             cls.name = cls.__name__.lower()
-        owners = [base for base in cls.__mro__ if "on_game_end" in vars(base)]
-        if owners[0] is Bot and owners[1:]:  # ours must not hide the method of a mixin listed after `Bot`
-            cls.on_game_end = vars(owners[1])["on_game_end"]  # type: ignore[method-assign]
 
     @cached_property
     def rng(self) -> random.Random:
@@ -34,7 +31,7 @@ class Bot:
         raise NotImplementedError
 
     def on_game_end(self, view: Any, scores: tuple[float, ...]) -> None:
-        """Called with this player's last view and each seat's points. Keep these two parameters' names."""
+        """Learn the result, from this player's last view and each seat's points. Keep these two parameters' names."""
 
 
 class CompiledBot(Bot):
@@ -56,7 +53,7 @@ class CompiledBot(Bot):
 
 
 def games_of(bot: type[Bot]) -> tuple[str, ...] | None:
-    """The games that a bot plays, or None for all. It accepts the common slip `games = ("ireland")`."""
+    """Return the games that a bot plays, or None for all. It accepts the common slip `games = ("ireland")`."""
     if bot.games is None:
         return None
     return (bot.games,) if isinstance(bot.games, str) else tuple(map(str, bot.games)) or None

@@ -86,7 +86,7 @@ def outline(at: Point, side: float, look: str) -> Piece:
 
 
 def arrow(points: Sequence[Point], head: float, gap: float, look: str) -> Piece:
-    """An arrow through the points, which stops `gap` short of the last.
+    """Return an arrow through the points, which stops `gap` short of the last.
 
     Its path is relative to the first point, so that arrows of the same shape have the same markup.
     """
@@ -119,7 +119,7 @@ def _mark(shape: str, look: str) -> str:
 
 
 def status(state: EngineState) -> str:
-    """One line on how the game stands. Unlike `legal`, it never makes a roll that is due."""
+    """Return one line on how the game stands. Unlike `legal`, it never makes a roll that is due."""
     if state.over:
         now = f"{state.names[state.winner]} won" if state.winner >= 0 else "over, with no one winner"
     else:
@@ -128,7 +128,7 @@ def status(state: EngineState) -> str:
 
 
 def text_scene(text: str, players: int) -> Scene:
-    """The scene for a game that has no picture."""
+    """Return the scene for a game that has no picture."""
     lines = printable(text).split("\n")
     svg = "".join(f'<text class="plain" y="{24 * row}">{html.escape(line)}</text>' for row, line in enumerate(lines))
     box = -30, -40, max(420, 60 + 10 * max(map(len, lines))), 80 + 24 * len(lines)
@@ -141,7 +141,7 @@ def scene_css() -> str:
 
 
 def as_svg(scene: Scene, caption: str, names: Sequence[str]) -> str:
-    """A picture that stands alone: the board, and under it the caption and what each player holds."""
+    """Return a picture that stands alone: the board, and under it the caption and what each player holds."""
     height = min(_MAX_HEIGHT, round(_WIDTH * scene.box[3] / scene.box[2]))
     pieces = "".join(
         f'<g transform="translate({x} {y}) rotate({degrees})">{svg}</g>' for x, y, degrees, svg in scene.pieces.values()

@@ -5,11 +5,8 @@ from dicecourt.core.engine cimport constants
 from dicecourt.core.engine.random_source cimport QuickSource, RandomSource
 from dicecourt.core.engine.state cimport EngineState, StateCodec
 
-cdef class StateRules:
+cdef class State:
     cdef EngineState _engine_state
-
-cdef class State(StateRules):
-    pass
 
 cdef int _settle_on_demand(EngineState state) except -1
 cdef int _outcome_named(EngineState state, event, int otherwise) except? -1
@@ -28,25 +25,23 @@ cpdef object legal_in(EngineState state)
 cdef int recount(Legal legal) except -1
 
 cdef class PluginState(EngineState):
-    cdef public StateRules rules
+    cdef public State rules
     cdef check_seat(self, seat)
     @cython.locals(original=PluginState)
     cpdef int copy_from(self, EngineState other) except -1
     cdef void transfer(self, StateCodec codec) except *
 
 cdef int _natural(int number) except -1
-cdef PluginState _adapter_of(StateRules state)
+cdef bint _is_plugins(State state) except -1
+cdef int _require_plugins(State state) except -1
+cdef PluginState _adapter_of(State state)
 
-@cython.final
-cdef class BuiltInState(State):
-    pass
-
-@cython.locals(state=BuiltInState)
-cdef BuiltInState _wrap(EngineState engine_state)
+@cython.locals(state=State)
+cdef State _wrap(EngineState engine_state)
 cpdef EngineState unwrapped(state, type kind)
 
-cpdef EngineState engine_state_of(StateRules state)
-cdef bint _is_blank(StateRules state) except -1
+cpdef EngineState engine_state_of(State state)
+cdef bint _is_blank(State state) except -1
 @cython.locals(engine_state=EngineState)
 cpdef EngineState playable(State state)
 @cython.locals(state=EngineState)

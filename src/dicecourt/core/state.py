@@ -1,23 +1,24 @@
 # cython: nonecheck=True
 """A position in a game, as bots, plugins and other users hold it.
 
-A `State` wraps an `EngineState`, and checks everything before the engine sees it. A built-in game has its rules in the
-engine, and `BuiltInState` passes questions down to it. A plugin has its rules in its subclass of `State`, and
-`PluginState` passes the engine's questions up to them.
+A `State` wraps an `EngineState`, and checks everything before the engine sees it. A built-in game has its rules in its
+subclass of `EngineState`. A plugin has its rules in its subclass of `State`, and its `EngineState` is a `PluginState`,
+which passes the engine's questions to them.
 """
 
 import hashlib
 import operator
 import pickle
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from dicecourt.core import drawing
 from dicecourt.core.action import Action
 from dicecourt.core.engine import constants
-from dicecourt.core.engine.game_engine import EngineOwner, SharedGame, engine_of, position_of
 from dicecourt.core.engine.player import play_out
-from dicecourt.core.engine.random_source import CheckedSource, QuickSource, RandomSource, Rng, StreamSource, seed_from
+from dicecourt.core.engine.positions import position_of
+from dicecourt.core.engine.random_source import QuickSource, RandomSource, Rng, seed_from
+from dicecourt.core.engine.shared_game import SharedGame
 from dicecourt.core.engine.state import EngineState, StateCodec, weighted_outcomes
 from dicecourt.support.words import listing, printable, quoted
 
@@ -28,152 +29,24 @@ if TYPE_CHECKING:
 OneGamesState = TypeVar("OneGamesState", bound=EngineState)
 _CHECK_BYTES = 8
 _LAST_TURN = 2**31 - 1
+_NOT_FOR_BOTS = {
+    "allows", "copy_from", "count_legal", "draw", "dump", "end_turn", "force", "give_way", "hide", "legal_codes",
+    "load", "masked", "nth_legal", "offers", "owes_event", "previous_seat", "push", "redeal", "seat_after",
+    "setting_up", "settle", "win",
+}  # fmt: skip
 
 
-class StateRules:
-    """The half of `State` in which a plugin writes its rules, as docs/python.md shows. A bot needs none of it."""
-
-    def __init__(self, engine_state: EngineState) -> None:
-        self._engine_state = engine_state
-
-    # What a game sets.
-
-    @property
-    def seat(self) -> int:
-        """Whose event is next."""
-        return self._engine_state.seat
-
-    @seat.setter
-    def seat(self, seat: int) -> None:
-        _adapter_of(self).seat = seat
-
-    @property
-    def chance(self) -> bool:
-        """Is the next event a roll or card?"""
-        return self._engine_state.chance
-
-    @chance.setter
-    def chance(self, chance: bool) -> None:
-        _adapter_of(self).chance = chance
-
-    @property
-    def setting_up(self) -> bool:
-        """Is the game still before its first turn? A log gives each such event a line of its own."""
-        return self._engine_state.setting_up
-
-    @setting_up.setter
-    def setting_up(self, setting_up: bool) -> None:
-        _adapter_of(self).setting_up = setting_up
-
-    # What a game must define.
-
-    def legal_codes(self) -> list[int]:
-        """The actions open to `seat` or, when `chance` is set, the equally likely outcomes."""
-        raise NotImplementedError
-
-    def push(self, code: int) -> None:
-        """Play one legal event."""
-        raise NotImplementedError
-
-    # What a game calls.
-
-    @property
-    def previous_seat(self) -> int:
-        return self._engine_state.previous_seat
-
-    def seat_after(self, seat: int) -> int:
-        return seat + 1 if seat + 1 < self._engine_state.players else 0
-
-    def end_turn(self, next_seat: int) -> None:
-        adapter = _adapter_of(self)
-        adapter.check_seat(next_seat)
-        adapter.end_turn(next_seat)
-
-    def win(self, seat: int) -> None:
-        adapter = _adapter_of(self)
-        if seat != constants.NOBODY:
-            adapter.check_seat(seat)
-        adapter.win(seat)
-
-    # What a game may define, for hidden cards, for the referee or for speed.
-
-    def hide(self) -> None:
-        """Forget all that `seat` may not know."""
-
-    def redeal(self, luck: RandomSource) -> None:
-        """Fill in what `hide` forgot, in a way that agrees with the rest."""
-
-    def count_legal(self) -> int:
-        return len(self.legal_codes())
-
-    def nth_legal(self, index: int) -> int:
-        return self.legal_codes()[index]
-
-    def allows(self, code: int) -> bool:
-        return code in self.legal_codes()
-
-    def draw(self, luck: RandomSource) -> int:
-        """The roll or card that comes next."""
-        outcomes = self.legal_codes()
-        return outcomes[luck.below(self.seat + 1, len(outcomes))]
-
-    def offers(self, code: int) -> bool:
-        """Does the pending decision offer this event's verb?"""
-        lexicon = self._engine_state.lexicon
-        names = self._engine_state.names
-        return lexicon.action(code, names).verb in [lexicon.action(legal, names).verb for legal in self.legal_codes()]
-
-    def owes_event(self) -> bool:
-        """Must some event be played now, so that a stray `pass` is a fault?"""
-        return not self.chance and not self.allows(constants.PASS)
-
-    def give_way(self, seat: int) -> bool:
-        """Let this seat act now if the rules leave the order open, and return whether they do."""
-        return False
-
-    def force(self, seat: int, code: int) -> bool:
-        """Play an illegal event as it was written, for `check --keep-going`. Return whether the game can go on."""
-        return False
-
-    def copy_from(self, other: Self) -> None:
-        """Become a copy of another state. By default, its attributes are pickled."""
-        if type(other) is not type(self):
-            raise TypeError(f"cannot copy from a {type(other).__name__}")
-        original = _adapter_of(other)
-        if _is_blank(self):
-            self._engine_state = blank = PluginState.__new__(PluginState)
-            blank.rules = self
-        _adapter_of(self).copy_basics(original)
-        vars(self).update(pickle.loads(pickle.dumps(own_attributes(other), pickle.HIGHEST_PROTOCOL)))
-
-    def clone(self) -> Self:
-        """An independent copy, with the same dice to come."""
-        twin = type(self).__new__(type(self))
-        twin.copy_from(self)
-        return twin
-
-    @property
-    def luck(self) -> QuickSource | None:
-        """The source of future dice, in a state that has its own."""
-        return self._engine_state.source
-
-    @luck.setter
-    def luck(self, luck: QuickSource | None) -> None:
-        if luck is not None and type(luck) not in (QuickSource, StreamSource):
-            raise TypeError("only another state's luck can be given; playout(rng) takes fresh dice")
-        self._engine_state.source = luck
-
-
-class State(StateRules):
+class State:
     """One position. Bots get one from `view.sample`. Whatever it is given, it either plays by the rules or raises.
 
-    A plugin subclasses it, and writes its rules in the methods of `StateRules`.
+    A plugin subclasses it to write its rules, in the methods at the end of this class.
     """
 
     def __init__(self, game: "Game", names: Sequence[str], max_turns: int) -> None:
-        adapter = PluginState(engine_of(game).lexicon, checked_table(names, max_turns), max_turns)
-        adapter.rules = self
-        StateRules.__init__(self, adapter)
+        engine_state = game._new_state(checked_table(names, max_turns), max_turns)
+        if isinstance(engine_state, PluginState):
+            engine_state.rules = self
+        self._engine_state = engine_state
 
     @property
     def game(self) -> "Game":
@@ -187,6 +60,24 @@ class State(StateRules):
     @property
     def players(self) -> int:
         return self._engine_state.players
+
+    @property
+    def seat(self) -> int:
+        """Whose event is next."""
+        return self._engine_state.seat
+
+    @seat.setter
+    def seat(self, seat: int) -> None:
+        _adapter_of(self).seat = seat
+
+    @property
+    def chance(self) -> bool:
+        """Whether the next event is a roll or card."""
+        return self._engine_state.chance
+
+    @chance.setter
+    def chance(self, chance: bool) -> None:
+        _adapter_of(self).chance = chance
 
     @property
     def turns(self) -> int:
@@ -223,7 +114,7 @@ class State(StateRules):
         return legal_in(state.clone())
 
     def outcomes(self) -> list[tuple[Action, float]]:
-        """Each roll or card that can come next, with its probability; none where a decision is due."""
+        """Return each roll or card that can come next, with its probability; none where a decision is due."""
         state = playable(self)
         weighted = weighted_outcomes(state)
         total = sum([weight for _, weight in weighted])
@@ -247,13 +138,21 @@ class State(StateRules):
         if settle:
             state.settle()
 
+    def clone(self) -> Self:
+        """Return an independent copy, with the same dice to come."""
+        if not _is_plugins(self):
+            return _wrap(self._engine_state.clone())  # type: ignore[return-value]
+        twin = type(self).__new__(type(self))
+        twin.copy_from(self)
+        return twin
+
     def playout(self, rng: Rng | None = None, *, policy: str = "random", turns: int | None = None) -> tuple[float, ...]:
         """Play this state to its end, or for `turns` more turns, and return the scores. `rng` gives it fresh dice.
 
         `policy` names the compiled bot that takes every seat.
         """
         state = playable(self)
-        new_player = None if policy == "random" else engine_of(self.game).policy(policy)
+        new_player = None if policy == "random" else self.game._policy(policy)
         if turns is not None and operator.index(turns) < 0:
             raise ValueError(f"turns is a whole number from 0, not {turns}")
         if rng is not None:
@@ -265,17 +164,20 @@ class State(StateRules):
         return self.scores
 
     def key(self) -> Hashable:
-        """A key for a dictionary. It covers hidden cards and the number of turns, but not names or future dice."""
-        return engine_of(self.game).key_of(playable(self))
+        """Return a key for a dictionary.
+
+        It covers hidden cards and the number of turns, but not names or future dice.
+        """
+        return self.game._key_of(playable(self))
 
     def estimate(self) -> tuple[float, ...] | None:
-        """A quick guess at each seat's points, or None if the game offers none."""
+        """Return a quick guess at each seat's points, or None if the game offers none."""
         state = self._engine_state
         game: Any = state.lexicon.game
         return state.scores() if state.over else game.estimate(self)
 
     def view(self, seat: int | None = None) -> "View":
-        """What a seat may know. The default is the seat to choose, and any other's view has no legal actions."""
+        """Return what a seat may know. The default is the seat to choose, and any other's view has no legal actions."""
         _settle_on_demand(self._engine_state)
         if seat is None or operator.index(seat) == self._engine_state.seat:
             return self.game.view_class(self)
@@ -283,7 +185,7 @@ class State(StateRules):
         return self.game.view_class(self, seat)
 
     def position(self) -> str:
-        """One line of text, hidden cards included, from which `game.from_position` makes this position again."""
+        """Return one line of text, hidden cards included, from which `game.from_position` makes this position again."""
         return position_of(self._engine_state)
 
     def __repr__(self) -> str:
@@ -297,6 +199,10 @@ class State(StateRules):
     def _repr_svg_(self) -> str:
         scene = self.game.draw_scene(self) or drawing.text_scene(self.game.draw_text(self), self._engine_state.players)
         return drawing.as_svg(scene, drawing.status(self._engine_state), self._engine_state.names)
+
+    def __dir__(self) -> Iterable[str]:
+        """Leave out of a built-in game's state what a bot has no use for, so that it is not offered or suggested."""
+        return [name for name in object.__dir__(self) if _is_plugins(self) or name not in _NOT_FOR_BOTS]
 
     def __copy__(self) -> Self:
         return self.clone()
@@ -314,17 +220,11 @@ class State(StateRules):
         playable(self).settle()
 
     def masked(self) -> Self:
-        """A copy that holds only what `seat` may know."""
-        twin = self.clone()
-        twin.luck = None
-        twin.hide()
-        hidden = engine_state_of(twin)
-        hidden.settles_on_demand = False
-        hidden.was_hidden = isinstance(hidden, PluginState)
-        return twin
+        """Return a copy that holds only what `seat` may know."""
+        return state_around(self._engine_state.masked())  # type: ignore[return-value]
 
     def dump(self) -> bytes:
-        """The state as bytes, for `load` in the same release. This is not a format to store."""
+        """Return the state as bytes, for `load` in the same release. This is not a format to store."""
         dumped = self._engine_state.dump()
         return dumped + _check_bytes(self._engine_state, dumped)
 
@@ -334,6 +234,102 @@ class State(StateRules):
             raise ValueError("this is no dump of a state of this game, with this board, options and number of players")
         self._engine_state.load(body)
 
+    # The rest is for a plugin's rules. A state of a built-in game refuses to be changed through it.
+
+    @property
+    def setting_up(self) -> bool:
+        """Whether the game is still before its first turn. A log gives each such event a line of its own."""
+        return self._engine_state.setting_up
+
+    @setting_up.setter
+    def setting_up(self, setting_up: bool) -> None:
+        _adapter_of(self).setting_up = setting_up
+
+    # What a plugin must define.
+
+    def legal_codes(self) -> list[int]:
+        """Return the actions open to `seat` or, when `chance` is set, the equally likely outcomes."""
+        _require_plugins(self)
+        raise NotImplementedError
+
+    def push(self, code: int) -> None:
+        """Play one legal event."""
+        _require_plugins(self)
+        raise NotImplementedError
+
+    # What a plugin calls.
+
+    @property
+    def previous_seat(self) -> int:
+        return self._engine_state.previous_seat
+
+    def seat_after(self, seat: int) -> int:
+        return seat + 1 if seat + 1 < self._engine_state.players else 0
+
+    def end_turn(self, next_seat: int) -> None:
+        adapter = _adapter_of(self)
+        adapter.check_seat(next_seat)
+        adapter.end_turn(next_seat)
+
+    def win(self, seat: int) -> None:
+        adapter = _adapter_of(self)
+        if seat != constants.NOBODY:
+            adapter.check_seat(seat)
+        adapter.win(seat)
+
+    # What a plugin may define, for hidden cards, for the referee or for speed.
+
+    def hide(self) -> None:
+        """Forget all that `seat` may not know."""
+        _require_plugins(self)
+
+    def redeal(self, luck: RandomSource) -> None:
+        """Fill in what `hide` forgot, in a way that agrees with the rest."""
+        _require_plugins(self)
+
+    def count_legal(self) -> int:
+        return len(self.legal_codes())
+
+    def nth_legal(self, index: int) -> int:
+        return self.legal_codes()[index]
+
+    def allows(self, code: int) -> bool:
+        return code in self.legal_codes()
+
+    def draw(self, luck: RandomSource) -> int:
+        """Return the roll or card that comes next."""
+        outcomes = self.legal_codes()
+        return outcomes[luck.below(self.seat + 1, len(outcomes))]
+
+    def offers(self, code: int) -> bool:
+        """Say whether the pending decision offers this event's verb."""
+        lexicon = self._engine_state.lexicon
+        names = self._engine_state.names
+        return lexicon.action(code, names).verb in [lexicon.action(legal, names).verb for legal in self.legal_codes()]
+
+    def owes_event(self) -> bool:
+        """Say whether some event must be played now, so that a stray `pass` is a fault."""
+        return not self.chance and not self.allows(constants.PASS)
+
+    def give_way(self, seat: int) -> bool:
+        """Let this seat act now if the rules leave the order open, and return whether they do."""
+        return False
+
+    def force(self, seat: int, code: int) -> bool:
+        """Play an illegal event as it was written, for `check --keep-going`. Return whether the game can go on."""
+        return False
+
+    def copy_from(self, other: Self) -> None:
+        """Become a copy of another state. By default, its attributes are pickled."""
+        if type(other) is not type(self):
+            raise TypeError(f"cannot copy from a {type(other).__name__}")
+        original = _adapter_of(other)
+        if _is_blank(self):
+            self._engine_state = blank = PluginState.__new__(PluginState)
+            blank.rules = self
+        _adapter_of(self).copy_basics(original)
+        vars(self).update(pickle.loads(pickle.dumps(own_attributes(other), pickle.HIGHEST_PROTOCOL)))
+
 
 def _settle_on_demand(state: EngineState) -> None:
     if state.settles_on_demand:
@@ -341,7 +337,7 @@ def _settle_on_demand(state: EngineState) -> None:
 
 
 def _outcome_named(state: EngineState, event: object, otherwise: int) -> int:
-    """The code of the outcome with this text. The notation cannot read it if it is one card of a deal."""
+    """Return the code of the outcome with this text. The notation cannot read it if it is one card of a deal."""
     named = [code for code in state.legal_codes() if str(state.lexicon.action(code, state.names)) == str(event)]
     if named:
         for code, _ in weighted_outcomes(state):
@@ -351,7 +347,7 @@ def _outcome_named(state: EngineState, event: object, otherwise: int) -> int:
 
 
 def _check_bytes(state: EngineState, dumped: bytes) -> bytes:
-    """A checksum of a dump and of all that gives its numbers their meaning, since the engine trusts what it loads."""
+    """Return a checksum of a dump and of all that gives it meaning, since the engine trusts what it loads."""
     rules = state.lexicon.game.name if isinstance(state, PluginState) else state.lexicon.fingerprint
     table = f"{rules}/{type(state).__name__}/{state.players}/".encode()
     return hashlib.blake2b(table + dumped, digest_size=_CHECK_BYTES).digest()
@@ -364,7 +360,7 @@ def _unpickle(game: "Game", names: Sequence[str], dumped: bytes) -> State:
 
 
 def checked_table(names: Sequence[str], max_turns: int) -> tuple[str, ...]:
-    """The players' names as a tuple, once they and the turn limit are known to be safe for the engine."""
+    """Return the players' names as a tuple, once they and the turn limit are known to be safe for the engine."""
     if not 0 <= operator.index(max_turns) < 2**31:
         raise ValueError(f"max_turns is a whole number from 1, or 0 for no limit, not {max_turns}")
     if not 2 <= len(names) <= constants.MAX_SEATS:
@@ -430,7 +426,7 @@ Sequence.register(Legal)
 
 
 def legal_in(state: EngineState) -> Sequence[Action]:
-    """`Legal(state)`, without the cost of a call through Python."""
+    """Return `Legal(state)`, without the cost of a call through Python."""
     legal = Legal.__new__(Legal)
     legal._state = state
     legal._count = state.count_legal()
@@ -448,7 +444,7 @@ def recount(legal: Any) -> None:
 class PluginState(EngineState):
     """Passes each of the engine's questions to a plugin's `rules`, and checks their answers."""
 
-    rules: StateRules
+    rules: State
 
     def check_seat(self, seat: int) -> None:
         if not 0 <= seat < self.players:
@@ -485,8 +481,7 @@ class PluginState(EngineState):
         return self.rules.give_way(seat)
 
     def force(self, seat: int, code: int) -> bool:
-        # The method is looked up on the class, since a state may have an attribute of its own called `force`.
-        goes_on = type(self.rules).force(self.rules, seat, code)
+        goes_on = self.rules.force(seat, code)
         if goes_on and not self.over:
             self.check_seat(self.seat)
         return goes_on
@@ -503,7 +498,7 @@ class PluginState(EngineState):
         return _adapter_of(self.rules.clone())
 
     def copy_from(self, other: "PluginState") -> None:
-        original = other
+        original = other  # the .pxd gives this name the narrower type
         self.rules.copy_from(original.rules)
 
     def transfer(self, codec: StateCodec) -> None:
@@ -516,85 +511,36 @@ def _natural(number: int) -> int:
     return number
 
 
-def own_attributes(state: StateRules) -> dict[str, Any]:
-    """The attributes that a plugin has added to its state."""
+def own_attributes(state: State) -> dict[str, Any]:
+    """Return the attributes that a plugin has added to its state."""
     return {name: value for name, value in vars(state).items() if name != "_engine_state"}
 
 
-def _adapter_of(state: StateRules) -> "PluginState":
-    adapter = engine_state_of(state)
-    if not isinstance(adapter, PluginState):
-        raise AttributeError("a state of a built-in game changes only by its rules: use apply()")
-    return adapter
+def _is_plugins(state: State) -> bool:
+    return isinstance(engine_state_of(state), PluginState)
+
+
+def _require_plugins(state: State) -> None:
+    if not _is_plugins(state):
+        raise AttributeError("this is for a plugin's rules; on a state of a built-in game, use legal and apply()")
+
+
+def _adapter_of(state: State) -> "PluginState":
+    _require_plugins(state)
+    return state._engine_state  # type: ignore[return-value]
 
 
 # A built-in game.
 
-_NOT_FOR_BOTS = {*dir(StateRules), "settle", "masked", "dump", "load"} - {*dir(object), "seat", "clone", "chance"}
 
-
-class BuiltInState(State):
-    """The state of a built-in game. `dir` lists only what a bot needs, but the methods of `StateRules` work too."""
-
-    def __init__(self, game: EngineOwner, names: Sequence[str], max_turns: int) -> None:
-        StateRules.__init__(self, engine_of(game).new_state(checked_table(names, max_turns), max_turns))
-
-    def __dir__(self) -> Iterable[str]:
-        return [name for name in dir(type(self)) if name not in _NOT_FOR_BOTS]
-
-    def clone(self) -> "BuiltInState":
-        return _wrap(self._engine_state.clone())
-
-    def copy_from(self, other: State) -> None:
-        original = engine_state_of(other)
-        if type(original) is not type(self._engine_state):
-            raise TypeError("cannot copy from a state of another game")
-        self._engine_state = original.clone()
-
-    def legal_codes(self) -> list[int]:
-        return [] if self._engine_state.over else self._engine_state.legal_codes()
-
-    def allows(self, code: int) -> bool:
-        return 0 <= operator.index(code) < 2**31 and not self._engine_state.over and self._engine_state.allows(code)
-
-    def offers(self, code: int) -> bool:
-        return not self._engine_state.over and self._engine_state.offers(code)
-
-    def owes_event(self) -> bool:
-        return not self._engine_state.over and self._engine_state.owes_event()
-
-    def give_way(self, seat: int) -> bool:
-        index = operator.index(seat)
-        return 0 <= index < self._engine_state.players and playable(self).give_way(index)
-
-    def push(self, code: int) -> None:
-        number = operator.index(code)
-        if not self.allows(number):
-            raise ValueError(f"{number} is not the code of a legal event here")
-        playable(self).push(number)
-
-    def draw(self, luck: RandomSource) -> int:
-        if self._engine_state.over or not self._engine_state.chance:
-            raise ValueError("no roll or card is due")
-        return playable(self).clone().draw(CheckedSource(luck))  # on a copy, as `luck` may be anyone's code
-
-    def hide(self) -> None:
-        self._engine_state.hide()
-
-    def redeal(self, luck: RandomSource) -> None:
-        dealt = self._engine_state.clone()  # so that a failure leaves nothing half dealt
-        dealt.redeal(CheckedSource(luck))
-        self._engine_state = dealt
-
-
-def _wrap(engine_state: EngineState) -> BuiltInState:
-    state = BuiltInState.__new__(BuiltInState)
+def _wrap(engine_state: EngineState) -> State:
+    state = State.__new__(State)
     state._engine_state = engine_state
     return state
 
 
 def unwrapped(state: State, kind: type[OneGamesState]) -> OneGamesState:
-    """The engine's state, checked to be of this kind, since anyone may call a game's methods with anything."""
+    """Return the engine's state, checked to be of this kind, since anyone may call a game's methods with anything."""
     engine_state = engine_state_of(state)
     if not isinstance(engine_state, kind):
         raise TypeError("this is a state of another game")
@@ -602,7 +548,7 @@ def unwrapped(state: State, kind: type[OneGamesState]) -> OneGamesState:
 
 
 def checked_refusal(state: State, seat: int, code: int) -> tuple[int, int]:
-    """The seat and code that `explain` was given, checked to be a player and an event of this game."""
+    """Return the seat and code that `explain` was given, checked to be a player and an event of this game."""
     engine_state = playable(state)
     seat = operator.index(seat)
     code = operator.index(code)
@@ -617,13 +563,13 @@ def checked_refusal(state: State, seat: int, code: int) -> tuple[int, int]:
 # From a `State` to its `EngineState`, and back.
 
 
-def engine_state_of(state: StateRules) -> EngineState:
-    if not isinstance(state, StateRules) or _is_blank(state):
+def engine_state_of(state: State) -> EngineState:
+    if not isinstance(state, State) or _is_blank(state):
         raise TypeError(f"a state is needed, whose State.__init__ has been called, not a {type(state).__name__}")
     return state._engine_state
 
 
-def _is_blank(state: StateRules) -> bool:
+def _is_blank(state: State) -> bool:
     try:
         return state._engine_state is None
     except AttributeError:  # when interpreted, the attribute is missing instead
@@ -631,7 +577,7 @@ def _is_blank(state: StateRules) -> bool:
 
 
 def playable(state: State) -> EngineState:
-    """The engine's state, which must still have all of its cards."""
+    """Return the engine's state, which must still have all of its cards."""
     engine_state = engine_state_of(state)
     if engine_state.is_masked:
         raise ValueError("this state's hidden cards are forgotten; take one from view.sample(rng)")
@@ -639,7 +585,7 @@ def playable(state: State) -> EngineState:
 
 
 def new_engine_state(game: "Game", names: Sequence[str], max_turns: int) -> EngineState:
-    """A game before its first event, for the match loop and the referee."""
+    """Return a game before its first event, for the match loop and the referee."""
     state = engine_state_of(game.state_class(game, names, max_turns))
     if not 0 <= state.seat < state.players:
         raise ValueError(f"there is no seat {state.seat} at a table of {state.players}")
@@ -647,8 +593,8 @@ def new_engine_state(game: "Game", names: Sequence[str], max_turns: int) -> Engi
 
 
 def state_around(engine_state: EngineState) -> State:
-    """The `State` for an engine's state, to hand to a user or to a game's own methods. It is not a copy."""
+    """Return the `State` for an engine's state, to hand to a user or to a game's own methods. It is not a copy."""
     if isinstance(engine_state, PluginState):
         adapter = engine_state
-        return cast("State", adapter.rules)
+        return adapter.rules
     return _wrap(engine_state)

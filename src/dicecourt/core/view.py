@@ -11,13 +11,11 @@ from dicecourt.core import state as states
 from dicecourt.core.action import Action
 from dicecourt.core.afterstates import Afterstates, afterstates_of
 from dicecourt.core.engine.evaluation import Encoder
-from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.player import DEFAULT_GAME_SECONDS, DEFAULT_MOVE_SECONDS, History
 from dicecourt.core.engine.random_source import QuickSource, Rng, SeededSource, StreamSource, seed_from
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import State
 from dicecourt.support import native
-from dicecourt.support.overridable import overridable
 from dicecourt.support.words import listing, printable, quoted
 
 if TYPE_CHECKING:
@@ -106,7 +104,7 @@ class View:
         """The game's options, defaults included."""
         return dict(self._context.game.options)
 
-    @overridable
+    @property
     def events(self) -> tuple[str, ...]:
         """The game so far, as a program is told it: `"ann roll 3 4"`. A hidden card is `?`."""
         if self._event_texts is None:
@@ -114,18 +112,18 @@ class View:
             self._event_texts = () if history is None else history.events(self._event_count)
         return self._event_texts
 
-    @overridable
+    @property
     def move_time(self) -> float:
         """The seconds allowed for one decision."""
         return DEFAULT_MOVE_SECONDS if self._context.history is None else self._context.history.move_time
 
-    @overridable
+    @property
     def time_left(self) -> float:
         """The seconds that this player had left for the whole game when it was asked."""
         return DEFAULT_GAME_SECONDS if self._context.history is None else self._seconds_left
 
     def sample(self, rng: Rng, *, seat_dice: bool = False) -> State:
-        """A full state that agrees with this view, its hidden cards and future dice drawn from `rng`.
+        """Return a full state that agrees with this view, its hidden cards and future dice drawn from `rng`.
 
         With `seat_dice`, no choice changes the rolls that a seat will get.
         """
@@ -136,15 +134,15 @@ class View:
         return states.state_around(state)
 
     def observation(self) -> "NDArray[np.float32]":
-        """This view as numbers from 0 to 1, as `dicecourt.rl` gives it."""
+        """Return this view as numbers from 0 to 1, as `dicecourt.rl` gives it."""
         return _encoder_of(self).observation(_with_mover(self), self._masked.seat)
 
     def action_mask(self) -> "NDArray[np.int8]":
-        """An array with 1 at the index of each legal action, and 0 elsewhere."""
+        """Return an array with 1 at the index of each legal action, and 0 elsewhere."""
         return _encoder_of(self).mask(self._masked, self._masked.seat if self._legal else -1)
 
     def action_at(self, index: SupportsIndex) -> Action:
-        """The legal action with this index."""
+        """Return the legal action with this index."""
         encoder = _encoder_of(self)
         number = operator.index(index)
         code = encoder.code_at(self._masked, number) if self._legal and 0 <= number < encoder.action_count else -1
@@ -153,7 +151,7 @@ class View:
         return self._masked.lexicon.action(code, self._masked.names)
 
     def action_index(self, action: Action | str) -> int:
-        """The index of a legal action."""
+        """Return the index of a legal action."""
         encoder = _encoder_of(self)
         code = self._masked.lexicon.code_of(action, self._masked.names)
         if code < 0 or not self._legal or not self._masked.allows(code):
@@ -161,7 +159,7 @@ class View:
         return encoder.index_of(self._masked, code)
 
     def afterstates(self, limit: int | None = None) -> Afterstates:
-        """The distinct ways to finish this turn, or to play it up to the next roll or card, and a row of numbers each.
+        """Return the distinct ways to play this turn to its end, or to the next roll or card, and numbers for each.
 
         If there are more than `limit`, the ways stop after as many actions as that allows. By default the limit is as
         many rows as fill 128 MB.
@@ -169,11 +167,11 @@ class View:
         return afterstates_of(self._masked, _encoder_of(self), len(self._legal) > 0, limit)
 
     def encoding_version(self) -> int:
-        """The version of the observation and the action index, which a trained policy depends on."""
+        """Return the version of the observation and the action index, which a trained policy depends on."""
         return _encoder_of(self).version
 
     def as_dict(self) -> dict[str, Any]:
-        """The view as plain values: what a program gets as `view`."""
+        """Return the view as plain values: what a program gets as `view`."""
         return {"seat": self.seat, "turns": self.turns, "max_turns": self.max_turns}
 
     def __repr__(self) -> str:
@@ -190,7 +188,7 @@ class View:
         return drawing.as_svg(scene, drawing.status(self._masked), self._masked.names)
 
     def _as_message(self) -> object:
-        """`as_dict`, or anything that is quicker to make and gives the same JSON."""
+        """Return `as_dict`, or anything that is quicker to make and gives the same JSON."""
         return self.as_dict()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -204,7 +202,10 @@ class View:
 
 
 def fields_of(view_class: type[View], but: Collection[str] = ()) -> tuple[str, ...]:
-    """The public properties that this class itself adds, in order. So a new property reaches programs by itself."""
+    """Return the public properties that this class itself adds, in order.
+
+    So a new property reaches programs by itself.
+    """
     own = [name for name, member in vars(view_class).items() if inspect.isdatadescriptor(member)]
     return tuple([name for name in own if not name.startswith("_") and name not in but and name not in vars(View)])
 
@@ -224,7 +225,7 @@ def _show_to_onlooker(view: View, state: State, seat: int) -> None:
 
 
 def _with_mover(view: View) -> EngineState:
-    """A copy of the view's state, in which `seat` is the player to act."""
+    """Return a copy of the view's state, in which `seat` is the player to act."""
     state = view._masked.clone()
     if isinstance(view._legal, _Waiting):
         state.set_progress(view._legal.mover, state.previous_seat, state.turns, state.over, state.winner)
@@ -232,12 +233,15 @@ def _with_mover(view: View) -> EngineState:
 
 
 def _encoder_of(view: View) -> Encoder:
-    return engine_of(view._context.game).encoder(view._masked.players)
+    return view._context.game._encoder(view._masked.players)
 
 
 def _shows_fields(view: View) -> bool:
-    """Is this view shown as its fields? A plugin's drawing may not cope with a state whose cards are wiped."""
-    return type(view) is not View and not isinstance(view._state, states.BuiltInState)
+    """Say whether this view is shown as its fields.
+
+    A plugin's drawing may not cope with a state whose cards are wiped.
+    """
+    return type(view) is not View and isinstance(masked_state_of(view), states.PluginState)
 
 
 def _as_text(view: View) -> str:
@@ -264,7 +268,7 @@ def _with_history(view: View, entries: bytes, move_time: float, time_left: float
 
 
 def view_of(state: EngineState, context: ViewContext) -> View:
-    """The view of the player who must choose."""
+    """Return the view of the player who must choose."""
     view: View = context.view_class.__new__(context.view_class)
     view._show(state.masked(), context)
     return view

@@ -1,10 +1,11 @@
 """All the games, boards and bots on offer: built in, installed, or in a plugin folder."""
 
 import contextlib
+import os
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, partial
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -16,7 +17,7 @@ from dicecourt.core.boards import BoardFile
 from dicecourt.core.bot import Bot, games_of, plays
 from dicecourt.core.engine import constants
 from dicecourt.core.game import Game
-from dicecourt.core.modules import bots_in, load_plugin_file, place_and_cause
+from dicecourt.core.modules import bots_in, file_of, load_plugin_file, place_and_cause
 from dicecourt.games import bots, ireland, switchboard
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import Paths, as_list
@@ -24,8 +25,6 @@ from dicecourt.support.words import fold, is_name, listing, quoted, suggestion
 
 BUILT_IN = "built in"
 GAME_PLUGINS = {"switchboard": switchboard, "ireland": ireland}  # each offers that game, and bots for it alone
-# A plugin's bot takes the place of these built-in ones, because plugins had used the names before they were added.
-_REPLACEABLE = ("master", "champion")
 Offered = TypeVar("Offered", bound=Bot | Game)
 
 
@@ -45,20 +44,27 @@ class Catalog:
     """Finds games, boards and bots by name. A broken plugin is left out with a warning, and stops nothing else."""
 
     def __init__(self, folders: Paths = (), quiet: bool = False) -> None:
-        self.folders = tuple(Path(folder).absolute() for folder in as_list(folders or ()))
+        self.folders = _each_once(Path(folder).absolute() for folder in as_list(folders or ()))
         self.quiet = quiet
         self._added = Offers([], [])  # what comes from outside dicecourt
+        paths = _each_once(path for folder in self.folders for path in plugin_files(folder))
         for entry in sorted(entry_points(group=hooks.PROJECT), key=lambda entry: (entry.name, entry.value)):
-            self._try(f"{entry.name} ({entry.dist.name})" if entry.dist else entry.name, entry.load)
-        for folder in self.folders:
-            for path in plugin_files(folder):
-                self._try(str(path), partial(load_plugin_file, path), path)
+            origin = f"{entry.name} ({entry.dist.name})" if entry.dist else entry.name
+            with self._guarded(origin):
+                plugin = entry.load()
+                # The folder's copy is the one that counts, so that a run's hashes are the same on any machine.
+                if not any(_is_installed_from(plugin, path) for path in paths):
+                    self._add(_offers_of(plugin, origin))
+        for path in paths:
+            with self._guarded(str(path), path):
+                self._add(_offers_of(load_plugin_file(path), str(path), needs_no_hook=True))
         if self._added.games or self._added.bots:
             self._report_clashes()
 
     def offers(self, game: str = "") -> Offers:
-        """Everything on offer. Given a built-in game's name, it leaves out the other built-in games, and so need not
-        import them.
+        """Return everything on offer.
+
+        Given a built-in game's name, it leaves out the other built-in games, and so need not import them.
         """
         plugins = [GAME_PLUGINS[game]] if game in GAME_PLUGINS else GAME_PLUGINS.values()
         parts = [*map(_built_in_offers, plugins), _built_in_offers(bots), self._added]
@@ -73,31 +79,29 @@ class Catalog:
         return self.offers().bots
 
     def files(self) -> Iterator[Path]:
-        """The plugin files and named boards, which no output may overwrite."""
+        """Return the plugin files and named boards, which no output may overwrite."""
         yield from (path for game, _ in self.games for path in game.boards.values())
         yield from (path for folder in self.folders for path in plugin_files(folder))
 
-    def _try(self, origin: str, load: Callable[[], object], path: Path | None = None) -> None:
+    @contextlib.contextmanager
+    def _guarded(self, origin: str, path: Path | None = None) -> Iterator[None]:
+        """Keep what a plugin prints out of the command's output, and turn its failure into a warning."""
         try:
             with contextlib.redirect_stdout(sys.stderr):
-                self._add(_offers_of(load(), origin, needs_no_hook=path is not None))
+                yield
         except (Exception, SystemExit) as error:
             self._warn(f"plugin {origin} is left out: {place_and_cause(error, path)}")
 
     def _add(self, offers: Offers) -> None:
         known = self.offers()
-        self._added.games.extend([offer for offer in offers.games if offer.cls not in dict(known.games)])
-        self._added.bots.extend([offer for offer in offers.bots if offer.cls not in dict(known.bots)])
+        sources = {_source_of(cls) for cls, _ in (*known.games, *known.bots)}
+        self._added.games.extend([offer for offer in offers.games if _source_of(offer.cls) not in sources])
+        self._added.bots.extend([offer for offer in offers.bots if _source_of(offer.cls) not in sources])
 
     def _report_clashes(self) -> None:
         clashes = {_clash("game", self._games_named(game.name)) for game, _ in self.games}
         clashes |= {
             _clash("bot", self._bots_named(bot.name, game.name)) for bot, _ in self.bots for game, _ in self.games
-        }
-        clashes |= {
-            f"{bot.name} is the bot from {origin}, in place of the built-in one"
-            for bot, origin in self._added.bots
-            if fold(bot.name) in _REPLACEABLE and any(plays(bot, name) for name in GAME_PLUGINS)
         }
         for clash in sorted(clashes - {""}):
             self._warn(clash)
@@ -112,8 +116,7 @@ class Catalog:
 
     def _bots_named(self, name: str, game: str) -> list[Offer[Bot]]:
         offered = self.offers(game).bots
-        found = [offer for offer in offered if fold(offer.cls.name) == fold(name) and plays(offer.cls, game)]
-        return [offer for offer in found if offer.origin != BUILT_IN or offer.cls.name not in _REPLACEABLE] or found
+        return [offer for offer in offered if fold(offer.cls.name) == fold(name) and plays(offer.cls, game)]
 
     def has_game(self, name: str) -> bool:
         return bool(self._games_named(name))
@@ -138,7 +141,7 @@ class Catalog:
         raise DicecourtError(_clash("bot", found) or f"there is no bot {quoted(name)}{hint}")
 
     def board(self, name_or_path: str | Path) -> tuple[type[Game], Any]:
-        """A board, and the game that it is for."""
+        """Return a board, and the game that it is for."""
         named = {name: path for game, _ in self.games for name, path in game.boards.items()}
         path = named.get(str(name_or_path), Path(name_or_path))
         if not path.exists():
@@ -168,7 +171,7 @@ def load_game(
     options: Mapping[str, int | str] | None = None,
     plugins: Paths = (),
 ) -> Game:
-    """A game by name, on a board given by name or file. `plugins` is one folder or several."""
+    """Return a game by name, on a board given by name or file. `plugins` is one folder or several."""
     return Catalog(plugins).load_game(name, board, options)
 
 
@@ -176,6 +179,38 @@ def plugin_files(folder: Path) -> list[Path]:
     if not folder.is_dir():
         raise DicecourtError(f"{folder}: no such folder of plugins")
     return [path for path in sorted(folder.glob("*.py")) if path.name[0] not in "._" and path.name != "setup.py"]
+
+
+def _each_once(paths: Iterable[Path]) -> tuple[Path, ...]:
+    """Return the paths without those that only lead to an earlier one by another way, such as a link."""
+    first_ways: dict[str, Path] = {}
+    for path in paths:
+        first_ways.setdefault(os.path.realpath(path), path)
+    return tuple(first_ways.values())
+
+
+def _is_installed_from(plugin: object, path: Path) -> bool:
+    """Say whether an installed plugin is this file, or a copy of it and of the helpers beside it."""
+    file = getattr(plugin, "__file__", None)
+    try:
+        if not file or Path(file).read_bytes() != path.read_bytes():
+            return False
+    except OSError:  # a file that cannot be read is reported when it is loaded
+        return False
+    # The loader knows a file by its content and its helpers', so it gives one module for two copies.
+    return os.path.samefile(file, path) or load_plugin_file(Path(file)) is load_plugin_file(path)
+
+
+def _source_of(cls: type[Bot] | type[Game]) -> Hashable:
+    """Return what tells one game or bot from another.
+
+    The class itself will not do: a file in a plugin folder runs once as a plugin, and again if a neighbour imports it.
+    """
+    file = file_of(cls)
+    if file is None:
+        return cls
+    games = games_of(cls) if issubclass(cls, Bot) else None
+    return os.path.realpath(file), cls.__qualname__, cls.name, games
 
 
 @cache
@@ -186,8 +221,12 @@ def _built_in_offers(plugin: object) -> Offers:
 def _offers_of(plugin: Any, origin: str, needs_no_hook: bool = False) -> Offers:
     manager = pluggy.PluginManager(hooks.PROJECT)  # one for each plugin, so that a failure is that plugin's alone
     manager.add_hookspecs(hooks)
-    manager.register(plugin)
-    manager.check_pending()
+    try:
+        manager.register(plugin)
+        manager.check_pending()
+    except pluggy.PluginValidationError as error:
+        heading, *details = str(error).splitlines()  # where there are details, the heading only names the module
+        raise DicecourtError("; ".join(details) or heading) from None
     new_games = [_checked(game, Game) for offer in manager.hook.dicecourt_games() for game in offer]
     new_bots = [bot for offer in manager.hook.dicecourt_bots() for bot in offer]
     if needs_no_hook and not manager.hook.dicecourt_bots.get_hookimpls():
@@ -208,7 +247,7 @@ def _checked(cls: object, kind: type[Offered]) -> type[Offered]:
 
 
 def _clash(kind: str, offers: Sequence[Offer[Any]]) -> str:
-    """The message for several offers of one name, or an empty one if there is no clash."""
+    """Return the message for several offers of one name, or an empty one if there is no clash."""
     if len(offers) < 2:
         return ""
     origins = listing([origin for _, origin in offers], "and")

@@ -1,6 +1,14 @@
-"""The public names of each built-in game's state. typed.pyi tells a type checker what their methods return."""
+"""The public names whose types depend on the game. public_types.pyi tells a type checker what their methods return."""
 
-from dicecourt.core.state import BuiltInState, State
+import lazy_loader
+
+from dicecourt.core.state import State
+
+# A bot for one game should not have to import the other, so these are imported when they are first used.
+__getattr__, _, _ = lazy_loader.attach(
+    "dicecourt.games",
+    submod_attrs={"catalog": ["load_game"], "ireland.view": ["IrelandView"], "switchboard.view": ["SwitchboardView"]},
+)
 
 
 class _OfOneGame(type):
@@ -9,7 +17,7 @@ class _OfOneGame(type):
     game_name: str
 
     def __instancecheck__(cls, instance: object) -> bool:
-        return isinstance(instance, BuiltInState) and instance.game.name == cls.game_name
+        return type(instance) is State and instance.game.name == cls.game_name
 
 
 class SwitchboardState(State, metaclass=_OfOneGame):

@@ -54,7 +54,7 @@ class LearnerGame:
                     self.recorders.append(player.recorder)
 
     def story(self) -> tuple[int, int, list[int], int]:
-        """What `follow` needs to bring another row to this point."""
+        """Return what `follow` needs to bring another row to this point."""
         return self.seat, self.first_counter, self.codes.copy(), self.source.counter
 
     def follow(self, seat: int, first_counter: int, codes: list[int], counter: int) -> None:

@@ -48,7 +48,7 @@ class SingleEnv(gymnasium.Env[Observation, int]):
         return self._seen["observation"][0], {"seat": self._seat}
 
     def action_masks(self) -> NDArray[np.bool_]:
-        """True at the index of each legal action."""
+        """Return an array that is true at the index of each legal action."""
         if self._seen is None:
             raise gymnasium.error.ResetNeeded("call reset() before action_masks()")
         mask: NDArray[np.bool_] = self._seen["action_mask"][0].astype(np.bool_)

@@ -12,7 +12,7 @@ from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from dicecourt.core.engine import constants
-from dicecourt.core.engine.game_engine import engine_of, position_of
+from dicecourt.core.engine.positions import position_of
 from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.core.game import Game
 from dicecourt.core.state import new_engine_state
@@ -27,12 +27,12 @@ _MAX_STARTS = 1000
 def env(
     game: str | Game, players: int = 2, *, max_turns: int = 1000, render_mode: str | None = None
 ) -> "AECEnv[str, Observation, int | None]":
-    """A PettingZoo environment whose agents are `player_0`, `player_1` and so on, by seat.
+    """Return a PettingZoo environment whose agents are `player_0`, `player_1` and so on, by seat.
 
     A step is a choice between two or more actions. A win is worth 1 and a loss -1; a game at `max_turns` is truncated.
     """
     game = game if isinstance(game, Game) else load_game(game)
-    engine_of(game).check_playable()
+    game.check_playable()
     return OrderEnforcingWrapper(TurnEnv(game, operator.index(players), max_turns, render_mode))
 
 
@@ -46,7 +46,7 @@ class TurnEnv(AECEnv):  # type: ignore[misc]
         self._max_turns = max_turns
         self.render_mode = render_mode
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
-        encoder = engine_of(game).encoder(players)
+        encoder = game._encoder(players)
         self.metadata = {
             "name": f"{game.name}_v{encoder.version}",
             "encoding_version": encoder.version,
@@ -79,7 +79,7 @@ class TurnEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """With no seed, the dice go on from where they were."""
+        """Start a game. With no seed, the dice go on from where they were."""
         source = self._state.source if seed is None else QuickSource(operator.index(seed) % 2**64)
         for _ in range(_MAX_STARTS):
             self._state = new_engine_state(self._game, self.possible_agents, self._max_turns)
@@ -100,16 +100,16 @@ class TurnEnv(AECEnv):  # type: ignore[misc]
         if agent not in self.possible_agents:
             raise ValueError(f"there is no agent {agent!r}; there are {', '.join(self.possible_agents)}")
         seat = self.possible_agents.index(agent)
-        encoder = engine_of(self._game).encoder(self._state.players)
+        encoder = self._game._encoder(self._state.players)
         return {"observation": encoder.observation(self._state, seat), "action_mask": encoder.mask(self._state, seat)}
 
     def step(self, action: int | None) -> None:
-        """A masked action raises `ValueError`, and changes nothing."""
+        """Play an action. A masked action raises `ValueError`, and changes nothing."""
         state = self._state
         if state.over:
             self._was_dead_step(action)
             return
-        encoder = engine_of(self._game).encoder(state.players)
+        encoder = self._game._encoder(state.players)
         index = -1 if action is None else operator.index(action)
         code = encoder.code_at(state, index) if 0 <= index < encoder.action_count else -1
         if code < 0:
@@ -134,7 +134,7 @@ class TurnEnv(AECEnv):  # type: ignore[misc]
         self.agent_selection = self.possible_agents[state.seat]
 
     def render(self) -> str | None:
-        """The position as a line of text, hidden cards included."""
+        """Return the position as a line of text, hidden cards included."""
         if self.render_mode == "ansi":
             return position_of(self._state)
         if self.render_mode == "human":
@@ -144,4 +144,4 @@ class TurnEnv(AECEnv):  # type: ignore[misc]
         return None
 
     def close(self) -> None:
-        """There is nothing to release."""
+        """Do nothing, since there is nothing to release."""

@@ -15,7 +15,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from dicecourt.core.bot import Bot, CompiledBot, plays
 from dicecourt.core.engine import constants
-from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.core.game import Game
 from dicecourt.core.state import new_engine_state
@@ -49,7 +48,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
         max_turns: int = 1000,
     ) -> None:
         game = game if isinstance(game, Game) else load_game(game)
-        engine_of(game).check_playable()
+        game.check_playable()
         self.num_envs = operator.index(num_envs)
         players = operator.index(players)
         if not 1 <= self.num_envs <= MAX_ENVS:
@@ -57,7 +56,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
         game.check_players(players)
         if seat is not None and not 0 <= operator.index(seat) < players:
             raise DicecourtError(f"seat is from 0 to {players - 1}, or None for any, not {seat}")
-        encoder = engine_of(game).encoder(players)
+        encoder = game._encoder(players)
         self._table = game, opponent, players, constants.NOBODY if seat is None else seat, max_turns
         self._rows = self.num_envs
         self._make_games()
@@ -79,7 +78,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
         self._new_player = _opponent_maker(opponent, game)  # it keeps the copy of a folder's bot in being
         opening = new_engine_state(game, [f"player_{each}" for each in range(players)], max_turns)
         seatings = [[self._new_player() for _ in range(players)] for _ in range(self._rows)]
-        self._encoder = engine_of(game).encoder(players)
+        self._encoder = game._encoder(players)
         self._batch = GameBatch(self._encoder, [LearnerGame(opening, each, fixed_seat) for each in seatings])
 
     def __getstate__(self) -> tuple[dict[str, Any], list[Any]]:
@@ -96,7 +95,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Arrays, dict[str, Any]]:
-        """One seed gives row `i` the seed `seed + i`. With none, each row's dice go on from where they were.
+        """Start every game.
+
+        One seed gives row `i` the seed `seed + i`. With none, each row's dice go on from where they were.
 
         With the option `reset_mask`, an array of booleans, only the rows that it marks start again.
         """
@@ -125,7 +126,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
         return [row for row in range(self._rows) if mask[row]]
 
     def step(self, actions: ArrayLike) -> tuple[Arrays, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
-        """If any action is masked, this raises `ValueError` and no game moves."""
+        """Play an action in each game. If any action is masked, this raises `ValueError` and no game moves."""
         if not self._is_ready:
             raise gymnasium.error.ResetNeeded("call reset() before the first step, and after a step that was cut short")
         given = np.asarray(actions)
@@ -145,7 +146,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
         return observations, rewards, terminated, truncated, infos
 
     def _observe(self) -> tuple[Arrays, dict[str, Any]]:
-        """In new arrays, so that a caller may keep them."""
+        """Return the observations in new arrays, so that a caller may keep them."""
         observations = np.zeros((self._rows, self._encoder.observation_size), np.float32)
         masks = np.zeros((self._rows, self._encoder.action_count), np.int8)
         seats = np.zeros(self._rows, np.int64)

@@ -88,7 +88,7 @@ class Changes:
         return " ".join([verb, *([] if player == NOBODY else [names[player]]), last])
 
     def is_due(self, state: EngineState, seat: int, code: int) -> bool:
-        """Does a card call for this change, so that it needs no ruling?"""
+        """Say whether a card calls for this change, so that it needs no ruling."""
         return seat == state.changer or change_of(code).verb == "use"
 
     def make(self, state: Any, seat: int, code: int) -> None:
@@ -124,7 +124,7 @@ class Changes:
         raise NotImplementedError
 
     def is_delicate(self, state: Any) -> bool:
-        """Does the pending step rely on where the pieces are?"""
+        """Say whether the pending step relies on where the pieces are."""
         raise NotImplementedError
 
     def move_pieces(self, state: Any, seat: int, change: Change) -> None:

@@ -37,5 +37,5 @@ def is_total(throw: int) -> bool:
 
 
 def ways_to_throw(total: int) -> int:
-    """How many of the 36 throws have this total."""
+    """Return how many of the 36 throws have this total."""
     return total - 1 if total <= 7 else 13 - total

@@ -32,7 +32,7 @@ class EngineJudge:
         raise NotImplementedError
 
     def reply(self, state: Any) -> int:
-        """A quick and good choice for the pending decision."""
+        """Return a quick and good choice for the pending decision."""
         raise NotImplementedError
 
     def glance(self, state: Any) -> None:
@@ -45,7 +45,7 @@ class EngineJudge:
         self.weigh_any(state)
 
     def weigh_any(self, state: EngineState) -> None:
-        """`weigh`, for a game that may be over."""
+        """Do as `weigh` does, for a game that may be over."""
         if not state.over:
             self.weigh(state)
             return
@@ -53,7 +53,7 @@ class EngineJudge:
             self.chance[seat] = 1.0 / state.players if state.winner == constants.NOBODY else seat == state.winner
 
     def chances(self, state: EngineState) -> list[float]:
-        """Each seat's expected points, in any position."""
+        """Return each seat's expected points, in any position."""
         self.weigh_any(state)
         return [self.chance[seat] for seat in range(state.players)]
 
@@ -103,17 +103,17 @@ class Encoder:
         raise NotImplementedError
 
     def index_of(self, state: Any, code: int) -> int:
-        """The index of a legal action."""
+        """Return the index of a legal action."""
         raise NotImplementedError
 
     def digest(self, state: Any) -> int:
-        """A 64-bit hash that tells apart the positions that one turn can lead to."""
+        """Return a 64-bit hash that tells apart the positions that one turn can lead to."""
         raise NotImplementedError
 
     # What a game may define, to be quicker.
 
     def observe_afterstate(self, state: Any, seat: int, out: "native.Floats") -> None:
-        """`observe`, in `afterstate_size` numbers."""
+        """Do as `observe` does, in `afterstate_size` numbers."""
         self.observe(state, seat, out)
 
     # These two are called only when a decision is due.
@@ -123,7 +123,7 @@ class Encoder:
             out[self.index_of(state, code)] = 1
 
     def code_at(self, state: EngineState, index: int) -> int:
-        """The legal action with this index, or -1 if there is none. The index must be below `action_count`."""
+        """Return the legal action with this index, or -1 if there is none. The index must be below `action_count`."""
         for code in state.legal_codes():
             if self.index_of(state, code) == index:
                 return code
@@ -139,7 +139,9 @@ class Encoder:
         return array
 
     def mask(self, state: EngineState, seat: int) -> "NDArray[np.int8]":
-        """1 at the index of each legal action, if this seat has a decision to make, and otherwise all 0."""
+        """Return an array with 1 at the index of each legal action, if this seat has a decision to make, and otherwise
+        all 0.
+        """
         import numpy
 
         array = numpy.zeros(self.action_count, numpy.int8)
@@ -148,7 +150,7 @@ class Encoder:
         return array
 
     def ways_to_finish(self, state: EngineState, depth: int, limit: int) -> list[tuple[int, ...]] | None:
-        """The codes that lead to each position in which this turn can end, or stand after `depth` actions.
+        """Return the codes that lead to each position in which this turn can end, or stand after `depth` actions.
 
         It is None if there are more than `limit`.
         """

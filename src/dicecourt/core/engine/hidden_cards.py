@@ -52,15 +52,15 @@ class UnseenPieces:
         return []
 
     def reveal(self, state: Any, unseen: Any, at: int) -> list[Placing]:
-        """Each way to place the pieces that the event at this place may need."""
+        """Return each way to place the pieces that the event at this place may need."""
         return [Placing(state, unseen, ())]
 
     def after(self, before: Any, unseen: Any, code: int, is_forced: bool) -> Any:
-        """What is known once this event has been played, or None if a piece then has nowhere to be."""
+        """Return what is known once this event has been played, or None if a piece then has nowhere to be."""
         return unseen
 
     def fills(self, unseen: Any, rng: random.Random | None) -> Fills:
-        """Places for the pieces that no event has needed."""
+        """Return places for the pieces that no event has needed."""
         return ()
 
 
@@ -69,7 +69,7 @@ class HiddenCards:
         self.changes = changes
 
     def options(self, state: Any, among: range) -> list[int]:
-        """Those of these events that some cards might allow."""
+        """Return those of these events that some cards might allow."""
         return [code for code in state.legal_codes() if code in among]
 
     def distinct(self, options: list[int], written: Collection[int]) -> list[int]:
@@ -77,7 +77,7 @@ class HiddenCards:
         return options
 
     def cards_for(self, state: Any, code: int, later: Sequence[tuple[int, int]], most: int) -> tuple[list[int], bool]:
-        """For a change with an unseen card: the same with each card that it could be, and whether those are all.
+        """Return this change with each card that its unseen card could be, and whether those are all.
 
         `later` has the seat and code of each later event. Of the cards that none of them names, `most` are enough.
         """
@@ -90,11 +90,11 @@ class HiddenCards:
         return Successor(after, (), memory)
 
     def before(self, memory: Any, code: int, line: int) -> tuple[Demands, Hashable]:
-        """What the cards must be for the game to have reached this event at all, and the new memory."""
+        """Return what the cards must be for the game to have reached this event at all, and the new memory."""
         return (), memory
 
     def play(self, state: Any, code: int, memory: Any, line: int) -> list[Successor]:
-        """Each way in which `state.seat` could have played this event. `state` is not changed."""
+        """Return each way in which `state.seat` could have played this event. `state` is not changed."""
         if not state.allows(code):
             return []
         after = state.clone()
@@ -107,14 +107,14 @@ class HiddenCards:
         return Successor(after, (), memory) if after.force(seat, code) else None
 
     def ending(self, memory: Any, winner: int | None, line: int) -> Demands | None:
-        """What the cards must be for the last event to end the game this way, or None if no cards will do.
+        """Return what the cards must be for the last event to end the game this way, or None if no cards will do.
 
         `winner` is a seat, NOBODY if there is no winner, or None if the record does not say.
         """
         return ()
 
     def solve(self, clauses: Sequence[Clause]) -> Solution | None:
-        """Cards under which every clause holds, or None if there are none. It may raise `Undecided`."""
+        """Return cards under which every clause holds, or None if there are none. It may raise `Undecided`."""
         return Solution([0] * len(clauses), {})
 
     def refusal(self, error: RuleError, state: Any, seat: int, code: int) -> RuleError | None:
@@ -122,7 +122,7 @@ class HiddenCards:
         return None
 
     def contradiction(self, before: Sequence[Clause], readings: Clause, line: int) -> RuleError | None:
-        """Why no cards fit both what came before and any of these readings."""
+        """Return why no cards fit both what came before and any of these readings."""
         return None
 
     def deduce(self, clauses: Sequence[Clause]) -> list[str]:
@@ -130,6 +130,6 @@ class HiddenCards:
         return []
 
     def shown(self, state: Any) -> EngineState:
-        """A position without the cards that were only guessed."""
+        """Return a position without the cards that were only guessed."""
         shown: EngineState = state
         return shown

@@ -46,14 +46,14 @@ class NetworkJudge(EngineJudge):
             self.pooled = native.zeros(32)
 
     def describe(self, state: Any) -> bool:
-        """For each seat in turn, `add` or `blend` its measures and call `end_seat`.
+        """Describe each seat in turn: `add` or `blend` its measures, and call `end_seat`.
 
         Return False, and do nothing, in a position that is weighed by trying the actions that are open.
         """
         raise NotImplementedError
 
     def add(self, count: int, most: int) -> None:
-        """A measure with a knot for each whole number from 0 to `most`."""
+        """Add a measure with a knot for each whole number from 0 to `most`."""
         count = max(0, min(count, most))
         self.rows[self.inputs] = self.row + count - 1
         self.shares[self.inputs] = 32767
@@ -61,7 +61,7 @@ class NetworkJudge(EngineJudge):
         self._note(64 * count, most)
 
     def blend(self, amount: int, low: int, step: int, knots: int) -> None:
-        """A measure with knot 0 at `low`, and then `knots` more, `step` apart."""
+        """Add a measure with knot 0 at `low`, and then `knots` more, `step` apart."""
         value = min(64 * max(amount - low, 0) // step, 64 * knots)
         self.rows[self.inputs] = self.row + (value >> 6) - 1
         self.shares[self.inputs] = 32767 - 512 * (value & 63)
@@ -78,7 +78,7 @@ class NetworkJudge(EngineJudge):
         self.row += knots
 
     def end_seat(self) -> None:
-        """Every seat's last measure is how it plays."""
+        """End a seat's measures. Every seat's last measure is how it plays."""
         self.add(self.plain_seats >> self.described & 1, 1)
         if self.row > self.row_count:
             raise ValueError("these weights were trained for other measures")
@@ -126,10 +126,10 @@ class NetworkJudge(EngineJudge):
         return True
 
     def measures(self, state: Any) -> list[int]:
-        """For training: all the seats' measures, in 64ths of a knot, or none if the network is not asked here."""
+        """Return every seat's measures for training, in 64ths of a knot, or none if the network is not asked here."""
         self.measure(state, True)
         return [self.values[index] for index in range(self.measured)]
 
     def scales(self) -> list[int]:
-        """For training: the number of knots of each measure, once a position has been described."""
+        """Return, for training, the number of knots of each measure, once a position has been described."""
         return [self.knots[index] for index in range(self.measured // self.described)]

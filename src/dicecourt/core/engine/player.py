@@ -35,10 +35,10 @@ class Recorder:
     """Something that follows a game."""
 
     def note(self, state: EngineState, code: int) -> None:
-        """Called before each event is played."""
+        """Take note of an event before it is played."""
 
     def note_forfeit(self, seat: int, reason: str) -> None:
-        """Called for a forfeit."""
+        """Take note of a forfeit."""
 
 
 class Player:
@@ -51,31 +51,31 @@ class Player:
         self.deadline = 0  # on the `native.nanoseconds` clock, for the current call
 
     def prepare(self) -> None:
-        """Called before each game, off the clock."""
+        """Get ready for a game, off the clock."""
 
     def begin(self, state: Any, seat: int, seed: int) -> None:
-        """Called as a game starts. `state` is the game's own kind of `EngineState`."""
+        """Start a game. `state` is the game's own kind of `EngineState`."""
 
     def pick(self, state: EngineState) -> int:
-        """The code of a legal action. It is called only when there are two or more, and may raise `Forfeit`."""
+        """Return the code of a legal action. It is called only when there are two or more, and may raise `Forfeit`."""
         raise NotImplementedError
 
     def finish(self, scores: list[float], forfeit: str) -> None:
         """Tell a remote player that the game has ended, and with which forfeit event, if any."""
 
     def wants_end(self) -> bool:
-        """Should `show_end` be called for the current game?"""
+        """Say whether `show_end` should be called for the current game."""
         return False
 
     def show_end(self, masked: EngineState, scores: tuple[float, ...]) -> None:
         """Call a Python bot's `on_game_end`. May raise `Forfeit`."""
 
     def peak_memory(self) -> int:
-        """The most bytes that a remote player has used."""
+        """Return the most bytes that a remote player has used."""
         return 0
 
     def close(self) -> None:
-        """Called when no more games will come."""
+        """Clean up, since no more games will come."""
 
 
 class RandomPlayer(Player):
@@ -174,7 +174,7 @@ class History(SeatRecorder):
             self.entries = native.integers(self.data)
 
     def dump(self, start: int, stop: int) -> bytes:
-        """These entries as bytes, for `extend`."""
+        """Return these entries as bytes, for `extend`."""
         return bytes(self.data[8 * start : 8 * stop])
 
     def extend(self, dumped: bytes) -> None:
@@ -192,7 +192,7 @@ class History(SeatRecorder):
         self.count = count
 
     def events(self, count: int) -> tuple[str, ...]:
-        """The first `count` entries as the protocol's strings."""
+        """Return the first `count` entries as the protocol's strings."""
         if count < self.text_count:
             return tuple(self._spell([], 0, count))
         self.texts = self._spell(self.texts.copy(), self.text_count, count)

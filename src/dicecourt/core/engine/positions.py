@@ -1,7 +1,7 @@
 """A position as one line of text: the game's name, then fields of the form `key=value`.
 
 In a value, `/` separates the seats, `+` separates the items of a list, and `-` stands for none. The fields that all
-games share are read and written here, and each game's engine adds its own.
+games share are read and written here, and each game adds its own.
 """
 
 import re
@@ -41,7 +41,7 @@ def spell_list(items: Iterable[object]) -> str:
 
 
 def spell_seats(values: Iterable[object]) -> str:
-    """One value for each seat, or an empty text if no seat has any."""
+    """Return one value for each seat, or an empty text if no seat has any."""
     texts = [str(value or "") for value in values]
     return "/".join([text or NONE for text in texts]) if any(texts) else ""
 
@@ -108,7 +108,7 @@ class Fields:
         return self.take(key, lambda text: _items(text, read), [])
 
     def seats(self, key: str) -> int:
-        """A list of seats, as a set of bits."""
+        """Return a list of seats, as a set of bits."""
         seats = self.items(key, lambda text: whole_number(text, 0, self.players - 1))
         require(len(set(seats)) == len(seats), f"in {key}, a seat is given twice")
         return set_of(seats)
@@ -122,12 +122,13 @@ class Fields:
         return self.take(key, read_all, [none] * self.players)
 
     def lists(self, key: str, read: Callable[[str], Item]) -> list[list[Item]]:
-        """A list for each seat."""
+        """Return a list for each seat."""
         none: list[Item] = []
         return [list(items) for items in self.each_seat(key, lambda text: _items(text, read), none)]
 
     def finish(self) -> None:
-        for key in self.left:
+        if self.left:
+            key = next(iter(self.left))
             raise PositionError(f"the field {quoted(key)} has no place here{suggestion(key, self.asked)}")
 
 
@@ -143,11 +144,15 @@ class _Game(Spelling, Protocol):
 
     @property
     def changed_options(self) -> dict[str, int | str]: ...
+    def _lacks_cards(self, state: EngineState) -> bool: ...
+    def _position_fields(self, state: EngineState) -> dict[str, object]: ...
 
 
-def spell_position(state: EngineState, own_fields: Mapping[str, object]) -> str:
-    """The whole line, given the game's own fields."""
+def position_of(state: EngineState) -> str:
+    """Return the position as one line of text."""
     game = cast(_Game, state.lexicon.game)
+    if game._lacks_cards(state):
+        raise DicecourtError("a position needs everyone's cards; take a state from view.sample(rng)")
     fields = {
         "board": _board_of(game),
         "options": spell_list(_options_of(game)),
@@ -155,7 +160,7 @@ def spell_position(state: EngineState, own_fields: Mapping[str, object]) -> str:
         "turns": state.turns,
         "seat": state.seat if 0 <= state.seat < state.players else 0,
         "winner": state.over and ("none" if state.winner == NOBODY else str(state.winner)),
-        **own_fields,
+        **game._position_fields(state),
     }
     words = [f"{key}={'yes' if value is True else value}" for key, value in fields.items() if value]
     text = " ".join([f"{quote(game.name, safe='')}/{VERSION}", *words])

@@ -13,11 +13,6 @@ cdef class RandomSource:
     @cython.locals(outcome=int)
     cdef int two_dice(self, int seat) except -1
 
-cdef class CheckedSource(RandomSource):
-    cdef object source  # called through Python: in C, an answer of -1 would pass for an error with no exception
-    @cython.locals(number=int)
-    cpdef int below(self, int stream, int bound) except -1
-
 cdef class QuickSource(RandomSource):
     cdef public uint64_t counter
     @cython.locals(mixed=uint64_t)

@@ -18,11 +18,14 @@ class RandomSource:
     """A source of dice and cards."""
 
     def word(self, stream: int) -> int:
-        """The next 32 random bits of a stream."""
+        """Return the next 32 random bits of a stream."""
         raise NotImplementedError
 
     def below(self, stream: int, bound: int) -> int:
-        """A number from 0 to `bound - 1`, exactly uniform. Stream 0 is for cards, and `seat + 1` for a seat's dice."""
+        """Return a number from 0 to `bound - 1`, exactly uniform.
+
+        Stream 0 is for cards, and `seat + 1` for a seat's dice.
+        """
         if bound < 1 or not 0 <= stream < constants.STREAMS:
             raise ValueError(f"cannot draw below {bound} from stream {stream}")
         wide_bound = bound
@@ -35,27 +38,9 @@ class RandomSource:
         raise ValueError("these words are not random")
 
     def two_dice(self, seat: int) -> int:
-        """A throw of this seat's dice, as the module `dice` numbers it."""
+        """Return a throw of this seat's dice, as the module `dice` numbers it."""
         outcome = self.below(seat + 1, 36)
         return dice.throw_of(outcome // 6 + 1, outcome % 6 + 1)
-
-
-Luck = RandomSource  # the public API has it under both names
-
-
-class CheckedSource(RandomSource):
-    """Wraps a user's source and checks its numbers, since the engine will use them as indexes."""
-
-    def __init__(self, source: RandomSource) -> None:
-        if not isinstance(source, RandomSource):
-            raise TypeError(f"a RandomSource is needed, not a {type(source).__name__}")
-        self.source = source
-
-    def below(self, stream: int, bound: int) -> int:
-        number = self.source.below(stream, bound)
-        if not 0 <= number < bound:
-            raise ValueError(f"below({bound}) gave {number}")
-        return number
 
 
 class QuickSource(RandomSource):
@@ -173,7 +158,7 @@ Rng: TypeAlias = random.Random | NumPyGenerator
 
 
 def seed_from(rng: Rng) -> int:
-    """A seed of 64 bits from a user's generator."""
+    """Return a seed of 64 bits from a user's generator."""
     if hasattr(rng, "getrandbits"):
         return int(rng.getrandbits(64))
     if hasattr(rng, "bytes"):

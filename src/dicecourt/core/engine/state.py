@@ -36,7 +36,7 @@ class StateCodec:
         self.position = position
 
     def bits(self, word: int) -> int:
-        """Up to 64 bits. They go seven to a byte, and the byte's top bit says that more follow."""
+        """Write or read up to 64 bits. They go seven to a byte, and the byte's top bit says that more follow."""
         if not self.is_reading:
             if self.position + 10 > len(self.data):
                 self.data += bytes(256)
@@ -58,7 +58,7 @@ class StateCodec:
         raise ValueError("this is no state of this game")
 
     def number(self, value: int) -> int:
-        """A number that is -1 or more."""
+        """Write or read a number that is -1 or more."""
         above = self.bits(value + 1)
         return above - 1
 
@@ -66,7 +66,7 @@ class StateCodec:
         return self.bits(value) == 1
 
     def rest(self, value: Any) -> Any:
-        """Anything that pickles. It must be the last item."""
+        """Write or read anything that pickles. It must be the last item."""
         if self.is_reading:
             return pickle.loads(self.data[self.position : self.size])
         self.data[self.position :] = pickle.dumps(value)
@@ -126,7 +126,7 @@ class EngineState:
     # What each game defines.
 
     def legal_codes(self) -> list[int]:
-        """The actions open to `seat` or, when `chance` is set, the outcomes."""
+        """Return the actions open to `seat` or, when `chance` is set, the outcomes."""
         raise NotImplementedError
 
     def count_legal(self) -> int:
@@ -136,15 +136,15 @@ class EngineState:
         raise NotImplementedError
 
     def allows(self, code: int) -> bool:
-        """Is this event legal now? `code` may be any number at all."""
+        """Say whether this event is legal now. `code` may be any number at all."""
         raise NotImplementedError
 
     def offers(self, code: int) -> bool:
-        """Does the pending decision offer this event's verb?"""
+        """Say whether the pending decision offers this event's verb."""
         raise NotImplementedError
 
     def draw(self, source: RandomSource) -> int:
-        """The roll or card that comes next."""
+        """Return the roll or card that comes next."""
         raise NotImplementedError
 
     def push(self, code: int) -> None:
@@ -164,7 +164,7 @@ class EngineState:
     # What a game may define.
 
     def owes_event(self) -> bool:
-        """Must some event be played now, so that a stray `pass` is a fault?"""
+        """Say whether some event must be played now, so that a stray `pass` is a fault."""
         return not self.chance and not self.allows(constants.PASS)
 
     def give_way(self, seat: int) -> bool:
@@ -176,7 +176,7 @@ class EngineState:
         return False
 
     def is_held(self) -> bool:
-        """Is the turn waiting only because of `holds_turn`?"""
+        """Say whether the turn is waiting only because of `holds_turn`."""
         return False
 
     def hide(self) -> None:
@@ -191,7 +191,7 @@ class EngineState:
         return seat + 1 if seat + 1 < self.players else 0
 
     def miss_turn(self, owing: int, seat: int) -> int:
-        """A seat misses a turn that it owes. Given the set of seats that owe any, return that set afterwards."""
+        """Make a seat miss a turn that it owes. Given the set of seats that owe any, return that set afterwards."""
         if self.more_turns_owed >> 8 * seat & 255:
             self.more_turns_owed -= native.bit(8 * seat)
             return owing
@@ -277,7 +277,7 @@ class EngineState:
                 events = native.check_signals()
 
     def masked(self) -> Self:
-        """A copy that holds only what `seat` may know."""
+        """Return a copy that holds only what `seat` may know."""
         twin = self.clone()
         twin.source = None
         twin.settles_on_demand = False
@@ -292,7 +292,7 @@ class EngineState:
         self.hide()
 
     def dump(self) -> bytes:
-        """The state without its game and names."""
+        """Return the state without its game and names."""
         codec = StateCodec()
         self.transfer_all(codec)
         return codec.written()
@@ -324,7 +324,7 @@ class EngineState:
 
 
 def weighted_outcomes(state: EngineState) -> list[tuple[int, int]]:
-    """Each roll or card that can come next, in order of code, with a whole number in proportion to its chance.
+    """Return each roll or card that can come next, in order of code, with a whole number in proportion to its chance.
 
     They are found by running the game's own `draw` on every sequence of random numbers.
     """
@@ -333,14 +333,12 @@ def weighted_outcomes(state: EngineState) -> list[tuple[int, int]]:
     odometer = _Odometer()
     scratch = state.clone()
     ways: list[tuple[int, int]] = []  # a code, and n if it comes this way one time in n
-    while True:
-        code = scratch.draw(odometer)
-        ways.append((code, math.prod(odometer.bounds)))
-        if not odometer.advance():
-            break
+    ways.append((scratch.draw(odometer), math.prod(odometer.bounds)))
+    while odometer.advance():
         if len(ways) == _MAX_WAYS:
             raise _too_many()
         scratch.copy_from(state)  # a plugin's `draw` may have changed it
+        ways.append((scratch.draw(odometer), math.prod(odometer.bounds)))
     total = math.lcm(*{one_in for _, one_in in ways})
     weights: dict[int, int] = {}
     for code, one_in in ways:

@@ -76,14 +76,6 @@ class Card(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     town: str | None = None
     text: Annotated[str, msgspec.Meta(max_length=500)] = ""  # what is printed on it
 
-    def as_dict(self) -> dict[str, object]:
-        """An empty text is left out, since a bot's choices may depend on all that it is shown."""
-        return {key: value for key, value in msgspec.structs.asdict(self).items() if value != ""}
-
-    def __repr__(self) -> str:
-        fields = [f"{key}={value!r}" for key, value in self.as_dict().items()]
-        return f"Card({', '.join(fields)})"
-
     @property
     def words(self) -> str:
         """Its id and what it says, on one line."""
@@ -142,7 +134,7 @@ class Board(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True):
         return tuple(Node(*square, tuple(neighbours[at])) for at, square in enumerate(squares))
 
     def spellings(self) -> Iterator[tuple[str, str, int]]:
-        """Each way to name a town or fork: its key in the file, the folded text, and the square."""
+        """Return each way to name a town or fork: its key in the file, the folded text, and the square."""
         for index, town in enumerate(self.towns):
             for key, text in (("id", town.id), ("name", town.name), ("number", town.number)):
                 if text:
@@ -223,7 +215,10 @@ class Board(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True):
                 raise BoardError("roads", cause)
 
     def _check_routes(self) -> None:
-        """The engine lists every route, so a dense tangle of roads would stall it."""
+        """Refuse a board with too many routes.
+
+        The engine lists every route, so a dense tangle of roads would stall it.
+        """
         squares = self.squares
         neighbours = [square.neighbours for square in squares]
         # Count the routes as one step followed by a route from there, less those that step straight back.

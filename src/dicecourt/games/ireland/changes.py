@@ -33,13 +33,15 @@ class IrelandChanges(Changes):
             return self.notation.read_card(text)
         if verb in ("give", "take") and text == "?":
             return UNSEEN
-        filler = r"^(?:(?:a |the )?block )?" * (verb in ("add", "remove")) + r"(?:(?:to|at|on|in|from) (?![-:]))?"
+        block = r"(?:(?:a |the )?block )?" if verb in ("add", "remove") else ""
+        filler = rf"^{block}(?:(?:to|at|on|in|from) (?![-:]))?"
         return self.notation.read_square(re.sub(filler, "", text, count=1) if " " in text else text)
 
     def spell_argument(self, verb: str, argument: int) -> str:
         if verb == "use":
             return self.notation.board.chance[argument].id
-        return "block " * (verb in ("add", "remove")) + self.notation.square_names[argument]
+        square = self.notation.square_names[argument]
+        return f"block {square}" if verb in ("add", "remove") else square
 
     def is_delicate(self, state: IrelandState) -> bool:
         return state.turn_step() == codes.LIFTING or state.step == codes.PUTTING_BLOCK
@@ -58,7 +60,7 @@ class IrelandChanges(Changes):
             state.put_card_aside(seat)
         else:
             card = self.spell_argument(verb, argument)
-            hint = "; that card is played with 'clear'" * (argument in state.kept_by(seat))
+            hint = "; that card is played with 'clear'" if argument in state.kept_by(seat) else ""
             require_possible(argument in state.aside_of(seat), f"{state.names[seat]} keeps no card {card} to use{hint}")
             state.use_card(seat, argument)
 
@@ -78,7 +80,7 @@ class IrelandChanges(Changes):
             is_held = bitsets.has(state.hand[seat], town)
             require_possible(not is_held, f"{state.names[seat]} holds the card for {name}; take it first")
         for seat in range(state.players):
-            hand = state.hand[seat] ^ bitsets.only(town) * (seat == player)
+            hand = state.hand[seat] ^ bitsets.only(town) if seat == player else state.hand[seat]
             visited = bitsets.minus(state.visited[seat], town) if seat == player else state.visited[seat]
             state.set_towns(seat, hand, bitsets.size(hand), bitsets.minus(state.returned[seat], town), visited)
 

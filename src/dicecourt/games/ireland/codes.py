@@ -101,22 +101,22 @@ def is_move(step: int) -> bool:
 
 
 def may_stop_for_block(step: int) -> bool:
-    """Could a block be moved at this step, if the table allowed it?"""
+    """Say whether a block could be moved at this step, if the table allowed it."""
     return step in (BEFORE_THROW, MOVING, LIFTING, DRAWING, TURN_END)
 
 
 def is_in(towns: Bits, square: int) -> bool:
-    """Is this square one of these towns? Any square may be asked about, and the C code has no branch."""
+    """Say whether this square is one of these towns. Any square may be asked about, and the C code has no branch."""
     return (square < MAX_TOWNS) & (towns >> (square & 63) & 1 == 1)
 
 
 def word_of(row: int, which: int, word: int, words: int) -> int:
-    """Where one word of one of a row's two sets lies in `Ways.sets`."""
+    """Return where one word of one of a row's two sets lies in `Ways.sets`."""
     return (row * words + word) * 2 + which
 
 
 def place_of_row(square: int, origin: int) -> int:
-    """Where `Atlas.way_rows` has a square's row in the ways from an origin.
+    """Return where `Atlas.way_rows` has a square's row in the ways from an origin.
 
     It is ordered by square, so that the few squares with a block or a stop stay in the processor's cache.
     """

@@ -24,7 +24,7 @@ def _towns(board: Board, towns: int) -> list[str]:
 
 
 def _holdings(board: Board, state: IrelandState, seat: int) -> list[tuple[str, str]]:
-    """The labels for a seat's cards and notes, each with the class that styles it."""
+    """Return the labels for a seat's cards and notes, each with the class that styles it."""
     token = state.token[seat]
     ports = [board.towns[port].id if port != codes.NOWHERE else "?" for port in (state.entry[seat], state.exit[seat])]
     ports = [port for port in ports if port != "?"] if state.is_dealing() else ports
@@ -109,7 +109,10 @@ _TOKEN = 11.5  # the radius of a ring around a token
 
 
 def marks_of(chart: Map, notation: Notation, before: IrelandState, seat: int, event: str, previous: str) -> Marks:
-    """Marks that show what an event did. It is spelt as `notation` spells it, or has a gap and then gets no mark."""
+    """Return marks that show what an event did.
+
+    It is spelt as `notation` spells it, or has a gap and then gets no mark.
+    """
     verb, _, rest = event.partition(" ")
     if verb == "draw" and rest in before.atlas.card_names:
         kind = before.atlas.card_names.index(rest)
@@ -144,7 +147,7 @@ def marks_of(chart: Map, notation: Notation, before: IrelandState, seat: int, ev
 
 
 def _routes(before: IrelandState, seat: int, end: int) -> list[tuple[int, ...]]:
-    """The squares of each route that a legal move may have taken, the shortest first."""
+    """Return the squares of each route that a legal move may have taken, the shortest first."""
     if not codes.is_move(before.step) or seat != before.seat:
         return []
     found = before.routes_to(end, *before.move_terms())

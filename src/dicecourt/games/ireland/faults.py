@@ -90,7 +90,7 @@ class Refusal:
         return RuleError(rule, f"'{self.name} {WORDS[self.verb]}' is out of turn; first {pending}{legal}")
 
     def _skips_owed_step(self) -> bool:
-        """Does the event belong to a later step, so that its real fault is that it skips the pending one?"""
+        """Say whether the event belongs to a later step, so that its real fault is that it skips the pending one."""
         state = self.state
         if state.setting_up:
             return self.verb not in (codes.TOWNS, codes.PORTS) or _ALLOWED[self.verb][1] >= state.step

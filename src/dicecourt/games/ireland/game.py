@@ -1,22 +1,23 @@
-"""Discovering Ireland's parts put together: its built-in bots, its engine and the `Game` itself."""
+"""Discovering Ireland's parts put together: its built-in bots and the `Game` itself."""
 
 import math
 import random
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Protocol, cast
+from typing import cast
 
-from dicecourt.core.action import Spelling
+import msgspec
+
+from dicecourt.core.action import Lexicon
 from dicecourt.core.bot import CompiledBot
 from dicecourt.core.drawing import Marks, PrintedBoard, Scene
 from dicecourt.core.engine import constants, dice
-from dicecourt.core.engine.game_engine import GameEngine, engine_of
 from dicecourt.core.engine.hidden_cards import Deals, HiddenCards, UnseenPieces
 from dicecourt.core.engine.player import Player
 from dicecourt.core.engine.positions import Fields
 from dicecourt.core.game import Game, Option
-from dicecourt.core.state import BuiltInState, State, checked_refusal, unwrapped
+from dicecourt.core.state import State, checked_refusal, unwrapped
 from dicecourt.games.ireland import codes, drawing, faults, positions, printing
 from dicecourt.games.ireland.board import EFFECTS, Board
 from dicecourt.games.ireland.changes import IrelandChanges
@@ -70,40 +71,81 @@ class Champion(CompiledBot):
         return ChampionPlayer(guesses=1500, deals=128, blocks=24)
 
 
-class _Game(Spelling, Protocol):
+class Ireland(Game):
+    name = "ireland"
+    title = "Discovering Ireland"
+    seats = range(2, codes.MAX_PLAYERS + 1)
+    state_class = State
+    verb_aliases = {"town": "towns", "port": "ports"}
+    view_class = IrelandView
+    action_class = IrelandAction
+    dice_in_roll = 2
+    rules = faults.RULES
+    known_options = {
+        "town-cards": Option(5, range(codes.MIN_TOWN_CARDS, codes.MAX_TOWNS // 2 + 1)),
+        "moved-blocks": Option("red", ("red", "anywhere")),
+        "waits": Option(2, (1, 2)),
+        "setup": Option("strict", ("strict", "free")),
+        "six": Option("total", ("total", "either-die")),
+    }
+    boards = {"ireland-2018": Path(__file__).with_name("ireland-2018.toml")}
+    board_class = Board
     board: Board
-    stated_options: dict[str, int | str]
 
-
-class IrelandEngine(GameEngine):
-    """The tables that all the states and views of one game share."""
-
-    policies = {bot.name: bot().player for bot in (Greedy, Expert, Master, Champion)}
+    has_c_tables = True
     dealing_verbs = ("towns", "ports")
-    changes: IrelandChanges
+    _policies = {bot.name: bot().player for bot in (Greedy, Expert, Master, Champion)}
+    _changes: IrelandChanges
 
-    def __init__(self, game: _Game) -> None:
-        super().__init__(game)
-        self.board = game.board
-        self.atlas = Atlas(game.board, game.options, "town-cards" in game.stated_options)
-        self.notation = Notation(game.board)
-        self.changes = IrelandChanges(self.notation)
-        self.total_is_a_gap = self.atlas.either_six
+    def __init__(self, board: Board | None = None, options: Mapping[str, int | str] | None = None) -> None:
+        super().__init__(board, options)
+        # The tables are built at once, so that nothing assigned to the game later can reach them.
+        self._board = self.board
+        self._lexicon = Lexicon(self)
+        self._atlas = Atlas(self.board, self.options, "town-cards" in self.stated_options)
+        self._notation = Notation(self.board)
+        self._changes = IrelandChanges(self._notation)
+        self._open_distances: dict[int, dict[str, int]] = {}  # the answers that `view.distances` gave without blocks
+        self.total_is_a_gap = self._atlas.either_six
         self.gap_codes = {
-            constants.UNKNOWN_MOVE: range(codes.MOVE, codes.MOVE + self.atlas.squares),
-            constants.UNKNOWN_DRAW: range(codes.DRAW, codes.DRAW + self.atlas.kinds),
-            constants.UNKNOWN_BLOCK: range(codes.BLOCK, codes.BLOCK + self.atlas.squares),
+            constants.UNKNOWN_MOVE: range(codes.MOVE, codes.MOVE + self._atlas.squares),
+            constants.UNKNOWN_DRAW: range(codes.DRAW, codes.DRAW + self._atlas.kinds),
+            constants.UNKNOWN_BLOCK: range(codes.BLOCK, codes.BLOCK + self._atlas.squares),
         }
-        self.open_distances: dict[int, dict[str, int]] = {}  # the answers that `view.distances` gave without blocks
 
-    def new_state(self, names: Sequence[str], max_turns: int) -> IrelandState:
-        return IrelandState(self.lexicon, self.atlas, names, max_turns)
+    def check_players(self, players: int) -> None:
+        super().check_players(players)
+        self._atlas.check_players(players)
 
-    def new_encoder(self, players: int) -> IrelandEncoder:
-        return IrelandEncoder(self.atlas, players)
+    def code_count(self) -> int:
+        return codes.CODE_COUNT
 
-    def judge(self) -> IrelandJudge:
-        return IrelandJudge(self.atlas)
+    def verbs(self) -> Sequence[str]:
+        return list(VERBS)
+
+    def spell(self, code: int, names: Sequence[str]) -> str:
+        return self._notation.spell(code, names)
+
+    def parse(self, verb: str, rest: str, names: Sequence[str]) -> Sequence[int]:
+        return self._notation.parse(verb, rest, names)
+
+    def names_player(self, code: int) -> bool:
+        return codes.verb_of(code) == codes.SEND
+
+    def is_card(self, code: int) -> bool:
+        return codes.verb_of(code) == codes.CARD
+
+    def agrees(self, written: int, drawn: int) -> bool:
+        if codes.verb_of(written) == codes.ROLL and dice.is_total_only(written - codes.ROLL):
+            return dice.total_of(written - codes.ROLL) == dice.total_of(drawn - codes.ROLL)
+        return written == drawn or codes.verb_of(written) == codes.TOWNS  # the seed does not decide a hand's size
+
+    def explain(self, state: State, seat: int, code: int) -> RuleError:
+        refused = checked_refusal(state, seat, code)
+        return faults.Refusal(unwrapped(state, IrelandState), _game_of(state)._notation, *refused).fault()
+
+    def estimate(self, state: State) -> tuple[float, ...]:
+        return self._estimator.estimate(state)
 
     def plain_costs(self, view: IrelandView) -> list[float]:
         if view.decision not in ("enter", "move", "forward"):
@@ -116,42 +158,8 @@ class IrelandEngine(GameEngine):
             costs.append(tour.steps if tour else math.inf)
         return costs
 
-    def position_fields(self, state: IrelandState) -> dict[str, object]:
-        return positions.fields_of(state)
-
-    def arrange(self, state: IrelandState, fields: Fields) -> None:
-        positions.PositionReader(state, self.notation, fields).arrange()
-
     def deal_of(self, deal: int, cards: int) -> int:
         return codes.verb_of(deal) + min(cards, codes.ARGUMENT)
-
-    def free_set_up(self, opening: IrelandState, events: Sequence[tuple[int, int]]) -> list[int]:
-        """The deals may come in any order. Where nobody throws for the start, whoever has the first turn starts."""
-        verbs = [codes.BLOCK if code == constants.UNKNOWN_BLOCK else codes.verb_of(code) for _, code in events]
-        deals = next((at for at, verb in enumerate(verbs) if verb not in (codes.TOWNS, codes.PORTS)), len(verbs))
-        if verbs[deals : deals + 1] == [codes.BLOCK]:
-            turns = (at for at in range(deals, len(verbs)) if verbs[at] not in (codes.BLOCK, codes.ENTER))
-            opening.skip_start_throws(events[next(turns, deals)][0])
-        return [*sorted(range(deals), key=lambda at: (verbs[at], events[at][0])), *range(deals, len(events))]
-
-    def missing_deal(self, opening: IrelandState, first_event: int) -> list[tuple[int, tuple[int, ...]]]:
-        is_roll = self.is_roll_or_its_gap(first_event)
-        is_unwritten = is_roll or (not opening.throwing and codes.verb_of(first_event) != codes.TOWNS)
-        if opening.step != codes.DEAL_TOWNS or opening.seat or not is_unwritten:
-            return []
-        deals = (codes.TOWNS, self.atlas.hand_size), (codes.PORTS, 2)
-        seats = range(opening.players)
-        return [(seat, (verb + n, *[constants.UNKNOWN_CARD] * n)) for verb, n in deals for seat in seats]
-
-    def hidden_cards(
-        self, opening: IrelandState, deals: Deals, sizes_are_known: bool, rng: random.Random | None
-    ) -> HiddenCards:
-        if not deals:
-            return SeenCards(self.changes)
-        return IrelandHiddenCards(self.changes, opening, deals, sizes_are_known, rng)
-
-    def unseen_pieces(self, events: Sequence[int]) -> UnseenPieces:
-        return UnseenBlocks(events)
 
     def check_playable(self) -> None:
         if cards := [card.id for card in self.board.chance if card.count and EFFECTS[card.effect].calls_for_changes]:
@@ -172,106 +180,34 @@ class IrelandEngine(GameEngine):
         throws = [dice.throw_of(first, second) for first in range(1, 7) for second in range(1, 7)]
         throws += [dice.TOTAL_ONLY + total for total in range(2, 13)]
         leaders: dict[tuple[int, bool], int] = {}
-        kinds = {each: (dice.total_of(each), self.atlas.either_six and dice.shows_six(each)) for each in throws}
+        kinds = {each: (dice.total_of(each), self._atlas.either_six and dice.shows_six(each)) for each in throws}
         return {codes.ROLL + each: codes.ROLL + leaders.setdefault(kind, each) for each, kind in kinds.items()}
 
-    def rolls(self, total: int | None) -> list[int]:
-        if not self.atlas.either_six:
+    def rolls_to_try(self, total: int | None) -> list[int]:
+        if not self._atlas.either_six:
             return [codes.ROLL + dice.TOTAL_ONLY + each for each in range(2, 13)]
         leaders = dict.fromkeys(self.roll_groups().values())
         throws = [code for code in leaders if dice.is_two_dice(code - codes.ROLL)]
         return [code for code in throws if total in (None, dice.total_of(code - codes.ROLL))]
 
     def cards_read_singly(self) -> bool:
-        return self.notation.towns_read_singly()
-
-    @cached_property
-    def estimator(self) -> Estimator:
-        return Estimator()
-
-    @cached_property
-    def map(self) -> Map:
-        return Map(self.board)
-
-    @cached_property
-    def squares(self) -> Mapping[str, Square]:
-        return squares_by_name(self.atlas)
-
-
-class Ireland(Game, engine=IrelandEngine):
-    name = "ireland"
-    title = "Discovering Ireland"
-    seats = range(2, codes.MAX_PLAYERS + 1)
-    state_class = BuiltInState
-    verb_aliases = {"town": "towns", "port": "ports"}
-    view_class = IrelandView
-    action_class = IrelandAction
-    dice_in_roll = 2
-    rules = faults.RULES
-    known_options = {
-        "town-cards": Option(5, range(codes.MIN_TOWN_CARDS, codes.MAX_TOWNS // 2 + 1)),
-        "moved-blocks": Option("red", ("red", "anywhere")),
-        "waits": Option(2, (1, 2)),
-        "setup": Option("strict", ("strict", "free")),
-        "six": Option("total", ("total", "either-die"), is_added=True),
-    }
-    boards = {"ireland-2018": Path(__file__).with_name("ireland-2018.toml")}
-    board_class = Board
-    board: Board
-
-    @cached_property
-    def _engine(self) -> IrelandEngine:
-        return cast(IrelandEngine, engine_of(self))
-
-    def check_players(self, players: int) -> None:
-        super().check_players(players)
-        self._engine.atlas.check_players(players)
-
-    def code_count(self) -> int:
-        return codes.CODE_COUNT
-
-    def verbs(self) -> Sequence[str]:
-        return list(VERBS)
-
-    def spell(self, code: int, names: Sequence[str]) -> str:
-        return self._engine.notation.spell(code, names)
-
-    def parse(self, verb: str, rest: str, names: Sequence[str]) -> Sequence[int]:
-        return self._engine.notation.parse(verb, rest, names)
-
-    def names_player(self, code: int) -> bool:
-        return codes.verb_of(code) == codes.SEND
-
-    def is_card(self, code: int) -> bool:
-        return codes.verb_of(code) == codes.CARD
-
-    def agrees(self, written: int, drawn: int) -> bool:
-        if codes.verb_of(written) == codes.ROLL and dice.is_total_only(written - codes.ROLL):
-            return dice.total_of(written - codes.ROLL) == dice.total_of(drawn - codes.ROLL)
-        return written == drawn or codes.verb_of(written) == codes.TOWNS  # the seed does not decide a hand's size
-
-    def explain(self, state: State, seat: int, code: int) -> RuleError:
-        refused = checked_refusal(state, seat, code)
-        return faults.Refusal(unwrapped(state, IrelandState), _engine_behind(state).notation, *refused).fault()
-
-    def estimate(self, state: State) -> tuple[float, ...]:
-        return self._engine.estimator.estimate(state)
+        return self._notation.towns_read_singly()
 
     def draw_text(self, state: State) -> str:
         position = unwrapped(state, IrelandState)
-        return drawing.as_text(_engine_behind(state).map, position)
+        return drawing.as_text(_game_of(state)._map, position)
 
     def draw_board(self, state: State) -> PrintedBoard:
-        return printing.printed_board(_engine_behind(state).map)
+        return printing.printed_board(_game_of(state)._map)
 
     def draw_scene(self, state: State) -> Scene:
         position = unwrapped(state, IrelandState)
-        return drawing.as_scene(_engine_behind(state).map, position)
+        return drawing.as_scene(_game_of(state)._map, position)
 
     def draw_event(self, before: State, seat: int, event: str, previous: str) -> Marks:
         position = unwrapped(before, IrelandState)
-        engine = _engine_behind(before)
-        return drawing.marks_of(engine.map, engine.notation, position, seat, event, previous)
+        game = _game_of(before)
+        return drawing.marks_of(game._map, game._notation, position, seat, event, previous)
 
     def board_essentials(self) -> object:
         squares = [[name, colour, sorted(neighbours)] for name, colour, neighbours in self.board.squares]
@@ -279,11 +215,68 @@ class Ireland(Game, engine=IrelandEngine):
         return [squares, [town.port for town in self.board.towns], cards]
 
     def describe_board(self) -> object:
-        squares = {name: square._asdict() for name, square in self._engine.squares.items()}
-        deck = [card.as_dict() for card in self.board.chance]
+        squares = {name: square._asdict() for name, square in self._squares.items()}
+        deck = [msgspec.structs.asdict(card) for card in self.board.chance]
         return {"name": self.board.name, "squares": squares, "deck": deck}
 
+    # The engine's side.
 
-def _engine_behind(state: State) -> IrelandEngine:
-    """The engine of the state's own game, which may be on another board than the game that was asked."""
-    return cast(IrelandEngine, engine_of(state.game))
+    def _new_state(self, names: Sequence[str], max_turns: int) -> IrelandState:
+        return IrelandState(self._lexicon, self._atlas, names, max_turns)
+
+    def _new_encoder(self, players: int) -> IrelandEncoder:
+        return IrelandEncoder(self._atlas, players)
+
+    def _new_judge(self) -> IrelandJudge:
+        return IrelandJudge(self._atlas)
+
+    def _position_fields(self, state: IrelandState) -> dict[str, object]:
+        return positions.fields_of(state)
+
+    def _arrange(self, state: IrelandState, fields: Fields) -> None:
+        positions.PositionReader(state, self._notation, fields).arrange()
+
+    def _free_set_up(self, opening: IrelandState, events: Sequence[tuple[int, int]]) -> list[int]:
+        """The deals may come in any order. Where nobody throws for the start, whoever has the first turn starts."""
+        verbs = [codes.BLOCK if code == constants.UNKNOWN_BLOCK else codes.verb_of(code) for _, code in events]
+        deals = next((at for at, verb in enumerate(verbs) if verb not in (codes.TOWNS, codes.PORTS)), len(verbs))
+        if verbs[deals : deals + 1] == [codes.BLOCK]:
+            turns = (at for at in range(deals, len(verbs)) if verbs[at] not in (codes.BLOCK, codes.ENTER))
+            opening.skip_start_throws(events[next(turns, deals)][0])
+        return [*sorted(range(deals), key=lambda at: (verbs[at], events[at][0])), *range(deals, len(events))]
+
+    def _missing_deal(self, opening: IrelandState, first_event: int) -> list[tuple[int, tuple[int, ...]]]:
+        is_roll = self.is_roll_or_its_gap(first_event)
+        is_unwritten = is_roll or (not opening.throwing and codes.verb_of(first_event) != codes.TOWNS)
+        if opening.step != codes.DEAL_TOWNS or opening.seat or not is_unwritten:
+            return []
+        deals = (codes.TOWNS, self._atlas.hand_size), (codes.PORTS, 2)
+        seats = range(opening.players)
+        return [(seat, (verb + n, *[constants.UNKNOWN_CARD] * n)) for verb, n in deals for seat in seats]
+
+    def _hidden_cards(
+        self, opening: IrelandState, deals: Deals, sizes_are_known: bool, rng: random.Random | None
+    ) -> HiddenCards:
+        if not deals:
+            return SeenCards(self._changes)
+        return IrelandHiddenCards(self._changes, opening, deals, sizes_are_known, rng)
+
+    def _unseen_pieces(self, events: Sequence[int]) -> UnseenPieces:
+        return UnseenBlocks(events)
+
+    @cached_property
+    def _estimator(self) -> Estimator:
+        return Estimator()
+
+    @cached_property
+    def _map(self) -> Map:
+        return Map(self._board)
+
+    @cached_property
+    def _squares(self) -> Mapping[str, Square]:
+        return squares_by_name(self._atlas)
+
+
+def _game_of(state: State) -> Ireland:
+    """Return the state's own game, which may be on another board than the game that was asked."""
+    return cast(Ireland, state.game)

@@ -69,7 +69,10 @@ class Facts(NamedTuple):
         return Facts(self.entries, self.exits & demand.exits, holds, lacks, passed)
 
     def too_few(self, exit: int) -> int:
-        """The towns that the token had been to when it went on from this exit, or 0. The hand has one that is not."""
+        """Return the towns that the token had been to when it went on from this exit, or 0.
+
+        The hand has one that is not.
+        """
         return max([arrived for ports, arrived in self.passed if bitsets.has(ports, exit)], default=0)
 
 
@@ -112,7 +115,7 @@ class Dealer:
         return next(filter(None, (self._search(more, clauses) for more in fewest)), None)
 
     def _is_possible(self, facts: Sequence[Facts]) -> bool:
-        """A quick test, which lets some impossible facts through."""
+        """Say whether the facts pass a quick test, which lets some impossible ones through."""
         taken = ~self.atlas.town_cards
         for seat, each in enumerate(facts):
             if each.holds & (each.lacks | taken) or not each.exits & self.atlas.ports:
@@ -137,7 +140,10 @@ class Dealer:
         return None
 
     def _ports(self, facts: Sequence[Facts]) -> Iterator[tuple[list[int], list[int]]]:
-        """Each way to deal the ports, at most two of each (I2). The exits that ask least of the hands come first."""
+        """Return each way to deal the ports, at most two of each (I2).
+
+        The exits that ask least of the hands come first.
+        """
         choices = [self._in_any_order(each.entries) for each in facts]
         exits = [self._in_any_order(each.exits & self.atlas.ports) for each in facts]
         choices += (
@@ -171,7 +177,8 @@ class Dealer:
         for seat, each in enumerate(facts):
             if least[seat] > sizes[seat]:
                 return None
-            wanted += [(seat, free & ~each.lacks & ~too_few[seat])] * needs_another[seat]
+            if needs_another[seat]:
+                wanted.append((seat, free & ~each.lacks & ~too_few[seat]))
             wanted += [(seat, free & ~each.lacks)] * (sizes[seat] - least[seat])
         holders = _matching([self._in_any_order(towns) for _, towns in wanted])
         if holders is None:
@@ -188,7 +195,7 @@ class Dealer:
         return found
 
     def _smallest_sizes(self, least: list[int]) -> list[int]:  # I1
-        """The smallest hands that the rules allow. A larger hand is never easier to deal."""
+        """Return the smallest hands that the rules allow. A larger hand is never easier to deal."""
         sizes = [max(size, codes.MIN_TOWN_CARDS) for size in least]
         if self.atlas.free_setup:
             return sizes
@@ -233,7 +240,7 @@ class Reasoner:
         return self.dealer.solve([*self.clauses[:count], [(demand,)]]) is None
 
     def _first_to_rule_out(self, demand: Demand) -> list[Demand]:
-        """The demands of the first turn after which this demand cannot be met."""
+        """Return the demands of the first turn after which this demand cannot be met."""
         count = bisect.bisect(range(len(self.clauses) + 1), False, key=lambda count: self._rules_out(demand, count))
         return [each for reading in self.clauses[count - 1] for each in reading] if count else []
 
@@ -253,7 +260,7 @@ class Reasoner:
         return "must hold that card" + (f", since line {turn[-1].line}" if turn else "")
 
     def contradiction(self, readings: Clause, line: int) -> RuleError | None:
-        """The fault, or None to keep the engine's words, as when the game is over or a lift was off the route."""
+        """Return the fault, or None to keep the engine's words, as for a game that is over or a lift off the route."""
         new = [[each for each in reading if each.line == line and each.rule] for reading in readings]
         culprits = [next((each for each in reading if self._rules_out(each)), None) for reading in new]
         culprit = min(filter(None, culprits), key=lambda each: not each.holds and each.exits < 0, default=None)
@@ -561,8 +568,10 @@ class IrelandHiddenCards(SeenCards):
             return RuleError("I5", f"{error.word} is not a port", error.word) if is_due else None
         if not codes.is_move(state.step) or self._is_seen(state.seat):
             return None
-        sooner = f", or sooner at a town whose card {self.names[state.seat]} holds" * (" ends on " in error.message)
-        return RuleError(error.rule, error.message + sooner, error.word)
+        message = error.message
+        if " ends on " in message:
+            message += f", or sooner at a town whose card {self.names[state.seat]} holds"
+        return RuleError(error.rule, message, error.word)
 
     def contradiction(self, before: Sequence[Clause], readings: Clause, line: int) -> RuleError | None:
         return Reasoner(self._dealer, before, self.names).contradiction(readings, line)
@@ -580,7 +589,9 @@ class IrelandHiddenCards(SeenCards):
                 ports = ports if exit is None else [reasoner.deal[seat].entry, exit]
                 unseen = size - bitsets.size(towns)
                 least = "" if self._dealer.sizes else "at least "
-                cards = [*reasoner.towns_in(towns), *[f"{least}{unseen} unknown"] * bool(unseen)]
+                cards = list(reasoner.towns_in(towns))
+                if unseen:
+                    cards.append(f"{least}{unseen} unknown")
                 leaving = "is unknown" if exit is None else f"is {self.atlas.square_names[exit]}"
                 lines.append(f"{name} was dealt {listing(cards, 'and', 40)}; the exit {leaving}")
             self._certain.append((towns, ports))

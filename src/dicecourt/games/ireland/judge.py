@@ -45,7 +45,7 @@ class IrelandJudge(NetworkJudge):
         return True
 
     def weigh(self, state: IrelandState) -> None:
-        """This tries every move, and every card that may be drawn."""
+        """Try every move, and every card that may be drawn."""
         self.is_careful = True
         self._search(state, 0)
 
@@ -154,7 +154,10 @@ class IrelandJudge(NetworkJudge):
 
 
 def clears_for_throw(state: IrelandState) -> list[int]:
-    """The ways to play a kept card on a block that may bar the pending throw. Any other can wait for the turn's end."""
+    """Return the ways to play a kept card on a block that may bar the pending throw.
+
+    Any other can wait for the turn's end.
+    """
     if state.step != codes.MOVING or not state.keeping[state.seat] or state.passes_blocks():
         return []
     here = state.token[state.seat]
@@ -232,7 +235,7 @@ class ChampionPlayer(Strategy):
         return [codes.BLOCK + square for square in self._by_worth(state, free)[:count]]
 
     def _by_worth(self, state: IrelandState, squares: list[int]) -> list[int]:
-        """These squares, with the one where a block would help most first."""
+        """Return these squares, with the one where a block would help most first."""
         if self.surveyed_in != _moment(state):
             self.surveyed_in = _moment(state)
             self.survey.update(state)
@@ -240,7 +243,7 @@ class ChampionPlayer(Strategy):
         return [pair[1] for pair in ranked]
 
     def _chances_after(self, state: IrelandState, plan: tuple[int, ...], first: int, last: int) -> float:
-        """The sum of this player's chances after a plan, over the deals from `first` up to `last`."""
+        """Return the sum of this player's chances after a plan, over the deals from `first` up to `last`."""
         trial = self.trial
         total = 0.0
         for index in range(first, last):
@@ -258,7 +261,7 @@ class ChampionPlayer(Strategy):
 
 
 def _moment(state: IrelandState) -> int:
-    """A number that changes whenever there may be something new to guess from."""
+    """Return a number that changes whenever there may be something new to guess from."""
     moment = state.turns
     for seat in range(state.players):
         moment += (state.token[seat] != codes.NOWHERE) - (0 if seat == state.seat else state.hand_size[seat])

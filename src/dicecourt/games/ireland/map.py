@@ -78,7 +78,7 @@ def _along(line: list[Point], share: float) -> Point:
 
 
 def _junction_places(board: Board) -> list[Point]:
-    """Those that the file gives. The rest go where distances on the page best match distances by road."""
+    """Return those that the file gives. The rest go where distances on the page best match distances by road."""
     given = [town.at for town in board.towns] + [fork.at for fork in board.forks]
     if all(given):
         return [at for at in given if at]
@@ -127,7 +127,7 @@ class Labeller:
             self._taken += [(_along(line, step / count), 1.0, cost) for step in range(1, count)]
 
     def place(self, square: int, half_width: float) -> Point:
-        """The middle of this square's name."""
+        """Return the middle of this square's name."""
         at = self._at[square]
         near = [each for each in self._taken if math.dist(each[0], at) < 2 * half_width + 35]
         rivals = [town for town in self._towns if town != at and math.dist(town, at) < 2 * half_width + 35]
@@ -143,7 +143,8 @@ class Labeller:
                 return math.hypot(max(across, 0), max(down, 0))
 
             covered = sum(cost * max(0, 1 - gap(point) / reach) for point, reach, cost in near)
-            covered += 100 * (abs(label[0] - self._width / 2) + half_width > self._width / 2 + MARGIN)
+            if abs(label[0] - self._width / 2) + half_width > self._width / 2 + MARGIN:
+                covered += 100
             # A name that stood nearer to another town would seem to belong to that one.
             return float(covered + gap(at) / 4 + sum(gap(town) < gap(at) for town in rivals))
 

@@ -61,7 +61,7 @@ class RaceJudge(EngineJudge):
             self.chance[seat] /= total
 
     def _after_moving(self, state: IrelandState) -> IrelandState:
-        """The position after `reply` has made any move that a throw or a card has left pending."""
+        """Return the position after `reply` has made any move that a throw or a card has left pending."""
         if not self._owes_move(state):
             return state
         if self.scratch is None:
@@ -127,7 +127,7 @@ class RaceJudge(EngineJudge):
         return exit
 
     def _setback(self, state: IrelandState, square: int) -> int:
-        """The mean cost, to the planned tour, of being carried off by the next Chance card."""
+        """Return the mean cost, to the planned tour, of being carried off by the next Chance card."""
         here = self.forecast.cost_from(square)
         total = 0
         count = 0
@@ -140,7 +140,7 @@ class RaceJudge(EngineJudge):
         return int(total / float(max(count, 1)))
 
     def reply(self, state: IrelandState) -> int:
-        """The move that leaves the fewest turns. All other decisions are `greedy`'s."""
+        """Return the move that leaves the fewest turns. All other decisions are `greedy`'s."""
         position = state
         if position.count_legal() == 1:
             return position.choices[0]
@@ -244,7 +244,7 @@ class MasterPlayer(ExpertPlayer):
         return [pair[1] for pair in ranked[:_MAX_CANDIDATES]]
 
     def _chances_after(self, state: IrelandState, code: int, first: int, last: int) -> float:
-        """The sum of this player's chances after an action, over the deals from `first` up to `last`."""
+        """Return the sum of this player's chances after an action, over the deals from `first` up to `last`."""
         trial = self.trial
         total = 0.0
         for index in range(first, last):

@@ -172,7 +172,7 @@ class Measures:
             self.odds[2 * kind + (draw > 0)] += 78 - 10 * draw if draw else 256
 
     def _mean(self, times: list[int], towns: list[int], later: int) -> int:
-        """The mean of these times over the next card or the later ones, where a card without a town counts as 0."""
+        """Return the mean of these times over the next card or the later ones. A card without a town counts as 0."""
         total = 0
         for kind in range(self.atlas.kinds):
             total += self.odds[2 * kind + later] * times[kind] * (towns[kind] != codes.NOWHERE)

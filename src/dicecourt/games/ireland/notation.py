@@ -140,7 +140,10 @@ class Notation:
         return ways if start != end else []
 
     def towns_read_singly(self) -> bool:
-        """Is each word of a deal one town? It is not where two towns' names, side by side, spell another place."""
+        """Say whether each word of a deal is one town.
+
+        It is not where two towns' names, side by side, spell another place.
+        """
         towns = {fold(name) for name in self.square_names[: len(self.board.towns)]}
         return not any(" " in text and towns.issuperset(text.split()) for text in self.places)
 

@@ -65,7 +65,7 @@ class GreedyPlayer(Strategy):
         return self.atlas.distances[start * codes.MAX_SQUARES + end]  # a call into `rules` would not be inlined
 
     def _blocks_on_way(self, start: int, end: int) -> int:
-        """The set of the blocks that lie on a shortest way."""
+        """Return the set of the blocks that lie on a shortest way."""
         length = self._distance(end, start)
         blocks = 0
         for block in range(self.state.block_count):
@@ -75,7 +75,7 @@ class GreedyPlayer(Strategy):
         return blocks
 
     def _cost_from(self, square: int, left: int, block_steps: int) -> int:
-        """The cost of finishing from a square. `first` is set to the stop to head for."""
+        """Return the cost of finishing from a square. `first` is set to the stop to head for."""
         if not left:
             self.first = self.tour.count
             blocks = native.count_bits(self._blocks_on_way(square, self.exit))
@@ -263,7 +263,7 @@ class ExpertPlayer(Strategy):
         return self.forecast.turns_from(square, waits) / float(codes.TURN)
 
     def _chance_after(self, state: IrelandState, code: int, cost: float) -> float:
-        """The chance of winning after a move, a wait or a pass, if that also costs `cost` turns."""
+        """Return the chance of winning after a move, a wait or a pass, if that also costs `cost` turns."""
         atlas = state.atlas
         here = state.token[state.seat]
         square = codes.argument_of(code)
@@ -282,7 +282,7 @@ class ExpertPlayer(Strategy):
         return self._chance(state, self._turns_from(square, 0) + cost, codes.NOBODY)
 
     def _chance_on_blue(self, state: IrelandState, turns: float, cost: float) -> float:
-        """The mean chance of winning, over the cards that could be drawn."""
+        """Return the mean chance of winning, over the cards that could be drawn."""
         total, count = 0.0, 0
         for kind in range(state.atlas.kinds):
             if state.could_be_top(kind):
@@ -302,7 +302,10 @@ class ExpertPlayer(Strategy):
         return turns - _KEPT_CARD * atlas.card_is_kept[kind] - _STEP * atlas.card_steps[kind]
 
     def _chance(self, state: IrelandState, turns: float, send_card: int) -> float:
-        """The chance of winning with this many turns to go. The less of the race is left, the surer a lead is."""
+        """Return the chance of winning with this many turns to go.
+
+        The less of the race is left, the surer a lead is.
+        """
         sent = codes.NOBODY if send_card == codes.NOBODY else self._best_to_send(state, send_card)
         odds_against = 0.0
         for seat in range(state.players):
@@ -461,7 +464,7 @@ class Survey:
             weight = weight * _LATER_LEG
 
     def _delays_to(self, town: int) -> bytearray:
-        """For each square and each red square, the steps that a block there adds to the way to this town."""
+        """Return for each square and each red square, the steps that a block there adds to the way to this town."""
         delays = self.delays[town]
         if delays is None:
             atlas = self.atlas

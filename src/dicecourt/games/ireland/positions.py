@@ -45,7 +45,7 @@ STEP_NAMES = {step: name for name, step in STEPS.items()}
 
 
 def fields_of(state: IrelandState) -> dict[str, object]:
-    """A field is left out where it is empty, or follows from the others."""
+    """Return the position's fields. A field is left out where it is empty, or follows from the others."""
     seats = range(state.players)
     tokens = state.token[: state.players]
     fields: dict[str, object] = {}

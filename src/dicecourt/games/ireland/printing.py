@@ -47,7 +47,7 @@ _CHANGES = (
 
 
 def printed_board(chart: Map) -> PrintedBoard:
-    """The whole map, then each quarter of it at twice the size."""
+    """Return the whole map, then each quarter of it at twice the size."""
     board = chart.board
     svg = _printed_map(chart)
     width, height = chart.width + 2 * _MARGIN, chart.height + 2 * _MARGIN
@@ -62,9 +62,8 @@ def printed_board(chart: Map) -> PrintedBoard:
         ("Roads, with their squares from 1: Yellow, Red, Blue", sorted(roads)),
         ("Chance cards, and how many the deck has", sorted(f"{card.words} ({card.count})" for card in board.chance)),
     ]
-    return PrintedBoard(
-        sheets, _KEY, _EVENTS + _CHANGES * has_other_cards, lists, "ann roll 4 1; move SQUARE; draw CARD"
-    )
+    events = _EVENTS + _CHANGES if has_other_cards else _EVENTS
+    return PrintedBoard(sheets, _KEY, events, lists, "ann roll 4 1; move SQUARE; draw CARD")
 
 
 def _printed_map(chart: Map) -> str:

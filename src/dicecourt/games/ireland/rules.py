@@ -83,7 +83,7 @@ class IrelandState(EngineState):
         self.choice_count: int = codes.STALE
 
     def turn_step(self) -> int:
-        """The step that the turn has reached. Putting down a block only interrupts it."""
+        """Return the step that the turn has reached. Putting down a block only interrupts it."""
         return self.resume if self.step == codes.PUTTING_BLOCK else self.step
 
     def is_dealing(self) -> bool:
@@ -147,7 +147,7 @@ class IrelandState(EngineState):
         self._start_with(bitsets.first(self.leading))
 
     def skip_start_throws(self, starter: int) -> None:
-        """For a record of a free set-up, whose players chose who starts in their own way."""
+        """Let this seat start, in a record of a free set-up whose players chose in their own way."""
         self.throwing = 0
         self.starter = starter
 
@@ -527,18 +527,18 @@ class IrelandState(EngineState):
     # The routes of the pending move, I7 to I10.
 
     def steps(self) -> int:
-        """How far the pending move goes."""
+        """Return how far the pending move goes."""
         return self.total if self.step == codes.MOVING else self.atlas.card_steps[self.card]
 
     def stops(self, seat: int) -> int:  # I7 (a)
-        """The towns at which this seat's token must stop."""
+        """Return the towns at which this seat's token must stop."""
         return self.hand[seat] if self.hand_size[seat] else bitsets.only(self.exit[seat])
 
     def passes_blocks(self) -> bool:  # I8
         return codes.passes_blocks(self.total) or (self.atlas.either_six and dice.shows_six(self.dice_thrown))
 
     def throw_passes_blocks(self) -> bool:
-        """`passes_blocks`, for Python code."""
+        """Give the answer of `passes_blocks` to Python code."""
         return self.passes_blocks()
 
     def blocks_bar(self) -> bool:  # I8, I12
@@ -548,18 +548,18 @@ class IrelandState(EngineState):
         return self.waited[self.seat] >= self.atlas.waits
 
     def move_terms(self) -> tuple[int, int, bool, bool]:
-        """The four answers above, for Python code, which cannot call an inline method."""
+        """Return the four answers above to Python code, which cannot call an inline method."""
         return self.steps(), self.stops(self.seat), self.blocks_bar(), self.has_waited()
 
     def _barring(self) -> int:
-        """How many of the blocks bar the way: all of them, or none."""
+        """Return how many of the blocks bar the way: all of them, or none."""
         return self.block_count if self.blocks_bar() else 0
 
     def _ways_of_move(self) -> Ways:
         return self.atlas.ways_from(self.token[self.seat], self.blocks_bar() and self.has_waited())
 
     def _liftable_blocks(self) -> int:  # I10
-        """The blocks that lay on one legal route of this turn's move, together with all those already lifted."""
+        """Return the blocks that lay on one legal route of this turn's move, together with all those already lifted."""
         if self.origin == codes.NOWHERE:  # the move was forced, so any block may have been on its route
             return bitsets.without(bitsets.all_below(self.block_count), self.lifted)
         end = self.token[self.seat]
@@ -574,7 +574,7 @@ class IrelandState(EngineState):
         return bitsets.without(liftable, self.lifted)
 
     def _towns_surely_passed(self, end: int) -> int:
-        """The towns on every route to this square that an onlooker, who sees no hand, would think legal."""
+        """Return the towns on every route to this square that an onlooker, who sees no hand, would think legal."""
         ways = self._ways_of_move()
         if not bitsets.without(ways.towns_near, self.visited[self.seat]):
             return 0
@@ -594,7 +594,7 @@ class IrelandState(EngineState):
         self.visited[seat] = bitsets.union(self.visited[seat], bitsets.common(towns, self.atlas.town_cards))
 
     def crossings_to(self, end: int, stops: int) -> list[tuple[int, int]]:
-        """For each route to this square, were these the stops: the towns that it passes and the blocks it may lift."""
+        """Return the towns passed and the blocks that may be lifted on each route to this square with these stops."""
         ways = self._ways_of_move()
         found = []
         for way in range(ways.first_to(end), ways.after_last_to(end)):
@@ -604,7 +604,10 @@ class IrelandState(EngineState):
         return found
 
     def routes_to(self, end: int, count: int, stops: int, blocks_bar: bool, has_waited: bool) -> set[tuple[int, ...]]:
-        """The squares of each route to this square, on these terms. It is slow, and meant for messages and pictures."""
+        """Return the squares of each route to this square, on these terms.
+
+        It is slow, and meant for messages and pictures.
+        """
         towns = [town for town in range(self.atlas.towns) if bitsets.has(stops, town)]
         barred = self.blocked_squares() if blocks_bar else []
         start = (self.token[self.seat],)
@@ -752,7 +755,7 @@ class IrelandState(EngineState):
                     self.exit[seat] = codes.NOWHERE
 
     def redeal(self, source: RandomSource) -> None:
-        """Nobody is given a town that their token has entered."""
+        """Deal the hidden cards afresh. Nobody is given a town that their token has entered."""
         if self.is_dealing():
             raise ValueError("the cards are still being dealt")
         if self.turn_step() == codes.LIFTING and self.exit[self.seat] == codes.NOWHERE:  # new cards might not fit
@@ -776,7 +779,7 @@ class IrelandState(EngineState):
         self.is_masked = False
 
     def _deal_hidden_card(self, source: RandomSource, seat: int) -> bool:
-        """If no town in the deck will do, take one from a seat that can be dealt another.
+        """Deal one hidden card. If no town in the deck will do, take one from a seat that can be dealt another.
 
         `_donors` holds the seats that this search has not yet asked.
         """
@@ -830,7 +833,7 @@ class IrelandState(EngineState):
         self._begin(step)
 
     def set_masked(self) -> None:
-        """Cards are missing from this state, so it can be drawn but not played."""
+        """Note that cards are missing from this state, so it can be drawn but not played."""
         self.is_masked = True
 
     # Changes, and blocks that were not seen. Nothing is checked here either.
@@ -860,7 +863,7 @@ class IrelandState(EngineState):
         self.put_block(block, square)
 
     def put_card_aside(self, seat: int) -> None:
-        """The seat keeps the card that has just gone under the pile."""
+        """Let the seat keep the card that has just gone under the pile."""
         self.pile_count -= 1
         self.kept[self.kept_count] = self.card
         self.keeper[self.kept_count] = codes.ASIDE + seat
@@ -959,7 +962,7 @@ def _pick_town(source: RandomSource, towns: int) -> int:
 def legal_routes(
     squares: Any, route: tuple[Any, ...], count: int, stops: Container[Any], barred: Container[Any], has_waited: bool
 ) -> list[tuple[Any, ...]]:
-    """Every legal route of a move that begins with these squares, found as the rulebook says (I7 to I9).
+    """Return every legal route of a move that begins with these squares, found as the rulebook says (I7 to I9).
 
     This is the specification of `Ways`, and the tests hold the two equal. Each of `squares` has its `neighbours`.
     """
@@ -1046,11 +1049,11 @@ class Ways:
         return self.sets[codes.word_of(row, which, word, self.words)]
 
     def _row_of(self, square: int) -> int:
-        """NOWHERE, and any square out of reach, has the empty row 0."""
+        """Return a square's row. NOWHERE, and any square out of reach, has the empty row 0."""
         return self.rows[codes.place_of_row(square, self.origin)]
 
     def _legal_ways(self, word: int, count: int, stops: int, blocks: Sequence[int], barring: int) -> int:
-        """One word of the routes that end legally: at the full count, at a stop, or beside a block.
+        """Return one word of the routes that end legally: at the full count, at a stop, or beside a block.
 
         The first `barring` of the squares in `blocks` bar the way.
         """
@@ -1099,7 +1102,7 @@ class Ways:
         return self.first_way[self._row_of(end) + 1]
 
     def blocks_entered(self, way: int, blocks: Sequence[int], block_count: int) -> int:
-        """The set of the blocks whose squares this way enters."""
+        """Return the set of the blocks whose squares this way enters."""
         entered = 0
         for block in range(block_count):
             entered |= bitsets.has(self._word(self._row_of(blocks[block]), codes.CUT_OFF, way >> 6), way & 63) << block
@@ -1215,18 +1218,24 @@ class Atlas:
             raise DicecourtError(f"{players} players need {needs} {what}, and board {self.board.name} has {has}")
 
     def distance(self, start: int, end: int) -> int:
-        """The steps by the shortest way, ignoring blocks. A run of calls is quickest when `start` stays the same."""
+        """Return the steps by the shortest way, ignoring blocks.
+
+        A run of calls is quickest when `start` stays the same.
+        """
         return self.distances[start * codes.MAX_SQUARES + end]
 
     def is_next_to(self, square: int, blocked: Sequence[int]) -> bool:
-        """Has any neighbour of this square a block?"""
+        """Say whether any neighbour of this square has a block."""
         blocks = 0
         for index in range(codes.MAX_NEIGHBOURS):  # the spare places name a town, where no block ever stands
             blocks |= blocked[self.neighbours[square * codes.MAX_NEIGHBOURS + index]]
         return blocks == 1
 
     def ways_from(self, origin: int, first_step_is_free: bool) -> Ways:
-        """Each table is made when it is first needed, and kept. Only a dense board has too many to keep them all."""
+        """Return the ways from a square.
+
+        Each table is made when it is first needed, and kept. Only a dense board has too many to keep them all.
+        """
         ways = self._ways[2 * origin + first_step_is_free]
         return self._new_ways(origin, first_step_is_free) if ways is None else ways
 

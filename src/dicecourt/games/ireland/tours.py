@@ -49,7 +49,7 @@ class Ruler:
 
 
 def nearest(atlas: Atlas, towns: int, most: int, near: int) -> int:
-    """The `most` of these towns that are nearest to a square, or all of them if there are no more."""
+    """Return the `most` of these towns that are nearest to a square, or all of them if there are no more."""
     while native.count_bits(towns) > most:
         others = towns
         farthest = native.lowest_bit(towns)
@@ -110,11 +110,11 @@ class TourPlanner:
                     self.rest[left * count + at] = best
 
     def after(self, at: int, left: int) -> int:
-        """The cost that remains on reaching stop `at`, which is one of the set `left`."""
+        """Return the cost that remains on reaching stop `at`, which is one of the set `left`."""
         return self.rest[(left ^ 1 << at) * self.count + at]
 
     def cheapest(self, left: int) -> int:
-        """The cost of the whole tour, once `start` is filled. `first` is set to the stop to head for."""
+        """Return the cost of the whole tour, once `start` is filled. `first` is set to the stop to head for."""
         best, self.first = _ENDLESS if left else self.start[self.count], self.count
         for at in range(self.count):
             if left >> at & 1 and self.start[at] + self.after(at, left) < best:
@@ -137,7 +137,7 @@ def steps_from(state: IrelandState, start: int, avoids_blocks: bool) -> list[int
 
 
 def shortest_tour(state: IrelandState, start: int, towns: int, exit: int, avoids_blocks: bool) -> tuple[int, list[int]]:
-    """The tour's steps, which are FAR or more if the blocks leave no way, and its stops in order."""
+    """Return the tour's steps, which are FAR or more if the blocks leave no way, and its stops in order."""
     atlas = state.atlas
     tour = TourPlanner(native.count_bits(towns))
     ruler = Ruler(atlas)
@@ -258,7 +258,7 @@ class Forecast:
         tour.solve()
 
     def turns_from(self, square: int, waits: int) -> int:
-        """The time to finish, in thousandths of a turn. A token on one of its stops counts as having arrived."""
+        """Return the time to finish, in thousandths of a turn. A token on one of its stops counts as having arrived."""
         for stop in range(self.tour.count + 1):
             self.tour.start[stop] = self.turns[(stop * 3 + waits) * codes.MAX_SQUARES + square]
         return self.tour.cheapest(self.tour.everything())
@@ -302,7 +302,7 @@ class Forecast:
                 self.turns[row + square] = turns
 
     def _after_throw(self, row: int, town: int, square: int, is_free: bool, by_waiting: int) -> int:
-        """One turn, plus the mean over all throws of the least time that each throw leaves."""
+        """Return one turn, plus the mean over all throws of the least time that each throw leaves."""
         atlas = self.atlas
         clear_way = self.ruler.steps[square]
         if is_free or self.blocked[square]:
@@ -321,7 +321,7 @@ class Forecast:
         return codes.TURN + weighted // 36
 
     def _clear_way(self, square: int, first_step_is_free: bool) -> int:
-        """The steps to the town that `ruler` measured from, for a token that is on a block or may step onto one."""
+        """Return the steps to the town that `ruler` measured from, for a token that is on or may step onto a block."""
         steps = codes.FAR
         for index in range(self.atlas.degree[square]):
             beyond = self.atlas.neighbours[square * codes.MAX_NEIGHBOURS + index]
@@ -385,7 +385,7 @@ class QuickForecast:
         tour.solve()
 
     def cost_from(self, square: int) -> int:
-        """The cost of the planned tour. A token on one of its stops counts as having arrived."""
+        """Return the cost of the planned tour. A token on one of its stops counts as having arrived."""
         for stop in range(self.tour.count + 1):
             self.tour.start[stop] = self._leg(square, self.tour.stop[stop], _NEXT_STEP)
         return self.tour.cheapest(self.tour.everything())
@@ -411,7 +411,7 @@ class QuickForecast:
                 tour.cheapest(left)
 
     def step_towards(self, square: int, town: int) -> int:
-        """The next square on the cheapest way to a town of the planned tour."""
+        """Return the next square on the cheapest way to a town of the planned tour."""
         best, fewest = square, 2 * codes.FAR
         for index in range(self.atlas.degree[square]):
             beyond = self.atlas.neighbours[square * codes.MAX_NEIGHBOURS + index]

@@ -62,7 +62,8 @@ class UnseenBlocks(UnseenPieces):
         """Return the squares that must have a block before this event. A move's lifts are found as it is made."""
         code = self.events[at]
         if code >= constants.FIRST_CHANGE:
-            return [change_of(code).argument] * (change_of(code).verb == "remove")
+            change = change_of(code)
+            return [change.argument] if change.verb == "remove" else []
         if codes.verb_of(code) in (codes.CLEAR, codes.LIFT):
             return [codes.argument_of(code)]
         lifted = []

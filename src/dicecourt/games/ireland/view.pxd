@@ -14,7 +14,7 @@ cdef dict _DECISIONS, _DECISION_INDEX
 
 cdef class IrelandView(View):
     cdef inline IrelandState _position(self)
-    cdef inline _engine(self)
+    cdef inline _game(self)
     cdef inline _name(self, int square)
     @cython.locals(found=list)
     cdef inline tuple _towns(self, uint64_t towns)

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from dicecourt.core.action import Action
 from dicecourt.core.engine import dice as throws
 from dicecourt.core.engine.evaluation import Encoder
-from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.view import View, fields_of
 from dicecourt.games.ireland import codes, tours
 from dicecourt.games.ireland.board import COLOUR_NAMES, Card
@@ -57,9 +56,9 @@ class IrelandView(View):
     def _position(self) -> IrelandState:
         return self._masked  # type: ignore[return-value]
 
-    def _engine(self) -> Any:
-        """The `IrelandEngine`, which cannot be named here because it imports this module."""
-        return engine_of(self._context.game)
+    def _game(self) -> Any:
+        """Return the `Ireland`, which cannot be named here because it imports this module."""
+        return self._context.game
 
     def _name(self, square: int) -> str | None:
         return None if square == codes.NOWHERE else self._position().atlas.square_names[square]
@@ -78,7 +77,7 @@ class IrelandView(View):
     @property
     def squares(self) -> Mapping[str, Square]:
         """The board."""
-        return self._engine().squares  # type: ignore[no-any-return]
+        return self._game()._squares  # type: ignore[no-any-return]
 
     @property
     def deck(self) -> tuple[Card, ...]:
@@ -200,12 +199,15 @@ class IrelandView(View):
         if not isinstance(name, str):
             given = "None, as for a token not yet entered or a hidden exit" if name is None else type(name).__name__
             raise TypeError(f"a square is given by its name, not {given}")
-        notation: Notation = self._engine().notation
+        notation: Notation = self._game()._notation
         square = notation.square_numbers.get(name)
         return notation.read_square(fold(name)) if square is None else square
 
     def distance(self, start: str, end: str, blocks: bool = False) -> int | None:
-        """The steps by the shortest way. With `blocks`, the way may enter no block, and None means there is none."""
+        """Return the steps by the shortest way.
+
+        With `blocks`, the way may enter no block, and None means there is none.
+        """
         state = self._position()
         if not blocks:
             return state.atlas.distance(self._square(start), self._square(end))
@@ -213,10 +215,10 @@ class IrelandView(View):
         return None if steps == codes.FAR else steps
 
     def distances(self, start: str, blocks: bool = False) -> dict[str, int]:
-        """`distance` to every square that can be reached."""
+        """Return the `distance` to every square that can be reached."""
         state = self._position()
         square = self._square(start)
-        kept: dict[int, dict[str, int]] = {} if blocks else self._engine().open_distances
+        kept: dict[int, dict[str, int]] = {} if blocks else self._game()._open_distances
         if square not in kept:
             steps = tours.steps_from(state, square, blocks)
             kept[square] = {name: n for name, n in zip(state.atlas.square_names, steps, strict=True) if n != codes.FAR}
@@ -229,7 +231,7 @@ class IrelandView(View):
         exit: str | None = None,
         blocks: bool = False,
     ) -> Tour | None:
-        """The exact shortest way from a square through some towns to an exit; by default, this player's own.
+        """Return the exact shortest way from a square through some towns to an exit; by default, this player's own.
 
         Before the token has entered, the defaults are its two ports in order. None if `blocks` leave no way.
         """

@@ -33,7 +33,7 @@ class Board(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             )
 
     def colours(self) -> bytes:
-        """The colour of each spot, as the tiles lie at the start."""
+        """Return the colour of each spot, as the tiles lie at the start."""
         colours = bytearray(codes.SPOTS)
         for tile, name in enumerate(TILE_NAMES):
             for side, letter in self.tiles[name].items():

@@ -4,7 +4,7 @@ import re
 
 from dicecourt.core.engine.changes import Change, Changes, change_of, require_possible
 from dicecourt.core.engine.constants import FIRST_CHANGE
-from dicecourt.core.engine.game_engine import Context
+from dicecourt.core.engine.context import Context
 from dicecourt.games.switchboard import codes, faults, notation
 from dicecourt.games.switchboard.board import TILE_NAMES
 from dicecourt.games.switchboard.rules import SwitchboardState

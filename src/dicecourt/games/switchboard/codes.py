@@ -53,12 +53,12 @@ def tile_at_start(row: int, column: int) -> int:
 
 
 def total_naming(tile: int) -> int:
-    """The total of the dice that name a tile."""
+    """Return the total of the dice that name a tile."""
     return tile // 6 + tile % 6 + 2
 
 
 def twin_of(tile: int) -> int:
-    """The other tile that the same dice name."""
+    """Return the other tile that the same dice name."""
     return tile % 6 * 6 + tile // 6
 
 
@@ -87,7 +87,7 @@ def arms_turned(arms: int, quarters: int) -> int:
 
 
 def facing_from(arms: int, side: int) -> int:
-    """What a tile's arm on this side, if it has one, adds to the sides that face the next cell."""
+    """Return what a tile's arm on this side, if it has one, adds to the sides that face the next cell."""
     return (arms >> side & 1) << opposite(side)
 
 
@@ -116,12 +116,12 @@ def placing_of(cell: int, quarters: int) -> int:
 
 
 def cell_in(code: int) -> int:
-    """The cell of a shift or a placing."""
+    """Return the cell of a shift or a placing."""
     return code >> 2 & (CELLS - 1)
 
 
 def quarters_in(code: int) -> int:
-    """The quarter turns of a shift, a turn or a placing."""
+    """Return the quarter turns of a shift, a turn or a placing."""
     return code & 3
 
 

@@ -31,7 +31,9 @@ def _notes(state: SwitchboardState, seat: int) -> list[str]:
     spot = state.token[seat]
     place = "off the board" if spot == codes.OFF_BOARD else f"on {spot_name(spot)}"
     owed = state.turns_owed_in(state.losing_turn, seat)
-    return [place] + [f"loses {counted(owed, 'turn')}" if owed > 1 else "loses a turn"] * bool(owed)
+    if not owed:
+        return [place]
+    return [place, f"loses {counted(owed, 'turn')}" if owed > 1 else "loses a turn"]
 
 
 def as_text(state: SwitchboardState) -> str:
@@ -58,7 +60,10 @@ def as_text(state: SwitchboardState) -> str:
 
 
 def _tile_svg(colours: bytes, tile: int) -> str:
-    """A tile as it lay at the start. Green and red spots also get a sign, for those who cannot tell them apart."""
+    """Return a tile as it lay at the start.
+
+    Green and red spots also get a sign, for those who cannot tell them apart.
+    """
     paths = []
     spots = []
     for side, (right, down) in enumerate(_OUTWARD):
@@ -122,7 +127,7 @@ _OUTLINE = 96
 
 
 def marks_of(state: SwitchboardState, seat: int, event: str) -> Marks:
-    """The marks for an event, given the position before it."""
+    """Return the marks for an event, given the position before it."""
     verb, _, rest = event.partition(" ")
     if verb == "lay":
         verb = "shift"

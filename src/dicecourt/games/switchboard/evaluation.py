@@ -257,7 +257,7 @@ class Features:
         self._add_gap(state, hops == codes.FAR, self.turns_away[seat] == 0)
 
     def _ways_to_cut(self, hops: int) -> int:
-        """How many of the 36 throws can shift a tile that is on a shortest way to FINISH."""
+        """Return how many of the 36 throws can shift a tile that is on a shortest way to FINISH."""
         throws = 0
         for tile in range(codes.TILES if hops != codes.FAR else 0):
             if self.hops[tile] + self.hops[codes.TILES + tile] == hops:
@@ -265,7 +265,7 @@ class Features:
         return native.count_bits(throws)
 
     def _count_open(self, state: SwitchboardState, group: int, within: int) -> int:
-        """How many loose arms within so many hops point at an empty cell, up to 6."""
+        """Return how many loose arms within so many hops point at an empty cell, up to 6."""
         count = 0
         for index in range(self.loose_count[group]):
             end = self.loose[group * codes.LOOSE_ARMS + index]

@@ -1,19 +1,18 @@
-"""Switchboard's parts, put together as a `Game` and its engine."""
+"""Switchboard's parts, put together as a `Game`."""
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Protocol, cast
+from typing import cast
 
-from dicecourt.core.action import Spelling
 from dicecourt.core.drawing import Marks, PrintedBoard, Scene
 from dicecourt.core.engine import constants, dice
-from dicecourt.core.engine.game_engine import Context, GameEngine, engine_of
+from dicecourt.core.engine.context import Context
 from dicecourt.core.engine.positions import Fields
 from dicecourt.core.game import Game, Option
-from dicecourt.core.state import BuiltInState, State, checked_refusal, unwrapped
+from dicecourt.core.state import State, checked_refusal, unwrapped
 from dicecourt.games.switchboard import codes, drawing, faults, notation, positions
 from dicecourt.games.switchboard.actions import SwitchboardAction
 from dicecourt.games.switchboard.board import Board
@@ -27,88 +26,34 @@ from dicecourt.games.switchboard.view import SwitchboardEncoder, SwitchboardView
 from dicecourt.support.errors import RuleError
 
 
-class _Game(Spelling, Protocol):
-    board: Board
-
-
-class SwitchboardEngine(GameEngine):
-    policies = {bot.name: bot().player for bot in (Greedy, Expert, Master, Champion)}
-    total_is_a_gap = True
-    gap_codes = {constants.UNKNOWN_MOVE: range(codes.MOVE, codes.MOVE + codes.SPOTS)}
-    head_length = len("shift 1-1 to ")
-
-    def __init__(self, game: _Game) -> None:
-        self.lexicon = SwitchboardLexicon(game)
-        self.colours = game.board.colours()
-        self.may_turn = game.options.get("turn-shifted") != "no"
-        self.changes = SwitchboardChanges()
-        self.tile_cache = TileCache()
-
-    def new_state(self, names: Sequence[str], max_turns: int) -> SwitchboardState:
-        return SwitchboardState(self.lexicon, self.colours, self.may_turn, names, max_turns)
-
-    def new_encoder(self, players: int) -> SwitchboardEncoder:
-        return SwitchboardEncoder(players, self.judge())
-
-    def is_roll(self, code: int) -> bool:
-        return codes.step_of(code) == codes.ROLL
-
-    def roll_groups(self) -> dict[int, int]:
-        """The order of the two dice makes no difference."""
-        throws = [(first, second) for first in range(1, 7) for second in range(1, 7)]
-        return {codes.ROLL + dice.throw_of(*throw): codes.ROLL + dice.throw_of(*sorted(throw)) for throw in throws}
-
-    def rolls(self, total: int | None) -> list[int]:
-        throws = [(low, high) for low in range(1, 7) for high in range(low, 7) if total in (None, low + high)]
-        return [codes.ROLL + dice.throw_of(*throw) for throw in throws]
-
-    def context(self, opening: SwitchboardState | None) -> Context:
-        return TileCells(opening or self.new_state(("a", "b"), 0))
-
-    def head_of(self, code: int) -> int:
-        return codes.shift_code(codes.tile_in(code), 0) if code >= codes.SHIFT else 0
-
-    def plain_costs(self, view: SwitchboardView) -> list[float]:
-        sample = view.sample(random.Random(0))
-        costs = []
-        for action in view.legal:
-            after = sample.clone()
-            after.apply(action, settle=False)
-            steps = cast(SwitchboardView, after.view(view.seat)).distance_to_finish()
-            costs.append(math.inf if steps is None else steps)
-        return costs
-
-    def position_fields(self, state: SwitchboardState) -> dict[str, object]:
-        return positions.fields_of(state)
-
-    def arrange(self, state: SwitchboardState, fields: Fields) -> None:
-        positions.arrange(state, fields)
-
-    def judge(self) -> SwitchboardJudge:
-        return SwitchboardJudge()
-
-    @cached_property
-    def evaluation(self) -> Evaluation:
-        return Evaluation(read_weights(EXPERT_WEIGHTS))
-
-
-class Switchboard(Game, engine=SwitchboardEngine):
+class Switchboard(Game):
     name = "switchboard"
     title = "Switchboard"
     seats = range(2, codes.MAX_PLAYERS + 1)
-    state_class = BuiltInState
+    state_class = State
     view_class = SwitchboardView
     action_class = SwitchboardAction
     dice_in_roll = 2
     rules = faults.RULES
-    known_options = {"turn-shifted": Option("yes", ("yes", "no"), is_added=True)}
+    known_options = {"turn-shifted": Option("yes", ("yes", "no"))}
     boards = {"switchboard-standard": Path(__file__).with_name("switchboard-standard.toml")}
     board_class = Board
     board: Board
 
-    @cached_property
-    def _engine(self) -> SwitchboardEngine:
-        return cast(SwitchboardEngine, engine_of(self))
+    has_c_tables = True
+    total_is_a_gap = True
+    gap_codes = {constants.UNKNOWN_MOVE: range(codes.MOVE, codes.MOVE + codes.SPOTS)}
+    head_length = len("shift 1-1 to ")
+    _policies = {bot.name: bot().player for bot in (Greedy, Expert, Master, Champion)}
+    _changes = SwitchboardChanges()
+
+    def __init__(self, board: Board | None = None, options: Mapping[str, int | str] | None = None) -> None:
+        super().__init__(board, options)
+        # The tables are built at once, so that nothing assigned to the game later can reach them.
+        self._lexicon = SwitchboardLexicon(self)
+        self._colours = self.board.colours()
+        self._may_turn = self.options["turn-shifted"] == "yes"
+        self._tile_cache = TileCache()
 
     def code_count(self) -> int:
         return codes.CODE_COUNT
@@ -126,7 +71,32 @@ class Switchboard(Game, engine=SwitchboardEngine):
         return faults.explain(unwrapped(state, SwitchboardState), *checked_refusal(state, seat, code))
 
     def estimate(self, state: State) -> tuple[float, ...]:
-        return self._engine.evaluation.estimate(state)
+        return self._evaluation.estimate(state)
+
+    def is_roll(self, code: int) -> bool:
+        return codes.step_of(code) == codes.ROLL
+
+    def roll_groups(self) -> dict[int, int]:
+        """The order of the two dice makes no difference."""
+        throws = [(first, second) for first in range(1, 7) for second in range(1, 7)]
+        return {codes.ROLL + dice.throw_of(*throw): codes.ROLL + dice.throw_of(*sorted(throw)) for throw in throws}
+
+    def rolls_to_try(self, total: int | None) -> list[int]:
+        throws = [(low, high) for low in range(1, 7) for high in range(low, 7) if total in (None, low + high)]
+        return [codes.ROLL + dice.throw_of(*throw) for throw in throws]
+
+    def head_of(self, code: int) -> int:
+        return codes.shift_code(codes.tile_in(code), 0) if code >= codes.SHIFT else 0
+
+    def plain_costs(self, view: SwitchboardView) -> list[float]:
+        sample = view.sample(random.Random(0))
+        costs = []
+        for action in view.legal:
+            after = sample.clone()
+            after.apply(action, settle=False)
+            steps = cast(SwitchboardView, after.view(view.seat)).distance_to_finish()
+            costs.append(math.inf if steps is None else steps)
+        return costs
 
     def draw_text(self, state: State) -> str:
         return drawing.as_text(unwrapped(state, SwitchboardState))
@@ -142,3 +112,27 @@ class Switchboard(Game, engine=SwitchboardEngine):
 
     def board_essentials(self) -> object:
         return list(self.board.colours())
+
+    # The engine's side.
+
+    def _new_state(self, names: Sequence[str], max_turns: int) -> SwitchboardState:
+        return SwitchboardState(self._lexicon, self._colours, self._may_turn, names, max_turns)
+
+    def _new_encoder(self, players: int) -> SwitchboardEncoder:
+        return SwitchboardEncoder(players, self._new_judge())
+
+    def _context(self, opening: SwitchboardState | None) -> Context:
+        return TileCells(opening or self._new_state(("a", "b"), 0))
+
+    def _position_fields(self, state: SwitchboardState) -> dict[str, object]:
+        return positions.fields_of(state)
+
+    def _arrange(self, state: SwitchboardState, fields: Fields) -> None:
+        positions.arrange(state, fields)
+
+    def _new_judge(self) -> SwitchboardJudge:
+        return SwitchboardJudge()
+
+    @cached_property
+    def _evaluation(self) -> Evaluation:
+        return Evaluation(read_weights(EXPERT_WEIGHTS))

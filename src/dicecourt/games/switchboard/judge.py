@@ -108,7 +108,7 @@ class SwitchboardJudge(NetworkJudge):
             self._weigh_opening(opening)
 
     def _follow(self, state: SwitchboardState) -> SwitchboardState:
-        """The position after the move, the bump and the turn of `actions`."""
+        """Return the position after the move, the bump and the turn of `actions`."""
         self.line.copy_from(state)
         for index in range(3):
             if self.actions[index] != codes.NOBODY:
@@ -226,7 +226,10 @@ class SwitchboardJudge(NetworkJudge):
         state.put(tile, state.cell[tile], 0)
 
     def _interest(self, state: SwitchboardState, cell: int, near: int) -> int:
-        """What it may be worth to fill a cell, by whose arms point at it. A rival's gap to FINISH is worth most."""
+        """Return what it may be worth to fill a cell, by whose arms point at it.
+
+        A rival's gap to FINISH is worth most.
+        """
         goal = own = rivals = 5
         sides = state.facing[cell]
         while sides:
@@ -239,7 +242,7 @@ class SwitchboardJudge(NetworkJudge):
         return 3 * (5 - goal) + 2 * (5 - own) + 2 * (5 - rivals) + 30 * (goal < 5 and rivals < 5 and goal + rivals < 6)
 
     def _gain(self, state: SwitchboardState, tile: int, cell: int, joins: int) -> int:
-        """The promise of the player's way to FINISH less the rivals', once the lifted tile has these joins."""
+        """Return the promise of the player's way to FINISH less the rivals', once the lifted tile has these joins."""
         goal = 0 if bitsets.has(self.on_goal, tile) else codes.APART
         own = 0 if bitsets.has(self.on_own, tile) else codes.APART
         rivals = 0 if bitsets.has(self.on_rivals, tile) else codes.APART
@@ -272,7 +275,7 @@ class SwitchboardJudge(NetworkJudge):
 
 
 def _promise(hops: int) -> int:
-    """What a pathway of this length to FINISH is roughly worth. Two hops are about a roll of 7."""
+    """Return what a pathway of this length to FINISH is roughly worth. Two hops are about a roll of 7."""
     return 0 if hops >= codes.APART else max(150 - 35 * abs(hops - 2), 30)
 
 

@@ -170,7 +170,7 @@ class Measures:
         judge.add(not moving >> 7 & 1, 1)
 
     def _ways_by_fetching(self, state: SwitchboardState, walk: Walk) -> int:
-        """The most ways that a token would have, were the FINISH tile put at one of the open arms along this walk."""
+        """Return the most ways that a token would have, were the FINISH tile put at an open arm along this walk."""
         ways = 0
         for visit in range(walk.count):
             cell = state.cell[walk.tile[visit]]
@@ -247,7 +247,7 @@ class Measures:
         judge.add(9 - codes.cells_apart(state.cell[tile], state.cell[codes.tile_of(state.finish)]), 9)
 
     def _add_prospects(self, state: SwitchboardState, judge: NetworkJudge) -> None:
-        """What the token's group is made of, which says how its later turns will go."""
+        """Add what the token's group is made of, which says how its later turns will go."""
         green = red = green_centres = red_centres = forks = rideable = low = 0
         span = 3 * self.own.hops[self.own.tiles[self.own.size - 1]] + 2 if self.own.size else 0
         for index in range(self.own.size):
@@ -274,7 +274,7 @@ class Measures:
         judge.add(arms == codes.arms_turned(arms, 2), 1)
 
     def _add_gap(self, state: SwitchboardState, seat: int, judge: NetworkJudge) -> None:
-        """How many tiles it would take to join the token's group to FINISH, and what one such tile would give it."""
+        """Add how many tiles it would take to join the token's group to FINISH, and what one of them would give it."""
         gap = shut_gap = 6
         length = 12
         bridges = near_arm = far_arm = 0

@@ -161,7 +161,7 @@ class GreedyPlayer(Strategy):
 
 
 def _worth(hops: int, gap: int) -> int:
-    """The score of a token `hops` tiles from FINISH along a pathway or, if there is none, `gap` cells short of one."""
+    """Score a token that is `hops` tiles from FINISH along a pathway or, with no pathway, `gap` cells short of one."""
     if hops >= codes.FAR:
         return -2 * gap
     return 100 - 4 * abs(hops - 2)  # two tiles away is about a roll of 7
@@ -215,7 +215,7 @@ class ExpertPlayer(Strategy):
         return self._chance(trial, self.seat)
 
     def _best_chance(self, state: SwitchboardState) -> float:
-        """This player's chance after the best action of the pending decision."""
+        """Return this player's chance after the best action of the pending decision."""
         after = state.clone()
         best = 0.0
         for code in state.legal_codes():
@@ -279,7 +279,10 @@ class MasterPlayer(Strategy):
         return best
 
     def _contenders(self, ranked: list[tuple[float, int]]) -> list[int]:
-        """The actions that get a deeper look. Only one of those with the same score is kept, and a win stands alone."""
+        """Return the actions that get a deeper look.
+
+        Only one of those with the same score is kept, and a win stands alone.
+        """
         top = ranked[0][0]
         last = 1.0
         contenders = []
@@ -298,7 +301,7 @@ class MasterPlayer(Strategy):
         return self.evaluation.chance[seat]
 
     def _play_turn(self, state: SwitchboardState, code: int) -> float:
-        """This player's chance after the action and the rest of the turn, whose last position is left in `line`."""
+        """Return this player's chance after the action and the rest of the turn, whose end is left in `line`."""
         self.line.copy_from(state)
         self.line.push(code)
         self._finish_turn(self.line)
@@ -381,7 +384,7 @@ class MasterPlayer(Strategy):
 
 
 def _with_joined(state: SwitchboardState, tiles: int) -> int:
-    """A set of tiles, together with all those that are joined to one of them."""
+    """Return a set of tiles, together with all those that are joined to one of them."""
     grown = tiles
     while tiles:
         tile = native.lowest_bit(tiles)

@@ -128,7 +128,7 @@ class SwitchboardState(EngineState):
         self.end_turn(seat)
 
     def named_tiles(self) -> tuple[int, int]:
-        """The two tiles that the dice name (S7). On a double they are the same tile."""
+        """Return the two tiles that the dice name (S7). On a double they are the same tile."""
         return self.low_tile(), self.high_tile()
 
     def low_tile(self) -> int:
@@ -274,18 +274,24 @@ class SwitchboardState(EngineState):
         return self.colours[codes.spot_of(tile, side)]
 
     def joined(self, tile: int, side: int) -> int:
-        """The tile to which this side is joined, or NOBODY."""
+        """Return the tile to which this side is joined, or NOBODY."""
         cell = self.cell[tile]
         if (self.arms[tile] & self.facing[cell]) >> side & 1:
             return self.tile_at[codes.beside(cell, side)]
         return codes.NOBODY
 
     def is_joined(self, tile: int, side: int) -> bool:
-        """This is for Python code. `joined` can be called only from C, because the bots need it to be fast."""
+        """Say whether a side is joined, for Python code.
+
+        `joined` can be called only from C, because the bots need it to be fast.
+        """
         return self.joined(tile, side) != codes.NOBODY
 
     def neighbours(self, spot: int) -> int:
-        """The spots one step away, packed into nine bits each. Each holds the spot plus 1, so 0 ends the list."""
+        """Return the spots one step away, packed into nine bits each.
+
+        Each holds the spot plus 1, so 0 ends the list.
+        """
         tile, side = codes.tile_of(spot), codes.side_of(spot)
         if side == codes.CENTRE:
             packed = 0
@@ -299,7 +305,7 @@ class SwitchboardState(EngineState):
         return packed if beyond == codes.NOBODY else packed << 9 | codes.spot_of(beyond, codes.opposite(side)) + 1
 
     def entry(self) -> int:
-        """The entry spot (S4), or OFF_BOARD if nobody can enter."""
+        """Return the entry spot (S4), or OFF_BOARD if nobody can enter."""
         for row in range(1, 7):
             tile = self.tile_at[codes.cell_of(row, 1)]
             if tile != codes.EMPTY and self.arms[tile] >> codes.NORTH & 1:
@@ -349,7 +355,7 @@ class SwitchboardState(EngineState):
         self._flip(cell - 1, codes.facing_from(arms, codes.WEST))
 
     def _toggle_facing(self, cell: int, arms: int) -> None:
-        """`_toggle`, without keeping the counts of placings up to date."""
+        """Do as `_toggle` does, but without keeping the counts of placings up to date."""
         self.facing[cell] ^= codes.TAKEN
         self.facing[cell - codes.WIDTH] ^= codes.facing_from(arms, codes.NORTH)
         self.facing[cell + 1] ^= codes.facing_from(arms, codes.EAST)
@@ -369,7 +375,7 @@ class SwitchboardState(EngineState):
     # and picked without being listed.
 
     def fits(self, tile: int, cell: int) -> int:
-        """The quarter turns, as a set of bits, with which a tile may be shifted to a cell (S8)."""
+        """Return the quarter turns, as a set of bits, with which a tile may be shifted to a cell (S8)."""
         home = self.cell[tile]
         facing = self.facing[cell]
         if cell == home:
@@ -379,11 +385,11 @@ class SwitchboardState(EngineState):
         return _FITS[self.arms[tile] * 32 + facing] & self.turnings
 
     def fits_lifted(self, tile: int, cell: int) -> int:
-        """`fits`, for a tile that has been lifted."""
+        """Do as `fits` does, for a tile that has been lifted."""
         return _FITS[self.arms[tile] * 32 + self.facing[cell]] & self.turnings & ~(1 * (cell == self.cell[tile]))
 
     def next_open(self, cell: int) -> int:
-        """The first open cell from this one on, or CELLS if there is none."""
+        """Return the first open cell from this one on, or CELLS if there is none."""
         band = cell >> 6
         cells = self.open_cells[band] >> (cell & 63) << (cell & 63)
         while not cells:
@@ -417,18 +423,18 @@ class SwitchboardState(EngineState):
         return counts >> _COUNT_AT[self.arms[tile]] & 4095
 
     def _placings_from_arm(self, cell: int, side: int) -> int:
-        """The placings that a cell has only thanks to the arm on this side. A tile cannot join its own arms."""
+        """Return the placings that a cell has only thanks to the arm on this side. A tile cannot join its own arms."""
         return _COUNTS[self.facing[cell]] - _COUNTS[self.facing[cell] & ~(1 << side)]
 
     def _gain_in_own_row(self, tile: int) -> int:
-        """What lifting a tile does to the placings in its row. Staying put is no shift."""
+        """Return what lifting a tile does to the placings in its row. Staying put is no shift."""
         home = self.cell[tile]
         staying = native.bit(_COUNT_AT[self.arms[tile]]) * (self.arms[tile] & self.facing[home] != 0)
         lost = self._placings_from_arm(home + 1, codes.WEST) + self._placings_from_arm(home - 1, codes.EAST)
         return _COUNTS[self.facing[home] - codes.TAKEN] - staying - lost
 
     def nth_placing(self, tile: int, index: int) -> int:
-        """The placing with this index, in order of cell and then of turn."""
+        """Return the placing with this index, in order of cell and then of turn."""
         if self.turnings != 0b1111:
             return self.placings(tile)[index]
         home = self.cell[tile]
@@ -552,7 +558,7 @@ _SHAPES = (0b0001, 0b0011, 0b0101, 0b0111, 0b1111)  # every set of arms can be t
 
 
 def _turns_that_join(arms: int, facing: int) -> int:
-    """The set of quarter turns after which these arms join something on an empty cell."""
+    """Return the set of quarter turns after which these arms join something on an empty cell."""
     turns = 0
     for quarters in range(4 if facing < codes.TAKEN else 0):
         turns |= (codes.arms_turned(arms, quarters) & facing != 0) << quarters
@@ -560,12 +566,12 @@ def _turns_that_join(arms: int, facing: int) -> int:
 
 
 def _count_turns(facing: int) -> int:
-    """How many quarter turns join on an empty cell, packed into 12 bits for each shape."""
+    """Return how many quarter turns join on an empty cell, packed into 12 bits for each shape."""
     return sum([native.count_bits(_turns_that_join(arms, facing)) << 12 * at for at, arms in enumerate(_SHAPES)])
 
 
 def _count_at(arms: int) -> int:
-    """The bit at which this shape's count starts."""
+    """Return the bit at which this shape's count starts."""
     return 12 * _SHAPES.index(min([codes.arms_turned(arms or 1, quarters) for quarters in range(4)]))
 
 
@@ -577,7 +583,7 @@ _EMPTY_TABLE = [
     codes.EMPTY if 0 < cell >> 5 < codes.WIDTH - 1 and 0 < cell & 31 < codes.WIDTH - 1 else codes.BORDER
     for cell in range(codes.CELLS)
 ]
-_EMPTY_FACING = [codes.TAKEN * (_EMPTY_TABLE[cell] == codes.BORDER) for cell in range(codes.CELLS)]
+_EMPTY_FACING = [codes.TAKEN if _EMPTY_TABLE[cell] == codes.BORDER else 0 for cell in range(codes.CELLS)]
 
 
 # Where a token can go (S2, S4).
@@ -639,7 +645,7 @@ class Walk:
         self.count = visit + is_open
 
     def ends(self, state: SwitchboardState, visit: int, more: int) -> int:
-        """The sides by which a route can take one or two `more` steps from a visit."""
+        """Return the sides by which a route can take one or two `more` steps from a visit."""
         tile = self.tile[visit]
         sides = self.onward[visit]
         sides &= ~((tile == codes.tile_of(self.first_spot)) << codes.side_of(self.first_spot))
@@ -649,7 +655,7 @@ class Walk:
         return sides
 
     def spot_past(self, state: SwitchboardState, visit: int, side: int, more: int) -> int:
-        """The spot that is one or two `more` steps from a visit, by this side."""
+        """Return the spot that is one or two `more` steps from a visit, by this side."""
         tile = self.tile[visit]
         if more == 1:
             return codes.spot_of(tile, side)
@@ -671,7 +677,7 @@ class Walk:
         return count
 
     def routes_to(self, state: SwitchboardState, spot: int, total: int, end: int) -> list[list[int]]:
-        """The spots of each route by which this total can end on `end`."""
+        """Return the spots of each route by which this total can end on `end`."""
         self.start(state, spot, total)
         found = []
         for visit in range(self.last, self.count):
@@ -745,14 +751,14 @@ def moves_with(state: SwitchboardState, start: int, total: int) -> list[int]:
 
 
 def winning_throws(state: SwitchboardState, start: int) -> int:
-    """How many of the 36 throws take a token from this spot to FINISH."""
+    """Return how many of the 36 throws take a token from this spot to FINISH."""
     reach = Reach()
     reach.explore(state, start)
     return count_throws(reach.totals[state.finish])
 
 
 def steps_to_finish(state: SwitchboardState, start: int) -> int:
-    """The length of the shortest pathway, or FAR if there is none."""
+    """Return the length of the shortest pathway, or FAR if there is none."""
     behind = codes.OFF_BOARD
     steps = 0
     if start == codes.OFF_BOARD:
@@ -779,7 +785,7 @@ def steps_to_finish(state: SwitchboardState, start: int) -> int:
 
 
 def count_throws(totals: int) -> int:
-    """How many of the 36 throws have their total in this set."""
+    """Return how many of the 36 throws have their total in this set."""
     return _WAYS_TO_LOW[totals & 127] + _WAYS_TO_HIGH[totals >> 7 & 63]
 
 

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import msgspec
 
 from dicecourt.core.engine.evaluation import Encoder
-from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.network import NetworkJudge
 from dicecourt.core.view import View, fields_of
 from dicecourt.games.switchboard import codes, rules
@@ -42,7 +41,10 @@ class TileCache:
         self._last: tuple[SwitchboardState | None, dict[str, Tile]] = None, {}
 
     def tiles_of(self, state: SwitchboardState) -> dict[str, Tile]:
-        """The last answer is kept, since a view's state never changes. Each caller gets a copy of it."""
+        """Return the view's tiles.
+
+        The last answer is kept, since a view's state never changes. Each caller gets a copy of it.
+        """
         asked, tiles = self._last
         if asked is not state:
             tiles = {_TILE_NAMES[tile]: self._tile(state, tile)[0] for tile in range(codes.TILES)}
@@ -79,7 +81,7 @@ class SwitchboardView(View):
         return self._masked  # type: ignore[return-value]
 
     def _tile_cache(self) -> TileCache:
-        return engine_of(self._context.game).tile_cache  # type: ignore[attr-defined, no-any-return]
+        return self._context.game._tile_cache  # type: ignore[attr-defined, no-any-return]
 
     @property
     def decision(self) -> str:
@@ -136,19 +138,19 @@ class SwitchboardView(View):
         return self._position().token[index]
 
     def reach(self, total: int, seat: int | None = None) -> tuple[str, ...]:
-        """The spots on which a token, by default this player's, could end a move of this total."""
+        """Return the spots on which a token, by default this player's, could end a move of this total."""
         total = operator.index(total)
         if not 2 <= total <= 12:
             raise ValueError(f"two dice total 2 to 12, not {total}")
         return tuple(map(spot_name, rules.moves_with(self._position(), self._token(seat), total)))
 
     def distance_to_finish(self, seat: int | None = None) -> int | None:
-        """The steps along the shortest pathway, or None if there is none."""
+        """Return the steps along the shortest pathway, or None if there is none."""
         steps = rules.steps_to_finish(self._position(), self._token(seat))
         return None if steps == codes.FAR else steps
 
     def winning_chance(self, seat: int | None = None) -> float:
-        """The chance of winning with the next roll, if the tiles and the token stay as they are."""
+        """Return the chance of winning with the next roll, if the tiles and the token stay as they are."""
         return rules.winning_throws(self._position(), self._token(seat)) / 36.0
 
     def as_dict(self) -> dict[str, Any]:
