@@ -4,12 +4,14 @@ import random
 
 from helpers import NAMES, game_of
 
+from dicecourt.core.state import new_engine_state, state_around
+
 SECRETS = ("towns", "exit", "entry")
 
 
 def dealt(players, hands, ports):
     game = game_of("ireland")
-    state = game.state_class(game, NAMES[:players], 40)
+    state = new_engine_state(game, NAMES[:players], 40)
     for event in [f"towns {' '.join(hand)}" for hand in hands] + [f"ports {pair}" for pair in ports]:
         for code in game.read(event, state.names):
             assert state.allows(code), event
@@ -41,9 +43,10 @@ def twin_decisions(secret, players, seed):
             return
         is_secret = secret != "exit" or entered
         if first.seat != holder and not first.chance and is_secret:
-            if secret == "towns" and any(state.view().returned[holder] for state in (first, second)):
+            twins = state_around(first), state_around(second)
+            if secret == "towns" and any(state.view().returned[holder] for state in twins):
                 return  # a Town card has been handed in
-            yield first, second
+            yield twins
         shared = [code for code in first.legal_codes() if second.allows(code)]
         if not shared:
             return

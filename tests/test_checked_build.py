@@ -21,7 +21,7 @@ def test_the_property_tests_pass_with_bounds_checks_on(tmp_path):
         return subprocess.run([sys.executable, *arguments], env=environment, capture_output=True, text=True)
 
     assert python("setup.py", "build_ext", "--inplace").returncode == 0
-    out_of_bounds = "import dicecourt; dicecourt.load_game('switchboard')._engine.new_state('ab', 0).is_joined(36, 0)"
+    out_of_bounds = "import dicecourt; dicecourt.load_game('switchboard')._new_state('ab', 0).is_joined(36, 0)"
     assert python("-c", out_of_bounds).returncode < 0  # the checks are really on
     suites = [
         ROOT / "tests" / f"{name}.py"

@@ -5,8 +5,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from helpers import ROOT
 
+import dicecourt
 from dicecourt import IrelandState, SwitchboardState, load_game
 from dicecourt.entrants.new_bot import write_starter
 
@@ -32,6 +34,7 @@ def read(view: IrelandView) -> None:
 """
 
 
+@pytest.mark.slow
 def test_the_bots_in_the_docs_pass_mypy_and_mistakes_do_not():
     for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
         for number, text in enumerate(re.findall(r"^```python\n(.*?)^```", page.read_text(), re.M | re.S)):
@@ -51,4 +54,17 @@ def test_the_bots_in_the_docs_pass_mypy_and_mistakes_do_not():
 def test_isinstance_tells_the_games_states_apart():
     state = load_game("ireland").start(["a", "b"])
     assert isinstance(state, IrelandState)
-    assert not isinstance(state, SwitchboardState) and not isinstance(state.view(), IrelandState)
+    assert not isinstance(state, SwitchboardState)
+    assert not isinstance(state.view(), IrelandState)
+
+
+def test_each_name_that_a_type_checker_is_told_of_can_be_imported():
+    assert "IrelandView" in dicecourt.__all__
+    assert [name for name in dicecourt.__all__ if not hasattr(dicecourt, name)] == []
+
+
+def test_a_bot_for_one_game_does_not_import_the_other():
+    program = "import sys; from dicecourt import Bot, IrelandView; print(*sys.modules)"
+    imported = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
+    assert "dicecourt.games.ireland" in imported
+    assert "switchboard" not in imported

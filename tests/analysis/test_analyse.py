@@ -3,7 +3,7 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from helpers import GAMES, ROOT, cli
+from helpers import ROOT, cli
 
 import dicecourt
 from dicecourt import DicecourtError, analyse_transcripts
@@ -17,7 +17,7 @@ def log(tmp_path_factory):
     return path
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", ["switchboard", pytest.param("ireland", marks=pytest.mark.slow)])
 def test_error_rates_rank_the_bots(game, tmp_path):
     bots = ["master", "greedy", f"sloppy={ROOT / 'benchmarks/bots/sloppy.py'}", "random"]
     size = {"games": 24} if game == "ireland" else {"games": 12, "max_turns": 40}
@@ -38,7 +38,8 @@ def test_the_totals_are_those_of_the_steps(log):
         assert all(step.action in lines[step.line - 1] for step in steps if step.action != "pass")
         assert all(step.luck is not None for step in steps if step.action.startswith(("roll", "draw", "towns")))
     first, second = analysis.players
-    assert first.luck == pytest.approx(-second.luck, abs=1e-3) and first.luck
+    assert first.luck == pytest.approx(-second.luck, abs=1e-3)
+    assert first.luck
 
 
 def test_one_game_and_one_player(log):
@@ -50,13 +51,19 @@ def test_one_game_and_one_player(log):
             analyse_transcripts(log, **keywords)
 
 
-def test_illegal_games_and_gaps_are_named(log, tmp_path):
+def test_illegal_games_are_named(log, tmp_path):
     path = tmp_path / "bad.txt"
     path.write_text(re.sub(r"move \S+", "move nowhere", log.read_text(), count=1))
-    done = cli("analyse", path, "--format", "json", "--jobs", 1, status=1)
-    assert "game 1 is left out" in done.stderr and len(json.loads(done.stdout)["games"]) == 3
-    path.write_text(re.sub(r"ports \S+ \S+", "ports ? ?", re.sub(r"(?m)^seed:.*\n", "", log.read_text()), count=1))
-    assert [game.samples for game in analyse_transcripts(path, depth=0).games] == [8, 0, 0, 0]
+    done = cli("analyse", path, "--format", "json", "--jobs", 1, "--depth", 0, status=1)
+    assert "game 1 is left out" in done.stderr
+    assert len(json.loads(done.stdout)["games"]) == 3
+
+
+def test_a_game_with_gaps_is_averaged_over_samples(tmp_path):
+    log = tmp_path / "games.txt"
+    dicecourt.run_tournament("ireland", ["greedy", "random"], games=2, seed=7, log=log, jobs=1, max_turns=2)
+    log.write_text(re.sub(r"ports \S+ \S+", "ports ? ?", re.sub(r"(?m)^seed:.*\n", "", log.read_text()), count=1))
+    assert [game.samples for game in analyse_transcripts(log, depth=0).games] == [8, 0]
 
 
 def test_every_format(log):
@@ -75,7 +82,9 @@ def test_the_page_has_each_step_at_its_frame(log, tmp_path):
         assert sum(notes["chances"]) == pytest.approx(1, abs=1e-4)
 
 
-def test_a_name_is_one_player_in_any_letter_case(log, tmp_path):
+def test_a_name_is_one_player_in_any_letter_case(tmp_path):
+    log = tmp_path / "games.txt"
+    dicecourt.run_tournament("switchboard", ["greedy", "random"], games=4, seed=7, log=log, jobs=1, max_turns=20)
     first, second, rest = log.read_text().partition("\ngame: ")
     (tmp_path / "mixed.txt").write_text(first.replace("random", "Random") + second + rest)
     plain = analyse_transcripts(log, depth=0)

@@ -11,7 +11,21 @@ import dicecourt
 from dicecourt.core.engine.network import read_weights
 from dicecourt.games.switchboard import judge as switchboard
 
-RUN = "run", "ireland", "a=greedy", "b=greedy", "--games", 4, "--seed", 1, "--jobs", 1, "--adjust-luck"
+RUN = (
+    "run",
+    "ireland",
+    "a=greedy",
+    "b=greedy",
+    "--games",
+    4,
+    "--seed",
+    1,
+    "--jobs",
+    1,
+    "--max-turns",
+    12,
+    "--adjust-luck",
+)
 SAMPLES_1_1 = ROOT / "tests/release/samples/1.1"
 
 
@@ -31,7 +45,8 @@ def test_it_is_used_recorded_and_repeated():
     write_judge("print('thinking'); return state.estimate()")
     more = "--no-pairing", "--games", 6
     own, usual = cli_json(*RUN, *more, "--judge", "mine.py", "--jobs", 2), cli_json(*RUN, *more)
-    assert own["digest"] == usual["digest"] and own["setup"]["judge"].startswith("sha256:")
+    assert own["digest"] == usual["digest"]
+    assert own["setup"]["judge"].startswith("sha256:")
     assert row_of(own, "a")["adjusted_score"] not in (row_of(usual, "a")["adjusted_score"], row_of(own, "a")["score"])
     assert "--adjust-luck --judge mine.py" in own["command"]
 
@@ -39,10 +54,13 @@ def test_it_is_used_recorded_and_repeated():
 def test_what_it_prints_is_not_taken_for_an_entrants():
     write_judge("print('peeking'); print('peeking', file=sys.stderr); return state.estimate()", "import sys")
     done = cli(*RUN, "--max-turns", 1, "--judge", "mine.py", "--out", "run")
-    assert "peeking" in done.stderr and "[a] " not in done.stderr and "[b] " not in done.stderr
+    assert "peeking" in done.stderr
+    assert "[a] " not in done.stderr
+    assert "[b] " not in done.stderr
     assert b"peeking" not in Path("run/run.sqlite").read_bytes()
 
 
+@pytest.mark.slow
 def test_a_judge_that_favours_one_entrant_adds_no_bias():
     write_judge(
         "mine = state.view(state.names.index('a')).tokens[state.names.index('a')]\n"
@@ -50,7 +68,8 @@ def test_a_judge_that_favours_one_entrant_adds_no_bias():
     )
     more = "--games", 300, "--max-turns", 4, "--no-pairing", "--judge", "mine.py"
     row = row_of(cli_json(*RUN, *more), "a")
-    assert row["score"] == 0.5 != row["adjusted_score"] and row["adjusted_low"] < 0.5 < row["adjusted_high"]
+    assert row["score"] == 0.5 != row["adjusted_score"]
+    assert row["adjusted_low"] < 0.5 < row["adjusted_high"]
 
 
 def test_the_hash_covers_its_helpers_and_data_but_not_its_name():
@@ -85,7 +104,8 @@ def test_the_hash_covers_its_helpers_and_data_but_not_its_name():
 def test_a_faulty_judge_stops_the_work_and_is_named(body, message):
     write_judge(body)
     complaint = cli(*RUN, "--judge", "mine.py", status=2).stderr
-    assert message in complaint and complaint.startswith(f"error: {Path('mine.py').absolute()}")
+    assert message in complaint
+    assert complaint.startswith(f"error: {Path('mine.py').absolute()}")
     cli(*RUN, "--log", "log.txt")
     assert message in cli("analyse", "log.txt", "--game", 1, "--judge", "mine.py", status=2).stderr
 
@@ -116,7 +136,8 @@ def test_analysis_uses_it():
     cli(*RUN, "--log", "log.txt", "--max-turns", 6)
     write_judge("return [0.25, 0.75]")
     game = cli_json("analyse", "log.txt", "--judge", "mine.py", "--jobs", 2)["games"][0]
-    assert game["judge"].startswith("sha256:") and game["steps"][-2]["chances"] == [0.25, 0.75]
+    assert game["judge"].startswith("sha256:")
+    assert game["steps"][-2]["chances"] == [0.25, 0.75]
     cli("replay", "log.txt", "--analyse", "--judge", "mine.py", "--html", "own.html")
     assert "[0.25,0.75]" in Path("own.html").read_text().replace(" ", "")
 
@@ -133,19 +154,22 @@ def test_a_stored_run_keeps_its_own_judge():
     "words",
     [
         RUN,
-        (
-            "run",
-            "switchboard",
-            "frail.py",
-            "greedy",
-            "random",
-            "--games",
-            6,
-            "--on-forfeit",
-            "play-on",
-            "--adjust-luck",
+        pytest.param(
+            (
+                "run",
+                "switchboard",
+                "frail.py",
+                "greedy",
+                "random",
+                "--games",
+                6,
+                "--on-forfeit",
+                "play-on",
+                "--adjust-luck",
+            ),
+            marks=pytest.mark.slow,
         ),
-        ("run", "ireland", "frail.py", "greedy", "--games", 4, "--adjust-luck"),
+        pytest.param(("run", "ireland", "frail.py", "greedy", "--games", 4, "--adjust-luck"), marks=pytest.mark.slow),
         ("league", "ireland", "frail.py", "greedy", "expert", "--rounds", 2, "--out", "league", "--adjust-luck"),
     ],
 )
@@ -170,7 +194,8 @@ def test_verify_needs_the_runs_own_judge():
 
 def test_verify_says_that_it_lacks_release_1_1s_judge():
     found = dicecourt.verify_log(SAMPLES_1_1 / "league/log.txt.gz", SAMPLES_1_1 / "league/results.json")
-    assert found.ok and "they come from the judge 'switchboard-1-" in found.notes[0]
+    assert found.ok
+    assert "they come from the judge 'switchboard-1-" in found.notes[0]
 
 
 def test_shards_of_two_built_in_judges_merge(monkeypatch):

@@ -32,7 +32,7 @@ JUNK = [None, True, 0.5, float("nan"), "", "x", "Sligo", "A", b"", b"\xff" * 99,
         tuple("abcdefghijklmnopqrst"), (10**6, -1), object(), int, slice(None)]  # fmt: skip
 
 
-class FixedWord(dicecourt.Luck):
+class FixedWord(dicecourt.RandomSource):
     def __init__(self, value):
         self.value = value
 
@@ -56,7 +56,10 @@ class FixedBits(random.Random):
         return -(2**70)
 
 
-LUCKS = [dicecourt.Luck(), *[kind(n) for kind in (FixedWord, FixedBelow) for n in (0, -1, 999, 2**31 - 1, None)]]
+LUCKS = [
+    dicecourt.RandomSource(),
+    *[kind(n) for kind in (FixedWord, FixedBelow) for n in (0, -1, 999, 2**31 - 1, None)],
+]
 
 
 def subjects_of(game, seed):
@@ -67,7 +70,7 @@ def subjects_of(game, seed):
         state.apply(rng.choice(state.legal))
     middle, at_chance = played[len(played) // 2], played[len(played) // 2].clone()
     while not at_chance.chance and not at_chance.over:
-        at_chance.push(at_chance.legal_codes()[0])
+        at_chance.apply(at_chance.legal[0], settle=False)
     states = {
         "fresh": partial(game.state_class, game, NAMES, 40),
         "first": played[0].clone,

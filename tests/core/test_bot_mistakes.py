@@ -51,7 +51,8 @@ def test_changing_an_answer_spoils_no_later_one():
     tiles = dict(first.tiles)
     first.tiles.clear()
     first.as_dict()["tiles"]["2-1"]["spots"].clear()
-    assert first.tiles == tiles and first.as_dict()["tiles"]["2-1"]["spots"]
+    assert first.tiles == tiles
+    assert first.as_dict()["tiles"]["2-1"]["spots"]
     while state.view().tiles == tiles and not state.over:
         state.apply(state.legal[0])
     assert state.view().tiles != tiles == first.tiles

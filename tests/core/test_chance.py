@@ -9,6 +9,8 @@ from helpers import ROOT
 
 import dicecourt
 from dicecourt import DicecourtError, load_bot, load_game
+from dicecourt.core.engine.random_source import SeededSource
+from dicecourt.core.state import engine_state_of
 
 NAMES = ["ann", "bob"]
 PLUGINS = [ROOT / "plugins" / "pig", Path(__file__).with_name("hidden_game")]
@@ -29,9 +31,9 @@ def unsettled(name, seed=1):
 def test_outcomes_agree_with_seeded_draws(name):
     kinds = {state.outcomes()[0][0].verb: state for state in reversed(list(unsettled(name))) if state.chance}
     assert name != "ireland" or {"roll", "draw"} <= kinds.keys()
-    luck = load_game("switchboard").start(NAMES, 5, as_logged=True).luck
+    source = SeededSource(5)
     for state in kinds.values():
-        odds, seen = state.outcomes(), Counter(state.draw(luck) for _ in range(6000))
+        odds, seen = state.outcomes(), Counter(engine_state_of(state).draw(source) for _ in range(6000))
         assert sum(chance for _, chance in odds) == pytest.approx(1)
         assert seen.keys() == {event.code for event, _ in odds}
         for event, chance in odds:
@@ -59,7 +61,8 @@ def test_a_position_takes_a_chosen_roll_and_refuses_others():
     state = load_game("switchboard").from_position("switchboard/1")
     assert len(state.outcomes()) == 36
     state.apply("roll 2 5")
-    assert state.view().dice == (2, 5) and state.outcomes() == []
+    assert state.view().dice == (2, 5)
+    assert state.outcomes() == []
     with pytest.raises(ValueError, match="not legal"):
         state.apply("roll 2 5")
 
@@ -77,7 +80,9 @@ def test_an_onlooker_sees_its_own_cards_and_samples_the_movers_turn():
     for state in [each for each in unsettled("ireland") if not each.chance]:
         other, mover = state.view(1 - state.seat), state.view()
         for view in (other, pickle.loads(pickle.dumps(other))):
-            assert view.seat != state.seat and not view.legal and not set(view.hand) & set(mover.hand)
+            assert view.seat != state.seat
+            assert not view.legal
+            assert not set(view.hand) & set(mover.hand)
             assert len(view.hand) == mover.hand_sizes[view.seat]
             assert view.exits[state.seat] is None or not mover.hand
             try:
@@ -85,7 +90,8 @@ def test_an_onlooker_sees_its_own_cards_and_samples_the_movers_turn():
             except ValueError:
                 assert mover.decision in ("lift", "block")
                 continue
-            assert sample.seat == state.seat and sample.view(view.seat).as_dict() == view.as_dict()
+            assert sample.seat == state.seat
+            assert sample.view(view.seat).as_dict() == view.as_dict()
             assert sample.legal == state.game.from_position(sample.position(), names=NAMES).legal
             sampled += 1
     assert sampled > 100
@@ -115,8 +121,11 @@ def test_a_policy_plays_as_the_loaded_bot_does(name):
         compiled, short = by_hand.clone(), by_hand.clone()
         while not by_hand.over:
             by_hand.apply(bot.choose(by_hand.view()))
-        assert compiled.playout(policy="greedy") == by_hand.scores and compiled.key() == by_hand.key()
-        assert short.playout(policy="expert", turns=2) == (0, 0) and short.turns == 2 and short.legal
+        assert compiled.playout(policy="greedy") == by_hand.scores
+        assert compiled.key() == by_hand.key()
+        assert short.playout(policy="expert", turns=2) == (0, 0)
+        assert short.turns == 2
+        assert short.legal
     with pytest.raises(ValueError, match="random, greedy, expert, master or champion, not 'gredy'"):
         short.playout(policy="gredy")
 
@@ -141,7 +150,8 @@ def test_positions_replay_a_log_with_its_own_dice(name):
             state.apply(action)
             position.apply(action)
             assert position.position() == state.position()
-        assert state.over and pickle.loads(pickle.dumps(game)) == game
+        assert state.over
+        assert pickle.loads(pickle.dumps(game)) == game
     game.turns.append(game.turns[-1])
     with pytest.raises(DicecourtError, match="G4"):
         game.positions()

@@ -19,7 +19,10 @@ def test_states_and_views_show_names_as_text_from_start_to_end(name):
     for _ in range(2):
         for thing in state, state.view():
             line, text, svg = shown(thing)
-            assert name in line and "\n" not in line and "\n" in text and "\x1b" not in line + text
+            assert name in line
+            assert "\n" not in line
+            assert "\n" in text
+            assert "\x1b" not in line + text
             assert "<b>&ann" in "".join(ElementTree.fromstring(svg).itertext())
         state.playout()
 
@@ -29,7 +32,8 @@ def test_a_view_shows_nothing_hidden():
     for _ in range(40):
         twin = state.view().sample(rng)
         assert shown(twin.view()) == shown(state.view())
-        assert str(twin) != str(state) and twin._repr_svg_() != state._repr_svg_()
+        assert str(twin) != str(state)
+        assert twin._repr_svg_() != state._repr_svg_()
         state.apply(rng.choice(state.legal))
 
 
@@ -39,10 +43,13 @@ def test_results_print_as_tables():
     assert f"{results.standings[0].score:.3f}" in str(results).splitlines()[3]
     assert results._repr_html_().count("<tr>") == 3
     comparison = compare_bots("switchboard", "greedy", "random", seed=1, jobs=1)
-    assert "greedy against random" in str(comparison) and comparison.verdict in comparison._repr_html_()
+    assert "greedy against random" in str(comparison)
+    assert comparison.verdict in comparison._repr_html_()
 
 
 def test_results_keep_users_text_as_text():
     for result in CheckResult(errors=["<i>\x1b"] * 25), Verification(notes=["<i>\x1b"] * 25):
-        assert "<i>\\x1b" in str(result) and str(result).endswith("and 5 more")
-        assert "&lt;i&gt;" in result._repr_html_() and "<i>" not in result._repr_html_()
+        assert "<i>\\x1b" in str(result)
+        assert str(result).endswith("and 5 more")
+        assert "&lt;i&gt;" in result._repr_html_()
+        assert "<i>" not in result._repr_html_()

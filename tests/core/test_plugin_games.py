@@ -6,7 +6,6 @@ import pytest
 from helpers import PIG, game_of
 
 import dicecourt
-from dicecourt.core.engine.game_engine import engine_of
 
 FORCE = """
     def force(self, seat, code):
@@ -39,21 +38,21 @@ def faults_with(addition):
 def test_check_goes_on_for_as_long_as_a_plugin_offers_to():
     faults = faults_with(FORCE.format(seat="seat"))
     assert [fault.line for fault in faults] == [5, 6, 7]
-    assert ["the rest is not judged" in fault.message for fault in faults] == [False, False, True]
+    assert ["the rest is not refereed" in fault.message for fault in faults] == [False, False, True]
 
 
 def test_check_stops_where_a_plugin_has_no_force():
-    (fault,) = faults_with("        self.force = 3\n\n    def legal_codes(")
-    assert fault.line == 5 and "the rest is not judged" in fault.message
+    (fault,) = faults_with("\n    def legal_codes(")
+    assert fault.line == 5
+    assert "the rest is not refereed" in fault.message
 
 
 @pytest.mark.parametrize(("name", "count"), [("switchboard", 36), ("ireland", 47), ("pig", 6)])
-def test_every_engine_knows_its_rolls(name, count):
+def test_every_game_knows_its_rolls(name, count):
     game = game_of(name)
-    engine = engine_of(game)
-    rolls = {*engine.rolls(None), *engine.roll_groups()}
+    rolls = {*game.rolls_to_try(None), *game.roll_groups()}
     assert len(rolls) == count
-    assert all(engine.is_roll(code) and game.spell(code, ()).startswith("roll ") for code in rolls)
+    assert all(game.is_roll(code) and game.spell(code, ()).startswith("roll ") for code in rolls)
     state = game.start(["ann", "bob"])
-    assert not any(engine.is_roll(action.code) for action in state.legal)
-    assert not engine.is_roll(0)
+    assert not any(game.is_roll(action.code) for action in state.legal)
+    assert not game.is_roll(0)

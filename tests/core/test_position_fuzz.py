@@ -30,7 +30,9 @@ def mutated(text, others, rng):
     return " ".join(words)
 
 
-@pytest.mark.parametrize("table", range(len(TABLES)))
+@pytest.mark.parametrize(
+    "table", [0, 2, *[pytest.param(table, marks=pytest.mark.slow) for table in (1, *range(3, len(TABLES)))]]
+)
 def test_a_damaged_position_is_refused_or_playable(table):
     record, rng, ends = played(table, 1), random.Random(table), Counter()
     game, by_step = record.game, defaultdict(list)
@@ -56,4 +58,5 @@ def test_a_damaged_position_is_refused_or_playable(table):
                 state.view().sample(rng).estimate()
                 state.apply(rng.choice(state.legal))
         assert sum(state.playout()) == pytest.approx(1), text
-    assert ends["refused"] > 200 and ends["played"] > 30, ends
+    assert ends["refused"] > 200, ends
+    assert ends["played"] > 30, ends

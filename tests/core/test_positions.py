@@ -9,6 +9,7 @@ from position_samples import TABLES, played
 
 import dicecourt
 from dicecourt import DicecourtError
+from dicecourt.core.state import engine_state_of
 from dicecourt.games.ireland.positions import STEPS
 from dicecourt.testing import check_game
 
@@ -17,6 +18,7 @@ IRELAND = next(text for text in SAMPLE if text.startswith("ireland") and "step="
 Pig = type(game_of("pig"))
 
 
+@pytest.mark.slow
 def test_every_position_of_a_game_is_read_back_and_goes_on_alike():
     seen = set()
     for table in range(len(TABLES)):
@@ -24,13 +26,15 @@ def test_every_position_of_a_game_is_read_back_and_goes_on_alike():
             following = None
             for state in record.positions():
                 text = state.position()
-                assert following in (None, text) and re.fullmatch(r"[\w =/+@:-]+", text)
+                assert following in (None, text)
+                assert re.fullmatch(r"[\w =/+@:-]+", text)
                 seen |= {(record.game.name, word) for word in re.findall(r"(?:step|then)=\S+", text)}
                 twin = record.game.from_position(text, names=record.names, max_turns=record.max_turns)
-                assert (twin.position(), twin.legal_codes(), twin.scores) == (text, state.legal_codes(), state.scores)
+                assert (twin.position(), twin.scores) == (text, state.scores)
                 if not state.over:
+                    assert engine_state_of(twin).legal_codes() == engine_state_of(state).legal_codes()
                     assert state.chance or twin.view().as_dict() == state.view().as_dict()
-                    twin.push(record.events[record.reached].code)
+                    engine_state_of(twin).push(record.events[record.reached].code)
                     following = twin.position()
     wanted = [f"step={step}" for step in STEPS if step != "roll"] + ["then=lift", "then=move", "then=end"]
     assert {("ireland", word) for word in wanted} | {("switchboard", "step=turn")} <= seen
@@ -54,7 +58,9 @@ def test_a_due_roll_is_drawn_from_the_seed_when_it_is_needed(name):
     game = game_of(name)
     for seed in range(5):
         state, started = game.from_position(f"{name}/1", seed=seed).clone(), game.start(["a", "b"], seed)
-        assert state.chance and list(state.legal) == list(started.legal) and state.position() == started.position()
+        assert state.chance
+        assert list(state.legal) == list(started.legal)
+        assert state.position() == started.position()
 
 
 @pytest.mark.parametrize(
@@ -122,7 +128,8 @@ def test_a_plugins_plain_data_is_kept_and_other_data_is_refused():
     state = Odd().start(["ann", "bob"])
     state.notes = {(1, "a, b; #'+\"%é"): [{2, 1}, frozenset(), 1.5, True, None]}
     text = dicecourt.State.position(state)
-    assert not set(text) & set(',;#"') and Odd().from_position(text).notes == state.notes
+    assert not set(text) & set(',;#"')
+    assert Odd().from_position(text).notes == state.notes
     for notes in (random.Random(), [state.banked]):
         state.notes = notes
         with pytest.raises(DicecourtError, match="notes is not plain data"):

@@ -30,9 +30,12 @@ def python(*arguments):
     return subprocess.run([sys.executable, *arguments], capture_output=True, text=True, timeout=300)
 
 
-@pytest.mark.parametrize("game", [*GAMES, "pig"])
-def test_misuse_ends_only_in_results_and_exceptions(game):
-    done = python(Path(__file__).with_name("safety_driver.py"), game, "1", "16")
+@pytest.mark.parametrize(
+    ("game", "tries"),
+    [("ireland", "1"), *[pytest.param(game, "16", marks=pytest.mark.slow) for game in (*GAMES, "pig")]],
+)
+def test_misuse_ends_only_in_results_and_exceptions(game, tries):
+    done = python(Path(__file__).with_name("safety_driver.py"), game, "1", tries)
     assert done.returncode == 0, done.stdout + done.stderr
     assert int(re.fullmatch(r"(\d+) members, 0 failures\n", done.stdout)[1]) > 50
 
@@ -66,3 +69,18 @@ def test_no_number_in_a_dump_passes_for_an_error(seat):
     state.seat, state.at_stake = seat, 77
     twin.load(state.dump())
     assert (twin.seat, twin.at_stake) == (seat, 77)
+
+
+@pytest.mark.parametrize("game", [*GAMES, "pig"])
+def test_no_public_attribute_of_a_game_is_one_of_the_engines_objects(game):
+    values = [getattr(game_of(game), name) for name in dir(game_of(game)) if not name.startswith("_")]
+    ours = [type(value).__name__ for value in values if type(value).__module__.startswith("dicecourt.")]
+    assert ours in ([], ["Board"])
+
+
+def test_a_built_in_games_state_says_what_to_use_in_place_of_a_plugins_methods():
+    state = game_of("ireland").start(["ann", "bob"])
+    for call in (state.legal_codes, state.hide, lambda: state.push(0), lambda: state.copy_from(state)):
+        with pytest.raises(AttributeError, match="use legal and apply"):
+            call()
+    assert {"push", "apply"} & set(dir(state)) == {"apply"}

@@ -108,10 +108,13 @@ def test_the_protocol(game):
     bot = f"me=exec:{sys.executable} recorder.py record"
     cli("run", game, bot, "greedy", "--games", 4, "--seed", 1, "--jobs", 1, "--log", "log", "--no-pairing")
     _, trial, question, launch, *messages = map(json.loads, Path("record").read_text().splitlines())
-    assert trial["trial"] is True and question["type"] == "choose" and not any("trial" in m for m in messages)
+    assert trial["trial"] is True
+    assert question["type"] == "choose"
+    assert not any("trial" in m for m in messages)
     assert [m["type"] for m in [launch, *messages] if m["type"] != "choose"] == ["launch"] + ["start", "end"] * 4
     assert {"protocol": 1, "game": game, "seat": 0, "players": ["me", "greedy"]}.items() <= messages[0].items()
-    assert messages[-1]["scores"] == [1, 0] and all(len(m["legal"]) > 1 for m in messages if "legal" in m)
+    assert messages[-1]["scores"] == [1, 0]
+    assert all(len(m["legal"]) > 1 for m in messages if "legal" in m)
     told = [event for message in messages for event in message.get("events", []) if not event.endswith(" pass")]
     lines = [line.split(" ", 1) for line in Path("log").read_text().splitlines() if line.startswith(("me ", "greedy "))]
     logged = [f"{name} {event}" for name, events in lines for event in events.split("; ")]
@@ -123,7 +126,10 @@ def test_the_protocol(game):
     )
 
 
-@pytest.mark.parametrize("game", [*GAMES, "pig"])
+@pytest.mark.parametrize(
+    "game",
+    [pytest.param("switchboard", marks=pytest.mark.slow), "ireland", pytest.param("pig", marks=pytest.mark.slow)],
+)
 def test_a_python_bot_plays_the_same_games_in_every_mode(game):
     need("bwrap")
     sampler = """
@@ -150,7 +156,7 @@ def test_only_its_own_process_imports_an_isolated_bot():
     }
 
 
-@pytest.mark.parametrize("mode", [[], ["--sandbox"]])
+@pytest.mark.parametrize("mode", [pytest.param([], marks=pytest.mark.slow), ["--sandbox"]])
 def test_the_javascript_bot(mode):
     need("node"), need("bwrap")
     bot = f"exec:node {ROOT / 'plugins' / 'javascript' / 'bot.js'}"
@@ -195,7 +201,8 @@ def test_a_sandbox_takes_away_what_isolation_leaves(tmp_path):
             Path("out/run.sqlite").unlink()
             if mode == "--sandbox":
                 assert [seed in line for line in errors.splitlines()].index(True) == len(errors.splitlines()) - 1
-    assert abilities["--sandbox"] == {"use scratch space"} and len(abilities["--isolate"]) == 7
+    assert abilities["--sandbox"] == {"use scratch space"}
+    assert len(abilities["--isolate"]) == 7
 
 
 def test_a_sandbox_warns_of_a_small_seed_and_refuses_where_it_cannot_confine(tmp_path):

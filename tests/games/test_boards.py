@@ -99,4 +99,5 @@ def test_logs_check_on_a_board_of_tight_loops():
 def test_a_board_may_name_its_game_by_title():
     text = (SAMPLES / "clover-v1.toml").read_text().replace('game = "ireland"', 'game = "Discovering Ireland"')
     Path("board.toml").write_text(text)
-    assert "Discovering" in text and dicecourt.load_game("ireland", board="board.toml").board.name == "clover"
+    assert "Discovering" in text
+    assert dicecourt.load_game("ireland", board="board.toml").board.name == "clover"

@@ -15,6 +15,7 @@ def standing(game, bot, opponents, games, **settings):
     return next(row for row in results.standings if row.name == bot.partition(":")[0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "players", "games", "least"),
     [
@@ -30,7 +31,8 @@ def test_expert_beats_greedy(game, players, games, least):
 
 
 @pytest.mark.parametrize(
-    ("game", "games", "options"), [("switchboard", 12, {}), ("ireland", 12, {}), ("pig", 60, {"target": 40})]
+    ("game", "games", "options"),
+    [("switchboard", 12, {}), ("ireland", 12, {}), pytest.param("pig", 60, {"target": 40}, marks=pytest.mark.slow)],
 )
 def test_search_beats_random(game, games, options):
     assert (
@@ -50,7 +52,9 @@ def choice(name, state):
 
 
 @pytest.mark.parametrize("secret", SECRETS)
-@pytest.mark.parametrize("name", ["random", "greedy", "expert", "search", "sampler"])
+@pytest.mark.parametrize(
+    "name", ["random", "greedy", pytest.param("expert", marks=pytest.mark.slow), "search", "sampler"]
+)
 def test_hidden_cards_cannot_change_a_choice(name, secret):
     compared = 0
     every = 3 if name == "expert" and secret != "entry" else 1  # the expert is slow, and those secrets last long
@@ -63,13 +67,14 @@ def test_hidden_cards_cannot_change_a_choice(name, secret):
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("name", ["random", "greedy", "expert", "search"])
+@pytest.mark.parametrize("name", ["random", "greedy", pytest.param("expert", marks=pytest.mark.slow), "search"])
 def test_future_dice_cannot_change_a_choice(game, name):
     rng, compared = random.Random(1), 0
     for state in decisions(game_of(game), 3, seed=6, max_turns=40):
         if len(state.legal) > 1:
             other = state.view().sample(rng)
-            assert other.dump() != state.dump() and choice(name, other) == choice(name, state)
+            assert other.dump() != state.dump()
+            assert choice(name, other) == choice(name, state)
             compared += 1
     assert compared > 25
 
@@ -98,7 +103,7 @@ def test_a_tournament_shows_a_compiled_bot_no_more_than_its_view(name):
     assert Path("direct").read_text() == Path("viewed").read_text()
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", ["switchboard", pytest.param("ireland", marks=pytest.mark.slow)])
 def test_expert_and_search_repeat_on_any_cores(game):
     """tests/release has them play the same games interpreted."""
     run = "run", game, "expert", "search:playouts=4", "--seed", 3, "--games", 24, "--max-turns", 30

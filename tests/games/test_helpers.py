@@ -42,7 +42,8 @@ def test_distances_and_tours(blocks):
         assert (tour.steps, length(tour.stops)) == (shortest, shortest) if tour else shortest == math.inf
         assert not tour or sorted(tour.stops) == sorted([*view.hand, exit])
         lengths.add(shortest)
-    assert len(lengths) > 5 and (math.inf in lengths) == blocks
+    assert len(lengths) > 5
+    assert (math.inf in lengths) == blocks
 
 
 def test_a_tour_of_any_towns():
@@ -82,24 +83,27 @@ def test_a_sample_is_a_deal_that_fits_all_that_was_seen(players, cards):
     for state in decisions(game, players, seed=2, max_turns=500):
         real, dealt = engine_state_of(state), engine_state_of(state.view().sample(rng))
         hands = dealt.hand[:players]
-        assert [hand.bit_count() for hand in hands] == real.hand_size[:players] and hands[state.seat] == real.hand[
-            state.seat
-        ]
+        assert [hand.bit_count() for hand in hands] == real.hand_size[:players]
+        assert hands[state.seat] == real.hand[state.seat]
         assert (sum(hands) + sum(real.returned)).bit_count() == players * cards  # so no card is in two places
         assert not any(
             hand & seen for held in (dealt, real) for hand, seen in zip(held.hand, real.visited, strict=True)
         )
         ports = dealt.entry[:players] + dealt.exit[:players]
-        assert max(Counter(ports).values()) <= 2 and min(ports) >= 0
+        assert max(Counter(ports).values()) <= 2
+        assert min(ports) >= 0
         shown = [seat for seat in range(players) if not real.hand_size[seat]]
-        assert all(dealt.exit[at] == real.exit[at] for at in shown) and dealt.known_pile() == real.known_pile()
+        assert all(dealt.exit[at] == real.exit[at] for at in shown)
+        assert dealt.known_pile() == real.known_pile()
 
 
 def test_samples_vary_and_are_even():
     view, rng = game_of("ireland").start(["a", "b"]).view(), random.Random(3)
     hands = [engine_state_of(view.sample(rng)).hand[1 - view.seat] for _ in range(4100)]
     counts = [count for town in range(64) if (count := sum(hand >> town & 1 for hand in hands))]
-    assert len(counts) == 41 and min(counts) > 420 and max(counts) < 580
+    assert len(counts) == 41
+    assert min(counts) > 420
+    assert max(counts) < 580
 
 
 def test_a_town_that_a_token_must_have_passed_counts_as_visited():
@@ -109,17 +113,17 @@ def test_a_town_that_a_token_must_have_passed_counts_as_visited():
     deal = ["towns 1 2 3 4 6", "towns 7 8 10 11 12", "ports Cork Cork", "ports Larne Larne", "roll 9", "roll 3"]
     for event in [*deal, *blocks, "enter Cork", "enter Larne", "roll 7", "move Clonmel-Youghal:3", "roll 2"]:
         for code in game.read(event, state.names):
-            assert state.allows(code)
-            state.push(code)
+            assert engine_state_of(state).allows(code)
+            engine_state_of(state).push(code)
     assert state.view().visited == (("Youghal",), ())
 
 
 def test_a_roll_noted_as_its_total_has_no_dice():
     state = game_of("ireland").start(["a", "b"])
     while state.setting_up:
-        state.push(state.legal_codes()[0])
+        state.apply(state.outcomes()[0][0] if state.chance else state.legal[0], settle=False)
     assert (state.view().dice, state.view().total) == (None, None)
     for text, dice, total in (("roll 9", None, 9), ("roll 3", None, 3), ("roll 5 4", (5, 4), 9)):
         twin = state.clone()
-        twin.push(*state.game.read(text, state.names))
+        engine_state_of(twin).push(*state.game.read(text, state.names))
         assert (twin.view().dice, twin.view().total) == (dice, total)

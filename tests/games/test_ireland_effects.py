@@ -7,7 +7,6 @@ import pytest
 from helpers import decisions, game_of
 
 import dicecourt
-from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.games.ireland.board import EFFECTS, Effect
 from dicecourt.games.ireland.players import ExpertPlayer
@@ -29,7 +28,7 @@ def game_with_only(effect, monkeypatch):
 
 
 def experts_game(game, seed):
-    state, source, events = engine_of(game).new_state(("a", "b"), 60), QuickSource(seed), []
+    state, source, events = game._new_state(("a", "b"), 60), QuickSource(seed), []
     experts = [ExpertPlayer(), ExpertPlayer()]
     for seat, expert in enumerate(experts):
         expert.begin(state, seat, seed)

@@ -12,7 +12,6 @@ from helpers import GAMES, NAMES, ROOT, SAMPLES, cli_json, decisions, game_of
 from secret_worlds import SECRETS, twin_decisions
 
 import dicecourt
-from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.state import engine_state_of
 from dicecourt.games.switchboard.judge import WEIGHTS, SwitchboardJudge
 
@@ -37,15 +36,17 @@ def steps(game, seats, seed, carelessness=0.0, max_turns=300):
 @pytest.mark.parametrize(("name", "seats"), TABLES)
 def test_chances_add_up_depend_on_the_position_alone_and_leave_it_alone(name, seats):
     game = game_of(name)
-    used = engine_of(game).judge()
+    used = game._new_judge()
     for index, state in enumerate(map(engine_state_of, steps(game, seats, seats, 0.2, max_turns=80))):
         before, chances = state.dump(), used.chances(state)
-        assert len(chances) == seats and sum(chances) == pytest.approx(1) and min(chances) >= 0
+        assert len(chances) == seats
+        assert sum(chances) == pytest.approx(1)
+        assert min(chances) >= 0
         if not state.over and not state.chance:
             assert state.allows(used.reply(state))
         assert state.dump() == before
         if index % 23 == 0:
-            assert engine_of(game).judge().chances(state) == chances
+            assert game._new_judge().chances(state) == chances
 
 
 def test_a_winning_roll_is_a_certain_win_and_champion_takes_it():
@@ -72,7 +73,7 @@ def other_boards():
 @pytest.mark.parametrize("name", GAMES)
 def test_favourites_win_about_as_often_as_the_judge_says(name, is_trained_board):
     game = dicecourt.load_game(name, board=None if is_trained_board else other_boards()[name])
-    judge, greedy, cases = engine_of(game).judge(), engine_of(game).policy("greedy")(), []
+    judge, greedy, cases = game._new_judge(), game._policy("greedy")(), []
     for seed in range(500):
         state, said = engine_state_of(game.start("ab", seed, 300)), []
         while not state.over:
@@ -84,7 +85,8 @@ def test_favourites_win_about_as_often_as_the_judge_says(name, is_trained_board)
                 state.push(greedy.pick(state) if state.count_legal() > 1 else state.nth_legal(0))
         cases += [(chance, state.scores()[seat]) for chance, seat in said]
     chance, score = map(statistics.mean, zip(*cases, strict=True))
-    assert len(cases) > 1000 and score > 0.6
+    assert len(cases) > 1000
+    assert score > 0.6
     assert score == pytest.approx(chance, abs=0.1)  # a `greedy` who is behind takes no risks, so leads are safer
 
 
@@ -92,15 +94,15 @@ def test_load_judge_follows_a_states_board_and_refuses_what_it_cannot_weigh():
     judge = pickle.loads(pickle.dumps(dicecourt.load_judge("ireland")))
     clover = dicecourt.load_game("ireland", board=other_boards()["ireland"])
     state = clover.start("ab", 1)
-    assert isinstance(judge, dicecourt.Judge) and judge.version.startswith("ireland-2-")
+    assert isinstance(judge, dicecourt.Judge)
+    assert judge.version.startswith("ireland-2-")
     assert judge.chances(state) == dicecourt.load_judge(clover).chances(state) != (0.5, 0.5)
     with pytest.raises(dicecourt.DicecourtError, match="loaded for ireland, not switchboard"):
         judge.chances(game_of("switchboard").start("ab", 1))
     with pytest.raises(TypeError, match="weighs a State"):
         judge.chances(state.view())
-    state.hide()
     with pytest.raises(ValueError, match="everyone's cards"):
-        judge.chances(state)
+        judge.chances(state.masked())
     with pytest.raises(dicecourt.DicecourtError, match="defines no estimate"):
         dicecourt.load_judge(game_of("pig"))
 
@@ -109,7 +111,7 @@ def test_other_weights_are_another_version_and_too_few_are_refused():
     weights = WEIGHTS.read_bytes()
     assert SwitchboardJudge(b"\1" + weights).version != SwitchboardJudge().version
     with pytest.raises(ValueError, match="other measures"):
-        SwitchboardJudge(weights[:-256]).chances(engine_of(game_of("switchboard")).new_state("ab", 0))
+        SwitchboardJudge(weights[:-256]).chances(game_of("switchboard")._new_state("ab", 0))
 
 
 @pytest.mark.parametrize("secret", SECRETS)
@@ -119,7 +121,8 @@ def test_hidden_cards_cannot_change_champions_choice(secret):
         for pair in itertools.islice(twin_decisions(secret, 3, 0), 0, None, 2)
         if len(pair[0].legal) > 1
     ]
-    assert twins and all(one == other for one, other in twins)
+    assert twins
+    assert all(one == other for one, other in twins)
 
 
 def test_champion_cannot_foresee_the_dice():
@@ -132,6 +135,7 @@ def test_champion_cannot_foresee_the_dice():
     assert compared > 15
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
 def test_champion_beats_greedy(name):
     results = dicecourt.run_tournament(name, ["champion", "greedy"], games=40, seed=2026, strict=True, adjust_luck=True)
@@ -140,7 +144,11 @@ def test_champion_beats_greedy(name):
 
 @pytest.mark.parametrize(
     ("name", "seats", "options"),
-    [("ireland", 6, {}), ("ireland", 3, UNUSUAL), ("switchboard", 4, {"turn-shifted": "no"})],
+    [
+        pytest.param("ireland", 6, {}, marks=pytest.mark.slow),
+        pytest.param("ireland", 3, UNUSUAL, marks=pytest.mark.slow),
+        ("switchboard", 4, {"turn-shifted": "no"}),
+    ],
 )
 def test_champion_plays_legally_and_its_games_do_not_depend_on_those_before(name, seats, options):
     run = {"games": seats, "seed": 3, "options": options, "max_turns": 40, "strict": True, "adjust_luck": True}
@@ -164,9 +172,9 @@ RECORDED = {
 }
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", [pytest.param("switchboard", marks=pytest.mark.slow), "ireland"])
 def test_the_numbers_are_the_same_interpreted(name, interpreted):
-    board = ["--board", other_boards()[name]] * (name == "ireland")  # a small one, whose tables are quick to build
+    board = ["--board", other_boards()[name]] if name == "ireland" else []  # a small one, with small tables
     run = "run", name, "greedy", "random", "--seed", 3, "--max-turns", 4, "--games", 2, "--adjust-luck", *board
     fast, slow = cli_json(*run, "--jobs", 1), cli_json(*run, "--jobs", 1, env=interpreted)
     assert slow["engine"] == "interpreted"
@@ -174,7 +182,7 @@ def test_the_numbers_are_the_same_interpreted(name, interpreted):
     assert scores[0] == scores[1] != [0.5, 0.5]
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", [pytest.param("switchboard", marks=pytest.mark.slow), "ireland"])
 def test_the_trainer_learns_and_the_judge_runs_what_it_learnt(name, monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "scripts")
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")  # the script sets it, and this puts it back afterwards

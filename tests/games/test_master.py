@@ -21,11 +21,13 @@ def test_master_cannot_foresee_the_dice():
     assert compared > 20
 
 
+@pytest.mark.slow
 def test_master_beats_greedy():
     results = dicecourt.run_tournament("switchboard", ["master", "greedy"], games=20, seed=2026, strict=True, jobs=1)
     assert next(row for row in results.standings if row.name == "master").score_low > 0.5
 
 
+@pytest.mark.slow
 def test_master_plays_the_same_interpreted(interpreted):
     run = "run", "switchboard", "master", "greedy", "--seed", 3, "--max-turns", 2, "--games", 2, "--jobs", 1
     cli_json(*run, "--log", "fast")
@@ -40,10 +42,14 @@ def test_hidden_cards_cannot_change_masters_choice(secret):
         for one, other in twin_decisions(secret, 3, 0)
         if len(one.legal) > 1 and one.game.name == "ireland"
     ]
-    assert twins and all(one == other for one, other in twins)
+    assert twins
+    assert all(one == other for one, other in twins)
 
 
-@pytest.mark.parametrize(("players", "options"), [(2, {}), (6, {}), (3, UNUSUAL)])
+@pytest.mark.parametrize(
+    ("players", "options"),
+    [(2, {}), pytest.param(6, {}, marks=pytest.mark.slow), pytest.param(3, UNUSUAL, marks=pytest.mark.slow)],
+)
 def test_master_plays_legally_and_repeats_its_games(players, options):
     bots = ["master", *["greedy"] * (players - 1)]
     settings = {"games": players, "seed": 3, "options": options, "max_turns": 50, "strict": True}

@@ -31,7 +31,8 @@ def test_legal_actions_and_unmasked_indices_are_one_to_one(game, players):
     decisions = set()
     for number, view in enumerate(views(game, players, 6)):
         mask, indices = view.action_mask(), [view.action_index(action) for action in view.legal]
-        assert sorted(indices) == list(mask.nonzero()[0]) and len(mask) == 1516
+        assert sorted(indices) == list(mask.nonzero()[0])
+        assert len(mask) == 1516
         assert [view.action_at(index) for index in indices] == list(view.legal)
         decisions.add(view.decision)
         if number % 25 == 0:
@@ -44,7 +45,9 @@ def test_legal_actions_and_unmasked_indices_are_one_to_one(game, players):
 def test_the_observation_agrees_with_the_view():
     for view in views(game_of("switchboard"), 3, 4):
         seen = view.observation()
-        assert seen.shape == (1206 + 3 * 185,) and seen.min() >= 0 and seen.max() <= 1
+        assert seen.shape == (1206 + 3 * 185,)
+        assert seen.min() >= 0
+        assert seen.max() <= 1
         assert ["move", "bump", "turn", "shift"][seen[:4].argmax()] == view.decision
         assert (seen[4:10].argmax() + 1, seen[10:16].argmax() + 1) == view.dice
         assert (seen[16], seen[17]) == (view.again, pytest.approx(view.turns / 60))

@@ -7,7 +7,12 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from functools import cache
 from pathlib import Path
+
+from click.testing import CliRunner
+
+from dicecourt.cli import main
 
 PROGRAMS, SAMPLES = Path(__file__).with_name("programs"), Path(__file__).with_name("samples")
 PROGRAM = "program=exec:python3 reader_program.py"
@@ -41,13 +46,29 @@ STORED_RUN = ["ireland", "helped.py:step=3", PROGRAM, "greedy", "--players", 2, 
 
 
 def command(*words, env=None):
-    return python("-m", "dicecourt", *words, env=env)
+    """Run the command, in this process where that will do, and return what it prints."""
+    words = list(map(str, words))
+    if env or "--only" in words or "bench" in words:
+        return python("-m", "dicecourt", *words, env=env)
+    result = CliRunner().invoke(main, words, prog_name="dicecourt", catch_exceptions=False, env=path_for_programs())
+    assert result.exit_code in (0, 1, 3), result.stderr
+    return result.stdout
+
+
+def path_for_programs():
+    """Return an environment in which `python3` is first_protocol.py."""
+    python3 = Path("bin/python3").absolute()
+    python3.parent.mkdir(exist_ok=True)
+    python3.write_text(f'#!/bin/sh\nexec "{sys.executable}" -S "{PROGRAMS.with_name("first_protocol.py")}" "$@"\n')
+    python3.chmod(0o755)
+    return {"PATH": f"{python3.parent}:{os.environ['PATH']}"}
 
 
 def python(*words, env=None):
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"} | (env or {})
+    environment = os.environ | path_for_programs() | (env or {})
     done = subprocess.run([sys.executable, *map(str, words)], capture_output=True, text=True, env=environment)
-    assert done.returncode in (0, 1, 3) and "\nTraceback" not in f"\n{done.stderr}", done.stderr
+    assert done.returncode in (0, 1, 3), done.stderr
+    assert "\nTraceback" not in f"\n{done.stderr}", done.stderr
     return done.stdout
 
 
@@ -59,8 +80,6 @@ def played(words, env=None):
 
 
 def flags():
-    from dicecourt.cli import main
-
     context = main.make_context("dicecourt", ["list"])
     commands = {name: main.get_command(context, name) for name in main.list_commands(context)}
     return {
@@ -81,6 +100,7 @@ def keys(value, path=""):
     return set().union(*[keys(item, path) for item in value], [path]) if isinstance(value, list) else {path}
 
 
+@cache
 def json_keys():
     Path("bad.txt").write_text("game: switchboard\nplayers: a, b\nb roll 1 2\n")
     outputs = {
@@ -90,11 +110,20 @@ def json_keys():
         "check": "check bad.txt --explain",
         "list": "list",
         "test-bot": "test-bot switchboard random --games 1 --max-turns 5",
-        "bench": "bench",
     }
     return {
         name: sorted(keys(json.loads(command(*line.split(), "--format", "json")))) for name, line in outputs.items()
     }
+
+
+@cache
+def bench_keys():
+    return {"bench": sorted(keys(json.loads(command("bench", "--format", "json"))))}
+
+
+def lost(recorded, found):
+    """Return each recorded flag or key that is no longer found, with its command."""
+    return [(name, each) for name, old in recorded.items() for each in sorted(set(old) - set(found[name]))]
 
 
 def stored_run(games, *more):
@@ -105,7 +134,7 @@ def stored_run(games, *more):
 if __name__ == "__main__":
     os.chdir(tempfile.mkdtemp())
     recorded = {"runs": {name: played(words) for name, words in (RUNS | LONG_RUNS).items()}}
-    recorded |= {"flags": flags(), "keys": json_keys(), "stored": stored_run(12, "--out", "stored")}
+    recorded |= {"flags": flags(), "keys": json_keys() | bench_keys(), "stored": stored_run(12, "--out", "stored")}
     recorded["extended"] = stored_run(24)
     shutil.copy("stored/run.sqlite", SAMPLES)
     (SAMPLES / "recorded.json").write_text(json.dumps(recorded, indent=1) + "\n")

@@ -157,7 +157,11 @@ def record():
     os.chdir(tempfile.mkdtemp())
     lay_out_entries()
     recorded = {"observed": {name: observe() for name, observe in OBSERVED.items()}, "stored": {}}
-    recorded |= {"flags": recording.flags(), "keys": recording.json_keys(), "api": public_api()}
+    recorded |= {
+        "flags": recording.flags(),
+        "keys": recording.json_keys() | recording.bench_keys(),
+        "api": public_api(),
+    }
     store_half_a_run()
     for name, lines in STORED.items():
         (SAMPLES / name).mkdir(parents=True, exist_ok=True)

@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 from release import recording, recording_1_1
+from release.marks import with_slow_marks
 from release.recording_1_1 import LATER_CALL, OBSERVED, SAMPLES, STORED, plain, played
 
 import dicecourt
@@ -47,7 +48,9 @@ def without_luck(value):
     return list(map(without_luck, value)) if isinstance(value, list) else value
 
 
-@pytest.mark.parametrize("name", OBSERVED)
+@pytest.mark.parametrize(
+    "name", with_slow_marks(OBSERVED, slow=r"(master|expert) [346]|compare adjusted|folder|positions 4")
+)
 def test_a_seed_gives_the_same_games_and_figures(name):
     expected = without_luck(RECORDED["observed"][name])
     if isinstance(expected, dict) and "setup" in expected:
@@ -57,14 +60,22 @@ def test_a_seed_gives_the_same_games_and_figures(name):
     assert_same(without_luck(OBSERVED[name]()), expected)
 
 
-def test_every_public_name_and_parameter_is_still_there():
+def test_every_name_and_parameter_in_the_manual_is_still_there():
     assert set(RECORDED["api"]) - set(recording_1_1.public_api()) == set()
 
 
-@pytest.mark.parametrize(("kind", "observe"), [("flags", recording.flags), ("keys", recording.json_keys)])
-def test_every_flag_and_json_key_is_still_there(kind, observe):
-    found = observe()
-    assert [(name, each) for name, old in RECORDED[kind].items() for each in set(old) - set(found[name])] == []
+def test_every_flag_is_still_there():
+    assert recording.lost(RECORDED["flags"], recording.flags()) == []
+
+
+def test_every_json_key_is_still_there():
+    recorded = {name: keys for name, keys in RECORDED["keys"].items() if name != "bench"}
+    assert recording.lost(recorded, recording.json_keys()) == []
+
+
+@pytest.mark.slow
+def test_every_json_key_of_bench_is_still_there():
+    assert recording.lost({"bench": RECORDED["keys"]["bench"]}, recording.bench_keys()) == []
 
 
 @pytest.mark.parametrize("name", ["sealed", "league", "comparison"])
@@ -89,7 +100,7 @@ def test_a_seal_and_an_entry_still_verify():
         assert dicecourt.verify_log(results.with_name("log.txt.gz"), results, bot=bot, commitment=commitment).ok
 
 
-@pytest.mark.parametrize("name", STORED)
+@pytest.mark.parametrize("name", with_slow_marks(STORED, slow="half"))
 def test_the_same_command_resumes(name):
     shutil.copytree(SAMPLES / name, name)
     expected = RECORDED["stored"][name] | ({"played": 0} if name == "league" else {})
@@ -110,6 +121,7 @@ def test_a_league_goes_on():
     assert [call.rounds for call in dicecourt.league_history("league")] == [2, 3, 4]
 
 
+@pytest.mark.slow
 def test_a_baseline_is_compared():
     words = "bench", "--against", SAMPLES / "baseline.json", "--tolerance", 99.9, "--format", "json"
     compared = {rate["name"] for rate in json.loads(recording.command(*words))["rates"] if rate["change"] is not None}

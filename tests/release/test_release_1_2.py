@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from helpers import cli_json, need
 from release import recording_1_1, recording_1_2
+from release.marks import with_slow_marks
 from release.recording_1_2 import COMMANDS, LATER_CALL, SAMPLES, STORED, played
 
 import dicecourt
@@ -22,7 +23,7 @@ def stored(in_scratch_folder):
     shutil.copytree(SAMPLES, ".", dirs_exist_ok=True)
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize("name", with_slow_marks(COMMANDS, slow="twice|sandbox"))
 def test_a_seed_plays_the_same_games(name):
     need("bwrap")
     assert played(COMMANDS[name]) == RECORDED["observed"][name]
@@ -38,22 +39,24 @@ def test_a_folder_gives_the_figures_that_were_published(name):
 
 
 @pytest.mark.parametrize("name", PUBLISHED)
-@pytest.mark.parametrize("results", ["results.json", "."])
+@pytest.mark.parametrize("results", ["results.json", pytest.param(".", marks=pytest.mark.slow)])
 def test_published_results_still_verify(name, results):
     assert dicecourt.verify_log(
         f"{name}/log.txt.gz", Path(name, results), board="clover.toml" if name == "run" else ()
     ).ok
 
 
-@pytest.mark.parametrize("name", STORED)
+@pytest.mark.parametrize("name", with_slow_marks(STORED, slow="half"))
 def test_the_same_command_resumes(name):
     assert played(STORED[name][0], "--out", name) == RECORDED["stored"][name]
 
 
+@pytest.mark.slow
 def test_a_league_goes_on_with_its_own_schedule():
     assert played(LATER_CALL, "--out", "ring") == RECORDED["later call"]
 
 
+@pytest.mark.slow
 def test_a_leagues_published_command_repeats_it():
     published = json.loads(Path("term/results.json").read_text())
     assert cli_json(*shlex.split(published["command"])[1:])["digest"] == published["digest"]

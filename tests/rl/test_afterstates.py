@@ -35,7 +35,8 @@ def test_each_position_that_the_turn_can_end_in_comes_once(game, players):
             endings = [after(state, actions).position() for actions in found.actions]
             assert sorted(endings) == sorted({each.position() for each in every_ending(state)})
             assert len(found.observations) == len(endings)
-            assert found.observations.min() >= 0 and found.observations.max() <= 1
+            assert found.observations.min() >= 0
+            assert found.observations.max() <= 1
             verbs |= {action.verb for actions in found.actions for action in actions}
     assert verbs >= ({"move", "shift"} if game == "switchboard" else {"move", "enter", "block", "lift", "clear"})
 
@@ -66,7 +67,8 @@ def test_no_hidden_card_shows(secret):
     )
     assert len(twins) > 20
     for one, other in twins:
-        assert one.actions == other.actions and (one.observations == other.observations).all()
+        assert one.actions == other.actions
+        assert (one.observations == other.observations).all()
         assert (one.won == other.won).all()
 
 
@@ -77,14 +79,17 @@ def test_a_win_is_marked(game):
         before = state.clone()
         state.apply(greedy.choose(state.view()))
     found = before.view().afterstates()
-    assert found.won.any() and found.won.tolist() == [after(before, each).over for each in found.actions]
+    assert found.won.any()
+    assert found.won.tolist() == [after(before, each).over for each in found.actions]
     assert len(state.view().afterstates()) == 0
 
 
 def test_a_limit_shortens_the_ways_and_drops_no_first_action():
     view = game_of("switchboard").start("ab", 1).view()
     whole, cut = view.afterstates(), view.afterstates(5)
-    assert whole.is_whole and not cut.is_whole and len(cut) < len(whole)
+    assert whole.is_whole
+    assert not cut.is_whole
+    assert len(cut) < len(whole)
     assert cut.actions[:] == [(action,) for action in view.legal]
     assert np.array_equal(pickle.loads(pickle.dumps(whole)).observations, whole.observations)
 

@@ -37,7 +37,8 @@ def test_the_single_environment_plays_the_games_of_a_batch_of_one():
     seen, infos = batch.reset(seed=4)
     is_over = False
     while not is_over:
-        assert (observation == seen["observation"][0]).all() and info["seat"] == infos["seat"][0]
+        assert (observation == seen["observation"][0]).all()
+        assert info["seat"] == infos["seat"][0]
         action = single.action_masks().argmax()
         observation, reward, won, drawn, info = single.step(action)
         seen, rewards, *_ = batch.step([action])

@@ -25,7 +25,8 @@ def play(table, seed):
             ends[agent] = reward, terminated, truncated
             table.step(None)
         else:
-            assert reward == 0 and seen["action_mask"].sum() > 1
+            assert reward == 0
+            assert seen["action_mask"].sum() > 1
             table.step(rng.choice(np.flatnonzero(seen["action_mask"])))
     return ends, table.render()
 

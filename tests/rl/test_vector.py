@@ -30,20 +30,23 @@ def test_it_keeps_to_its_spaces_and_starts_again(game, players):
     ended, endings, seats = np.zeros(4, bool), 0, set()
     for seen, rewards, terminated, truncated, infos in history(envs, 1, 150):
         assert seen in envs.observation_space
-        assert (abs(rewards) == terminated).all() and not (terminated & truncated).any()
+        assert (abs(rewards) == terminated).all()
+        assert not (terminated & truncated).any()
         assert not (ended & (terminated | truncated)).any()
         ended = terminated | truncated
         assert ((seen["action_mask"].sum(axis=1) == 1) == ended).all()
         endings += ended.sum()
         seats.update(infos["seat"])
-    assert endings > 8 and seats == set(range(players))
+    assert endings > 8
+    assert seats == set(range(players))
 
 
 @both_games
 def test_a_seed_repeats_and_kept_arrays_do_not_change(game):
     envs = VectorEnv(game_of(game), 3, max_turns=20)
     first, again, other = [[step[0]["observation"] for step in history(envs, seed)] for seed in (5, 5, 6)]
-    assert np.array_equal(first, again) and not np.array_equal(first, other)
+    assert np.array_equal(first, again)
+    assert not np.array_equal(first, other)
     assert not np.array_equal(first[0], first[-1])
 
 
@@ -52,7 +55,8 @@ def test_a_random_learner_loses_to_greedy(game):
     envs = gymnasium.wrappers.vector.RecordEpisodeStatistics(VectorEnv(game_of(game), 16))
     steps = list(history(envs, 2, 500))
     returns = np.concatenate([info["episode"]["r"][info["_episode"]] for *_, info in steps if "episode" in info])
-    assert len(returns) >= 10 and returns.mean() < -0.7
+    assert len(returns) >= 10
+    assert returns.mean() < -0.7
 
 
 @both_games
@@ -138,4 +142,6 @@ def test_a_python_opponent_is_told_the_events_of_its_own_game():
     assert len(told) > 10
     for events, dice, name in told:
         rolls = [event.split() for event in events if " roll " in event]
-        assert len(rolls) <= 6 and rolls[-1][0] == name and sorted(map(int, rolls[-1][2:])) == sorted(dice)
+        assert len(rolls) <= 6
+        assert rolls[-1][0] == name
+        assert sorted(map(int, rolls[-1][2:])) == sorted(dice)

@@ -1,5 +1,6 @@
 """A bot of release 1.0 whose every choice depends on every attribute and helper of its view, and on a sample."""
 
+import re
 import zlib
 
 from dicecourt import Bot
@@ -11,6 +12,8 @@ ATTRIBUTES = {
     "kept_cards again starter unseen_cards known_pile deck",
     "pig": "banked at_stake",
 }
+# What later releases show as well: two options at their defaults, and a card's text where it has none.
+ADDED_LATER = re.compile(r"'turn-shifted': 'yes'|, 'six': 'total'|, text=''")
 OF_ACTIONS = {"switchboard": "spot tile cell degrees", "ireland": "square seat", "pig": ""}
 
 
@@ -46,4 +49,4 @@ class Reader(Bot):
                 *[getattr(action, x) for x in OF_ACTIONS[view.game].split()],
             ]
         seen += [view.as_dict(), "pass" in view.legal, *helpers(view), *sampled(view, self.rng)]
-        return view.legal[zlib.crc32(repr(seen).encode()) % len(view.legal)]
+        return view.legal[zlib.crc32(ADDED_LATER.sub("", repr(seen)).encode()) % len(view.legal)]
