@@ -133,7 +133,7 @@ def test_a_slow_judge_is_not_charged_to_a_bot_and_cannot_change_the_game():
 
 
 def test_analysis_uses_it():
-    cli(*RUN, "--log", "log.txt", "--max-turns", 6)
+    cli(*RUN, "--log", "log.txt", "--max-turns", 6, "--games", 2)
     write_judge("return [0.25, 0.75]")
     game = cli_json("analyse", "log.txt", "--judge", "mine.py", "--jobs", 2)["games"][0]
     assert game["judge"].startswith("sha256:")
@@ -210,6 +210,7 @@ def test_shards_of_two_built_in_judges_merge(monkeypatch):
     assert scores[2] == pytest.approx((scores[0] + scores[1]) / 2)
 
 
+@pytest.mark.slow
 def test_a_judge_that_ends_its_process_costs_no_bot_a_game():
     write_bot("first.py", "return view.legal[0]")
     write_judge("return os._exit(3) if state.turns > 3 else [0.5, 0.5]", "import os")

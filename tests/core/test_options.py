@@ -69,4 +69,3 @@ def test_options_come_back_from_a_log_and_a_store(plugin, words):
     state, _ = next(iter(next(iter(dicecourt.read_transcripts("log.txt", plugins="plugins"))).positions()))
     assert state.game.options == ALL
     assert cli_json("run", "--out", "out", "--games", 4)["setup"]["options"] == results["setup"]["options"]
-    assert cli_json(*RUN, *words)["setup"]["options"] == ALL

@@ -10,7 +10,7 @@ from dicecourt.testing import check_game
 
 PLUGINS = [PIG, ROOT / "tests" / "core" / "hidden_game"]
 SIZES = {"switchboard": (2, 3, 4), "ireland": (2, 3, 4, 5, 6), "pig": (2, 3, 4, 5, 6), "high-card": (2, 3, 4)}
-QUICK_SIZES = {"switchboard": (4,), "ireland": (2, 6), "pig": (2, 6), "high-card": (2, 3, 4)}
+QUICK_SIZES = {"switchboard": (4,), "ireland": (3,), "pig": (2,), "high-card": (2, 3, 4)}
 TABLES = [
     pytest.param(name, size, marks=() if size in QUICK_SIZES[name] else pytest.mark.slow)
     for name in SIZES

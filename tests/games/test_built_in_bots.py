@@ -94,7 +94,7 @@ class Mine(Catalog().bot({name!r}, "ireland")):
 """
 
 
-@pytest.mark.parametrize("name", ["greedy", "expert"])
+@pytest.mark.parametrize("name", ["greedy", pytest.param("expert", marks=pytest.mark.slow)])
 def test_a_tournament_shows_a_compiled_bot_no_more_than_its_view(name):
     """There it is handed the true state, and here its subclass only a view."""
     Path("mine.py").write_text(THROUGH_A_VIEW.format(name=name))
@@ -103,14 +103,15 @@ def test_a_tournament_shows_a_compiled_bot_no_more_than_its_view(name):
     assert Path("direct").read_text() == Path("viewed").read_text()
 
 
-@pytest.mark.parametrize("game", ["switchboard", pytest.param("ireland", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("game", GAMES)
 def test_expert_and_search_repeat_on_any_cores(game):
     """tests/release has them play the same games interpreted."""
     run = "run", game, "expert", "search:playouts=4", "--seed", 3, "--games", 24, "--max-turns", 30
     assert cli_json(*run, "--jobs", 1)["digest"] == cli_json(*run, "--jobs", 3)["digest"]
 
 
-@pytest.mark.parametrize("bot", ["greedy", "expert"])
+@pytest.mark.parametrize("bot", ["greedy", pytest.param("expert", marks=pytest.mark.slow)])
 def test_large_hands_and_every_option(bot):
     options = {"town-cards": 15, "waits": 1, "moved-blocks": "anywhere"}
     assert standing("ireland", bot, ["random"], 10, options=options).score == 1

@@ -10,7 +10,9 @@ from helpers import PIG, cli, cli_json, write_bot
 RUN = "run", "pig", "holder", "random", "--games", 2, "--seed", 1, "--jobs", 1
 HOOKS = """
 from dicecourt import hookimpl
-from split_rules import Holder, Pig
+from _rules import Holder as Base, Pig
+
+class Holder(Base): ...
 
 @hookimpl
 def dicecourt_games(): return [Pig]
@@ -29,9 +31,9 @@ def plugin(request):
         Path("first/own_pig.py").write_text(rules)
     else:
         Path("first/own_pig.py").write_text(HOOKS)
-        Path("first/split_rules.py").write_text(rules.replace("@hookimpl", ""))
+        Path("first/_rules.py").write_text(rules.replace("@hookimpl", ""))
     yield
-    for name in ("own_pig", "split_rules"):
+    for name in ("own_pig", "_rules"):
         sys.modules.pop(name, None)
 
 
@@ -74,6 +76,13 @@ def test_a_folder_may_be_moved_between_two_runs_in_one_process(plugin):
     Path("first").rename("moved")
     assert identity("moved") == before
     assert cli_json(*RUN, "--plugins", "moved", "--out", "out", "--games", 4)["games"] == 4
+
+
+def test_a_file_that_is_a_plugin_and_a_neighbours_helper_offers_its_bot_once():
+    write_bot("plugins/shared.py")
+    hook = "@hookimpl\ndef dicecourt_bots(): return [Mine]"
+    Path("plugins/pack.py").write_text(f"from dicecourt import hookimpl\nfrom shared import Mine\n{hook}\n")
+    assert cli("run", "ireland", "shared", "random", "--plugins", "plugins", "--games", 2, "--jobs", 1).stderr == ""
 
 
 def test_a_plugin_may_be_installed_and_given_as_a_folder_too(plugin, monkeypatch):

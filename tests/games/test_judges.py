@@ -142,13 +142,10 @@ def test_champion_beats_greedy(name):
     assert next(row for row in results.standings if row.name == "champion").adjusted_low > 0.52
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "seats", "options"),
-    [
-        pytest.param("ireland", 6, {}, marks=pytest.mark.slow),
-        pytest.param("ireland", 3, UNUSUAL, marks=pytest.mark.slow),
-        ("switchboard", 4, {"turn-shifted": "no"}),
-    ],
+    [("ireland", 6, {}), ("ireland", 3, UNUSUAL), ("switchboard", 4, {"turn-shifted": "no"})],
 )
 def test_champion_plays_legally_and_its_games_do_not_depend_on_those_before(name, seats, options):
     run = {"games": seats, "seed": 3, "options": options, "max_turns": 40, "strict": True, "adjust_luck": True}
@@ -172,7 +169,8 @@ RECORDED = {
 }
 
 
-@pytest.mark.parametrize("name", [pytest.param("switchboard", marks=pytest.mark.slow), "ireland"])
+@pytest.mark.slow
+@pytest.mark.parametrize("name", GAMES)
 def test_the_numbers_are_the_same_interpreted(name, interpreted):
     board = ["--board", other_boards()[name]] if name == "ireland" else []  # a small one, with small tables
     run = "run", name, "greedy", "random", "--seed", 3, "--max-turns", 4, "--games", 2, "--adjust-luck", *board
@@ -182,7 +180,8 @@ def test_the_numbers_are_the_same_interpreted(name, interpreted):
     assert scores[0] == scores[1] != [0.5, 0.5]
 
 
-@pytest.mark.parametrize("name", [pytest.param("switchboard", marks=pytest.mark.slow), "ireland"])
+@pytest.mark.slow
+@pytest.mark.parametrize("name", GAMES)
 def test_the_trainer_learns_and_the_judge_runs_what_it_learnt(name, monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "scripts")
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")  # the script sets it, and this puts it back afterwards

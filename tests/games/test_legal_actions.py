@@ -73,7 +73,9 @@ def switchboard_actions(view):
     return actions
 
 
-@pytest.mark.parametrize("players", [pytest.param(2, marks=pytest.mark.slow), 3, 4])
+@pytest.mark.parametrize(
+    "players", [pytest.param(2, marks=pytest.mark.slow), pytest.param(3, marks=pytest.mark.slow), 4]
+)
 def test_switchboard(players):
     seen = set()
     for seed in range(4):

@@ -22,7 +22,7 @@ def env(request):
     return {key: str(value) for key, value in request.getfixturevalue("interpreted").items()}
 
 
-@pytest.mark.parametrize("name", with_slow_marks(RUNS, slow=r"(\.py|=6) [46]|switchboard reader"))
+@pytest.mark.parametrize("name", with_slow_marks(RUNS, slow=r" [46]$|switchboard reader"))
 def test_a_seed_plays_the_same_games(name, env):
     assert recording.played(RUNS[name], env) == RECORDED["runs"][name]
 

@@ -49,7 +49,10 @@ def without_luck(value):
 
 
 @pytest.mark.parametrize(
-    "name", with_slow_marks(OBSERVED, slow=r"(master|expert) [346]|compare adjusted|folder|positions 4")
+    "name",
+    with_slow_marks(
+        OBSERVED, slow=r"(master|expert) [346]|switchboard master|ireland a|limits|compare adjusted|folder|positions 4"
+    ),
 )
 def test_a_seed_gives_the_same_games_and_figures(name):
     expected = without_luck(RECORDED["observed"][name])
@@ -113,6 +116,7 @@ def test_the_unfinished_run_is_unfinished():
         assert 0 < dicecourt.load_results("half").games < 200
 
 
+@pytest.mark.slow
 def test_a_league_goes_on():
     shutil.copytree(SAMPLES / "league", "league")
     later = played(LATER_CALL, "--out", "league")

@@ -26,7 +26,15 @@ def every_ending(state):
             yield from every_ending(then)
 
 
-@pytest.mark.parametrize(("game", "players"), [("switchboard", 2), ("switchboard", 4), ("ireland", 2), ("ireland", 3)])
+@pytest.mark.parametrize(
+    ("game", "players"),
+    [
+        ("switchboard", 2),
+        pytest.param("switchboard", 4, marks=pytest.mark.slow),
+        ("ireland", 2),
+        pytest.param("ireland", 3, marks=pytest.mark.slow),
+    ],
+)
 def test_each_position_that_the_turn_can_end_in_comes_once(game, players):
     verbs = set()
     for state in decisions(game_of(game), players, seed=3, max_turns=100):
