@@ -3,7 +3,7 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from helpers import ROOT, cli
+from helpers import GAMES, ROOT, cli
 
 import dicecourt
 from dicecourt import DicecourtError, analyse_transcripts
@@ -17,7 +17,8 @@ def log(tmp_path_factory):
     return path
 
 
-@pytest.mark.parametrize("game", ["switchboard", pytest.param("ireland", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("game", GAMES)
 def test_error_rates_rank_the_bots(game, tmp_path):
     bots = ["master", "greedy", f"sloppy={ROOT / 'benchmarks/bots/sloppy.py'}", "random"]
     size = {"games": 24} if game == "ireland" else {"games": 12, "max_turns": 40}

@@ -139,7 +139,7 @@ def test_load_bot_takes_parameters_and_names_what_is_wrong():
         load_bot("greedy", "switchboard").choose(view)
 
 
-@pytest.mark.parametrize("name", [*BUILT_IN, "pig"])
+@pytest.mark.parametrize("name", [pytest.param("switchboard", marks=pytest.mark.slow), "ireland", "pig"])
 def test_positions_replay_a_log_with_its_own_dice(name):
     dicecourt.run_tournament(name, ["random"] * 2, games=2, seed=4, log="log.txt", plugins=PLUGINS, jobs=1)
     for game in dicecourt.read_transcripts("log.txt", plugins=PLUGINS):

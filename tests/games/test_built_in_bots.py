@@ -30,9 +30,10 @@ def test_expert_beats_greedy(game, players, games, least):
     assert standing(game, "expert", ["greedy"] * (players - 1), games).score_low > least
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "games", "options"),
-    [("switchboard", 12, {}), ("ireland", 12, {}), pytest.param("pig", 60, {"target": 40}, marks=pytest.mark.slow)],
+    [("switchboard", 12, {}), ("ireland", 12, {}), ("pig", 60, {"target": 40})],
 )
 def test_search_beats_random(game, games, options):
     assert (

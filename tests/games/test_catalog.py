@@ -22,7 +22,7 @@ def dicecourt_bots(): return [Holder]
 """
 
 
-@pytest.fixture(params=["in one file", "with a helper"])
+@pytest.fixture(params=["in one file", pytest.param("with a helper", marks=pytest.mark.slow)])
 def plugin(request):
     """Write Pig to the folder `first`, with a comment that keeps it apart from every other test's."""
     Path("first").mkdir()
@@ -82,7 +82,8 @@ def test_a_file_that_is_a_plugin_and_a_neighbours_helper_offers_its_bot_once():
     write_bot("plugins/shared.py")
     hook = "@hookimpl\ndef dicecourt_bots(): return [Mine]"
     Path("plugins/pack.py").write_text(f"from dicecourt import hookimpl\nfrom shared import Mine\n{hook}\n")
-    assert cli("run", "ireland", "shared", "random", "--plugins", "plugins", "--games", 2, "--jobs", 1).stderr == ""
+    done = cli("run", "ireland", "shared", "random", "--plugins", "plugins", "--games", 2, "--seed", 1, "--jobs", 1)
+    assert done.stderr == ""
 
 
 def test_a_plugin_may_be_installed_and_given_as_a_folder_too(plugin, monkeypatch):

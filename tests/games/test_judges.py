@@ -125,6 +125,7 @@ def test_hidden_cards_cannot_change_champions_choice(secret):
     assert all(one == other for one, other in twins)
 
 
+@pytest.mark.slow
 def test_champion_cannot_foresee_the_dice():
     rng, compared = random.Random(1), 0
     champion = dicecourt.load_bot("champion", "switchboard")

@@ -12,6 +12,7 @@ from dicecourt.games.switchboard.bots import Master
 UNUSUAL = {"town-cards": 9, "moved-blocks": "anywhere", "waits": 1}
 
 
+@pytest.mark.slow
 def test_master_cannot_foresee_the_dice():
     rng, compared = random.Random(1), 0
     for state in decisions(game_of("switchboard"), 3, seed=6, max_turns=30):
@@ -35,6 +36,7 @@ def test_master_plays_the_same_interpreted(interpreted):
     assert Path("fast").read_text() == Path("slow").read_text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("secret", SECRETS)
 def test_hidden_cards_cannot_change_masters_choice(secret):
     twins = [
