@@ -4,7 +4,7 @@ import contextlib
 import os
 import sys
 import warnings
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -94,7 +94,7 @@ class Catalog:
 
     def _add(self, offers: Offers) -> None:
         known = self.offers()
-        sources = {_source_of(cls) for cls, _ in (*known.games, *known.bots)}
+        sources = {_source_of(game) for game, _ in known.games} | {_source_of(bot) for bot, _ in known.bots}
         self._added.games.extend([offer for offer in offers.games if _source_of(offer.cls) not in sources])
         self._added.bots.extend([offer for offer in offers.bots if _source_of(offer.cls) not in sources])
 
@@ -201,7 +201,7 @@ def _is_installed_from(plugin: object, path: Path) -> bool:
     return os.path.samefile(file, path) or load_plugin_file(Path(file)) is load_plugin_file(path)
 
 
-def _source_of(cls: type[Bot] | type[Game]) -> Hashable:
+def _source_of(cls: type[Bot] | type[Game]) -> object:
     """Return what tells one game or bot from another.
 
     The class itself will not do: a file in a plugin folder runs once as a plugin, and again if a neighbour imports it.
