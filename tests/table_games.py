@@ -8,7 +8,6 @@ from helpers import NAMES
 
 import dicecourt
 from dicecourt.core.engine.constants import UNKNOWN_MOVE
-from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.core.state import new_engine_state
 from dicecourt.support.errors import RuleError
@@ -72,9 +71,9 @@ SLIPS = {
 
 def table_game(game, seed, players=2, slips=0.0, max_turns=150):
     """Return the text of a game between sloppy `greedy` players, and how many of its events stand."""
-    rng, source, engine = random.Random(seed), QuickSource(seed), engine_of(game)
+    rng, source = random.Random(seed), QuickSource(seed)
     names = NAMES[:players]
-    state, bot = new_engine_state(game, names, max_turns), engine.policy("greedy")()
+    state, bot = new_engine_state(game, names, max_turns), game._policy("greedy")()
     lines, rulings = [], 0
 
     def write(seat, text, joint="; "):
@@ -85,11 +84,11 @@ def table_game(game, seed, players=2, slips=0.0, max_turns=150):
         words = _words(state, seat, rng) | {"ME": names[seat], "YOU": names[(seat + 1) % players]}
         for text in filter(None, re.sub(r"\b[A-Z]{2,}\b", lambda word: words[word[0]], changes).split("; ")):
             try:
-                code = engine.changes.read(text.lower(), names)
-                engine.changes.make(state.clone(), seat, code)
+                code = game._changes.read(text.lower(), names)
+                game._changes.make(state.clone(), seat, code)
             except RuleError:
                 return 0
-            engine.changes.make(state, seat, code)
+            game._changes.make(state, seat, code)
             write(seat, text + stands)
         return 1
 
@@ -105,7 +104,7 @@ def table_game(game, seed, players=2, slips=0.0, max_turns=150):
             bot.begin(state, seat, 0)
             code = bot.pick(state)
         text = game.spell(code, names)
-        is_slip = text.startswith("move") and code + 1 in engine.gap_codes[UNKNOWN_MOVE] and rng.random() < slips
+        is_slip = text.startswith("move") and code + 1 in game.gap_codes[UNKNOWN_MOVE] and rng.random() < slips
         if is_slip and not state.allows(code + 1) and state.clone().force(seat, code + 1):
             code, rulings = code + 1, rulings + 1
             text = f"{game.spell(code, names)} stands"

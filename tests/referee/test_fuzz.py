@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dicecourt
+from dicecourt.core.state import new_engine_state
 from dicecourt.referee.check import Checker
 from dicecourt.referee.transcripts.passages import text_passages
 from dicecourt.referee.transcripts.rulebook import Rulebook
@@ -67,14 +68,14 @@ def test_mangled_games_never_crash(seed):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_an_action_that_was_not_offered_never_passes(name):
-    """The game is followed through the bots' API, and the referee is given one wrong action at each decision."""
+    """The game is followed on the engine, and the referee is given one wrong action at each decision."""
     rng, game = random.Random(1), game_of(name)
     text = re.sub(r"(seed|result): .*\n", "", (SAMPLES / f"{name}-v1.txt").read_text().split("\n\ngame")[0])
     heading, body = text.split("\n\n")
     heading += "\nresult: unfinished\n"
     names = re.search("players: (.*)", heading)[1].split(", ")
     events = [(line.split()[0], event) for line in body.splitlines() for event in line.split(" ", 1)[1].split("; ")]
-    state, tried = game.state_class(game, names, 60), 0
+    state, tried = new_engine_state(game, names, 60), 0
     for number, (player, event) in enumerate(events):
         codes = game.read(event, names)
         while not (names[state.seat] == player and state.allows(codes[0])):

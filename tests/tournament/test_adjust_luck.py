@@ -15,7 +15,6 @@ from dicecourt import (
     run_tournament,
 )
 from dicecourt.analysis.luck import luck_meter
-from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.core.engine.state import weighted_outcomes
 from dicecourt.reports.standings import format_results
@@ -51,13 +50,13 @@ def test_plain_players_are_expected_to_play_plainly():
 
 def test_what_the_meter_has_learnt_of_the_players_does_not_stay_in_the_judge():
     game = load_game("switchboard")
-    meter, state = luck_meter(game, engine_of(game).judge()), engine_of(game).new_state("ab", 0)
+    meter, state = luck_meter(game, game._new_judge()), game._new_state("ab", 0)
     meter.begin(state, 0)
     meter.plainness[0] = 1
     meter.note(state, state.draw(QuickSource(1)))
-    assert meter.judge.chances(state) == engine_of(game).judge().chances(state)
+    assert meter.judge.chances(state) == game._new_judge().chances(state)
     meter.judge.plain_seats = 1
-    assert meter.judge.chances(state)[0] < engine_of(game).judge().chances(state)[0] - 0.1
+    assert meter.judge.chances(state)[0] < game._new_judge().chances(state)[0] - 0.1
 
 
 def test_shards_and_a_resumed_run_add_up_the_same(tmp_path):
@@ -127,15 +126,15 @@ def test_a_stored_sample_keeps_its_luck_and_extends():
 @pytest.mark.parametrize("game", ["switchboard", "ireland"])
 def test_the_luck_of_a_roll_has_a_mean_of_zero_whichever_reply_is_used(game):
     game, kinds = load_game(game), set()
-    engine, rng = engine_of(game), random.Random(1)
-    players = [engine.policy("greedy")(), engine.policy("expert")()]
-    state, events = engine.new_state("ab", 0), []
+    rng = random.Random(1)
+    players = [game._policy("greedy")(), game._policy("expert")()]
+    state, events = game._new_state("ab", 0), []
     for seat, player in enumerate(players):
         player.begin(state, seat, 1)
-    meter = luck_meter(game, engine.judge())
+    meter = luck_meter(game, game._new_judge())
 
     def luck_of(code):
-        again = engine.new_state("ab", 0)
+        again = game._new_state("ab", 0)
         meter.begin(again, 0)
         for event in events:
             meter.note(again, event)

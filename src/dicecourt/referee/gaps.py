@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from dicecourt.core.engine import constants
-from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.hidden_cards import (
     Clause,
     HiddenCards,
@@ -49,8 +48,11 @@ def complete(record: GameRecord, keep_going: bool, rng: random.Random | None = N
 
     With `rng`, the filling is drawn at random from those that fit.
     """
-    engine = engine_of(record.game)
-    deal = engine.missing_deal(opening_of(record), record.code_at(0)) if record.count and engine.dealing_verbs else []
+    deal = (
+        record.game._missing_deal(opening_of(record), record.code_at(0))
+        if record.count and record.game.dealing_verbs
+        else []
+    )
     if deal and any(len(event.codes) > 1 for event in record.events()):
         deal = []  # the deal is written, though in the wrong place
     if not deal and not record.has_gaps:
@@ -59,7 +61,7 @@ def complete(record: GameRecord, keep_going: bool, rng: random.Random | None = N
     is_hidden = record.seed is None and any(constants.UNKNOWN_CARD in event.codes for event in events)
     deals = {at: event[:3] for at, event in enumerate(events) if is_hidden and len(event.codes) > 1}
     for width in _WIDTHS:
-        cards = engine.hidden_cards(opening_of(record), deals, not deal, rng)
+        cards = record.game._hidden_cards(opening_of(record), deals, not deal, rng)
         search = GapSearch(record, events, cards, keep_going, width, rng)
         filled = record.with_events(search.filled())
         filled.refusals = search.refusals

@@ -8,8 +8,7 @@ from msgspec.structs import asdict
 
 from dicecourt.core.action import Action
 from dicecourt.core.engine import constants
-from dicecourt.core.engine.game_engine import position_of
-from dicecourt.core.engine.positions import PositionError, require
+from dicecourt.core.engine.positions import PositionError, position_of, require
 from dicecourt.core.engine.random_source import QuickSource, SeededSource, StreamSource
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game, state_at

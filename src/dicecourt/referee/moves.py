@@ -4,7 +4,6 @@ import random
 from dataclasses import dataclass, field
 
 from dicecourt.core.engine import constants
-from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.hidden_cards import Undecided
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import state_around
@@ -56,7 +55,7 @@ def moves_in(passage: Passage, rulebook: Rulebook, turn: int | None, roll: str |
     events = record.events()
     left_out = sum(each.line == record.first_line for each in refereed.replayer.record.events())  # an unwritten deal
     throws = (count - left_out for count, at in follower.turns if at == turn)
-    is_roll = engine_of(record.game).is_roll_or_its_gap
+    is_roll = record.game.is_roll_or_its_gap
     thrown = next((count for count in throws if is_roll(events[count - 1].codes[0])), None)
     if thrown is not None:
         events = events[: thrown - (roll is not None)]
@@ -121,7 +120,7 @@ class _Point:
                 state.push(constants.PASS)
             if state.over:
                 return self
-            if not state.chance or not engine_of(game).is_roll_or_its_gap(state.legal_codes()[0]):
+            if not state.chance or not game.is_roll_or_its_gap(state.legal_codes()[0]):
                 raise DicecourtError(f"--roll: no throw is due, since {names[state.seat]} is to {_decision(state)}")
             seats.add(state.seat)
         record = self.record.with_events([])

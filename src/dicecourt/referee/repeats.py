@@ -4,7 +4,7 @@ import functools
 import hashlib
 import sys
 
-from dicecourt.core.engine.game_engine import engine_of, position_of
+from dicecourt.core.engine.positions import position_of
 from dicecourt.core.game import Game
 from dicecourt.referee.transcripts.record import GameRecord
 from dicecourt.support import native
@@ -25,7 +25,7 @@ def with_seed(digest: int, low: int, high: int) -> int:
 
 @functools.lru_cache(64)
 def roll_groups(game: Game) -> dict[int, int]:
-    return engine_of(game).roll_groups()
+    return game.roll_groups()
 
 
 def digest_of_opening(record: GameRecord) -> int:
@@ -34,7 +34,7 @@ def digest_of_opening(record: GameRecord) -> int:
 
 @functools.lru_cache(64)
 def _digest_of_opening(game: Game, names: tuple[str, ...], position: str) -> int:
-    text = f"{engine_of(game).lexicon.fingerprint}/{fold(','.join(names))}/{position}"
+    text = f"{game._lexicon.fingerprint}/{fold(','.join(names))}/{position}"
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), "little")
 
 

@@ -6,7 +6,6 @@ Every command that follows a transcript does so through `Replayer`, which puts b
 from typing import NamedTuple
 
 from dicecourt.core.engine import constants
-from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import new_engine_state, state_around
@@ -153,7 +152,7 @@ class Replayer:
         state.holds_turn = self.holds_turn
         force(self.record, state, self.source, seat, code)
         state.holds_turn = False
-        self.turn = 0 if was_setting_up else 1 + (state.turns if engine_of(self.record.game).is_roll(code) else turns)
+        self.turn = 0 if was_setting_up else 1 + (state.turns if self.record.game.is_roll(code) else turns)
         if self.visitor is not None:
             self.visitor.after(self, index)
         return True
@@ -162,7 +161,7 @@ class Replayer:
         state = self.state
         if self.is_forfeited or state.over:
             return self._refuse_after_end()
-        changes = engine_of(self.record.game).changes
+        changes = self.record.game._changes
         text = changes.spell(code, state.names)
         if not changes.is_due(state, seat, code):
             message = f"no card of {state.names[seat]}'s calls for '{text}'"
@@ -376,7 +375,7 @@ def written_pass(state: EngineState, seat: int, replayer: Replayer | None, holds
 
 def force(record: GameRecord, state: EngineState, source: SeededSource | None, seat: int, code: int) -> bool:
     """Play an illegal event as it is written, and say whether the game can go on."""
-    if source is not None and engine_of(record.game).is_roll(code):
+    if source is not None and record.game.is_roll(code):
         source.two_dice(seat)  # so that this seat's later rolls still agree with the seed
     return not state.over and state.force(seat, code)
 

@@ -8,7 +8,6 @@ import array
 import struct
 
 from dicecourt.core.engine import constants
-from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.core.game import Game
 from dicecourt.referee import repeats, replayer
@@ -145,7 +144,7 @@ class Vocabulary:
     def __init__(self, game: Game) -> None:
         self.game = game
         self.events = CodeTable()
-        self.head_length = engine_of(game).head_length or _MAX_BYTES
+        self.head_length = game.head_length or _MAX_BYTES
         self.heads = CodeTable()
         self.tails = CodeTable()
         self.deals = [DealVerb(verb) for verb in reader.dealing_verbs(game)]
@@ -164,7 +163,7 @@ class Vocabulary:
         return self.events.find(data, start, end)
 
     def learn(self, text: bytes, code: int) -> None:
-        head = engine_of(self.game).head_of(code)
+        head = self.game.head_of(code)
         if head:
             self.heads.add(text[: self.head_length], head)
             self.tails.add(text[self.head_length :], code - head)
@@ -188,7 +187,7 @@ class Template:
         self.is_unfinished = record.result == "unfinished"
         self.winner = record.names.index(record.result) if record.result in record.names else constants.NOBODY
         self.opening = None  # a plugin's state is made anew for each game, since it may be slow to copy
-        if engine_of(record.game).has_c_tables:
+        if record.game.has_c_tables:
             self.opening = replayer.opening_of(record)
             self.opening.is_only_refereed = True
 

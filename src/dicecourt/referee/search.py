@@ -10,7 +10,6 @@ from functools import cached_property
 from typing import NamedTuple, cast
 
 from dicecourt.core.engine import constants
-from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.hidden_cards import (
     Clause,
     Demands,
@@ -99,8 +98,8 @@ class GapSearch:
         self.keep_going = keep_going
         self.width = width
         self.rng = rng
-        self.engine = engine_of(record.game)
-        self.pieces = self.engine.unseen_pieces([event.codes[0] for event in events])
+        self.game = record.game
+        self.pieces = self.game._unseen_pieces([event.codes[0] for event in events])
         self._written = {event.codes[0] for event in events}
         self._choices = [at for at, event in enumerate(events) if self._leaves_choice(event)]
         self.is_guessed = record.seed is None or bool(self._choices)
@@ -192,7 +191,7 @@ class GapSearch:
         due = [each for each in ready if each.state.seat == event.seat and not each.state.over]
         if at not in self._forced:
             able = [each for each in due if each.state.chance and each.state.allows(code)]
-            onward = self._closing(able) if able and self.engine.is_roll(code) else due
+            onward = self._closing(able) if able and self.game.is_roll(code) else due
             if found := self._distinct(new for each in onward for new in self._played(each, at, event, options)):
                 return found
             self._note_refusal(ready, at, event, code)
@@ -224,8 +223,8 @@ class GapSearch:
             return map(reading.placing, self.pieces.hide(state, reading.unseen, at))
         found = []
         for each in self._with_pieces(reading, at):
-            if written in self.engine.gap_codes:
-                possible = self.cards.options(each.state, self.engine.gap_codes[written])
+            if written in self.game.gap_codes:
+                possible = self.cards.options(each.state, self.game.gap_codes[written])
                 options = self.cards.distinct(possible, self._written)
                 if len(options) < len(possible):
                     self._merged.add(at)
@@ -253,7 +252,7 @@ class GapSearch:
     def _forcing(self, reading: Reading, at: int, code: int) -> list[Reading]:
         seat = self.events[at].seat
         step = None if reading.state.over else self.cards.force(reading.state, seat, code, reading.memory)
-        if step and step.state.source is not None and self.engine.is_roll(code):
+        if step and step.state.source is not None and self.game.is_roll(code):
             step.state.source.below(seat + 1, 36)  # so that this seat's later rolls still agree with the seed
         return self._stepping(reading, step, at, code, True) if step else []
 
@@ -266,7 +265,7 @@ class GapSearch:
             return free
         forced = []
         for each in self._with_pieces(self._ready(reading, options[0], at, passes=False), at):
-            if event.codes[0] not in self.engine.gap_codes and make_way_to_stand(
+            if event.codes[0] not in self.game.gap_codes and make_way_to_stand(
                 each.state, event.seat, options[0], None
             ):
                 each.state.holds_turn = self._holds_turn(at)
@@ -280,7 +279,7 @@ class GapSearch:
         later = [(each.seat, each.codes[0]) for each in self.events[at + 1 :]] if has_gap(event.codes) else []
         found = []
         for ready in [self._ready(reading, written, at, passes=False) for reading in readings]:
-            is_allowed = event.stands or self.keep_going or self.engine.changes.is_due(ready.state, event.seat, written)
+            is_allowed = event.stands or self.keep_going or self.game._changes.is_due(ready.state, event.seat, written)
             for each in self._with_pieces(ready, at) if is_allowed and not ready.state.over else []:
                 options = [written]
                 if has_gap(event.codes):
@@ -346,7 +345,7 @@ class GapSearch:
         readings = [each for each in readings if not each.state.over]
         if not readings or len(event.codes) > 1:
             return
-        if event.codes[0] in self.engine.gap_codes and any(
+        if event.codes[0] in self.game.gap_codes and any(
             each.state.seat == event.seat and each.state.offers(code) for each in readings
         ):
             text = spell_event(event.codes, game, names)
@@ -405,7 +404,7 @@ class GapSearch:
 
     @cached_property
     def _odds(self) -> dict[int, int]:
-        groups = self.engine.roll_groups()
+        groups = self.game.roll_groups()
         dice = Counter(groups[code] for code in groups if len(self.record.game.spell(code, ()).split()) > 2)
         return {code: dice[leader] for code, leader in groups.items()}
 
@@ -455,12 +454,12 @@ def _clauses(turns: list[list[Reading]]) -> list[Clause]:
 def codes_for(code: int, game: Game) -> list[int]:
     """Return the rolls that a gap could stand for, or one example for another gap. Any other code is itself."""
     if code >= constants.FIRST_CHANGE and has_gap([code]):
-        return [code - constants.UNSEEN + engine_of(game).changes.any_card]
+        return [code - constants.UNSEEN + game._changes.any_card]
     if code > constants.UNKNOWN_ROLL:
         return [code]
     if code <= constants.UNKNOWN_MOVE:
-        return [engine_of(game).gap_codes[code][-1]]
-    return engine_of(game).rolls(None if code == constants.UNKNOWN_ROLL else constants.ROLL_TOTAL - code)
+        return [game.gap_codes[code][-1]]
+    return game.rolls_to_try(None if code == constants.UNKNOWN_ROLL else constants.ROLL_TOTAL - code)
 
 
 def unjudged(rest: list[Event]) -> list[Event]:

@@ -5,7 +5,6 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import new_engine_state, state_around
 from dicecourt.referee.gaps import Completion, complete
@@ -197,10 +196,10 @@ class RefereedGame:
 
     def _card_before(self, breach: Breach) -> str | None:
         assert self.replayer is not None
-        engine = engine_of(self.heading.game)
         events = [each for each in self.replayer.record.events()[: breach.event + 1] if each.line >= breach.line - 1]
         return next(
-            filter(None, (engine.card_words(each.codes[0]) for each in reversed(events) if not each.note)), None
+            filter(None, (self.heading.game.card_words(each.codes[0]) for each in reversed(events) if not each.note)),
+            None,
         )
 
 

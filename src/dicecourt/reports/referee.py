@@ -5,7 +5,6 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 
-from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.referee.moments import Replay
 from dicecourt.referee.moves import Moves
 from dicecourt.referee.verdicts import CheckResult, Explanation, Fault
@@ -168,7 +167,7 @@ def replay_text(replay: Replay, turn: int | None) -> str:
     when = f"after turn {moment.turn}: {heading.names[moment.seat]} {'; '.join(events)}"
     when = when if events else f"before turn {moment.turn + 1}"
     deduced = "".join(f"Deduced: {line}\n" for line in replay.deduced)
-    cards = [engine_of(heading.game).card_words(each.code) for each in replay.moments if each.turn == moment.turn]
+    cards = [heading.game.card_words(each.code) for each in replay.moments if each.turn == moment.turn]
     deduced += "".join(f"Card {words}\n" for words in cards if words)
     deduced += "".join(f"Ruling: {one_line(ruling)}\n" for ruling in replay.rulings)
     title = f"{heading.game.title or heading.game.name}, {' v '.join(heading.names)}, {when}"

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from dicecourt.core.bot import plays
 from dicecourt.core.engine.constants import PASS
-from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.player import Forfeit, Player, Recorder
 from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.core.engine.state import EngineState
@@ -53,7 +52,7 @@ class _Scribe(Recorder):
     def note(self, state: EngineState, code: int) -> None:
         self.record.add_event(state.seat, (code,), 1)
         if state.seat == self.seat and not state.chance and state.count_legal() > 1:
-            costs = engine_of(self.record.game).plain_costs(state_around(state.clone()).view(self.seat))
+            costs = self.record.game.plain_costs(state_around(state.clone()).view(self.seat))
             least = min(costs, default=0)
             best = {code for code, cost in zip(state.legal_codes(), costs, strict=False) if cost == least}
             if not best:

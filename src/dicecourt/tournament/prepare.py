@@ -14,7 +14,6 @@ import msgspec
 
 from dicecourt.analysis.judges import Meters, judge_files
 from dicecourt.core.bot import Bot, CompiledBot, plays
-from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.state import ENGINE
 from dicecourt.core.game import Game
 from dicecourt.entrants.entries.entry import Entry
@@ -167,7 +166,7 @@ def _rules(settings: Settings, format: Format, listener: Listener, catalog: Cata
         listener.notice("the engine is interpreted, and about 100 times slower; reinstall with a C compiler")
     catalog = catalog or Catalog(settings.plugins)
     game = catalog.load_game(settings.game, settings.board, settings.options)
-    engine_of(game).check_playable()
+    game.check_playable()
     if settings.players:
         game.check_players(settings.players)
     is_judged = settings.adjust_luck and not settings.only

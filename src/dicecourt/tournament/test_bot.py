@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.entrants.entries.resolving import Resolver
 from dicecourt.games.catalog import Catalog
 from dicecourt.support.errors import DicecourtError, HostError
@@ -82,7 +81,7 @@ def examine(settings: Settings, listener: Listener, then: Callable[[Run], None] 
     seed = given_or_random(settings.seed)
     catalog = Catalog(settings.plugins)
     game = catalog.load_game(settings.game, settings.board, settings.options)
-    engine_of(game).check_playable()
+    game.check_playable()
     offered = [offer.cls.name for offer in catalog.bots if game.name in (offer.cls.games or ())]
     opponents = ["greedy" if "greedy" in offered else "random", "random"] * game.seats[-1]
     game.check_players(settings.players or game.seats[0])

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 from helpers import GAMES, NAMES, cli, game_of, need, without_times, write_bot
 
-from dicecourt import View
 from dicecourt.core.engine.player import History
 from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.core.state import new_engine_state
@@ -116,16 +115,6 @@ def test_an_inherited_hook_is_called_whatever_its_parameters_are_named():
     Path("me.py").write_text(Path("me.py").read_text().replace("Mine(Bot)", "Mine(Base)"))
     errors = cli("run", "ireland", "me.py", "random", "--games=2", "--max-turns=2", "--jobs=1").stderr
     assert errors.count("[me] scored 2") == 2
-
-
-def test_a_plugins_view_may_own_the_new_names():
-    class Mine(View):
-        def __init__(self, state):
-            super().__init__(state)
-            self.events, self.time_left = ["mine"], 3
-
-    view = Mine(game_of("pig").start(NAMES[:2]))
-    assert (view.events, view.time_left, view.move_time) == (["mine"], 3, 10)
 
 
 @pytest.mark.parametrize("name", [*GAMES, "pig"])

@@ -202,7 +202,7 @@ def _packages(entry: Entry, settings: HostSettings) -> Iterator[Path]:
     """Yield what the host imports, wherever it is installed."""
     classes = type(settings.game), *filter(None, [entry.bot])
     for name in dict.fromkeys(
-        ["dicecourt", "msgspec", "pluggy", *[cls.__module__.partition(".")[0] for cls in classes]]
+        ["dicecourt", "lazy_loader", "msgspec", "pluggy", *[cls.__module__.partition(".")[0] for cls in classes]]
     ):
         if file := getattr(sys.modules.get(name), "__file__", None):
             yield Path(file).parent if Path(file).stem == "__init__" else Path(file)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from dicecourt.core.engine import constants
-from dicecourt.core.engine.game_engine import Context, engine_of
+from dicecourt.core.engine.context import Context
 from dicecourt.core.game import Game
 from dicecourt.referee.transcripts import typed_lines
 from dicecourt.referee.transcripts.heading import Heading, heading_of
@@ -35,7 +35,7 @@ def read_record(heading: Heading) -> GameRecord:
     line = heading.body_line
     events = 0
     unreadable = 0
-    context = engine_of(heading.game).context(heading.opening)
+    context = heading.game._context(heading.opening)
     for written in heading.body():
         if events > MAX_EVENTS or unreadable >= _MAX_UNREADABLE:
             break
@@ -59,13 +59,12 @@ def read_record(heading: Heading) -> GameRecord:
 
 
 def _with_free_set_up(record: GameRecord) -> GameRecord:
-    engine = engine_of(record.game)
-    if not engine.has_c_tables:  # a plugin's option of that name is its own affair
+    if not record.game.has_c_tables:  # a plugin's option of that name is its own affair
         return record
     events = record.events()
-    opening = engine.new_state(record.names, record.max_turns)
+    opening = record.game._new_state(record.names, record.max_turns)
     usual = opening.dump()
-    order = engine.free_set_up(opening, [(event.seat, event.codes[0]) for event in events])
+    order = record.game._free_set_up(opening, [(event.seat, event.codes[0]) for event in events])
     record = record.with_events([events[at] for at in order])
     record.start = None if opening.dump() == usual else opening
     return record
@@ -90,7 +89,7 @@ def events_in(written: str | Turn, heading: Heading) -> list[tuple[int, str]]:
     else:
         name, _, rest = written.partition(" ")
         events = rest.split("; ")
-    known = engine_of(heading.game).lexicon.by_text
+    known = heading.game._lexicon.by_text
     if name in heading.names and len(events) < 100 and all(event in known for event in events):
         return [(heading.names.index(name), event) for event in events]
     line = line_of(written)
@@ -103,7 +102,7 @@ def events_in(written: str | Turn, heading: Heading) -> list[tuple[int, str]]:
 
 def _codes_of(event: str, heading: Heading, context: Context) -> tuple[Sequence[int], bool]:
     game = heading.game
-    lexicon = engine_of(heading.game).lexicon
+    lexicon = heading.game._lexicon
     if (code := lexicon.by_text.get(event)) is not None:
         return (code,), False
     if typed_lines.forfeit_reason(event, game) is not None:
@@ -217,10 +216,9 @@ def read_clean_card(verb: bytes, word: bytes, game: Game, names: tuple[str, ...]
 
 def dealing_verbs(game: Game) -> list[bytes]:
     """Return the verbs whose cards can be read one word at a time, each with the space that follows it."""
-    engine = engine_of(game)
-    return [f"{verb} ".encode() for verb in engine.dealing_verbs if engine.cards_read_singly()]
+    return [f"{verb} ".encode() for verb in game.dealing_verbs if game.cards_read_singly()]
 
 
 def deal_codes(game: Game, deal: int) -> list[int]:
     """Return the code of this kind of deal for each number of cards."""
-    return [engine_of(game).deal_of(deal, cards) for cards in range(_MAX_CARDS + 1)]
+    return [game.deal_of(deal, cards) for cards in range(_MAX_CARDS + 1)]

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from dicecourt.core.engine import constants
-from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.game import Game
 from dicecourt.referee.transcripts.model import MAX_LINE_BYTES
 from dicecourt.support.errors import RuleError
@@ -126,7 +125,7 @@ def _split_at_joints(event: str, game: Game, names: Sequence[str]) -> list[str]:
 
 def _is_readable(event: str, game: Game, names: Sequence[str]) -> bool:
     try:
-        codes, _ = read_event(engine_of(game).context(None).spelt_out(event), game, names)
+        codes, _ = read_event(game._context(None).spelt_out(event), game, names)
     except RuleError:
         return False
     return codes[0] >= 0
@@ -134,11 +133,11 @@ def _is_readable(event: str, game: Game, names: Sequence[str]) -> bool:
 
 def is_verb(word: str, game: Game) -> bool:
     """Can an event or a change start with this word?"""
-    return word in game.verb_forms or word in engine_of(game).changes.verb_forms
+    return word in game.verb_forms or word in game._changes.verb_forms
 
 
 def is_change(text: str, game: Game, names: Sequence[str]) -> bool:
-    return text.partition(" ")[0] in engine_of(game).changes.verb_forms and _is_readable(text, game, names)
+    return text.partition(" ")[0] in game._changes.verb_forms and _is_readable(text, game, names)
 
 
 def with_continued_lines(lines: Iterable[str], game: Game, folded_names: Sequence[str]) -> Iterator[str]:
@@ -202,7 +201,7 @@ def read_event(event: str, game: Game, names: Sequence[str]) -> tuple[Sequence[i
 
 
 def _read_codes(event: str, game: Game, names: Sequence[str]) -> Sequence[int]:
-    changes = engine_of(game).changes
+    changes = game._changes
     if event.partition(" ")[0] in changes.verb_forms:
         return (changes.read(re.sub(r" ?\?", " ?", event), names),)
     return read_gap(event, game, names) or game.read(event, names)
@@ -213,23 +212,22 @@ def read_gap(event: str, game: Game, names: Sequence[str]) -> Sequence[int] | No
     word, _, rest = event.replace("?", " ?", 1).partition(" ")
     verb = game.verb_forms.get(word)
     rest = rest.strip()
-    engine = engine_of(game)
     if verb == "roll" and _UNKNOWN_ROLL.fullmatch(rest):
         return (constants.UNKNOWN_ROLL,)
-    if verb == "roll" and engine.total_is_a_gap and re.fullmatch("[0-9]+", rest):
+    if verb == "roll" and game.total_is_a_gap and re.fullmatch("[0-9]+", rest):
         return (constants.ROLL_TOTAL - read_dice(rest, total_will_do=True)[0],)
-    if verb in _GAPS and rest in ("?", "to ?") and _GAPS[verb] in engine.gap_codes:
+    if verb in _GAPS and rest in ("?", "to ?") and _GAPS[verb] in game.gap_codes:
         return (_GAPS[verb],)
-    if verb in engine.dealing_verbs and "?" in rest:
+    if verb in game.dealing_verbs and "?" in rest:
         deal, *seen = game.parse(verb, " ".join(rest.replace("?", " ").split()), names)
-        return (engine.deal_of(deal, len(seen) + rest.count("?")), *seen, *[constants.UNKNOWN_CARD] * rest.count("?"))
+        return (game.deal_of(deal, len(seen) + rest.count("?")), *seen, *[constants.UNKNOWN_CARD] * rest.count("?"))
     return None
 
 
 def spell_event(codes: Sequence[int], game: Game, names: Sequence[str]) -> str:
     """Return the clean text of an event, with or without gaps."""
     if codes[0] >= constants.FIRST_CHANGE:
-        return engine_of(game).changes.spell(codes[0], names)
+        return game._changes.spell(codes[0], names)
     if codes[0] <= constants.UNKNOWN_MOVE:
         return next(f"{verb} ?" for verb, code in _GAPS.items() if code == codes[0])
     if codes[0] <= constants.UNKNOWN_ROLL:

@@ -75,7 +75,8 @@ class Code(msgspec.Struct, frozen=True):
             for key, value in self.game_options.items()
             if other.game_options.get(key, value) != value
         ]
-        if self.game_files != other.game_files:
+        # A file's name may start with that of its folder of plugins, which may have been moved.
+        if sorted(self.game_files.values()) != sorted(other.game_files.values()):
             found.append(f"the game's source has changed{_changed_files(self.game_files, other.game_files)}")
         return found
 

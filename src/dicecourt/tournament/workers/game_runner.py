@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, cast
 from dicecourt.analysis.judges import Meters
 from dicecourt.analysis.luck import LuckMeter
 from dicecourt.core.engine.constants import NOBODY
-from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.core.engine.random_source import SeededSource
 from dicecourt.core.engine.state import EngineState
@@ -291,7 +290,7 @@ class GameRunner:
     def _opening(self, names: tuple[str, ...], max_turns: int) -> EngineState:
         """Return a new game's state. A built-in game's is copied, which is quicker than laying it out again."""
         game = self.lineup.game
-        if not engine_of(game).has_c_tables:
+        if not game.has_c_tables:
             return new_engine_state(game, names, max_turns)
         if (names, max_turns) not in self._openings:
             if len(self._openings) == _MAX_OPENINGS:
