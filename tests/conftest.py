@@ -9,6 +9,7 @@ from helpers import ROOT, need
 from hypothesis import HealthCheck, settings
 
 import dicecourt
+from dicecourt.games.ireland.map import Map
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -24,6 +25,21 @@ collect_ignore = ["test_checked_build.py"]  # it compiles everything again, so i
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def maps_drawn_once():
+    """Placing the names on an Irish map takes half a second, so the commands run in this process share each map."""
+    draw, drawn = Map.svg.func, {}
+
+    def svg(chart):
+        if chart.board not in drawn:
+            drawn[chart.board] = draw(chart)
+        return drawn[chart.board]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Map, "svg", property(svg))
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -62,10 +78,16 @@ def browser(request, playwright):
     return playwright.firefox.launch(channel="moz-firefox", executable_path=path, firefox_user_prefs=calm)
 
 
+@pytest.fixture(scope="session")
+def browser_context(browser):
+    """The tests share one context, because a new one is slow to start and the pages store nothing in it."""
+    return browser.new_context(reduced_motion="reduce")
+
+
 @pytest.fixture
-def open_page(browser):
-    """Opens a file. The test fails if the page raises an error, shows a dialog or asks for any but a local file."""
-    page, troubles = browser.new_page(reduced_motion="reduce"), []
+def open_page(browser_context):
+    """Open a file. The test fails if the page raises an error, shows a dialog or asks for any but a local file."""
+    page, troubles = browser_context.new_page(), []
     page.on("pageerror", lambda error: troubles.append(error))
     page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
     page.on("console", lambda message: message.type == "error" and troubles.append(message.text))

@@ -17,6 +17,7 @@ from dicecourt.cli import main
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 RUNNABLE = [page for page in PAGES if re.search(r"^```(console|python)", page.read_text(), re.MULTILINE)]
+QUICK = {"README.md", "boards.md", "commands.md", "transcripts.md"}  # the examples on the other pages take long
 
 
 def is_as_shown(printed, shown):
@@ -26,11 +27,16 @@ def is_as_shown(printed, shown):
 
 
 def test_output_that_differs_or_goes_on_is_not_as_shown():
-    assert is_as_shown("2 games in 31 ms\n", "2 games in 1.2 s\n") and is_as_shown("2 games\n", "... games\n")
-    assert not is_as_shown("3 games\n", "2 games\n") and not is_as_shown("2 games\n1 illegal\n", "2 games\n")
+    assert is_as_shown("2 games in 31 ms\n", "2 games in 1.2 s\n")
+    assert is_as_shown("2 games\n", "... games\n")
+    assert not is_as_shown("3 games\n", "2 games\n")
+    assert not is_as_shown("2 games\n1 illegal\n", "2 games\n")
 
 
-@pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [pytest.param(page, id=page.name, marks=() if page.name in QUICK else pytest.mark.slow) for page in RUNNABLE],
+)
 def test_examples_run(page):
     Path("plugins").symlink_to(ROOT / "plugins")
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
@@ -45,7 +51,8 @@ def test_examples_run(page):
                 need("node")
             done = subprocess.run(command, shell=True, env=environment, capture_output=True, text=True, timeout=200)
             status = int(found[1]) if (found := re.search(r"# exits (\d)", command)) else 0
-            assert done.returncode == status and "Traceback" not in done.stderr, (command, done.stdout, done.stderr)
+            assert done.returncode == status, (command, done.stdout, done.stderr)
+            assert "Traceback" not in done.stderr, (command, done.stdout, done.stderr)
             assert not shown or is_as_shown(done.stdout, shown), (command, done.stdout)
 
 
@@ -68,7 +75,8 @@ def mentions(text, word):
 
 
 def test_a_longer_name_does_not_document_a_shorter():
-    assert mentions("`--game N`", "--game") and not mentions("`--game-time`, `--games`", "--game")
+    assert mentions("`--game N`", "--game")
+    assert not mentions("`--game-time`, `--games`", "--game")
 
 
 def test_every_flag_and_public_name_is_documented():

@@ -31,9 +31,14 @@ def files():
 
 
 @pytest.fixture(autouse=True)
-def cup():
+def mine():
     write_bot("mine.py", top="import helper")
     Path("helper.py").write_text("")
+
+
+@pytest.fixture
+def cup(mine):
+    """A stored run, with its config, its log and its page."""
     Path("cup.toml").write_text(
         'game = "ireland"\nbots = ["mine.py", "random"]\ngames = 4\njobs = 1\nmax-turns = 20\n'
         'out = "cup"\nlog = "log.gz"\nhtml = "page"'
@@ -41,6 +46,7 @@ def cup():
     call("run --config cup.toml")
 
 
+@pytest.mark.usefixtures("cup")
 def test_refusals_lose_nothing():
     Path("other.py").touch()
     Path("notes").write_text("game: ireland\nplayers: ann, bob\n")
@@ -64,6 +70,7 @@ def test_refusals_lose_nothing():
         check_outputs([("cup/new", LOG)], ["cup"])
 
 
+@pytest.mark.usefixtures("cup")
 def test_earlier_outputs_and_streams_are_written():
     for name in ("log.gz", "log.jsonl", "log.jsonl", "/dev/null"):
         call(f"{RUN} --log {name} --html page")
@@ -71,6 +78,7 @@ def test_earlier_outputs_and_streams_are_written():
     assert cli(*RUN.split(), "--log", "/dev/stdout").stdout.startswith("game: ireland")
 
 
+@pytest.mark.usefixtures("cup")
 def test_a_failure_keeps_the_earlier_log():
     before = files()
     with pytest.raises(KeyboardInterrupt), writing("log.gz") as write:
@@ -79,6 +87,7 @@ def test_a_failure_keeps_the_earlier_log():
     assert files() == before
 
 
+@pytest.mark.usefixtures("cup")
 def test_only_is_the_stored_game_and_leaves_the_outputs():
     before = files()
     call("run --config cup.toml --only 3")

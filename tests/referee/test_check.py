@@ -36,8 +36,10 @@ def test_one_bad_file_hides_nothing():
     Path("in/results.json").write_text('{"game": "ireland", "games": 2}')
     Path("in/deep/b").write_text(LEGAL)
     done = cli("check", "missing", "in", "-", status=2, input=LEGAL)
-    assert done.stdout.startswith("in/a.txt:4: S4 ") and "4 games: 3 legal (3 unfinished), 1 illegal" in done.stdout
-    assert "notes.png is skipped" in done.stderr and "missing: No such file" in done.stderr
+    assert done.stdout.startswith("in/a.txt:4: S4 ")
+    assert "4 games: 3 legal (3 unfinished), 1 illegal" in done.stdout
+    assert "notes.png is skipped" in done.stderr
+    assert "missing: No such file" in done.stderr
 
 
 @pytest.mark.parametrize("path", ["empty", "folder", "-"])
@@ -52,7 +54,9 @@ def test_cut_gzip_is_reported_after_the_games_that_could_be_read():
     data = Path("log.gz").read_bytes()
     Path("log.gz").write_bytes(data[: len(data) // 2])
     result = dicecourt.check_transcripts("log.gz")
-    assert 40 < result.legal < 60 and not result.faults and "breaks off" in result.errors[0]
+    assert 40 < result.legal < 60
+    assert not result.faults
+    assert "breaks off" in result.errors[0]
 
 
 def test_a_huge_line_is_a_fault_of_its_own_game():
@@ -75,7 +79,14 @@ print(json.dumps([result.errors[0], result.ok, peak_memory(os.getpid()) - before
 
 
 @pytest.mark.parametrize(
-    ("start", "filler"), [(LEGAL, "x"), (LEGAL, "\n"), (LEGAL, "ann pass\n"), ("", "\0"), ('{"players": ', "[")]
+    ("start", "filler"),
+    [
+        (LEGAL, "x"),
+        ("", "\0"),
+        ('{"players": ', "["),
+        pytest.param(LEGAL, "\n", marks=pytest.mark.slow),
+        pytest.param(LEGAL, "ann pass\n", marks=pytest.mark.slow),
+    ],
 )
 def test_a_file_that_swells_is_refused_in_little_memory(start, filler):
     Path("log").write_bytes(
@@ -83,7 +94,9 @@ def test_a_file_that_swells_is_refused_in_little_memory(start, filler):
     )
     done = subprocess.run([sys.executable, "-c", WEIGHED_CHECK], capture_output=True, text=True, check=True)
     error, ok, growth = json.loads(done.stdout)
-    assert "limit" in error and not ok and growth < 80e6  # of the 2 GB that it swells to
+    assert "limit" in error
+    assert not ok
+    assert growth < 80e6  # of the 2 GB that it swells to
 
 
 LONG_RUNS = """
@@ -146,26 +159,31 @@ def test_a_fault_names_the_option_that_would_allow_it(case, option):
     assert judge(text).message.endswith(f"(legal with the option {option})")
     text = text.replace("ann roll 2 3; wait", "ann roll 2 3; move Ballymena")  # with waits=1 there is no second wait
     assert judge(text.replace("players:", f"options: {option}\nplayers:")) is None
-    assert cli_json("check", "-", "--set", option, input=text)["legal"] == 1
+    Path("game").write_text(text)
+    assert cli_json("check", "game", "--set", option)["legal"] == 1
 
 
 def test_set_gives_way_to_an_options_header_and_leaves_other_games_alone():
     text = case_text("Blocks are placed one at a time").replace("players:", "Options: Town cards = 5 waits=2\nplayers:")
-    found = cli_json("check", "-", "--set", "setup=free", input=text + LEGAL, status=1)
+    Path("games").write_text(text + LEGAL)
+    found = cli_json("check", "games", "--set", "setup=free", status=1)
     assert (found["legal"], found["faults"][0]["rule"]) == (1, "I4")
 
 
 def test_explain_shows_the_word_the_rule_the_alternatives_and_the_position():
-    lines = cli("check", "-", "--explain", input=ILLEGAL.replace("2-1:S", "2 - 1 : s"), status=1).stdout.splitlines()
+    Path("game").write_text(ILLEGAL.replace("2-1:S", "2 - 1 : s"))
+    lines = cli("check", "game", "--explain", status=1).stdout.splitlines()
     assert lines[1:3] == ["    4 | ann roll 2 3; move 2 - 1 : s", "      |                    ^^^^^^^^^"]
-    assert lines[3].startswith("    Rule S4: A token's first step") and "    Legal for ann: 'move 2-1:C'" in lines
+    assert lines[3].startswith("    Rule S4: A token's first step")
+    assert "    Legal for ann: 'move 2-1:C'" in lines
     assert "    A ann: off the board" in lines
 
 
 def test_every_case_can_be_explained():
     Path("all").write_text("".join(case.text for case in cases() if case.line and "\ngame:" in case.text))
     result = dicecourt.check_transcripts("all", explain=True)
-    assert len(result.faults) == 283 and all(fault.explanation.rule_text for fault in result.faults)
+    assert len(result.faults) == 283
+    assert all(fault.explanation.rule_text for fault in result.faults)
 
 
 def test_hostile_text_stays_text_in_every_format():
@@ -178,7 +196,8 @@ def test_hostile_text_stays_text_in_every_format():
     assert not any(re.search("[\x07\x1b\x9b]", text) for text in out.values())
     assert json.loads(out["json"])["faults"][0]["file"] == name
     assert list(csv.reader(io.StringIO(out["csv"])))[1][0].startswith("'=1+1")
-    assert "<" not in out["markdown"] and "\\|" in out["markdown"]
+    assert "<" not in out["markdown"]
+    assert "\\|" in out["markdown"]
     assert out["github"].startswith("::error file==1+1%2C<b>|\\x1b[31m%250A%0A.txt,line=5,title=G1::G1 ")
     assert len(out["github"].splitlines()) == 2
 

@@ -28,7 +28,7 @@ def test_a_game_can_be_cut_after_any_turn(name):
         position_after(replay("rest.txt", 1, rulebook()), 1)
 
 
-def test_faults_are_judged_from_the_position():
+def test_faults_are_found_from_the_position():
     head = "game: switchboard\nplayers: ann, bob\nresult: unfinished\nfrom-position: switchboard/1 "
     assert judge(head + "seat=1\n\nbob roll 2 3; move 2-1:C\n") is None
     assert judge(head + "seat=1\n\nann roll 2 3\n").rule == "S1"

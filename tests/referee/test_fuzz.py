@@ -51,10 +51,12 @@ def test_arbitrary_bytes_never_crash_or_pass(start, rest, name):
     assert not any(part.ok for part in CHECKER.stream([name], 1))
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_mangled_games_never_crash(seed):
+@pytest.mark.parametrize(
+    ("seed", "rounds"), [(4, 1), *[pytest.param(seed, 3, marks=pytest.mark.slow) for seed in range(4)]]
+)
+def test_mangled_games_never_crash(seed, rounds):
     rng, faults = random.Random(seed), 0
-    for case in cases() * 3:
+    for case in cases() * rounds:
         parts = re.split(r"(\W)", case.text)
         for _ in range(rng.randint(1, 3)):
             parts[rng.randrange(len(parts))] = rng.choice(rng.choice([WORDS, ODD, [""], list("0123456789")]))
@@ -62,7 +64,7 @@ def test_mangled_games_never_crash(seed):
             fault = RefereedGame(passage, rulebook()).fault(explain=True)
             faults += fault is not None
             assert fault is None or passage.line <= fault.line <= passage.line + passage.text.count("\n")
-    assert faults > 900
+    assert faults > 300 * rounds
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -102,5 +104,6 @@ def test_mangled_boards_are_refused_or_playable(name):
         except dicecourt.DicecourtError:
             refused += 1
         else:
-            assert sum(state.playout()) == 1 and state.game.draw_text(state)
+            assert sum(state.playout()) == 1
+            assert state.game.draw_text(state)
     assert 20 < refused < 60

@@ -20,7 +20,7 @@ CASES = {
 }
 
 
-def judged(text, keep_going=False):
+def refereed(text, keep_going=False):
     (passage,) = text_passages("test", [text])
     return RefereedGame(passage, rulebook(), keep_going=keep_going)
 
@@ -28,7 +28,7 @@ def judged(text, keep_going=False):
 @pytest.mark.parametrize("name", CASES)
 def test_verdict(name):
     text, lines, rules = (*CASES[name], "", "")[:3]
-    faults = judged(text, name.startswith("several")).faults(explain=True)
+    faults = refereed(text, name.startswith("several")).faults(explain=True)
     assert ",".join(str(fault.line) for fault in faults) == lines
     assert all(fault.rule in rules.split("|") and "not judged" not in fault.message for fault in faults)
 
@@ -92,13 +92,14 @@ def test_a_legal_game_stays_legal_with_any_cards_and_rolls_rubbed_out(table, kee
         assert judge(rubbed) is None, rubbed
 
 
+@pytest.mark.slow
 def test_rubbing_out_never_moves_a_fault_earlier():
     rng, still_illegal = random.Random(2), 0
     for case in cases():
         if "seed:" not in case.text and case.rules[:1] not in (["G1"], ["G2"], ["G3"]):
             text = re.sub(r"(?m)^(\w+ (?:towns|ports)) (.*)", lambda m: m[1] + " ?" * len(m[2].split()), case.text)
             text = re.sub(r"roll [1-6] [1-6]\b", lambda roll: rng.choice([roll[0], "roll ?"]), text)
-            faults = judged(text, keep_going=True).faults(explain=True)
+            faults = refereed(text, keep_going=True).faults(explain=True)
             assert not faults or (case.line and (faults[0].line >= case.line or faults[0].rule == "G5")), case.name
             assert not any("cannot be filled" in fault.message for fault in faults), case.name
             still_illegal += bool(faults)
@@ -113,10 +114,11 @@ def test_what_is_deduced_is_true_and_nothing_guessed_is_shown():
         for name, hand in hands.items():
             held = set(re.search(rf"{name}: on \w+; holds ([^;]*);", shown)[1].split(", ")) - {"?"}
             said = set(re.findall(r"[A-Z]\w+", re.search(rf"Deduced: {name} was dealt ([^;]*);", shown)[1]))
-            assert held == said <= hand and held
+            assert held == said <= hand
+            assert held
 
 
-def test_the_seed_fills_gaps_but_still_judges_what_is_written():
+def test_the_seed_fills_gaps_but_still_checks_what_is_written():
     text = logged("switchboard", 2, "greedy")[0]
     total = sum(map(int, re.search(r"roll (\d) (\d)", text).groups()))
     assert judge(re.sub(r"roll \d \d", f"roll {total % 11 + 2}", text, count=1)).rule == "G6"
@@ -134,14 +136,16 @@ def test_the_command_counts_them_goes_on_and_says_where_it_cannot():
     assert (found["illegal"], [fault["line"] for fault in found["faults"]]) == (1, [33, 47, 49])
     Path("bad").write_text("game: switchboard\nplayers: a, b\na roll 1 2\nb roll 1 1; bump 1-1:C\na roll 9 9\n")
     faults = dicecourt.check_transcripts("bad", keep_going=True).faults
-    assert [fault.rule for fault in faults] == ["S3", "S5"] and "the rest is not judged" in faults[1].message
+    assert [fault.rule for fault in faults] == ["S3", "S5"]
+    assert "the rest is not judged" in faults[1].message
 
 
 def test_a_search_that_meets_its_bound_gives_no_verdict(monkeypatch):
     monkeypatch.setattr(gaps, "MAX_DEALS", 0)
     Path("gaps").write_text(CASES["legal-no-deal-0"][0])
     found = dicecourt.check_transcripts("gaps")
-    assert (found.ok, found.legal, found.illegal) == (False, 0, 0) and "has no verdict" in found.errors[0]
+    assert (found.ok, found.legal, found.illegal) == (False, 0, 0)
+    assert "has no verdict" in found.errors[0]
 
 
 def test_a_plugin_game_takes_unknown_rolls_until_there_are_too_many_readings():

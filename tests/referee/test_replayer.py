@@ -33,13 +33,15 @@ class TurnsOfCodes(Visitor):
             self.seen.append((replayer.state.turns, code))
 
 
+@pytest.mark.slow
 def test_a_card_that_opens_a_second_turn_in_a_row_is_played_in_that_turn():
     dicecourt.run_tournament("ireland", ["random", "random"], games=600, seed=1, max_turns=200, jobs=1, log="log")
     rulebook = Rulebook()
     for passage in passages_in(["log"], rulebook):
         game = RefereedGame(passage, rulebook, TurnsOfLines())
         seen = game.replayer.visitor.seen
-        assert len(seen) == len(dict(seen)) and not game.replayer.breaches
+        assert len(seen) == len(dict(seen))
+        assert not game.replayer.breaches
 
 
 @pytest.mark.parametrize(("seed", "is_seeded"), [(1012, True), (1012, False), (2120, True), (15, True), (1134, True)])

@@ -83,13 +83,14 @@ def mutated(text, rng):
 @pytest.mark.filterwarnings("ignore::dicecourt.support.errors.DicecourtWarning")
 @pytest.mark.parametrize("name", ["log.txt", "log.jsonl"])
 @pytest.mark.parametrize("game", [*GAMES, "pig"])
-def test_both_readers_agree(game, name, monkeypatch):
+@pytest.mark.parametrize("mutations", [8, pytest.param(60, marks=pytest.mark.slow)])
+def test_both_readers_agree(game, name, mutations, monkeypatch):
     monkeypatch.setattr(files, "CHUNK_BYTES", 5000)  # so that games come in blocks
     text, rng = log_of(game, name).replace("random_2", "Zoë"), random.Random(1)
     stream = GameStream(Rulebook(plugins=PLUGINS), turns_by_line=name == "log.txt")
     Path(f"{name}.gz").write_bytes(gzip.compress(text.replace("\n", "\r\n").encode()))
     assert quickly_read(stream, f"{name}.gz") == 12
-    for _ in range(60):
+    for _ in range(mutations):
         Path(name).write_text(mutated(text, rng), encoding="utf-8")
         quickly_read(stream, name)
 
@@ -99,7 +100,7 @@ def test_both_readers_count_the_decisions_of_two_turns_in_a_row():
     assert quickly_read(GameStream(Rulebook(), turns_by_line=True), "log") == 200
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", ["switchboard", pytest.param("ireland", marks=pytest.mark.slow)])
 def test_both_readers_agree_on_other_events_with_no_seed(game):
     text = re.sub(r"seed: .*\n", "", log_of(game, "log.txt"))
     events = list(re.finditer(r"(?<=; )[^;\n]+", text))
@@ -109,7 +110,8 @@ def test_both_readers_agree_on_other_events_with_no_seed(game):
         other = rng.choice([each[0] for each in events if each[0][:4] == replaced[0][:4]])
         Path("log.txt").write_text(text[: replaced.start()] + other + text[replaced.end() :])
         accepted.add(quickly_read(stream, "log.txt"))
-    assert 11 in accepted and accepted <= {11, 12}
+    assert 11 in accepted
+    assert accepted <= {11, 12}
 
 
 def test_repeats_are_named_across_forms_and_paired_games_are_not():
@@ -139,7 +141,8 @@ def test_the_same_events_from_another_position_are_no_repeat():
     Path("a.txt").write_text("".join(game.format(turns) for turns in (2, 4, 4)))
     with pytest.warns(dicecourt.DicecourtWarning) as caught:
         assert dicecourt.check_transcripts("a.txt").legal == 3
-    assert len(caught) == 1 and "a.txt:7" in str(caught[0].message)
+    assert len(caught) == 1
+    assert "a.txt:7" in str(caught[0].message)
 
 
 def test_the_limit_on_repeats_is_stated(monkeypatch):
@@ -147,7 +150,8 @@ def test_the_limit_on_repeats_is_stated(monkeypatch):
     log_of("ireland", "a.txt", 4)
     with pytest.warns(DicecourtWarning) as caught:
         dicecourt.check_transcripts(["a.txt", "a.txt"])
-    assert len(caught) == 3 and "first 2 seeded games" in str(caught[2].message)
+    assert len(caught) == 3
+    assert "first 2 seeded games" in str(caught[2].message)
 
 
 def test_a_finder_with_no_limit_grows_and_forgets_nothing():

@@ -114,7 +114,9 @@ def test_a_token_that_is_put_on_a_town_arrives_there():
 
 def test_a_deck_with_other_cards_shows_their_texts_and_is_not_played():
     status, printed = command("run", "ireland", "greedy", "random", "--board", "box.toml")
-    assert status == 2 and "ferry" in printed and "roadworks" not in printed
+    assert status == 2
+    assert "ferry" in printed
+    assert "roadworks" not in printed
     game = IRELAND + DRAWS + "sunshine; add block F2"
     assert (
         "Card sunshine: Enjoy the view"
@@ -188,8 +190,11 @@ def test_report_goes_on_through_rulings_and_leaves_out_an_illegal_game():
     text = games[0][0] + games[1][0] + games[2][0].replace(" stands", "")
     status, printed = command("report", "game.txt", "--html", "page.html", text=text)
     assert not re.search(r">Bot<|µs|Longest", Path("page.html").read_text())
-    assert status == 1 and "game 3 is illegal, and is left out" in printed and "rated 2 games with rulings" in printed
-    assert "2 games, from transcripts" in printed and not re.search(r"\bbot\b|µs", printed)
+    assert status == 1
+    assert "game 3 is illegal, and is left out" in printed
+    assert "rated 2 games with rulings" in printed
+    assert "2 games, from transcripts" in printed
+    assert not re.search(r"\bbot\b|µs", printed)
     with pytest.raises(DicecourtError, match="game 3 breaks"):
         dicecourt.rate_transcripts("game.txt")
 
@@ -207,11 +212,11 @@ def test_a_game_is_rated_once_however_its_dice_are_written():
     "gaps",
     [
         {},
-        {"hands": True},
-        {"move": 0.1},
         {"block": 1},
-        {"draw": 0.3},
-        {"hands": True, "give": 0.5, "take": 0.5, "roll": 0.05},
+        pytest.param({"hands": True}, marks=pytest.mark.slow),
+        pytest.param({"move": 0.1}, marks=pytest.mark.slow),
+        pytest.param({"draw": 0.3}, marks=pytest.mark.slow),
+        pytest.param({"hands": True, "give": 0.5, "take": 0.5, "roll": 0.05}, marks=pytest.mark.slow),
     ],
     ids=str,
 )
@@ -220,10 +225,12 @@ def test_games_with_a_deck_of_twenty_are_refereed_replayed_analysed_and_converte
     for seed in range(1, 5):
         text, rulings = table_game(game, seed, 2 + seed % 2, slips=0.05)
         result = checked(with_gaps(text, seed, **gaps), allow_rulings=True)
-        assert result.ok and (gaps or len(result.rulings) == rulings), (seed, result)
+        assert result.ok, (seed, result)
+        assert gaps or len(result.rulings) == rulings, (seed, result)
     assert command("replay", "game.txt", "--board", "box.toml", "--html", "game.html")[0] == 0
     (analysed,) = dicecourt.analyse_transcripts("game.txt", board="box.toml", depth=0).games
-    assert bool(analysed.samples) == bool(result.incomplete) and analysed.rulings == len(result.rulings)
+    assert bool(analysed.samples) == bool(result.incomplete)
+    assert analysed.rulings == len(result.rulings)
     assert sum(step.ruled for step in analysed.steps) == len(result.rulings)
     assert all(sum(step.chances) == pytest.approx(1, abs=1e-4) for step in analysed.steps)
     Path("game.jsonl").write_text(command("convert", "game.txt", "--to", "jsonl", "--board", "box.toml")[1])
@@ -231,6 +238,7 @@ def test_games_with_a_deck_of_twenty_are_refereed_replayed_analysed_and_converte
     assert (again.ok, again.events, len(again.rulings)) == (True, result.events, len(result.rulings))
 
 
+@pytest.mark.slow
 def test_unseen_hands_hardly_change_the_winners_error_rate():
     text = table_game(game_of("ireland"), 3)[0]
     rates = []
@@ -238,7 +246,8 @@ def test_unseen_hands_hardly_change_the_winners_error_rate():
         assert "averaged over 8" in command("analyse", "game.txt", text=record)[1] or record == text
         rates.append({each.name: each.error_rate for each in dicecourt.analyse_transcripts("game.txt").players})
     winner = re.search(r"result: (\w+)", text)[1]
-    assert rates[1][winner] == pytest.approx(rates[0][winner], abs=0.002) and rates[1] != rates[0]
+    assert rates[1][winner] == pytest.approx(rates[0][winner], abs=0.002)
+    assert rates[1] != rates[0]
 
 
 @pytest.mark.parametrize(
@@ -300,7 +309,8 @@ def test_a_cell_is_named_by_where_a_tile_lies_now():
 def test_a_square_past_a_fork_is_read_if_only_one_can_be_meant():
     game = game_of("ireland")
     read = [game.spell(game.read(f"move Dublin-Naas:{count}", ())[0], ()) for count in (1, 2, 3)]
-    assert len(set(read)) == 3 and all("F21" in each for each in read)
+    assert len(set(read)) == 3
+    assert all("F21" in each for each in read)
     assert "between Dublin and Naas has" in checked(IRELAND + "bob roll 1 1; move Dublin-Naas:40").faults[0].message
 
 
@@ -336,7 +346,8 @@ def test_the_readings_play_and_referee(game, options):
     results = dicecourt.run_tournament(
         game, bots, players=2, games=12, seed=1, options=options, max_turns=60, log="log", jobs=1
     )
-    assert dicecourt.verify_log("log", results).ok and not any(row.forfeits for row in results.standings)
+    assert dicecourt.verify_log("log", results).ok
+    assert not any(row.forfeits for row in results.standings)
     assert "turned" not in Path("log").read_text()
 
 
@@ -366,7 +377,8 @@ def test_moves_at_the_end_at_a_turn_and_with_a_supposed_throw():
 
 def test_moves_says_which_actions_depend_on_unseen_cards():
     seen, unseen = [moves(start, "--roll", "4 2") for start in (IRELAND, UNSEEN)]
-    assert not seen["depends"] and set(seen["legal"]) < set(unseen["legal"])
+    assert not seen["depends"]
+    assert set(seen["legal"]) < set(unseen["legal"])
     assert {"move Youghal", "move Clonmel-Youghal:4"} <= set(unseen["depends"])
     assert moves(UNSEEN, "--roll", "1 1")["legal"] != moves(UNSEEN, "--roll", "1 1")["depends"]
     assert moves(HEADING + THROWS + PIECES, "--roll", "4 2") == unseen

@@ -24,7 +24,8 @@ def test_every_irish_square_is_named_and_no_name_hides_a_number(open_page):
             .filter(([x, y]) => names.some(box => box.left < x && x < box.right && box.top < y && y < box.bottom));
     }""")
     Path("game").write_text(page.inner_text("#headers") + page.inner_text("#unfinished"))
-    assert "options: waits=1" in Path("game").read_text() and dicecourt.check_transcripts("game").legal == 1
+    assert "options: waits=1" in Path("game").read_text()
+    assert dicecourt.check_transcripts("game").legal == 1
 
 
 def test_switchboard_a_plugin_and_a_guarded_file():
@@ -41,7 +42,8 @@ def test_every_road_shows_and_every_card_is_explained(open_page):
     cli("board", "ireland", "--html", "board.html")
     page, board = open_page("board.html"), dicecourt.load_game("ireland").board
     items = page.locator("li").all_text_contents()
-    assert len(items) == len(board.roads) + len(board.chance) and "F7-F8: no squares" in items
+    assert len(items) == len(board.roads) + len(board.chance)
+    assert "F7-F8: no squares" in items
     assert all(f"{card.words} ({card.count})" in items for card in board.chance)
     middles = page.locator(".sheet").first.evaluate("""sheet => {
         const names = [...sheet.querySelectorAll(".named")].map(name => name.getBBox());

@@ -17,7 +17,8 @@ def test_text_stays_text_in_junit():
 
 def test_text_cannot_start_a_github_command():
     (line,) = format_cases("check", [Case("a,b", "failure", UNTIDY, file="c:d", line=3)], "github").splitlines()
-    assert line.startswith("::error file=c%3Ad,line=3,title=a%2Cb::") and line.endswith("%0A::error::100%25")
+    assert line.startswith("::error file=c%3Ad,line=3,title=a%2Cb::")
+    assert line.endswith("%0A::error::100%25")
 
 
 def test_bench_fails_only_the_rate_that_fell():

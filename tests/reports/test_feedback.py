@@ -37,7 +37,7 @@ def games_of(log, label):
     return "".join(game for game in games if label in game.split("\n")[1])
 
 
-@pytest.mark.parametrize("isolate", [False, True])
+@pytest.mark.parametrize("isolate", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_an_entrant_gets_its_own_and_nothing_of_a_rivals(isolate):
     write_bot(Path("chatty.py"), f"print('CHATTER' * 9000)\n{PLAY}")
     write_bot(Path("shaky.py"), "print('LAST WORDS \\x1b[2J')\nraise ValueError('PRIVATE')", top="print('LOADING')")
@@ -45,9 +45,11 @@ def test_an_entrant_gets_its_own_and_nothing_of_a_rivals(isolate):
     results = run("chatty.py", "shaky.py", "greedy", "broken.py", skip_broken=True, isolate=isolate)
     cli("report", "out", "--feedback", "fb")
     chatter = Path("fb/chatty/prints.txt").read_text()
-    assert chatter.endswith("[cut after 64 KiB]\n") and MAX_PRINTED < len(chatter) < MAX_PRINTED + 30
+    assert chatter.endswith("[cut after 64 KiB]\n")
+    assert MAX_PRINTED < len(chatter) < MAX_PRINTED + 30
     words = Path("fb/shaky/prints.txt").read_text()
-    assert "LOADING" in words and words.count("LAST WORDS \\x1b") == row_of(results, "shaky").forfeits == 4
+    assert "LOADING" in words
+    assert words.count("LAST WORDS \\x1b") == row_of(results, "shaky").forfeits == 4
     assert "raise ValueError('PRIVATE')" in Path("fb/shaky/forfeits.txt").read_text()
     assert Path("fb/shaky/games.tsv").read_text().count("forfeit crash") == 4
     assert "UNDEFINED" in Path("fb/broken/summary.txt").read_text()
@@ -66,7 +68,8 @@ def test_a_programs_last_words_are_kept():
         "sys.stdout = Loud(sys.stdout)\n" + (ROOT / "tests/release/programs/reader_program.py").read_text()
     )
     run(f"talker=exec:{sys.executable} talker.py", "greedy", games=2)
-    assert b"SPOKE" in open_stored("out").prints("talker") and open_stored("out").prints("greedy") == b""
+    assert b"SPOKE" in open_stored("out").prints("talker")
+    assert open_stored("out").prints("greedy") == b""
 
 
 def test_prints_add_up_over_resumes_to_one_cap():
@@ -81,8 +84,15 @@ def test_prints_add_up_over_resumes_to_one_cap():
         write_feedback("out", "fb")
 
 
-@pytest.mark.parametrize("first", ["random", "mine.py"])
-@pytest.mark.parametrize("log", [None, "log.jsonl"])
+@pytest.mark.parametrize(
+    ("first", "log"),
+    [
+        ("random", None),
+        ("mine.py", None),
+        pytest.param("random", "log.jsonl", marks=pytest.mark.slow),
+        pytest.param("mine.py", "log.jsonl", marks=pytest.mark.slow),
+    ],
+)
 def test_its_games_are_those_of_the_log(first, log):
     write_bot(Path("mine.py"))
     bots, options = (f"me={first}", "greedy", "other=greedy"), {"town-cards": 6}
@@ -108,7 +118,8 @@ def test_it_replaces_earlier_feedback_and_nothing_else():
     for out in "fb", "out", ".", "fb/random/marks.txt":
         with pytest.raises(DicecourtError, match=r"no earlier feedback|cannot be written here"):
             write_feedback("later", out)
-    assert Path("fb/random/marks.txt").read_text() == "7/10" and Path("fb/random/games.txt").exists()
+    assert Path("fb/random/marks.txt").read_text() == "7/10"
+    assert Path("fb/random/games.txt").exists()
 
 
 def test_the_index_of_version_1_is_read():
@@ -165,6 +176,9 @@ def test_a_leagues_feedback_is_of_todays_entries():
     write_bot(Path("a.py"), f"print('NEWER')\n{PLAY}")
     run_league("ireland", ["greedy", "b.py", "a.py"], out="out", log="log.txt")
     write_feedback("out", "fb")
-    assert set(Path("fb/a/prints.txt").read_text().split()) == {"NEWER"} and not Path("fb/a/forfeits.txt").exists()
-    assert Path("fb/b/prints.txt").read_text() == "BEE\n" * 4 and "STILL" in Path("fb/b/forfeits.txt").read_text()
-    assert Path("fb/greedy/games.txt").read_text() == games_of("log.txt", "greedy") and not Path("fb/gone").exists()
+    assert set(Path("fb/a/prints.txt").read_text().split()) == {"NEWER"}
+    assert not Path("fb/a/forfeits.txt").exists()
+    assert Path("fb/b/prints.txt").read_text() == "BEE\n" * 4
+    assert "STILL" in Path("fb/b/forfeits.txt").read_text()
+    assert Path("fb/greedy/games.txt").read_text() == games_of("log.txt", "greedy")
+    assert not Path("fb/gone").exists()

@@ -41,7 +41,8 @@ def test_each_step_is_marked_and_its_focus_holds_what_was_marked(game, number):
         assert verb not in LOOKS or f'class="mark {LOOKS[verb]}' in svg, frame
         assert ("mark win" in svg) == (frame is data["frames"][-1] and played.result in played.heading.names)
         if verb == "block" and frame["turn"]:
-            assert drawn(data, before)[0][:2] == drawn(data, frame)[0][:2] and "jump" in svg
+            assert drawn(data, before)[0][:2] == drawn(data, frame)[0][:2]
+            assert "jump" in svg
         if verb in ("draw", "send"):
             assert re.fullmatch(r"[\w-]+: .+ .+", frame["card"])
         for x, y, _ in drawn(data, frame):
@@ -79,7 +80,8 @@ def test_the_better_move_is_drawn_and_a_turn_starts_with_no_dice_or_card(open_pa
     page = open_page("page.html")
     data = json.loads(page.text_content("#game"))
     wanted = [any(step["best"] not in (None, "pass", "wait") for step in each["steps"]) for each in data["analysis"]]
-    assert any(wanted) and ["better" in frame for frame in data["frames"]] == wanted
+    assert any(wanted)
+    assert ["better" in frame for frame in data["frames"]] == wanted
     page.evaluate("index => show(index)", wanted.index(True))
     assert "better" in page.text_content("#better-label")
     assert page.eval_on_selector(".better .mark", "mark => getComputedStyle(mark).fill") == "none"
@@ -111,5 +113,7 @@ def test_a_fault_has_the_line_and_the_rule_that_check_gives(open_page):
     (fault,) = json.loads(cli("check", "game.jsonl", "--explain", "--format", "json", status=1).stdout)["faults"]
     cli("replay", "game.jsonl", "--html", "page.html", status=1)
     shown = open_page("page.html").inner_text("#verdict")
-    assert f"Illegal at line 1: {fault['rule']}" in shown and fault["line"] == 1
-    assert fault["explanation"]["rule_text"] in shown and "Legal for bob: 'move 2-3:C'" in shown
+    assert f"Illegal at line 1: {fault['rule']}" in shown
+    assert fault["line"] == 1
+    assert fault["explanation"]["rule_text"] in shown
+    assert "Legal for bob: 'move 2-3:C'" in shown

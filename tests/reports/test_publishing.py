@@ -33,7 +33,9 @@ def entries(tmp_path):
     return "ireland", "ibex=murphy.py", write_bot(tmp_path / "house.py"), "--roster", tmp_path / "roster.csv", *rules
 
 
-@pytest.mark.parametrize("words", [["run", "--games", 6], ["league", "--rounds", 1]])
+@pytest.mark.parametrize(
+    "words", [["run", "--games", 6], pytest.param(["league", "--rounds", 1], marks=pytest.mark.slow)]
+)
 def test_no_form_has_a_private_name_or_a_local_path(entries, words, tmp_path):
     printed = cli(*words, *entries, "--out", "kept", "--format", "json", "--html", "own.html").stdout
     cli("run", "--top", 3, "--from", "kept", "--games", 6, "--out", "final")

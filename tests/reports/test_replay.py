@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from helpers import GAMES, PIG, SAMPLES, cases, cli, rulebook
+from helpers import PIG, SAMPLES, cases, cli, rulebook
 
 from dicecourt.referee.moments import replay
 from dicecourt.reports.pages.replay import replay_page
@@ -13,8 +13,11 @@ OPENING = "game: switchboard\nplayers: ann, bob\nann roll 2 3; move 2-1:C; shift
 def test_the_terminal_shows_the_position_after_a_turn():
     Path("game").write_text(OPENING.replace("\nann", "\nresult: unfinished\nann"))
     first, last = cli("replay", "game", "--turn", 1).stdout, cli("replay", "game").stdout
-    assert "after turn 1: ann roll 2 3; move 2-1:C; shift 2-3 to 0,1" in first and "  2     A  " in first
-    assert "B bob: off the board" in first and "B bob: on 1-1:N" in last and "\x1b" not in last
+    assert "after turn 1: ann roll 2 3; move 2-1:C; shift 2-3 to 0,1" in first
+    assert "  2     A  " in first
+    assert "B bob: off the board" in first
+    assert "B bob: on 1-1:N" in last
+    assert "\x1b" not in last
     assert "the game has 2 turns" in cli("replay", "game", "--turn", 3, status=2).stderr
     assert "it holds 1 game" in cli("replay", "game", "--game", 2, status=2).stderr
     assert "would be overwritten" in cli("replay", "game", "--html", "game", status=2).stderr
@@ -30,7 +33,7 @@ def test_every_case_with_good_headers_replays():
         assert (b"Illegal at line" in replay_page(game, None)) == bool(case.line)
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", ["switchboard", pytest.param("ireland", marks=pytest.mark.slow)])
 def test_the_page_steps_plays_and_scrubs(game, open_page):
     cli("replay", SAMPLES / f"{game}-v1.txt", "--game", 2, "--html", "page.html")
     page = open_page("page.html")
@@ -46,8 +49,10 @@ def test_the_page_steps_plays_and_scrubs(game, open_page):
     page.keyboard.press("ArrowRight")
     assert scrub.input_value() == "2"
     page.keyboard.press("End")
-    assert scrub.input_value() == scrub.get_attribute("max") and position() != opening
-    assert page.locator(".token").count() == 3 and page.locator(".die").count() == 2
+    assert scrub.input_value() == scrub.get_attribute("max")
+    assert position() != opening
+    assert page.locator(".token").count() == 3
+    assert page.locator(".die").count() == 2
     assert page.locator("#event").inner_text().split(" ", 1)[1] in page.locator("#transcript .current").inner_text()
     assert page.locator(".tile" if game == "switchboard" else ".block").count() == (36 if game == "switchboard" else 9)
     scrub.click()
@@ -73,15 +78,18 @@ def test_an_illegal_game_stops_at_its_fault_and_its_text_stays_text(open_page):
     )
     assert "game:6: G1" in cli("replay", "game", "--html", "page.html", status=1).stdout
     page = open_page("page.html")
-    assert "Illegal at line 6: G1" in page.inner_text("#verdict") and hostile in page.inner_text("#transcript .illegal")
-    assert page.inner_text("#event") == "bob move 1-1:N" and page.locator("img").count() == 0
+    assert "Illegal at line 6: G1" in page.inner_text("#verdict")
+    assert hostile in page.inner_text("#transcript .illegal")
+    assert page.inner_text("#event") == "bob move 1-1:N"
+    assert page.locator("img").count() == 0
 
 
 def test_a_plugins_game_has_a_page_too(open_page):
     Path("game").write_text("game: pig\nplayers: a, b\nresult: forfeit\na roll 5; hold\nb forfeit </script><b>x\n")
     cli("replay", "game", "--html", "page.html", "--turn", 1, "--plugins", PIG)
     page = open_page("page.html")
-    assert "banked: [5, 0]" in page.text_content("#board") and page.inner_text("#event") == "b forfeit </script><b>x"
+    assert "banked: [5, 0]" in page.text_content("#board")
+    assert page.inner_text("#event") == "b forfeit </script><b>x"
 
 
 def test_a_roll_noted_as_its_total_is_not_drawn_as_a_die(open_page):
@@ -90,4 +98,5 @@ def test_a_roll_noted_as_its_total_is_not_drawn_as_a_die(open_page):
     cli("replay", "log", "--html", "page.html")
     page = open_page("page.html")
     page.keyboard.press("End")
-    assert page.locator(".die").count() == 0 and page.locator("#dice").inner_text() == "3"
+    assert page.locator(".die").count() == 0
+    assert page.locator("#dice").inner_text() == "3"

@@ -1,6 +1,7 @@
 """The replay page's layout, camera, address and graph."""
 
 import re
+from functools import cache
 
 import pytest
 from helpers import SAMPLES, cli
@@ -70,26 +71,41 @@ MOVERS = """() => {
 }"""
 
 
+LONG_NAMES = [f"{letter * 32}={bot}" for letter, bot in zip("abcdef", ["greedy", "random"] * 3, strict=True)]
+ANALYSED = ["--analyse", "--depth", 0]
+
+# For each page, the words of the run that plays its game, and the flags that replay it. With no run, it is a sample.
+PAGES = {
+    "switchboard": (["switchboard", *["random"] * 2, "--games", 6, "--seed", 3], ["--game", 3]),
+    "ireland": (["ireland", *["random"] * 6, "--games", 6, "--seed", 3], ["--game", 2]),
+    "analysed": (None, ["--game", 2, *ANALYSED]),
+    "long": (["switchboard", *["random"] * 4, "--games", 8, "--seed", 1, "--max-turns", 400], ["--game", 6]),
+    "six": (["ireland", *LONG_NAMES, "--games", 6, "--seed", 5], ["--game", 2, *ANALYSED]),
+}
+
+
 @pytest.fixture(scope="module")
-def pages(tmp_path_factory):
+def page_called(tmp_path_factory):
+    """Return a page's file, which is written when a test first asks for it."""
     folder = tmp_path_factory.mktemp("pages")
-    for game, players, number in (("switchboard", 2, 3), ("ireland", 6, 2)):
-        cli("run", game, *["random"] * players, "--games", 6, "--seed", 3, "--log", folder / game)
-        cli("replay", folder / game, "--game", number, "--html", folder / f"{game}.html")
-    analysed = ["--analyse", "--depth", 0, "--html", folder / "analysed.html"]
-    cli("replay", SAMPLES / "ireland-v1.txt", "--game", 2, *analysed)
-    cli("run", "switchboard", *["random"] * 4, "--games", 8, "--seed", 1, "--max-turns", 400, "--log", folder / "long")
-    cli("replay", folder / "long", "--game", 6, "--html", folder / "long.html")
-    six = [f"{letter * 32}={bot}" for letter, bot in zip("abcdef", ["greedy", "random"] * 3, strict=True)]
-    cli("run", "ireland", *six, "--games", 6, "--seed", 5, "--log", folder / "six")
-    cli("replay", folder / "six", "--game", 2, "--analyse", "--depth", 0, "--html", folder / "six.html")
-    return folder
+
+    @cache
+    def page_called(name):
+        run, flags = PAGES[name]
+        log = SAMPLES / "ireland-v1.txt"
+        if run:
+            log = folder / name
+            cli("run", *run, "--jobs", 1, "--log", log)
+        cli("replay", log, *flags, "--html", folder / f"{name}.html")
+        return folder / f"{name}.html"
+
+    return page_called
 
 
 @pytest.fixture
-def visit(pages, open_page):
+def visit(page_called, open_page):
     def visit(name, size=SIZES[0]):
-        page = open_page(pages / f"{name}.html")
+        page = open_page(page_called(name))
         page.set_viewport_size({"width": size[0], "height": size[1]})
         page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
         return page
@@ -101,7 +117,10 @@ def view(page):
     return [float(number) for number in page.get_attribute("#board", "viewBox").split()]
 
 
-@pytest.mark.parametrize("name", ["switchboard", "ireland", "analysed"])
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param("switchboard", marks=pytest.mark.slow), pytest.param("ireland", marks=pytest.mark.slow), "analysed"],
+)
 def test_a_game_is_legible_and_its_controls_stay_put_from_start_to_end(name, visit):
     for size in SIZES:
         page = visit(name, size)
@@ -110,12 +129,21 @@ def test_a_game_is_legible_and_its_controls_stay_put_from_start_to_end(name, vis
     assert name != "switchboard" or "Turn 1000 " in page.inner_text("#turn")
 
 
-@pytest.mark.parametrize("name", ["long", "six"])
-def test_the_piece_that_moved_is_in_view_at_every_step_on_a_phone(name, visit):
+@pytest.mark.parametrize(
+    ("name", "fewest_moves"),
+    [
+        ("analysed", 20),
+        pytest.param("long", 100, marks=pytest.mark.slow),
+        pytest.param("six", 100, marks=pytest.mark.slow),
+    ],
+)
+def test_the_piece_that_moved_is_in_view_at_every_step_on_a_phone(name, fewest_moves, visit):
     moves, unseen = visit(name, PHONE).evaluate(MOVERS)
-    assert moves > 100 and unseen == []
+    assert moves > fewest_moves
+    assert unseen == []
 
 
+@pytest.mark.slow
 def test_one_tap_shows_the_better_move_and_its_label_is_clear_of_tokens(visit):
     steps = visit("six", PHONE).evaluate("""() => game.frames.flatMap((frame, step) => {
         if (!frame.betterFocus) return [];
@@ -131,9 +159,11 @@ def test_one_tap_shows_the_better_move_and_its_label_is_clear_of_tokens(visit):
             label.left < x + width / 2 && x + width / 2 < label.right && label.top < y + height / 2 && y + height / 2 < label.bottom;
         return [[wasInView, isPlayedInView && isInView(frame.betterFocus) && ![...board.querySelectorAll(".token")].map(box).some(isUnder)]];
     })""")  # noqa: E501
-    assert {was_in_view for was_in_view, _ in steps} == {True, False} and all(is_fine for _, is_fine in steps)
+    assert {was_in_view for was_in_view, _ in steps} == {True, False}
+    assert all(is_fine for _, is_fine in steps)
 
 
+@pytest.mark.slow
 def test_long_names_and_the_controls_fit_the_smallest_phone(visit):
     cut = visit("six", (320, 568)).evaluate("""() => game.frames.filter((frame, step) => {
         show(step);
@@ -145,16 +175,19 @@ def test_long_names_and_the_controls_fit_the_smallest_phone(visit):
 
 def test_a_phone_states_the_result_at_the_end(visit):
     page = visit("analysed", PHONE)
-    assert not page.is_visible("#outcome") and page.is_visible("#hint")
+    assert not page.is_visible("#outcome")
+    assert page.is_visible("#hint")
     page.click("#last")
-    assert " wins after " in page.inner_text("#outcome") and page.is_visible("#outcome")
+    assert " wins after " in page.inner_text("#outcome")
+    assert page.is_visible("#outcome")
 
 
 def test_space_opens_a_heading_and_plays_nothing(visit):
     page = visit("analysed", SIZES[-1])
     page.keyboard.press("r")
     page.locator("#totals summary").press(" ")
-    assert page.is_visible("#totals p >> nth=0") and page.get_attribute("#play", "aria-pressed") == "false"
+    assert page.is_visible("#totals p >> nth=0")
+    assert page.get_attribute("#play", "aria-pressed") == "false"
 
 
 def test_a_losers_costliest_move_stands_out_and_a_tap_near_it_goes_there(visit):
@@ -199,7 +232,8 @@ def test_the_view_is_steered_by_keys_mouse_and_touch_and_then_follows_again(visi
     page.wait_for_function("(old) => document.getElementById('board').viewBox.baseVal.width > old", arg=wider)
     steered = view(page)
     page.keyboard.press("ArrowRight")
-    assert view(page) == steered and page.get_attribute("#follow", "aria-pressed") == "false"
+    assert view(page) == steered
+    assert page.get_attribute("#follow", "aria-pressed") == "false"
     page.keyboard.press("f")
     assert page.evaluate(SURVEY, 301) == {}
 

@@ -11,7 +11,6 @@ from helpers import cli, write_bot
 
 import dicecourt
 from dicecourt.reports import site
-from dicecourt.reports import site as site_
 from dicecourt.support.errors import DicecourtError
 from dicecourt.tournament.schedule.outcomes import win_by
 from dicecourt.tournament.store.reading import StoredGame
@@ -63,7 +62,7 @@ def test_a_leagues_site_is_linked_both_ways_and_keeps_its_secrets(tmp_path, open
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
-@pytest.mark.parametrize("seats", [2, 3])
+@pytest.mark.parametrize("seats", [pytest.param(2, marks=pytest.mark.slow), 3])
 def test_each_pair_has_its_score_by_seat_and_games_to_replay(seats, open_page):
     store(*[f"{label}=greedy" for label in "abcde"], "--players", seats, "--log", "log", "--no-pairing", games=120)
     dicecourt.write_site("run", "site")
@@ -83,7 +82,8 @@ def test_each_pair_has_its_score_by_seat_and_games_to_replay(seats, open_page):
             for seated in [[game for game in met if game.players[seat] == label]]
         ]
         numbers = [int(text.split()[1]) for text in pair.locator(".replay").all_inner_texts()]
-        assert numbers and all(games[number - 1] in met for number in numbers)
+        assert numbers
+        assert all(games[number - 1] in met for number in numbers)
 
 
 def test_replays_share_their_files_and_lead_back_on_a_phone(open_page):
@@ -94,7 +94,8 @@ def test_replays_share_their_files_and_lead_back_on_a_phone(open_page):
     page.set_viewport_size({"width": 390, "height": 720})
     page.wait_for_selector("#event:not(:empty)")
     page.click("#last")
-    assert " wins after " in page.inner_text("#outcome") and page.locator(".town-name").count() > 40
+    assert " wins after " in page.inner_text("#outcome")
+    assert page.locator(".town-name").count() > 40
     page.click("#leave")
     page.wait_for_url("**/games.html")
 
@@ -121,7 +122,8 @@ def test_a_forfeited_game_has_one_length_and_its_cause_in_words(game, on_forfeit
     dicecourt.write_site("run", "site")
     site = pages()
     listed = re.findall(r'href="(game-\d+.html)".*?([\d,]+ turns?)<', site["games.html"], re.DOTALL)
-    assert len(listed) > 2 and all(f" after {turns}." in site[name] for name, turns in listed)
+    assert len(listed) > 2
+    assert all(f" after {turns}." in site[name] for name, turns in listed)
     assert any("games because it crashed" in page for page in site.values())
 
 
@@ -129,7 +131,8 @@ def test_a_league_with_one_update_says_so_and_draws_no_chart():
     cli("league", "ireland", "greedy", "random", "--out", "term", "--rounds", 3)
     dicecourt.write_site("term", "site")
     for name in ("ratings.html", "entrant-greedy.html"):
-        assert "from 3 rounds" in pages()[name] and 'class="chart"' not in pages()[name]
+        assert "from 3 rounds" in pages()[name]
+        assert 'class="chart"' not in pages()[name]
 
 
 def test_a_site_replaces_only_an_earlier_site(monkeypatch):
@@ -159,7 +162,7 @@ def test_the_choice_is_bounded_and_reaches_everyone():
         StoredGame(at + 1, (labels[at // 4 % 150], labels[(at // 4 + 1) % 150]), win_by(at % 2), 9, 9, lambda: "text")
         for at in range(10**6)
     )
-    chosen = site_.choose_games(games, [replace(row, name=label) for label in labels])
-    assert len(chosen) <= site_.MAX_REPLAYS
+    chosen = site.choose_games(games, [replace(row, name=label) for label in labels])
+    assert len(chosen) <= site.MAX_REPLAYS
     assert {game.labels[game.ending - 1] for game, _ in chosen} == set(labels)
     assert next(games).number < 1000

@@ -16,9 +16,8 @@ def test_pairs_seats_and_times():
         ("random", "slow", 2),
     ]
     assert all(pair["a_points"] + pair["b_points"] == 2 for pair in results["pairs"])
-    assert sum(results["seats"]) == pytest.approx(1) and sum(
-        row["elo"] for row in results["standings"]
-    ) == pytest.approx(0, abs=1e-4)
+    assert sum(results["seats"]) == pytest.approx(1)
+    assert sum(row["elo"] for row in results["standings"]) == pytest.approx(0, abs=1e-4)
     assert row_of(results, "slow")["longest_time"] >= 0.02 > row_of(results, "greedy")["mean_time"] > 0
 
 
@@ -26,7 +25,8 @@ def test_every_format_has_the_same_figures():
     best = cli_json(*RUN)["standings"][0]
     rows = list(csv.DictReader(io.StringIO(cli(*RUN, "--format", "csv").stdout)))
     assert (rows[0]["name"], float(rows[0]["elo"]), rows[0]["vs_random"]) == ("greedy", best["elo"], "1.0")
-    assert len(rows) == 3 and float(rows[0]["seat_1"]) + float(rows[0]["seat_2"]) == pytest.approx(1)
+    assert len(rows) == 3
+    assert float(rows[0]["seat_1"]) + float(rows[0]["seat_2"]) == pytest.approx(1)
     for form in ("table", "markdown"):
         text = cli(*RUN, "--format", form).stdout
         assert all(
@@ -35,7 +35,7 @@ def test_every_format_has_the_same_figures():
     assert "\\_x\\_" in text
 
 
-@pytest.mark.parametrize("command", ["run", "report"])
+@pytest.mark.parametrize("command", ["run", pytest.param("report", marks=pytest.mark.slow)])
 def test_the_page(open_page, command):
     hostile = "<img src=x onerror=alert(1)>.py"
     run = *RUN, hostile, "--skip-broken", "--out", "out"
@@ -44,10 +44,13 @@ def test_the_page(open_page, command):
     page = open_page(f"{command}.html")
     assert page.locator("#standings tbody th").all_inner_texts() == [row["name"] for row in results["standings"]]
     dots = [dot.bounding_box()["x"] for dot in page.locator("#intervals circle").all()]
-    assert len(dots) == 3 and dots == sorted(dots, reverse=True) and dots[0] > dots[1] + 100
+    assert len(dots) == 3
+    assert dots == sorted(dots, reverse=True)
+    assert dots[0] > dots[1] + 100
     assert page.locator("#heat td[title='greedy against random']").inner_text() == "100"
     assert sum(int(text.split()[0]) for text in page.locator("#lengths title").all_text_contents()) == 120
-    assert page.inner_text("#command") == results["command"] and hostile not in results["command"]  # it did not play
+    assert page.inner_text("#command") == results["command"]
+    assert hostile not in results["command"]  # it did not play
     assert "<img src: it could not be loaded" in page.inner_text("#skipped")
     assert page.locator("img").count() == 0
     page.set_viewport_size({"width": 380, "height": 700})

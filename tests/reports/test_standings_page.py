@@ -38,7 +38,8 @@ def test_sixty_long_labels_fit_sort_and_link(open_page):
     assert page.get_attribute("#standings a", "href") == "first.html"
     assert page.locator(".place").all_inner_texts()[:3] == ["1=", "1=", "3="]
     assert "random is the anchor" in page.inner_text("#key")
-    assert seal.commitment in page.inner_text("#verify") and seal.secret not in page.content()
+    assert seal.commitment in page.inner_text("#verify")
+    assert seal.secret not in page.content()
     for descending in (True, False):
         page.get_by_role("button", name="Wins").press("Enter")
         wins = [int(text.replace(",", "")) for text in page.locator("[data-label=Wins]").all_inner_texts()]
@@ -58,6 +59,7 @@ def test_a_comparison_gives_its_verdict():
     assert "greedy against random: stronger" in Path("page.html").read_text()
 
 
+@pytest.mark.slow
 def test_thirty_entrants_fit_on_paper(open_page, browser):
     if browser.browser_type.name != "chromium":
         pytest.skip("only Chromium can be told to lay a page out for print")

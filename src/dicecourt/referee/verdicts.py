@@ -125,7 +125,7 @@ class RefereedGame:
             faults = [self._fault(self._error_of(each), each.line, each, explain) for each in self._breaches()]
         if self.keep_going and (self.replayer is None or self.replayer.gave_up or len(faults) >= MAX_FAULTS):
             why = f"{MAX_FAULTS} faults are enough" if len(faults) >= MAX_FAULTS else "the game cannot go on from here"
-            faults[-1] = replace(faults[-1], message=f"{faults[-1].message} ({why}, so the rest is not refereed)")
+            faults[-1] = replace(faults[-1], message=f"{faults[-1].message} ({why}, so the rest is not judged)")
         return faults
 
     def rulings(self, explain: bool = False) -> list[Fault]:

@@ -48,7 +48,8 @@ def test_a_typed_game_is_cleaned_and_keeps_its_unknown_headers():
 
 def test_an_unreadable_game_is_named_and_the_rest_are_converted():
     done = cli("convert", "-", "--to", "jsonl", status=2, input="game: halma\ngame: ireland\nplayers: a, b\n")
-    assert "-:1: G2 there is no game 'halma'" in done.stderr and json.loads(done.stdout)["players"] == ["a", "b"]
+    assert "-:1: G2 there is no game 'halma'" in done.stderr
+    assert json.loads(done.stdout)["players"] == ["a", "b"]
 
 
 @pytest.mark.parametrize(

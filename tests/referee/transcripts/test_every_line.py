@@ -8,7 +8,7 @@ import warnings
 from pathlib import Path
 
 import pytest
-from helpers import GAMES, cli, judge, rulebook
+from helpers import cli, judge, rulebook
 
 import dicecourt
 from dicecourt.core.state import engine_state_of
@@ -159,15 +159,15 @@ def save_as_text(lines):
 def events_if_silently_legal(path):
     events = 0
     for passage in passages_and_errors_in([path], rulebook()):
-        judged = None if isinstance(passage, DicecourtError) else RefereedGame(passage, rulebook())
-        if judged is None or judged.fault() or judged.warnings():
+        refereed = None if isinstance(passage, DicecourtError) else RefereedGame(passage, rulebook())
+        if refereed is None or refereed.fault() or refereed.warnings():
             return None
-        events += judged.replayer.events
+        events += refereed.replayer.events
     return events
 
 
 @pytest.mark.parametrize("save", [save_as_text, save_as_sheet])
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", ["switchboard", pytest.param("ireland", marks=pytest.mark.slow)])
 def test_no_garbled_line_is_lost_in_silence(game, save):
     rng = random.Random(1)
     with warnings.catch_warnings(action="ignore"):

@@ -6,6 +6,7 @@ import gzip
 import io
 import re
 import unicodedata
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -23,6 +24,12 @@ def on_lines(event=str, header=str):
         return "\n".join(line and (header if HEADER.fullmatch(line) else event)(line) for line in lines)
 
     return change
+
+
+@cache
+def plain(text):
+    """Return the text without its comments, which is all that `on_lines` does to a line that it does not change."""
+    return on_lines()(text)
 
 
 def full_names(line):
@@ -126,20 +133,29 @@ def assert_verdicts_hold(suffix, save, chosen):
     found = {Path(fault.file).name.partition(".")[0]: fault for fault in result.faults}
     for case in chosen:
         fault = found.get(case.name)
-        assert (fault and fault.line) == case.line and (not fault or fault.rule in case.rules), (case.name, fault)
+        assert (fault and fault.line) == case.line, (case.name, fault)
+        assert not fault or fault.rule in case.rules, (case.name, fault)
     assert (result.games, result.errors) == (len(chosen), [])
 
 
+@pytest.fixture(params=["every eighth", pytest.param("the others", marks=pytest.mark.slow)])
+def share_of(request):
+    """Divide a list of cases between the quick tests and the slow ones."""
+    if request.param == "every eighth":
+        return lambda chosen: chosen[::8]
+    return lambda chosen: [case for at, case in enumerate(chosen) if at % 8]
+
+
 @pytest.mark.parametrize("form", TYPED)
-def test_as_typed(form):
-    changed = [case for case in cases() if TYPED[form](case.text) not in (case.text, on_lines()(case.text))]
+def test_as_typed(form, share_of):
+    changed = [case for case in cases() if TYPED[form](case.text) not in (case.text, plain(case.text))]
     assert len(changed) > 5
-    assert_verdicts_hold("txt", lambda text: TYPED[form](text).encode(), changed)
+    assert_verdicts_hold("txt", lambda text: TYPED[form](text).encode(), share_of(changed))
 
 
 @pytest.mark.parametrize("suffix", SAVED)
-def test_as_saved(suffix):
-    assert_verdicts_hold(suffix, SAVED[suffix], cases())
+def test_as_saved(suffix, share_of):
+    assert_verdicts_hold(suffix, SAVED[suffix], share_of(cases()))
 
 
 def test_all_cases_in_one_file_with_a_title_above_each():
