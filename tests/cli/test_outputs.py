@@ -41,7 +41,7 @@ def cup(mine):
     """A stored run, with its config, its log and its page."""
     Path("cup.toml").write_text(
         'game = "ireland"\nbots = ["mine.py", "random"]\ngames = 4\njobs = 1\nmax-turns = 20\n'
-        'out = "cup"\nlog = "log.gz"\nhtml = "page"'
+        'out = "cup"\nlog = "log.gz"\nhtml = "page"\nisolate = false'
     )
     call("run --config cup.toml")
 
@@ -73,9 +73,9 @@ def test_refusals_lose_nothing():
 @pytest.mark.usefixtures("cup")
 def test_earlier_outputs_and_streams_are_written():
     for name in ("log.gz", "log.jsonl", "log.jsonl", "/dev/null"):
-        call(f"{RUN} --log {name} --html page")
+        call(f"{RUN} --no-isolate --log {name} --html page")
     assert len(list(dicecourt.read_transcripts("log.jsonl"))) == 4
-    assert cli(*RUN.split(), "--log", "/dev/stdout").stdout.startswith("game: ireland")
+    assert cli(*RUN.split(), "--no-isolate", "--log", "/dev/stdout").stdout.startswith("game: ireland")
 
 
 @pytest.mark.usefixtures("cup")
@@ -118,6 +118,14 @@ def test_the_command_of_a_class_refuses():
 
 
 def test_json_is_utf_8_and_a_closed_output_is_an_error():
-    done = cli(*RUN.split(), "Zoë=random", "--format", "json", env={"PYTHONIOENCODING": "latin-1"}, encoding="utf-8")
+    done = cli(
+        *RUN.split(),
+        "--no-isolate",
+        "Zoë=random",
+        "--format",
+        "json",
+        env={"PYTHONIOENCODING": "latin-1"},
+        encoding="utf-8",
+    )
     assert '"Zoë"' in done.stdout
     assert "standard output is closed" in cli("list", status=2, preexec_fn=lambda: os.close(1)).stderr

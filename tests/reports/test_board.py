@@ -53,7 +53,7 @@ def test_every_road_shows_and_every_card_is_explained(open_page):
     assert not [road for road, is_hidden in zip(board.roads, middles, strict=True) if is_hidden and not road.squares]
 
 
-@pytest.mark.parametrize("placed", [0, 1, 20])
+@pytest.mark.parametrize("placed", [0, pytest.param(1, marks=pytest.mark.slow), 20])
 def test_a_board_with_no_places_is_laid_out_by_its_roads(placed):
     board = dicecourt.load_game("ireland").board
     bare = {

@@ -88,7 +88,7 @@ def test_prints_add_up_over_resumes_to_one_cap():
     ("first", "log"),
     [
         ("random", None),
-        ("mine.py", None),
+        pytest.param("mine.py", None, marks=pytest.mark.slow),
         pytest.param("random", "log.jsonl", marks=pytest.mark.slow),
         pytest.param("mine.py", "log.jsonl", marks=pytest.mark.slow),
     ],
@@ -169,12 +169,13 @@ def test_a_game_too_long_for_a_transcript_does_not_stop_a_stored_run(monkeypatch
         run("mine.py", "greedy", log="log.txt")
 
 
-def test_a_leagues_feedback_is_of_todays_entries():
+@pytest.mark.parametrize("isolate", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_a_leagues_feedback_is_of_todays_entries(isolate):
     write_bot(Path("a.py"), "print('OLD')\nraise ValueError('FIRST')")
     write_bot(Path("b.py"), "print('BEE')\nraise ValueError('STILL')")
-    run_league("ireland", ["a.py", "b.py", "gone=random"], out="out", rounds=1, seed=1)
+    run_league("ireland", ["a.py", "b.py", "gone=random"], out="out", rounds=1, seed=1, isolate=isolate)
     write_bot(Path("a.py"), f"print('NEWER')\n{PLAY}")
-    run_league("ireland", ["greedy", "b.py", "a.py"], out="out", log="log.txt")
+    run_league("ireland", ["greedy", "b.py", "a.py"], out="out", log="log.txt", isolate=isolate)
     write_feedback("out", "fb")
     assert set(Path("fb/a/prints.txt").read_text().split()) == {"NEWER"}
     assert not Path("fb/a/forfeits.txt").exists()

@@ -61,20 +61,8 @@ def test_only_the_json_has_a_leagues_seed():
 def test_only_the_json_has_the_seed_and_secret_of_a_run_that_is_not_over():
     cli("seal", "final.seal")
     write_bot("bad.py", "1 / 0")
-    cli(
-        "run",
-        "ireland",
-        "bad.py",
-        "random",
-        "--games",
-        900,
-        "--sealed",
-        "final.seal",
-        "--strict",
-        "--out",
-        "run",
-        status=1,
-    )
+    flags = "--games", 900, "--sealed", "final.seal", "--strict", "--out", "run"
+    cli("run", "ireland", "bad.py", "random", *flags, status=1)
     with pytest.warns(dicecourt.DicecourtWarning, match="not complete"):
         results = dicecourt.load_results("run")
         forms = every_form("run")
@@ -109,20 +97,8 @@ def test_a_winner_made_a_reference_is_named_and_a_reference_given_a_place_is_ref
 
 
 def test_rulings_and_skipped_entrants_are_not_confirmed_whether_invented_or_removed():
-    results = cli_json(
-        "league",
-        "ireland",
-        "greedy",
-        "random",
-        "gone.py",
-        "--skip-broken",
-        "--out",
-        "term",
-        "--rounds",
-        1,
-        "--log",
-        "log",
-    )
+    flags = "--skip-broken", "--out", "term", "--rounds", 1, "--log", "log"
+    results = cli_json("league", "ireland", "greedy", "random", "gone.py", *flags)
     assert verified(results).notes == [
         "not confirmed: that gone.py could not be loaded, and so did not play",
         "not confirmed: that no ruling had a game played again, and that no entrant was left out",

@@ -23,6 +23,7 @@ def test_the_terminal_shows_the_position_after_a_turn():
     assert "would be overwritten" in cli("replay", "game", "--html", "game", status=2).stderr
 
 
+@pytest.mark.slow
 def test_every_case_with_good_headers_replays():
     for case in [case for case in cases()[::3] if "G2" not in case.rules]:
         Path("game").write_text(case.text)

@@ -182,6 +182,7 @@ def test_a_phone_states_the_result_at_the_end(visit):
     assert page.is_visible("#outcome")
 
 
+@pytest.mark.slow
 def test_space_opens_a_heading_and_plays_nothing(visit):
     page = visit("analysed", SIZES[-1])
     page.keyboard.press("r")
@@ -190,6 +191,7 @@ def test_space_opens_a_heading_and_plays_nothing(visit):
     assert page.get_attribute("#play", "aria-pressed") == "false"
 
 
+@pytest.mark.slow
 def test_a_losers_costliest_move_stands_out_and_a_tap_near_it_goes_there(visit):
     page = visit("six", PHONE)
     page.keyboard.press("r")
@@ -239,7 +241,7 @@ def test_the_view_is_steered_by_keys_mouse_and_touch_and_then_follows_again(visi
 
 
 def test_space_plays_and_pauses_after_a_click(visit):
-    page = visit("ireland")
+    page = visit("analysed")
     page.click("#first")
     for playing in ("true", "false"):
         page.keyboard.press(" ")
@@ -260,7 +262,7 @@ def test_the_address_holds_the_step(visit):
         assert page.input_value("#scrub") == step
 
 
-@pytest.mark.parametrize("key", ["End", "r"])
+@pytest.mark.parametrize("key", ["End", pytest.param("r", marks=pytest.mark.slow)])
 def test_the_result_waits_for_the_end_or_to_be_asked_for(key, visit):
     page = visit("analysed", SIZES[-1])
 

@@ -62,9 +62,12 @@ def test_a_leagues_site_is_linked_both_ways_and_keeps_its_secrets(tmp_path, open
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
-@pytest.mark.parametrize("seats", [pytest.param(2, marks=pytest.mark.slow), 3])
-def test_each_pair_has_its_score_by_seat_and_games_to_replay(seats, open_page):
-    store(*[f"{label}=greedy" for label in "abcde"], "--players", seats, "--log", "log", "--no-pairing", games=120)
+@pytest.mark.parametrize(
+    ("seats", "count"),
+    [(2, 20), pytest.param(2, 120, marks=pytest.mark.slow), pytest.param(3, 120, marks=pytest.mark.slow)],
+)
+def test_each_pair_has_its_score_by_seat_and_games_to_replay(seats, count, open_page):
+    store(*[f"{label}=greedy" for label in "abcde"], "--players", seats, "--log", "log", "--no-pairing", games=count)
     dicecourt.write_site("run", "site")
     games = list(dicecourt.read_transcripts("log"))
     page = open_page("site/entrant-c.html")
@@ -100,25 +103,19 @@ def test_replays_share_their_files_and_lead_back_on_a_phone(open_page):
     page.wait_for_url("**/games.html")
 
 
-@pytest.mark.parametrize("game", ["ireland", "switchboard"])
-@pytest.mark.parametrize("on_forfeit", ["share", "play-on"])
+@pytest.mark.parametrize(
+    ("game", "on_forfeit"),
+    [
+        ("ireland", "share"),
+        ("switchboard", "play-on"),
+        pytest.param("ireland", "play-on", marks=pytest.mark.slow),
+        pytest.param("switchboard", "share", marks=pytest.mark.slow),
+    ],
+)
 def test_a_forfeited_game_has_one_length_and_its_cause_in_words(game, on_forfeit):
     write_bot("crash.py", choose="return view.legal[0] if self.rng.random() < 0.8 else 1 / 0")
-    cli(
-        "run",
-        game,
-        "crash.py",
-        "greedy",
-        "greedy",
-        "--games",
-        12,
-        "--seed",
-        1,
-        "--on-forfeit",
-        on_forfeit,
-        "--out",
-        "run",
-    )
+    bots = "crash.py", "greedy", "greedy"
+    cli("run", game, *bots, "--games", 12, "--seed", 1, "--on-forfeit", on_forfeit, "--out", "run")
     dicecourt.write_site("run", "site")
     site = pages()
     listed = re.findall(r'href="(game-\d+.html)".*?([\d,]+ turns?)<', site["games.html"], re.DOTALL)
