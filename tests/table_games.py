@@ -112,7 +112,10 @@ def table_game(game, seed, players=2, slips=0.0, max_turns=150):
         if code:
             write(seat, text, " " if game.is_card(code) else "; ")
         state.holds_turn = True
-        state.force(seat, code) if text.endswith("stands") else state.push(code)
+        if text.endswith("stands"):
+            state.force(seat, code)
+        else:
+            state.push(code)
         state.holds_turn = False
         if text.startswith("draw") and text[5:] in CARDS:
             make(seat, CARDS[text[5:]][1])
@@ -135,8 +138,7 @@ def with_gaps(text, seed, hands=False, **shares):
     if hands:
         text = re.sub(r"\b(towns|ports)((?: \w+)+)", lambda deal: deal[1] + " ?" * deal[2].count(" "), text)
     for verb, share in shares.items():
-        pattern = (
-            rf"(?<!add )(?<!remove )\b({verb}{' [a-z]+' * (verb in ('give', 'take'))}) [^;\n]+(?<!stands)(?=[;\n])"
-        )
+        head = f"{verb} [a-z]+" if verb in ("give", "take") else verb  # these name a player before the card
+        pattern = rf"(?<!add )(?<!remove )\b({head}) [^;\n]+(?<!stands)(?=[;\n])"
         text = re.sub(pattern, lambda event, share=share: f"{event[1]} ?" if rng.random() < share else event[0], text)
     return text

@@ -14,7 +14,7 @@ GAMES_AND_OTHERS = [("switchboard", "ireland"), ("ireland", "switchboard")]
 
 
 def imports_of(*arguments):
-    """Those of every process, in order."""
+    """Return the modules that the command's processes import, in order."""
     done = cli(*arguments, env={"PYTHONPROFILEIMPORTTIME": 1})
     return re.findall(r"^import time:.*\| +(\S+)$", done.stderr, re.MULTILINE)
 
@@ -42,7 +42,7 @@ def test_a_check_imports_only_what_it_reads(game, other):
 
 @pytest.mark.parametrize("name", GAME_PLUGINS)
 def test_a_built_in_plugin_offers_nothing_for_another_game(name):
-    """Which is why the catalog may leave it unloaded."""
+    """That is why the catalog may leave it unloaded."""
     plugin = GAME_PLUGINS[name]
     assert [game.name for game in plugin.dicecourt_games()] == [name]
     assert {games_of(bot) for bot in plugin.dicecourt_bots()} == {(name,)}

@@ -61,7 +61,8 @@ def test_a_card_opens_its_turn_after_several_passes_or_before_a_forfeit(seed, is
             code = PASS if PASS in legal and rng.random() < 0.8 else rng.choice(legal)
         if len(forfeiters) < len(names) - 1:
             log.note(state, code)
-            played += [(state.turns, code)] * (code != PASS)
+            if code != PASS:
+                played.append((state.turns, code))
             state.push(code)
     text = log.transcript(game, state, 1, seed, "unfinished", "text", True).decode()
     visitor = TurnsOfCodes()

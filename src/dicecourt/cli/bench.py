@@ -65,7 +65,7 @@ def bench(save: str | None, against: str | None, tolerance: float, notice: Calla
 
 
 def _retried(first: Benchmark, second: Benchmark) -> Benchmark:
-    """The first, with the second's figure for each rate that had regressed."""
+    """Return the first benchmark, with the second's figure for each rate that had regressed."""
     rates = [again if rate.regressed else rate for rate, again in zip(first.rates, second.rates, strict=True)]
     return _benchmark_of(rates)
 
@@ -80,7 +80,7 @@ def read_baseline(path: str | Path) -> Baseline:
 
 
 def measure(baseline: Baseline | None, tolerance: float) -> Benchmark:
-    """Short timings of each kind of work in turn, each between two of the calibration loop; then the medians."""
+    """Time each kind of work briefly and in turn, between two timings of the calibration loop. Return the medians."""
     rulebook = Rulebook()
     games = [game() for game, origin in rulebook.catalog.games if origin == BUILT_IN]
     works = {(f"{game.name} {name}", unit): work for game in games for name, unit, work in _works(game, rulebook)}
@@ -91,7 +91,7 @@ def measure(baseline: Baseline | None, tolerance: float) -> Benchmark:
     rounds = 0
     gc.collect()
     while rounds < _FEWEST_ROUNDS or time.process_time() < end:
-        rounds = rounds + 1
+        rounds += 1
         before = _rate_of(_calibrate)
         for key, work in works.items():
             rate = _rate_of(work)
@@ -117,7 +117,7 @@ def _rate_of(work: Work) -> float:
 
 
 def _calibrate() -> int:
-    """Branches, allocation and lookups in the interpreter and in its C library. It must never change."""
+    """Exercise branches, allocation and lookups in the interpreter and in its C library. This must never change."""
     counts: dict[str, int] = {}
     number = 1
     numbers = []

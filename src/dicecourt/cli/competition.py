@@ -16,7 +16,9 @@ from dicecourt.support.words import counted
 from dicecourt.tournament.settings import LEAGUE, RUN
 
 if TYPE_CHECKING:
+    from dicecourt.entrants.entries.roster import Roster
     from dicecourt.referee.verdicts import Fault
+    from dicecourt.tournament.results.standings import Results
 
 
 @click.command("run", short_help="Play a tournament and print the standings.")
@@ -130,10 +132,9 @@ def report(
     Given files or folders of transcripts instead, referee them and rate their players. An illegal game is left
     out, and the exit status is then 1.
     """
-    from dicecourt.entrants.entries.roster import read_roster
-    from dicecourt.reports.gradebook import with_roles, write_gradebook
+    from dicecourt.reports.gradebook import roster_if_given, with_roles, write_gradebook
     from dicecourt.reports.standings import format_results
-    from dicecourt.tournament.stored_results import are_transcripts, history_of, load_results
+    from dicecourt.tournament.stored_results import are_transcripts
 
     status = 0
 
@@ -143,15 +144,8 @@ def report(
         complain(f"warning: {fault}; game {fault.game} is illegal, and is left out")
 
     check_outputs([(html, PAGE), (gradebook, GRADEBOOK)], [roster_file])
-    if gradebook and not roster_file:
-        raise click.UsageError("--gradebook needs --roster")
-    if gradebook and any(
-        Path(gradebook).resolve().is_relative_to(Path(out).resolve()) for out in (site, feedback) if out
-    ):
-        raise click.UsageError("--gradebook is private, so write it outside the folder of --site or --feedback")
-    if site is not None and feedback is not None:
-        raise click.UsageError("--site is public and --feedback is private; write them with a command each")
-    roster = read_roster(roster_file) if roster_file else None
+    _check_report_flags(feedback, site, roster_file, gradebook)
+    roster = roster_if_given(roster_file)
     if feedback is None and site is None and are_transcripts(folders):
         from dicecourt.tournament.rate import rate_transcripts
 
@@ -161,28 +155,62 @@ def report(
         )
     elif options:
         raise click.UsageError("--set is for transcripts; a stored run knows its options")
-    elif site is not None:
-        from dicecourt.reports.site import write_site
-
-        if html and Path(html).resolve().is_relative_to(Path(site).resolve()):
-            raise click.UsageError("--site holds only the site, so write --html outside its folder")
-        results = write_site(folders, site, anchor=anchor, board=boards, plugins=plugins, roster=roster)
-    elif feedback is None:
-        results = load_results(folders, anchor=anchor)
     else:
-        from dicecourt.reports.feedback import write_feedback
-
-        check_outputs([(html, PAGE)], [feedback])
-        results = write_feedback(folders, feedback, anchor=anchor, board=boards, plugins=plugins, roster=roster)
+        results = _report_on_stored(folders, site, feedback, html, anchor, boards, plugins, roster)
     results = with_roles(results, roster)
     if gradebook and roster:
         write_gradebook(results, roster, gradebook)
     if html:
-        from dicecourt.reports.pages.standings import write_page
-        from dicecourt.tournament.store.reading import open_stored
-
-        with warnings.catch_warnings(action="ignore", category=DicecourtWarning):  # they were given above
-            history = history_of(open_stored(folders), results) if results.setup else []
-        write_page(results, html, history)
+        _write_page_with_history(results, html, folders)
     print(format_results(results, form), flush=True)
     sys.exit(status)
+
+
+def _check_report_flags(feedback: str | None, site: str | None, roster: str | None, gradebook: str | None) -> None:
+    if gradebook and not roster:
+        raise click.UsageError("--gradebook needs --roster")
+    if gradebook and any(_is_inside(gradebook, out) for out in (site, feedback) if out):
+        raise click.UsageError("--gradebook is private, so write it outside the folder of --site or --feedback")
+    if site is not None and feedback is not None:
+        raise click.UsageError("--site is public and --feedback is private; write them with a command each")
+
+
+def _report_on_stored(
+    folders: tuple[str, ...],
+    site: str | None,
+    feedback: str | None,
+    html: str | None,
+    anchor: str | None,
+    boards: tuple[str, ...],
+    plugins: tuple[str, ...],
+    roster: "Roster | None",
+) -> "Results":
+    """Return the results of a stored run, and write its site or its feedback if one is asked for."""
+    from dicecourt.tournament.stored_results import load_results
+
+    if site is not None:
+        from dicecourt.reports.site import write_site
+
+        if html and _is_inside(html, site):
+            raise click.UsageError("--site holds only the site, so write --html outside its folder")
+        return write_site(folders, site, anchor=anchor, board=boards, plugins=plugins, roster=roster)
+    if feedback is not None:
+        from dicecourt.reports.feedback import write_feedback
+
+        check_outputs([(html, PAGE)], [feedback])
+        return write_feedback(folders, feedback, anchor=anchor, board=boards, plugins=plugins, roster=roster)
+    return load_results(folders, anchor=anchor)
+
+
+def _write_page_with_history(results: "Results", html: str, folders: tuple[str, ...]) -> None:
+    from dicecourt.reports.pages.standings import write_page
+    from dicecourt.tournament.store.reading import open_stored
+    from dicecourt.tournament.stored_results import history_of
+
+    with warnings.catch_warnings(action="ignore", category=DicecourtWarning):  # reading the results has given them
+        history = history_of(open_stored(folders), results) if results.setup else []
+    write_page(results, html, history)
+
+
+def _is_inside(path: str, folder: str) -> bool:
+    return Path(path).resolve().is_relative_to(Path(folder).resolve())

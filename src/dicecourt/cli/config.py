@@ -18,7 +18,7 @@ _NAMES = {setting.key: name for name, setting in SETTINGS.items() if name != "co
 
 
 def with_config(command: str, words: tuple[str, ...], flags: dict[str, Any], forms: tuple[str, ...]) -> dict[str, Any]:
-    """The values of the settings by name, with `game`, `bots` and `form`. The command line wins over the file.
+    """Return the settings' values by name, with `game`, `bots` and `form`. The command line wins over the file.
 
     `words` are the game and the bots. If the file names the game, they may go straight to the bots.
     """
@@ -40,10 +40,13 @@ def with_config(command: str, words: tuple[str, ...], flags: dict[str, Any], for
         found["bots"] = [bot for pattern in found["bots"] for bot in _matching(pattern, folder, path)]
 
     # One file may describe a whole competition, and what it says of that run does not fit every use of it.
-    unfit = ["log", "html"] if "only" in flags else []
-    unfit += ["log", "html", "out"] if command == COMPARE and words else []
-    unfit += ["games"] if command == TEST_BOT else []
-    unfit += ["roster"] if command == TEST_BOT and words else []
+    unfit = []
+    if "only" in flags:
+        unfit += ["log", "html"]
+    if command == COMPARE and words:
+        unfit += ["log", "html", "out"]
+    if command == TEST_BOT:
+        unfit += ["games", "roster"] if words else ["games"]
     found = {name: value for name, value in found.items() if name not in unfit}
     return found | flags | {"options": found.get("options", {}) | flags.get("options", {})}
 
@@ -82,7 +85,7 @@ def _read(key: str, value: Any, folder: Path, forms: tuple[str, ...]) -> dict[st
 
 
 def _matching(bot: str, folder: str, config: str | Path) -> list[str]:
-    """A file has no shell to expand `entries/*` for it. What follows a colon goes to each match."""
+    """Expand a pattern such as `entries/*`, as a shell would. What follows a colon goes to each match."""
     pattern, colon, rest = bot.partition(":")
     names = [name for text in (bot, bot.partition("=")[2]) for name, _, _ in splits(text) if name]
     if not re.search(r"[*?]|\[.+\]", pattern) or any(os.path.exists(Path(folder, name)) for name in names):

@@ -14,6 +14,7 @@ from dicecourt.support.words import counted, printable
 
 if TYPE_CHECKING:
     from dicecourt.analysis.results import Analysis
+    from dicecourt.referee.moments import Replay
     from dicecourt.referee.transcripts.passages import Passage
     from dicecourt.referee.transcripts.rulebook import Rulebook
     from dicecourt.tournament.replay_bot import BotReplay
@@ -58,7 +59,9 @@ def check(
     sys.stdout.flush()
     for error in total.errors:
         complain(f"error: {error}")
-    sys.exit(0 if total.ok else 2 if total.errors else 1)
+    if total.errors:
+        sys.exit(2)
+    sys.exit(0 if total.ok else 1)
 
 
 @click.command("verify", short_help="Hold a log to the results of its run.")
@@ -154,9 +157,8 @@ def replay(
 
     With --bot, FILE may be the folder of a run or a league, which gives its settings and each LABEL's entry.
     """
-    from dicecourt.referee.moments import position_after, replay
+    from dicecourt.referee.moments import replay
     from dicecourt.referee.transcripts.rulebook import Rulebook
-    from dicecourt.reports.referee import replay_text, verdict_on
 
     if html and position:
         raise click.UsageError("give --html or --position, not both")
@@ -176,23 +178,33 @@ def replay(
     check_outputs([(html, PAGE)], [file, judge, *boards, *rulebook.catalog.files()])
     game = replay(file, number, rulebook)
     analysis = _analysis(game.source, rulebook, 1 if depth is None else depth, judge) if analyse else None
+    _show_replay(game, turn, analysis, html, position)
+    sys.stdout.flush()
+    sys.exit(1 if game.fault else 0)
+
+
+def _show_replay(
+    game: "Replay", turn: int | None, analysis: "Analysis | None", html: str | None, position: bool
+) -> None:
+    from dicecourt.referee.moments import position_after
+    from dicecourt.reports.referee import replay_text, verdict_on
+
     if html:
         from dicecourt.reports.pages.replay import replay_page
 
         with replacing(html) as write:
             write(replay_page(game, turn, analysis))
-    if position:
+        print(verdict_on(game))
+    elif position:
         print(position_after(game, turn))
         if game.fault:
             complain(verdict_on(game))
     else:
-        print(verdict_on(game) if html else replay_text(game, turn))
-    if analysis and not html:
-        from dicecourt.reports.analysis import format_analysis, format_steps
+        print(replay_text(game, turn))
+        if analysis:
+            from dicecourt.reports.analysis import format_analysis, format_steps
 
-        print(f"\n{format_steps(analysis, turn)}\n\n{format_analysis(analysis, 'table')}")
-    sys.stdout.flush()
-    sys.exit(1 if game.fault else 0)
+            print(f"\n{format_steps(analysis, turn)}\n\n{format_analysis(analysis, 'table')}")
 
 
 def _analysis(passage: "Passage", rulebook: "Rulebook", depth: int, judge: str | None) -> "Analysis":
@@ -273,8 +285,9 @@ def analyse(
     print(format_analysis(analysis, form), flush=True)
     for problem in problems_of(analysis):
         complain(f"error: {problem}")
-    is_unknown = analysis.errors or not all(each.illegal for each in analysis.skipped)
-    sys.exit(2 if is_unknown else 1 if analysis.skipped else 0)
+    if analysis.errors or not all(each.illegal for each in analysis.skipped):
+        sys.exit(2)
+    sys.exit(1 if analysis.skipped else 0)
 
 
 @click.command("moves", short_help="List what is legal at a point of a game, to settle a dispute.")
@@ -298,7 +311,7 @@ def moves(
 
     FILE may instead be a position, or hold one. Exits 1 if the game has a fault before that point.
     """
-    from dicecourt.referee.find_moves import legal_moves
+    from dicecourt.referee.moves import legal_moves
     from dicecourt.referee.transcripts.rulebook import Rulebook
     from dicecourt.reports.referee import format_moves
 

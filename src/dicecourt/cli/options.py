@@ -56,7 +56,7 @@ def output_format(*more: str) -> Decorator:
 
 
 def option(name: str, command: str = "") -> Decorator:
-    """The flag of a setting. One that the command refuses is hidden, and taken only in order to say why."""
+    """Return the flag of a setting. One that the command refuses is hidden, and taken only in order to say why."""
     setting: Setting = SETTINGS[name]
     kind = setting.kind.flag_type
     default = setting.defaults.get(command, setting.default)
@@ -77,7 +77,7 @@ def option(name: str, command: str = "") -> Decorator:
 
 
 def settings(command: str, words: str, *more_formats: str) -> Decorator:
-    """All the arguments and flags of a command that plays games. `read_settings` takes their values."""
+    """Return all the arguments and flags of a command that plays games. `read_settings` takes their values."""
     names = [name for name, each in SETTINGS.items() if command in (*each.commands, *each.refusals)]
     names.sort(key=lambda name: SETTINGS[name].is_repeated)  # how much to play comes first in the help
     return together(
@@ -88,7 +88,7 @@ def settings(command: str, words: str, *more_formats: str) -> Decorator:
 
 
 def read_settings(command: str, values: dict[str, Any]) -> tuple[Settings, str]:
-    """The settings, and the format in which to print the results."""
+    """Return the settings, and the format in which to print the results."""
     from dicecourt.tournament.continuing import settle
 
     context = click.get_current_context()
@@ -129,7 +129,7 @@ def _complete_game_or_bot(context: click.Context, parameter: click.Parameter, st
     if not names:
         return [CompletionItem(start, type="file")]
     # A shell takes either our words or its own files, so beside names the files are listed here.
-    files = [name + "/" * os.path.isdir(name) for name in glob.glob(glob.escape(start) + "*")]
+    files = [f"{name}/" if os.path.isdir(name) else name for name in glob.glob(glob.escape(start) + "*")]
     return [CompletionItem(word) for word in sorted({*names, *files})]
 
 

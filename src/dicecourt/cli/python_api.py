@@ -23,7 +23,7 @@ def _with_keywords_documented(function: Function) -> Function:
 
 
 def _settings(command: str, keywords: dict[str, Any]) -> Settings:
-    """None stands for a keyword that was left out, whose value is then a stored run's or the default."""
+    """Return the settings. A keyword that is None was left out, so it takes a stored run's value or the default."""
     given = {name: value for name, value in keywords.items() if value is not None}
     if not given.get("plugins"):
         given.pop("plugins", None)

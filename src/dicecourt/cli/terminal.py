@@ -18,13 +18,13 @@ def complain(message: str) -> None:
 
 
 def prepare_output(form: str) -> None:
-    """JSON is UTF-8, whatever the terminal's encoding."""
+    """Make sure that JSON is printed as UTF-8, whatever the terminal's encoding."""
     if form == "json" and isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 class Progress:
-    """A tournament's `Listener`, and a bar for anything else. Draws only on a terminal."""
+    """A tournament's `Listener`, and a bar for anything else. It draws only on a terminal."""
 
     def __init__(self, show_seed: bool = False) -> None:
         self._bar: tqdm[NoReturn] | None = None
@@ -60,7 +60,7 @@ class Progress:
         complain(message)
 
     def print(self, text: str) -> None:
-        """To standard output, clear of the bar."""
+        """Write to standard output, clear of the bar."""
         if self._bar is not None and sys.stdout.isatty():
             self._bar.clear()
         sys.stdout.write(text)

@@ -1,1 +1,1 @@
-"""Judges recorded games by playing their events on the engine."""
+"""Referees recorded games by playing their events on the engine."""

@@ -1,4 +1,4 @@
-"""The `check` command: judges many files on many cores, and gives the faults in the order of the files."""
+"""The `check` command: referees many files on many cores, and gives the faults in the order of the files."""
 
 import struct
 import warnings
@@ -37,7 +37,7 @@ def check_transcripts(
     keep_going: bool = False,
     allow_rulings: bool = False,
 ) -> CheckResult:
-    """Judge every game in these files and folders. `jobs=None` uses all cores.
+    """Referee every game in these files and folders. `jobs=None` uses all cores.
 
     With `allow_rulings`, a game whose only faults end in `stands` is legal, and is counted in `ruled`.
     """
@@ -58,7 +58,7 @@ class Checker:
         self.explain = explain
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Each worker process makes a scanner of its own."""
+        """Have each worker process make a scanner of its own."""
         return Checker, (self.games.rulebook, self.explain, self.games.keep_going, self.games.allow_rulings)
 
     def stream(self, paths: Sequence[str], jobs: int | None, on_read: OnRead = None) -> Iterator[CheckResult]:
@@ -67,7 +67,7 @@ class Checker:
         repeats = 0
         warned: set[str] = set()
         bundles = _bundles(self.games.parts_of(paths, on_read))
-        for result, seeded in map_in_order(self.judge, bundles, jobs, "check", ahead=2):
+        for result, seeded in map_in_order(self._check_bundle, bundles, jobs, "check", ahead=2):
             for file, games in seeded:
                 for line, first in finder.repeats_among(games, file):
                     repeats += 1
@@ -80,7 +80,8 @@ class Checker:
         if finder.games > _MAX_GAMES_REMEMBERED + 1:
             _warn(f"only repeats of the first {_MAX_GAMES_REMEMBERED:,} seeded games were looked for")
 
-    def judge(self, bundle: _Bundle) -> tuple[CheckResult, list[_Seeded]]:
+    def _check_bundle(self, bundle: _Bundle) -> tuple[CheckResult, list[_Seeded]]:
+        """Return the verdicts on a bundle, and its seeded games, among which the caller looks for repeats."""
         result = CheckResult()
         seeded: list[_Seeded] = []
 
@@ -90,28 +91,18 @@ class Checker:
         for part in bundle:
             for games in self.games.in_part(part, add_error):
                 if isinstance(games, CleanGames):
-                    result.games += len(games.templates)
-                    result.legal += len(games.templates)
-                    result.events += games.events
-                    result.unfinished += games.unfinished
-                    result.seed_verified += games.seeded
+                    _count_clean(games, result)
                     seeded.append((games.block.file, games.seeded_places))
-                    continue
-                self._count(games, result)
-                if games.replayer and games.replayer.record.seed is not None:
-                    high, low = divmod(games.replayer.record.seed, 2**64)
-                    place = _LINE_AND_DIGEST.pack(
-                        games.source.line, with_seed(digest_of(games.replayer.record), low, high)
-                    )
-                    seeded.append((games.source.file, bytearray(place)))
+                else:
+                    self._count(games, result)
+                    if place := _seeded_place(games):
+                        seeded.append((games.source.file, place))
         return result, seeded
 
     def _count(self, refereed: RefereedGame, result: CheckResult) -> None:
         faults = refereed.faults(self.explain)
-        if (
-            faults and refereed.source.cut and faults[0].rule in ("G2", "G5")
-        ):  # the fault may only be that the file broke off
-            return
+        if faults and refereed.source.cut and faults[0].rule in ("G2", "G5"):
+            return  # the fault may only be that the file broke off
         result.warnings += refereed.warnings()
         result.games += 1
         result.events += refereed.replayer.events if refereed.replayer else 0
@@ -126,6 +117,23 @@ class Checker:
             result.seed_verified += refereed.heading.seed is not None and not rulings
             result.ruled += bool(rulings)
             result.rulings += rulings
+
+
+def _count_clean(games: CleanGames, result: CheckResult) -> None:
+    result.games += len(games.templates)
+    result.legal += len(games.templates)
+    result.events += games.events
+    result.unfinished += games.unfinished
+    result.seed_verified += games.seeded
+
+
+def _seeded_place(game: RefereedGame) -> bytearray | None:
+    """Return the game's line and digest, packed as `CleanGames.seeded_places` is, or None if it has no seed."""
+    if game.replayer is None or game.replayer.record.seed is None:
+        return None
+    high, low = divmod(game.replayer.record.seed, 2**64)
+    digest = with_seed(digest_of(game.replayer.record), low, high)
+    return bytearray(_LINE_AND_DIGEST.pack(game.source.line, digest))
 
 
 def _warn_once(part: CheckResult, warned: set[str]) -> None:
@@ -148,7 +156,11 @@ def _bundles(parts: Iterable[Passage | Block | UnreadableFile]) -> Iterator[_Bun
     size = 0
     for part in parts:
         bundle.append(part)
-        size += 200 + len(part.text if isinstance(part, Passage) else part.data if isinstance(part, Block) else "")
+        size += 200  # so that a bundle of tiny parts has an end too
+        if isinstance(part, Passage):
+            size += len(part.text)
+        elif isinstance(part, Block):
+            size += len(part.data)
         if size > _BUNDLE_CHARACTERS:
             yield bundle
             bundle = []

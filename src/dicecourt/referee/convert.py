@@ -65,9 +65,8 @@ def picked_games(path: str, selection: Selection, rulebook: Rulebook) -> Iterato
                 errors += 1
                 yield error
             else:
-                for name in transcript.players if selection.players else ():
-                    if len(names) < _MAX_NAMES_KEPT or fold(name) in map(fold, selection.players):
-                        names.setdefault(fold(name), name)
+                if selection.players:
+                    _note_names(transcript, selection, names)
                 if _is_picked(transcript, passage, selection, rulebook):
                     picked += 1
                     yield transcript
@@ -83,8 +82,16 @@ def picked_games(path: str, selection: Selection, rulebook: Rulebook) -> Iterato
     ]
     if not picked and not errors:
         raise NoMatch(": ".join([f"{path}: no game matches", *unknown[:1]]))
-    for message in unknown if names else ():
-        warnings.warn(f"{path}: {message}", DicecourtWarning, stacklevel=2)
+    if names:
+        for message in unknown:
+            warnings.warn(f"{path}: {message}", DicecourtWarning, stacklevel=2)
+
+
+def _note_names(transcript: Transcript, selection: Selection, names: dict[str, str]) -> None:
+    """Add the game's players to `names`, by their folded names. Once that is full, only wanted ones are added."""
+    for name in transcript.players:
+        if len(names) < _MAX_NAMES_KEPT or fold(name) in map(fold, selection.players):
+            names.setdefault(fold(name), name)
 
 
 def _among(names: dict[str, str]) -> str:

@@ -1,6 +1,6 @@
 """Fills a record's gaps so that it is legal, or so that it stays legal for as long as it can.
 
-The replayer then judges the filled record as it does any other.
+The replayer then checks the filled record as it does any other.
 """
 
 import random

@@ -1,4 +1,8 @@
-"""One recorded game position by position, for the `replay` command and for `Transcript.positions`."""
+"""Keeps the positions that a recorded game passes through, so that they can be shown or studied.
+
+`Replayer` plays the events and keeps only the latest position. This module follows it, and keeps the one after each
+event for the `replay` command, and the one before each decision for `Transcript.positions`.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -39,6 +43,11 @@ class Moment(NamedTuple):
     event: str
     code: int = constants.PASS  # that is also the code of a gap
     is_ruled: bool = False  # it broke a rule, and the table let it stand
+
+    @property
+    def shown_event(self) -> str:
+        """The event as a replay shows it, with `stands` after a ruling."""
+        return f"{self.event} stands" if self.is_ruled else self.event
 
 
 class IllegalGame(DicecourtError):
@@ -148,7 +157,7 @@ def position_after(replay: Replay, turn: int | None) -> str:
 
 
 def _check_is_position(text: str, state: EngineState, game: Game) -> None:
-    """Changes and rulings can lead where play by the rules cannot, and a position is only of such play."""
+    """Refuse a state that its text does not describe. Changes and rulings can lead where legal play cannot."""
     try:
         again = engine_state_of(state_at(game, text, state.names, state.max_turns))
         lost = "it would lose what a change did, such as turns owed or a card kept"

@@ -1,15 +1,22 @@
-"""What is legal at one point of a record. Only the events up to that point count."""
+"""The `moves` command: finds what is legal at one point of a recorded game, or in a position.
 
+Only the events up to that point count.
+"""
+
+import os
 import random
+import re
 from dataclasses import dataclass, field
+from urllib.parse import unquote
 
 from dicecourt.core.engine import constants
 from dicecourt.core.engine.game_engine import engine_of
 from dicecourt.core.engine.hidden_cards import Undecided
+from dicecourt.core.engine.positions import MAX_CHARACTERS
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import state_around
 from dicecourt.referee.gaps import complete
-from dicecourt.referee.moments import IllegalGame
+from dicecourt.referee.moments import IllegalGame, find_game
 from dicecourt.referee.replayer import Replayer, Visitor, may_pass, opening_of, release_turn
 from dicecourt.referee.transcripts.passages import Passage
 from dicecourt.referee.transcripts.reader import read_record
@@ -17,9 +24,11 @@ from dicecourt.referee.transcripts.record import Event, GameRecord
 from dicecourt.referee.transcripts.rulebook import Rulebook
 from dicecourt.referee.transcripts.typed_lines import read_event
 from dicecourt.referee.verdicts import RefereedGame
+from dicecourt.support.documents import decode
 from dicecourt.support.errors import DicecourtError, RuleError
 from dicecourt.support.words import counted, fold, quoted
 
+_POSITION = re.compile(r"\s*([^\s/]+)/[0-9]+(?:\s+[^\s=]+=\S+)*\s*")
 _GUESSES = 24  # random ways to fill the gaps, beside one for each action that some way allows
 
 
@@ -30,6 +39,31 @@ class Moves:
     legal: list[str] = field(default_factory=list)
     depends: list[str] = field(default_factory=list)  # those that are legal only if what was not seen allows
     turn: int = 0  # from 1, and 0 in the set-up
+
+
+def legal_moves(given: str, number: int, turn: int | None, roll: str | None, rulebook: Rulebook) -> Moves:
+    """Return what is legal in `given`: a file of transcripts, a file with one position, or a position itself."""
+    text = given
+    if os.path.isfile(given) and os.access(given, os.R_OK):
+        with open(given, "rb") as file:
+            text = "".join(decode([file.read(4 * MAX_CHARACTERS)]))
+    if position := _POSITION.fullmatch(text):
+        return _moves_in(_as_transcript(position, given if text is not given else "position"), rulebook, turn, roll)
+    return _moves_in(find_game(given, number, rulebook), rulebook, turn, roll)
+
+
+def _as_transcript(position: re.Match[str], file: str) -> Passage:
+    """Return a game with no events that starts from this position. Its players are named after their seats."""
+    fields = dict(word.lower().split("=", 1) for word in position[0].split()[1:])
+    players = int(fields["players"]) if re.fullmatch("[0-9]{1,2}", fields.get("players", "")) else 2
+    lines = [
+        f"game: {unquote(position[1])}",
+        f"players: {', '.join(f'seat{seat}' for seat in range(players))}",
+        f"from-position: {' '.join(position[0].split())}",
+    ]
+    if "options" in fields:
+        lines.append(f"options: {unquote(fields['options'].replace(':', '=').replace('+', ', '))}")
+    return Passage(file, 1, 1, "\n".join(lines) + "\n")
 
 
 class _Follower(Visitor):
@@ -46,7 +80,7 @@ class _Follower(Visitor):
             self.state = replayer.state.clone()
 
 
-def moves_in(passage: Passage, rulebook: Rulebook, turn: int | None, roll: str | None) -> Moves:
+def _moves_in(passage: Passage, rulebook: Rulebook, turn: int | None, roll: str | None) -> Moves:
     follower = _Follower()
     refereed = RefereedGame(passage, rulebook, follower, allow_rulings=True)
     fault = refereed.fault()
@@ -59,7 +93,7 @@ def moves_in(passage: Passage, rulebook: Rulebook, turn: int | None, roll: str |
     is_roll = engine_of(record.game).is_roll_or_its_gap
     thrown = next((count for count in throws if is_roll(events[count - 1].codes[0])), None)
     if thrown is not None:
-        events = events[: thrown - (roll is not None)]
+        events = events[:thrown] if roll is None else events[: thrown - 1]  # a supposed throw takes its place
     elif fault and not (fault.rule == "G5" and record.result is None):
         raise IllegalGame(f"{fault}; for what was legal in that turn, give its number with --turn")
     elif refereed.replayer.is_forfeited or (refereed.replayer.state.over and record.result is not None):
@@ -87,7 +121,9 @@ class _Point:
         self.line = events[-1].line if events else record.first_line
         self.completion = complete(record.with_events(events), False)
         self.cards = self.completion.cards if self.completion and self.completion.is_guessed else None
-        rngs = [None, *map(random.Random, range(_GUESSES if self.cards else 0))]
+        rngs: list[random.Random | None] = [None]
+        if self.cards:
+            rngs += map(random.Random, range(_GUESSES))
         self.states = [state for rng in rngs if (state := self._state(rng, []))]
         if not self.states:
             raise DicecourtError("no position fits the record up to that point; name both dice, or fill some gaps")
@@ -158,7 +194,8 @@ class _Point:
         for code in sorted(wanted):
             if not any(state.allows(code) for state in [*states, *found]):
                 state = self._state(None, [Event(seat, (code,), self.line + 1)])
-                found += [state] if state and state.seat == seat and state.allows(code) else []
+                if state and state.seat == seat and state.allows(code):
+                    found.append(state)
         return found
 
 
@@ -169,7 +206,7 @@ def _only(seats: set[int]) -> int:
 
 
 def _decision(state: EngineState) -> str:
-    """The name that a bot's view has for it, or else the verb of what is due."""
+    """Return the name that a bot's view has for the decision, or else the verb of what is due."""
     name = "" if state.chance else getattr(state_around(state).view(), "decision", "")
     verbs = (state.lexicon.action(code, state.names).verb for code in state.legal_codes())
     return name if name and isinstance(name, str) else next((verb for verb in verbs if verb != "pass"), "pass")

@@ -14,7 +14,7 @@ _LINE_BITS = 40
 
 
 def digest_of(record: GameRecord) -> int:
-    """A hash of a game's rules, players, start and events."""
+    """Return a hash of a game's rules, players, start and events."""
     return record.digest(digest_of_opening(record), roll_groups(record.game)) or 1
 
 
@@ -70,7 +70,7 @@ class RepeatFinder:
         return None
 
     def repeats_among(self, games: bytearray, file: str) -> list[tuple[int, str]]:
-        """`games` has two words for each game: its line and its digest. Return each repeat's line and earlier place."""
+        """Return each repeat's line and earlier place. `games` has two words for each game: its line and its digest."""
         words = native.words(games)
         found = []
         for index in range(len(games) // 16):

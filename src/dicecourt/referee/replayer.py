@@ -33,18 +33,18 @@ class Visitor:
     """Follows a game as the replayer plays it. Replaying, analysing and verifying each use a subclass."""
 
     def before(self, replayer: "Replayer", seat: int, code: int) -> None:
-        """Called before each code is played in `replayer.state`, including cards and unwritten passes."""
+        """This is called before each code is played in `replayer.state`, including cards and unwritten passes."""
 
     def after(self, replayer: "Replayer", index: int) -> None:
-        """Called after each written event other than `pass`, with its index in `replayer.record`."""
+        """This is called after each written event other than `pass`, with its index in `replayer.record`."""
 
     def goes_on(self, breach: Breach) -> bool:
-        """Called at a fault. Return whether to look for more."""
+        """This is called at a fault. Return whether to look for more."""
         return False
 
 
 class Replayer:
-    """Call `run` once. The record must have no gaps: `gaps.complete` fills them."""
+    """Plays one record, when `run` is called once. The record must have no gaps: `gaps.complete` fills them."""
 
     def __init__(self, record: GameRecord, visitor: Visitor | None = None) -> None:
         self.record = record
@@ -240,7 +240,7 @@ class Replayer:
         return False
 
     def is_ruled(self) -> bool:
-        """Did the current event break a rule, and stand?"""
+        """Say whether the current event broke a rule, and stood."""
         return bool(self.rulings) and self.rulings[len(self.rulings) - 1].event == self.events - 1
 
     def result(self) -> str:
@@ -307,7 +307,7 @@ def make_way(state: EngineState, seat: int, code: int, replayer: Replayer | None
 
 
 def needs_open_turn(code: int, stands: bool) -> bool:
-    """Might this event belong to a turn that the rules would have ended with the event before it?"""
+    """Say whether this event might belong to a turn that the rules would have ended with the event before it."""
     return stands or code >= constants.FIRST_CHANGE
 
 
@@ -352,7 +352,7 @@ def _opens_next_turn(record: GameRecord, index: int, state: EngineState) -> bool
 
 
 def could_open_next_turn(state: EngineState, code: int) -> bool:
-    """Would this event be legal for the same player, after passing to the end of the turn?"""
+    """Say whether this event would be legal for the same player, after passing to the end of the turn."""
     if not may_pass(state):
         return False
     trial = state.clone()

@@ -29,7 +29,7 @@ _MAX_GAMES = 64
 
 
 def count_lines_and_games(text: bytes, is_json: bool) -> tuple[int, int]:
-    """The games are -1 if a line might start a game in a way that only the slow reader knows."""
+    """Return both counts. The games are -1 if a line might start a game in a way that only the slow reader knows."""
     data = text
     size = len(text) - len(PADDING)
     at = lines = games = 0
@@ -126,7 +126,7 @@ class CodeTable:
 
 
 def _hash(first: int, second: int, third: int, fourth: int) -> int:
-    """The products do not wait for each other, since a look-up's time is mostly its latency."""
+    """Hash four words. The products do not wait for each other, since a look-up's time is mostly its latency."""
     return native.wrap64((first ^ third >> 1) * _ODD + (second ^ fourth >> 1) * _OTHER_ODD)
 
 
@@ -209,7 +209,7 @@ class Scanner:
             self.seed = native.zeros(4)  # 32 bits in each, the lowest first
 
     def scan(self, text: bytes, at: int, line: int, is_json: bool) -> int:
-        """Judge games from this offset and line on. Return the offset of the first that is declined, or of the end."""
+        """Check games from this offset and line on. Return the offset of the first that is declined, or of the end."""
         self.text = text
         self.data = text
         self.size = len(text) - len(PADDING)
@@ -260,7 +260,7 @@ class Scanner:
     # The heading.
 
     def _heading(self, start: int) -> int:
-        """Find its template. The key to that is the heading with 0 for the number and the seed."""
+        """Find the game's template. The key to that is the heading with 0 for the number and the seed."""
         data = self.data
         ending, number, seed = b"\n\n", b"\nnumber: ", b"\nseed: "
         if self.is_json:
@@ -392,7 +392,7 @@ class Scanner:
         return self._play(seat, code, is_first)
 
     def _rare_event(self, start: int, end: int, seat: int, is_first: bool) -> bool:
-        """A deal, an event that names a player, or one that has not been met before."""
+        """Play a deal, an event that names a player, or one that has not been met before."""
         if end - start > _MAX_BYTES:
             return False
         for deal in self.vocabulary.deals:

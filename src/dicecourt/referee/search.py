@@ -115,14 +115,17 @@ class GapSearch:
         self._merged: set[int] = set()  # the gaps for which different readings came to the same thing
 
     def _leaves_choice(self, event: Event) -> bool:
-        """Is this a gap after which the position itself may not be known?"""
+        """Say whether this is a gap after which the position itself may not be known."""
         code = event.codes[0]
         if code == constants.UNKNOWN_DRAW:
             return self.record.seed is None
         return code <= constants.UNKNOWN_MOVE or (code >= constants.FIRST_CHANGE and has_gap(event.codes))
 
     def filled(self) -> list[Event]:
-        """Return the events with their gaps filled. Raises `Undecided` if there is too much to search."""
+        """Return the events with their gaps filled. Raises `Undecided` if there is too much to search.
+
+        Without `keep_going` there is one pass. With it, each pass forces one more illegal event, up to `MAX_FAULTS`.
+        """
         while True:
             history, stopped = self._follow()
             ending = None if stopped else self._with_result(history[-1])
@@ -175,7 +178,10 @@ class GapSearch:
     def _after(self, readings: list[Reading], at: int, event: Event) -> list[Reading]:
         options = codes_for(event.codes[0], self.record.game)
         self._steps += len(readings) * len(options)
-        if self._steps > (limit := (MAX_STEPS + STEPS_PER_EVENT * at) * (self.width // 20 if self._choices else 1)):
+        limit = MAX_STEPS + STEPS_PER_EVENT * at
+        if self._choices:
+            limit *= self.width // 20
+        if self._steps > limit:
             raise Undecided(f"more than {limit:,} readings of its events would have to be tried")
         code = options[0]
         if code == constants.PASS:
@@ -196,7 +202,9 @@ class GapSearch:
             if found := self._distinct(new for each in onward for new in self._played(each, at, event, options)):
                 return found
             self._note_refusal(ready, at, event, code)
-        return self._distinct(new for each in ready for new in self._forcing(each, at, code) if self.keep_going)
+        if not self.keep_going:
+            return []
+        return self._distinct(new for each in ready for new in self._forcing(each, at, code))
 
     def _holds_turn(self, at: int) -> bool:
         return any(needs_open_turn(each.codes[0], each.stands) for each in self.events[at + 1 : at + 2])
@@ -247,7 +255,7 @@ class GapSearch:
     ) -> list[Reading]:
         """Return the reading after this step, unless that leaves an unseen piece nowhere to be."""
         unseen = self.pieces.after(reading.state, reading.unseen, code, is_forced) if reading.unseen else ()
-        after = reading.then(step, at, (code,) * has_gap(self.events[at].codes))
+        after = reading.then(step, at, (code,) if has_gap(self.events[at].codes) else ())
         return [] if unseen is None else [after._replace(unseen=unseen)]
 
     def _forcing(self, reading: Reading, at: int, code: int) -> list[Reading]:
@@ -258,7 +266,10 @@ class GapSearch:
         return self._stepping(reading, step, at, code, True) if step else []
 
     def _let_stand(self, reading: Reading, at: int, event: Event, options: list[int]) -> list[Reading]:
-        """An event that stands is legal if it can be whatever the cards are. Otherwise it shows nothing about them."""
+        """Return the readings after an event that stands.
+
+        The event is legal if it can be so whatever the cards are. Otherwise it shows nothing about them.
+        """
         ready = self._ready(reading, options[0], at)
         is_due = ready.state.seat == event.seat and not ready.state.over
         legal = list(self._played(ready, at, event, options)) if is_due else []
@@ -314,7 +325,7 @@ class GapSearch:
         return kept[:room] or readings[: self.width]
 
     def _dealt(self, reading: Reading, at: int, event: Event) -> list[Reading]:
-        """Play a deal. Each unseen card is for now one that nobody is said to hold, so that its form can be refereed."""
+        """Play a deal. Each unseen card is for now one that nobody is said to hold, so that the deal can be checked."""
         codes = []
         for code in event.codes:
             if code == constants.UNKNOWN_CARD:
@@ -398,7 +409,7 @@ class GapSearch:
         return solution
 
     def _random_rank(self, reading: Reading) -> float:
-        """The least of these falls on each reading in proportion to the odds of its rolls."""
+        """Return a random rank. Each reading has the lowest with a chance in proportion to the odds of its rolls."""
         assert self.rng is not None
         odds = math.prod([self._odds.get(codes[0], 1) for _, codes in reading.fills])
         return self.rng.expovariate(odds)
@@ -424,7 +435,7 @@ class GapSearch:
                 is_from_seed = self.record.seed is not None and at not in self._choices
                 event = event._replace(codes=codes, note=None if is_from_seed else text)
             events.append(event)
-        return events + unjudged(self.events[count:])
+        return events + _not_filled(self.events[count:])
 
     def _certain(self) -> dict[int, str]:
         """Return the text of each gap, other than a deal, that can be filled in only one way."""
@@ -463,7 +474,7 @@ def codes_for(code: int, game: Game) -> list[int]:
     return engine_of(game).rolls(None if code == constants.UNKNOWN_ROLL else constants.ROLL_TOTAL - code)
 
 
-def unjudged(rest: list[Event]) -> list[Event]:
+def _not_filled(rest: list[Event]) -> list[Event]:
     """Stand in for the events after a fault, so that the game cannot pass as legal even if the replayer goes on."""
     error = RuleError("G1", "the gaps from here on cannot be filled")
     return [Event(0, (constants.UNREADABLE,), event.line, error) for event in rest[:1]]

@@ -1,4 +1,4 @@
-"""Judges many games in turn. `Scanner` takes those that are clean and legal, and `RefereedGame` any other."""
+"""Referees many games in turn. `Scanner` takes those that are clean and legal, and `RefereedGame` any other."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -49,13 +49,15 @@ class CleanGames(NamedTuple):
 
 def _passage_at(block: Block, start: int, number: int, line: int) -> tuple[Passage, int]:
     """Return the game that starts here, and the offset at which it ends."""
-    end = block.data.find(b"\n" if block.is_json else b"\ngame: ", start) + 1 or len(block.data) - len(PADDING)
-    text = block.data[start : end - block.is_json].decode()
+    newline = block.data.find(b"\n" if block.is_json else b"\ngame: ", start)
+    end = newline + 1 if newline >= 0 else len(block.data) - len(PADDING)
+    text_end = end - 1 if block.is_json else end  # a passage in JSON leaves out its newline
+    text = block.data[start:text_end].decode()
     return Passage(block.file, number, line, text, block.is_json, followed=not block.is_json), end
 
 
 class GameStream:
-    """`referee_slowly` defines the verdict on a game, and the scanner must always agree with it."""
+    """Referees the games of files. `referee_slowly` defines each verdict, and the scanner must always agree with it."""
 
     def __init__(
         self, rulebook: Rulebook, turns_by_line: bool = False, keep_going: bool = False, allow_rulings: bool = False
@@ -90,7 +92,8 @@ class GameStream:
     def _alone(self, passage: Passage) -> CleanGames | None:
         if passage.cut or passage.too_long or len(passage.text) > MAX_BLOCK_CHARACTERS:
             return None
-        data = (passage.text + "\n" * passage.is_json).encode() + PADDING
+        text = passage.text + "\n" if passage.is_json else passage.text
+        data = text.encode() + PADDING
         block = Block(passage.file, passage.number, passage.line, data, passage.is_json, 0, 1)
         clean, end = self._scan(block, 0, block.number, block.line)
         return clean if len(clean.templates) == 1 and end == len(data) - len(PADDING) else None
@@ -111,7 +114,8 @@ class GameStream:
             if number < block.number + block.games:
                 passage, at = _passage_at(block, at, number, line)
                 yield from self.referee_slowly(passage, on_error)
-                number, line = number + 1, line + passage.text.count("\n") + block.is_json
+                number += 1
+                line += 1 if block.is_json else passage.text.count("\n")
 
     def referee_slowly(self, passage: Passage, on_error: OnError = _raise) -> Iterator[RefereedGame]:
         """Yield the passage's one game, or else tell `on_error` why it has no verdict."""

@@ -55,7 +55,7 @@ class _KeepGoing(Visitor):
 
 
 class RefereedGame:
-    """Reads and judges one game. `replayer` is None if its headers are at fault.
+    """Reads and referees one game. `replayer` is None if its headers are at fault.
 
     Raises `Undecided` if its gaps leave too much to search.
     """
@@ -101,7 +101,7 @@ class RefereedGame:
 
     @property
     def is_guessed(self) -> bool:
-        """Whether it has gaps that no seed fills, so that its states are only one way it could have gone."""
+        """Whether the game has gaps that no seed fills, so that its states are only one way it could have gone."""
         return self.completion is not None and self.completion.is_guessed
 
     def warnings(self) -> list[tuple[str, str]]:
@@ -170,9 +170,11 @@ class RefereedGame:
             return ""
         game = self.heading.game
         state = breach.state
-        (seat, code) = breach.refused
+        seat, code = breach.refused
         for key, option in game.known_options.items():
-            for value in () if isinstance(option.values, range) else option.values:
+            if isinstance(option.values, range):
+                continue
+            for value in option.values:
                 variant = self.heading.rulebook.game(type(game), game.board, game.stated_options | {key: value})
                 there = new_engine_state(variant, state.names, 0)
                 there.load(state.dump())
@@ -238,7 +240,7 @@ class CheckResult(Summarised):
             vars(self)[name] += value
 
     def _summary(self) -> Summary:
-        ruled = f", {self.ruled:,} ruled" * bool(self.ruled)
+        ruled = f", {self.ruled:,} ruled" if self.ruled else ""
         legal = f"{self.legal:,} legal ({self.unfinished:,} unfinished, {self.incomplete:,} with gaps{ruled})"
         notes = [
             *self.errors,

@@ -43,7 +43,8 @@ def format_steps(analysis: Analysis, turn: int | None, form: str = "table") -> s
 def _cells(step: Step) -> list[object]:
     luck = "" if step.luck is None else f"{step.luck:+.3f}"
     cost = "" if step.cost is None else f"{step.cost:.3f}"
-    return [step.turn, step.player, step.action + " stands" * step.ruled, luck, cost, step.best or ""]
+    action = f"{step.action} stands" if step.ruled else step.action
+    return [step.turn, step.player, action, luck, cost, step.best or ""]
 
 
 def _step_table(steps: Sequence[Step], form: str) -> str:

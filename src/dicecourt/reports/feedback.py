@@ -1,4 +1,4 @@
-"""From a stored run to a folder for each entrant."""
+"""Writes a folder of feedback for each entrant of a stored run."""
 
 import re
 import warnings
@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dicecourt.core.engine.constants import NOBODY
-from dicecourt.entrants.entries.roster import Roster, read_roster
+from dicecourt.entrants.entries.roster import Roster
 from dicecourt.referee.transcripts.rulebook import Rulebook
-from dicecourt.reports.gradebook import status_of, with_roles
+from dicecourt.reports.gradebook import roster_if_given, status_of, with_roles
 from dicecourt.reports.output_folder import folder_names, replacing_folder
 from dicecourt.reports.shown_game import page_of, results_by_seat
 from dicecourt.reports.standings import forfeits_text
@@ -37,7 +37,10 @@ class Loss(NamedTuple):
 
 
 class EntrantFiles:
-    """Text waits in memory until `flush`, since a large field has more files than may be open at once."""
+    """Collects one entrant's games for its folder.
+
+    Text waits in memory until `flush`, since a large field has more files than may be open at once.
+    """
 
     def __init__(self, label: str, folder: Path) -> None:
         self.label = label
@@ -77,7 +80,7 @@ class EntrantFiles:
         self._waiting["games.tsv"].append(f"{place}\t{game.number}\t{players}\t{result}\t{points:.4g}\t{game.turns}\n")
 
     def _note_loss(self, winner: str, number: int, text: str) -> None:
-        """The first to each of several rivals, or else the first few."""
+        """Keep a few losses to show as pages: the first to each of several rivals, or else the first few."""
         winners = [loss.winner for loss in self.losses]
         if len(winners) == _MAX_LOSSES:
             repeats = [at for at, earlier in enumerate(winners) if earlier in winners[:at]]
@@ -113,15 +116,10 @@ def write_feedback(
     """
     stored = open_stored(folders)
     rulebook = Rulebook(as_list(board), None, as_list(plugins))
-    roster = read_roster(roster) if roster else None
+    roster = roster_if_given(roster)
     results = with_roles(stored.results(anchor), roster)
     labels = sorted(row.name for row in results.standings)
-    skipped = stored.manifest.run_info.skipped  # with their causes, which the results withhold
-    absent = list(zip(_names_of(skipped), map(_skipped_text, skipped), strict=True))
-    for team in roster.teams() if roster else ():
-        if status_of(team, results) == "missing":
-            cause = "it was not entered" if team.entry else "nothing was handed in"
-            absent.append((team.label, f"{team.label} did not play, because {cause}.\n"))
+    absent = _absentees(stored, results, roster)
     names = folder_names([*labels, *[name for name, _ in absent]])
     with replacing_folder(out, "feedback") as draft:
         entrants = {label: EntrantFiles(label, draft / name) for label, name in zip(labels, names, strict=False)}
@@ -141,6 +139,18 @@ def write_feedback(
     return results
 
 
+def _absentees(stored: StoredRun, results: Results, roster: Roster | None) -> list[tuple[str, str]]:
+    """Return the name of each entrant who did not play, with the text that says why."""
+    skipped = stored.manifest.run_info.skipped  # with their causes, which the results withhold
+    absent = list(zip(_names_of(skipped), map(_skipped_text, skipped), strict=True))
+    if roster:
+        for team in roster.teams():
+            if status_of(team, results) == "missing":
+                cause = "it was not entered" if team.entry else "nothing was handed in"
+                absent.append((team.label, f"{team.label} did not play, because {cause}.\n"))
+    return absent
+
+
 def _warn(message: str) -> None:
     warnings.warn(message, DicecourtWarning, stacklevel=3)
 
@@ -150,7 +160,7 @@ def _write(path: Path, text: str) -> None:
 
 
 def _names_of(skipped: list[Skipped]) -> list[str]:
-    """An entry that never loaded may have no label. It goes by its file, or by its folder if that says more."""
+    """Name the entries that never loaded. One with no label goes by its file, or by its folder if that says more."""
     paths = [Path(re.sub(r"^([\w.-]+)=.*", r"\1", each.source)) for each in skipped]
     stems = Counter(path.stem for path in paths)
     return [
@@ -160,7 +170,7 @@ def _names_of(skipped: list[Skipped]) -> list[str]:
 
 
 def _deal_out(games: Iterable[StoredGame], entrants: dict[str, EntrantFiles]) -> int:
-    """Returns how many games have no transcript."""
+    """Give each game to its players' files, and return how many games have no transcript."""
     missing = waiting = 0
     for game in games:
         text = game.transcript()
@@ -192,7 +202,7 @@ def _write_notes(stored: StoredRun, results: Results, entrants: dict[str, Entran
 
 
 def _write_losses(files: EntrantFiles, rulebook: Rulebook) -> list[str]:
-    """Returns why any page could not be made."""
+    """Write a page for each kept loss, and return the reason for each page that could not be made."""
     problems = []
     for loss in files.losses:
         try:

@@ -91,7 +91,9 @@ class Case:
 
 
 def passed_if(condition: bool | None) -> Status:
-    return "error" if condition is None else "passed" if condition else "failure"
+    if condition is None:
+        return "error"
+    return "passed" if condition else "failure"
 
 
 def format_cases(command: str, cases: Sequence[Case], form: str) -> str:

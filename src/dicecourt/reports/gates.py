@@ -58,62 +58,79 @@ def _comparison_notes(found: Comparison) -> list[Case]:
 
 def format_examinations(entries: Sequence[Examination], form: str) -> str:
     if form in CI_FORMS:
-        cases = [
-            Case(each.check, passed_if(each.passed), each.detail, each.command, group=entry.bot)
-            for entry in entries
-            for each in entry.findings
-        ]
-        cases += [
-            Case("plays like", "warning", _likeness_text(entry), LIKENESS_CAVEAT, group=entry.bot)
-            for entry in entries
-            if entry.plays_like
-        ]
-        return format_cases("test-bot", cases, form)
+        return format_cases("test-bot", _examination_cases(entries), form)
     if form == "json":
         return as_json({"fit": all(entry.fit for entry in entries), "entries": entries, "note": LIKENESS_CAVEAT})
     if form == "csv":
-        rows = [
-            [entry.bot, each.check, "ok" if each.passed else "FAILED", each.detail, each.command]
-            for entry in entries
-            for each in entry.findings
-        ]
-        rows += [
-            [entry.bot, "plays like", "a lead, not proof", _likeness_text(entry), ""]
-            for entry in entries
-            if entry.plays_like
-        ]
-        return as_table(["bot", "check", "result", "detail", "repeat it with"], rows, form)
-    rows = [
-        [
-            entry.label or entry.bot,
-            "fit" if entry.fit else "NOT fit",
-            str(entry.games),
-            str(entry.crashes + entry.illegal + entry.timeouts),
-            duration(entry.slowest_move) if entry.games else "",
-            f"{entry.memory:g} MB" if entry.games else "",
-            _likeness_text(entry),
-        ]
-        for entry in entries
-    ]
-    sections = [as_table(["bot", "result", "games", "forfeits", "slowest", "memory", "plays like"], rows, form)]
+        return _examinations_csv(entries)
+    headers = ["bot", "result", "games", "forfeits", "slowest", "memory", "plays like"]
+    sections = [as_table(headers, map(_examination_row, entries), form)]
     for entry in entries:
-        for finding in [finding for finding in entry.findings if not finding.passed]:
-            lines = f"{entry.label or entry.bot}: {finding.check}: {finding.detail}".splitlines()
-            lines += [f"repeat it with: {finding.command}"] * bool(finding.command)
-            sections.append(("  \n" if form == "markdown" else "\n  ").join(as_text(line, form) for line in lines))
-    sections += [as_text(LIKENESS_CAVEAT, form)] * any(entry.plays_like for entry in entries)
+        sections += _failures_of(entry, form)
+    if any(entry.plays_like for entry in entries):
+        sections.append(as_text(LIKENESS_CAVEAT, form))
     unfit = [entry.label or entry.bot for entry in entries if not entry.fit]
     total = f"{len(entries) - len(unfit)} of {len(entries)} are fit to enter"
-    total += f"; NOT fit: {listing(unfit, 'and', len(unfit))}" if unfit else ""
+    if unfit:
+        total += f"; NOT fit: {listing(unfit, 'and', len(unfit))}"
     return "\n\n".join([*sections, as_text(total, form)])
 
 
-def _likeness_text(entry: Examination) -> str:
-    return (
-        listing([f"{each.name} ({each.agreement:.0%})" for each in entry.plays_like], "and", 4)
+def _examination_cases(entries: Sequence[Examination]) -> list[Case]:
+    findings = [
+        Case(each.check, passed_if(each.passed), each.detail, each.command, group=entry.bot)
+        for entry in entries
+        for each in entry.findings
+    ]
+    likenesses = [
+        Case("plays like", "warning", _likeness_text(entry), LIKENESS_CAVEAT, group=entry.bot)
+        for entry in entries
         if entry.plays_like
-        else ""
-    )
+    ]
+    return findings + likenesses
+
+
+def _examinations_csv(entries: Sequence[Examination]) -> str:
+    rows = [[entry.bot, *row] for entry in entries for row in _finding_rows(entry)]
+    for entry in entries:
+        if entry.plays_like:
+            rows.append([entry.bot, "plays like", "a lead, not proof", _likeness_text(entry), ""])
+    return as_table(["bot", "check", "result", "detail", "repeat it with"], rows, "csv")
+
+
+def _finding_rows(entry: Examination) -> list[list[str]]:
+    return [[each.check, "ok" if each.passed else "FAILED", each.detail, each.command] for each in entry.findings]
+
+
+def _examination_row(entry: Examination) -> list[str]:
+    return [
+        entry.label or entry.bot,
+        "fit" if entry.fit else "NOT fit",
+        str(entry.games),
+        str(entry.crashes + entry.illegal + entry.timeouts),
+        duration(entry.slowest_move) if entry.games else "",
+        f"{entry.memory:g} MB" if entry.games else "",
+        _likeness_text(entry),
+    ]
+
+
+def _failures_of(entry: Examination, form: str) -> list[str]:
+    """Return a paragraph for each check that the entry failed."""
+    line_break = "  \n" if form == "markdown" else "\n  "
+    paragraphs = []
+    for finding in entry.findings:
+        if not finding.passed:
+            lines = f"{entry.label or entry.bot}: {finding.check}: {finding.detail}".splitlines()
+            if finding.command:
+                lines.append(f"repeat it with: {finding.command}")
+            paragraphs.append(line_break.join(as_text(line, form) for line in lines))
+    return paragraphs
+
+
+def _likeness_text(entry: Examination) -> str:
+    if not entry.plays_like:
+        return ""
+    return listing([f"{each.name} ({each.agreement:.0%})" for each in entry.plays_like], "and", 4)
 
 
 def format_examination(found: Examination, form: str) -> str:
@@ -121,7 +138,7 @@ def format_examination(found: Examination, form: str) -> str:
         return format_examinations([found], form)
     if form == "json":
         return as_json(found)
-    rows = [[each.check, "ok" if each.passed else "FAILED", each.detail, each.command] for each in found.findings]
+    rows = _finding_rows(found)
     headers = ["check", "result", "detail", "repeat it with"]
     if form == "csv":
         return as_table(headers, rows, form)

@@ -3,7 +3,7 @@
 import warnings
 from pathlib import Path
 
-from dicecourt.entrants.entries.roster import Roster, Team
+from dicecourt.entrants.entries.roster import Roster, Team, read_roster
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import replacing
 from dicecourt.support.words import as_spreadsheet_text, fold, listing
@@ -12,7 +12,12 @@ from dicecourt.tournament.results.standings import Results, with_references
 _FIGURES = "rank", "score", "elo", "elo_low", "elo_high", "forfeits"
 
 
+def roster_if_given(roster: str | Path | Roster | None) -> Roster | None:
+    return read_roster(roster) if roster else None
+
+
 def with_roles(results: Results, roster: Roster | None) -> Results:
+    """Return the results with the roster's reference bots taking no place."""
     if not roster:
         return results
     teams = roster.teams()
@@ -30,7 +35,7 @@ def status_of(team: Team, results: Results) -> str:
 
 
 def write_gradebook(results: Results, roster: Roster, out: str | Path) -> None:
-    """Each row of the roster, followed by how its entry did."""
+    """Write each row of the roster, followed by how its entry did."""
     statuses = {fold(team.label): status_of(team, results) for team in roster.teams()}
     if late := [team.label for team in roster.teams() if team.entry and statuses[fold(team.label)] == "missing"]:
         message = (

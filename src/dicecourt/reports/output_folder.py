@@ -27,7 +27,10 @@ class _Index(msgspec.Struct):
 
 
 def folder_names(wanted: Sequence[str]) -> list[str]:
-    """Safe, and unique in any letter case. A name that is safe already is kept, by the first to want it."""
+    """Return a safe folder name for each of these, unique in any letter case.
+
+    A name that is safe already is kept, by the first to want it.
+    """
     safe = [re.sub(r"^\.", "_", as_name(name)) for name in wanted]
     names = [""] * len(wanted)
     taken = set()
@@ -44,7 +47,7 @@ def folder_names(wanted: Sequence[str]) -> list[str]:
 
 @contextlib.contextmanager
 def replacing_folder(name: str | Path, kind: FolderKind) -> Iterator[Path]:
-    """Yields an empty folder to fill. What was there stays until that is done."""
+    """Yield an empty folder to fill. What was there stays until that is done."""
     if not str(name):
         raise DicecourtError(f"name a folder for the {kind}")
     out = Path(name)
@@ -56,19 +59,25 @@ def replacing_folder(name: str | Path, kind: FolderKind) -> Iterator[Path]:
             draft.mkdir()
             try:
                 yield draft
-                earlier = _earlier_paths(out, kind)
-                paths = _paths_in(draft, kind)
-                _write_index(out, kind, earlier + paths)  # both, in case of a kill among the moves
-                for old in earlier:
-                    if "/" not in old:
-                        (shutil.rmtree if (out / old).is_dir() else os.unlink)(out / old)
-                for path in list(draft.iterdir()):
-                    path.rename(out / path.name)
-                _write_index(out, kind, paths)
+                _move_into_place(draft, out, kind)
             finally:
                 shutil.rmtree(draft, ignore_errors=True)
     except OSError as error:
         raise DicecourtError(f"{out}: {kind} cannot be written here: {error.strerror or error}") from None
+
+
+def _move_into_place(draft: Path, out: Path, kind: FolderKind) -> None:
+    earlier = _earlier_paths(out, kind)
+    paths = _paths_in(draft, kind)
+    _write_index(out, kind, earlier + paths)  # both, in case of a kill among the moves
+    for old in [out / name for name in earlier if "/" not in name]:
+        if old.is_dir():
+            shutil.rmtree(old)
+        else:
+            old.unlink()
+    for path in list(draft.iterdir()):
+        path.rename(out / path.name)
+    _write_index(out, kind, paths)
 
 
 def _index_of(kind: FolderKind) -> str:
@@ -91,7 +100,7 @@ def _paths_in(folder: Path, kind: FolderKind, prefix: str = "") -> list[str]:
 
 
 def _earlier_paths(out: Path, kind: FolderKind) -> list[str]:
-    """All that is in the folder, which must all be earlier output of this kind."""
+    """Return all that is in the folder, which must all be earlier output of this kind."""
     if not out.exists():
         return []
     known: set[str] = set()

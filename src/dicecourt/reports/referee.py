@@ -39,7 +39,8 @@ def format_check(parts: Iterable[CheckResult], form: str, total: CheckResult) ->
         yield csv_row(_COLUMNS) + "\n"
     is_first = True
     for part in parts:
-        for fault in part.faults if form == "json" else [*part.faults, *map(_as_ruling, part.rulings)]:
+        rulings = [] if form == "json" else map(_as_ruling, part.rulings)  # JSON lists them at its end
+        for fault in [*part.faults, *rulings]:
             yield _WRITERS[form](fault, is_first)
             is_first = False
         if form == "github":
@@ -51,7 +52,9 @@ def format_check(parts: Iterable[CheckResult], form: str, total: CheckResult) ->
         counts["rulings"] = list(map(_as_fields, total.rulings))
         yield ("]," if is_first else "\n  ],") + as_json(counts)[1:] + "\n"
     elif form != "csv":
-        yield "\n" * (form == "markdown" and not is_first) + summary(total) + "\n"
+        if form == "markdown" and not is_first:
+            yield "\n"  # to end the table
+        yield summary(total) + "\n"
 
 
 def _as_ruling(fault: Fault) -> Fault:
@@ -63,10 +66,13 @@ def _as_fields(fault: Fault) -> dict[str, object]:
 
 
 def summary(total: CheckResult) -> str:
-    notes = [f"{total.unfinished:,} unfinished"] * bool(total.unfinished)
-    notes += [f"{total.incomplete:,} incomplete"] * bool(total.incomplete)
-    notes += [f"{total.ruled:,} ruled"] * bool(total.ruled)
-    notes += [f"{total.seed_verified:,} verified by seed"] * bool(total.seed_verified)
+    counts = {
+        "unfinished": total.unfinished,
+        "incomplete": total.incomplete,
+        "ruled": total.ruled,
+        "verified by seed": total.seed_verified,
+    }
+    notes = [f"{count:,} {kind}" for kind, count in counts.items() if count]
     legal = f"{total.legal:,} legal" + (f" ({', '.join(notes)})" if notes else "")
     unread = f"; {counted(len(total.errors), 'input')} could not be read" if total.errors else ""
     return f"{counted(total.games, 'game')}: {legal}, {total.illegal:,} illegal{unread}"
@@ -111,7 +117,7 @@ def _csv(fault: Fault, is_first: bool) -> str:
 
 
 def _markdown(fault: Fault, is_first: bool) -> str:
-    heading = f"| {' | '.join(_COLUMNS)} |\n|:--|--:|--:|:--|:--|\n" * is_first
+    heading = f"| {' | '.join(_COLUMNS)} |\n|:--|--:|--:|:--|:--|\n" if is_first else ""
     return f"{heading}| {' | '.join(markdown_text(getattr(fault, column)) for column in _COLUMNS)} |\n"
 
 
@@ -150,7 +156,7 @@ def verdict_on(replay: Replay) -> str:
     last = replay.moments[-1]
     outcome = _OUTCOMES.get(replay.result, f"{replay.result} wins")
     by = f" by {listing(replay.forfeiters, 'and')}" if replay.result == "forfeit" else ""
-    ruled = f", with {counted(len(replay.rulings), 'ruling')}" * bool(replay.rulings)
+    ruled = f", with {counted(len(replay.rulings), 'ruling')}" if replay.rulings else ""
     # As in a run's results, the turn that a forfeit cuts short is not counted.
     is_cut_short = replay.result == "forfeit" and not last.state.over and last.state.seat == last.seat
     turns = min(last.turn, last.state.turns) if is_cut_short else last.turn
@@ -160,13 +166,11 @@ def verdict_on(replay: Replay) -> str:
 def replay_text(replay: Replay, turn: int | None) -> str:
     heading = replay.heading
     moment = replay.moments[replay.index_of_turn(turn)]
-    events = [
-        each.event + " stands" * each.is_ruled
-        for each in replay.moments
-        if each.turn == moment.turn > 0 and each.seat == moment.seat
-    ]
-    when = f"after turn {moment.turn}: {heading.names[moment.seat]} {'; '.join(events)}"
-    when = when if events else f"before turn {moment.turn + 1}"
+    events = [each.shown_event for each in replay.moments if each.turn == moment.turn > 0 and each.seat == moment.seat]
+    if events:
+        when = f"after turn {moment.turn}: {heading.names[moment.seat]} {'; '.join(events)}"
+    else:
+        when = f"before turn {moment.turn + 1}"
     deduced = "".join(f"Deduced: {line}\n" for line in replay.deduced)
     cards = [engine_of(heading.game).card_words(each.code) for each in replay.moments if each.turn == moment.turn]
     deduced += "".join(f"Card {words}\n" for words in cards if words)
@@ -183,5 +187,7 @@ def format_moves(moves: Moves, form: str) -> str:
     if moves.decision == "roll":
         return printable(f'Turn {moves.turn}: {moves.player} is to roll. To suppose a throw, give --roll "2 3".')
     when = f"Turn {moves.turn}" if moves.turn else "Set-up"
-    lines = [f"  {action}" + "  (depends on what was not seen)" * (action in moves.depends) for action in moves.legal]
-    return printable("\n".join([f"{when}: {moves.player} may play:", *lines]))
+    lines = [f"{when}: {moves.player} may play:"]
+    for action in moves.legal:
+        lines.append(f"  {action}  (depends on what was not seen)" if action in moves.depends else f"  {action}")
+    return printable("\n".join(lines))

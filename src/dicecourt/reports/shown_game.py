@@ -18,8 +18,13 @@ def results_by_seat(game: StoredGame) -> list[str]:
     seats = len(game.labels)
     winner = outcomes.winner_in(game.ending)
     forfeits = outcomes.forfeits_in(game.ending)
-    rest = "loss" if winner != NOBODY else "draw" if outcomes.is_draw(game.ending, seats) else "rival forfeited"
-    return ["forfeit" if seat in forfeits else "win" if seat == winner else rest for seat in range(seats)]
+    if winner != NOBODY:
+        results = ["win" if seat == winner else "loss" for seat in range(seats)]
+    elif outcomes.is_draw(game.ending, seats):
+        results = ["draw"] * seats
+    else:
+        results = ["rival forfeited"] * seats
+    return ["forfeit" if seat in forfeits else result for seat, result in enumerate(results)]
 
 
 def page_of(

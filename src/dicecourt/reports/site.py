@@ -1,4 +1,4 @@
-"""From a stored run to a folder of linked pages."""
+"""Writes a stored run as a folder of linked pages."""
 
 import itertools
 import re
@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from dicecourt.entrants.entries.roster import Roster, read_roster
+from dicecourt.entrants.entries.roster import Roster
 from dicecourt.referee.transcripts.rulebook import Rulebook
-from dicecourt.reports.gradebook import with_roles
+from dicecourt.reports.gradebook import roster_if_given, with_roles
 from dicecourt.reports.output_folder import folder_names, replacing_folder
 from dicecourt.reports.pages.site import ListedGame, Site
 from dicecourt.reports.shown_game import page_of, results_by_seat
@@ -21,7 +21,12 @@ from dicecourt.tournament.results.standings import Results, Standing, is_live
 from dicecourt.tournament.store.reading import StoredGame, open_stored
 from dicecourt.tournament.stored_results import history_of
 
+MAX_REPLAYS = 200
+MAX_OF_A_KIND = 3
+MAX_TURNS = 2000
 _MAX_REPLAY_BYTES = 100_000_000
+
+_Wish = tuple[str, str] | frozenset[str]  # a label and its result, or a pair of labels
 
 
 def write_site(
@@ -44,7 +49,7 @@ def write_site(
     """
     stored = open_stored(folders)
     rulebook = Rulebook(as_list(board), None, as_list(plugins))
-    results = with_roles(stored.results(anchor), read_roster(roster) if roster else None)
+    results = with_roles(stored.results(anchor), roster_if_given(roster))
     labels = sorted(row.name for row in results.standings)
     site = Site(results, history_of(stored, results), dict(zip(labels, folder_names(labels), strict=True)))
     with replacing_folder(out, "site") as draft:
@@ -74,7 +79,7 @@ def _choice_text(lacking: int) -> str:
 def _write_replays(
     chosen: Sequence[tuple[StoredGame, str | None]], site: Site, rulebook: Rulebook, folder: Path
 ) -> tuple[list[ListedGame], list[str]]:
-    """Returns those written, and why each other was not."""
+    """Write the replay pages. Return the games that have one, and the reason that each other has none."""
     games = []
     problems = []
     size = 0
@@ -96,14 +101,11 @@ def _write_replays(
     return games, problems
 
 
-MAX_REPLAYS = 200
-MAX_OF_A_KIND = 3
-MAX_TURNS = 2000
-_Wish = tuple[str, str] | frozenset[str]  # a label and its result, or a pair of labels
-
-
 def choose_games(games: Iterable[StoredGame], standings: Sequence[Standing]) -> list[tuple[StoredGame, str | None]]:
-    """With their transcripts. Reads no further than it must, and asks for no other transcript."""
+    """Return the games to show, each with its transcript.
+
+    This reads no further than it must, and asks for no other transcript.
+    """
     wanted = Counter(itertools.islice(_wishes(standings), MAX_REPLAYS))
     chosen = []
     for game in games:
@@ -120,7 +122,7 @@ def choose_games(games: Iterable[StoredGame], standings: Sequence[Standing]) -> 
 
 
 def _wishes(standings: Sequence[Standing]) -> Iterator[_Wish]:
-    """One for each game that is wanted.
+    """Yield a wish for each game that is wanted.
 
     Everyone gets a first game of each kind, then each pair gets one, and only then does anyone get a second.
     """
@@ -143,5 +145,5 @@ def _wishes(standings: Sequence[Standing]) -> Iterator[_Wish]:
 
 
 def without_seed(transcript: str) -> str:
-    """A game's seed foretells every roll of its deal, whatever moves are made."""
+    """Remove the seed header, which foretells every roll of the game's deal, whatever moves are made."""
     return re.sub(r"(?m)^seed: \d+\n", "", transcript)

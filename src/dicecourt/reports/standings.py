@@ -47,7 +47,7 @@ def format_results(results: Results, form: str) -> str:
     sections = [
         as_text(headline(results), form),
         as_table(headers, rows, form),
-        as_text(_SHARED_NOTE * is_shared, form),
+        as_text(_SHARED_NOTE, form) if is_shared else "",
         *_without_luck(results, form),
         _head_to_head(results, form),
         as_text(matrix_note(results), form),
@@ -89,7 +89,9 @@ def shares_against(results: Results) -> dict[tuple[str, str], float]:
 
 def matrix_rows(results: Results) -> list[Standing]:
     """Return the entrants that head to head shows. A large field is cut, since the table grows with its square."""
-    return results.standings[: _LEADERS if len(results.standings) > _MAX_IN_FULL_MATRIX else None]
+    if len(results.standings) > _MAX_IN_FULL_MATRIX:
+        return results.standings[:_LEADERS]
+    return results.standings
 
 
 def matrix_note(results: Results) -> str:
@@ -132,7 +134,8 @@ def _as_csv(results: Results) -> str:
     if note := matrix_note(results):
         warnings.warn(note, DicecourtWarning, stacklevel=2)
     adjusted = ADJUSTED_KEYS if any(map(adjusted_cells, results.standings)) else ()
-    other = ["other"] * any("other" in row.forfeit_reasons for row in results.standings)  # only from transcripts
+    has_other = any("other" in row.forfeit_reasons for row in results.standings)  # only transcripts give that reason
+    other = ["other"] if has_other else []
     headers = [
         *_CSV_FIELDS,
         *[f"forfeits_{reason}" for reason in REASONS],

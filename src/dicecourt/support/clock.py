@@ -21,7 +21,7 @@ def _read(shared: Any) -> int:
 
 
 def now() -> int:
-    """Nanoseconds on the clock that this process follows."""
+    """Return the nanoseconds on the clock that this process follows."""
     return _read(_shared)
 
 

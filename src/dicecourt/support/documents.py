@@ -50,7 +50,7 @@ codecs.register_error("dicecourt-windows-1252", _as_windows_1252)
 
 
 def decode(pieces: Iterable[bytes]) -> Iterator[str]:
-    """UTF-8, UTF-16, UTF-32 or Windows-1252 as text, a piece at a time. The first piece tells which."""
+    """Decode UTF-8, UTF-16, UTF-32 or Windows-1252, a piece at a time. The first piece tells which."""
     pieces = iter(pieces)
     head = next(pieces, b"")
     encoding = "utf_8_sig"

@@ -45,7 +45,7 @@ class DicecourtWarning(UserWarning):
 
 
 def cause(error: BaseException) -> str:
-    """One line for an exception from someone else's code."""
+    """Describe in one line an exception from someone else's code."""
     if isinstance(error, DicecourtError):
         return str(error)
     try:

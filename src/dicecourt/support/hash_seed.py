@@ -10,12 +10,12 @@ _VARIABLE = "PYTHONHASHSEED"
 
 
 def variables() -> dict[str, str]:
-    """For the environment of a bot's process. The user's own choice stands."""
+    """Return the variables that fix the seed in a bot's process. The user's own choice stands."""
     return {_VARIABLE: os.environ.get(_VARIABLE) or "0"}
 
 
 def is_fixed() -> bool:
-    """Does this process have the seed that it would give to a new one?"""
+    """Say whether this process has the seed that it would give to a new one."""
     return variables()[_VARIABLE] != "0" or not sys.flags.hash_randomization
 
 
@@ -28,7 +28,10 @@ def restart_with_fixed_seed() -> None:
 
 @contextlib.contextmanager
 def fixed_in_children(seed: Mapping[str, str], without_script: bool) -> Iterator[None]:
-    """For what `multiprocessing` spawns meanwhile. `without_script` keeps it from running the main script again."""
+    """Give this seed to the processes that `multiprocessing` spawns meanwhile.
+
+    `without_script` keeps them from running the main script again.
+    """
     before = os.environ.get(_VARIABLE)
     script = sys.modules["__main__"]
     os.environ.update(seed)

@@ -35,22 +35,22 @@ def wrap64(number: int) -> int:
 
 
 def whole(number: float) -> int:
-    """The nearest whole number to one that is not negative."""
+    """Return the nearest whole number to one that is not negative."""
     return int(number + 0.5)
 
 
 def check_signals() -> int:
-    """Let a compiled loop be interrupted. Returns 0."""
+    """Let a compiled loop be interrupted, and return 0."""
     return 0
 
 
 def holders(thing: object) -> int:
-    """An object's reference count. It can be compared only with another from the same line of code."""
+    """Return an object's reference count. It can be compared only with another from the same line of code."""
     return sys.getrefcount(thing)
 
 
 def nanoseconds() -> int:
-    """A clock that every process on the machine shares."""
+    """Read a clock that every process on the machine shares."""
     return time.clock_gettime_ns(time.CLOCK_MONOTONIC)
 
 
@@ -59,17 +59,17 @@ def cpu_nanoseconds() -> int:
 
 
 def integers(memory: Any) -> MutableSequence[int]:
-    """A writable buffer as 64-bit integers. The caller keeps the buffer alive."""
+    """View a writable buffer as 64-bit integers. The caller keeps the buffer alive."""
     return cast("MutableSequence[int]", memoryview(memory).cast("B").cast("q"))
 
 
 def words(memory: Any) -> MutableSequence[int]:
-    """A writable buffer as unsigned 64-bit integers."""
+    """View a writable buffer as unsigned 64-bit integers."""
     return cast("MutableSequence[int]", memoryview(memory).cast("B").cast("Q"))
 
 
 def small_integers(memory: Any) -> MutableSequence[int]:
-    """A writable buffer as 32-bit integers."""
+    """View a writable buffer as 32-bit integers."""
     return cast("MutableSequence[int]", memoryview(memory).cast("B").cast("i"))
 
 
@@ -81,7 +81,7 @@ def insert(values: MutableSequence[int], count: int, value: int) -> int:
 
 
 def zeros(count: int) -> list[int]:
-    """The list that stands in for a C array."""
+    """Return the list that stands in for a C array."""
     return [0] * count
 
 
@@ -115,8 +115,9 @@ def send(pipe: int, data: bytes) -> int:
 
 
 def receive(pipe: int, milliseconds: int) -> bytes | None:
-    """Read up to 1 KiB, which is empty at the pipe's end, or None if nothing comes in time. A negative time is no
-    limit.
+    """Read up to 1 KiB, which is empty at the pipe's end. Return None if nothing comes in time.
+
+    A negative time is no limit.
     """
     news = select.poll()
     news.register(pipe, select.POLLIN)
@@ -124,12 +125,12 @@ def receive(pipe: int, milliseconds: int) -> bytes | None:
 
 
 def new_buffer(size: int) -> bytearray:
-    """A buffer whose contents are undefined."""
+    """Return a buffer whose contents are undefined."""
     return bytearray(size)
 
 
 def new_tuple(size: int) -> tuple[Any, ...]:
-    """A tuple whose items must each be set once with `filled`. That takes half the time of converting a list."""
+    """Return a tuple whose items must each be set once with `filled`. That is twice as quick as converting a list."""
     return (None,) * size
 
 
@@ -138,7 +139,7 @@ def filled(items: tuple[Any, ...], index: int, item: object) -> tuple[Any, ...]:
 
 
 def mixed(digest: int, word: int) -> int:
-    """One step of a 64-bit hash."""
+    """Take one step of a 64-bit hash."""
     digest = wrap64((digest ^ word) * 0x9E3779B97F4A7C15)
     return digest ^ digest >> 32
 
@@ -147,19 +148,19 @@ def mixed(digest: int, word: int) -> int:
 
 
 def word_of(data: bytes, start: int, length: int, index: int) -> int:
-    """One of the four words of a text of at most 32 bytes, filled up with zeros."""
+    """Return one of the four words of a text of at most 32 bytes, filled up with zeros."""
     return int.from_bytes(data[start : start + length][8 * index : 8 * index + 8], "little")
 
 
 def find_in_line(data: bytes, at: int, byte: int) -> int:
-    """The first index from `at` on of this byte or of a newline."""
+    """Return the first index from `at` on of this byte or of a newline."""
     while data[at] != byte and data[at] != 10:
         at += 1
     return at
 
 
 def find_after(data: bytes, text: bytes, at: int, end: int) -> int:
-    """The index just after the first `text` in `data[at:end]`, or -1."""
+    """Return the index just after the first `text` in `data[at:end]`, or -1."""
     found = data.find(text, at, end)
     return found + len(text) if found >= 0 else -1
 
@@ -173,12 +174,12 @@ Flags = MutableSequence[int]
 
 
 def floats(array: Any) -> Floats:
-    """The values of a contiguous float32 array."""
+    """Return the values of a contiguous float32 array."""
     return cast("Floats", memoryview(array).cast("B").cast("f"))
 
 
 def flags(array: Any) -> Flags:
-    """The values of a contiguous array of int8 or bool."""
+    """Return the values of a contiguous array of int8 or bool."""
     return cast("Flags", memoryview(array).cast("B"))
 
 
@@ -191,14 +192,14 @@ def flags_from(values: Flags, start: int) -> Flags:
 
 
 def shorts(data: bytes) -> Sequence[int]:
-    """Bytes as 16-bit integers. The caller keeps them alive."""
+    """View bytes as 16-bit integers. The caller keeps them alive."""
     return memoryview(data).cast("h")
 
 
 def two_layers(
     weights: Sequence[int], rows: list[int], shares: list[int], count: int, outputs: list[int], first: int
 ) -> None:
-    """The arithmetic of a network, as core/engine/network.py lays it out. It fills 64 `outputs` from `first` on."""
+    """Compute a network, as core/engine/network.py lays it out. This fills 64 `outputs` from `first` on."""
     import numpy
 
     matrix = numpy.asarray(weights).reshape(-1, 128)

@@ -12,7 +12,7 @@ _DICE = re.compile(r"(-?[0-9]{1,9})(?:(?: ?[,+] ?| and | )(-?[0-9]{1,9}))?")
 
 
 def fold(text: str) -> str:
-    """The form in which typed words are compared: one case, one accent form, one dash, single spaces."""
+    """Return the form in which typed words are compared: one case, one accent form, one dash, single spaces."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).casefold()).translate(_DASHES)
     return " ".join(text.lower().split())
@@ -24,7 +24,7 @@ def is_name_letter(letter: str) -> bool:
 
 
 def as_key(typed: str) -> str:
-    """A header's or an option's name, however it was typed: `Max Turns` and `max_turns` are `max-turns`."""
+    """Return a header's or an option's standard name: `Max Turns` and `max_turns` are both `max-turns`."""
     return re.sub(r" ?[-_] ?| ", "-", fold(typed))
 
 
@@ -37,7 +37,7 @@ def quoted(text: str, limit: int = 60) -> str:
 
 
 def listing(items: Iterable[object], last: str = "or", limit: int = 8) -> str:
-    """`a, b or c`, with a long list cut short."""
+    """Join the items as `a, b or c`, with a long list cut short."""
     texts = [str(item) for item in items]
     if len(texts) > limit:
         texts[limit - 1 :] = [f"{len(texts) - limit + 1} more"]
@@ -49,7 +49,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def suggestion(word: str, names: Iterable[str]) -> str:
-    """`; did you mean X?` where one of the names is close, else nothing."""
+    """Return `; did you mean X?` if one of the names is close to the word, and otherwise nothing."""
     import difflib
 
     by_folded = {fold(name): name for name in names}
@@ -64,7 +64,7 @@ def unknown(kind: str, word: str, names: Iterable[str]) -> RuleError:
 
 
 def read_dice(text: str, total_will_do: bool = False) -> tuple[int, ...]:
-    """Two six-sided dice, or their total alone, from the folded words after `roll`."""
+    """Read two six-sided dice, or their total alone, from the folded words after `roll`."""
     match = _DICE.fullmatch(text)
     if not match or not (match[2] or total_will_do):
         raise RuleError("G1", f"a roll names two dice, as in 'roll 2 3', not {quoted(text)}", text)
@@ -79,7 +79,7 @@ def read_dice(text: str, total_will_do: bool = False) -> tuple[int, ...]:
 
 
 def read_pairs(items: Iterable[str]) -> dict[str, str]:
-    """Items such as `waits=1` or `waits=1,town-cards=6`."""
+    """Read items such as `waits=1` or `waits=1,town-cards=6`."""
     pairs = [pair.partition("=") for item in items for pair in item.split(",")]
     for key, equals, _ in pairs:
         if not equals:
@@ -88,7 +88,7 @@ def read_pairs(items: Iterable[str]) -> dict[str, str]:
 
 
 def printable(text: str) -> str:
-    """Text with its control characters spelt out, so that it cannot steer a terminal."""
+    """Return the text with its control characters spelt out, so that it cannot steer a terminal."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() or c in "\n\t\xa0" else ascii(c)[1:-1] for c in text)

@@ -55,7 +55,8 @@ def passages_and_errors_in(
         is_folder = path != STDIN and os.path.isdir(path)
         unlisted: list[OSError] = []
         found = False
-        for file in _files_in(Path(path), unlisted.append) if is_folder else [path]:
+        files = _files_in(Path(path), unlisted.append) if is_folder else [path]
+        for file in files:
             has_game = False
             try:
                 for passage in _file_passages(file, rulebook, on_read, as_block):
@@ -97,11 +98,13 @@ def _files_in(folder: Path, on_error: Callable[[OSError], None]) -> Iterator[str
     seen = set()
     for parent, folders, files in os.walk(folder, onerror=on_error, followlinks=True):
         real = os.path.realpath(parent)
-        folders[:] = [] if real in seen else sorted(name for name in folders if not name.startswith("."))
-        if real not in seen:
-            paths = [os.path.join(parent, name) for name in sorted(files)]
-            yield from (path for path in paths if os.path.isfile(path) or not os.path.exists(path))
+        if real in seen:  # a link has led back to it
+            folders.clear()
+            continue
         seen.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        paths = [os.path.join(parent, name) for name in sorted(files)]
+        yield from (path for path in paths if os.path.isfile(path) or not os.path.exists(path))
 
 
 class _CountingStream(io.RawIOBase):

@@ -290,13 +290,10 @@ def body_end(heading: Heading) -> int:
         if line.partition(" ")[0] in heading.names or len(line) > 1000:
             break
         if content := typed_lines.content(line):
-            goes_on = text[max(start - 200, 0) : start].rstrip().endswith(";") and content.rstrip(".;") in (
-                "again",
-                "keep",
-            )
-            return (
-                start if not goes_on and lookalikes.is_title(content, heading.game, heading.folded_names) else len(text)
-            )
+            follows_semicolon = text[max(start - 200, 0) : start].rstrip().endswith(";")
+            if follows_semicolon and content.rstrip(".;") in ("again", "keep"):  # it goes on with a turn
+                break
+            return start if lookalikes.is_title(content, heading.game, heading.folded_names) else len(text)
         end = start
     return len(text)
 
@@ -310,7 +307,7 @@ _decoder = msgspec.json.Decoder(_JsonTranscript)
 
 def heading_of(passage: Passage, rulebook: Rulebook) -> Heading:
     """Return the heading of a game in either form. It has not been read yet."""
-    return (JsonHeading if passage.is_json else Heading)(passage, rulebook)
+    return JsonHeading(passage, rulebook) if passage.is_json else Heading(passage, rulebook)
 
 
 class JsonHeading(Heading):
@@ -347,7 +344,7 @@ class JsonHeading(Heading):
 
 
 def _rule_broken(text: str) -> str:
-    """G2 if the fault of a JSON line is in the keys that stand for its headers, and otherwise G1."""
+    """Return G2 if the fault of a JSON line is in the keys that stand for its headers, and otherwise G1."""
     try:
         keys = msgspec.json.decode(text, type=dict[str, Any])
     except (msgspec.DecodeError, RecursionError):

@@ -25,7 +25,9 @@ Value = Annotated[str, msgspec.Meta(pattern=r"^[^\n\r]*(?!\n)$")]
 
 def with_unicode_line_ends_as(replacement: str, text: str) -> str:
     """Replace the characters that end a line in the text form but are ordinary characters in JSON."""
-    for line_end in "" if text.isascii() else "\x85\u2028\u2029":
+    if text.isascii():
+        return text
+    for line_end in "\x85\u2028\u2029":
         text = text.replace(line_end, replacement)
     return text
 

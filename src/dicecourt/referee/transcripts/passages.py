@@ -35,7 +35,7 @@ class Passage(NamedTuple):
 
 
 class Block(NamedTuple):
-    """Many whole games in UTF-8, which are told apart only as they are refereed."""
+    """Many whole games in UTF-8, which are told apart only as the scanner reads them."""
 
     file: str
     number: int  # of the first game
@@ -91,6 +91,16 @@ class _PassageBuffer:
             )
 
 
+def _check_title_size(text: str, is_followed: bool, is_too_long: bool) -> None:
+    """Refuse too large a text before the first `game:` line. If no game follows it, the file is not a transcript."""
+    if long_line := re.search(rf"(?m)^.{{{MAX_LINE_BYTES + 1}}}", text):
+        line = text.count("\n", 0, long_line.start()) + 1
+        message = f"line {line} is over the limit of 64 KiB"
+        raise UnreadableFile(message) if is_followed else NoGame(message)
+    if is_followed and is_too_long:
+        raise UnreadableFile("the text above the first game is over the limit for a game")
+
+
 def text_passages(file: str, pieces: Iterable[str], as_block: AsBlock = None) -> Iterator[Passage | Block]:
     """Yield a passage for each game. With `as_block`, all but the first and last may come in blocks."""
     current = _PassageBuffer(1)
@@ -98,31 +108,30 @@ def text_passages(file: str, pieces: Iterable[str], as_block: AsBlock = None) ->
     is_title = True
     title = ""  # kept with the first game, because only that game's verbs show whether it hides an event
 
-    def finish(**how: bool) -> Iterator[Passage]:
+    def finish(followed: bool = False, cut: bool = False) -> Iterator[Passage]:
+        """Yield the text collected so far as a passage, unless it is only a title."""
         nonlocal number, title
         text = "".join(current.parts)
         current.parts = []
         if is_title and not PLAYERS_LINE.search(text):
-            if long_line := re.search(rf"(?m)^.{{{MAX_LINE_BYTES + 1}}}", text):
-                line = text.count("\n", 0, long_line.start()) + 1
-                raise (UnreadableFile if "followed" in how else NoGame)(f"line {line} is over the limit of 64 KiB")
-            if "followed" in how and current.skipped:
-                raise UnreadableFile("the text above the first game is over the limit for a game")
-            if "followed" in how:
+            _check_title_size(text, followed, current.skipped > 0)
+            if followed:
                 title = text if _TITLE_LINE.search(text) else ""
-            if "followed" in how or not LINE_OF_A_GAME.search(text):
+                return
+            if not LINE_OF_A_GAME.search(text):
                 return
         number += 1
-        yield Passage(file, number, 1 if title else current.line, title + text, too_long=current.skipped > 0, **how)
+        line = 1 if title else current.line
+        yield Passage(file, number, line, title + text, followed=followed, too_long=current.skipped > 0, cut=cut)
         title = ""
 
     lines = whole_lines(pieces, MAX_LINE_BYTES)
-    while True:
+    while True:  # until the lines run out; they are fetched inside the `try` because the file may break off
         try:
             piece = next(lines, None)
             if piece is None:
                 break
-            # The first game goes by itself, since a title above it has to be judged with it.
+            # The first game goes by itself, since a title above it has to be checked with it.
             if as_block and number and (last := piece.rfind("\ngame: ") + 1):
                 is_small = current.characters + last < MAX_BLOCK_CHARACTERS
                 if is_small and (

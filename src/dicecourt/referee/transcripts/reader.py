@@ -55,7 +55,9 @@ def read_record(heading: Heading) -> GameRecord:
         record.add_unreadable(
             line - 1, RuleError("G1", "the game's text is over the limit of 48 MB or 3,000,000 lines")
         )
-    return _with_free_set_up(record) if heading.game.options.get("setup") == "free" and not record.start else record
+    if heading.game.options.get("setup") == "free" and not record.start:
+        return _with_free_set_up(record)
+    return record
 
 
 def _with_free_set_up(record: GameRecord) -> GameRecord:
@@ -154,13 +156,14 @@ def _clean(event: str, as_typed: list[str], heading: Heading) -> str:
     reason = typed_lines.forfeit_reason(event, game)
     if reason is not None:  # the reason is free text, so it keeps its letter case
         words = next((part for part in as_typed if event in fold(part)), event).split()
-        said = words[::-1][: len(event.split()) - 1][::-1]
+        said = words[max(len(words) - len(event.split()) + 1, 0) :]  # the words after the verb
         return " ".join(["forfeit", *reason.split()[: len(reason.split()) - len(said)], *said])
     try:
         codes, stands = read_event(event, game, heading.names)
     except RuleError:
         return event
-    return spell_event(codes, game, heading.names) + " stands" * stands
+    text = spell_event(codes, game, heading.names)
+    return f"{text} stands" if stands else text
 
 
 # The rest of this file answers the scanner, which asks once about each heading, event or card that is new to it.
@@ -181,8 +184,10 @@ def read_clean_heading(text: str, is_json: bool, rulebook: Rulebook) -> tuple[Ga
     """Return a record with no events that starts on line 1, and its headers, if they are clean and valid."""
     if not (_JSON_HEADING if is_json else _TEXT_HEADING).fullmatch(text):
         return None
+    if is_json:
+        text += "]}"  # the heading stops inside the list of turns
     try:
-        heading = heading_of(Passage("", 1, 1, text + "]}" * is_json, is_json), rulebook)
+        heading = heading_of(Passage("", 1, 1, text, is_json), rulebook)
         heading.read()
     except RuleError:
         return None

@@ -34,7 +34,7 @@ def has_gap(codes: Sequence[int]) -> bool:
 
 
 class GameRecord:
-    """What a game's headers mean, and its events. Each reader makes one, and the referee judges it.
+    """What a game's headers mean, and its events. Each reader makes one, and the referee checks it.
 
     An event is one entry, followed by an entry with the seat NOBODY for each card that it deals.
     """

@@ -1,4 +1,4 @@
-"""Decides which game, board and options a transcript is judged by."""
+"""Decides which game, board and options a transcript is refereed by."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -44,7 +44,7 @@ class Rulebook:
         self._games: dict[tuple[Any, ...], Game] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A worker process loads the plugins and boards again, without repeating the warnings about them."""
+        """Have a worker process load the plugins and boards again, without repeating the warnings about them."""
         return Rulebook, (*self._arguments, True)
 
     def _options_by_game(self, options: Mapping[str, int | str]) -> dict[type[Game], dict[str, int | str]]:

@@ -149,7 +149,8 @@ class _Sheet:
             return first
         if self.in_events or is_event or re.sub(r"^[0-9]+[.)] ?", "", fold(first)).split(" ")[0] in self.players:
             self.in_events = True
-            return f"{first}{';' if ' ' in first.lstrip('0123456789.) ') else ''} {'; '.join(rest)}"
+            has_event = " " in first.lstrip("0123456789.) ")  # the player's cell holds the first event too
+            return first + ("; " if has_event else " ") + "; ".join(rest)
         return f"{first}: {', '.join(rest)}"
 
     def _starts_with_verb(self, cells: list[str]) -> bool:

@@ -105,8 +105,9 @@ def split_events(text: str, game: Game, names: Sequence[str], folded_names: Sequ
 
 
 def _split_at_joints(event: str, game: Game, names: Sequence[str]) -> list[str]:
-    """Split at commas and words such as `then`. `rolled 8, moved to longford` is two events, but `shift 2-3 to 0,1,
-    turned 90` is one.
+    """Split the text at commas and at words such as `then`, where they join two events.
+
+    `rolled 8, moved to longford` is two events, but `shift 2-3 to 0,1, turned 90` is one.
     """
     joints = [joint for joint in _JOINT.finditer(event) if is_verb(joint[1], game)][:_MAX_JOINTS]
     if not joints or _is_readable(event, game, names):
@@ -133,7 +134,7 @@ def _is_readable(event: str, game: Game, names: Sequence[str]) -> bool:
 
 
 def is_verb(word: str, game: Game) -> bool:
-    """Can an event or a change start with this word?"""
+    """Say whether an event or a change can start with this word."""
     return word in game.verb_forms or word in engine_of(game).changes.verb_forms
 
 

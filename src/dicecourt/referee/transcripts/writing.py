@@ -35,7 +35,9 @@ def form_of(path: str | Path) -> str:
 
 def games_in_log(log: bytes) -> list[bytes]:
     """Split a log that `run` wrote, in either form, into its games. Joining them gives the log back."""
-    return log.splitlines(keepends=True) if log.startswith(b"{") else _GAME_START.split(log) if log else []
+    if not log:
+        return []
+    return log.splitlines(keepends=True) if log.startswith(b"{") else _GAME_START.split(log)
 
 
 def log_as_json(log: bytes) -> bytes:

@@ -24,7 +24,7 @@ class SharedFiles(dict[str, bytes]):
 
 
 def render(template: str, shared: SharedFiles | None = None, **values: object) -> bytes:
-    """The page holds all that it needs, unless it is given `shared` to put its styles and scripts in."""
+    """Return a page that holds all that it needs, unless it is given `shared` to put its styles and scripts in."""
     return _environment().get_template(template).render(values, shared=shared).encode()
 
 

@@ -27,18 +27,12 @@ def replay_page(
 ) -> bytes:
     """Return the page. In a site, `menu` has the text and address of each link to another page."""
     heading = replay.heading
-    passage = replay.heading.passage
-    lines = passage.text[: body_end(heading)].rstrip().split("\n")
-    first = heading.known["game"].line
-    fault_lines = min(len(lines), replay.fault_line - passage.line + 50) if replay.fault else len(lines)
-    shown = lines[first - passage.line : max(fault_lines, replay.moments[-1].line - passage.line + 1)]
     start = replay.index_of_turn(turn) if turn is not None or replay.fault else 0
     frames = frames_of(replay.moments, analysis.games[0].steps if analysis else ())
     backdrop = frames.pop("backdrop")
     data = {"start": start, "names": heading.names, "diceInRoll": heading.game.dice_in_roll, **frames}
     if analysis:
         data["analysis"] = _analysis_by_frame(analysis, len(replay.moments))
-    explanation = replay.fault.explanation if replay.fault else None
     return render(
         "replay.html",
         shared,
@@ -52,15 +46,31 @@ def replay_page(
         ruled_lines={moment.line for moment in replay.moments if moment.is_ruled},
         verdict=verdict_on(replay),
         fault=replay.fault,
-        legal=listing([f"'{event}'" for event in explanation.legal], limit=12)
-        if explanation and explanation.legal
-        else "",
+        legal=_legal_at_fault(replay),
         is_json=replay.source.is_json,
         fault_line=replay.fault_line if replay.fault else None,
-        lines=[(number, line[:2000]) for number, line in enumerate(shown, first)],
+        lines=_numbered_lines(replay),
         analysis=analysis,
         data=data if shared is None else base64.b64encode(zlib.compress(msgspec.json.encode(data))).decode(),
     )
+
+
+def _numbered_lines(replay: Replay) -> list[tuple[int, str]]:
+    """Return the transcript's lines from its `game:` line on. They stop soon after a fault."""
+    heading = replay.heading
+    passage = heading.passage
+    lines = passage.text[: body_end(heading)].rstrip().split("\n")
+    first = heading.known["game"].line
+    fault_lines = min(len(lines), replay.fault_line - passage.line + 50) if replay.fault else len(lines)
+    shown = lines[first - passage.line : max(fault_lines, replay.moments[-1].line - passage.line + 1)]
+    return [(number, line[:2000]) for number, line in enumerate(shown, first)]
+
+
+def _legal_at_fault(replay: Replay) -> str:
+    explanation = replay.fault.explanation if replay.fault else None
+    if not explanation or not explanation.legal:
+        return ""
+    return listing([f"'{event}'" for event in explanation.legal], limit=12)
 
 
 def _analysis_by_frame(analysis: Analysis, frames: int) -> list[dict[str, object]]:
@@ -112,7 +122,7 @@ def frames_of(moments: Sequence[Moment], steps: Sequence[Step] = ()) -> dict[str
             "turn": moment.turn,
             "line": moment.line,
             "seat": moment.seat,
-            "event": printable(moment.event) + " stands" * moment.is_ruled,
+            "event": printable(moment.shown_event),
             "pieces": changes,
             "focus": _focus_on(marks.points or ([(token.x, token.y)] if token else []), scene),
         }
@@ -149,7 +159,7 @@ def _win(state: State, scene: Scene) -> list[Piece]:
 
 
 def _focus_on(points: Sequence[Point], scene: Scene) -> list[int] | None:
-    """A box round the points, as left, top, width and height; and then the last point, which must stay in view."""
+    """Return the left, top, width and height of a box round the points, and the last point, which must stay in view."""
     if not points:
         return None
     xs, ys = zip(*points, strict=True)

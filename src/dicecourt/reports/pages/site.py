@@ -33,7 +33,7 @@ class _Rival(NamedTuple):
 
 
 class Site:
-    """All of a site's files are in one folder, so a link is the same from every page."""
+    """Makes a site's pages. All of its files are in one folder, so a link is the same from every page."""
 
     def __init__(self, results: Results, history: Sequence[LeagueCall], stems: Mapping[str, str]) -> None:
         """`stems` maps each label to a form of it that is safe in a file name."""

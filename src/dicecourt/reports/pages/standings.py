@@ -86,8 +86,9 @@ def _histogram(lengths: dict[int, int]) -> dict[str, object]:
     bins = [0] * (longest // width + 1)
     for turns, count in lengths.items():
         bins[turns // width] += count
-        median = turns if seen < games / 2 else median
-        seen = seen + count
+        if seen < games / 2:
+            median = turns
+        seen += count
     mean = sum(turns * count for turns, count in lengths.items()) / max(games, 1)
     label_every = _round_step(len(bins) / 6)
     count_step = _round_step(max(bins) / 4)
@@ -135,9 +136,10 @@ def rating_lines(calls: Sequence[LeagueCall], anchor: str | None = None) -> list
 
 
 def _on_scale_of(later: dict[str, Standing], earlier: dict[str, Standing], anchor: str | None) -> dict[str, Standing]:
-    """Zero moves with the field, so shift the earlier ratings to keep the anchor or the unchanged entries level."""
+    """Shift the earlier ratings to keep the anchor or the unchanged entries level, since zero moves with the field."""
     common = [name for name in earlier if name in later]
     steady = [name for name in common if earlier[name].entry_hash == later[name].entry_hash] or common
-    steady = [anchor] if anchor in common else steady
+    if anchor in common:
+        steady = [anchor]
     shift = sum(later[name].elo - earlier[name].elo for name in steady) / max(len(steady), 1)
     return {name: replace(row, elo=row.elo + shift) for name, row in earlier.items()}
