@@ -14,6 +14,7 @@ from dicecourt.cli import main
 from dicecourt.support.files import LOG, check_outputs, writing
 
 RUN = "run ireland mine.py random --games 4 --seed 1 --jobs 1 --max-turns 20"
+QUICK_RUN = RUN.replace("mine.py", "greedy")  # built-in bots need no process of their own
 
 
 def call(line, status=0):
@@ -41,7 +42,7 @@ def cup(mine):
     """A stored run, with its config, its log and its page."""
     Path("cup.toml").write_text(
         'game = "ireland"\nbots = ["mine.py", "random"]\ngames = 4\njobs = 1\nmax-turns = 20\n'
-        'out = "cup"\nlog = "log.gz"\nhtml = "page"\nisolate = false'
+        'out = "cup"\nlog = "log.gz"\nhtml = "page"'
     )
     call("run --config cup.toml")
 
@@ -70,16 +71,15 @@ def test_refusals_lose_nothing():
         check_outputs([("cup/new", LOG)], ["cup"])
 
 
-@pytest.mark.usefixtures("cup")
 def test_earlier_outputs_and_streams_are_written():
-    for name in ("log.gz", "log.jsonl", "log.jsonl", "/dev/null"):
-        call(f"{RUN} --no-isolate --log {name} --html page")
+    for name in ("log.gz", "log.gz", "log.jsonl", "log.jsonl", "/dev/null"):
+        call(f"{QUICK_RUN} --log {name} --html page")
     assert len(list(dicecourt.read_transcripts("log.jsonl"))) == 4
-    assert cli(*RUN.split(), "--no-isolate", "--log", "/dev/stdout").stdout.startswith("game: ireland")
+    assert cli(*QUICK_RUN.split(), "--log", "/dev/stdout").stdout.startswith("game: ireland")
 
 
-@pytest.mark.usefixtures("cup")
 def test_a_failure_keeps_the_earlier_log():
+    call(f"{QUICK_RUN} --log log.gz")
     before = files()
     with pytest.raises(KeyboardInterrupt), writing("log.gz") as write:
         write(b"game")
@@ -119,13 +119,7 @@ def test_the_command_of_a_class_refuses():
 
 def test_json_is_utf_8_and_a_closed_output_is_an_error():
     done = cli(
-        *RUN.split(),
-        "--no-isolate",
-        "Zoë=random",
-        "--format",
-        "json",
-        env={"PYTHONIOENCODING": "latin-1"},
-        encoding="utf-8",
+        *QUICK_RUN.split(), "Zoë=random", "--format", "json", env={"PYTHONIOENCODING": "latin-1"}, encoding="utf-8"
     )
     assert '"Zoë"' in done.stdout
     assert "standard output is closed" in cli("list", status=2, preexec_fn=lambda: os.close(1)).stderr

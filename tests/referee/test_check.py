@@ -112,7 +112,7 @@ for start in starts:
 """
 
 
-@pytest.mark.parametrize("name", ["f.txt", "f.csv"])
+@pytest.mark.parametrize("name", ["f.txt", pytest.param("f.csv", marks=pytest.mark.slow)])
 def test_long_runs_of_one_character_do_not_stall_a_pattern(name):
     """The limit on CPU time is many times what is needed; a pattern that backtracks is killed by it."""
     subprocess.run([sys.executable, "-c", LONG_RUNS, name], check=True)

@@ -81,7 +81,7 @@ def rubbed_out(text, rng, keeps_seed):
         ("ireland", 2, "greedy"),
         ("ireland", 2, "random"),
         ("ireland", 3, "greedy", (("town-cards", 7), ("waits", 1))),
-        ("ireland", 6, "greedy"),
+        pytest.param(("ireland", 6, "greedy"), marks=pytest.mark.slow),
     ],
     ids=str,
 )

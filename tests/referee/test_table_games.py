@@ -211,8 +211,8 @@ def test_a_game_is_rated_once_however_its_dice_are_written():
 @pytest.mark.parametrize(
     "gaps",
     [
-        {},
         {"block": 1},
+        pytest.param({}, marks=pytest.mark.slow),
         pytest.param({"hands": True}, marks=pytest.mark.slow),
         pytest.param({"move": 0.1}, marks=pytest.mark.slow),
         pytest.param({"draw": 0.3}, marks=pytest.mark.slow),

@@ -109,9 +109,9 @@ def test_its_games_are_those_of_the_log(first, log):
 
 
 def test_it_replaces_earlier_feedback_and_nothing_else():
-    run("gone=random", "greedy")
+    run("gone=random", "greedy", games=2)
     write_feedback("out", "fb")
-    run("random", "greedy", out="later")
+    run("random", "greedy", out="later", games=2)
     write_feedback("later", "fb")
     assert sorted(path.name for path in Path("fb").iterdir()) == [".dicecourt-feedback", "greedy", "random"]
     Path("fb/random/marks.txt").write_text("7/10")
@@ -125,7 +125,7 @@ def test_it_replaces_earlier_feedback_and_nothing_else():
 def test_the_index_of_version_1_is_read():
     Path("fb/old").mkdir(parents=True)
     Path("fb/.dicecourt-feedback").write_text('{"version": 1, "paths": ["old"]}')
-    run("random", "greedy")
+    run("random", "greedy", games=2)
     write_feedback("out", "fb")
     assert not Path("fb/old").exists()
 

@@ -32,7 +32,7 @@ def sample(game, number=2):
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("number", [1, 2])
+@pytest.mark.parametrize("number", [pytest.param(1, marks=pytest.mark.slow), 2])
 def test_each_step_is_marked_and_its_focus_holds_what_was_marked(game, number):
     played = sample(game, number)
     data = frames_of(played.moments)

@@ -90,7 +90,7 @@ def test_each_pair_has_its_score_by_seat_and_games_to_replay(seats, count, open_
 
 
 def test_replays_share_their_files_and_lead_back_on_a_phone(open_page):
-    store()
+    store(games=2)
     dicecourt.write_site("run", "site")
     assert len(list(Path("site").glob("board-*.js"))) == len(list(Path("site").glob("replay-*.js"))) == 1
     page = open_page("site/game-1.html")
