@@ -61,7 +61,7 @@ def game_of(name, **options):
     return dicecourt.load_game(name, options=options, plugins=[PIG])
 
 
-def judge(text):
+def fault_in(text):
     """The fault in a transcript of one game, or None."""
     (passage,) = text_passages("test", [text])
     return RefereedGame(passage, rulebook()).fault()

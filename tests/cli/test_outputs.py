@@ -14,6 +14,7 @@ from dicecourt.cli import main
 from dicecourt.support.files import LOG, check_outputs, writing
 
 RUN = "run ireland mine.py random --games 4 --seed 1 --jobs 1 --max-turns 20"
+QUICK_RUN = RUN.replace("mine.py", "greedy")  # built-in bots need no process of their own
 
 
 def call(line, status=0):
@@ -31,9 +32,14 @@ def files():
 
 
 @pytest.fixture(autouse=True)
-def cup():
+def mine():
     write_bot("mine.py", top="import helper")
     Path("helper.py").write_text("")
+
+
+@pytest.fixture
+def cup(mine):
+    """A stored run, with its config, its log and its page."""
     Path("cup.toml").write_text(
         'game = "ireland"\nbots = ["mine.py", "random"]\ngames = 4\njobs = 1\nmax-turns = 20\n'
         'out = "cup"\nlog = "log.gz"\nhtml = "page"'
@@ -41,6 +47,7 @@ def cup():
     call("run --config cup.toml")
 
 
+@pytest.mark.usefixtures("cup")
 def test_refusals_lose_nothing():
     Path("other.py").touch()
     Path("notes").write_text("game: ireland\nplayers: ann, bob\n")
@@ -65,13 +72,14 @@ def test_refusals_lose_nothing():
 
 
 def test_earlier_outputs_and_streams_are_written():
-    for name in ("log.gz", "log.jsonl", "log.jsonl", "/dev/null"):
-        call(f"{RUN} --log {name} --html page")
+    for name in ("log.gz", "log.gz", "log.jsonl", "log.jsonl", "/dev/null"):
+        call(f"{QUICK_RUN} --log {name} --html page")
     assert len(list(dicecourt.read_transcripts("log.jsonl"))) == 4
-    assert cli(*RUN.split(), "--log", "/dev/stdout").stdout.startswith("game: ireland")
+    assert cli(*QUICK_RUN.split(), "--log", "/dev/stdout").stdout.startswith("game: ireland")
 
 
 def test_a_failure_keeps_the_earlier_log():
+    call(f"{QUICK_RUN} --log log.gz")
     before = files()
     with pytest.raises(KeyboardInterrupt), writing("log.gz") as write:
         write(b"game")
@@ -79,6 +87,7 @@ def test_a_failure_keeps_the_earlier_log():
     assert files() == before
 
 
+@pytest.mark.usefixtures("cup")
 def test_only_is_the_stored_game_and_leaves_the_outputs():
     before = files()
     call("run --config cup.toml --only 3")
@@ -109,6 +118,8 @@ def test_the_command_of_a_class_refuses():
 
 
 def test_json_is_utf_8_and_a_closed_output_is_an_error():
-    done = cli(*RUN.split(), "Zoë=random", "--format", "json", env={"PYTHONIOENCODING": "latin-1"}, encoding="utf-8")
+    done = cli(
+        *QUICK_RUN.split(), "Zoë=random", "--format", "json", env={"PYTHONIOENCODING": "latin-1"}, encoding="utf-8"
+    )
     assert '"Zoë"' in done.stdout
     assert "standard output is closed" in cli("list", status=2, preexec_fn=lambda: os.close(1)).stderr

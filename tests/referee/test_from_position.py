@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from helpers import SAMPLES, cli, judge, rulebook
+from helpers import SAMPLES, cli, fault_in, rulebook
 
 import dicecourt
 from dicecourt.referee.moments import position_after, replay
@@ -19,7 +19,7 @@ def test_a_game_can_be_cut_after_any_turn(name):
         assert game.heading.game.from_position(position).turns == turn
         rest = "".join(f"{whole.players[each.seat]} {each.event}\n" for each in game.moments if each.turn > turn)
         text = f"game: {name}\nplayers: {', '.join(whole.players)}\n{headers}from-position: {position}\n\n{rest}"
-        assert judge(text) is None
+        assert fault_in(text) is None
         if turn == 2:
             Path("rest.txt").write_text(text)
     Path("rest.jsonl").write_text(cli("convert", "rest.txt", "--to", "jsonl").stdout)
@@ -28,13 +28,13 @@ def test_a_game_can_be_cut_after_any_turn(name):
         position_after(replay("rest.txt", 1, rulebook()), 1)
 
 
-def test_faults_are_judged_from_the_position():
+def test_faults_are_found_from_the_position():
     head = "game: switchboard\nplayers: ann, bob\nresult: unfinished\nfrom-position: switchboard/1 "
-    assert judge(head + "seat=1\n\nbob roll 2 3; move 2-1:C\n") is None
-    assert judge(head + "seat=1\n\nann roll 2 3\n").rule == "S1"
-    assert judge(head + "seat=1\nseed: 1\n\nbob roll 6 6\n").rule == "G6"
+    assert fault_in(head + "seat=1\n\nbob roll 2 3; move 2-1:C\n") is None
+    assert fault_in(head + "seat=1\n\nann roll 2 3\n").rule == "S1"
+    assert fault_in(head + "seat=1\nseed: 1\n\nbob roll 6 6\n").rule == "G6"
     for wrong in ("seat=2", "players=3", "turns=9\nmax-turns: 9"):
-        fault = judge(f"{head}{wrong}\n")
+        fault = fault_in(f"{head}{wrong}\n")
         assert (fault.line, fault.rule) == (4, "G2")
 
 

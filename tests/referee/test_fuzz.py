@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from helpers import GAMES, SAMPLES, cases, game_of, judge, rulebook
+from helpers import GAMES, SAMPLES, cases, fault_in, game_of, rulebook
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -52,10 +52,12 @@ def test_arbitrary_bytes_never_crash_or_pass(start, rest, name):
     assert not any(part.ok for part in CHECKER.stream([name], 1))
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_mangled_games_never_crash(seed):
+@pytest.mark.parametrize(
+    ("seed", "rounds"), [(4, 1), *[pytest.param(seed, 3, marks=pytest.mark.slow) for seed in range(4)]]
+)
+def test_mangled_games_never_crash(seed, rounds):
     rng, faults = random.Random(seed), 0
-    for case in cases() * 3:
+    for case in cases() * rounds:
         parts = re.split(r"(\W)", case.text)
         for _ in range(rng.randint(1, 3)):
             parts[rng.randrange(len(parts))] = rng.choice(rng.choice([WORDS, ODD, [""], list("0123456789")]))
@@ -63,7 +65,7 @@ def test_mangled_games_never_crash(seed):
             fault = RefereedGame(passage, rulebook()).fault(explain=True)
             faults += fault is not None
             assert fault is None or passage.line <= fault.line <= passage.line + passage.text.count("\n")
-    assert faults > 900
+    assert faults > 300 * rounds
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -84,7 +86,7 @@ def test_an_action_that_was_not_offered_never_passes(name):
         wrong = [other for other in same_verb if not state.allows(game.read(other, names)[0])]
         if wrong:
             lines = [f"{who} {what}\n" for who, what in [*events[:number], (player, rng.choice(wrong))]]
-            assert judge(heading + "".join(lines)).line == heading.count("\n") + number + 1
+            assert fault_in(heading + "".join(lines)).line == heading.count("\n") + number + 1
             tried += 1
         for code in codes:
             state.push(code)
@@ -103,5 +105,6 @@ def test_mangled_boards_are_refused_or_playable(name):
         except dicecourt.DicecourtError:
             refused += 1
         else:
-            assert sum(state.playout()) == 1 and state.game.draw_text(state)
+            assert sum(state.playout()) == 1
+            assert state.game.draw_text(state)
     assert 20 < refused < 60

@@ -31,7 +31,7 @@ class Bot:
         raise NotImplementedError
 
     def on_game_end(self, view: Any, scores: tuple[float, ...]) -> None:
-        """Learn the result, from this player's last view and each seat's points. Keep these two parameters' names."""
+        """Learn the result, from this player's last view and each seat's points."""
 
 
 class CompiledBot(Bot):

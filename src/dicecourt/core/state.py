@@ -157,10 +157,7 @@ class State:
             raise ValueError(f"turns is a whole number from 0, not {turns}")
         if rng is not None:
             state.source = QuickSource(seed_from(rng))
-        if new_player is None and turns is None:
-            state.play_at_random()
-        else:
-            play_out(state, new_player, _LAST_TURN if turns is None else min(state.turns + int(turns), _LAST_TURN))
+        play_out(state, new_player, _LAST_TURN if turns is None else min(state.turns + int(turns), _LAST_TURN))
         return self.scores
 
     def key(self) -> Hashable:

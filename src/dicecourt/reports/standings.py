@@ -14,6 +14,8 @@ from dicecourt.tournament.results.standings import (
     adjusted_cells,
     places,
     seed_text,
+    standing_cells,
+    standing_headers,
 )
 
 _MAX_IN_NAMED_MATRIX = 10
@@ -31,11 +33,12 @@ def format_results(results: Results, form: str) -> str:
         return as_json(results)
     if form == "csv":
         return _as_csv(results)
-    headers = ["#", "bot", "games", "wins", "draws", "forfeits", "score", "95%", "elo", "95%"]
-    headers += ["mean time", "longest", "mean cpu"]
-    rows = list(map(_row, places(results.standings), results.standings))
-    if not results.seed:  # from transcripts, which may be of people and have no times
-        headers, rows = ["#", "player", *headers[2:-3]], [cells[:-3] for cells in rows]
+    has_times = bool(results.seed)  # transcripts have none, and may be of people
+    headers = [*standing_headers(), "mean time", "longest", "mean cpu"] if has_times else standing_headers("player")
+    rows: list[Cells] = [
+        [place, *standing_cells(row), *(_time_cells(row) if has_times else [])]
+        for place, row in zip(places(results.standings), results.standings, strict=True)
+    ]
     is_shared = any(row.rival_forfeits for row in results.standings)
     if is_shared:
         headers.insert(6, "rival forfeits")
@@ -47,7 +50,7 @@ def format_results(results: Results, form: str) -> str:
     sections = [
         as_text(headline(results), form),
         as_table(headers, rows, form),
-        as_text(_SHARED_NOTE * is_shared, form),
+        as_text(_SHARED_NOTE, form) if is_shared else "",
         *_without_luck(results, form),
         _head_to_head(results, form),
         as_text(matrix_note(results), form),
@@ -73,10 +76,6 @@ def headline(results: Results) -> str:
     return f"{results.game}: {work} ({results.engine} engine), {seed_text(results)}"
 
 
-def forfeits_text(row: Standing) -> str:
-    return ", ".join(f"{count:,} {reason}" for reason, count in row.forfeit_reasons.items() if count) or "0"
-
-
 def shares_against(results: Results) -> dict[tuple[str, str], float]:
     """Return for each two entrants the first one's share of the points that they took at the same tables."""
     shares = {}
@@ -89,7 +88,9 @@ def shares_against(results: Results) -> dict[tuple[str, str], float]:
 
 def matrix_rows(results: Results) -> list[Standing]:
     """Return the entrants that head to head shows. A large field is cut, since the table grows with its square."""
-    return results.standings[: _LEADERS if len(results.standings) > _MAX_IN_FULL_MATRIX else None]
+    if len(results.standings) > _MAX_IN_FULL_MATRIX:
+        return results.standings[:_LEADERS]
+    return results.standings
 
 
 def matrix_note(results: Results) -> str:
@@ -99,20 +100,9 @@ def matrix_note(results: Results) -> str:
     return note if shown < entrants else ""
 
 
-def _row(place: int | str, row: Standing) -> Cells:
-    return (
-        place,
-        row.name,
-        *[f"{count:,}" for count in (row.games, row.wins, row.draws)],
-        forfeits_text(row),
-        f"{row.score:.3f}",
-        f"{row.score_low:.3f} to {row.score_high:.3f}",
-        f"{round(row.elo):+}",
-        f"{round(row.elo_low):+} to {round(row.elo_high):+}",
-        duration(row.mean_time),
-        duration(row.longest_time),
-        "" if row.mean_cpu_time is None else duration(row.mean_cpu_time),
-    )
+def _time_cells(row: Standing) -> list[str]:
+    cpu = "" if row.mean_cpu_time is None else duration(row.mean_cpu_time)
+    return [duration(row.mean_time), duration(row.longest_time), cpu]
 
 
 def _head_to_head(results: Results, form: str) -> str:
@@ -132,7 +122,8 @@ def _as_csv(results: Results) -> str:
     if note := matrix_note(results):
         warnings.warn(note, DicecourtWarning, stacklevel=2)
     adjusted = ADJUSTED_KEYS if any(map(adjusted_cells, results.standings)) else ()
-    other = ["other"] * any("other" in row.forfeit_reasons for row in results.standings)  # only from transcripts
+    has_other = any("other" in row.forfeit_reasons for row in results.standings)  # only transcripts give that reason
+    other = ["other"] if has_other else []
     headers = [
         *_CSV_FIELDS,
         *[f"forfeits_{reason}" for reason in REASONS],

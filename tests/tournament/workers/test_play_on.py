@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import PIG, cli_json, judge, row_of, write_bot
+from helpers import PIG, cli_json, fault_in, row_of, write_bot
 
 from dicecourt.tournament.schedule import outcomes
 
@@ -97,5 +97,5 @@ def test_who_takes_the_point(winner, forfeits, shares, is_draw):
     ],
 )
 def test_the_referee_plays_on_only_under_the_header(header, events, rule):
-    fault = judge(f"game: switchboard\nplayers: a, b, c\nresult: unfinished\n{header}\nb forfeit crash\n{events}\n")
+    fault = fault_in(f"game: switchboard\nplayers: a, b, c\nresult: unfinished\n{header}\nb forfeit crash\n{events}\n")
     assert (fault and fault.rule) == rule

@@ -118,7 +118,7 @@ def play_out(state: EngineState, new_player: Callable[[], Player] | None, last_t
     while not state.over and state.turns < last_turn:
         if state.chance:
             state.push(state.draw(source))
-        elif not players:
+        elif new_player is None:  # choices come from a spare stream, so that they do not change the cards
             state.push(state.nth_legal(source.below(constants.STREAMS - 1, state.count_legal())))
         elif state.count_legal() == 1:
             state.push(state.nth_legal(0))
@@ -126,7 +126,7 @@ def play_out(state: EngineState, new_player: Callable[[], Player] | None, last_t
             player = players[state.seat]
             state.push(player.pick(state))
         events += 1
-        if events == 1000:
+        if events == 1000:  # a game with no limit on its turns must still yield to Ctrl-C
             events = native.check_signals()
     state.settles_on_demand = state.chance and not state.over
 

@@ -63,8 +63,6 @@ cdef class EngineState:
     cpdef tuple scores(self)
     cdef QuickSource own_source(self)
     cpdef int settle(self) except -1
-    @cython.locals(source=QuickSource, events=int)
-    cpdef void play_at_random(self) except *
     @cython.locals(twin=EngineState)
     cpdef EngineState masked(self)
     cdef int become_masked(self, EngineState other) except -1

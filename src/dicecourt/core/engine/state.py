@@ -264,18 +264,6 @@ class EngineState:
         while self.chance and not self.over:
             self.push(self.draw(self.own_source()))
 
-    def play_at_random(self) -> None:
-        source = self.own_source()
-        events = 0
-        while not self.over:
-            if self.chance:
-                self.push(self.draw(source))
-            else:  # choices come from a spare stream, so that they do not change the cards
-                self.push(self.nth_legal(source.below(constants.STREAMS - 1, self.count_legal())))
-            events += 1
-            if events == 100_000:  # a game with no limit on its turns must still yield to Ctrl-C
-                events = native.check_signals()
-
     def masked(self) -> Self:
         """Return a copy that holds only what `seat` may know."""
         twin = self.clone()

@@ -203,13 +203,31 @@ def seed_text(results: Results) -> str:
     return "seed withheld" if is_live(results) else f"seed {results.seed}"
 
 
+def standing_headers(entrant: str = "bot") -> list[str]:
+    return ["#", entrant, "games", "wins", "draws", "forfeits", "score", "95%", "elo", "95%"]
+
+
+def standing_cells(row: Standing) -> list[str]:
+    """Return the cells that follow a row's place, wherever standings are printed."""
+    return [
+        row.name,
+        *[f"{count:,}" for count in (row.games, row.wins, row.draws)],
+        forfeits_text(row),
+        f"{row.score:.3f}",
+        f"{row.score_low:.3f} to {row.score_high:.3f}",
+        f"{round(row.elo):+}",
+        f"{round(row.elo_low):+} to {round(row.elo_high):+}",
+    ]
+
+
+def forfeits_text(row: Standing) -> str:
+    return ", ".join(f"{count:,} {reason}" for reason, count in row.forfeit_reasons.items() if count) or "0"
+
+
 def summary_rows(standings: Sequence[Standing], entrant: str = "bot") -> list[list[str]]:
-    rows = [["#", entrant, "games", "wins", "draws", "forfeits", "score", "95%", "elo", "95%"]]
+    rows = [standing_headers(entrant)]
     for place, row in zip(places(standings), standings, strict=True):
-        counts = [f"{count:,}" for count in (row.games, row.wins, row.draws, row.forfeits)]
-        score = f"{row.score:.3f}", f"{row.score_low:.3f} to {row.score_high:.3f}"
-        elo = f"{row.elo:+.0f}", f"{row.elo_low:+.0f} to {row.elo_high:+.0f}"
-        rows.append([str(place), row.name, *counts, *score, *elo, *adjusted_cells(row)])
+        rows.append([str(place), *standing_cells(row), *adjusted_cells(row)])
     if standings and adjusted_cells(standings[0]):
         rows[0] += ADJUSTED_HEADERS
     return rows

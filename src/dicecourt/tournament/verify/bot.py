@@ -52,7 +52,7 @@ class BotCheck:
         checker = ChoiceChecker(record, seat, self._match, self._bot, seed, stop_at_difference=True)
         checker.run()
         if checker.differences:
-            self._judge_difference(checker, logged.number, seat)
+            self._check_difference(checker, logged.number, seat)
         self._show_end(checker, logged, seat)
         self._found.bot_games += 1
         self._found.bot_choices += checker.confirmed
@@ -67,7 +67,7 @@ class BotCheck:
             players[rotation].close()  # it starts again for its next game
         return players[rotation]
 
-    def _judge_difference(self, checker: ChoiceChecker, number: int, seat: int) -> None:
+    def _check_difference(self, checker: ChoiceChecker, number: int, seat: int) -> None:
         """Raise `Mismatch`, unless the log has a timeout that a slower machine could explain."""
         (difference,) = checker.differences
         setup = self._setup
