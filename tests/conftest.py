@@ -1,3 +1,4 @@
+import gc
 import shutil
 import signal
 import subprocess
@@ -20,6 +21,21 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 collect_ignore = ["test_checked_build.py"]  # it compiles everything again, so it runs only when it is named
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` selects the tests
+def pytest_collection_modifyitems(items):
+    seen = set()
+    for item in items:
+        if item.get_closest_marker("slow_after_first") and not item.get_closest_marker("slow"):
+            if item.function in seen:
+                item.add_marker("slow")
+            seen.add(item.function)
+
+
+def pytest_collection_finish():
+    """Most tests fork. A collection of garbage in a fork would copy every page that holds one of the tests' objects."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

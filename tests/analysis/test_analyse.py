@@ -60,6 +60,7 @@ def test_illegal_games_are_named(log, tmp_path):
     assert len(json.loads(done.stdout)["games"]) == 3
 
 
+@pytest.mark.slow
 def test_a_game_with_gaps_is_averaged_over_samples(tmp_path):
     log = tmp_path / "games.txt"
     dicecourt.run_tournament("ireland", ["greedy", "random"], games=2, seed=7, log=log, jobs=1, max_turns=2)

@@ -38,13 +38,13 @@ def faults_with(addition):
 def test_check_goes_on_for_as_long_as_a_plugin_offers_to():
     faults = faults_with(FORCE.format(seat="seat"))
     assert [fault.line for fault in faults] == [5, 6, 7]
-    assert ["the rest is not refereed" in fault.message for fault in faults] == [False, False, True]
+    assert ["the rest is not judged" in fault.message for fault in faults] == [False, False, True]
 
 
 def test_check_stops_where_a_plugin_has_no_force():
     (fault,) = faults_with("\n    def legal_codes(")
     assert fault.line == 5
-    assert "the rest is not refereed" in fault.message
+    assert "the rest is not judged" in fault.message
 
 
 @pytest.mark.parametrize(("name", "count"), [("switchboard", 36), ("ireland", 47), ("pig", 6)])

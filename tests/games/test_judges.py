@@ -71,6 +71,7 @@ def other_boards():
 
 @pytest.mark.parametrize("is_trained_board", [True, False])
 @pytest.mark.parametrize("name", GAMES)
+@pytest.mark.slow_after_first
 def test_favourites_win_about_as_often_as_the_judge_says(name, is_trained_board):
     game = dicecourt.load_game(name, board=None if is_trained_board else other_boards()[name])
     judge, greedy, cases = game._new_judge(), game._policy("greedy")(), []

@@ -220,6 +220,7 @@ def test_a_game_is_rated_once_however_its_dice_are_written():
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_games_with_a_deck_of_twenty_are_refereed_replayed_analysed_and_converted(gaps):
     game = dicecourt.load_game("ireland", board="box.toml")
     for seed in range(1, 5):
@@ -341,6 +342,7 @@ def test_a_six_on_either_die():
 @pytest.mark.parametrize(
     ("game", "options"), [("switchboard", {"turn-shifted": "no"}), ("ireland", {"six": "either-die"})]
 )
+@pytest.mark.slow_after_first
 def test_the_readings_play_and_referee(game, options):
     bots = ["random", "greedy", "expert", "master"]
     results = dicecourt.run_tournament(

@@ -38,6 +38,7 @@ def test_switchboard_a_plugin_and_a_guarded_file():
     assert "no earlier page" in cli("board", "ireland", "--html", "notes", status=2).stderr
 
 
+@pytest.mark.slow
 def test_every_road_shows_and_every_card_is_explained(open_page):
     cli("board", "ireland", "--html", "board.html")
     page, board = open_page("board.html"), dicecourt.load_game("ireland").board

@@ -75,6 +75,7 @@ def test_no_towns_name_is_under_a_ring():
             assert math.hypot(max(across, 0), max(down, 0)) > 9.25, name
 
 
+@pytest.mark.slow
 def test_the_better_move_is_drawn_and_a_turn_starts_with_no_dice_or_card(open_page):
     cli("replay", SAMPLES / "ireland-v1.txt", "--game", 2, "--html", "page.html", "--analyse", "--depth", 0)
     page = open_page("page.html")

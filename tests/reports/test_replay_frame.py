@@ -121,6 +121,7 @@ def view(page):
     "name",
     [pytest.param("switchboard", marks=pytest.mark.slow), pytest.param("ireland", marks=pytest.mark.slow), "analysed"],
 )
+@pytest.mark.slow
 def test_a_game_is_legible_and_its_controls_stay_put_from_start_to_end(name, visit):
     for size in SIZES:
         page = visit(name, size)
@@ -137,6 +138,7 @@ def test_a_game_is_legible_and_its_controls_stay_put_from_start_to_end(name, vis
         pytest.param("six", 100, marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.slow
 def test_the_piece_that_moved_is_in_view_at_every_step_on_a_phone(name, fewest_moves, visit):
     moves, unseen = visit(name, PHONE).evaluate(MOVERS)
     assert moves > fewest_moves
@@ -209,6 +211,7 @@ def test_a_losers_costliest_move_stands_out_and_a_tap_near_it_goes_there(visit):
     assert page.input_value("#scrub") == str(index)
 
 
+@pytest.mark.slow
 def test_the_view_is_steered_by_keys_mouse_and_touch_and_then_follows_again(visit, browser):
     page = visit("ireland")
     page.locator("#scrub").fill("224")

@@ -66,6 +66,7 @@ def test_a_leagues_site_is_linked_both_ways_and_keeps_its_secrets(tmp_path, open
     ("seats", "count"),
     [(2, 20), pytest.param(2, 120, marks=pytest.mark.slow), pytest.param(3, 120, marks=pytest.mark.slow)],
 )
+@pytest.mark.slow
 def test_each_pair_has_its_score_by_seat_and_games_to_replay(seats, count, open_page):
     store(*[f"{label}=greedy" for label in "abcde"], "--players", seats, "--log", "log", "--no-pairing", games=count)
     dicecourt.write_site("run", "site")
@@ -89,6 +90,7 @@ def test_each_pair_has_its_score_by_seat_and_games_to_replay(seats, count, open_
         assert all(games[number - 1] in met for number in numbers)
 
 
+@pytest.mark.slow
 def test_replays_share_their_files_and_lead_back_on_a_phone(open_page):
     store(games=2)
     dicecourt.write_site("run", "site")

@@ -32,6 +32,7 @@ def run(game="switchboard", bots=BOTS, **more):
 
 
 @pytest.mark.parametrize("game", ["switchboard", "ireland"])
+@pytest.mark.slow_after_first
 def test_it_narrows_the_interval_and_changes_no_game(game):
     more = {"bots": ["greedy", "greedy"], "games": 120, "pairing": False}
     plain, adjusted = run(game, adjust_luck=False, **more), run(game, **more)
@@ -42,6 +43,7 @@ def test_it_narrows_the_interval_and_changes_no_game(game):
     assert abs(row.adjusted_score - 0.5) < row.adjusted_high - row.adjusted_low
 
 
+@pytest.mark.slow
 def test_plain_players_are_expected_to_play_plainly():
     """The judge's values for strong players would save about 30 times the games here."""
     row = run(bots=["greedy", "greedy"], games=200, pairing=False).standings[0]
@@ -59,6 +61,7 @@ def test_what_the_meter_has_learnt_of_the_players_does_not_stay_in_the_judge():
     assert meter.judge.chances(state)[0] < game._new_judge().chances(state)[0] - 0.1
 
 
+@pytest.mark.slow
 def test_shards_and_a_resumed_run_add_up_the_same(tmp_path):
     whole = run(html=tmp_path / "page.html")
     for shard in (1, 2):

@@ -61,6 +61,7 @@ def test_a_rosters_entries_run_in_the_sandbox(words, escaped):
 
 
 @pytest.mark.parametrize("level", ["--isolate", "--no-sandbox"])
+@pytest.mark.slow_after_first
 def test_the_organiser_may_name_another_level_and_the_league_keeps_it(level, escaped):
     league(level)
     assert escaped()
@@ -99,6 +100,7 @@ def test_what_follows_a_league_has_its_settings(words, escaped):
 
 
 @pytest.mark.parametrize("change", [["--no-sandbox"], ["--move-time", 4], ["--seed", 1], ["--set", "waits=2"]])
+@pytest.mark.slow_after_first
 def test_another_setting_is_refused_before_any_entry_is_built_or_imported(change, escaped):
     league()
     shutil.rmtree("cache")
@@ -123,6 +125,7 @@ def test_a_final_refuses_a_board_that_has_changed():
     assert "clover.toml has changed" in cli("run", "--top", 2, "--from", "term", status=2).stderr
 
 
+@pytest.mark.slow
 def test_every_command_that_is_printed_is_confined_and_repeats_the_forfeit(escaped):
     entries = "ireland", "--roster", "roster.csv", *RULES
     errors = cli("league", *entries, "--out", "term", "--rounds", 1).stderr + cli("run", *entries, "--games", 2).stderr

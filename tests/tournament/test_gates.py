@@ -17,6 +17,7 @@ def suite_of(*words, status):
 
 
 @pytest.mark.parametrize("log", ["log.txt", "log.jsonl"])
+@pytest.mark.slow_after_first
 def test_a_comparison_resumes_to_the_same_verdict_and_logs_just_its_games(log):
     whole = dicecourt.compare_bots("ireland", "greedy", "random", seed=1, jobs=1)
     assert dicecourt.compare_bots("ireland", "greedy", "random", seed=1, jobs=1, out="d", max_games=20).passed is None
@@ -48,6 +49,7 @@ def test_work_done_in_a_child_process_is_too_slow(isolate):
     assert (found.verdict, found.passed, found.fast_enough) == ("too slow", False, False)
 
 
+@pytest.mark.slow
 def test_the_gate_waits_for_the_times(monkeypatch):
     monkeypatch.setattr(sequential, "AMPLE_DEALS", 30)  # these bots are so quick that it would need them all
     gate = {"elo0": -1000, "elo1": 0, "max_slowdown": 10**6, "seed": 1, "jobs": 1, "max_turns": 20}

@@ -36,6 +36,7 @@ def repeated(results):
     return cli_json(*shlex.split(results.command)[1:])["digest"]
 
 
+@pytest.mark.slow
 def test_a_resubmission_among_twenty_plays_nineteen_tables_a_round():
     others = [f"e{number}=random" for number in range(19)]
     assert league([*others, "e55=random"], rounds=2).played == 190 * 2 * 2
@@ -47,6 +48,7 @@ def test_a_resubmission_among_twenty_plays_nineteen_tables_a_round():
 
 
 @pytest.mark.parametrize("more", [{}, {"pairing": False}, {"players": 3}, {"mirror": True}])
+@pytest.mark.slow_after_first
 def test_arrivals_withdrawals_and_rounds_give_a_fresh_league(more):
     league(["b=random", "c=random", "z=greedy"], rounds=5, **more)
     with pytest.warns(DicecourtWarning, match="left out of the standings: z"):
@@ -173,6 +175,7 @@ def test_a_league_that_outgrows_its_tables_keeps_their_games():
     assert league(five, players=3, ring=True).played == 0
 
 
+@pytest.mark.slow
 def test_a_large_field_of_programs_is_started_a_few_times_each(monkeypatch):
     monkeypatch.setattr("dicecourt.tournament.workers.game_runner.MAX_LIVE", 8)
     monkeypatch.setattr("dicecourt.tournament.ledgers.MAX_LIVE", 8)

@@ -60,6 +60,7 @@ return view.legal[0]
     [(4, ["--again", "c", "--reason", "swapping"]), (4, []), (7, ["--again", "c", "--reason", "swapping"])],
     ids=["in the appeal", "and resumed without it", "after the appeal"],
 )
+@pytest.mark.slow_after_first
 def test_a_stopped_appeal_is_finished_and_not_heard_again(stop_at, then):
     write_bot("c.py", SICKLY)
     Path("sick").touch()

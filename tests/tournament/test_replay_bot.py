@@ -36,6 +36,7 @@ def again(number, entry="mine.py", results="out"):
 
 @pytest.mark.parametrize("game", ["switchboard", "ireland"])
 @pytest.mark.parametrize("on_forfeit", ["share", "play-on"])
+@pytest.mark.slow_after_first
 def test_every_choice_and_crash_comes_again_with_no_rival(game, on_forfeit):
     write_bot("mine.py", CRASHES), write_bot("rival.py", CRASHES)
     results = play(game, "ann=mine.py", "rival.py", "random", on_forfeit=on_forfeit, players=3)

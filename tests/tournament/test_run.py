@@ -114,6 +114,7 @@ def test_the_command_line_names_another_game_than_the_config():
 
 
 @pytest.mark.parametrize("hosting", [(), ("--isolate",)])
+@pytest.mark.slow_after_first
 def test_cpu_time_leaves_out_waiting(hosting):
     work = "end = time.process_time() + 0.002\nwhile time.process_time() < end: pass\n"
     write_bot("napper.py", f"{work}time.sleep(0.02); return view.legal[0]")

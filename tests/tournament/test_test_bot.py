@@ -25,10 +25,12 @@ def test_new_bot_never_replaces_a_file():
 @pytest.mark.parametrize(
     ("choose", "check"),
     [
-        ("assert len(view.players) < 4\nreturn view.legal[0]", "crashes"),
+        pytest.param("assert len(view.players) < 4\nreturn view.legal[0]", "crashes", marks=pytest.mark.slow),
         ("return 'pass'", "illegal answers"),
-        ("time.sleep(9 * (len(view.players) == 2))\nreturn view.legal[0]", "timeouts"),
-        ("import random\nreturn random.choice(view.legal)", "same seed, same play"),
+        pytest.param(
+            "time.sleep(9 * (len(view.players) == 2))\nreturn view.legal[0]", "timeouts", marks=pytest.mark.slow
+        ),
+        pytest.param("import random\nreturn random.choice(view.legal)", "same seed, same play", marks=pytest.mark.slow),
         ("seen.append(1)\nreturn view.legal[len(seen) % len(view.legal)]", "same seed, same play"),
     ],
 )

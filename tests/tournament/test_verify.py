@@ -172,6 +172,7 @@ def forge(choose):
     ("choose", "words"),
     [("return view.legal[0]", "but mine chooses"), ("raise ValueError", "forfeit crash"), ("time.sleep(9)", "timeout")],
 )
+@pytest.mark.slow_after_first
 def test_a_bot_exposes_a_forgery_that_agrees_with_itself(choose, words):
     forge(choose)
     wrong = discrepancy(bot="mine=mine.py")
@@ -179,6 +180,7 @@ def test_a_bot_exposes_a_forgery_that_agrees_with_itself(choose, words):
     assert words in wrong.message
 
 
+@pytest.mark.slow
 def test_a_real_timeout_is_confirmed_and_a_near_one_is_noted():
     write_bot("slow.py", "time.sleep(0.5)\nreturn view.legal[0]")
     play(bots=["slow.py", "greedy"], move_time=0.2, games=2)
@@ -283,6 +285,7 @@ def test_a_comparison_is_stored_up_to_its_verdict():
 
 
 @pytest.mark.parametrize("on_forfeit", ["share", "play-on"])
+@pytest.mark.slow_after_first
 def test_a_bot_that_takes_its_worker_down_as_it_begins_is_confirmed(on_forfeit):
     """The run logs that forfeit at a later choice, when it plays the game again."""
     write_bot("dies.py", members="def __init__(self):\n    self.rng.random() < 0.5 and os._exit(1)")

@@ -72,6 +72,7 @@ def test_a_student_cannot_be_the_anchor():
         league("./a", "random", "greedy", anchor="greedy")
 
 
+@pytest.mark.slow
 def test_finalists_keep_their_own_sources_and_the_anchor_is_none():
     for name in ("ann", "bob"):
         hand_in(f"{name}.zip")

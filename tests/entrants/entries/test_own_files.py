@@ -69,6 +69,7 @@ def project(tmp_path, monkeypatch):
     "layout", ["src", pytest.param(".", marks=pytest.mark.slow), pytest.param("lib/python", marks=pytest.mark.slow)]
 )
 @pytest.mark.parametrize("name", ["{}/mybot", "{}/mybot/strategy.py", pytest.param("{}", marks=pytest.mark.slow), "."])
+@pytest.mark.slow_after_first
 def test_a_package_is_its_own_however_it_is_named(project, layout, name):
     project(layout, IMPORTS["by name"])
     assert version_of(name.format(layout)) == "new"
@@ -84,6 +85,7 @@ def test_a_package_is_its_own_however_it_is_named(project, layout, name):
         "bots/outside.py",
     ],
 )
+@pytest.mark.slow_after_first
 def test_a_package_is_its_own_however_it_is_imported(project, how, name):
     project("src", IMPORTS[how])
     assert (version_of(name), version_of(f"git:HEAD:{name}")) == ("new", "old")

@@ -111,6 +111,7 @@ def test_it_forfeits_its_own_games_only(kind, mode, calm_games):
 
 
 @every_mode("isolate")
+@pytest.mark.slow
 def test_game_time_and_construction_are_limited(mode):
     write_bot("slow.py", "time.sleep(0.1)\nreturn view.legal[0]")
     write_bot(
@@ -221,6 +222,7 @@ PROGRAMS = {
     ["shared", "sandbox"],
     quick=[("two lines", "shared"), ("a child that outlives it", "sandbox"), ("swelling", "shared")],
 )
+@pytest.mark.slow_after_first
 def test_a_bad_program_forfeits_and_is_restarted(kind, mode):
     misdeed, reason = PROGRAMS[kind]
     if kind == "closed output" and mode:

@@ -34,6 +34,7 @@ def forfeits(results):
     return sum(row["forfeits"] for row in results["standings"])
 
 
+@pytest.mark.slow
 def test_a_slow_start_is_not_charged_even_after_a_restart():
     slow = program("slow", "time.sleep(0.6)", "if not trial and message['view']['seat'] == 0: sys.exit()")
     limits = "--move-time", 0.4, "--game-time", 0.5
@@ -56,6 +57,7 @@ def test_a_program_that_hangs_gets_only_what_it_was_seen_to_need():
         ("time.sleep(600)", "1 s to load"),
     ],
 )
+@pytest.mark.slow_after_first
 def test_a_program_that_cannot_start_gives_no_free_wins(top, cause):
     limits = "--load-time", 1, "--move-time", 0.1
     done = cli(*RUN, program("dud", top), "random", "greedy", "--skip-broken", *limits, "--format", "json")
@@ -68,6 +70,7 @@ def test_a_program_that_cannot_start_gives_no_free_wins(top, cause):
 
 @LEVELS
 @pytest.mark.parametrize("whole_run", [True, pytest.param(False, marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_a_pause_is_nobodys_forfeit(level, whole_run):
     think = "if not os.path.exists('in'):\n    open('in','w');time.sleep(.4); print('x' * 10**6)\nreturn view.legal[0]"
     write_bot("mine.py", think)
@@ -111,6 +114,7 @@ def test_too_many_jobs_get_a_warning():
 
 
 @pytest.mark.parametrize("pairing", ["--no-pairing", pytest.param("--pairing", marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_more_programs_than_open_files_all_play_the_same_games(pairing):
     program("first")
     programs = [f"p{number}=exec:{sys.executable} -S first.py" for number in range(20)]

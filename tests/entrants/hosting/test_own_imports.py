@@ -113,6 +113,7 @@ def digests_at_every_level(*bots):
     return {each.digest for each in runs}, {each.digest for each in ones}
 
 
+@pytest.mark.slow
 def test_an_unhashed_neighbour_is_its_own_and_gets_a_warning(capsys):
     for n in (1, 2):
         check = f"assert pickle.loads(b'cm\\nN\\n.') == {n}; return view.legal[0]"
@@ -187,6 +188,7 @@ class First(Bot):
         return view.legal[0]
 
 
+@pytest.mark.slow
 def test_a_class_from_a_test_or_a_script_can_be_isolated():
     assert names_of([Entry("first", bot=First)], "isolate") == ["first"]
     run = "dicecourt.run_tournament('ireland', [Mine, 'random'], games=2, jobs=1, isolate=True, strict=True)"

@@ -168,6 +168,7 @@ def events_if_silently_legal(path):
 
 @pytest.mark.parametrize("save", [save_as_text, save_as_sheet])
 @pytest.mark.parametrize("game", ["switchboard", pytest.param("ireland", marks=pytest.mark.slow)])
+@pytest.mark.slow_after_first
 def test_no_garbled_line_is_lost_in_silence(game, save):
     rng = random.Random(1)
     with warnings.catch_warnings(action="ignore"):

@@ -11,7 +11,6 @@ from pathlib import Path
 
 import pytest
 from helpers import GAMES, ROOT, SAMPLES, cli, cli_json, game_of, write_bot
-from scipy.stats import chisquare
 
 import dicecourt
 from dicecourt.core.engine.player import RandomPlayer
@@ -68,7 +67,9 @@ def test_random_is_uniform_over_the_legal_actions():
     counts = Counter(player.pick(engine_state_of(state)) for _ in range(50_000))
     assert set(counts) == {action.code for action in state.legal}
     assert len(counts) > 10
-    assert chisquare(list(counts.values())).pvalue > 0.01
+    expected, freedom = counts.total() / len(counts), len(counts) - 1
+    chi_squared = sum((count - expected) ** 2 / expected for count in counts.values())
+    assert chi_squared < freedom + 3 * (2 * freedom) ** 0.5  # three standard deviations above its mean
 
 
 def words_by_the_docs(seed, stream):

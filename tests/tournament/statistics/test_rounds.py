@@ -29,6 +29,7 @@ def coverage(new_totals, rounds=12, trials=100):
     return scores / trials / 8, ratings / trials / 8
 
 
+@pytest.mark.slow
 def test_intervals_allow_for_the_deal_that_a_round_shares():
     assert all(0.93 <= share <= 0.98 for share in coverage(lambda: Totals.for_schedule(SCHEDULE)))
     assert max(coverage(lambda: Totals(2))) < 0.85

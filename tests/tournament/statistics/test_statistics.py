@@ -3,7 +3,6 @@ import math
 import random
 from collections import Counter
 
-import choix
 import pytest
 
 from dicecourt.tournament.statistics.intervals import elo_interval, score_at, score_interval
@@ -67,7 +66,10 @@ def simulate_run(rng, elos, seats, rounds, paired):
 
 
 @pytest.mark.parametrize(("seats", "rounds"), [(2, 600), (4, 1200)])
+@pytest.mark.slow
 def test_ratings_recover_known_strengths_and_agree_with_choix(seats, rounds):
+    import choix  # here, since SciPy would make every fork of the quick tests dearer
+
     elos = [-200, -80, 0, 30, 250]
     deals = simulate_run(random.Random(1), elos, seats, rounds, paired=False)
     ratings = fit_ratings(5, deals)
@@ -97,6 +99,7 @@ def test_score_intervals_cover_the_truth(paired, elos, rounds):
 
 @pytest.mark.parametrize("paired", [True, False])
 @pytest.mark.parametrize("seats", [2, 4])
+@pytest.mark.slow_after_first
 def test_rating_intervals_cover_the_truth(paired, seats):
     rng, elos, covered = random.Random(3), [-120, -40, 0, 60, 100], 0
     for _ in range(300):
@@ -107,6 +110,7 @@ def test_rating_intervals_cover_the_truth(paired, seats):
 
 @pytest.mark.parametrize("seats", [2, 3])
 @pytest.mark.parametrize(("elo", "wrong"), [(0, True), (80, False)])
+@pytest.mark.slow_after_first
 def test_the_sequential_test_keeps_its_error_rates(seats, elo, wrong):
     rng, errors, trials = random.Random(4), 0, 600
     for _ in range(trials):

@@ -59,9 +59,8 @@ def test_after_kills_at_random_moments(unbroken, monkeypatch):
     assert without_times(cli_json("report", "out")) == unbroken[0]
 
 
-@pytest.mark.parametrize(
-    "room", [pytest.param(5_000, marks=pytest.mark.slow), 60_000, pytest.param(400_000, marks=pytest.mark.slow)]
-)
+@pytest.mark.parametrize("room", [5_000, 60_000, 400_000])
+@pytest.mark.slow
 def test_after_a_full_disk(unbroken, room):
     def fill_up():
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))

@@ -57,7 +57,7 @@ def test_the_cheat_notices_dice_that_come_again():
     assert done.stdout.split() == ["0", "1"]
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize("jobs", [1, pytest.param(2, marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     "bots",
     [
@@ -94,6 +94,7 @@ def test_in_a_new_league():
     assert forfeits(cli_json(*league, "--out", "term", "--rounds", 4)) == 0
 
 
+@pytest.mark.slow
 def test_in_a_stored_league_whose_tables_share_their_deals():
     lay_out_entries()
     shutil.copytree(SAMPLES / "ring", "ring")

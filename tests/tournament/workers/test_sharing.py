@@ -13,6 +13,7 @@ RUN = "run", "switchboard", "--games", 4, "--seed", 1, "--max-turns", 12, "--job
 SPIN = "threading.Thread(target=lambda: [0 for _ in iter(int, 1) if 0], daemon=True).start()"
 # What the cheat does at each choice, what its victim does, and the limits.
 CHEATS = {
+    "breaks a shared module": ("textwrap.dedent = None", "textwrap.dedent('')", []),
     "fills the memory": (
         "CACHE[:] = CACHE or [b'x' * (180 << 20)]",
         "CACHE[:] = CACHE or [b'x' * (60 << 20)] * (view.turns > 3)",
@@ -23,7 +24,6 @@ CHEATS = {
         "time.sleep(0.001)",
         ["--move-time", 0.25, "--max-turns", 3],
     ),
-    "breaks a shared module": ("textwrap.dedent = None", "textwrap.dedent('')", []),
     "lowers the recursion limit": ("sys.setrecursionlimit(90)", "(deep := lambda n: n and deep(n - 1))(200)", []),
     "sets an alarm for its turn": (
         "signal.signal(signal.SIGUSR1, lambda *_: os._exit(9))",
@@ -38,9 +38,8 @@ CHEATS = {
 }
 
 
-@pytest.mark.parametrize(
-    "kind", [pytest.param(kind, marks=pytest.mark.slow) if "starves" in kind else kind for kind in CHEATS]
-)
+@pytest.mark.slow_after_first
+@pytest.mark.parametrize("kind", CHEATS)
 def test_a_cheat_cannot_harm_its_rival(kind):
     misdeed, victim, limits = CHEATS[kind]
     top = "import random, signal, textwrap, threading\nCACHE = []"
@@ -53,6 +52,7 @@ def test_a_cheat_cannot_harm_its_rival(kind):
         assert Path("shared").read_text() == Path("isolated").read_text()
 
 
+@pytest.mark.slow
 def test_a_helper_process_counts_towards_its_bots_memory():
     hoard = "hoard = b'x' * (200 << 20); print(flush=True); input()"
     start = f"subprocess.Popen([sys.executable, '-c', {hoard!r}], stdin=-1, stdout=-1)"
