@@ -17,7 +17,7 @@ from dicecourt.cli import main
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 RUNNABLE = [page for page in PAGES if re.search(r"^```(console|python)", page.read_text(), re.MULTILINE)]
-QUICK = ("commands.md",)
+QUICK = {"commands.md"}  # each command on a page starts a process, so the others take long
 
 
 def is_as_shown(printed, shown):

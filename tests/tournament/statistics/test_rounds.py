@@ -1,5 +1,6 @@
 import random
 
+import pytest
 import rings
 
 from dicecourt.tournament.results.standings import RunInfo, Totals
