@@ -245,7 +245,7 @@ class Lexicon:
         return event[0] if self.remember(text, event, names) else -1
 
     def remember(self, text: str, event: Sequence[int], names: tuple[str, ...]) -> bool:
-        """Say whether `text` is the standard spelling of this event of one code? If so, cache it in `by_text`."""
+        """Say whether `text` is the standard spelling of this event of one code. If so, cache it in `by_text`."""
         if len(event) != 1 or self.game.spell(event[0], names) != text:
             return False
         if not self.game.names_player(event[0]):

@@ -140,7 +140,7 @@ class State:
 
     def clone(self) -> Self:
         """Return an independent copy, with the same dice to come."""
-        if not _is_plugins(self):
+        if type(self._engine_state) is not PluginState:  # quicker than `_is_plugins`, and searches clone very often
             return _wrap(self._engine_state.clone())  # type: ignore[return-value]
         twin = type(self).__new__(type(self))
         twin.copy_from(self)

@@ -1,6 +1,7 @@
 """Plays the games of a job in this process."""
 
 import contextlib
+import io
 import os
 import sys
 from collections.abc import Iterable, Mapping, MutableSequence
@@ -59,6 +60,7 @@ class GameRunner:
         self._seated: list[int] = []  # entries
         self._meter: CpuMeter | None = None  # of this game
         self._overruns: list[tuple[int, int]] = []  # each timeout of this job: its entrant and its nanoseconds
+        self._log = io.BytesIO()  # kept for the next job, since fresh memory costs a page fault for each page
         self._luck: LuckMeter | None = None
         if lineup.judge_files:  # before any bot, which would be blamed for what the judge takes or changes as it loads
             with contextlib.suppress(DicecourtError):  # the first job reports it
@@ -148,7 +150,8 @@ class GameRunner:
     def play(self, plan: Plan, job: Job) -> Batch:
         batch = Batch(job.deals)
         packed = bytearray()
-        log = bytearray()
+        log = self._log
+        log.seek(0)
         schedule = plan.schedule
         seatings = job.seatings(plan.schedule)
         clocks = [[0, 0, 0, 0] for _ in plan.labels]
@@ -159,7 +162,7 @@ class GameRunner:
             table = rotated(seatings[deal], rotation)
             self.match.reset(game)
             batch.incidents += self._play_game(plan, number, table, job.blamed, packed, log, luck)
-            batch.log_ends.append(len(log))
+            batch.log_ends.append(log.tell())
             if luck:
                 batch.luck += whole_luck(luck.total)
             self.match.add_thinking(table, clocks)
@@ -173,7 +176,7 @@ class GameRunner:
         batch.thinking = self._thinking(plan, clocks)
         self.edits.check(plan.entrants[entrant] for entrant in set().union(*seatings))
         batch.outcomes = bytes(packed)
-        batch.log = bytes(log)
+        batch.log = bytes(log.getbuffer()[: log.tell()])
         if len(job.games) == len(job.deals) * schedule.seats:
             batch.tally = Tally.of(schedule.seats, job.deals, seatings, batch.outcomes, batch.luck)
         return batch
@@ -203,7 +206,7 @@ class GameRunner:
         table: Table,
         blamed: Mapping[int, Forfeit],
         packed: bytearray,
-        log: bytearray,
+        log: io.BytesIO,
         luck: LuckMeter | None,
     ) -> list[Incident]:
         """Play one game, add its outcome to `packed` and its transcript to `log`, and return its forfeits."""
@@ -242,11 +245,11 @@ class GameRunner:
         self._end_game(players, state, names, ending, number, decisive)
         packed += OUTCOME.pack(ending, state.turns, match.decisions)
         if log_writer:
+            game = self.lineup.game
+            result = _result_word(ending, names)
             plays_on = len(forfeits) > (1 if decisive else 0)
             try:
-                log += log_writer.transcript(
-                    self.lineup.game, state, number + 1, seed, _result_word(ending, names), plan.log_form, plays_on
-                )
+                log.write(log_writer.transcript(game, state, number + 1, seed, result, plan.log_form, plays_on))
             except DicecourtError:
                 if not plan.log_is_optional:
                     raise
