@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from helpers import PIG, cli, cli_json, write_bot
 
+import dicecourt
+
 RUN = "run", "pig", "holder", "random", "--games", 2, "--seed", 1, "--jobs", 1
 HOOKS = """
 from dicecourt import hookimpl
@@ -115,3 +117,14 @@ def test_the_warning_about_a_wrong_hook_names_the_mistake(hook, named):
     warning = cli("list", "--plugins", "plugins").stderr
     assert "oldie.py is left out" in warning
     assert named in warning
+
+
+def test_a_variant_that_inherits_a_title_does_not_clash_with_its_base():
+    shutil.copytree(PIG, "plugins")
+    Path("plugins/variant.py").write_text(
+        "from dicecourt import hookimpl\nfrom dicecourt_pig import Pig\n"
+        "class Variant(Pig):\n    name = 'variant'\n"
+        "@hookimpl\ndef dicecourt_games():\n    return [Variant]\n"
+    )
+    assert cli("list", "--plugins", "plugins").stderr == ""
+    assert dicecourt.load_game("pig", plugins="plugins").name == "pig"

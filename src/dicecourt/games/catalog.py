@@ -111,8 +111,10 @@ class Catalog:
             warnings.warn(message, DicecourtWarning, stacklevel=2)
 
     def _games_named(self, name: str) -> list[Offer[Game]]:
+        """Return the games of this name, or else of this title, which a variant may have inherited."""
         offered = self.offers(fold(name)).games
-        return [offer for offer in offered if fold(name) in (fold(offer.cls.name), fold(offer.cls.title) or None)]
+        named = [offer for offer in offered if fold(offer.cls.name) == fold(name)]
+        return named or [offer for offer in offered if offer.cls.title and fold(offer.cls.title) == fold(name)]
 
     def _bots_named(self, name: str, game: str) -> list[Offer[Bot]]:
         offered = self.offers(game).bots

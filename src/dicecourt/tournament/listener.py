@@ -34,7 +34,7 @@ class WarningListener:
         pass
 
     def notice(self, message: str) -> None:
-        warnings.warn(message, DicecourtWarning, stacklevel=2)
+        warnings.warn(message.removeprefix("warning: "), DicecourtWarning, stacklevel=2)
 
 
 class ForfeitNotices:
