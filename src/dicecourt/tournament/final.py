@@ -20,7 +20,7 @@ def finalists(settings: Settings, stored: StoredRun, game: Game, resolver: Resol
     assert settings.top
     folder = settings.from_
     heats = stored.results()
-    sources = dict(zip(stored.manifest.run_info.labels, stored.manifest.run_info.sources, strict=True))
+    sources = stored.manifest.run_info.sources_by_label()
     heats = replace(heats, standings=[replace(row, source=sources[row.name]) for row in heats.standings])
     setup = heats.setup
     if setup and heats.games < setup.games:

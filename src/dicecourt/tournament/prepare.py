@@ -388,10 +388,11 @@ def _code(settings: Settings, rules: _Rules, field: Field, earlier: Sequence[Man
 
 def _check_is_same_kind(label: str, entry: Entry, earlier: Sequence[Manifest]) -> None:
     """Refuse to pass a user's games to a built-in bot. Up to release 1.2, `champion` could mean the user's folder."""
+    if not is_compiled(entry.bot):
+        return
     for manifest in earlier:
-        sources = dict(zip(manifest.run_info.labels, manifest.run_info.sources, strict=True))
         had_files = manifest.code and manifest.code.files.get(label)
-        if is_compiled(entry.bot) and had_files and sources.get(label) == entry.source:
+        if had_files and manifest.run_info.sources_by_label().get(label) == entry.source:
             raise DicecourtError(
                 f"{entry.source} now means the built-in bot, but the stored games are of your own; "
                 f"name the bots again, with {label}=./{entry.source} for a folder"

@@ -105,7 +105,7 @@ def replay_bot(
     folder = Path.cwd()
     if stored and not source:
         folder /= kept.get("folder", ".")
-        source = stored.manifest.run_info.sources[stored.manifest.run_info.labels.index(label)]
+        source = stored.manifest.run_info.sources_by_label()[label]
     is_sandboxed = bool(stored and stored.manifest.is_sandboxed) if sandbox is None else sandbox
     resolver = resolver_for(heading.game, rulebook.catalog, setup, is_sandboxed, folder)
     entry = resolver.resolve(source)

@@ -215,7 +215,7 @@ class StoredLeague(StoredRun):
     def history(self) -> list[LeagueCall]:
         calls = []
         for call, summary in self._finished:  # release 1.2 stored every entry's path with its row
-            sources = dict(zip(call.manifest.run_info.labels, call.manifest.public_info.sources, strict=True))
+            sources = call.manifest.public_info.sources_by_label()
             calls.append(
                 replace(summary, standings=[replace(row, source=sources[row.name]) for row in summary.standings])
             )

@@ -149,6 +149,9 @@ class RunInfo(msgspec.Struct, frozen=True, omit_defaults=True):
     seal: Seal | None = None
     references: list[str] = msgspec.field(default_factory=list)
 
+    def sources_by_label(self) -> dict[str, str]:
+        return dict(zip(self.labels, self.sources, strict=True))
+
 
 def code_hash_of(
     digests: Sequence[str], labels: Sequence[str], board_hash: str, game_files: Mapping[str, str], has_own_deals: bool

@@ -185,7 +185,7 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
         """Return what the results say of the run."""
         run_info = self.run_info
         command = migrations.command_for_today(run_info, self.setup)
-        sources = dict(zip(run_info.labels, run_info.sources, strict=True))
+        sources = run_info.sources_by_label()
         has_no_files = [label for label, files in self.code.files.items() if not files] if self.code else []
         built_in = [label for label in has_no_files if not sources[label].startswith("exec:")]
         return published(msgspec.structs.replace(run_info, command=command), built_in)

@@ -285,9 +285,9 @@ class GameRunner:
                 last_forfeit = f"{names[decisive[0]]} forfeit {decisive[1]}" if decisive else ""
                 player.finish(list(outcomes.scores(ending, len(names))), last_forfeit)
         for seat, player in enumerate(players):
-            if player.instant or seat >= match.begun or seat in outcomes.forfeits_in(ending):
+            if player.instant or seat >= match.begun:
                 continue
-            if player.wants_end():
+            if player.wants_end() and seat not in outcomes.forfeits_in(ending):
                 show_game_end(match, player, state, seat, ending, number + 1, decisive)
 
     def _opening(self, names: tuple[str, ...], max_turns: int) -> EngineState:
