@@ -54,5 +54,11 @@ def cost_of(*command, cores=1, weigh=False):
 
 
 def run(game, bot, games, *more, **how):
-    games = 2 * round(games / 2)  # whole deals
+    games = 2 * max(1, round(games / 2))  # whole deals
     return cost_of(DICECOURT, "run", game, bot, bot, "--games", games, "--seed", 1, "--format", "json", *more, **how)
+
+
+def timed(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start

@@ -1,14 +1,12 @@
-"""Other engines' rates, for each second of CPU time. They play other games, so they are only yardsticks."""
+"""Other engines' rates, for each second of CPU time. They play other games, so they are only yardsticks.
+
+Each is imported where it is used, since `--no-peers` runs without them.
+"""
 
 import os
 import random
 import time
 from functools import cache
-
-import chess.pgn
-import pyspiel
-from open_spiel.python import rl_environment
-from rust_pgn_reader_python_binding import parse_games_from_strings
 
 SECONDS = 0.5
 
@@ -22,19 +20,20 @@ def rate_of(work):
     return sum(count() for count in counters) / elapsed
 
 
-class PythonBot(pyspiel.Bot):
-    def __init__(self):
-        super().__init__()
-        self.rng = random.Random(0)
-
-    def restart_at(self, state):
-        """OpenSpiel calls this before each game."""
-
-    def step(self, state):
-        return self.rng.choice(state.legal_actions())
-
-
 def openspiel_decisions(name, in_python=False):
+    import pyspiel
+
+    class PythonBot(pyspiel.Bot):
+        def __init__(self):
+            super().__init__()
+            self.rng = random.Random(0)
+
+        def restart_at(self, state):
+            """OpenSpiel calls this before each game."""
+
+        def step(self, state):
+            return self.rng.choice(state.legal_actions())
+
     game = pyspiel.load_game(name)
     seeds = random.Random(0)
     bots = [PythonBot() if in_python else pyspiel.make_uniform_random_bot(seat, seat) for seat in (0, 1)]
@@ -51,26 +50,28 @@ def python_bot_decisions():
     return openspiel_decisions("backgammon", in_python=True)
 
 
-def clones(state):
-    def clone_many():
-        for _ in range(2000):
-            state.clone()
-        return lambda: 2000
-
-    return rate_of(clone_many)
+def clones(state, count):
+    start = time.process_time()
+    for _ in range(count):
+        state.clone()
+    return count / (time.process_time() - start)
 
 
 def backgammon_clones():
+    import pyspiel
+
     state = pyspiel.load_game("backgammon").new_initial_state()
     rng = random.Random(0)
     for _ in range(80):  # about 40 decisions, with their rolls
         state.apply_action(rng.choice(state.legal_actions()))
-    return clones(state)
+    return clones(state, 200_000)
 
 
 @cache
 def chess_games():
     """Return some random games as PGN, and how many moves they have."""
+    import chess.pgn
+
     rng = random.Random(0)
     texts = []
     moves = 0
@@ -85,6 +86,8 @@ def chess_games():
 
 def shakmaty_moves():
     """Time shakmaty's Python binding, which also stores every position. No start-up or file is included."""
+    from rust_pgn_reader_python_binding import parse_games_from_strings
+
     texts, moves = chess_games()
 
     def read_all():
@@ -96,6 +99,8 @@ def shakmaty_moves():
 
 
 def backgammon_steps():
+    from open_spiel.python import rl_environment
+
     env = rl_environment.Environment("backgammon")
     rng = random.Random(0)
     env.seed(0)
@@ -142,3 +147,18 @@ def connect_four(batch=1024):
 
 def connect_four_steps():
     return rate_of(connect_four())
+
+
+def shortest_tour(distance, start, towns, end):
+    """Return the steps of the shortest tour, by Held and Karp's method, as a bot's author might write it."""
+    between = [[distance(one, other) for other in towns] for one in towns]
+    places = range(len(towns))
+    best = {1 << town: {town: distance(start, towns[town])} for town in places}  # by the towns seen, and the last
+    for seen in range(1, 1 << len(towns)):
+        if seen not in best:
+            best[seen] = {
+                last: min(steps + between[before][last] for before, steps in best[seen ^ 1 << last].items())
+                for last in places
+                if seen >> last & 1
+            }
+    return min(steps + distance(towns[last], end) for last, steps in best[seen].items())

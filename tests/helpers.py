@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -138,3 +139,11 @@ def wait_until(condition, seconds=60):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
     return met
+
+
+def run_pytest(*arguments, env=None):
+    """A run of pytest of its own, in the current folder. Returns what it printed, and each test's outcome by name."""
+    command = [sys.executable, "-m", "pytest", "-v", "-pno:hypothesispytest", "-pno:xdist", *map(str, arguments)]
+    environment = {key: value for key, value in os.environ.items() if not key.startswith(("PYTEST", "PYTHONHASH"))}
+    done = subprocess.run(command, capture_output=True, text=True, timeout=200, env=environment | (env or {}))
+    return done.stdout + done.stderr, dict(re.findall(r"^\S+::(\S+) ([A-Z]+)", done.stdout, re.MULTILINE))

@@ -4,7 +4,7 @@ from functools import cache
 
 from helpers import game_of
 
-from dicecourt.testing import RandomGame
+from dicecourt.testing.games import RandomGame
 
 TABLES = [
     ("switchboard", 2, 150, {}),

@@ -24,3 +24,12 @@ def test_text_cannot_start_a_github_command():
 def test_bench_fails_only_the_rate_that_fell():
     found = Benchmark("compiled", "3", False, [Rate("a", "games", 5, 1, 2, False), Rate("b", "games", 5, 1, -40, True)])
     assert [line.split()[0] for line in format_benchmark(found, "github").splitlines()] == ["::notice", "::error"]
+
+
+def test_a_class_name_has_no_dot_for_jenkins_to_split_it_at():
+    cases = [Case("crashes", "passed", "none", group=bot) for bot in ("mine.py", "mine_py")]
+    (suite,) = ElementTree.fromstring(format_cases("test-bot", cases, "junit"))
+    assert [(case.get("classname"), case.get("name")) for case in suite] == [
+        ("mine_py", "crashes"),
+        ("mine_py", "crashes 2"),
+    ]

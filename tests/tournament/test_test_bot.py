@@ -2,7 +2,7 @@ import shlex
 from pathlib import Path
 
 import pytest
-from helpers import cli, cli_json, row_of, write_bot
+from helpers import cli, cli_json, need, row_of, write_bot
 
 
 @pytest.mark.parametrize(
@@ -42,3 +42,16 @@ def test_an_unfit_bot_gets_the_command_that_shows_it(choose, check):
     (failed,) = [finding for finding in found["findings"] if not finding["passed"]]
     assert failed["check"] == check
     assert row_of(cli_json(*shlex.split(failed["command"])[1:]), "mine")["forfeits"] == found["repeatable"]
+
+
+@pytest.mark.slow
+def test_a_field_gives_each_warning_once_and_few_prints_and_ends_with_its_table():
+    need("bwrap")
+    write_bot("loud.py", "print('thinking')\nreturn view.legal[0]")
+    write_bot("wrong.py", "return 'nonsense'")
+    flags = "--games", 1, "--max-turns", 20, "--seed", 1, "--sandbox"
+    done = cli("test-bot", "switchboard", "loud.py", "wrong.py", *flags, status=1, env={})
+    assert done.stderr.count("could guess a seed") == 1
+    assert done.stderr.count("[loud.py] thinking") == 5
+    assert "loud.py printed more" in done.stderr
+    assert done.stdout.index("nonsense") < done.stdout.index("plays like")

@@ -2,12 +2,14 @@
 
 import shlex
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
 from dicecourt.cli import options as shared
+from dicecourt.cli.job_summary import print_report
 from dicecourt.cli.terminal import Progress, complain
 from dicecourt.support.words import printable
 from dicecourt.tournament.settings import COMPARE, TEST_BOT
@@ -39,7 +41,7 @@ def test_bot(**values: Any) -> None:
     is_single = len(settings.bots) == 1 and settings.bots[0] in values["words"] and not settings.roster
     with Progress() as progress:
         found = [examine(settings, progress)] if is_single else examine_all(settings, progress)
-    print(format_examination(found[0], form) if is_single else format_examinations(found, form), flush=True)
+    print_report(partial(format_examination, found[0]) if is_single else partial(format_examinations, found), form)
     sys.exit(0 if all(entry.fit for entry in found) else 1)
 
 
@@ -56,7 +58,7 @@ def compare(**values: Any) -> None:
     settings, form = shared.read_settings(COMPARE, values)
     with Progress(show_seed=settings.seed is None and not settings.sandbox) as progress:
         comparison = compare(settings, progress)
-    print(format_comparison(comparison, form), flush=True)
+    print_report(partial(format_comparison, comparison), form)
     sys.exit({True: 0, False: 1, None: 3}[comparison.passed])
 
 
@@ -73,7 +75,7 @@ def bench(save: str | None, against: str | None, tolerance: float, form: str) ->
     if not 0 <= tolerance < 100:
         raise click.BadParameter("it is a percentage from 0 to below 100", param_hint="--tolerance")
     found = bench(save, against, tolerance, complain)
-    print(format_benchmark(found, form), flush=True)
+    print_report(partial(format_benchmark, found), form)
     sys.exit(0 if found.passed else 1)
 
 

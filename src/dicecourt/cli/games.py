@@ -2,11 +2,13 @@
 
 import os
 import sys
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
 
 from dicecourt.cli import options as shared
+from dicecourt.cli.job_summary import add_to_job_summary, print_report
 from dicecourt.cli.terminal import Progress, complain
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.files import PAGE, check_outputs, replacing
@@ -48,7 +50,7 @@ def check(
     from dicecourt.referee.check import Checker
     from dicecourt.referee.transcripts.rulebook import Rulebook
     from dicecourt.referee.verdicts import CheckResult
-    from dicecourt.reports.referee import format_check
+    from dicecourt.reports.referee import first_faults_as_markdown, format_check
 
     checker = Checker(Rulebook(boards, options, plugins, require_seed), explain, keep_going, allow_rulings)
     total = CheckResult()
@@ -57,6 +59,8 @@ def check(
         for text in format_check(checker.stream(paths, jobs, progress.advance), form, total):
             progress.print(text)
     sys.stdout.flush()
+    if form == "github":
+        add_to_job_summary(first_faults_as_markdown(total))
     for error in total.errors:
         complain(f"error: {error}")
     if total.errors:
@@ -113,7 +117,7 @@ def verify(
             jobs=jobs,
             on_read=progress.advance,
         )
-    print(format_verification(found, form), flush=True)
+    print_report(partial(format_verification, found), form)
     sys.exit(0 if found.ok else 1)
 
 
@@ -282,7 +286,7 @@ def analyse(
     )
     if game is not None and len(analysis.games) == 1 and form in ("table", "markdown"):
         print(format_steps(analysis, None, form), end="\n\n")
-    print(format_analysis(analysis, form), flush=True)
+    print_report(partial(format_analysis, analysis), form)
     for problem in problems_of(analysis):
         complain(f"error: {problem}")
     if analysis.errors or not all(each.illegal for each in analysis.skipped):

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from dicecourt.cli.contests import compare, league, run
 from dicecourt.entrants.entries.resolving import Entrant
 from dicecourt.support.files import Paths
-from dicecourt.tournament.continuing import settle
+from dicecourt.tournament.continuing import from_keywords
 from dicecourt.tournament.listener import WarningListener
 from dicecourt.tournament.results.gates import Comparison
 from dicecourt.tournament.results.standings import LeagueResults, Results
-from dicecourt.tournament.settings import COMPARE, LEAGUE, RUN, SETTINGS, OnForfeit, Settings
+from dicecourt.tournament.settings import COMPARE, LEAGUE, RUN, SETTINGS, OnForfeit
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
@@ -20,14 +20,6 @@ def _with_keywords_documented(function: Function) -> Function:
     lines = [f"    :param {name}: {SETTINGS[name].help_with_default()}\n" for name in function.__kwdefaults__ or ()]
     function.__doc__ = (function.__doc__ or "").rstrip(" ") + "".join(lines)
     return function
-
-
-def _settings(command: str, keywords: dict[str, Any]) -> Settings:
-    """Return the settings. A keyword that is None was left out, so it takes a stored run's value or the default."""
-    given = {name: value for name, value in keywords.items() if value is not None}
-    if not given.get("plugins"):
-        given.pop("plugins", None)
-    return settle(command, given)
 
 
 @_with_keywords_documented
@@ -77,7 +69,7 @@ def run_tournament(
     :param game: The game's name. With `out` or `from_`, it and the settings default to the stored run's.
     :param bots: Two or more, each named as on the command line, a subclass of `Bot`, or `(class, {parameters})`.
     """
-    return run(_settings(RUN, locals()), WarningListener())
+    return run(from_keywords(RUN, locals()), WarningListener())
 
 
 @_with_keywords_documented
@@ -124,7 +116,7 @@ def run_league(
     :param bots: Today's field, named as for `run_tournament`.
     :param out: The league's folder.
     """
-    return league(_settings(LEAGUE, locals()), WarningListener())
+    return league(from_keywords(LEAGUE, locals()), WarningListener())
 
 
 @_with_keywords_documented
@@ -168,4 +160,5 @@ def compare_bots(
     :param new: The bot on trial, named as for `run_tournament`.
     :param old: The bot to beat, which takes all the other seats.
     """
-    return compare(_settings(COMPARE, locals() | {"bots": [new, old], "players": players or None}), WarningListener())
+    keywords = locals() | {"bots": [new, old], "players": players or None}
+    return compare(from_keywords(COMPARE, keywords), WarningListener())

@@ -4,9 +4,13 @@ from dicecourt.core.action cimport Action
 from dicecourt.core.engine cimport constants
 from dicecourt.core.engine.random_source cimport QuickSource, RandomSource
 from dicecourt.core.engine.state cimport EngineState, StateCodec
+from dicecourt.support cimport native
 
 cdef class State:
     cdef EngineState _engine_state
+    cdef object _past
+
+cpdef State with_past(State state, past)
 
 cdef int _settle_on_demand(EngineState state) except -1
 cdef int _outcome_named(EngineState state, event, int otherwise) except? -1

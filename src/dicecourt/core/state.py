@@ -20,11 +20,12 @@ from dicecourt.core.engine.positions import position_of
 from dicecourt.core.engine.random_source import QuickSource, RandomSource, Rng, seed_from
 from dicecourt.core.engine.shared_game import SharedGame
 from dicecourt.core.engine.state import EngineState, StateCodec, weighted_outcomes
+from dicecourt.support import native
 from dicecourt.support.words import listing, printable, quoted
 
 if TYPE_CHECKING:
     from dicecourt.core.game import Game
-    from dicecourt.core.view import View
+    from dicecourt.core.view import Past, View
 
 OneGamesState = TypeVar("OneGamesState", bound=EngineState)
 _CHECK_BYTES = 8
@@ -41,6 +42,8 @@ class State:
 
     A plugin subclasses it to write its rules, in the methods at the end of this class.
     """
+
+    _past: "Past | None"  # only a recorded game's state has one
 
     def __init__(self, game: "Game", names: Sequence[str], max_turns: int) -> None:
         engine_state = game._new_state(checked_table(names, max_turns), max_turns)
@@ -146,7 +149,7 @@ class State:
         twin.copy_from(self)
         return twin
 
-    def playout(self, rng: Rng | None = None, *, policy: str = "random", turns: int | None = None) -> tuple[float, ...]:
+    def playout(self, rng: Rng | None = None, policy: str = "random", turns: int | None = None) -> tuple[float, ...]:
         """Play this state to its end, or for `turns` more turns, and return the scores. `rng` gives it fresh dice.
 
         `policy` names the compiled bot that takes every seat.
@@ -177,9 +180,13 @@ class State:
         """Return what a seat may know. The default is the seat to choose, and any other's view has no legal actions."""
         _settle_on_demand(self._engine_state)
         if seat is None or operator.index(seat) == self._engine_state.seat:
-            return self.game.view_class(self)
-        playable(self)
-        return self.game.view_class(self, seat)
+            view = self.game.view_class(self)
+        else:
+            playable(self)
+            view = self.game.view_class(self, seat)
+        if self._past is not None:
+            self._past.show_in(view, self._engine_state)
+        return view
 
     def position(self) -> str:
         """Return one line of text, hidden cards included, from which `game.from_position` makes this position again."""
@@ -326,6 +333,15 @@ class State:
             blank.rules = self
         _adapter_of(self).copy_basics(original)
         vars(self).update(pickle.loads(pickle.dumps(own_attributes(other), pickle.HIGHEST_PROTOCOL)))
+
+
+if not native.COMPILED:  # when compiled, every attribute starts as None
+    State._past = None
+
+
+def with_past(state: State, past: "Past") -> State:
+    state._past = past
+    return state
 
 
 def _settle_on_demand(state: EngineState) -> None:
@@ -510,7 +526,7 @@ def _natural(number: int) -> int:
 
 def own_attributes(state: State) -> dict[str, Any]:
     """Return the attributes that a plugin has added to its state."""
-    return {name: value for name, value in vars(state).items() if name != "_engine_state"}
+    return {name: value for name, value in vars(state).items() if name not in ("_engine_state", "_past")}
 
 
 def _is_plugins(state: State) -> bool:

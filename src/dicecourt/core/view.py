@@ -221,6 +221,7 @@ def _show_to_onlooker(view: View, state: State, seat: int) -> None:
     waiting.mover = original.seat
     view._masked = masked.masked()
     view._context = ViewContext(state.game)
+    view._follow_history()
     view._legal = waiting
 
 
@@ -262,6 +263,21 @@ def _with_history(view: View, entries: bytes, move_time: float, time_left: float
     view._event_count = history.count
     view._seconds_left = time_left
     return view
+
+
+class Past:
+    """The events that led to a position of a recorded game, as each seat saw them."""
+
+    def __init__(self, state: EngineState, histories: Sequence[History]) -> None:
+        self.position = state.dump()
+        self.histories = histories
+        self.count = histories[0].count
+
+    def show_in(self, view: View, state: EngineState) -> None:
+        """Give a view of this state its events, unless the state has been played on since."""
+        if state.dump() == self.position:
+            entries = self.histories[view.seat].dump(0, self.count)
+            _with_history(view, entries, DEFAULT_MOVE_SECONDS, DEFAULT_GAME_SECONDS)
 
 
 # For the hosts of bots.

@@ -1,30 +1,29 @@
 """A named bot, as an object to call."""
 
-import os
 import random
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from dicecourt.core.action import Action
 from dicecourt.core.bot import Bot, CompiledBot
 from dicecourt.core.game import Game
 from dicecourt.core.view import View, masked_state_of
+from dicecourt.entrants.entries.resolving import Entrant
 from dicecourt.entrants.hosting.named import NamedBot, named_bot
 from dicecourt.games.catalog import Catalog
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.files import Paths
 
 
-def load_bot(name: str | Path, game: str | Game, *, seed: int = 0, plugins: Paths = (), **parameters: object) -> Bot:
-    """Return a Python bot, named as on the command line and ready for `choose(view)`.
+def load_bot(name: Entrant, game: str | Game, *, seed: int = 0, plugins: Paths = (), **parameters: object) -> Bot:
+    """Return a Python bot, given as for `run_tournament` and ready for `choose(view)`.
 
     `seed` seeds its `rng`, and other keywords are its parameters.
     """
     catalog = Catalog(plugins)
     game = game if isinstance(game, Game) else catalog.load_game(game, None, None)
-    named = named_bot(os.fspath(name), game, catalog, parameters)
+    named = named_bot(name, game, catalog, parameters)
     make = partial(_instance, named.cls, random.Random(seed), named.parameters)
     if named.visit:
         return _InItsFolder(named, make)

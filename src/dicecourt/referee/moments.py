@@ -12,18 +12,21 @@ from msgspec.structs import asdict
 
 from dicecourt.core.action import Action
 from dicecourt.core.engine import constants
+from dicecourt.core.engine.player import History
 from dicecourt.core.engine.positions import PositionError, position_of, require
 from dicecourt.core.engine.random_source import QuickSource, SeededSource, StreamSource
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game, state_at
-from dicecourt.core.state import State, engine_state_of, state_around
+from dicecourt.core.state import State, engine_state_of, state_around, with_past
+from dicecourt.core.view import Past
+from dicecourt.referee.forfeits import UntoldForfeits
 from dicecourt.referee.replayer import Replayer, Visitor, may_pass, opening_of, release_turn
 from dicecourt.referee.transcripts import model
 from dicecourt.referee.transcripts.files import passages_in
 from dicecourt.referee.transcripts.heading import Heading
 from dicecourt.referee.transcripts.model import MAX_REPLAY_EVENTS
 from dicecourt.referee.transcripts.passages import Passage
-from dicecourt.referee.transcripts.reader import transcript_of
+from dicecourt.referee.transcripts.reader import forfeit_reasons, transcript_of
 from dicecourt.referee.transcripts.rulebook import Rulebook
 from dicecourt.referee.transcripts.typed_lines import spell_event
 from dicecourt.referee.verdicts import Fault, RefereedGame
@@ -175,8 +178,8 @@ class Transcript(model.Transcript, dict=True, kw_only=True):
     ) -> Iterator[tuple[State, Action]]:
         """Yield the state before each decision and the action taken, including forced ones and unwritten passes.
 
-        The keywords default to those of `read_transcripts`. Raises `DicecourtError` for a game that is illegal,
-        or whose cards or dice are not known.
+        A state's views have the game's `events`. The keywords default to those of `read_transcripts`. Raises
+        `DicecourtError` for a game that is illegal, or whose cards or dice are not known.
         """
         rulebook, first_board, first_options, first_plugins = vars(self).get("read_with", (None, (), None, ()))
         if rulebook is None or board or options or plugins:
@@ -196,16 +199,30 @@ class _DecisionCollector(Visitor):
     def __init__(self) -> None:
         self.found: list[tuple[State, Action]] = []
         self.source: SeededSource | None = None  # draws along with the game, so that a state can play on from the seed
+        self.histories: list[History] = []  # by seat
+        self.forfeits = UntoldForfeits()
 
     def before(self, replayer: Replayer, seat: int, code: int) -> None:
         state = replayer.state.clone()
-        if self.source is None and replayer.record.seed is not None:
-            self.source = SeededSource(replayer.record.seed)
+        if not self.histories:
+            self.histories = [History(state, each) for each in range(state.players)]
+            self.source = None if replayer.record.seed is None else SeededSource(replayer.record.seed)
+        for forfeit in self.forfeits.due_before(state, code):
+            for history in self.histories:
+                history.note_forfeit(*forfeit)
         if state.chance and self.source is not None:
             state.draw(self.source)
         elif not state.chance:
             state.source = QuickSource(len(self.found)) if self.source is None else StreamSource(self.source)
-            self.found.append((state_around(state), state.lexicon.action(code, state.names)))
+            position = with_past(state_around(state), Past(state, self.histories))
+            self.found.append((position, state.lexicon.action(code, state.names)))
+        for history in self.histories:
+            history.note(replayer.state, code)
+
+    def after(self, replayer: Replayer, index: int) -> None:
+        if replayer.record.code_at(index) == constants.FORFEIT:
+            seat = replayer.forfeiters[-1]
+            self.forfeits.add(seat, forfeit_reasons(replayer.record)[seat])
 
 
 def read_transcripts(

@@ -234,6 +234,9 @@ class CheckResult(Summarised):
     def ok(self) -> bool:
         return self.games > 0 and not self.illegal and not self.errors
 
+    def __bool__(self) -> bool:
+        return self.ok
+
     def add(self, other: "CheckResult") -> None:
         for name, value in vars(other).items():
             vars(self)[name] += value

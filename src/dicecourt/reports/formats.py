@@ -116,10 +116,11 @@ def _junit(command: str, cases: Sequence[Case]) -> str:
     suite = add(root, "testsuite", "", name=f"dicecourt {command}", time=f"{seconds:.3f}", **counts)
     seen: Counter[tuple[str, str]] = Counter()
     for case in cases:
-        seen[case.group, case.name] += 1  # GitLab shows only one case of each name
-        name = case.name if (count := seen[case.group, case.name]) == 1 else f"{case.name} {count}"
+        group = (case.group or command).replace(".", "_")  # Jenkins shows only what follows the last dot
+        seen[group, case.name] += 1  # GitLab shows only one case of each name
+        name = case.name if (count := seen[group, case.name]) == 1 else f"{case.name} {count}"
         place = {key: value for key, value in (("file", case.file), ("line", case.line)) if value}
-        element = add(suite, "testcase", "", classname=case.group or command, name=name, **place)
+        element = add(suite, "testcase", "", classname=group, name=name, **place)
         element.set("time", f"{seconds / len(cases):.3f}")  # an equal share, since some reporters add them up
         text = f"{case.message}\n{case.detail}".strip()
         if case.status in ("failure", "error"):

@@ -64,9 +64,9 @@ def format_examinations(entries: Sequence[Examination], form: str) -> str:
     if form == "csv":
         return _examinations_csv(entries)
     headers = ["bot", "result", "games", "forfeits", "slowest", "memory", "plays like"]
-    sections = [as_table(headers, map(_examination_row, entries), form)]
-    for entry in entries:
-        sections += _failures_of(entry, form)
+    table = as_table(headers, map(_examination_row, entries), form)
+    failures = [paragraph for entry in entries for paragraph in _failures_of(entry, form)]
+    sections = [table, *failures] if form == "markdown" else [*failures, table]  # a terminal shows what came last
     if any(entry.plays_like for entry in entries):
         sections.append(as_text(LIKENESS_CAVEAT, form))
     unfit = [entry.label or entry.bot for entry in entries if not entry.fit]

@@ -10,6 +10,7 @@ from dicecourt.referee.moves import Moves
 from dicecourt.referee.verdicts import CheckResult, Explanation, Fault
 from dicecourt.reports.formats import (
     Case,
+    Status,
     as_json,
     csv_row,
     format_cases,
@@ -23,12 +24,15 @@ from dicecourt.support.words import counted, listing, printable
 
 _COLUMNS = ("file", "game", "line", "rule", "message")
 _STANDS = " (ruling: it stands)"
-_MAX_CASES = 1000
+_MAX_FAULTS_KEPT = 1000
 _OUTCOMES = {"draw": "Drawn", "forfeit": "Forfeited", "unfinished": "Unfinished"}
 
 
 def format_check(parts: Iterable[CheckResult], form: str, total: CheckResult) -> Iterator[str]:
-    """Yield the text a piece at a time, so that memory does not grow with the faults. Counts are added to `total`."""
+    """Yield the text a piece at a time, so that memory does not grow with the faults.
+
+    The counts and the first faults are added to `total`.
+    """
     if form == "junit":
         yield _junit(parts, total) + "\n"
         return
@@ -44,8 +48,7 @@ def format_check(parts: Iterable[CheckResult], form: str, total: CheckResult) ->
             is_first = False
         if form == "github":
             yield from (f"::error::{github_text(error)}\n" for error in part.errors)
-        part.faults = []
-        total.add(part)
+        _add_to(total, part)
     if form == "json":
         counts = {key: value for key, value in asdict(total).items() if key not in ("faults", "warnings")}
         counts["rulings"] = list(map(_as_fields, total.rulings))
@@ -54,6 +57,18 @@ def format_check(parts: Iterable[CheckResult], form: str, total: CheckResult) ->
         if form == "markdown" and not is_first:
             yield "\n"  # to end the table
         yield summary(total) + "\n"
+
+
+def _add_to(total: CheckResult, part: CheckResult) -> None:
+    total.add(part)
+    del total.faults[_MAX_FAULTS_KEPT:]
+
+
+def first_faults_as_markdown(total: CheckResult) -> str:
+    """Return the report on what `format_check` has kept."""
+    text = "".join(format_check([total], "markdown", CheckResult()))
+    is_cut = len(total.faults) == _MAX_FAULTS_KEPT
+    return f"{text}\nOnly the first {_MAX_FAULTS_KEPT:,} faults are listed." if is_cut else text
 
 
 def _as_ruling(fault: Fault) -> Fault:
@@ -122,19 +137,17 @@ def _markdown(fault: Fault, is_first: bool) -> str:
 
 def _junit(parts: Iterable[CheckResult], total: CheckResult) -> str:
     """Return the whole document, with only the first faults. Its counts come first, so it cannot be streamed."""
-    cases: list[Case] = []
     for part in parts:
-        for fault in part.faults[: _MAX_CASES - len(cases)]:
-            detail = _explained(fault, fault.explanation) if fault.explanation else ""
-            name = f"game {fault.game}, line {fault.line}"
-            cases.append(Case(name, "failure", str(fault), detail, fault.file, fault.line, fault.file))
-        for ruling in map(_as_ruling, part.rulings[: _MAX_CASES - len(cases)]):
-            name = f"game {ruling.game}, line {ruling.line}"
-            cases.append(Case(name, "warning", str(ruling), "", ruling.file, ruling.line, ruling.file))
-        part.faults = []
-        total.add(part)
+        _add_to(total, part)
+    cases = [_case(fault, "failure") for fault in total.faults]
+    cases += [_case(_as_ruling(ruling), "warning") for ruling in total.rulings[: _MAX_FAULTS_KEPT - len(cases)]]
     cases += [Case(f"unreadable input {number}", "error", error) for number, error in enumerate(total.errors, 1)]
     return format_cases("check", [*cases, Case("all games", passed_if(total.ok), summary(total))], "junit")
+
+
+def _case(fault: Fault, status: Status) -> Case:
+    detail = _explained(fault, fault.explanation) if fault.explanation else ""
+    return Case(f"game {fault.game}, line {fault.line}", status, str(fault), detail, fault.file, fault.line, fault.file)
 
 
 def _github(fault: Fault, is_first: bool) -> str:

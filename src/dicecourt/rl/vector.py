@@ -1,10 +1,9 @@
 """A compiled batch of games, in Gymnasium's vector API."""
 
 import operator
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import gymnasium
@@ -13,21 +12,18 @@ from gymnasium import spaces
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from dicecourt.core.bot import Bot, CompiledBot, plays
 from dicecourt.core.engine import constants
 from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.core.game import Game
 from dicecourt.core.state import new_engine_state
-from dicecourt.entrants.hosting.loading import check_parameters
-from dicecourt.entrants.hosting.named import NamedBot, named_bot
-from dicecourt.entrants.hosting.python_bot import PythonPlayer
+from dicecourt.entrants.entries.resolving import Entrant
+from dicecourt.entrants.hosting.named import named_bot
 from dicecourt.games.catalog import Catalog, load_game
 from dicecourt.rl.batch import GameBatch, LearnerGame
 from dicecourt.support.errors import DicecourtError
-from dicecourt.support.words import quoted
 
 Arrays = dict[str, NDArray[Any]]
-Opponent = str | Path | type[Bot]
+Opponent = Entrant
 MAX_ENVS = 16_384
 
 
@@ -157,19 +153,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Arrays, ArrayLike, NDArray[Any]]):
 
 def _opponent_maker(opponent: Opponent, game: Game) -> Callable[[], Player]:
     """An opponent runs in the caller's process, with no clock."""
-    if isinstance(opponent, str | Path):
-        named = named_bot(os.fspath(opponent), game, Catalog(), {})
-    elif isinstance(opponent, type) and issubclass(opponent, Bot):
-        named = NamedBot(opponent, {})
-    else:
-        raise DicecourtError(f"opponent is a bot's name or a subclass of Bot, not {quoted(repr(opponent))}")
-    bot = named.cls
-    if not plays(bot, game.name):
-        raise DicecourtError(f"the opponent {bot.name} does not play {game.name}")
-    check_parameters(bot, named.parameters)
-    if issubclass(bot, CompiledBot) and bot.choose is CompiledBot.choose:
-        return bot(**named.parameters).player
-    return lambda: PythonPlayer(game, bot, named.parameters, named.visit, reword=str)
+    return partial(named_bot(opponent, game, Catalog(), {}).new_player, game)
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from dicecourt.entrants.entries.resolving import without_path_object
 from dicecourt.games.catalog import Catalog
 from dicecourt.support.errors import DicecourtError
 from dicecourt.tournament.settings import COMPARE, LEAGUE, SETTINGS, TEST_BOT, Settings
@@ -40,6 +41,16 @@ def settle(command: str, given: Mapping[str, Any]) -> Settings:
     if values.get("roster") and not values.get("isolate"):
         values.setdefault("sandbox", True)
     return Settings.of(command, values, stored.keys() - chosen.keys())
+
+
+def from_keywords(command: str, keywords: Mapping[str, Any]) -> Settings:
+    """Return a Python caller's settings. A keyword that is None was left out, and takes a stored or default value."""
+    given = {name: value for name, value in keywords.items() if value is not None}
+    if not given.get("plugins"):
+        given.pop("plugins", None)
+    if isinstance(given["bots"], list | tuple):
+        given["bots"] = list(map(without_path_object, given["bots"]))
+    return settle(command, given)
 
 
 def _stored_settings(command: str, given: Mapping[str, Any]) -> dict[str, Any]:

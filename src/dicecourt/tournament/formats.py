@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from dicecourt.core.game import Game
+from dicecourt.entrants.hosting.lineup import Lineup
 from dicecourt.support.errors import DicecourtError
 from dicecourt.tournament.listener import Listener
 from dicecourt.tournament.schedule.tables import Schedule, needs_ring
@@ -23,6 +24,10 @@ class Format:
 
     has_open_field = False  # entrants come and go, so they are known by their labels and stored by their tables
     needs_transcripts = False
+
+    def hosting(self, lineup: Lineup) -> Lineup:
+        """Return where the entries run."""
+        return lineup
 
     def for_field(
         self, settings: Settings, game: Game, entrants: int, stored: Manifest | None, listener: Listener
@@ -78,13 +83,3 @@ class League(Format):
             raise DicecourtError("a new league needs --rounds N")
         games = settings.rounds * schedule.table_count * schedule.seats
         return Extent(games, {"rounds": settings.rounds, "on_forfeit": settings.on_forfeit})
-
-
-class TestGames(Format):
-    """The games of `test-bot`: just as many as were asked for, since nobody is ranked."""
-
-    needs_transcripts = True
-
-    def extent(self, settings: Settings, schedule: Schedule, stored: Manifest | None, listener: Listener) -> Extent:
-        assert settings.games
-        return Extent(settings.games, {"games": settings.games})

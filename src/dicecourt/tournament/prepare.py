@@ -205,7 +205,7 @@ def _lineup(settings: Settings, rules: _Rules, entries: list[Entry], private: Se
     isolate = settings.isolate or settings.sandbox
     is_debugged = bool(settings.only) and not isolate
     limits = Limits(settings.move_time, settings.game_time, settings.memory * MEGABYTE, settings.load_seconds)
-    return Lineup(
+    lineup = Lineup(
         rules.game,
         tuple(entries),
         None if is_debugged else limits,
@@ -217,6 +217,7 @@ def _lineup(settings: Settings, rules: _Rules, entries: list[Entry], private: Se
         is_debugged=is_debugged,
         judge_files=() if settings.only else judge_files(settings.judge),
     )
+    return rules.format.hosting(lineup)
 
 
 def _check_files(settings: Settings, lineup: Lineup, catalog: Catalog) -> None:

@@ -2,25 +2,59 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
+from dicecourt.entrants.entries.classes import entry_of_class
 from dicecourt.entrants.entries.resolving import Resolver
+from dicecourt.entrants.hosting.lineup import Lineup
 from dicecourt.games.catalog import Catalog
 from dicecourt.support.errors import DicecourtError, HostError
 from dicecourt.support.processes import MEGABYTE
 from dicecourt.tournament.field import with_roster
-from dicecourt.tournament.formats import TestGames
+from dicecourt.tournament.formats import Extent, Format
 from dicecourt.tournament.likeness import Answers, Exam
 from dicecourt.tournament.listener import Listener
 from dicecourt.tournament.prepare import Run, can_seat, prepare
 from dicecourt.tournament.results.gates import Examination, Finding
 from dicecourt.tournament.schedule.outcomes import Thinking
 from dicecourt.tournament.schedule.seeds import given_or_random
+from dicecourt.tournament.schedule.tables import Schedule
 from dicecourt.tournament.schedule.tally import Batch
 from dicecourt.tournament.settings import Settings
+from dicecourt.tournament.store.manifest import Manifest
+from dicecourt.tournament.workers.bot_output import labelled
 from dicecourt.tournament.workers.jobs import Executor, Job, play_job
 from dicecourt.tournament.workers.pool import WorkerPool
+
+_LINES_SHOWN = 5  # of what each bot of a field prints
+
+
+@dataclass(frozen=True)
+class _TestGames(Format):
+    """Just as many games as were asked for, since nobody is ranked."""
+
+    is_quiet: bool = False
+    needs_transcripts = True
+
+    def hosting(self, lineup: Lineup) -> Lineup:
+        """Give a class a fork for its own process. A new interpreter would lack whatever its test has set up."""
+        if lineup.entries and lineup.entries[0].is_class and not lineup.sandbox:
+            lineup = replace(lineup, isolate=False, moved_out=frozenset([0]))
+        return replace(lineup, is_quiet=self.is_quiet)
+
+    def extent(self, settings: Settings, schedule: Schedule, stored: Manifest | None, listener: Listener) -> Extent:
+        assert settings.games
+        return Extent(settings.games, {"games": settings.games})
+
+
+class _SaysOnce:
+    """Passes on each notice once, although every table of every bot is a run of its own."""
+
+    def __init__(self, listener: Listener) -> None:
+        self.begin = listener.begin
+        self.advance = listener.advance
+        self.notice = cache(listener.notice)
 
 
 @dataclass(frozen=True)
@@ -40,13 +74,14 @@ class _Trial:
 
 def examine_all(settings: Settings, listener: Listener) -> list[Examination]:
     """Examine each bot, with one seed. An entry that cannot be loaded is unfit, and does not stop the others."""
+    listener = _SaysOnce(listener)
     catalog = Catalog(settings.plugins)
     game = catalog.game(settings.game).name
     settings, missing = with_roster(settings, catalog, game)
     seed = given_or_random(settings.seed)
     settings = replace(settings, seed=seed, roster=None, reference=[])
     # What is wrong with the settings must not be blamed on each entry.
-    with prepare(replace(settings, bots=["random"] * (settings.players or 2)), TestGames(), listener) as control:
+    with prepare(replace(settings, bots=["random"] * (settings.players or 2)), _TestGames(), listener) as control:
         exam = Exam(control, catalog)
     labels = Resolver(game, catalog, Path(settings.folder), listener.notice).label_and_source
 
@@ -60,7 +95,9 @@ def examine_all(settings: Settings, listener: Listener) -> list[Examination]:
         label = labels(bot)[0]
         try:
             sit = partial(_sit, exam, answers, label or bot)
-            found.append(replace(examine(replace(settings, bots=[bot]), listener, sit), label=label))
+            examination, printed = _examine(replace(settings, bots=[bot]), _TestGames(is_quiet=True), listener, sit)
+            found.append(replace(examination, label=label))
+            _show_first_lines(label or bot, printed, listener)
         except HostError:
             raise
         except DicecourtError as error:
@@ -75,8 +112,22 @@ def _sit(exam: Exam, answers: dict[str, Answers], name: str, run: Run) -> None:
         answers[name] = exam.answers_of(run.lineup)
 
 
-def examine(settings: Settings, listener: Listener, then: Callable[[Run], None] | None = None) -> Examination:
-    """Examine the one bot of these settings. `then` is called for each table, while the bot's files are at hand."""
+def _show_first_lines(label: str, printed: bytes, listener: Listener) -> None:
+    if lines := printed.decode(errors="backslashreplace").splitlines():
+        listener.notice(labelled(label, "\n".join(line[:200] for line in lines[:_LINES_SHOWN])))
+    if len(lines) > _LINES_SHOWN:
+        listener.notice(f"{label} printed more; test it alone to see that")
+
+
+def examine(settings: Settings, listener: Listener) -> Examination:
+    """Examine the one bot of these settings."""
+    return _examine(settings, _TestGames(), _SaysOnce(listener))[0]
+
+
+def _examine(
+    settings: Settings, format: _TestGames, listener: Listener, then: Callable[[Run], None] | None = None
+) -> tuple[Examination, bytes]:
+    """Also return what the bot printed. `then` is called for each table, while the bot's files are at hand."""
     (bot,) = settings.bots
     seed = given_or_random(settings.seed)
     catalog = Catalog(settings.plugins)
@@ -90,11 +141,13 @@ def examine(settings: Settings, listener: Listener, then: Callable[[Run], None] 
     trials: list[_Trial] = []
     for size in sizes:
         table = replace(settings, bots=[bot, *opponents[: size - 1]], players=None, seed=seed, isolate=True)
-        with prepare(table, TestGames(), listener, catalog) as run:
+        with prepare(table, format, listener, catalog) as run:
             trials += _try_table(run)
             if then:
                 then(run)
-    return _conclude(settings, str(bot), game.name, seed, sizes, trials)
+    name = bot if isinstance(bot, str) else entry_of_class(bot).source
+    printed = b"".join(trial.batch.prints.get(0, b"") for trial in trials)
+    return _conclude(settings, name, game.name, seed, sizes, trials), printed
 
 
 def _conclude(

@@ -37,7 +37,7 @@ from dicecourt.games.catalog import Catalog
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.imports import with_imports
 
-Entrant = str | type[Bot] | tuple[type[Bot], Mapping[str, Any]]
+Entrant = str | Path | type[Bot] | tuple[type[Bot], Mapping[str, Any]]
 
 
 _LABEL = re.compile(r"([^=:/]+)=(.+)", re.DOTALL)
@@ -57,6 +57,14 @@ def splits(text: str) -> list[Split]:
     ends = [len(text), *[at for at in range(len(text) - 1, 0, -1) if text[at] == ":" and text[at - 1] != ":"]]
     rests = [(text[:end], _AFTER_PATH.fullmatch(text[end:])) for end in ends]
     return [Split(path, rest[1] or "", rest[2] or "") for path, rest in rests if rest]
+
+
+def without_path_object(given: Entrant) -> Entrant:
+    """Return a path as the command line would name it, and any other entrant as it is."""
+    if not isinstance(given, os.PathLike):
+        return given
+    path = os.fspath(given)
+    return path if "/" in path or path.endswith(".py") else f"./{path}"  # a folder called `greedy` is not that bot
 
 
 @dataclass(eq=False, repr=False)

@@ -33,6 +33,7 @@ class Lineup:
     is_debugged: bool = False  # every Python bot then runs in the user's own process
     judge_files: tuple[Path, ...] = ()  # of an author's judge, with its main file first
     moved_out: frozenset[int] = frozenset()  # entries whose games in a worker would be in doubt
+    is_quiet: bool = False  # what bots print comes with their batches, but is not shown
     # It travels with the lineup, since Dask gives its workers a seed of its own.
     hash_seed: dict[str, str] = field(default_factory=variables)
 

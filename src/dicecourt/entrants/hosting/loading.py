@@ -140,11 +140,7 @@ def _load(entry: Entry, game: Game, package: UserPackage | None, home: Home) -> 
         with visit() if visit else contextlib.nullcontext():
             module = package.run(f"{package.name}.{entry.path.stem.replace('.', '_')}")
         bot = _class_in(module, entry.path, entry.class_name or entry.found_class, game.name)
-    if not plays(bot, game.name):
-        raise DicecourtError(f"it plays {listing(games_of(bot) or (), 'and')}, not {game.name}")
-    if bot.choose is Bot.choose:
-        raise DicecourtError(f"{bot.__name__} has no choose method")
-    check_parameters(bot, entry.parameters)
+    check_class(bot, game, entry.parameters)
     if is_compiled(bot) and issubclass(bot, CompiledBot):
         return bot(**entry.parameters).player(), bot.name
     player = PythonPlayer(game, bot, entry.parameters, visit, partial(in_users_terms, entry, package))
@@ -191,7 +187,12 @@ def _class_in(module: ModuleType, path: Path, class_name: str, game: str) -> typ
     return bots[0]
 
 
-def check_parameters(bot: type[Bot], parameters: Mapping[str, object]) -> None:
+def check_class(bot: type[Bot], game: Game, parameters: Mapping[str, object]) -> None:
+    """Raise `DicecourtError` unless this class can play this game with these parameters."""
+    if not plays(bot, game.name):
+        raise DicecourtError(f"it plays {listing(games_of(bot) or (), 'and')}, not {game.name}")
+    if bot.choose is Bot.choose:
+        raise DicecourtError(f"{bot.__name__} has no choose method")
     signature = inspect.Signature() if bot.__init__ is object.__init__ else inspect.signature(bot)
     try:
         signature.bind(**parameters)

@@ -1,4 +1,4 @@
-"""A bot that a Python caller names as on the command line, loaded into the caller's own process."""
+"""A bot that a Python caller gives, by name or as a class, loaded into the caller's own process."""
 
 import contextlib
 import os
@@ -10,11 +10,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from dicecourt.core.bot import Bot
-from dicecourt.core.engine.player import Forfeit
+from dicecourt.core.bot import Bot, CompiledBot
+from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.core.game import Game
-from dicecourt.entrants.entries.resolving import Resolver
-from dicecourt.entrants.hosting.loading import load_here
+from dicecourt.entrants.entries.classes import entry_of_class
+from dicecourt.entrants.entries.resolving import Entrant, Resolver, without_path_object
+from dicecourt.entrants.hosting.loading import check_class, load_here
 from dicecourt.entrants.hosting.python_bot import PythonPlayer
 from dicecourt.games.catalog import Catalog
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
@@ -28,22 +29,33 @@ class NamedBot:
     visit: Callable[[], contextlib.AbstractContextManager[None]] | None = None
     resolver: Resolver | None = None
 
+    def new_player(self, game: Game) -> Player:
+        """Return it as the engine drives it, with no clock."""
+        if issubclass(self.cls, CompiledBot) and self.cls.choose is CompiledBot.choose:
+            return self.cls(**self.parameters).player()
+        return PythonPlayer(game, self.cls, self.parameters, self.visit, reword=str)
 
-def named_bot(name: str, game: Game, catalog: Catalog, parameters: Mapping[str, Any]) -> NamedBot:
-    """Load a bot by its name. These parameters are added to those in the name."""
+
+def named_bot(given: Entrant, game: Game, catalog: Catalog, parameters: Mapping[str, Any]) -> NamedBot:
+    """Load a bot. These parameters are added to those that it is given with."""
+    given = without_path_object(given)
     resolver = Resolver(game.name, catalog, Path(os.getcwd()), _warn)
-    entry = resolver.resolve(name)
+    entry = resolver.resolve(given) if isinstance(given, str) else entry_of_class(given)
     if entry.command:
-        raise DicecourtError(f"{name} is a program, which only a tournament can run; here a bot must be in Python")
+        raise DicecourtError(f"{given} is a program, which only a tournament can run; here a bot must be in Python")
     entry = replace(entry, parameters={**entry.parameters, **parameters})
     if entry.bot:
+        try:
+            check_class(entry.bot, game, entry.parameters)
+        except DicecourtError as error:
+            raise DicecourtError(f"{entry.bot.name} cannot be loaded: {error}") from None
         return NamedBot(entry.bot, dict(entry.parameters))
     try:
         player, _ = load_here(entry, game)
     except Forfeit as problem:
-        raise DicecourtError(f"{name} cannot be loaded: {problem.detail}") from None
+        raise DicecourtError(f"{given} cannot be loaded: {problem.detail}") from None
     if not isinstance(player, PythonPlayer):
-        raise DicecourtError(f"{name} only imports a built-in bot; give that bot's name")
+        raise DicecourtError(f"{given} only imports a built-in bot; give that bot's name")
     needs_visit = entry.has_own_folder or bool(entry.packages)
     return NamedBot(player.bot, player.parameters, player.visit if needs_visit else None, resolver)
 

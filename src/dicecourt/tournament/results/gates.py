@@ -46,6 +46,9 @@ class Comparison(Summarised):
     judge: str | None = None
     always_tied: bool = False  # the two entries differ, and yet tied every deal
 
+    def __bool__(self) -> bool:
+        return self.passed is True
+
     def _summary(self) -> Summary:
         gate = {True: "passed", False: "failed", None: "undecided"}[self.passed]
         elo = f"{self.elo:+.0f}", f"{self.elo_low:+.0f} to {self.elo_high:+.0f}"
@@ -111,6 +114,9 @@ class Examination:
     findings: list[Finding]
     label: str = ""  # if the organiser gave one
     plays_like: list[Likeness] = field(default_factory=list)  # only in a field
+
+    def __bool__(self) -> bool:
+        return self.fit
 
 
 @dataclass(frozen=True)

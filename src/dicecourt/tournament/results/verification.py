@@ -31,6 +31,9 @@ class Verification(Summarised):
     discrepancy: Discrepancy | None = None  # the first
     notes: list[str] = field(default_factory=list)  # what could not be confirmed
 
+    def __bool__(self) -> bool:
+        return self.ok
+
     def _summary(self) -> Summary:
         notes = list(self.notes)
         if self.bot:

@@ -8,10 +8,10 @@ import socket
 import sys
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TextIO
 
-from dicecourt.entrants.entries.entry import Entry
+from dicecourt.entrants.hosting.lineup import Lineup
 from dicecourt.entrants.hosting.prints import CAUGHT_UP, HEADER
 from dicecourt.support.words import printable
 from dicecourt.tournament.schedule.prints import MAX_PRINTED, PrintCap
@@ -50,9 +50,10 @@ class UnclaimedPrints:
 
 
 class BotOutput:
-    def __init__(self, entries: Sequence[Entry], stream: TextIO | None = None) -> None:
+    def __init__(self, lineup: Lineup, stream: TextIO | None = None) -> None:
         self._cap = PrintCap()
-        self._labels = {index: entry.label or entry.name or entry.source for index, entry in enumerate(entries)}
+        self._is_quiet = lineup.is_quiet
+        self._labels = {index: each.label or each.name or each.source for index, each in enumerate(lineup.entries)}
         self._stream = stream
         self._plan: Plan | None = None
         self._unfinished: dict[tuple[object, int], bytes] = {}  # the start of a line, by worker and entry
@@ -104,7 +105,7 @@ class BotOutput:
         self._write(labelled(self._label(entry), text) + "\n")
 
     def _write(self, text: str) -> None:
-        if stream := self._stream or sys.stderr:
+        if not self._is_quiet and (stream := self._stream or sys.stderr):
             with contextlib.suppress(OSError):  # a closed standard error must not cost a game
                 stream.write(text)
                 stream.flush()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from dicecourt.core.engine.constants import FORFEIT, PASS
 from dicecourt.core.engine.player import REASONS, Forfeit, Player
 from dicecourt.core.engine.state import EngineState
+from dicecourt.referee.forfeits import UntoldForfeits, is_choice
 from dicecourt.referee.replayer import Replayer, Visitor, may_pass
 from dicecourt.referee.transcripts.reader import forfeit_reasons
 from dicecourt.referee.transcripts.record import GameRecord
@@ -36,7 +37,7 @@ class ChoiceChecker(Visitor):
         self._seed = seed
         self._stop_at_difference = stop_at_difference
         self._is_done = False
-        self._pending_forfeits: list[tuple[int, str]] = []  # of rivals, which the bot has yet to hear of
+        self._rivals_forfeits = UntoldForfeits()
         self.state = self._replayer.state  # ends as the game's last position
         self.has_begun = False
         self.asked = 0
@@ -69,7 +70,7 @@ class ChoiceChecker(Visitor):
         if seat == self._seat:
             self._expect_forfeit(reason)
         elif not replayer.is_forfeited:
-            self._pending_forfeits.append((seat, reason))
+            self._rivals_forfeits.add(seat, reason)
         elif reason in REASONS and replayer.events > len(replayer.forfeiters):
             self._pass_until_choice_of(seat)
 
@@ -86,7 +87,7 @@ class ChoiceChecker(Visitor):
         if self._is_done:
             return
         self._tell_forfeits(state, code)
-        if _is_choice(state, self._seat):
+        if is_choice(state, self._seat):
             self.choices.append(chosen := self._ask(state))
             if chosen == code:
                 self.confirmed += 1
@@ -95,14 +96,14 @@ class ChoiceChecker(Visitor):
         self._tell(state, code)
 
     # A bot forfeits when it is asked for a choice. Passes are not written, so there may be some between the last
-    # written event and that choice. The next three methods allow for them.
+    # written event and that choice. The next two methods allow for them.
 
     def _expect_forfeit(self, reason: str) -> None:
         self.state = state = self.state.clone()
         chosen = None
         while self.forfeit is None and not (state.over or state.chance):
             self._tell_forfeits(state, PASS)
-            if _is_choice(state, self._seat):
+            if is_choice(state, self._seat):
                 if (chosen := self._ask(state)) != PASS:
                     break
                 self.confirmed += 1
@@ -117,17 +118,16 @@ class ChoiceChecker(Visitor):
     def _pass_until_choice_of(self, rival: int) -> None:
         state = self.state.clone()
         passed = []
-        while may_pass(state) and not _is_choice(state, rival):
+        while may_pass(state) and not is_choice(state, rival):
             passed.append(state.clone())
             state.push(PASS)
-        if _is_choice(state, rival):
+        if is_choice(state, rival):
             self.state = state
             for position in passed:
                 self._follow(position, PASS)
 
     def _tell_forfeits(self, state: EngineState, code: int) -> None:
-        while self._pending_forfeits and (code != PASS or _is_choice(state, self._pending_forfeits[0][0])):
-            seat, reason = self._pending_forfeits.pop(0)
+        for seat, reason in self._rivals_forfeits.due_before(state, code):
             if self._bot.recorder and self.forfeit is None:
                 self._bot.recorder.note_forfeit(seat, reason)
 
@@ -158,11 +158,6 @@ class ChoiceChecker(Visitor):
             text = "nothing" if chosen is None else self._replayer.record.game.spell(chosen, state.names)
         self.differences.append(Difference(_turn_of(state), self._replayer.line, logged, text))
         self._is_done = self._stop_at_difference or self.forfeit is not None
-
-
-def _is_choice(state: EngineState, seat: int) -> bool:
-    """Say whether this seat's bot is asked here. It is not asked if it has only one legal action."""
-    return not state.over and not state.chance and state.seat == seat and state.count_legal() > 1
 
 
 def _turn_of(state: EngineState) -> int:

@@ -24,7 +24,7 @@ class InProcess:
     def __init__(self, lineup: Lineup) -> None:
         self.runner = GameRunner(lineup)
         self._played: list[Batch] = []
-        self._output = BotOutput(lineup.entries, sys.stderr)
+        self._output = BotOutput(lineup, sys.stderr)
         self._streams = text_stream(1, self._show), text_stream(2, self._show)
 
     def __enter__(self) -> Self:

@@ -192,7 +192,7 @@ class WorkerPool:
         self.lineup = lineup
         self.size = size
         self._context = start_context("spawn" if self._afresh else start_method)
-        self.output = BotOutput(lineup.entries)
+        self.output = BotOutput(lineup)
         self._unclaimed = UnclaimedPrints()
         with shortage_as_host_error():
             self._start_times = self._context.RawArray("q", len(lineup.entries))

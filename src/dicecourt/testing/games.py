@@ -19,8 +19,6 @@ from dicecourt.referee.transcripts.passages import Passage
 from dicecourt.referee.transcripts.rulebook import Rulebook
 from dicecourt.referee.verdicts import RefereedGame
 
-__all__ = ["check_game"]
-
 _MAX_EVENTS_IN_A_TURN = 2000
 
 
