@@ -1,4 +1,8 @@
-"""Bot tournaments and a referee for Switchboard and Discovering Ireland. `__init__.pyi` lists the public names."""
+"""Bot tournaments and a referee for Switchboard and Discovering Ireland. `__init__.pyi` lists the public names.
+
+This mark keeps pytest, which loads a plugin from here, from warning if a script has imported us first:
+PYTEST_DONT_REWRITE
+"""
 
 import lazy_loader
 
