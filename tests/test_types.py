@@ -38,7 +38,7 @@ def read(view: IrelandView) -> None:
 def test_the_bots_in_the_docs_pass_mypy_and_mistakes_do_not():
     for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
         for number, text in enumerate(re.findall(r"^```python\n(.*?)^```", page.read_text(), re.M | re.S)):
-            if re.search(r"^class \w+\((dicecourt\.)?Bot\)", text, re.M):
+            if re.search(r"^class \w+\((dicecourt\.)?Bot\)", text, re.M) and not text.startswith("# test_"):
                 Path(f"{page.stem}_{number}.py").write_text(text)
     assert len(list(Path().glob("*.py"))) >= 6
     write_starter(Path("starter.py"))
