@@ -40,10 +40,10 @@ from .support.version import __version__ as __version__
 from .tournament.rate import rate_transcripts as rate_transcripts
 from .tournament.read_games import read_games as read_games
 from .tournament.results.gates import Comparison as Comparison
+from .tournament.results.rows import Standing as Standing
 from .tournament.results.standings import LeagueCall as LeagueCall
 from .tournament.results.standings import LeagueResults as LeagueResults
 from .tournament.results.standings import Results as Results
-from .tournament.results.standings import Standing as Standing
 from .tournament.results.verification import Verification as Verification
 from .tournament.schedule.seals import make_seal as make_seal
 from .tournament.stored import league_history as league_history

@@ -14,7 +14,7 @@ from helpers import ROOT, cli, cli_json, write_bot
 
 import dicecourt
 from dicecourt import DicecourtError, DicecourtWarning
-from dicecourt.tournament.results.standings import places
+from dicecourt.tournament.results.places import places
 from dicecourt.tournament.stored import open_stored
 
 FIELD = ["a=greedy", "b=random", "c=random"]

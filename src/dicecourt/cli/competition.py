@@ -3,6 +3,7 @@
 import sys
 import warnings
 from dataclasses import astuple
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -150,14 +151,12 @@ def report(
         from dicecourt.tournament.rate import rate_transcripts
 
         check_outputs([(html, PAGE)], folders)
-        results = rate_transcripts(
-            folders, anchor=anchor, board=boards, options=options, plugins=plugins, on_illegal=leave_out
-        )
+        rate = partial(rate_transcripts, folders, anchor=anchor, board=boards, options=options, plugins=plugins)
+        results = with_roles(lambda references: rate(on_illegal=leave_out, reference=references), roster)
     elif options:
         raise click.UsageError("--set is for transcripts; a stored run knows its options")
     else:
         results = _report_on_stored(folders, site, feedback, html, anchor, boards, plugins, roster)
-    results = with_roles(results, roster)
     if gradebook and roster:
         write_gradebook(results, roster, gradebook)
     if html:
@@ -186,7 +185,8 @@ def _report_on_stored(
     roster: "Roster | None",
 ) -> "Results":
     """Return the results of a stored run, and write its site or its feedback if one is asked for."""
-    from dicecourt.tournament.stored import load_results
+    from dicecourt.reports.gradebook import with_roles
+    from dicecourt.tournament.stored import open_stored
 
     if site is not None:
         from dicecourt.reports.site import write_site
@@ -199,7 +199,7 @@ def _report_on_stored(
 
         check_outputs([(html, PAGE)], [feedback])
         return write_feedback(folders, feedback, anchor=anchor, board=boards, plugins=plugins, roster=roster)
-    return load_results(folders, anchor=anchor)
+    return with_roles(partial(open_stored(folders).results, anchor), roster)
 
 
 def _write_page_with_history(results: "Results", html: str, folders: tuple[str, ...]) -> None:

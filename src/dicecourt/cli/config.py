@@ -40,7 +40,7 @@ def with_config(command: str, words: tuple[str, ...], flags: dict[str, Any], for
         found["bots"] = [bot for pattern in found["bots"] for bot in _matching(pattern, folder, path)]
 
     # One file may describe a whole competition, and what it says of that run does not fit every use of it.
-    unfit = []
+    unfit = [name for name, each in SETTINGS.items() if command not in each.commands]
     if "only" in flags:
         unfit += ["log", "html"]
     if command == COMPARE and words:

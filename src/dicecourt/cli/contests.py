@@ -1,6 +1,6 @@
 """`run`, `league` and `compare`, from their settings to their results and pages."""
 
-from dicecourt.tournament.formats import Format, League
+from dicecourt.tournament.formats import Format, League, Settle
 from dicecourt.tournament.listener import Listener
 from dicecourt.tournament.playing import play
 from dicecourt.tournament.prepare import prepare
@@ -11,7 +11,7 @@ from dicecourt.tournament.stored import league_history
 
 
 def run(settings: Settings, listener: Listener) -> Results:
-    with prepare(settings, Format(), listener) as prepared:
+    with prepare(settings, Settle() if settings.settle else Format(), listener) as prepared:
         results = play(prepared)
     if settings.html:
         from dicecourt.reports.pages.standings import write_page

@@ -89,7 +89,7 @@ def settings(command: str, words: str, *more_formats: str) -> Decorator:
 
 def read_settings(command: str, values: dict[str, Any]) -> tuple[Settings, str]:
     """Return the settings, and the format in which to print the results."""
-    from dicecourt.tournament.continuing import settle
+    from dicecourt.tournament.continuing import settings_for
 
     context = click.get_current_context()
     words = values["words"]
@@ -110,7 +110,7 @@ def read_settings(command: str, values: dict[str, Any]) -> tuple[Settings, str]:
     if not (given["game"] or given.get("out") or given.get("from_")) or is_empty:
         raise click.UsageError("name a GAME and its bots, or give --config")
     prepare_output(form := given.get("form", "table"))
-    return settle(command, given), form
+    return settings_for(command, given), form
 
 
 def complete_game(context: click.Context, parameter: click.Parameter, start: str) -> list[CompletionItem]:

@@ -4,6 +4,7 @@ import re
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,8 +17,11 @@ from dicecourt.reports.shown_game import page_of, results_by_seat
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import as_spreadsheet_text, counted, printable
+from dicecourt.tournament.results.columns import forfeits_text
+from dicecourt.tournament.results.places import place_text
 from dicecourt.tournament.results.publishing import flags_for
-from dicecourt.tournament.results.standings import Results, Skipped, Standing, forfeits_text, place_text
+from dicecourt.tournament.results.rows import Standing
+from dicecourt.tournament.results.standings import Results, Skipped, has_like_scores
 from dicecourt.tournament.schedule import outcomes
 from dicecourt.tournament.schedule.outcomes import Incident, point
 from dicecourt.tournament.schedule.prints import MAX_PRINTED
@@ -116,7 +120,7 @@ def write_feedback(
     stored = open_stored(folders)
     rulebook = Rulebook(as_list(board), None, as_list(plugins))
     roster = roster_if_given(roster)
-    results = with_roles(stored.results(anchor), roster)
+    results = with_roles(partial(stored.results, anchor), roster)
     labels = sorted(row.name for row in results.standings)
     absent = _absentees(stored, results, roster)
     names = folder_names([*labels, *[name for name, _ in absent]])
@@ -219,7 +223,8 @@ def _summary_text(row: Standing, rank: str, results: Results, files: EntrantFile
         f"{counted(row.games, 'game')}: {row.wins:,} won, {row.draws:,} drawn, {row.forfeits:,} forfeited"
         + (f" ({forfeits_text(row)})" if row.forfeits else "")
         + (f", {row.rival_forfeits:,} shared after a rival's forfeit" if row.rival_forfeits else ""),
-        f"score {row.score:.3f} ({row.score_low:.3f} to {row.score_high:.3f})",
+        f"score {row.score:.3f} ({row.score_low:.3f} to {row.score_high:.3f})"
+        + ("" if has_like_scores(results) else ", against opponents that differ from entrant to entrant"),
         f"Elo {row.elo:.0f} ({row.elo_low:.0f} to {row.elo_high:.0f})",
         f"a decision took {1000 * row.mean_time:.3f} ms on average, and {1000 * row.longest_time:.3f} ms at most"
         + (f"; its CPU time was {1000 * row.mean_cpu_time:.3f} ms on average" if row.mean_cpu_time else ""),

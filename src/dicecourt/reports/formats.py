@@ -18,7 +18,7 @@ from dicecourt.support.processes import STARTED
 from dicecourt.support.words import as_spreadsheet_text, printable
 
 Cells = Sequence[object]
-_FIGURE = re.compile(r"[-+]?[0-9][0-9,.]*(?: ?\S{1,2})?|")
+_FIGURE = re.compile(r"[-+R]?[0-9][-0-9,.]*(?: ?\S{1,2})?|ref|")
 CI_FORMS = ("junit", "github")
 Status = Literal["passed", "warning", "failure", "error"]  # a warning passes, and an error means no verdict
 _LEVELS = {"passed": "notice", "warning": "warning", "failure": "error", "error": "error"}
@@ -62,8 +62,12 @@ def as_table(headers: Sequence[str], rows: Iterable[Cells], form: str) -> str:
     text = markdown_text if form == "markdown" else one_line
     cells = [[text(cell) for cell in row] for row in rows]
     align = ["right" if all(_FIGURE.fullmatch(row[at]) for row in cells) else "left" for at in range(len(headers))]
-    style = "pipe" if form == "markdown" else "simple"
-    return tabulate(cells, [*map(text, headers)], style, disable_numparse=True, colalign=align if cells else None)
+    headings = list(map(text, headers))
+    if form == "markdown":
+        return tabulate(cells, headings, "pipe", disable_numparse=True, colalign=align if cells else None)
+    # Given as a row, the headings get no padding. tabulate then rules the top and the bottom.
+    rule, top, *body, _ = tabulate([headings, *cells], (), "simple", disable_numparse=True, colalign=align).split("\n")
+    return "\n".join([top, rule, *body])
 
 
 def as_text(line: str, form: str) -> str:

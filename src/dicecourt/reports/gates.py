@@ -5,8 +5,8 @@ from dataclasses import asdict, astuple, fields
 
 from dicecourt.reports.formats import CI_FORMS, Case, as_json, as_table, as_text, duration, format_cases, passed_if
 from dicecourt.support.words import counted, listing
+from dicecourt.tournament.results.adjusted import adjusted_cells
 from dicecourt.tournament.results.gates import Benchmark, Comparison, Examination, Rate, warnings_about
-from dicecourt.tournament.results.standings import adjusted_cells
 from dicecourt.tournament.results.verification import Verification
 
 LIKENESS_CAVEAT = (

@@ -1,13 +1,14 @@
 """Joins a run's results to its roster."""
 
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 
 from dicecourt.entrants.entries.roster import Roster, Team, read_roster
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import replacing
 from dicecourt.support.words import as_spreadsheet_text, fold, listing
-from dicecourt.tournament.results.standings import Results, with_references
+from dicecourt.tournament.results.standings import Results, has_like_scores, is_ranked_without_luck
 
 _FIGURES = "rank", "score", "elo", "elo_low", "elo_high", "forfeits"
 
@@ -16,15 +17,13 @@ def roster_if_given(roster: str | Path | Roster | None) -> Roster | None:
     return read_roster(roster) if roster else None
 
 
-def with_roles(results: Results, roster: Roster | None) -> Results:
-    """Return the results with the roster's reference bots taking no place."""
-    if not roster:
-        return results
-    teams = roster.teams()
-    if all(status_of(team, results) == "missing" for team in teams):
+def with_roles(results_for: Callable[[list[str]], Results], roster: Roster | None) -> Results:
+    """Return the results in which the roster's reference bots take no place. `results_for` is given their labels."""
+    teams = roster.teams() if roster else []
+    results = results_for([team.label for team in teams if team.is_reference])
+    if roster and all(status_of(team, results) == "missing" for team in teams):
         raise DicecourtError(f"{roster.path}: none of its labels is in these results")
-    references = {fold(team.label) for team in teams if team.is_reference}
-    return with_references(results, [row.name for row in results.standings if fold(row.name) in references])
+    return results
 
 
 def status_of(team: Team, results: Results) -> str:
@@ -44,11 +43,15 @@ def write_gradebook(results: Results, roster: Roster, out: str | Path) -> None:
         warnings.warn(message, DicecourtWarning, stacklevel=2)
     standings = {fold(row.name): row for row in results.standings}
     added = ["status", *_FIGURES]
+    # Marks may be worked out from these, so they must be the figures that the places follow.
+    prefix = "adjusted_" if is_ranked_without_luck(results.setup) else ""
+    keys = [prefix + key if key.startswith("elo") else key for key in _FIGURES]
+    left_empty = () if has_like_scores(results) else ("score",)
     headers = [f"roster_{header}" if fold(header) in added else header for header in roster.headers]
     book = Roster(Path(out), [*map(as_spreadsheet_text, headers), *added], is_marked=roster.is_marked)
     for row in roster.rows:
         label = fold(roster.cell(row, "label"))
-        figures = [getattr(standings.get(label), key, None) for key in _FIGURES]
+        figures = [None if key in left_empty else getattr(standings.get(label), key, None) for key in keys]
         cells = ["" if figure is None else str(round(figure, 6)) for figure in figures]
         book.rows.append([*map(as_spreadsheet_text, row), statuses.get(label, "missing"), *cells])
     with replacing(out) as write:

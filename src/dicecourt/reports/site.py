@@ -5,6 +5,7 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from dicecourt.entrants.entries.roster import Roster
@@ -16,8 +17,9 @@ from dicecourt.reports.shown_game import page_of, results_by_seat
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import counted
+from dicecourt.tournament.results.rows import Standing
 from dicecourt.tournament.results.seats import SeatScores
-from dicecourt.tournament.results.standings import Results, Standing, is_live
+from dicecourt.tournament.results.standings import Results, is_live
 from dicecourt.tournament.stored import StoredGame, history_of, open_stored
 
 MAX_REPLAYS = 200
@@ -48,7 +50,7 @@ def write_site(
     """
     stored = open_stored(folders)
     rulebook = Rulebook(as_list(board), None, as_list(plugins))
-    results = with_roles(stored.results(anchor), roster_if_given(roster))
+    results = with_roles(partial(stored.results, anchor), roster_if_given(roster))
     labels = sorted(row.name for row in results.standings)
     site = Site(results, history_of(stored, results), dict(zip(labels, folder_names(labels), strict=True)))
     with replacing_folder(out, "site") as draft:

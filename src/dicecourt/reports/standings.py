@@ -1,27 +1,33 @@
 """A run's results in each format."""
 
+import re
+import shutil
+import sys
+import textwrap
 import warnings
+from collections.abc import Sequence
 
 from dicecourt.core.engine.player import REASONS
-from dicecourt.reports.formats import Cells, as_json, as_table, as_text, duration
+from dicecourt.reports.formats import as_json, as_table, as_text, duration
 from dicecourt.support.errors import DicecourtWarning
 from dicecourt.support.words import counted
-from dicecourt.tournament.results.adjusted import ADJUSTED_KEYS
+from dicecourt.tournament.results.adjusted import ADJUSTED_KEYS, adjusted_cells
+from dicecourt.tournament.results.columns import Columns, columns_of
+from dicecourt.tournament.results.publishing import parameters_in
+from dicecourt.tournament.results.rows import Standing
 from dicecourt.tournament.results.standings import (
-    ADJUSTED_HEADERS,
     Results,
-    Standing,
-    adjusted_cells,
-    places,
+    has_like_scores,
+    is_ranked_without_luck,
     seed_text,
-    standing_cells,
-    standing_headers,
+    verdict_on,
 )
 
 _MAX_IN_NAMED_MATRIX = 10
+_NARROWEST_NAME = 12
 _MAX_IN_FULL_MATRIX = 200
 _LEADERS = 30  # how many a larger field's matrix shows
-_SHARED_NOTE = "rival forfeits are games that nobody won because a rival forfeited; the others shared the point"
+_SHARED_NOTE = "Rival forfeits are games that nobody won because a rival forfeited; the others shared the point."
 _CSV_FIELDS = (
     "name", "games", "wins", "draws", "forfeits", "score", "score_low", "score_high", "elo", "elo_low", "elo_high",
     "mean_time", "longest_time", "source",
@@ -33,47 +39,100 @@ def format_results(results: Results, form: str) -> str:
         return as_json(results)
     if form == "csv":
         return _as_csv(results)
-    has_times = bool(results.seed)  # transcripts have none, and may be of people
-    headers = [*standing_headers(), "mean time", "longest", "mean cpu"] if has_times else standing_headers("player")
-    rows: list[Cells] = [
-        [place, *standing_cells(row), *(_time_cells(row) if has_times else [])]
-        for place, row in zip(places(results.standings), results.standings, strict=True)
-    ]
-    is_shared = any(row.rival_forfeits for row in results.standings)
-    if is_shared:
-        headers.insert(6, "rival forfeits")
-        rows = [
-            [*cells[:6], f"{row.rival_forfeits:,}", *cells[6:]]
-            for cells, row in zip(rows, results.standings, strict=True)
-        ]
-    seats = [f"seat {seat}" for seat in range(1, len(results.seats) + 1)]
+    width = shutil.get_terminal_size().columns if form == "table" else sys.maxsize
+    columns = _standings(results, width)
+    notes = [*verdict_on(results), *_notes_on(results, columns)]
     sections = [
-        as_text(headline(results), form),
-        as_table(headers, rows, form),
-        as_text(_SHARED_NOTE, form) if is_shared else "",
-        *_without_luck(results, form),
-        _head_to_head(results, form),
-        as_text(matrix_note(results), form),
-        as_table(["", *seats], [["points a game", *[f"{points:.3f}" for points in results.seats]]], form),
-        *[as_text(f"skipped {each.source}: {each.cause}", form) for each in results.skipped],
-        *[as_text(f"ruling of {each}", form) for each in results.rulings],
+        _headline(results, form, width),
+        _table(columns, form),
+        _wrapped(" ".join(notes), form, width),
+        *_head_to_head(results, form, width),
+        _seats(results, form, width),
+        *[_wrapped(f"skipped {each.source}: {each.cause}", form, width) for each in results.skipped],
+        *[_wrapped(f"ruling of {each}", form, width) for each in results.rulings],
         as_text(f"digest {results.digest}", form),
     ]
     return "\n\n".join(filter(None, sections))
 
 
-def _without_luck(results: Results, form: str) -> list[str]:
-    rows = [[row.name, *cells] for row in results.standings if (cells := adjusted_cells(row))]
-    return [as_table(["bot", *ADJUSTED_HEADERS], rows, form)] if rows else []
+def _wrapped(text: str, form: str, width: int) -> str:
+    return textwrap.fill(as_text(text, form), width, break_long_words=False, break_on_hyphens=False)
 
 
-def headline(results: Results) -> str:
+def _table(columns: Columns, form: str) -> str:
+    return as_table(list(columns), zip(*columns.values(), strict=True), form)
+
+
+def _width_of(columns: Columns) -> int:
+    return sum(max(map(len, [heading, *cells])) + 2 for heading, cells in columns.items()) - 2
+
+
+def _fitted(first: Columns, name: str, more: Columns, width: int) -> Columns:
+    """Return the first columns, and as many more as fit. If even the first do not, long names are cut in the middle."""
+    if (excess := _width_of(first) - width) > 0:
+        room = max(_NARROWEST_NAME, max(map(len, first[name])) - excess)
+        cut = [_shortened(each, room) for each in first[name]]
+        if len(set(cut)) == len(cut):  # a table that wraps is better than one with a name twice
+            first = first | {name: cut}
+    columns = dict(first)
+    spare = width - _width_of(first)
+    for heading, cells in more.items():
+        spare -= 2 + _width_of({heading: cells})
+        if spare < 0:
+            break
+        columns[heading] = cells
+    return columns
+
+
+def _shortened(name: str, room: int) -> str:
+    return name if len(name) <= room else f"{name[: room // 2]}~{name[1 - (room + 1) // 2 :]}"
+
+
+def _standings(results: Results, width: int) -> Columns:
+    rows = results.standings
+    entrant = "bot" if results.seed else "player"
+    first, more = columns_of(rows, entrant, has_like_scores(results))
+    if results.seed:  # transcripts have no times
+        more["mean time"] = [duration(row.mean_time) for row in rows]
+        more["longest"] = [duration(row.longest_time) for row in rows]
+        more["mean cpu"] = ["" if row.mean_cpu_time is None else duration(row.mean_cpu_time) for row in rows]
+    return _fitted(first, entrant, more, width)
+
+
+def _notes_on(results: Results, columns: Columns) -> list[str]:
+    notes = []
+    if is_ranked_without_luck(results.setup):
+        notes.append("Places follow the adjusted Elo.")
+    if not has_like_scores(results):
+        notes.append("Scores are left out, since the entrants met different opposition.")
+    if "rival forfeits" in columns:
+        notes.append(_SHARED_NOTE)
+    return notes + [f"{name} has {parameters}." for name, parameters in parameters_of(results.standings).items()]
+
+
+def parameters_of(standings: Sequence[Standing]) -> dict[str, str]:
+    """Return the parameters of those whose labels differ only by a number, as `mybot` and `mybot_2` do."""
+    numbered = {found[1] for row in standings if (found := re.fullmatch(r"(.+)_[0-9]+", row.name))}
+    alike = [row for row in standings if row.name in numbered or re.fullmatch(r".+_[0-9]+", row.name)]
+    return {row.name: parameters for row in alike if (parameters := parameters_in(row.source))}
+
+
+def _headline(results: Results, form: str, width: int) -> str:
     if not results.seed:
-        return f"{results.game}: {counted(results.games, 'game')}, from transcripts"
+        return as_text(f"{results.game}: {counted(results.games, 'game')}, from transcripts", form)
     work = f"{counted(results.games, 'game')}, {counted(results.decisions, 'decision')} in {duration(results.seconds)}"
     if (played := getattr(results, "played", None)) is not None:  # only a league has this
         work += f", {played:,} played by this call"
-    return f"{results.game}: {work} ({results.engine} engine), {seed_text(results)}"
+    text = _wrapped(f"{results.game}: {work} ({results.engine} engine),", form, width)
+    seed = seed_text(results)
+    return text + (" " if len(text.splitlines()[-1]) + len(seed) < width else "\n") + seed
+
+
+def _seats(results: Results, form: str, width: int) -> str:
+    seats = {f"seat {seat}": [f"{points:.3f}"] for seat, points in enumerate(results.seats, 1)}
+    across = {"": ["points a game"]} | seats
+    down = {"seat": [name.split()[1] for name in seats], "points a game": [cells[0] for cells in seats.values()]}
+    return _table(across if _width_of(across) <= width else down, form)
 
 
 def shares_against(results: Results) -> dict[tuple[str, str], float]:
@@ -100,19 +159,34 @@ def matrix_note(results: Results) -> str:
     return note if shown < entrants else ""
 
 
-def _time_cells(row: Standing) -> list[str]:
-    cpu = "" if row.mean_cpu_time is None else duration(row.mean_cpu_time)
-    return [duration(row.mean_time), duration(row.longest_time), cpu]
+def numbered(rows: Sequence[Standing]) -> dict[str, str]:
+    """Return each name by its number in head to head. That is its place; the reference bots come last, from R1."""
+    placed = [row.name for row in rows if row.rank is not None]
+    references = [row.name for row in rows if row.rank is None]
+    return {
+        f"{mark}{at}": name for mark, names in (("", placed), ("R", references)) for at, name in enumerate(names, 1)
+    }
 
 
-def _head_to_head(results: Results, form: str) -> str:
-    names = [row.name for row in matrix_rows(results)]
+def _head_to_head(results: Results, form: str, width: int) -> list[str]:
+    rows = matrix_rows(results)
     shares = shares_against(results)
+    names = [row.name for row in rows]
     if len(names) <= _MAX_IN_NAMED_MATRIX:
-        rows = [[name, *[f"{shares[name, b]:.3f}" if (name, b) in shares else "" for b in names]] for name in names]
-        return as_table(["head to head", *names], rows, form)
-    rows = [[name, *[f"{shares[name, b]:.0%}"[:-1] if (name, b) in shares else "" for b in names]] for name in names]
-    return as_table(["head to head, % against #", *map(str, range(1, len(names) + 1))], rows, form)
+        named = {b: [f"{shares[a, b]:.3f}" if (a, b) in shares else "" for a in names] for b in names}
+        if _width_of(columns := {"head to head": names} | named) <= width:
+            return [_table(columns, form)]
+    numbers = numbered(rows)
+    names = list(numbers.values())
+    against = {
+        number: [f"{100 * shares[a, b]:.0f}" if (a, b) in shares else "" for a in names]
+        for number, b in numbers.items()
+    }
+    heading = "head to head, %"
+    columns = _fitted({"#": list(numbers), heading: names}, heading, against, width)
+    cut = f"head to head has room for {len(columns) - 2} columns; --format csv has the rest"
+    note = matrix_note(results) or (cut if len(columns) - 2 < len(names) else "")
+    return [_table(columns, form), _wrapped(note, form, width)]
 
 
 def _as_csv(results: Results) -> str:
@@ -124,6 +198,8 @@ def _as_csv(results: Results) -> str:
     adjusted = ADJUSTED_KEYS if any(map(adjusted_cells, results.standings)) else ()
     has_other = any("other" in row.forfeit_reasons for row in results.standings)  # only transcripts give that reason
     other = ["other"] if has_other else []
+    open_places = " ".join(map(str, results.open_places))
+    settling = {} if results.settled is None else {"settled": results.settled, "open_places": open_places}
     headers = [
         *_CSV_FIELDS,
         *[f"forfeits_{reason}" for reason in REASONS],
@@ -134,6 +210,9 @@ def _as_csv(results: Results) -> str:
         *adjusted,
         "rival_forfeits",
         "mean_cpu_time",
+        "rank_low",
+        "rank_high",
+        *settling,
         *[f"forfeits_{reason}" for reason in other],
     ]
     rows = [
@@ -147,6 +226,9 @@ def _as_csv(results: Results) -> str:
             *[getattr(row, key) for key in adjusted],
             row.rival_forfeits,
             row.mean_cpu_time,
+            row.rank_low,
+            row.rank_high,
+            *settling.values(),
             *[row.forfeit_reasons.get(reason, 0) for reason in other],
         ]
         for row in results.standings

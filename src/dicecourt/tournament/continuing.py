@@ -1,4 +1,4 @@
-"""Settles a command's settings: those that were given, then those of the stored run that it continues."""
+"""Works out a command's settings: those that were given, then those of the stored run that it continues."""
 
 import os
 from collections.abc import Mapping
@@ -13,10 +13,13 @@ from dicecourt.tournament.store.manifest import Manifest
 from dicecourt.tournament.stored import stored_manifest
 
 _FIELD = "bots", "roster", "folder"  # whoever names a field names all of it
-_NOT_FOR_A_FINAL = "bots", "roster", "gauntlet", "ring", "anchor", "reference", "skip_broken", "shard", "seed", "rounds"
+_NOT_FOR_A_FINAL = (
+    "bots", "roster", "gauntlet", "ring", "anchor", "reference", "skip_broken", "shard", "seed", "games", "rounds",
+    "settle", "margin",
+)  # fmt: skip
 
 
-def settle(command: str, given: Mapping[str, Any]) -> Settings:
+def settings_for(command: str, given: Mapping[str, Any]) -> Settings:
     """Return a command's settings: those given, and for the rest those of the stored run that it continues.
 
     `given` has `game` and `bots`, which may be empty, and the settings that the user chose.
@@ -50,7 +53,7 @@ def from_keywords(command: str, keywords: Mapping[str, Any]) -> Settings:
         given.pop("plugins", None)
     if isinstance(given["bots"], list | tuple):
         given["bots"] = list(map(without_path_object, given["bots"]))
-    return settle(command, given)
+    return settings_for(command, given)
 
 
 def _stored_settings(command: str, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -62,7 +65,8 @@ def _stored_settings(command: str, given: Mapping[str, Any]) -> dict[str, Any]:
     if given.get("out") and not is_whole_repeat and (stored := stored_manifest(given["out"], command == LEAGUE)):
         found = kept_in(given["out"], stored)
         if command == LEAGUE:
-            found |= {"seed": stored.run_info.seed, "rounds": len(stored.deals) // stored.league_schedule.table_count}
+            found["seed"] = stored.run_info.seed
+            found.setdefault("rounds", len(stored.deals) // stored.league_schedule.table_count)
         if command == COMPARE:
             found["bots"] = found["bots"][:2]
     return found

@@ -18,7 +18,8 @@ from dicecourt.games.catalog import Catalog
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import fold, quoted, suggestion
 from dicecourt.tournament.listener import Listener
-from dicecourt.tournament.results.standings import Skipped, find_anchor
+from dicecourt.tournament.results.standings import Skipped
+from dicecourt.tournament.results.totals import find_anchor
 from dicecourt.tournament.settings import WITHHELD, Settings
 from dicecourt.tournament.store.manifest import Manifest
 from dicecourt.tournament.workers.bot_output import with_later_lines_labelled
@@ -41,9 +42,11 @@ class Field(NamedTuple):
         return [entry.digest for entry in self.entries]
 
     def by_label(self) -> "Field":
-        order = sorted(range(len(self.labels)), key=self.labels.__getitem__)
+        return self.of(sorted(range(len(self.labels)), key=self.labels.__getitem__))
+
+    def of(self, order: Sequence[int]) -> "Field":
         entrants = [self.entrants[at] for at in order]
-        return Field(entrants, [self.entries[at] for at in order], sorted(self.labels), self.skipped)
+        return Field(entrants, [self.entries[at] for at in order], [self.labels[at] for at in order], self.skipped)
 
 
 def with_roster(settings: Settings, catalog: Catalog, game: str) -> tuple[Settings, list[str]]:
@@ -131,7 +134,7 @@ def admit(
 
 def _check_named(settings: Settings, entries: list[Entry], labels: list[str], skipped: list[Skipped]) -> None:
     """Refuse an anchor or a reference bot that may not be the one that the organiser means."""
-    if "anchor" not in settings.inherited:  # a stored one may miss a call
+    if "anchor" not in settings.inherited and not settings.top:  # it may miss a later call, or the final
         find_anchor(settings.anchor, labels)
     absent = {*settings.reference} - {*labels, *[each.label for each in skipped]}
     if absent and not settings.top and "reference" not in settings.inherited:

@@ -10,7 +10,7 @@ from dicecourt.entrants.entries.resolving import Resolver
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import listing
 from dicecourt.tournament.listener import Listener
-from dicecourt.tournament.results.standings import Standing, ranked
+from dicecourt.tournament.results.rows import Standing
 from dicecourt.tournament.settings import Settings
 from dicecourt.tournament.stored import StoredRun
 
@@ -19,26 +19,23 @@ def finalists(settings: Settings, stored: StoredRun, game: Game, resolver: Resol
     """Find the finalists' entries among the bots that are named or, if none is, where the stored run had them."""
     assert settings.top
     folder = settings.from_
-    heats = stored.results()
+    setup = stored.manifest.setup
     sources = stored.manifest.run_info.sources_by_label()
-    heats = replace(heats, standings=[replace(row, source=sources[row.name]) for row in heats.standings])
-    setup = heats.setup
-    if setup and heats.games < setup.games:
-        raise DicecourtError(f"{folder}: the run is not complete, so its best are not known; resume it first")
-    references = list(settings.reference)
     offered_names = [bot.name for bot, _ in resolver.catalog.offers(game.name).bots]
-    anchor = next((row for row in heats.standings if setup and row.name == setup.anchor and row.rank is not None), None)
-    if anchor and anchor.source.partition(":")[0] in offered_names:
-        references.append(anchor.name)
-    placed = [row for row in ranked(heats.standings, references + (setup.references if setup else [])) if row.rank]
-    best = _best(placed, settings.top, str(folder))
-    if anchor and anchor.name in [row.name for row in best]:
-        listener.notice(
-            f"warning: the anchor, {anchor.name}, is a finalist; if it is no entrant, give --reference {anchor.name}"
-        )
+    anchor = stored.anchor
+    references = list(settings.reference)
+    if anchor and sources[anchor].partition(":")[0] in offered_names:
+        references.append(anchor)
+    heats = stored.results(None, references)
+    heats = replace(heats, standings=[replace(row, source=sources[row.name]) for row in heats.standings])
+    if heats.games < setup.games:
+        raise DicecourtError(f"{folder}: the run is not complete, so its best are not known; resume it first")
+    best = _best([row for row in heats.standings if row.rank], settings.top, str(folder), listener)
+    if anchor in [row.name for row in best]:
+        listener.notice(f"warning: the anchor, {anchor}, is a finalist; if it is no entrant, give --reference {anchor}")
     if game.name != heats.game:
         raise DicecourtError(f"{folder} is of {heats.game}, not {game.name}")
-    if setup and setup.board_hash != game.board_hash and "board" in settings.inherited:
+    if setup.board_hash != game.board_hash and "board" in settings.inherited:
         raise DicecourtError(
             f"{settings.board} has changed since {folder} was played; give --board to play on it anyway"
         )
@@ -72,13 +69,12 @@ def _entry_of(row: Standing, offered: list[Entry], standings: list[Standing]) ->
     return next((entry for entry in candidates if entry.digest == row.entry_hash), None)
 
 
-def _best(standings: list[Standing], top: int, folder: str) -> list[Standing]:
+def _best(standings: list[Standing], top: int, folder: str, listener: Listener) -> list[Standing]:
     if top > len(standings):
         raise DicecourtError(f"--top {top} is more than the {len(standings)} entrants of {folder}")
     if not all(row.entry_hash for row in standings):
         raise DicecourtError(f"{folder} holds no hashes of its entries; run its command again, which adds them")
     tied = [row for row in standings if row.rank == standings[top - 1].rank]
     if (with_all := standings.index(tied[0]) + len(tied)) > top:
-        names = listing([row.name for row in tied], "and", 10)
-        raise DicecourtError(f"--top {top} would split a tie between {names}; give --top {with_all}, or play more")
-    return standings[:top]
+        listener.notice(f"{listing([row.name for row in tied], 'and', 10)} are tied, so {with_all} play the final")
+    return standings[:with_all]

@@ -1,22 +1,19 @@
 """The formats of a contest. Each says which games are played and when to stop, and `playing.py` plays them all."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+
+import msgspec
 
 from dicecourt.core.game import Game
 from dicecourt.entrants.hosting.lineup import Lineup
 from dicecourt.support.errors import DicecourtError
 from dicecourt.tournament.listener import Listener
-from dicecourt.tournament.schedule.tables import Schedule, needs_ring
-from dicecourt.tournament.schedule.tally import Batch
-from dicecourt.tournament.settings import DEFAULT_GAMES, Settings
+from dicecourt.tournament.schedule.stages import next_stage
+from dicecourt.tournament.schedule.tables import Schedule, Settling, needs_ring
+from dicecourt.tournament.schedule.tally import Batch, Tally
+from dicecourt.tournament.settings import DEFAULT_GAMES, MOST_GAMES_TO_SETTLE, Settings
 from dicecourt.tournament.store.manifest import Manifest
-
-
-class Extent(NamedTuple):
-    games: int  # in all shards together
-    settings: dict[str, object]  # that ask for so many, in a repeat command
 
 
 class Format:
@@ -35,24 +32,63 @@ class Format:
         """Return the settings with whatever depends on the size of the field."""
         return settings
 
-    def schedule(self, plain: Schedule, settings: Settings, labels: Sequence[str], hashes: Sequence[str]) -> Schedule:
+    def schedule(
+        self, plain: Schedule, settings: Settings, labels: Sequence[str], hashes: Sequence[str], stored: Manifest | None
+    ) -> Schedule:
         """Return who sits where, and with which seeds."""
         return plain
 
-    def extent(self, settings: Settings, schedule: Schedule, stored: Manifest | None, listener: Listener) -> Extent:
-        """Return how many games there are to play, at most."""
-        if settings.only:
-            return Extent(1, {"only": settings.only})
+    def games(self, settings: Settings, schedule: Schedule, stored: Manifest | None, listener: Listener) -> int:
+        """Return how many games there are to play at most, in all shards together."""
         wanted = settings.games or (stored.games if stored else DEFAULT_GAMES)
         games = schedule.deals_for(wanted) * schedule.seats
         if games != wanted:
             unit = "deals" if schedule.is_drawn else "rounds"
             listener.notice(f"--games {wanted} is rounded up to {games}, for whole {unit}")
-        return Extent(games, {"games": games})
+        return games
+
+    def asking_for(self, games: int, schedule: Schedule) -> dict[str, object]:
+        """Return the setting that asks for so many games."""
+        return {"games": games}
+
+    def stretches(self, schedule: Schedule, deals: range, tally: Tally) -> Iterator[range]:
+        """Yield those of these deals that come next. Each stretch is in the tally before the next is asked for."""
+        yield deals
 
     def last_deal(self, batch: Batch) -> int | None:
         """Return the deal of this batch that ends the contest early, if one does. Batches come in order."""
         return None
+
+
+class Settle(Format):
+    """A run in stages, each among those whose order in the first places is still open."""
+
+    def schedule(
+        self, plain: Schedule, settings: Settings, labels: Sequence[str], hashes: Sequence[str], stored: Manifest | None
+    ) -> Schedule:
+        assert settings.settle
+        references = tuple(at for at, label in enumerate(labels) if label in settings.reference)
+        stages = stored.schedule.settling.stages if stored and stored.schedule.settling else []
+        return msgspec.structs.replace(
+            plain, settling=Settling(settings.settle, float(settings.margin), references, list(stages))
+        )
+
+    def games(self, settings: Settings, schedule: Schedule, stored: Manifest | None, listener: Listener) -> int:
+        most = settings.games or (stored.games if stored else MOST_GAMES_TO_SETTLE)
+        if most < schedule.seats:
+            raise DicecourtError(f"--games {most} is less than one deal, which is {schedule.seats} games")
+        return most - most % schedule.seats
+
+    def stretches(self, schedule: Schedule, deals: range, tally: Tally) -> Iterator[range]:
+        assert schedule.settling
+        while deals:
+            if deals.start >= schedule.settling.deals:
+                if (stage := next_stage(schedule, tally)) is None:
+                    return
+                schedule.settling.stages.append(stage)
+            stretch = deals[: schedule.settling.deals - deals.start]
+            yield stretch
+            deals = deals[len(stretch) :]
 
 
 class League(Format):
@@ -75,11 +111,15 @@ class League(Format):
             )
         return replace(settings, players=seats, ring=ring)
 
-    def schedule(self, plain: Schedule, settings: Settings, labels: Sequence[str], hashes: Sequence[str]) -> Schedule:
+    def schedule(
+        self, plain: Schedule, settings: Settings, labels: Sequence[str], hashes: Sequence[str], stored: Manifest | None
+    ) -> Schedule:
         return plain.as_league(labels, settings.ring, hashes)
 
-    def extent(self, settings: Settings, schedule: Schedule, stored: Manifest | None, listener: Listener) -> Extent:
+    def games(self, settings: Settings, schedule: Schedule, stored: Manifest | None, listener: Listener) -> int:
         if not settings.rounds:
             raise DicecourtError("a new league needs --rounds N")
-        games = settings.rounds * schedule.table_count * schedule.seats
-        return Extent(games, {"rounds": settings.rounds, "on_forfeit": settings.on_forfeit})
+        return settings.rounds * schedule.table_count * schedule.seats
+
+    def asking_for(self, games: int, schedule: Schedule) -> dict[str, object]:
+        return {"rounds": games // (schedule.table_count * schedule.seats)}

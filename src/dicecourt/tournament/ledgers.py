@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache, partial
 
 import msgspec
 
@@ -10,9 +11,11 @@ from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import listing
 from dicecourt.tournament.appeals import hear_appeals, now, with_appeal
 from dicecourt.tournament.prepare import FREE_UNDER_ONLY, Run
-from dicecourt.tournament.results.standings import LeagueCall, Results, Totals
+from dicecourt.tournament.results.standings import LeagueCall, Results
+from dicecourt.tournament.results.totals import Totals
 from dicecourt.tournament.schedule.tables import rotated
 from dicecourt.tournament.schedule.tally import Batch, Tally
+from dicecourt.tournament.settings import COMPARE
 from dicecourt.tournament.store.league_folder import Call, LeagueStore, Tables
 from dicecourt.tournament.store.manifest import Manifest
 from dicecourt.tournament.store.run_folder import RunStore
@@ -39,18 +42,34 @@ class Ledger:
         self.games_to_play = len(run.manifest.deals) * run.plan.schedule.seats
         self._manifest = run.manifest  # as the results describe the run
         if run.manifest.shard[1] > 1:  # the stored command stays the whole run's, since a report joins the shards
-            self._manifest = run.repeating(games=run.manifest.games, shard="{}/{}".format(*run.manifest.shard))
+            command = run.repeat(games=run.manifest.games, shard="{}/{}".format(*run.manifest.shard))
+            run_info = msgspec.structs.replace(run.manifest.run_info, command=command)
+            self._manifest = msgspec.structs.replace(run.manifest, run_info=run_info)
 
-    def batches(self, executor: Executor) -> Iterator[Batch]:
-        """Yield every deal, in order."""
-        return self._play(executor, self.run.plan, [self.run.manifest.deals])
+    def batches(self, executor: Executor, tally: Tally) -> Iterator[Batch]:
+        """Yield the deals in order, until the format or the clock ends them. The caller adds each to the tally."""
+        for stretch in self._stretches(self.run.manifest.deals, tally):
+            yield from self._play(executor, self.run.plan, [stretch])
+
+    def _stretches(self, deals: range, tally: Tally) -> Iterator[range]:
+        """Yield the format's stretches of these deals. Under `--stop-after`, cut them into portions of whole rounds."""
+        run = self.run
+        size = run.plan.schedule.deals_a_round
+        for stretch in run.format.stretches(run.plan.schedule, deals, tally):
+            if not run.settings.stop_after:
+                yield stretch
+                continue
+            for rounds in run.pace.portions(range(stretch.start // size, stretch.stop // size)):
+                yield range(max(stretch.start, rounds.start * size), rounds.stop * size)
+            if run.pace.is_over:
+                return
 
     def keep(self, batch: Batch) -> None:
         """Take note of as much of the last batch as counts."""
 
     def end_at(self, games: int) -> None:
         """Take note that the contest is complete after so many games."""
-        self._manifest = msgspec.structs.replace(self.run.repeating(games=games), games=games)
+        self._manifest = self.run.ending_at(games)
 
     def results(self, totals: Totals) -> Results:
         manifest = self._manifest
@@ -78,8 +97,13 @@ class _OneGame(Ledger):
                 differences.append(f"it has only {stored.games:,} games")
             if differences:
                 raise DicecourtError(f"game {number} would not be that of {run.settings.out}: {'; '.join(differences)}")
+        schedule = run.plan.schedule
+        if schedule.settling and number > schedule.settling.deals * schedule.seats:
+            raise DicecourtError(
+                f"under --settle, who plays game {number} is known only to the --out folder that holds it"
+            )
 
-    def batches(self, executor: Executor) -> Iterator[Batch]:
+    def batches(self, executor: Executor, tally: Tally) -> Iterator[Batch]:
         schedule = self.run.plan.schedule
         job = Job.for_game(schedule, self._number - 1)
         batch = play_job(executor, self.run.plan, job)
@@ -112,11 +136,14 @@ class _RunLedger(Ledger):
             # These transcripts could not be made again from the seed, so they are kept even with no --log.
             self._plan = msgspec.structs.replace(run.plan, log_form="text", log_is_optional=True)
 
-    def batches(self, executor: Executor) -> Iterator[Batch]:
+    def batches(self, executor: Executor, tally: Tally) -> Iterator[Batch]:
         yield from self._store.batches(self._logged, with_logs=bool(self.run.plan.log_form))
         if self._logged < self._stored:
             yield from self._played_again(executor)
-        yield from self._play(executor, self._plan, [self.run.manifest.deals[self._stored :]])
+        for stretch in self._stretches(self.run.manifest.deals[self._stored :], tally):
+            if self._plan.schedule.settling:  # a stage is on record before any of its games
+                self._store.agree(self.run.manifest, self.run.listener.notice)
+            yield from self._play(executor, self._plan, [stretch])
 
     def _played_again(self, executor: Executor) -> Iterator[Batch]:
         """Yield the deals that were stored without the log that is now asked for. They must come out the same."""
@@ -142,8 +169,9 @@ class _RunLedger(Ledger):
     def end_at(self, games: int) -> None:
         super().end_at(games)
         stored = max(games, self._store.count_deals() * self._plan.schedule.seats)
-        verdicts = tuple(sorted({*self.run.manifest.verdicts, games}))
-        ended = msgspec.structs.replace(self.run.repeating(games=stored), games=stored, verdicts=verdicts)
+        ended = self.run.ending_at(stored)
+        if self.run.settings.command == COMPARE:
+            ended = msgspec.structs.replace(ended, verdicts=tuple(sorted({*ended.verdicts, games})))
         self._store.agree(ended, self.run.listener.notice)
 
 
@@ -154,27 +182,36 @@ class _LeagueLedger(Ledger):
         settings = run.settings
         self._store = store
         self._tables = Tables(store, run.manifest)
-        self._lacking = self._tables.lacking(MAX_LIVE)
+        self._lacking = lru_cache(1)(partial(self._tables.lacking, max_live=MAX_LIVE))
+        rounds = range(self._tables.rounds)
+        # With a limit on the time, most of the rounds may never be reached, so they are not looked up.
+        deals_to_play = len(run.manifest.deals) if settings.stop_after else self._count_lacking(rounds)
         if last := store.manifest:
             if differences := last.differences(run.manifest, any_field=True):
                 raise DicecourtError(f"{settings.out} holds another league: {'; '.join(differences)}")
             if gone := [label for label in last.run_info.labels if label not in run.plan.labels]:
                 run.listener.notice(f"not in today's field, so left out of the standings: {listing(gone, 'and', 10)}")
-            run = _with_stored_judge(run, last, bool(settings.again or self._lacking))
+            run = _with_stored_judge(run, last, bool(settings.again or deals_to_play))
         super().__init__(run)
-        self.games_to_play = sum(map(len, self._lacking)) * run.plan.schedule.seats
-        self._replayed = 0
+        self.games_to_play = deals_to_play * run.plan.schedule.seats
+        self._played = 0
         call = Call(run.manifest, settings.anchor)
         if settings.again:
             call = with_appeal(call, self._tables, settings.again, settings.reason or "")
         store.record(len(store.calls) + 1, call)  # no game changes without its ruling
 
-    def batches(self, executor: Executor) -> Iterator[Batch]:
+    def _count_lacking(self, rounds: range) -> int:
+        return sum(map(len, self._lacking(rounds)))
+
+    def batches(self, executor: Executor, tally: Tally) -> Iterator[Batch]:
         run = self.run
-        self._replayed = hear_appeals(run, self._tables)
-        for batch in self._play(executor, run.plan, self._lacking, in_order=False):
-            self._tables.keep(batch)
-            run.show_forfeits(batch)
+        self._played = hear_appeals(run, self._tables)
+        for rounds in run.pace.portions(range(self._tables.rounds), self._count_lacking):
+            for batch in self._play(executor, run.plan, self._lacking(rounds), in_order=False):
+                self._tables.keep(batch)
+                self._played += len(batch.deals) * run.plan.schedule.seats
+                run.show_forfeits(batch)
+            self._tables.rounds = rounds.stop
         self._store.commit()
         for batch in self._tables.batches():
             if not run.settings.strict:  # each call has shown its own
@@ -185,10 +222,9 @@ class _LeagueLedger(Ledger):
             yield batch
 
     def results(self, totals: Totals) -> Results:
-        call = self._store.calls[-1]
-        played = self.games_to_play + self._replayed
-        results = self._store.results_of(call, totals, played)
-        summary = LeagueCall(now(), self._tables.rounds, played, results.digest, results.standings)
+        call = msgspec.structs.replace(self._store.calls[-1], manifest=self._manifest)
+        results = self._store.results_of(call, call.manifest.public_info, totals, self._played)
+        summary = LeagueCall(now(), self._tables.rounds, self._played, results.digest, results.standings)
         self._store.record(len(self._store.calls), msgspec.structs.replace(call, summary=summary))
         return results
 

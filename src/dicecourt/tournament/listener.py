@@ -17,7 +17,7 @@ from dicecourt.tournament.workers.jobs import Plan
 class Listener(Protocol):
     """The command line has one that draws a progress bar."""
 
-    def begin(self, games: int, seed: int) -> None: ...
+    def begin(self, games: int | None, seed: int) -> None: ...
 
     def advance(self, games: int) -> None: ...
 
@@ -27,7 +27,7 @@ class Listener(Protocol):
 class WarningListener:
     """The listener of a Python caller."""
 
-    def begin(self, games: int, seed: int) -> None:
+    def begin(self, games: int | None, seed: int) -> None:
         pass
 
     def advance(self, games: int) -> None:
@@ -46,7 +46,7 @@ class ForfeitNotices:
         self._kinds_shown: set[object] = set()
         self._held_commands: list[str] = []
 
-    def show(self, incidents: Iterable[Incident], plan: Plan, run_info: RunInfo, repeat: Callable[..., str]) -> None:
+    def show(self, incidents: Iterable[Incident], plan: Plan, run_info: RunInfo, repeat: Callable[[int], str]) -> None:
         settings = self._settings
         for incident in incidents:
             if incident.kind in self._kinds_shown:
@@ -61,10 +61,10 @@ class ForfeitNotices:
                 words = ["dicecourt", "replay", str(settings.out), "--game", str(incident.game), "--bot", label]
                 self._listener.notice(message if settings.expect else f"{message}\nrepeat it with: {shlex.join(words)}")
             elif settings.sandbox or run_info.seal:  # the command gives the seed away, so it waits for the end
-                self._held_commands.append(f"repeat game {incident.game} with: {repeat(only=incident.game)}")
+                self._held_commands.append(f"repeat game {incident.game} with: {repeat(incident.game)}")
                 self._listener.notice(message)
             else:
-                self._listener.notice(f"{message}\nrepeat it with: {repeat(only=incident.game)}")
+                self._listener.notice(f"{message}\nrepeat it with: {repeat(incident.game)}")
 
     def show_held_commands(self) -> None:
         for command in self._held_commands:

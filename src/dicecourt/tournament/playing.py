@@ -8,7 +8,8 @@ from dicecourt.referee.transcripts.writing import games_in_log
 from dicecourt.support.files import writing
 from dicecourt.tournament.ledgers import Ledger, ledger_for
 from dicecourt.tournament.prepare import Run
-from dicecourt.tournament.results.standings import Results, Totals
+from dicecourt.tournament.results.standings import Results
+from dicecourt.tournament.results.totals import Totals
 from dicecourt.tournament.schedule.outcomes import OUTCOME
 from dicecourt.tournament.schedule.tables import Schedule
 from dicecourt.tournament.schedule.tally import Batch, Tally
@@ -23,8 +24,10 @@ def play(run: Run) -> Results:
     totals = Totals.for_schedule(run.plan.schedule, settings.anchor)
     with _executor(ledger) as executor, contextlib.ExitStack() as log:
         write = log.enter_context(writing(settings.log)) if settings.log else None
-        run.listener.begin(ledger.games_to_play, run.plan.schedule.seed)
-        for batch in ledger.batches(executor):
+        is_open_ended = settings.settle or settings.stop_after
+        run.listener.begin(None if is_open_ended else ledger.games_to_play, run.plan.schedule.seed)
+        last_deal = None
+        for batch in ledger.batches(executor, totals.tally):
             last_deal = run.format.last_deal(batch)
             if last_deal is not None:
                 batch = _up_to(last_deal, batch, run.plan.schedule)
@@ -36,8 +39,9 @@ def play(run: Run) -> Results:
             run.show_forfeits(batch)
             totals.add(batch)
             if last_deal is not None:
-                ledger.end_at(totals.tally.games)
                 break
+        if last_deal is not None or totals.tally.games < len(run.manifest.deals) * run.plan.schedule.seats:
+            ledger.end_at(totals.tally.games)
     return ledger.results(totals)
 
 

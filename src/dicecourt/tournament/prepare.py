@@ -4,7 +4,7 @@ import contextlib
 import itertools
 import os
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -37,11 +37,12 @@ from dicecourt.tournament.game_source import game_source_hashes
 from dicecourt.tournament.listener import ForfeitNotices, Listener
 from dicecourt.tournament.results.standings import RunInfo, Skipped, code_hash_of
 from dicecourt.tournament.schedule.outcomes import Incident
+from dicecourt.tournament.schedule.pace import Pace
 from dicecourt.tournament.schedule.seals import Seal, check_apart, check_same_seal, read_seal
 from dicecourt.tournament.schedule.seeds import given_or_random
 from dicecourt.tournament.schedule.tables import Schedule
 from dicecourt.tournament.schedule.tally import Batch
-from dicecourt.tournament.settings import Settings
+from dicecourt.tournament.settings import SETTINGS, Settings
 from dicecourt.tournament.store.database import Store
 from dicecourt.tournament.store.league_folder import LeagueStore
 from dicecourt.tournament.store.manifest import LEVELS, Code, Manifest, Request, identity_of
@@ -61,17 +62,19 @@ class Run:
 
     settings: Settings
     format: Format
+    pace: Pace
     lineup: Lineup
     plan: Plan
     manifest: Manifest
-    repeat: "partial[str]"  # gives a repeat command; its keywords say how much of the run, such as `only=7`
+    repeat: "partial[str]"  # gives a repeat command; its keywords say how much of the run, such as `games=70`
+    repeat_game: Callable[[int], str]  # gives the command that repeats the game of this number
     executor: Executor
     store: Store | None
     listener: Listener
     notices: ForfeitNotices
 
     def show(self, incidents: Iterable[Incident]) -> None:
-        self.notices.show(incidents, self.plan, self.manifest.run_info, self.repeat)
+        self.notices.show(incidents, self.plan, self.manifest.run_info, self.repeat_game)
 
     def show_forfeits(self, batch: Batch) -> None:
         """Tell the user of a batch's forfeits. Under `--strict`, the first ends the run."""
@@ -81,10 +84,16 @@ class Run:
             raise ForfeitError(f"--strict ends the {self.settings.command} at the forfeit in game {first.game}")
         self.show(batch.incidents)
 
-    def repeating(self, **extent: object) -> Manifest:
-        """Return its manifest, with a command that repeats this much of the run."""
-        run_info = msgspec.structs.replace(self.manifest.run_info, command=self.repeat(**extent))
-        return msgspec.structs.replace(self.manifest, run_info=run_info)
+    def ending_at(self, games: int) -> Manifest:
+        """Return the manifest of the same run with only so many games. What continues it still aims for all."""
+        schedule = self.plan.schedule
+        manifest = self.manifest
+        run_info = msgspec.structs.replace(
+            manifest.run_info, command=self.repeat(**self.format.asking_for(games, schedule))
+        )
+        wanted = manifest.asked.settings | self.format.asking_for(manifest.games, schedule)
+        request = msgspec.structs.replace(manifest.asked, settings=wanted)
+        return msgspec.structs.replace(manifest, run_info=run_info, games=games, request=request)
 
 
 class _Rules(NamedTuple):
@@ -108,6 +117,7 @@ def prepare(asked: Settings, format: Format, listener: Listener, catalog: Catalo
 
     On the way out, the workers end and the copies of the entries are removed.
     """
+    pace = Pace(asked.stop_after)
     rules = _rules(asked, format, listener, catalog)
     _check_against_stored(asked, rules)
     if asked.sandbox:
@@ -142,7 +152,8 @@ def prepare(asked: Settings, format: Format, listener: Listener, catalog: Catalo
         plan = _plan(settings, rules, field, stored, has_own_deals, listener)
         settings = replace(settings, seed=plan.schedule.seed, sealed=None, beacon=None)
         repeat = _repeat(settings, rules, field, has_own_deals)
-        games, extent = format.extent(settings, plan.schedule, stored, listener)
+        games = 1 if settings.only else format.games(settings, plan.schedule, stored, listener)
+        extent = {"only": settings.only} if settings.only else format.asking_for(games, plan.schedule)
         manifest = Manifest(
             identity_of(replace(settings, players=plan.schedule.seats), rules.game, field.labels, rules.judge),
             _released_hashes(field, stored),
@@ -157,7 +168,10 @@ def prepare(asked: Settings, format: Format, listener: Listener, catalog: Catalo
             _request(asked, rules, field),
             has_own_deals,
         )
-        yield Run(settings, format, lineup, plan, manifest, repeat, executor, store, listener, notices)
+        repeat_game = partial(_repeat_game, settings, rules, field, plan.schedule, repeat)
+        yield Run(
+            settings, format, pace, lineup, plan, manifest, repeat, repeat_game, executor, store, listener, notices
+        )
 
 
 def _rules(settings: Settings, format: Format, listener: Listener, catalog: Catalog | None) -> _Rules:
@@ -319,7 +333,7 @@ def _plan(
     if settings.sandbox and abs(seed) < 2**64:
         listener.notice("a sandboxed bot could guess a seed under 2^64; leave --seed out for a random one")
     schedule = Schedule(entrants, seats, seed, settings.gauntlet, settings.pairing, settings.mirror)
-    schedule = rules.format.schedule(schedule, settings, field.labels, field.hashes if has_own_deals else [])
+    schedule = rules.format.schedule(schedule, settings, field.labels, field.hashes if has_own_deals else [], stored)
     log_form = form_of(settings.log) if settings.log else ""
     return Plan(
         schedule,
@@ -345,14 +359,29 @@ def stand_in_for(built_in: list[type[Bot]], game: Game) -> type[CompiledBot]:
     return compiled.get("greedy", compiled["random"])
 
 
-def _repeat(settings: Settings, rules: _Rules, field: Field, has_own_deals: bool) -> "partial[str]":
+def _repeat(
+    settings: Settings, rules: _Rules, field: Field, has_own_deals: bool, is_part: bool = False
+) -> "partial[str]":
     is_league = rules.format.has_open_field
     has_own_board = settings.board and str(settings.board) not in rules.game.boards
     built_in = rules.built_in
     can_change = rules.game_files or has_own_board or any(entry.bot not in built_in for entry in field.entries)
     expect = _code_hash(rules, field.labels, field.hashes, has_own_deals) if can_change or is_league else None
-    bots = bot_words(field, rules.catalog, with_labels=bool(field.skipped) or is_league)
-    return partial(settings.repeat_command, bots, seed=settings.seed, expect=expect)
+    bots = bot_words(field, rules.catalog, with_labels=bool(field.skipped) or is_league or is_part)
+    on_forfeit = settings.on_forfeit if is_league else None
+    return partial(settings.repeat_command, bots, seed=settings.seed, expect=expect, on_forfeit=on_forfeit)
+
+
+def _repeat_game(
+    settings: Settings, rules: _Rules, field: Field, schedule: Schedule, repeat: "partial[str]", number: int
+) -> str:
+    """Under `--settle` a game's table follows from all the games before it, so the command names that table alone."""
+    if schedule.settling:
+        deal = (number - 1) // schedule.seats
+        table = field.of(sorted(next(schedule.seatings(range(deal, deal + 1)))))
+        alone = replace(settings, settle=None, margin=SETTINGS["margin"].default, anchor=None, reference=[])
+        repeat = _repeat(alone, rules, table, has_own_deals=False, is_part=True)
+    return repeat(only=number)
 
 
 def _run_info(settings: Settings, rules: _Rules, field: Field, command: str, seal: Seal | None) -> RunInfo:

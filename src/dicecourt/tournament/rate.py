@@ -1,7 +1,7 @@
 """Rates the players of any transcripts, once the referee has found the games legal."""
 
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from dicecourt.core.engine.constants import NOBODY, PASS
@@ -30,10 +30,12 @@ def rate_transcripts(
     options: Mapping[str, int | str] | None = None,
     plugins: Paths = (),
     on_illegal: Callable[[Fault], object] | None = None,
+    reference: Collection[str] = (),
 ) -> Results:
     """Rate the players of these games. An unfinished or repeated one is left out, and one with rulings is rated.
 
     :param on_illegal: Is given the fault of each illegal game, which is then left out. By default that is an error.
+    :param reference: The names of players who are rated, but take no place.
     """
     played = PlayedGames()
     repeats = _Repeats()
@@ -78,7 +80,7 @@ def rate_transcripts(
         warnings.warn(note, DicecourtWarning, stacklevel=2)
     if not played.games:
         raise (IllegalGame if has_illegal else DicecourtError)("there is no finished game to rate")
-    return played.results(name, anchor)
+    return played.results(name, anchor, reference)
 
 
 class _LegalGame(NamedTuple):

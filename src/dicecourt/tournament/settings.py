@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 RUN, LEAGUE, COMPARE, TEST_BOT = COMMANDS = "run", "league", "compare", "test-bot"
 DEFAULT_GAMES = 1000
+MOST_GAMES_TO_SETTLE = 1_000_000
 DEFAULT_LOAD_SECONDS = 60.0
 MAX_BEACON_LENGTH = 1000
 WITHHELD = "<withheld>"  # stands for a private path in the command that results give
@@ -203,11 +204,20 @@ class Settings:
         None, _SEED, "S", "Makes the games repeatable. Default: that of a stored run, or else 128 random bits.")
     games: int | None = _row(
         None, _whole(1, 10**12), "N",
-        "In run, the games in all, rounded up to whole rounds (1,000, or as stored). In test-bot, at each table size.",
+        "In run, the games in all, rounded up to whole rounds (1,000, or as stored); with --settle, the most to play "
+        "(1,000,000). In test-bot, at each table size.",
         (RUN, TEST_BOT), defaults={TEST_BOT: 12}, refusals={LEAGUE: "give --rounds"})
     rounds: int | None = _row(
         None, _whole(1, 10**6), "N", "Deals for each table. Default: as in the last call.", (LEAGUE,),
         refusals={RUN: "that is for league; give --games"})
+    settle: int | None = _row(
+        None, _whole(1, 10**6), "N", "Play until the first N places are settled, and only where they are open.", (RUN,),
+        is_repeated=True, stored_as="--settle", refusals={LEAGUE: "settle its final, with run --top"})
+    margin: float = _row(
+        10.0, _number("a rating from 0 to 2000", lambda elo: 0 <= elo <= 2000), "ELO",
+        "With --settle: a lower place may be better by this much.", (RUN,), is_repeated=True, stored_as="--margin")
+    stop_after: float | None = _row(
+        None, _SECONDS, "SECONDS", "After this long, end at the next whole round.", _RANKING)
     only: int | None = _row(
         None, _whole(1, 10**12), "N", "Play game N alone. Unless isolated, bots run here with no limits.", (RUN,),
         refusals={LEAGUE: "use replay --bot on its log"})
@@ -326,6 +336,13 @@ class Settings:
             raise DicecourtError("--beacon goes with --sealed")
         if self.judge and not self.adjust_luck:
             raise DicecourtError("--judge goes with --adjust-luck")
+        if not self.settle and self.margin != SETTINGS["margin"].default:
+            raise DicecourtError("--margin goes with --settle")
+        if self.settle and self.gauntlet:
+            raise DicecourtError("--settle chooses its own tables, so it takes no --gauntlet")
+        if self.shard not in (None, (1, 1)) and (self.settle or self.stop_after):
+            flag = "--settle" if self.settle else "--stop-after"
+            raise DicecourtError(f"shards would disagree on where {flag} ends; use --scheduler for several machines")
         if (self.again is None) != (self.reason is None):
             raise DicecourtError("--again LABEL and --reason TEXT go together")
         if self.command == LEAGUE and not (self.out or self.expect):

@@ -5,7 +5,7 @@ import heapq
 import itertools
 import os
 import warnings
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -19,7 +19,9 @@ from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import STORE_FILE, STORE_LOCK, Paths, as_list
 from dicecourt.support.words import listing
 from dicecourt.tournament.rematch import Rematch
-from dicecourt.tournament.results.standings import LeagueCall, LeagueResults, Results, Totals
+from dicecourt.tournament.results.places import among
+from dicecourt.tournament.results.standings import LeagueCall, LeagueResults, Results, RunInfo
+from dicecourt.tournament.results.totals import Totals
 from dicecourt.tournament.schedule.outcomes import OUTCOME, Incident
 from dicecourt.tournament.schedule.prints import PrintCap
 from dicecourt.tournament.schedule.tables import Schedule, Table, rotated
@@ -43,8 +45,10 @@ class StoredRun:
     """A run, all the shards of one, or a league's last finished call."""
 
     manifest: Manifest
+    anchor: str | None  # the label that it rates 0
 
-    def results(self, anchor: str | None = None) -> Results:
+    def results(self, anchor: str | None = None, references: Collection[str] = ()) -> Results:
+        """Return the results. Beside its own reference bots, those of these labels take no place."""
         raise NotImplementedError
 
     def games(self) -> Generator[StoredGame, None, None]:
@@ -63,8 +67,12 @@ class StoredRun:
     def _batches(self) -> Iterator[Batch]:
         raise NotImplementedError
 
+    def _public_info(self, references: Collection[str]) -> RunInfo:
+        run_info = self.manifest.public_info
+        return msgspec.structs.replace(run_info, references=among(run_info.labels, [*run_info.references, *references]))
+
     def _totals(self, schedule: Schedule, anchor: str | None) -> Totals:
-        totals = Totals.for_schedule(schedule, anchor)
+        totals = Totals.for_schedule(schedule, self.anchor if anchor is None else anchor)
         for batch in self._batches():
             totals.add(batch)
         return totals
@@ -105,6 +113,7 @@ class StoredShards(StoredRun):
         manifests = [_manifest_in(folder) for folder in folders]
         _check_shards(folders, manifests)
         self.manifest = max(manifests, key=lambda manifest: manifest.games).with_judges_of(*manifests)
+        self.anchor = self.manifest.anchor
         self._deals: dict[str, int] = {}
         for folder, manifest in zip(folders, manifests, strict=True):
             with RunStore.for_reading(folder) as store:
@@ -115,11 +124,11 @@ class StoredShards(StoredRun):
             with RunStore.for_reading(folder) as store:
                 yield from store.batches(deals)
 
-    def results(self, anchor: str | None = None) -> Results:
+    def results(self, anchor: str | None = None, references: Collection[str] = ()) -> Results:
         manifest = self.manifest
-        totals = self._totals(manifest.schedule, manifest.anchor if anchor is None else anchor)
+        totals = self._totals(manifest.schedule, anchor)
         self.warn_if_incomplete(totals.tally.games)
-        return totals.results(manifest.public_info, manifest.engine, manifest.setup)
+        return totals.results(self._public_info(references), manifest.engine, manifest.setup)
 
     def warn_if_incomplete(self, games: int) -> None:
         if games < self.manifest.games:
@@ -209,6 +218,7 @@ class StoredLeague(StoredRun):
         self._folder = folder
         (self._call, self._summary) = finished[-1]
         self.manifest = self._call.manifest
+        self.anchor = self._call.anchor
         self._finished = finished
 
     @property
@@ -221,10 +231,10 @@ class StoredLeague(StoredRun):
             )
         return calls
 
-    def results(self, anchor: str | None = None) -> LeagueResults:
-        totals = self._totals(self.manifest.league_schedule, self._call.anchor if anchor is None else anchor)
+    def results(self, anchor: str | None = None, references: Collection[str] = ()) -> LeagueResults:
+        totals = self._totals(self.manifest.league_schedule, anchor)
         with LeagueStore.for_reading(self._folder) as store:
-            return store.results_of(self._call, totals, self._summary.played)
+            return store.results_of(self._call, self._public_info(references), totals, self._summary.played)
 
     def _batches(self) -> Iterator[Batch]:
         with LeagueStore.for_reading(self._folder) as store:

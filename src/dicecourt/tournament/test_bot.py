@@ -12,7 +12,7 @@ from dicecourt.games.catalog import Catalog
 from dicecourt.support.errors import DicecourtError, HostError
 from dicecourt.support.processes import MEGABYTE
 from dicecourt.tournament.field import with_roster
-from dicecourt.tournament.formats import Extent, Format
+from dicecourt.tournament.formats import Format
 from dicecourt.tournament.likeness import Answers, Exam
 from dicecourt.tournament.listener import Listener
 from dicecourt.tournament.prepare import Run, can_seat, prepare
@@ -43,9 +43,9 @@ class _TestGames(Format):
             lineup = replace(lineup, isolate=False, moved_out=frozenset([0]))
         return replace(lineup, is_quiet=self.is_quiet)
 
-    def extent(self, settings: Settings, schedule: Schedule, stored: Manifest | None, listener: Listener) -> Extent:
+    def games(self, settings: Settings, schedule: Schedule, stored: Manifest | None, listener: Listener) -> int:
         assert settings.games
-        return Extent(settings.games, {"games": settings.games})
+        return settings.games
 
 
 class _SaysOnce:
@@ -205,7 +205,7 @@ def _try_table(run: Run) -> list[_Trial]:
         sound = [game for game in reversed(range(len(played))) if not played[game].incidents]
         again = {game: _play(run, pool, game).log for game in sound}
     return [
-        _Trial(batch, run.repeat(only=game + 1), again.get(game, batch.log) == batch.log)
+        _Trial(batch, run.repeat_game(game + 1), again.get(game, batch.log) == batch.log)
         for game, batch in enumerate(played)
     ]
 

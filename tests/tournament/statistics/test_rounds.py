@@ -3,7 +3,8 @@ import random
 import pytest
 import rings
 
-from dicecourt.tournament.results.standings import RunInfo, Totals
+from dicecourt.tournament.results.standings import RunInfo
+from dicecourt.tournament.results.totals import Totals
 from dicecourt.tournament.schedule.outcomes import OUTCOME, win_by
 from dicecourt.tournament.schedule.tables import LeagueSchedule, rotated
 from dicecourt.tournament.schedule.tally import Batch, Tally

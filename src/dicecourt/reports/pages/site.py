@@ -8,8 +8,10 @@ from urllib.parse import quote
 
 from dicecourt.reports.pages.render import SharedFiles, render
 from dicecourt.reports.pages.standings import MAX_CALLS, rating_lines, standings_page
+from dicecourt.tournament.results.adjusted import adjusted_cells
+from dicecourt.tournament.results.places import place_text, places
 from dicecourt.tournament.results.seats import SeatScores
-from dicecourt.tournament.results.standings import LeagueCall, Results, adjusted_cells, place_text, places
+from dicecourt.tournament.results.standings import LeagueCall, Results, has_like_scores
 
 _MAX_RIVALS = 100
 _MAX_FAINT_LINES = 60
@@ -67,6 +69,7 @@ class Site:
         yield "games.html", render("site/games.html", self.shared, games=games, **common)
         if self._calls:
             yield "ratings.html", render("site/ratings.html", self.shared, places=places(results.standings), **common)
+        with_scores = has_like_scores(results)
         order = {row.name: place for place, row in enumerate(results.standings)}
         for row in results.standings:
             met = sorted(rivals[row.name], key=lambda rival: -rival.games)[:_MAX_RIVALS]
@@ -77,6 +80,7 @@ class Site:
                 by_seat=by_seat,
                 place=place_text(row, results.standings),
                 adjusted=adjusted_cells(row),
+                with_scores=with_scores,
                 rivals=sorted(met, key=lambda rival: order[rival.name]),
                 all_rivals=len(rivals[row.name]),
                 games=[game for game in games if row.name in game.results],

@@ -9,18 +9,21 @@ from typing import NamedTuple
 
 from dicecourt.reports.formats import duration
 from dicecourt.reports.pages.render import SharedFiles, render
-from dicecourt.reports.standings import matrix_note, matrix_rows, shares_against
+from dicecourt.reports.standings import matrix_note, matrix_rows, numbered, parameters_of, shares_against
 from dicecourt.support.files import replacing
+from dicecourt.tournament.results.adjusted import adjusted_cells
+from dicecourt.tournament.results.columns import forfeits_text
 from dicecourt.tournament.results.gates import Comparison, warnings_about
+from dicecourt.tournament.results.places import places, range_text
 from dicecourt.tournament.results.publishing import flags_for
+from dicecourt.tournament.results.rows import Standing
 from dicecourt.tournament.results.standings import (
     LeagueCall,
     Results,
-    Standing,
-    adjusted_cells,
-    forfeits_text,
+    has_like_scores,
     is_live,
-    places,
+    is_ranked_without_luck,
+    verdict_on,
 )
 
 MAX_CALLS = 30
@@ -59,7 +62,12 @@ def standings_page(
         calls=calls,
         lines=rating_lines(calls, results.setup.anchor if results.setup else None) if calls else [],
         shares=shares_against(results),
-        matrix_rows=matrix_rows(results),
+        numbers=numbered(matrix_rows(results)),
+        verdict=verdict_on(results),
+        with_scores=has_like_scores(results),
+        is_ranked_without_luck=is_ranked_without_luck(results.setup),
+        parameters=parameters_of(results.standings),
+        range_text=range_text,
         matrix_note=matrix_note(results),
         axis=_rating_axis(results),
         lengths=_histogram(results.lengths),

@@ -4,12 +4,16 @@ import hashlib
 import itertools
 import math
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from typing import NamedTuple
 
 from dicecourt.core.engine.player import REASONS
 from dicecourt.core.engine.state import ENGINE
 from dicecourt.support.words import fold
-from dicecourt.tournament.results.standings import Pair, Results, Standing, find_anchor, ranked, warn_if_unconnected
+from dicecourt.tournament.results.places import among, ranked
+from dicecourt.tournament.results.rows import Standing
+from dicecourt.tournament.results.standings import Pair, Results
+from dicecourt.tournament.results.totals import find_anchor, warn_if_unconnected
 from dicecourt.tournament.statistics.intervals import Estimate, score_interval
 from dicecourt.tournament.statistics.ratings import fit_ratings
 
@@ -60,13 +64,14 @@ class PlayedGames:
         """Say whether different tables played from one seed."""
         return len({(key[0], len(key) > 1) for key in self._deals}) < len(self._deals)
 
-    def results(self, game: str, anchor: str | None) -> Results:
+    def results(self, game: str, anchor: str | None, references: Collection[str] = ()) -> Results:
         labels = sorted(self._names.values())
         place = {label: at for at, label in enumerate(labels)}
         alike = Counter(tuple(sorted(deal.items())) for deal in self._deals.values())
         deals = [([place[name] for name, _ in deal], [x for _, x in deal], n) for deal, n in sorted(alike.items())]
         warn_if_unconnected(len(labels), [table for table, _, _ in deals])
-        ratings = fit_ratings(len(labels), deals, find_anchor(anchor and self._names.get(fold(anchor), anchor), labels))
+        fit = fit_ratings(len(labels), deals)
+        ratings = fit.ratings(find_anchor(anchor and self._names.get(fold(anchor), anchor), labels))
         met: defaultdict[tuple[str, str], list[float]] = defaultdict(lambda: [0, 0, 0])
         own: defaultdict[str, list[tuple[float, float, int]]] = defaultdict(list)
         for deal, count in alike.items():
@@ -75,6 +80,7 @@ class PlayedGames:
                 own[name].append((points, games, count))
             for (a, x), (b, y) in itertools.combinations(deal, 2):
                 met[a, b] = [total + count * more for total, more in zip(met[a, b], (games, x, y), strict=True)]
+        rows = [self._standing(name, own[name], ratings[place[name]]) for name in labels]
         return Results(
             game=game,
             seed="",
@@ -83,7 +89,7 @@ class PlayedGames:
             seconds=0.0,
             engine=ENGINE,
             digest=hashlib.sha256(b"%d" % self._hash_sum).hexdigest(),
-            standings=ranked([self._standing(name, own[name], ratings[place[name]]) for name in labels]),
+            standings=ranked(rows, fit, among(labels, references)),
             pairs=[Pair(a, b, round(games), x, y) for (a, b), (games, x, y) in sorted(met.items())],
             seats=[score_interval(shares).value for _, shares in sorted(self._seats.items())],
             lengths=dict(sorted(self._lengths.items())),

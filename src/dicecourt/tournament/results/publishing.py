@@ -13,11 +13,12 @@ from dicecourt.tournament.settings import FOLDERS, PATH, SETTINGS, WITHHELD, Com
 _LOCAL = re.compile(r"""(?:^|[\s:=,'"])[/~]|(?<![\w.])\.\.(?![\w.])""")  # a path that leaves the current folder
 
 
-def published(run_info: RunInfo, built_in: Collection[str]) -> RunInfo:
+def published(run_info: RunInfo, built_in: Collection[str], unlabelled: Collection[str]) -> RunInfo:
     """Return it without what is private. `built_in` has the labels of the built-in bots.
 
     A label is there to be shown in place of its entry, whose path may name a person. So an entry that the command
     gives a label is withheld, unless its name is that label. So is every path that tells of this machine.
+    The sources in `unlabelled` keep their parameters, since nothing else tells such entrants apart.
     """
     command = Command.read(run_info.command)
     sources = []
@@ -25,7 +26,9 @@ def published(run_info: RunInfo, built_in: Collection[str]) -> RunInfo:
     for label, source, word in zip(run_info.labels, run_info.sources, command.bots, strict=False):
         is_named = re.fullmatch(rf"{re.escape(label)}(\.[a-z.]+)?(:.*)?", source)
         is_public = label in built_in or (not _LOCAL.search(source) and (is_named or not word.endswith(f"={source}")))
-        sources.append(source if is_public else "")
+        parameters = parameters_in(source) if source in unlabelled else ""
+        has_parameters = parameters and not _LOCAL.search(parameters)
+        sources.append(source if is_public else f"{WITHHELD}:{parameters}" if has_parameters else "")
         bots.append(word if is_public else f"{label}={WITHHELD}")
     flags = [
         (name, [words[0], WITHHELD] if SETTINGS[name].kind in (PATH, FOLDERS) and _LOCAL.search(words[-1]) else words)
@@ -36,6 +39,12 @@ def published(run_info: RunInfo, built_in: Collection[str]) -> RunInfo:
     skipped = [Skipped(_name_of(each), "it could not be loaded", each.label) for each in run_info.skipped]
     line = str(Command(command.start, bots, flags))
     return msgspec.structs.replace(run_info, sources=sources, skipped=skipped, command=line)
+
+
+def parameters_in(source: str) -> str:
+    """Return the `key=value` pairs with which a Python bot was entered, if any."""
+    found = re.search(r":([A-Za-z_]\w*=.*)", source)
+    return found[1] if found and not source.startswith("exec:") else ""
 
 
 def _name_of(skipped: Skipped) -> str:

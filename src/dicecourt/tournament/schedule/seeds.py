@@ -42,3 +42,8 @@ def league_table_seed(run_seed: int, round_number: int, entrants: str) -> int:
 def ring_place(run_seed: int, round_number: int, label: str) -> int:
     """Return the number by which an entrant is sorted into a round's ring."""
     return int.from_bytes(_hashed(f"league-ring/{label}", run_seed, round_number, 16), "little")
+
+
+def stage_seed(run_seed: int, stage: int) -> int:
+    """Return the seed from which the tables of one stage of `--settle` are drawn."""
+    return int.from_bytes(_hashed("stage", run_seed, stage, 16), "little")

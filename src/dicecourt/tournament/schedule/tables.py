@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import msgspec
@@ -21,6 +22,26 @@ def needs_ring(entrants: int, seats: int) -> bool:
     return entrants > _MAX_IN_ALL_PAIRS if seats == 2 else math.comb(entrants, seats) * seats > MAX_GAMES_A_ROUND
 
 
+@dataclass(frozen=True)
+class Stage:
+    entrants: tuple[int, ...]  # those who play in it, in order
+    deals: int
+
+
+@dataclass(frozen=True)
+class Settling:
+    """The schedule of `--settle`. Each stage is added when the one before it has been played."""
+
+    places: int
+    margin: float  # Elo
+    references: tuple[int, ...] = ()  # the entrants that take no place
+    stages: list[Stage] = field(default_factory=list)
+
+    @property
+    def deals(self) -> int:
+        return sum(stage.deals for stage in self.stages)
+
+
 class Schedule(msgspec.Struct, frozen=True, dict=True):
     entrants: int
     seats: int
@@ -28,6 +49,7 @@ class Schedule(msgspec.Struct, frozen=True, dict=True):
     gauntlet: bool = False
     pairing: bool = True
     mirror: bool = False  # the games of a deal share their bots' seeds as well
+    settling: Settling | None = None
 
     @cached_property
     def table_count(self) -> int:
@@ -35,7 +57,12 @@ class Schedule(msgspec.Struct, frozen=True, dict=True):
 
     @property
     def is_drawn(self) -> bool:
-        return self.table_count * self.seats > MAX_GAMES_A_ROUND
+        """Say whether its tables come one after another from the seed, and not in rounds."""
+        return self.settling is not None or self.table_count * self.seats > MAX_GAMES_A_ROUND
+
+    @property
+    def deals_a_round(self) -> int:
+        return 1 if self.is_drawn else self.table_count
 
     @property
     def shares_deals(self) -> bool:
@@ -47,8 +74,7 @@ class Schedule(msgspec.Struct, frozen=True, dict=True):
 
     def deals_for(self, games: int) -> int:
         """Return how many deals hold so many games: whole rounds, or whole deals where the tables are drawn."""
-        unit = 1 if self.is_drawn else self.table_count
-        return -(-games // (unit * self.seats)) * unit
+        return -(-games // (self.deals_a_round * self.seats)) * self.deals_a_round
 
     @cached_property
     def _tables(self) -> list[Table]:
@@ -61,18 +87,34 @@ class Schedule(msgspec.Struct, frozen=True, dict=True):
 
     def seating(self, deal: int) -> Table:
         """Return the seats of a deal's first game. Each round takes the next order of neighbours."""
-        round_number = deal // self.table_count
-        first, *others = self.members(deal)
-        order = [first]
-        while others:
-            round_number, index = divmod(round_number, len(others))
-            order.append(others.pop(index))
-        return tuple(order)
+        return _in_order(self.members(deal), deal // self.table_count)
 
     def seatings(self, deals: range) -> Iterator[Table]:
+        if self.settling:
+            return self._staged_seatings(self.settling.stages, deals)
         if self.is_drawn:
             return itertools.islice(self._drawn_tables(), deals.start, deals.stop, deals.step)
         return map(self.seating, deals)
+
+    def _staged_seatings(self, stages: list[Stage], deals: range) -> Iterator[Table]:
+        """A deal is seated as it would be in a run of that table alone, so such a run can repeat any game."""
+        start = 0
+        for number, stage in enumerate(stages):
+            if start + stage.deals > deals.start:
+                among = Schedule(len(stage.entrants), self.seats, seeds.stage_seed(self.seed, number))
+                is_in_rounds = not among.is_drawn and stage.deals % among.table_count == 0
+                tables = among._shuffled_rounds() if is_in_rounds else among._drawn_tables()
+                for deal, table in zip(range(start, min(start + stage.deals, deals.stop)), tables, strict=False):
+                    if deal >= deals.start:
+                        yield _in_order(tuple([stage.entrants[at] for at in sorted(table)]), deal)
+            start += stage.deals
+
+    def _shuffled_rounds(self) -> Iterator[Table]:
+        random_source = SeededSource(seeds.draw_seed(self.seed))
+        while True:
+            left = list(self._tables)
+            while left:
+                yield left.pop(random_source.below(0, len(left)))
 
     def _drawn_tables(self) -> Iterator[Table]:
         """Yield tables whose every seat goes to one who has played least, and then has met the others least."""
@@ -107,7 +149,17 @@ class Schedule(msgspec.Struct, frozen=True, dict=True):
 
     def as_league(self, labels: Iterable[str], ring: bool, hashes: Iterable[str]) -> "LeagueSchedule":
         fields = self.entrants, self.seats, self.seed, False, self.pairing, self.mirror
-        return LeagueSchedule(*fields, tuple(labels), ring, tuple(hashes))
+        return LeagueSchedule(*fields, None, tuple(labels), ring, tuple(hashes))
+
+
+def _in_order(members: Table, number: int) -> Table:
+    """Return the members in the order of neighbours that has this number."""
+    first, *others = members
+    order = [first]
+    while others:
+        number, index = divmod(number, len(others))
+        order.append(others.pop(index))
+    return tuple(order)
 
 
 def rotated(seating: Table, rotation: int) -> Table:

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import cast
 
 from dicecourt.tournament.statistics.intervals import PRIOR_DEALS, Estimate, Matrix, Z, prior_deals, round_scatter
 
@@ -9,20 +11,56 @@ Deals = Sequence[tuple[Sequence[int], Sequence[float], int]]  # tables, their po
 ELO = 400 / math.log(10)
 PRIOR_GAMES = 0.5  # each player is taken to have drawn this much of a game against a player rated 0
 # Every run fits ratings, and for a small field plain Python has finished before NumPy could be imported.
-MAX_ROWS_WITHOUT_NUMPY = 40
+MAX_ROWS_WITHOUT_NUMPY = 20
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Everyone's strength, which is a rating in natural units, and the covariance of those about their mean."""
+
+    strengths: list[float]
+    covariance: Matrix
+    # If the tables of a round share a deal: how many each player has in a round, and the covariance between rounds.
+    tables_each: float = 1.0
+    by_round: Matrix | None = None
+
+    def ratings(self, anchor: int | None = None) -> list[Estimate]:
+        """Return the ratings in Elo. The player `anchor` is rated 0; by default the mean is."""
+        strengths = self.strengths
+        zero = sum(strengths) / len(strengths) if anchor is None else strengths[anchor]
+        ratings = []
+        for player, (strength, variance) in enumerate(zip(strengths, self.variances(anchor), strict=True)):
+            margin = 0 if player == anchor else Z * math.sqrt(variance)
+            # Rounded, so that the last bits of one platform's exp() do not show.
+            ratings.append(Estimate(*[round(ELO * (strength - zero + by), 6) + 0.0 for by in (0, -margin, margin)]))
+        return ratings
+
+    def variances(self, less: int | None) -> list[float]:
+        """Return the variance of each strength less this player's, or less the mean."""
+        variances = _variances(self.covariance, less)
+        if self.tables_each != 1:
+            # At worst, all of a player's tables in a round say the same thing. One round cannot show otherwise.
+            worst = [variance * self.tables_each for variance in variances]
+            seen = _variances(self.by_round, less) if self.by_round else worst
+            variances = [sorted(three)[1] for three in zip(variances, seen, worst, strict=True)]
+        return variances
+
+
+def _variances(covariance: Matrix, less: int | None) -> list[float]:
+    variances = [row[at] for at, row in enumerate(covariance)]
+    if less is not None:
+        theirs = variances[less]
+        variances = [own + theirs - 2 * shared for own, shared in zip(variances, covariance[less], strict=True)]
+    return [variance if variance > 1e-18 else 1e-18 for variance in variances]
 
 
 def fit_ratings(
-    players: int,
-    deals: Deals,
-    anchor: int | None = None,
-    rounds: Sequence[Sequence[float]] = (),
-    within: Matrix | None = None,
-) -> list[Estimate]:
+    players: int, deals: Deals, rounds: Sequence[Sequence[float]] = (), within: Matrix | None = None
+) -> Fit:
     """Fit by maximum likelihood, with a sandwich variance that treats each deal as one observation.
 
-    The player `anchor` is rated 0; by default the mean is. `rounds` has everyone's points in each round, if the tables
-    of a round share a deal. If `within` is given, the points are luck-adjusted means and it is the scatter about them.
+    `rounds` has everyone's points in each round, if the tables of a round share a deal. If `within` is given, the
+    points are luck-adjusted means and it is the scatter about them.
     """
     games: dict[tuple[int, ...], float] = {}
     points = [0.0] * players
@@ -43,35 +81,15 @@ def fit_ratings(
             break
         strengths = [strength + move / max(1, longest) for strength, move in zip(strengths, step, strict=True)]
     scatter = _plus_diagonal(_scatter(strengths, deals, curvature, within), [PRIOR_GAMES / 4] * players)
-    variances = _variances(full_curvature, scatter, anchor)
-    if rounds:
-        # At worst, all of a player's tables in a round say the same thing. One round cannot show otherwise.
-        tables_each = sum(len(table) * count for table, _, count in deals) / players / len(rounds)
-        worst = [variance * tables_each for variance in variances]
-        seen = _variances(full_curvature, round_scatter(rounds), anchor) if len(rounds) > 1 else worst
-        variances = [sorted(three)[1] for three in zip(variances, seen, worst, strict=True)]
-    zero = sum(strengths) / players if anchor is None else strengths[anchor]
-    ratings = []
-    for player, (strength, variance) in enumerate(zip(strengths, variances, strict=True)):
-        margin = 0 if player == anchor else Z * math.sqrt(max(variance, 1e-18))
-        # Rounded, so that the last bits of one platform's exp() do not show.
-        ratings.append(Estimate(*[round(ELO * (strength - zero + by), 6) + 0.0 for by in (0, -margin, margin)]))
-    return ratings
+    covariance = _sandwich(full_curvature, scatter)
+    if not rounds:
+        return Fit(strengths, covariance)
+    tables_each = sum(len(table) * count for table, _, count in deals) / players / len(rounds)
+    by_round = _sandwich(full_curvature, round_scatter(rounds)) if len(rounds) > 1 else None
+    return Fit(strengths, covariance, tables_each, by_round)
 
 
-def _variances(curvature: Matrix, scatter: Matrix, anchor: int | None) -> list[float]:
-    """Return the variance of each strength less the mean strength, or less the anchor's."""
-    centred = _centred_variances(curvature, scatter)
-    players = len(curvature)
-    if anchor is None:
-        return centred
-    pull = _solve(curvature, [(player == anchor) - 1 / players for player in range(players)])
-    with_anchor = _solve(curvature, [sum([a * b for a, b in zip(row, pull, strict=True)]) for row in scatter])
-    mean = sum(with_anchor) / players
-    return [own + centred[anchor] - 2 * (shared - mean) for own, shared in zip(centred, with_anchor, strict=True)]
-
-
-def _chances(weights: list[float], table: Sequence[int]) -> list[float]:
+def chances_at(weights: list[float], table: Sequence[int]) -> list[float]:
     total = sum([weights[player] for player in table])
     return [weights[player] / total for player in table]
 
@@ -82,7 +100,7 @@ def _expectations(strengths: list[float], games: dict[tuple[int, ...], float]) -
     expected = [0.0] * len(weights)
     curvature = [[0.0] * len(weights) for _ in weights]
     for table, count in games.items():
-        seats = list(zip(table, _chances(weights, table), strict=True))
+        seats = list(zip(table, chances_at(weights, table), strict=True))
         for player, chance in seats:
             row = curvature[player]
             share = count * chance
@@ -105,7 +123,7 @@ def _scatter(strengths: list[float], deals: Deals, curvature: Matrix, within: Ma
         seats_filled += len(table) * count
         all_games += games * count
         squares += games**2 * count
-        surprises = [(i, x - games * p) for i, x, p in zip(table, scored, _chances(weights, table), strict=True)]
+        surprises = [(i, x - games * p) for i, x, p in zip(table, scored, chances_at(weights, table), strict=True)]
         for player, surprise in surprises:
             row = scatter[player]
             for other, other_surprise in surprises:
@@ -141,18 +159,19 @@ def _solve(matrix: Matrix, vector: list[float]) -> list[float]:
     return list(map(float, numpy.linalg.solve(matrix, vector)))
 
 
-def _centred_variances(curvature: Matrix, scatter: Matrix) -> list[float]:
-    """Return the sandwich variance of each estimate less the mean of them all."""
+def _sandwich(curvature: Matrix, scatter: Matrix) -> Matrix:
+    """Return the covariance of the estimates, each less the mean of them all."""
     if len(curvature) <= MAX_ROWS_WITHOUT_NUMPY:
         inverse = _inverse(curvature)
         mean_row = [sum(column) / len(inverse) for column in zip(*inverse, strict=True)]
         rows = [[weight - common for weight, common in zip(row, mean_row, strict=True)] for row in inverse]
-        return [_dot(row, [_dot(line, row) for line in scatter]) for row in rows]
+        scattered = [[_dot(row, line) for line in scatter] for row in rows]
+        return [[_dot(one, other) for other in rows] for one in scattered]
     import numpy
 
     weights = numpy.linalg.inv(curvature)
     weights -= weights.mean(axis=0)
-    return list(map(float, (weights @ numpy.array(scatter) * weights).sum(axis=1)))
+    return cast(Matrix, (weights @ numpy.array(scatter) @ weights.T).tolist())
 
 
 def _dot(one: Sequence[float], other: Sequence[float]) -> float:

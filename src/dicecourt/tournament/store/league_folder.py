@@ -14,7 +14,8 @@ import msgspec
 
 from dicecourt.referee.transcripts.writing import games_in_log
 from dicecourt.support.errors import DicecourtError
-from dicecourt.tournament.results.standings import LeagueCall, LeagueResults, Ruling, Totals
+from dicecourt.tournament.results.standings import LeagueCall, LeagueResults, Ruling, RunInfo
+from dicecourt.tournament.results.totals import Totals
 from dicecourt.tournament.schedule.outcomes import OUTCOME, Incident, Thinking, add_thinking, forfeits_in
 from dicecourt.tournament.schedule.prints import PrintCap
 from dicecourt.tournament.schedule.tables import Table
@@ -111,9 +112,9 @@ class LeagueStore(Store):
         self.is_league = True
         self.calls[number - 1 : number] = [call]
 
-    def results_of(self, call: Call, totals: Totals, played: int) -> LeagueResults:
+    def results_of(self, call: Call, run_info: RunInfo, totals: Totals, played: int) -> LeagueResults:
         manifest = call.manifest
-        results = totals.results(manifest.public_info, manifest.engine, replace(manifest.setup, kind="league"))
+        results = totals.results(run_info, manifest.engine, replace(manifest.setup, kind="league"))
         results = replace(results, rulings=[each.ruling for each in self.calls if each.ruling])
         return LeagueResults(**vars(results), played=played)
 
@@ -170,15 +171,15 @@ class Tables:
         key, round_number = self._place_of(deal)
         return round_number in self.store.rounds_of(key)
 
-    def lacking(self, max_live: int) -> list[range]:
-        """Return the deals still to play, as stretches of one table's rounds.
+    def lacking(self, rounds: range, max_live: int) -> list[range]:
+        """Return the deals of these rounds that are still to play, as stretches of one table's rounds.
 
         A worker keeps only `max_live` bots running. So the tables come in blocks, in which all but the last member stay
         among that many, and each bot is started a few times and not for every table.
         """
         count = self._count
         if self.schedule.is_ring:  # its tables come in the order of their neighbours already
-            deals = [deal for deal in range(self.rounds * count) if not self.has(deal)]
+            deals = [deal for deal in range(rounds.start * count, rounds.stop * count) if not self.has(deal)]
             deals.sort(key=lambda deal: self.schedule.lane_of(deal, 0))  # each change of lane starts the bots afresh
             return [range(deal, deal + 1) for deal in deals]
         block = max(1, (max_live - 2) // (self.schedule.seats - 1))
@@ -190,8 +191,8 @@ class Tables:
         stretches = []
         for table in sorted(range(count), key=order):
             stored = self.store.rounds_of(self._place_of(table)[0])
-            start = 0
-            for stop in sorted({*[held for held in stored if held < self.rounds], self.rounds}):
+            start = rounds.start
+            for stop in sorted({*[held for held in stored if held in rounds], rounds.stop}):
                 if start < stop:
                     stretches.append(range(start * count + table, stop * count, count))
                 start = stop + 1

@@ -144,7 +144,8 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
         values = {name: identity[each.stored_as] for name, each in SETTINGS.items() if each.stored_as}
         values["isolate"] = bool(values["isolate"])
         return RunSetup(
-            version=2 if self.has_own_deals else 1,
+            version=3 if schedule.settling else 2 if self.has_own_deals else 1,
+            settling=schedule.settling,
             kind="run",
             labels=self.run_info.labels,
             seats=schedule.seats,
@@ -188,7 +189,7 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
         sources = run_info.sources_by_label()
         has_no_files = [label for label, files in self.code.files.items() if not files] if self.code else []
         built_in = [label for label in has_no_files if not sources[label].startswith("exec:")]
-        return published(msgspec.structs.replace(run_info, command=command), built_in)
+        return published(msgspec.structs.replace(run_info, command=command), built_in, set(self.asked.bots))
 
     @property
     def deals(self) -> range:
@@ -204,6 +205,9 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
         if self._load_times & other._load_times or not other.code:
             ignored.add("--load-time")
         found = self.differences_in_settings(other.identity, ignored)
+        ours, theirs = self.schedule.settling, other.schedule.settling
+        if ours and theirs and ours.references != theirs.references:
+            found.append("its reference bots are others, and they bear on whom --settle plays")
         if self.code and other.code:
             code = msgspec.structs.replace(self.code, digests={}) if any_field else self.code
             return found + code.differences(other.code)

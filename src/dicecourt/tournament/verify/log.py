@@ -20,7 +20,8 @@ from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import counted, listing, quoted, suggestion
 from dicecourt.tournament.results.adjusted import ADJUSTED_KEYS
-from dicecourt.tournament.results.standings import Results, RunSetup, Totals, schedule_of
+from dicecourt.tournament.results.standings import Results, RunSetup, is_ranked_without_luck, schedule_of
+from dicecourt.tournament.results.totals import Totals
 from dicecourt.tournament.results.verification import Discrepancy, Mismatch, Verification
 from dicecourt.tournament.schedule.outcomes import OUTCOME, win_by
 from dicecourt.tournament.schedule.seals import Seal, seal_fault
@@ -40,6 +41,7 @@ from dicecourt.tournament.verify.published import (
     run_info_of,
     unconfirmed_in,
 )
+from dicecourt.tournament.verify.stages import check_stage, stages_by_first_deal
 
 _MAX_KEPT = 4096
 
@@ -102,6 +104,8 @@ def verify_log(
             found.notes.append(f"the luck-adjusted figures were not recomputed, so they are not confirmed: {reason}")
         else:
             checker.measure_luck = partial(luck_in, rulebook=rulebook, meters=meters, jobs=jobs)
+    if not checker.can_check_stages:
+        found.notes.append("--settle went by those figures, so its stages, its stop and the places are not confirmed")
     try:
         run_info = run_info_of(published, setup.labels)
         check_hashes(published, setup, run_info)
@@ -227,6 +231,10 @@ class _LogChecker:
         self._names: dict[Table, tuple[str, ...]] = {}
         self._fitting: dict[Template, tuple[str, ...] | None] = {}  # each one's players, if all else is as in the run
 
+    @property
+    def can_check_stages(self) -> bool:
+        return self.measure_luck is not None or not is_ranked_without_luck(self._setup)
+
     def add_up(self) -> Totals:
         schedule = self._schedule
         seats = self._setup.seats
@@ -240,13 +248,15 @@ class _LogChecker:
             totals.add(Batch(deals, packed, tally=Tally.of_one(only - 1, table, packed)))
         else:
             all_seatings = schedule.seatings(self._deals)
-            ends = sorted(
-                {*range(0, len(self._deals), 1000), *[games // seats for games in self.verdicts], len(self._deals)}
-            )
+            stages = stages_by_first_deal(schedule) if self.can_check_stages else {}
+            stops = [*[games // seats for games in self.verdicts], *stages]
+            ends = sorted({*range(0, len(self._deals), 1000), *stops, len(self._deals)})
             for start, end in itertools.pairwise(ends):
                 deals = self._deals[start:end]
                 if not deals or (self._found.games in self.verdicts and self._log.has_ended()):
                     break
+                if start in stages:
+                    check_stage(stages[start], schedule, totals.tally)
                 seatings = list(itertools.islice(all_seatings, len(deals)))
                 packed = b"".join(
                     [

@@ -9,6 +9,7 @@ import json
 import math
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -20,14 +21,24 @@ from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import listing, quoted
 from dicecourt.tournament.game_source import game_source_hashes
 from dicecourt.tournament.results.adjusted import ADJUSTED_KEYS
-from dicecourt.tournament.results.standings import SETUP_VERSIONS, Results, RunInfo, RunSetup, code_hash_of
+from dicecourt.tournament.results.places import merit
+from dicecourt.tournament.results.standings import (
+    SETUP_VERSIONS,
+    Results,
+    RunInfo,
+    RunSetup,
+    code_hash_of,
+    is_ranked_without_luck,
+)
 from dicecourt.tournament.results.verification import Mismatch
+from dicecourt.tournament.schedule.tables import Settling
 from dicecourt.tournament.settings import Command
 
 _MAX_BYTES = 1 << 28
 _NOT_RESULTS = "this is not the JSON that run, league or report prints"
 # A log cannot show these. All other keys are compared, so a new key is checked without being listed.
 _NOT_IN_A_LOG = ("seconds", "engine", "mean_time", "mean_cpu_time", "longest_time", "played", "setup", "rulings")
+_NOT_IN_EVERY_RELEASE = "rival_forfeits", "rank_low", "rank_high"
 _TOLERANCE = 1e-6  # another machine's logarithms may differ in their last bits
 
 
@@ -66,7 +77,9 @@ def checked_setup(results: Results, name: str) -> RunSetup:
         "seed": re.fullmatch(r"-?[0-9]{1,160}", results.seed),
         "setup.labels": len(set(setup.labels)) == len(setup.labels)
         and (setup.kind == "run" or setup.labels == sorted(setup.labels)),
-        "setup.version": setup.kind == "league" or not setup.has_own_deals,
+        "setup.version": (setup.kind == "league" or not setup.has_own_deals)
+        and (setup.version == 3) == bool(setup.settling),
+        "setup.settling": not setup.settling or _is_sound(setup.settling, setup),
         "setup.references": set(setup.references) <= set(setup.labels),
         "setup.ring": setup.kind == "league" or not setup.ring,
         "setup.gauntlet": setup.kind == "run" or not setup.gauntlet,
@@ -84,6 +97,23 @@ def checked_setup(results: Results, name: str) -> RunSetup:
         if not sound:
             raise DicecourtError(f"{name}: {key}: no run has this value")
     return setup
+
+
+def _is_sound(settling: Settling, setup: RunSetup) -> bool:
+    everyone = set(range(len(setup.labels)))
+    return (
+        (setup.kind, setup.gauntlet, setup.shard) == ("run", False, (1, 1))
+        and settling.places >= 1
+        and 0 <= settling.margin <= 2000
+        and {setup.labels[at] for at in everyone.intersection(settling.references)} <= set(setup.references)
+        and settling.deals * setup.seats >= (setup.only or setup.games)
+        and all(
+            stage.deals >= 1
+            and len(stage.entrants) >= setup.seats
+            and list(stage.entrants) == sorted(everyone.intersection(stage.entrants))
+            for stage in settling.stages
+        )
+    )
 
 
 def game_played(results: Results, setup: RunSetup, catalog: Catalog, boards: Sequence[str]) -> Game:
@@ -150,7 +180,11 @@ def unconfirmed_in(results: Results, setup: RunSetup) -> Iterator[str]:
 
 def check_figures(published: Results, rebuilt: Results, with_luck: bool) -> None:
     """Raise `Mismatch` unless the published results are those that were rebuilt from the log."""
-    left_out = () if with_luck else ADJUSTED_KEYS
+    without_luck = is_ranked_without_luck(published.setup)
+    left_out: tuple[str, ...] = () if with_luck else ADJUSTED_KEYS
+    if without_luck and not with_luck:
+        left_out += ("rank", "rank_low", "rank_high")
+        rebuilt = replace(rebuilt, settled=published.settled, open_places=published.open_places)
     difference = next(_differences(_by_name(published, left_out), _by_name(rebuilt, left_out), ""), None)
     if difference and published.digest != rebuilt.digest:
         raise Mismatch(
@@ -160,9 +194,9 @@ def check_figures(published: Results, rebuilt: Results, with_luck: bool) -> None
         )
     if difference:
         raise Mismatch("results", difference)
-    rows = {row.name: row for row in rebuilt.standings}
+    rows = {row.name: row for row in (published if "rank" in left_out else rebuilt).standings}
     for above, below in itertools.pairwise(rows[row.name] for row in published.standings):
-        keys = [(bool(row.games), row.elo, row.score) for row in (above, below)]
+        keys = [merit(row, without_luck) for row in (above, below)]
         if next((upper < lower for upper, lower in zip(*keys, strict=True) if not _is_close(upper, lower)), False):
             raise Mismatch("results", f"the standings put {above.name} above {below.name}, but the log does not")
 
@@ -180,8 +214,8 @@ def _is_close(one: float, other: float) -> bool:
 def _differences(stated: object, true: object, place: str) -> Iterator[str]:
     if isinstance(stated, dict) and isinstance(true, dict):
         for key in true | stated:
-            if key == "rival_forfeits" and place != "standings" and stated.get(key) is None:
-                continue  # release 1.1 did not count them
+            if key in _NOT_IN_EVERY_RELEASE and place != "standings" and stated.get(key) is None:
+                continue
             if place == "standings" or key not in _NOT_IN_A_LOG:  # an entrant may be called `engine`
                 yield from _differences(stated.get(key), true.get(key), f"{place}.{key}" if place else key)
     elif isinstance(stated, list) and isinstance(true, list):
