@@ -31,6 +31,7 @@ def test_work(ratio, game, case):
     ratio(itertools.chain(figures, itertools.repeat(figures[-1])).__next__, lambda: 10, **target)
 """
 RECORDED = {"size": 1, "ratios": {f"test_work[ireland-{case}]": 10 for case in CASES if case != "unrecorded"}}
+STUDIES = [path.stem for path in sorted((ROOT / "benchmarks").glob("*.py")) if "__main__" in path.read_text()]
 
 
 @pytest.fixture
@@ -64,6 +65,6 @@ def test_what_is_recorded_then_passes_but_only_at_that_size(harness):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["judges", "ladder", "likeness", "pairing", "rings", "slowdown_gate", "steadiness"])
+@pytest.mark.parametrize("name", STUDIES)
 def test_each_study_still_imports(name):
     assert importlib.import_module(name).__doc__

@@ -32,7 +32,8 @@ def test_a_seed_plays_the_same_games(name):
 @pytest.mark.parametrize("name", PUBLISHED)
 def test_a_folder_gives_the_figures_that_were_published(name):
     def figures(results):
-        rows = [{key: value for key, value in row.items() if key != "source"} for row in results["standings"]]
+        changed = "source", "rank_low", "rank_high"  # one may now be withheld, and the others are new
+        rows = [{key: value for key, value in row.items() if key not in changed} for row in results["standings"]]
         return recording_1_1.plain([results["digest"], rows, results["pairs"], results["rulings"]])
 
     assert figures(cli_json("report", name)) == figures(json.loads(Path(name, "results.json").read_text()))

@@ -135,8 +135,8 @@ def test_a_final_takes_the_best_as_they_were_and_splits_no_tie():
     with pytest.raises(DicecourtError, match=r"changed or missing .* b \(mine.py\)"):
         dicecourt.run_tournament("ireland", [], top=2, from_="league", jobs=1)
     assert places(league(out="drawn", max_turns=1).standings) == ["1=", "1=", "1="]
-    with pytest.raises(DicecourtError, match="split a tie"):
-        dicecourt.run_tournament("ireland", [], top=2, from_="drawn", jobs=1)
+    with pytest.warns(DicecourtWarning, match="a, b and c are tied, so 3 play the final"):
+        assert len(dicecourt.run_tournament("ireland", [], top=2, from_="drawn", games=6, jobs=1).standings) == 3
 
 
 def test_transcripts_are_rated_as_their_run_was_and_nothing_passes_in_silence():

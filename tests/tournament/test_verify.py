@@ -229,7 +229,7 @@ def test_results_of_setup_version_1_still_verify():
         (lambda results: results.pop("standings"), "not the JSON"),
         (lambda results: results.update(seed="x"), "seed: no run"),
         (lambda results: results.update(games="many"), r"Expected `int`.*\$\.games"),
-        (lambda results: results["setup"].update(version=3), "version '3'"),
+        (lambda results: results["setup"].update(version=4), "version '4'"),
         (lambda results: results["setup"].update(seats=0), "setup.seats"),
         (lambda results: results["setup"].update(shard=[1, 0]), "setup.shard"),
         (lambda results: results["setup"].update(board_hash="0"), "--board"),

@@ -170,8 +170,9 @@ class _RunLedger(Ledger):
         super().end_at(games)
         stored = max(games, self._store.count_deals() * self._plan.schedule.seats)
         ended = self.run.ending_at(stored)
-        if self.run.settings.command == COMPARE:
-            ended = msgspec.structs.replace(ended, verdicts=tuple(sorted({*ended.verdicts, games})))
+        if self.run.settings.command == COMPARE:  # its folder is a run that ends at the furthest verdict
+            verdicts = tuple(sorted({*ended.verdicts, games}))
+            ended = msgspec.structs.replace(ended, verdicts=verdicts, request=self.run.manifest.request)
         self._store.agree(ended, self.run.listener.notice)
 
 

@@ -44,7 +44,7 @@ def test_sixty_entrants_at_tables_of_four():
     results = cli_json(*run, "--log", "log")
     assert results["games"] == 600
     assert {row["games"] for row in results["standings"]} == {40}
-    assert "head to head, % against #" in cli(*run, "--only", 599, "--log", "one").stdout
+    assert "head to head, %" in cli(*run, "--only", 599, "--log", "one").stdout
     assert Path("one").read_text() in Path("log").read_text()
 
 

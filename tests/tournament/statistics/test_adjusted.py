@@ -6,6 +6,7 @@ import pytest
 
 from dicecourt.tournament.results.adjusted import adjusted_figures
 from dicecourt.tournament.schedule import outcomes
+from dicecourt.tournament.schedule.fitting import adjusted_fit
 from dicecourt.tournament.schedule.tally import Tally, adjusted_deals, unit, whole_luck
 from dicecourt.tournament.statistics.intervals import elo_at, score_at
 from dicecourt.tournament.statistics.sequential import SequentialTest
@@ -33,7 +34,7 @@ def test_intervals_cover_the_truth(judge, forfeits, draws):
     rng, truth, scores, ratings = random.Random(1), 0.56 * (1 - forfeits - draws) + draws / 2, 0, 0
     for _ in range(800):
         tally = Tally.of(2, range(60), [(0, 1)] * 60, *play(rng, 60, 0.56, judge, forfeits, draws))
-        row = adjusted_figures(tally, 2, 1, {})[0]
+        row = adjusted_figures(tally, adjusted_fit(tally, 2).ratings(anchor=1))[0]
         scores += row["adjusted_low"] <= truth <= row["adjusted_high"]
         ratings += row["adjusted_elo_low"] <= elo_at(truth, 2) <= row["adjusted_elo_high"]
     assert 0.93 <= scores / 800 <= 0.98

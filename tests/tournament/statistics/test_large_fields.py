@@ -12,9 +12,9 @@ from dicecourt.tournament.statistics.ratings import connected_groups, fit_rating
 def test_numpy_gives_the_same_ratings(monkeypatch):
     rng = random.Random(1)
     deals = [(rng.sample(range(20), 3), rng.choice([(3, 0, 0), (1, 1, 1), (0, 2, 1)]), 2) for _ in range(90)]
-    plain = fit_ratings(20, deals)
+    plain = fit_ratings(20, deals).ratings(anchor=3)
     monkeypatch.setattr(ratings, "MAX_ROWS_WITHOUT_NUMPY", 0)
-    assert fit_ratings(20, deals) == [pytest.approx(rating, abs=2e-6) for rating in plain]
+    assert fit_ratings(20, deals).ratings(anchor=3) == [pytest.approx(rating, abs=2e-6) for rating in plain]
 
 
 def test_groups():

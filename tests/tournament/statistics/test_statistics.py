@@ -72,7 +72,7 @@ def test_ratings_recover_known_strengths_and_agree_with_choix(seats, rounds):
 
     elos = [-200, -80, 0, 30, 250]
     deals = simulate_run(random.Random(1), elos, seats, rounds, paired=False)
-    ratings = fit_ratings(5, deals)
+    ratings = fit_ratings(5, deals).ratings()
     assert [rating.value for rating in ratings] == pytest.approx(elos, abs=12)
     wins = [
         (winner, [other for other in table if other != winner])
@@ -103,7 +103,7 @@ def test_score_intervals_cover_the_truth(paired, elos, rounds):
 def test_rating_intervals_cover_the_truth(paired, seats):
     rng, elos, covered = random.Random(3), [-120, -40, 0, 60, 100], 0
     for _ in range(300):
-        ratings = fit_ratings(5, simulate_run(rng, elos, seats, 20, paired))
+        ratings = fit_ratings(5, simulate_run(rng, elos, seats, 20, paired)).ratings()
         covered += sum(rating.low <= elo <= rating.high for rating, elo in zip(ratings, elos, strict=True))
     assert 0.93 <= covered / 1500 <= 0.98
 
@@ -125,7 +125,8 @@ def test_the_sequential_test_keeps_its_error_rates(seats, elo, wrong):
 @pytest.mark.parametrize("points", [(2, 0), (1, 1), (0, 2)])
 def test_nothing_is_infinite_or_of_no_width(deals, points):
     scores = {0.0: 0, 1.0: 0} | {points[0] / 2: deals}
-    for value, low, high in [score_interval(scores), elo_interval(scores), *fit_ratings(3, [((0, 1), points, deals)])]:
+    ratings = fit_ratings(3, [((0, 1), points, deals)]).ratings()
+    for value, low, high in [score_interval(scores), elo_interval(scores), *ratings]:
         assert math.isfinite(low)
         assert math.isfinite(high)
         assert low <= value <= high
@@ -136,4 +137,4 @@ def test_nothing_is_infinite_or_of_no_width(deals, points):
 def test_the_order_of_deals_of_different_sizes_does_not_change_an_interval():
     deals = [([0, 1], [1.0, 1.0], 3), ([0, 1], [2.0, 0.0], 2), ([0, 1], [0.0, 1.0], 1)]
     for order in itertools.permutations(deals):
-        assert fit_ratings(2, order)[0] == pytest.approx((47.45, -63.46, 158.36), abs=0.01)
+        assert fit_ratings(2, order).ratings()[0] == pytest.approx((47.45, -63.46, 158.36), abs=0.01)

@@ -26,7 +26,8 @@ def store(manifest):
 
 def test_it_is_written_as_it_was_stored():
     stored = sample()
-    assert json.loads(msgspec.json.encode(msgspec.convert(stored, Manifest))) == stored
+    written = json.loads(msgspec.json.encode(msgspec.convert(stored, Manifest)))
+    assert written == stored | {"schedule": stored["schedule"] | {"settling": None}}
 
 
 def test_a_missing_key_is_damage():

@@ -169,3 +169,11 @@ def test_an_own_judge_is_sent_with_its_data(cluster):
     run = "run", "ireland", "greedy", "random", "--games", 4, "--seed", 1, "--adjust-luck", "--judge", "judge.py"
     there, here = cli_json(*run, "--scheduler", cluster[0]), cli_json(*run)
     assert there["standings"][0]["adjusted_elo"] == here["standings"][0]["adjusted_elo"] is not None
+
+
+@pytest.mark.slow
+def test_settling_plays_the_same_stages_on_a_cluster(cluster):
+    run = "run", "ireland", "greedy", "random", "b=greedy", "--players", 2, "--settle", 1, "--margin", 60, "--seed", 1
+    there, here = cli_json(*run, "--scheduler", cluster[0]), cli_json(*run)
+    assert len(there["setup"]["settling"]["stages"]) > 1
+    assert there["digest"] == here["digest"]
