@@ -1,37 +1,17 @@
 """A class, from the download to the gradebook."""
 
-import csv
 import json
 import shutil
 from pathlib import Path
 
 import pytest
 from awkward import bot, zip_of
-from helpers import PIG, ROOT, SAMPLES, cli, cli_json, row_of, write_bot
+from downloads import files_of, notebook, rows, take
+from helpers import PIG, ROOT, cli, cli_json, row_of, write_bot
 
-from dicecourt import DicecourtError
 from dicecourt.entrants.entries.roster import read_roster
 
 SMALL = "--seed", 1, "--jobs", 1, "--max-turns", 6
-
-
-def rows(path="class/roster.csv"):
-    with open(path, encoding="utf-8-sig", newline="") as file:
-        return {row["id"]: row for row in csv.DictReader(file)}
-
-
-def files_of(row):
-    folder = Path("class", row["entry"])
-    return sorted(str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file())
-
-
-def take(files):
-    Path("download.zip").write_bytes(zip_of(files))
-    return {each["label"]: each for each in cli_json("intake", "download.zip", "--out", "class")["hand_ins"]}
-
-
-def notebook(*cells):
-    return json.dumps({"cells": [{"cell_type": kind, "source": text.splitlines(True)} for kind, text in cells]})
 
 
 NOTEBOOK = notebook(
@@ -112,70 +92,6 @@ def test_a_later_download_keeps_labels_and_edits_and_deletes_nothing():
 
     # Moodle numbers the students afresh in the next assignment.
     assert list(take({"Eve Low_907_assignsubmission_file/bot.py": bot(7)})) == [after["107"]["label"]]
-
-
-def test_canvas_and_a_folder_of_clones():
-    take(
-        {
-            "leeann_LATE_12_900_bot-2.py": bot(1, "import util; open('weights-1.txt')"),
-            "leeann_LATE_12_901_util-1.py": "",
-            "leeann_LATE_12_902_weights-1.txt": "",
-            "o_neill_7_903_my_2024_bot-1.tar.gz": "",
-            "anon_aB3xY_904_bot.py": bot(2),
-            "foxcat_15_text.html": "",
-        }
-    )
-    students = rows()
-    assert files_of(students["12"]) == ["bot.py", "util.py", "weights-1.txt"]
-    late = {key: (row["name"], row["late"]) for key, row in students.items()}
-    assert late == {"12": ("leeann", "yes"), "7": ("o_neill", "no"), "anon_aB3xY": ("", "no"), "15": ("foxcat", "no")}
-    shutil.rmtree("class")
-    write_bot("clones/hw1-ann/src/mine.py"), write_bot("clones/hw1-ann/.git/x.py"), write_bot("clones/bob.py")
-    cli("intake", "clones", "--out", "class")
-    assert {key: files_of(row) for key, row in rows().items()} == {"hw1-ann": ["src/mine.py"], "bob": ["bob.py"]}
-
-
-def test_a_notebook_in_an_archive_keeps_its_folders():
-    take({"Ann Lee_1_assignsubmission_file/work.zip": zip_of({"term/work/mine.ipynb": NOTEBOOK})})
-    assert files_of(rows()["1"]) == ["term/work/mine.ipynb", "term/work/mine.py", "term/work/steps.py"]
-
-
-def test_version_1_of_the_intake_record_still_opens():
-    shutil.copytree(SAMPLES / "intake-1", "class")
-    assert take({"Ann Lee_1_assignsubmission_file/bot.py": "changed"})["amber-otter"]["status"] == "changed"
-
-
-@pytest.mark.parametrize(
-    "data",
-    [
-        'Label,Entry,Name\r\nann,a.py,"Lee, Zoë"\r\n,,\r\nANN,./a.py,x\r\nbob,,\r\n'.encode("utf-8-sig"),
-        "sep=;\nClass list\n label ; entry ;name;\nann; a.py ;Zoë;\nbob\n".encode("cp1252"),
-        "name\tlabel\tentry\rZoë\tann\ta.py\rx\tbob\t\r".encode("utf-16"),
-    ],
-)
-def test_a_roster_as_a_spreadsheet_saves_it(data):
-    Path("r.csv").write_bytes(data)
-    assert [team[:3] for team in read_roster("r.csv").teams()] == [("ann", "a.py", False), ("bob", "", False)]
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        (
-            "label,entry\nann,a.py\nAnn,b.py",
-            "lines 2 and 3 have the label Ann with different entries, 'a.py' and 'b.py'",
-        ),
-        ("label,entry\nann lee,a.py", "r.csv:2: a label is one word"),
-        ("label,entry,role\nann,a.py,staff", "r.csv:2: a role is entrant or reference"),
-        ("name,label,entry\nLee, Ann,ann,a.py", "r.csv:2: it has more cells"),
-        ('label,entry\nann,"a.py\nbob,b.py', "r.csv:2: not CSV"),
-        ("label,entries\n", "no column entry"),
-    ],
-)
-def test_a_faulty_roster_is_refused_with_its_line(text, message):
-    Path("r.csv").write_text(text)
-    with pytest.raises(DicecourtError, match=message):
-        read_roster("r.csv").teams()
 
 
 def test_a_copy_is_named():

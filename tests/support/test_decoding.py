@@ -45,4 +45,8 @@ def test_a_first_accent_that_comes_late(encoding):
 
 def test_lines_of_two_encodings_are_read():
     assert text_of(GAME.encode("utf-8-sig") + GAME.encode("cp1252") + GAME.encode()) == GAME * 3
-    assert text_of(b"players: b\xc3\xb3b, zo\xeb\n") == "players: bób, zoë\n"
+
+
+def test_cyrillic_in_windows_1251_is_read():
+    text = GAME.replace("bób", "Наталья") + "# Партия сыграна в клубе и записана вручную\n"
+    assert "".join(decode([text.encode("cp1251")])) == text

@@ -2,7 +2,6 @@
 
 import sys
 import warnings
-from dataclasses import astuple
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,9 +10,8 @@ import click
 
 from dicecourt.cli import options as shared
 from dicecourt.cli.terminal import Progress, complain
-from dicecourt.support.errors import DicecourtWarning
+from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import GRADEBOOK, PAGE, check_outputs
-from dicecourt.support.words import counted
 from dicecourt.tournament.settings import LEAGUE, RUN
 
 if TYPE_CHECKING:
@@ -60,26 +58,43 @@ def league(**values: Any) -> None:
 @click.command("intake", short_help="Turn a download of hand-ins into folders and a roster.")
 @click.argument("source", type=shared.FILE)
 @click.option("--out", type=shared.FILE, metavar="DIR", required=True, help="Where the folders and roster.csv go.")
+@click.option(
+    "--labels",
+    type=click.Choice(["aliases", "names"]),
+    help="How new entrants are labelled. [default: as at the last call, or aliases]",
+)
+@click.option(
+    "--match",
+    "matches",
+    metavar="ID=LABEL",
+    multiple=True,
+    help="If this hand-in is in doubt, it is that entrant's newest. May be repeated.",
+)
+@click.option("--new", metavar="ID", multiple=True, help="If this hand-in is in doubt, it is from a new entrant.")
 @shared.output_format()
-def intake(source: str, out: str, form: str) -> None:
-    """Write a folder for each student in SOURCE, and a roster that gives each an alias. No code is run.
+def intake(
+    source: str, out: str, labels: str | None, matches: tuple[str, ...], new: tuple[str, ...], form: str
+) -> None:
+    """Write a folder for each student in SOURCE, and a roster that gives each a label. No code is run.
 
-    SOURCE is Moodle's or Canvas's download of all submissions, or a folder of hand-ins. Run it again on a later
-    download to update what has changed.
+    SOURCE is the download of all submissions from Moodle, Canvas, Blackboard or Gradescope, or a folder of hand-ins.
+    Run it again on a later download to update what has changed. It exits with 1 if it is in doubt whose a hand-in is.
     """
-    from dicecourt.entrants.intake import intake
-    from dicecourt.reports.formats import as_json, as_table, as_text
+    from dicecourt.entrants.intake.matching import NEW
+    from dicecourt.entrants.intake.taking import intake
+    from dicecourt.reports.intake import format_intake, notes_on
 
-    taken = intake(Path(source), Path(out), complain)
-    roster = str(Path(out, "roster.csv"))
-    if form == "json":
-        print(as_json({"roster": roster, "hand_ins": taken}))
-        return
-    print(as_table(["label", "status", "problem"], map(astuple, taken), form))
-    if form != "csv":
-        problems = sum(bool(each.problem) for each in taken)
-        print()
-        print(as_text(f"{counted(len(taken), 'hand-in')}, {problems:,} with a problem; the roster is {roster}", form))
+    answers = dict.fromkeys(new, NEW)
+    for match in matches:
+        key, _, label = match.rpartition("=")
+        if not (key and label) or key in answers:
+            raise DicecourtError(f"--match {match}: give each id once, as ID=LABEL")
+        answers[key] = label
+    found = intake(Path(source), Path(out), complain, labels, answers)
+    print(format_intake(found, form), flush=True)
+    for note in notes_on(found):
+        complain(note)
+    sys.exit(1 if found.doubts else 0)
 
 
 @click.command("seal", short_help="Write a secret for a run's seed, and print a commitment to it.")

@@ -48,7 +48,9 @@ def write_gradebook(results: Results, roster: Roster, out: str | Path) -> None:
     keys = [prefix + key if key.startswith("elo") else key for key in _FIGURES]
     left_empty = () if has_like_scores(results) else ("score",)
     headers = [f"roster_{header}" if fold(header) in added else header for header in roster.headers]
-    book = Roster(Path(out), [*map(as_spreadsheet_text, headers), *added], is_marked=roster.is_marked)
+    book = Roster(Path(out), [*map(as_spreadsheet_text, headers), *added], encoding=roster.encoding)
+    if roster.encoding.startswith("utf_16"):  # Excel divides such a file only at tabs
+        book.separator = roster.separator
     for row in roster.rows:
         label = fold(roster.cell(row, "label"))
         figures = [None if key in left_empty else getattr(standings.get(label), key, None) for key in keys]

@@ -1,6 +1,7 @@
 """Reads text and TOML as people save them."""
 
 import codecs
+import contextlib
 import itertools
 import re
 import tomllib
@@ -11,6 +12,11 @@ from typing import Any
 from dicecourt.support.errors import DicecourtError
 
 MAX_TOML_BYTES = 1 << 20
+# Each list has the most usual first. UTF-8 stands with the wide encodings for a text that has a stray zero.
+_WIDE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_CODE_PAGES = ["cp1252", "cp1250", "cp1251"]
+_NOISE = 0.2  # the library's own threshold
+_WHOLE_CHARACTERS = re.compile(rb"(?s)(?:....){0,256}..[\0-\x7f]{2}")
 
 
 def read_up_to(path: str | Path, limit: int, hint: str = "") -> bytes:
@@ -26,8 +32,7 @@ def read_up_to(path: str | Path, limit: int, hint: str = "") -> bytes:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    data = read_up_to(path, MAX_TOML_BYTES)
-    text = "".join(decode([data]))
+    text = "".join(decode([read_up_to(path, MAX_TOML_BYTES)]))
     try:
         return tomllib.loads(re.sub(r"\r+\n?", "\n", text))
     except ValueError as error:
@@ -36,29 +41,53 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise DicecourtError(f"{path}: not TOML: it is nested too deeply") from None
 
 
-_WIDE = ("utf_16", "utf_16_le", "utf_16_be", "utf_32")
-_WHOLE_CHARACTERS = re.compile(rb"(?s)(?:....){0,256}..[\0-\x7f]{2}")
+def encoding_of(data: bytes) -> str:
+    """Return the encoding of a whole text. Among the Windows code pages that is a guess."""
+    if data.startswith(codecs.BOM_UTF8):
+        return "utf_8_sig"
+    if b"\0" not in data:
+        with contextlib.suppress(UnicodeError):  # the library takes longer to import than most files do to read
+            data.decode()
+            return "utf_8"
+    return _likeliest(data, _WIDE if b"\0" in data else _CODE_PAGES)
 
 
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+def _likeliest(data: bytes, encodings: list[str]) -> str:
+    from charset_normalizer import from_bytes
 
-
-# A stream's first accent may come long after its start, so Windows-1252 is read as the bytes that are not UTF-8.
-codecs.register_error("dicecourt-windows-1252", _as_windows_1252)
+    # Names and notation look like noise to the library, so no reading is dropped for that. Nor do they show it a
+    # language, so the most usual encoding stands unless it gives plain noise.
+    readings = from_bytes(data, cp_isolation=encodings, threshold=100)
+    is_usual = any(encodings[0] in each.could_be_from_charset and each.chaos < _NOISE for each in readings)
+    best = readings.best()
+    return best.encoding if best and not is_usual else encodings[0]
 
 
 def decode(pieces: Iterable[bytes]) -> Iterator[str]:
-    """Decode UTF-8, UTF-16, UTF-32 or Windows-1252, a piece at a time. The first piece tells which."""
+    """Decode a text a piece at a time.
+
+    A stream's first accent may come long after its start, and files get joined. So unless its start is in a wide
+    encoding, it is read as UTF-8, and any line that is not UTF-8 is read in a code page.
+    """
     pieces = iter(pieces)
     head = next(pieces, b"")
-    encoding = "utf_8_sig"
-    # Only a wide encoding has zeros. Asked about any other text, the library can take control characters for UTF-16.
-    if b"\0" in head and (sample := _WHOLE_CHARACTERS.match(head)):
-        from charset_normalizer import from_bytes
+    pieces = itertools.chain([head], pieces)
+    sample = _WHOLE_CHARACTERS.match(head) if b"\0" in head else None
+    if sample and (encoding := _likeliest(sample[0], _WIDE)) != "utf_8":
+        yield from codecs.iterdecode(pieces, encoding, "replace")
+        return
+    code_page = ""
+    for text in codecs.iterdecode(pieces, "utf_8_sig", "surrogateescape"):
+        if not _was_utf_8(text):
+            lines = text.split("\n")
+            others = {line: line.encode(errors="surrogateescape") for line in lines if not _was_utf_8(line)}
+            code_page = code_page or _likeliest(b"\n".join(others.values()), _CODE_PAGES)
+            text = "\n".join(others[line].decode(code_page, "replace") if line in others else line for line in lines)
+        yield text
 
-        # Names and notation look like noise to the library, so no reading is dropped for that.
-        best = from_bytes(sample[0], cp_isolation=[*_WIDE, "utf_8"], threshold=100).best()
-        encoding = best.encoding if best and best.encoding in _WIDE else encoding
-    return codecs.iterdecode(itertools.chain([head], pieces), encoding, "dicecourt-windows-1252")
+
+def _was_utf_8(text: str) -> bool:
+    try:
+        return text.isascii() or bool(text.encode())
+    except UnicodeError:
+        return False

@@ -224,7 +224,7 @@ TRANSCRIPTS = OutputKind(
     "file of transcripts", rb'(?i)(.*\n)*?(\xef\xbb\xbf)?[ \t"]*game[ \t]*:|\{.*"game" *:.*"players"'
 )
 PAGE = OutputKind("page", rb'<!doctype html>\n(.*\n){1,20}<meta name="generator" content="dicecourt ')
-GRADEBOOK = OutputKind("gradebook", rb".*,status,rank,score,elo,elo_low,elo_high,forfeits\r?\n")
+GRADEBOOK = OutputKind("gradebook", rb".*\Wstatus\Wrank\Wscore\Welo\Welo_low\Welo_high\Wforfeits\r?\n")
 BASELINE = OutputKind("baseline", rb'(?s)(\xef\xbb\xbf)?\s*\{(?=.*"engine")(?=.*"scaled")')
 
 
@@ -302,7 +302,8 @@ def _check_replaceable(path: str | Path, kind: OutputKind) -> None:
             raise DicecourtError(f"{path}: is also standard output, and one would replace the other")
     is_source = _real(path).suffix.lower() in _SOURCE_SUFFIXES
     head = _head_of(path)
-    if head is None or not (re.match(kind.start, head) if head else not is_source):
+    # A gradebook has its roster's encoding, which may be a wide one.
+    if head is None or not (re.match(kind.start, head.replace(b"\0", b"")) if head else not is_source):
         raise DicecourtError(f"{path}: exists and is no earlier {kind.name}; remove it, or choose another name")
     if not os.access(path, os.W_OK):
         raise DicecourtError(f"{path}: cannot be written: it is read-only")

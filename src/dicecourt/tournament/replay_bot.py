@@ -28,7 +28,7 @@ from dicecourt.tournament.results.standings import Results, schedule_of
 from dicecourt.tournament.store.database import holds_league
 from dicecourt.tournament.store.manifest import Manifest
 from dicecourt.tournament.stored import load_results, stored_manifest, stored_transcript
-from dicecourt.tournament.verify.bot import lineup_for, load_copy, resolver_for
+from dicecourt.tournament.verify.bot import entry_that_played, lineup_for, load_copy, resolver_for
 from dicecourt.tournament.verify.published import read_results
 from dicecourt.tournament.workers import heartbeat
 from dicecourt.tournament.workers.choice_checker import ChoiceChecker, Difference
@@ -108,10 +108,10 @@ def replay_bot(
         source = stored.manifest.run_info.sources_by_label()[label]
     is_sandboxed = bool(stored and stored.manifest.is_sandboxed) if sandbox is None else sandbox
     resolver = resolver_for(heading.game, rulebook.catalog, setup, is_sandboxed, folder)
-    entry = resolver.resolve(source)
+    entry = entry_that_played(source, entry_hash, resolver)
     if entry.command and record.start is not None:
         raise DicecourtError(f"{file}: game {game} starts from a position, and a program can only follow a whole game")
-    if entry_hash not in ("", entry.digest, *entry.other_digests):
+    if entry_hash not in ("", entry.digest):
         warnings.warn(
             f"{source} is not the entry that played as {label}: its hash differs", DicecourtWarning, stacklevel=2
         )

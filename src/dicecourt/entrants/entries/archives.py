@@ -11,7 +11,7 @@ import struct
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import IO, Any, Literal, cast
@@ -26,23 +26,29 @@ _UNICODE_PATH = 0x7075
 _MAX_LINK_BYTES = 4096
 _MAX_LISTING_BYTES = 16 << 20
 _DAMAGE = zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, ValueError
+_Filter = Callable[[Iterable[str]], set[str]]
 
 
 @contextlib.contextmanager
 def archive_members(path: Path, is_one_entry: bool = True) -> Iterator[Iterator[Member]]:
-    """Give an archive's members without its junk. They can be read for as long as this context is open."""
+    """Give an archive's members, which can be read while this context is open. One entry's come without its junk."""
     if is_one_entry and path.stat().st_size > copying.MAX_BYTES:
         raise DicecourtError(f"it is over the limit of {copying.MAX_BYTES >> 20:,} MiB")
     kind = "zip" if re.search(r"\.zip$", path.name, re.IGNORECASE) else "tar"
     try:
         if kind == "zip":
             with _BoundedFile(path) as file, zipfile.ZipFile(file) as archive:
-                yield _zip_members(archive)
+                yield _zip_members(archive, wanted if is_one_entry else set)
         else:
             with path.open("rb") as packed, _BoundedTar.open(path, fileobj=packed, encoding="utf-8") as tar:
-                yield _tar_members(tar)
+                yield _tar_members(tar, wanted if is_one_entry else set)
     except _DAMAGE as error:
         raise DicecourtError(f"it is not a sound {kind} archive: {cause(error)}") from None
+
+
+def _refuse(name: str) -> IO[bytes]:
+    """Refuse a member only when it is opened, so that it does not stop the other hand-ins of a download."""
+    raise not_a_file(name)
 
 
 def _listing_too_long() -> DicecourtError:
@@ -58,9 +64,9 @@ class _BoundedFile(io.FileIO):
         return super().read(size)
 
 
-def _zip_members(archive: zipfile.ZipFile) -> Iterator[Member]:
+def _zip_members(archive: zipfile.ZipFile, keep: _Filter) -> Iterator[Member]:
     named = [(_unicode_path(info) or _listed_name(info), info) for info in archive.infolist()]
-    names = wanted(name for name, _ in named)
+    names = keep(name for name, _ in named)
     for name, info in named:
         if name not in names:
             continue
@@ -69,7 +75,8 @@ def _zip_members(archive: zipfile.ZipFile) -> Iterator[Member]:
             yield Member(name, is_folder=True)
             continue
         if stat.S_IFMT(mode) not in (0, stat.S_IFREG, stat.S_IFLNK):
-            raise not_a_file(name)
+            yield Member(name, open=partial(_refuse, name))
+            continue
         link = ""
         if stat.S_ISLNK(mode):
             with _open_in_zip(archive, name, info) as file:
@@ -139,7 +146,7 @@ class _Allowed:
         return getattr(self._file, name)
 
 
-def _tar_members(tar: tarfile.TarFile) -> Iterator[Member]:
+def _tar_members(tar: tarfile.TarFile, keep: _Filter) -> Iterator[Member]:
     infos = {}  # a later member replaces an earlier one of the same name, as it does for tar
     listing_bytes = 0
     for info in tar:  # a tar has no list, so even its junk must be unpacked to get past it
@@ -149,7 +156,7 @@ def _tar_members(tar: tarfile.TarFile) -> Iterator[Member]:
             raise _listing_too_long()
         if info.offset_data + info.size > 2 * copying.MAX_BYTES:
             raise DicecourtError(f"its files come to more than the limit of {copying.MAX_BYTES >> 20:,} MiB")
-    names = wanted(infos)
+    names = keep(infos)
     for name, info in infos.items():
         if name not in names:
             continue
@@ -160,7 +167,7 @@ def _tar_members(tar: tarfile.TarFile) -> Iterator[Member]:
         elif info.issym() or info.isdir():
             yield Member(name, link=info.linkname, is_folder=info.isdir())
         else:
-            raise not_a_file(name)
+            yield Member(name, open=partial(_refuse, name))
 
 
 def _open_in_tar(tar: tarfile.TarFile, info: tarfile.TarInfo) -> IO[bytes]:

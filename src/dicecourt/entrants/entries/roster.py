@@ -1,11 +1,11 @@
-"""A roster: the organiser's CSV file that says who each entrant is."""
+"""A roster: the organiser's table that says who each entrant is."""
 
 import csv
 import io
 import os
 import re
 import shlex
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -13,12 +13,13 @@ from typing import NamedTuple
 from dicecourt.entrants.entries.entry import REVISION, split_command, split_flag
 from dicecourt.entrants.entries.labels import label_fault
 from dicecourt.entrants.entries.resolving import splits
-from dicecourt.support.documents import decode, read_up_to
+from dicecourt.support.documents import encoding_of, read_up_to
 from dicecourt.support.errors import DicecourtError
+from dicecourt.support.tables import WORKBOOK_STARTS, separator_of, sheets_in
 from dicecourt.support.words import fold, listing, quoted, suggestion
 
 MAX_BYTES = 16 << 20
-_BYTE_ORDER_MARKS = b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"
+_KNOWN_COLUMN = re.compile(r"(?i)label|entry|role|name|id")
 _ROLES = "entrant", "reference"
 
 
@@ -38,7 +39,8 @@ class Roster:
     rows: list[list[str]] = field(default_factory=list)  # each at least as long as the headers
     lines: list[int] = field(default_factory=list)  # of the rows that were read
     separator: str = ","
-    is_marked: bool = False  # as Unicode, without which Excel misreads accents
+    encoding: str = "utf_8"  # it is written back in this, so that a wrong guess at it changes no name
+    title: str = ""  # the lines above the names of the columns
 
     def column(self, name: str) -> int | None:
         return next((at for at, header in enumerate(self.headers) if fold(header) == name), None)
@@ -58,8 +60,15 @@ class Roster:
 
     def encoded(self) -> bytes:
         text = io.StringIO()
+        text.write(self.title.replace("\n", "\r\n"))
         csv.writer(text, delimiter=self.separator).writerows([self.headers, *self.rows])
-        return text.getvalue().encode("utf-8-sig" if self.is_marked else "utf-8", "backslashreplace")
+        try:
+            return text.getvalue().encode(self.encoding, "surrogateescape")
+        except UnicodeEncodeError as error:
+            letters = quoted(error.object[error.start : error.end])
+            raise DicecourtError(
+                f"{self.path}: its encoding, {self.encoding}, has no {letters}; save it as CSV UTF-8, and try again"
+            ) from None
 
     def teams(self) -> list[Team]:
         teams: dict[str, Team] = {}
@@ -100,9 +109,12 @@ class Roster:
             return "exec:" + shlex.join(flag + (moved(x) if os.path.isfile(home / x) else x) for flag, x in words)
         if revision := REVISION.fullmatch(entry):
             return f"git:{revision[1]}:{moved(revision[2])}"
-        if entry.partition(":")[0] in offered:
+        name, colon, parameters = entry.partition(":")
+        if name in offered:
             return entry
         if not any(os.path.exists(home / path) for path, _, _ in splits(entry)):
+            if fold(name) in offered:  # a spreadsheet gives a word a capital
+                return fold(name) + colon + parameters
             entry = entry.replace("\\", "/")  # as it was typed on Windows
         return moved(entry)
 
@@ -115,13 +127,12 @@ def read_roster(path: str | Path | Roster) -> Roster:
     """Read a roster. One that is read already is handed back, since a pipe can be read only once."""
     if isinstance(path, Roster):
         return path
-    data = read_up_to(path, MAX_BYTES)
-    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
-        raise DicecourtError(f"{path}: it is a workbook; save it as CSV")
-    lines = list(io.StringIO(re.sub(r"\r+\n?", "\n", "".join(decode([data])))))
-    start, separator = _heading_in(lines, path)
+    text, encoding = _text_of(path)
+    separator = separator_of(text, _KNOWN_COLUMN)
+    lines = list(io.StringIO(text))
+    start = _heading_in(lines, separator, path)
     reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True, strict=True)
-    roster = Roster(Path(path), [], separator=separator, is_marked=data.startswith(_BYTE_ORDER_MARKS))
+    roster = Roster(Path(path), [], separator=separator, encoding=encoding, title="".join(lines[:start]))
     line = start + 1
     try:
         for row in reader:
@@ -145,15 +156,40 @@ def read_roster(path: str | Path | Roster) -> Roster:
     return roster
 
 
-def _heading_in(lines: Iterable[str], path: str | Path) -> tuple[int, str]:
-    """Return the line that names the columns, since a title may come first, and what separates them."""
-    seen: list[str] = []
-    for at, line in zip(range(20), lines, strict=False):
-        for separator in ",;\t|":
-            names = [fold(cell).strip('" ') for cell in line.split(separator)]
-            if {"label", "entry"} <= set(names):
-                return at, separator
-            seen = max(seen, names, key=len)
+def _text_of(path: str | Path) -> tuple[str, str]:
+    """Return the roster as text, with the encoding in which to write it."""
+    data = read_up_to(path, MAX_BYTES)
+    if not data.startswith(WORKBOOK_STARTS):
+        encoding = encoding_of(data)
+        text = data.decode(encoding, "replace" if encoding.startswith(("utf_16", "utf_32")) else "surrogateescape")
+        return re.sub(r"\r+\n?", "\n", text), encoding
+    try:
+        sheets = sheets_in(data)
+    except DicecourtError as error:
+        raise DicecourtError(f"{path}: {error}") from None
+    rosters = [name for name, text in sheets.items() if any(map(_is_heading, _first_rows(text.split("\n"), ",")))]
+    if len(rosters) > 1:
+        names = listing(map(quoted, rosters), "and")
+        raise DicecourtError(f"{path}: the sheets {names} are each a roster; keep only one")
+    text = sheets[rosters[0]] if rosters else next(iter(sheets.values()), "")
+    return text, "utf_8_sig"  # Excel misreads UTF-8 that has no mark
+
+
+def _first_rows(lines: Sequence[str], separator: str) -> list[list[str]]:
+    return [[fold(cell).strip('" ') for cell in line.split(separator)] for line in lines[:20]]
+
+
+def _is_heading(names: Sequence[str]) -> bool:
+    return "label" in names and "entry" in names
+
+
+def _heading_in(lines: Sequence[str], separator: str, path: str | Path) -> int:
+    """Return the line that names the columns, since a title may come first."""
+    rows = _first_rows(lines, separator)
+    for at, names in enumerate(rows):
+        if _is_heading(names):
+            return at
+    seen = max(rows, key=len, default=[])
     lacking = next(name for name in ("label", "entry") if name not in seen)
     close = suggestion(lacking, seen).replace("did you mean", "is it meant by")
     raise DicecourtError(f"{path}: a roster's first row names its columns, and it has no column {lacking}{close}")

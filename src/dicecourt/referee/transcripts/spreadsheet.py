@@ -13,9 +13,10 @@ from dicecourt.referee.transcripts.passages import UnreadableFile
 from dicecourt.referee.transcripts.rulebook import Rulebook
 from dicecourt.referee.transcripts.typed_lines import KNOWN_HEADERS, forfeit_reason, header_key, starts_with_verb
 from dicecourt.support.errors import DicecourtError, RuleError
+from dicecourt.support.tables import separator_of
 from dicecourt.support.words import fold
 
-_HEADER_ROW = re.compile(r'(?im)^[,;|\t "]*(?:game|players) *+:? *+"? *+([,;|\t])')
+_KNOWN_CELL = re.compile(r"(?i)(?:game|players) ?:?|game ?:[\w .-]+|roll .*|sep=")
 _COLUMN_TITLE = re.compile(
     r"(?:remark|comment|note|player|name|who|header|key|field|column|turn|event|action|value|move)s?"
     r"(?: ?[/_]? ?\w+){0,3}"
@@ -43,7 +44,7 @@ def rows_as_lines(pieces: Iterator[str], rulebook: Rulebook) -> Iterator[str]:
                 spanned.append(line)
                 yield line + "\n"
 
-    separator = _separator(head)
+    separator = separator_of(head, _KNOWN_CELL)
     reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True)
     sheet = _Sheet(rulebook)
     done = 0
@@ -65,19 +66,6 @@ def rows_as_lines(pieces: Iterator[str], rulebook: Rulebook) -> Iterator[str]:
         yield "".join(converted)
         raise UnreadableFile(f"line {done + 1}: {error}") from None
     yield "".join(converted)
-
-
-def _separator(head: str) -> str:
-    if row := _HEADER_ROW.search(head):
-        return row[1]
-    if declared := re.match(r"sep=([,;|\t])\n", head):
-        return declared[1]
-    # Each header is in a single cell, so look for a mark in a place where plain text would not have one.
-    for mark in ",;|":
-        after_game = rf'^"?game *:.*(?:[{mark}]$|"[{mark}])'
-        if re.search(rf'(?im){after_game}|^(?:"")?[{mark}][{mark}"]*game *:|^"?\w+"?[{mark}]"?roll ', head):
-            return mark
-    return "\t"
 
 
 class _Sheet:

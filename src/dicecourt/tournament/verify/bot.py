@@ -1,16 +1,22 @@
 """`verify --bot`: puts one entrant through its logged games, with the seeds and limits that it had in the run."""
 
 import contextlib
+import os
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.core.game import Game
 from dicecourt.entrants.entries.entry import Entry
-from dicecourt.entrants.entries.resolving import Resolver
+from dicecourt.entrants.entries.resolving import Resolver, splits
 from dicecourt.entrants.hosting.limits import SECOND, Limits
 from dicecourt.entrants.hosting.lineup import Lineup
 from dicecourt.entrants.hosting.sandbox import BuildSandbox, check_available
+from dicecourt.entrants.intake.download import item_at
+from dicecourt.entrants.intake.drafts import draft_of
 from dicecourt.games.catalog import Catalog
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.processes import MEGABYTE
@@ -111,7 +117,7 @@ def checking_bot(
     assert found.bot is not None
     resolver = resolver_for(game, catalog, setup, sandbox, Path.cwd())
     try:
-        entry = resolver.resolve(given).known_by([entry_hash])
+        entry = entry_that_played(given, entry_hash, resolver)
     except DicecourtError as error:
         raise DicecourtError(f"{given} cannot be loaded: {error}") from None
     if not entry_hash:
@@ -122,6 +128,19 @@ def checking_bot(
     with InProcess(lineup_for(entry, game, catalog, setup, sandbox)) as host:
         load_copy(host, 0)
         yield BotCheck(host, found.bot, setup, found)
+
+
+def entry_that_played(given: str, entry_hash: str, resolver: Resolver) -> Entry:
+    """Resolve an entry. A lone file or a notebook may have played as the folder that `intake` made of it."""
+    file = next((split.path for split in splits(given) if os.path.isfile(resolver.folder / split.path)), None)
+    if file and entry_hash:
+        with tempfile.TemporaryDirectory() as work, contextlib.suppress(DicecourtError):
+            item = item_at(resolver.folder / file)
+            folder = draft_of([(item.name, item)], Path(work)).folder
+            entry = resolver.resolve(f"{folder}{given.removeprefix(file)}").known_by([entry_hash])
+            if entry.digest == entry_hash:
+                return replace(entry, source=given)
+    return resolver.resolve(given).known_by([entry_hash])
 
 
 def resolver_for(game: Game, catalog: Catalog, setup: RunSetup | None, sandbox: bool, folder: Path) -> Resolver:
