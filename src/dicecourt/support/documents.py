@@ -1,7 +1,6 @@
 """Reads text and TOML as people save them."""
 
 import codecs
-import contextlib
 import itertools
 import re
 import tomllib
@@ -45,11 +44,10 @@ def encoding_of(data: bytes) -> str:
     """Return the encoding of a whole text. Among the Windows code pages that is a guess."""
     if data.startswith(codecs.BOM_UTF8):
         return "utf_8_sig"
-    if b"\0" not in data:
-        with contextlib.suppress(UnicodeError):  # the library takes longer to import than most files do to read
-            data.decode()
-            return "utf_8"
-    return _likeliest(data, _WIDE if b"\0" in data else _CODE_PAGES)
+    if b"\0" in data:
+        return _likeliest(data, _WIDE)
+    # The library takes longer to import than most files do to read.
+    return "utf_8" if _is_utf_8(data) else _likeliest(data, _CODE_PAGES)
 
 
 def _likeliest(data: bytes, encodings: list[str]) -> str:
@@ -71,23 +69,29 @@ def decode(pieces: Iterable[bytes]) -> Iterator[str]:
     """
     pieces = iter(pieces)
     head = next(pieces, b"")
-    pieces = itertools.chain([head], pieces)
     sample = _WHOLE_CHARACTERS.match(head) if b"\0" in head else None
     if sample and (encoding := _likeliest(sample[0], _WIDE)) != "utf_8":
-        yield from codecs.iterdecode(pieces, encoding, "replace")
+        yield from codecs.iterdecode(itertools.chain([head], pieces), encoding, "replace")
         return
     code_page = ""
-    for text in codecs.iterdecode(pieces, "utf_8_sig", "surrogateescape"):
-        if not _was_utf_8(text):
-            lines = text.split("\n")
-            others = {line: line.encode(errors="surrogateescape") for line in lines if not _was_utf_8(line)}
-            code_page = code_page or _likeliest(b"\n".join(others.values()), _CODE_PAGES)
-            text = "\n".join(others[line].decode(code_page, "replace") if line in others else line for line in lines)
+    unfinished = b""  # the start of a character that the next piece ends
+    for piece in itertools.chain([head.removeprefix(codecs.BOM_UTF8)], pieces, [b""]):
+        data = unfinished + piece
+        try:
+            text, used = codecs.utf_8_decode(data, "strict", not piece)
+        except UnicodeError:
+            used = codecs.utf_8_decode(data, "ignore", not piece)[1]
+            lines = data[:used].split(b"\n")
+            others = dict.fromkeys(line for line in lines if not _is_utf_8(line))
+            code_page = code_page or _likeliest(b"\n".join(others), _CODE_PAGES)
+            text = "\n".join(line.decode(code_page if line in others else "utf_8", "replace") for line in lines)
+        unfinished = data[used:]
         yield text
 
 
-def _was_utf_8(text: str) -> bool:
+def _is_utf_8(data: bytes) -> bool:
     try:
-        return text.isascii() or bool(text.encode())
+        data.decode()
     except UnicodeError:
         return False
+    return True
