@@ -9,7 +9,7 @@ import pytest
 from helpers import NAMES, PIG, ROOT, cases, cli, cli_json, fault_in, rulebook
 
 import dicecourt
-from dicecourt.games.ireland import gaps
+from dicecourt.referee import search
 from dicecourt.referee.transcripts.passages import text_passages
 from dicecourt.referee.verdicts import RefereedGame
 
@@ -141,7 +141,7 @@ def test_the_command_counts_them_goes_on_and_says_where_it_cannot():
 
 
 def test_a_search_that_meets_its_bound_gives_no_verdict(monkeypatch):
-    monkeypatch.setattr(gaps, "MAX_DEALS", 0)
+    monkeypatch.setattr(search, "MAX_WAYS", -1000)
     Path("gaps").write_text(CASES["legal-no-deal-0"][0])
     found = dicecourt.check_transcripts("gaps")
     assert (found.ok, found.legal, found.illegal) == (False, 0, 0)

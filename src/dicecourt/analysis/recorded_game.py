@@ -12,7 +12,7 @@ from dicecourt.analysis.judges import Meters
 from dicecourt.analysis.luck import LuckMeter
 from dicecourt.analysis.results import GameAnalysis, Skipped, Step
 from dicecourt.core.engine.constants import FORFEIT, PASS
-from dicecourt.core.engine.hidden_cards import Undecided
+from dicecourt.core.engine.facts import Undecided
 from dicecourt.core.engine.state import EngineState
 from dicecourt.referee.replayer import Replayer, Visitor, opening_of, release_turn
 from dicecourt.referee.transcripts.model import MAX_REPLAY_EVENTS
@@ -64,10 +64,14 @@ class _Collector(Visitor):
         self.played.append(_Played(state.clone(), [code], turn, event, line, seat not in replayer.forfeiters))
 
     def after(self, replayer: Replayer, index: int) -> None:
-        self.events += 1
-        seat, codes, line, note, _ = replayer.record.event_at(index)
+        seat, codes, line, note, _, is_written = replayer.record.event_at(index)
+        self.events += is_written
+        if not is_written and self.played[-1].event > self.events:  # it is part of a missed turn
+            self.played[-1] = self.played[-1]._replace(event=self.events)
         text = str(note) if note and codes[0] != FORFEIT else ""
-        is_played = bool(self.played) and self.played[-1].event == self.events and self.played[-1].codes[0] == codes[0]
+        is_played = (
+            bool(self.played) and self.played[-1].event == self.events and self.played[-1].codes[0] == replayer.code
+        )
         if is_played:
             self.played[-1] = self.played[-1]._replace(text=text, is_ruled=replayer.is_ruled())
         elif codes[0] != FORFEIT:

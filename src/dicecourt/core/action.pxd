@@ -33,6 +33,7 @@ cdef class Lexicon:
     cdef bytearray kinds
     cdef dict named_texts
     cdef readonly dict by_text
+    cdef int first_secret
     @cython.locals(action=Action)
     cpdef Action action(self, int code, tuple names)
     @cython.locals(action=Action)
@@ -41,6 +42,7 @@ cdef class Lexicon:
     @cython.locals(item=bytes)
     cdef int write_json(self, ByteWriter writer, int code, tuple names) except -1
     cdef inline bint is_card(self, int code) except -1
+    cdef inline int as_seen_by(self, int seat, int code) except -1
     @cython.locals(text=bytes)
     cdef inline bytes _log_text(self, int code, tuple names)
     cdef bytes _spell(self, int code, tuple names)

@@ -138,6 +138,7 @@ class Spelling(Protocol):
     """What a lexicon needs of its game."""
 
     name: ClassVar[str]
+    _first_secret: ClassVar[int]
     options: dict[str, int | str]
 
     @property
@@ -149,6 +150,7 @@ class Spelling(Protocol):
     def read(self, text: str, names: Sequence[str]) -> Sequence[int]: ...
     def names_player(self, code: int) -> bool: ...
     def is_card(self, code: int) -> bool: ...
+    def _as_seen_by(self, seat: int, code: int) -> int: ...
 
 
 class Lexicon:
@@ -166,6 +168,7 @@ class Lexicon:
         self.named_texts: dict[tuple[int, tuple[str, ...]], bytes] = {}  # for events that name a player
         self.kinds = bytearray(len(self.actions))  # 2 for a card, 1 for any other event, or 0 if not yet asked
         self.by_text: dict[str, int] = {}
+        self.first_secret = game._first_secret
 
     def action(self, code: int, names: tuple[str, ...]) -> Action:
         if not 0 <= code < len(self.actions):
@@ -201,6 +204,10 @@ class Lexicon:
         if not self.kinds[code]:
             self.kinds[code] = 2 if self.game.is_card(code) else 1
         return self.kinds[code] == 2
+
+    def as_seen_by(self, seat: int, code: int) -> int:
+        """Return the code that this seat is told for an event. It has a `?` for any card that the seat may not see."""
+        return code if code < self.first_secret else self.game._as_seen_by(seat, code)
 
     def _log_text(self, code: int, names: tuple[str, ...]) -> bytes:
         text = self.log_texts[code] if code < len(self.log_texts) else None

@@ -2,7 +2,6 @@
 
 import hashlib
 import operator
-import random
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
@@ -19,10 +18,11 @@ from dicecourt.core.engine import constants, positions
 from dicecourt.core.engine.changes import Changes
 from dicecourt.core.engine.context import Context
 from dicecourt.core.engine.evaluation import Encoder, EngineJudge
-from dicecourt.core.engine.hidden_cards import Deals, HiddenCards, UnseenPieces
+from dicecourt.core.engine.facts import Facts
 from dicecourt.core.engine.player import Player
 from dicecourt.core.engine.random_source import QuickSource, SeededSource, StreamSource
 from dicecourt.core.engine.state import EngineState
+from dicecourt.core.engine.unseen import Gaps, Unseen
 from dicecourt.core.judge import ChancesJudge
 from dicecourt.core.state import PluginState, State, checked_table, engine_state_of, own_attributes
 from dicecourt.core.view import View
@@ -80,6 +80,7 @@ class Game:
     total_is_a_gap = False  # a record may give only a roll's total, although each die matters
     dealing_verbs: ClassVar[tuple[str, ...]] = ()  # the verbs whose cards may be written as `?`
     head_length: ClassVar[int] = 0  # see `head_of`
+    _first_secret: ClassVar[int] = constants.FIRST_CHANGE  # from this code on, ask `_as_seen_by`
 
     _changes = Changes()
     _policies: ClassVar[Mapping[str, Callable[[], Player]]] = {}  # the bots that a play-out can use, beside `random`
@@ -180,8 +181,17 @@ class Game:
             allowed = str(most) if fewest == most else f"{fewest} to {most}"
             raise DicecourtError(f"{self.name} takes {allowed} players, not {players}")
 
+    def _untold_cards(self) -> list[str]:
+        """Return the board's cards of which only a record can say what they do."""
+        return []
+
     def check_playable(self) -> None:
         """Raise `DicecourtError` if games on this board can only be refereed."""
+        if cards := self._untold_cards():
+            raise DicecourtError(
+                f"board {self.board.name} can be refereed but not played, since only a record can say what these "
+                f'cards with "other" do: {listing(cards, "and")}; list their steps under does'
+            )
 
     def explain(self, state: State, seat: int, code: int) -> RuleError:
         """Return the fault for an event that this seat may not play now."""
@@ -316,6 +326,10 @@ class Game:
         """Return what a new `State` wraps."""
         return PluginState(self._lexicon, names, max_turns)
 
+    def _as_seen_by(self, seat: int, code: int) -> int:
+        """Return the code that this seat is told for an event that may name a hidden card."""
+        return code
+
     def _policy(self, name: str) -> Callable[[], Player]:
         if name not in self._policies:
             known = listing(["random", *self._policies])
@@ -371,10 +385,10 @@ class Game:
         """Return what follows a record from this opening, which is None for the usual one."""
         return Context()
 
-    def _free_set_up(self, opening: Any, events: Sequence[tuple[int, int]]) -> list[int]:
-        """Given each event's seat and code, return the order in which to play them under `setup=free`.
+    def _order_of_play(self, opening: Any, events: Sequence[tuple[int, int]]) -> list[int]:
+        """Given each event's seat and code, return the order in which to play them.
 
-        It may change `opening` to suit.
+        It may change `opening` to suit. That is None if the record starts from a position.
         """
         return list(range(len(events)))
 
@@ -382,18 +396,9 @@ class Game:
         """If a record that starts with this event has left out its deal, return each seat and its unseen cards."""
         return []
 
-    def _hidden_cards(
-        self, opening: Any, deals: Deals, sizes_are_known: bool, rng: random.Random | None
-    ) -> HiddenCards:
-        """Return what works out a record's hidden cards. With `rng`, it chooses at random among those that fit.
-
-        `deals` is empty if no card of them is hidden.
-        """
-        return HiddenCards(self._changes)
-
-    def _unseen_pieces(self, events: Sequence[int]) -> UnseenPieces:
-        """Return what works out where a record's unseen pieces stood, given each event's code."""
-        return UnseenPieces()
+    def _unseen(self, facts: Facts, gaps: Gaps) -> Unseen:
+        """Return what plays a record's events when it has these gaps."""
+        return Unseen(facts, self._changes, self.gap_codes)
 
 
 def state_at(game: Game, position: str, names: Sequence[str] | None, max_turns: int | None) -> State:

@@ -115,6 +115,7 @@ class Checker:
             result.incomplete += refereed.completion is not None
             rulings = refereed.rulings(self.explain)
             result.seed_verified += refereed.heading.seed is not None and not rulings
+            result.trusted += refereed.replayer.is_on_trust
             result.ruled += bool(rulings)
             result.rulings += rulings
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from dicecourt.core.engine.hidden_cards import Undecided
+from dicecourt.core.engine.facts import Undecided
 from dicecourt.referee.transcripts.files import passages_and_errors_in
 from dicecourt.referee.transcripts.model import Transcript
 from dicecourt.referee.transcripts.passages import Passage, UnreadableFile

@@ -87,10 +87,10 @@ class _MomentCollector(Visitor):
     def after(self, replayer: Replayer, index: int) -> None:
         if len(self.moments) == MAX_REPLAY_EVENTS:
             raise DicecourtError(f"{self.place} has over {MAX_REPLAY_EVENTS:,} events, too many to replay")
-        seat, codes, line, note, _ = replayer.record.event_at(index)
+        seat, codes, line, note, *_ = replayer.record.event_at(index)
         text = str(note or spell_event(codes, replayer.record.game, replayer.record.names))
         state = state_around(replayer.state.clone())
-        code = constants.PASS if text.endswith("?") else codes[0]
+        code = constants.PASS if text.endswith("?") else replayer.code
         self.moments.append(Moment(state, replayer.turn, line, seat, text, code, replayer.is_ruled()))
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from dicecourt.core.engine import constants
-from dicecourt.core.engine.hidden_cards import Undecided
+from dicecourt.core.engine.facts import Undecided
 from dicecourt.core.engine.positions import MAX_CHARACTERS
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import state_around
@@ -119,9 +119,9 @@ class _Point:
         self.left_out = left_out
         self.line = events[-1].line if events else record.first_line
         self.completion = complete(record.with_events(events), False)
-        self.cards = self.completion.cards if self.completion and self.completion.is_guessed else None
+        self.unseen = self.completion.unseen if self.completion and self.completion.is_guessed else None
         rngs: list[random.Random | None] = [None]
-        if self.cards:
+        if self.unseen:
             rngs += map(random.Random, range(_GUESSES))
         self.states = [state for rng in rngs if (state := self._state(rng, []))]
         if not self.states:
@@ -178,7 +178,7 @@ class _Point:
             return Moves(None, turn=self.states[0].turns)
         first = states[0]
         seat = _only({state.seat for state in states})
-        if self.cards and not first.chance:
+        if self.unseen and not first.chance:
             states += self._states_for_other_actions(states, seat)
         spelt = [[str(state.lexicon.action(code, state.names)) for code in state.legal_codes()] for state in states]
         legal = sorted(dict.fromkeys(text for texts in spelt for text in texts), key=lambda text: text == "pass")
@@ -187,8 +187,8 @@ class _Point:
 
     def _states_for_other_actions(self, states: list[EngineState], seat: int) -> list[EngineState]:
         """For each action that none of these positions allows, look for one that does."""
-        assert self.cards is not None
-        wanted = {code for state in states for code in self.cards.options(state, range(constants.FIRST_CHANGE))}
+        assert self.unseen is not None
+        wanted = {code for state in states for code in self.unseen.options(state)}
         found: list[EngineState] = []
         for code in sorted(wanted):
             if not any(state.allows(code) for state in [*states, *found]):

@@ -18,9 +18,9 @@ cdef class Replayer:
     cdef readonly Visitor visitor
     cdef SeededSource source
     cdef readonly int64_t line
-    cdef readonly int events, decisions, turn
+    cdef readonly int events, decisions, turn, code
     cdef readonly list forfeiters, breaches, rulings
-    cdef readonly bint is_forfeited, gave_up, gave_way, stands, holds_turn
+    cdef readonly bint is_forfeited, gave_up, gave_way, stands, holds_turn, is_on_trust
 
     @cython.locals(record=GameRecord, index=Py_ssize_t, end=Py_ssize_t)
     cpdef run(self)

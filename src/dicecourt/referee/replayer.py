@@ -52,6 +52,8 @@ class Replayer:
         self.source = None if record.seed is None else SeededSource(record.seed)
         self.line = record.first_line  # of the current event
         self.events = 0  # as written
+        self.code = constants.PASS  # of the current event, as it is played
+        self.is_on_trust = False  # a card has done what only the record can say
         self.decisions = 0  # as played, so unwritten passes count too
         self.gave_way = False  # a player acted out of the usual order, where the rules allow that
         self.turn = self.state.turns  # of the current event, from 1; 0 in the set-up
@@ -73,6 +75,7 @@ class Replayer:
             self.holds_turn = end < record.count and needs_open_turn(record.code_at(end), end in record.standing)
             if not self._follow(index, end):
                 return
+            self.is_on_trust |= self.state.changer != constants.NOBODY
             index = end
         while not self.is_forfeited and may_pass(self.state):
             _push(self.state, constants.PASS, self)
@@ -87,7 +90,8 @@ class Replayer:
             error = self.record.notes[index]
             assert isinstance(error, RuleError)
             return self._fault(error, self.events, None) and self._give_up()
-        self.events += 1
+        self.events += not self.record.unwritten or index not in self.record.unwritten
+        self.code = code
         if code == constants.PASS:
             return self.is_forfeited or written_pass(state, seat, self, self.holds_turn) or self._refuse(seat, code)
         if code == constants.FORFEIT:
@@ -96,11 +100,17 @@ class Replayer:
             error = RuleError("G1", f"the game is over the limit of {MAX_RULINGS:,} rulings")
             return self._fault(error, self.events - 1, None) and self._give_up()
         if code >= constants.FIRST_CHANGE:
-            return self._change(index, seat, code)
+            events = None if self.is_forfeited else self.record.game._changes.as_events(state, seat, code)
+            if not events:
+                return self._change(index, seat, code) if events is None else self._repeat(index)
+            self.code = code = events.pop()
+            for choice in events:
+                _push(state, choice, self, True)
         if self.stands and not self.is_forfeited and not state.over:
-            refusal = self.record.refusals.get(self.events - 1)
-            if refusal or not make_way(state.clone(), seat, code, None):
-                return self._let_stand(index, seat, code, refusal)
+            if not make_way(state.clone(), seat, code, None):
+                return self._let_stand(index, seat, code, None)
+            if self.events - 1 in self.record.refusals:
+                return self._let_stand(index, seat, code, self.record.refusals[self.events - 1])
         if self.visitor is not None and not self.is_forfeited and _opens_next_turn(self.record, index, state):
             _pass_to_next_turn(state, self)
         is_allowed = not self.is_forfeited and make_way(state, seat, code, self)
@@ -123,7 +133,7 @@ class Replayer:
         record = self.record
         seeded = None  # the codes that the seed gives, once they differ from the written ones
         for at in range(index, end):
-            code = record.code_at(at)
+            code = self.code if at == index else record.code_at(at)
             if at > index and not state.allows(code):
                 return self._refuse(record.seat_at(index), code) and self._give_up()
             if state.chance and self.source is not None and seeded is None:
@@ -153,6 +163,12 @@ class Replayer:
         force(self.record, state, self.source, seat, code)
         state.holds_turn = False
         self.turn = 0 if was_setting_up else 1 + (state.turns if self.record.game.is_roll(code) else turns)
+        if self.visitor is not None:
+            self.visitor.after(self, index)
+        return True
+
+    def _repeat(self, index: int) -> bool:
+        """Pass over a change that says only what the card in play has done."""
         if self.visitor is not None:
             self.visitor.after(self, index)
         return True
@@ -201,7 +217,7 @@ class Replayer:
         instead.
         """
         record = self.record
-        written = self.record.event_at(index).codes
+        written = (self.code, *self.record.event_at(index).codes[1:])
         if sorted(seeded) == sorted(written) or not _can_be_played(self.state, written, seeded):
             return True
         text, given = [spell_event(codes, record.game, record.names) for codes in (written, seeded)]

@@ -1,479 +1,301 @@
 """Follows every way in which a game with gaps could have gone. With a seed, the dice and cards are the seed's."""
 
-import bisect
-import itertools
-import math
-import random
+import contextlib
 from collections import Counter
-from collections.abc import Hashable, Iterable
-from functools import cached_property
-from typing import NamedTuple, cast
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 from dicecourt.core.engine import constants
-from dicecourt.core.engine.hidden_cards import (
-    Clause,
-    Demands,
-    Fills,
-    HiddenCards,
-    Placing,
-    Solution,
-    Successor,
-    Undecided,
-)
-from dicecourt.core.engine.random_source import RandomSource, SeededSource, StreamSource
-from dicecourt.core.engine.state import EngineState
+from dicecourt.core.engine.changes import change_of
+from dicecourt.core.engine.facts import TRUE, Facts, Need, Undecided
+from dicecourt.core.engine.random_source import SeededSource, StreamSource
+from dicecourt.core.engine.unseen import Gaps, Way
 from dicecourt.core.game import Game
-from dicecourt.core.state import state_around
-from dicecourt.referee.replayer import make_way, make_way_to_stand, needs_open_turn, opening_of, written_pass
-from dicecourt.referee.transcripts.model import MAX_FAULTS
+from dicecourt.referee.readings import Frontier, Readings
+from dicecourt.referee.replayer import needs_open_turn, opening_of
 from dicecourt.referee.transcripts.record import Event, GameRecord, has_gap
 from dicecourt.referee.transcripts.typed_lines import spell_event
 from dicecourt.support.errors import RuleError
-from dicecourt.support.words import listing
 
-# One pass over a game may try MAX_STEPS readings, and STEPS_PER_EVENT more for each event.
-MAX_STEPS = 20_000
-STEPS_PER_EVENT = 200
+# A game may have MAX_WAYS, and more for each event and for each gap after which the position may not be known.
+MAX_WAYS = 20_000
+WAYS_PER_EVENT = 200
+WAYS_PER_CHOICE = 20_000
 
-
-def _as_drawn(written: tuple[int, ...], state: EngineState, source: RandomSource, game: Game) -> tuple[int, ...]:
-    """Fill an event's gaps from the seed. What is written is kept, so that the replayer finds where it differs."""
-    drawn = state.draw(source)
-    if written[0] == constants.UNKNOWN_DRAW:
-        return (drawn,)
-    if written[0] <= constants.UNKNOWN_ROLL:
-        total = sum(int(word) for word in game.spell(drawn, state.names).split() if word.isdigit())
-        fits = written[0] in (constants.UNKNOWN_ROLL, constants.ROLL_TOTAL - total)
-        return (drawn if fits else codes_for(written[0], game)[0],)
-    dealing = state.clone()
-    cards = [written[0]]
-    for _ in written[1:]:
-        dealing.push(cards[-1])
-        cards.append(dealing.draw(source))
-    unseen = (Counter(cards) - Counter(written)).elements()
-    return tuple(next(unseen) if code == constants.UNKNOWN_CARD else code for code in written)
+Failure = list[tuple[int, list[tuple[Need, int]]]]  # for each way: its position's literal, and its needs with theirs
 
 
-class Reading(NamedTuple):
-    """One way in which the game could have gone so far, with what that demands of the unseen cards."""
-
-    state: EngineState
-    memory: Hashable = None
-    demands: Demands = ()
-    fills: Fills = ()
-    unseen: Hashable = ()  # what is known of the pieces that were placed unseen
-
-    def then(self, step: Successor, at: int = -1, codes: tuple[int, ...] = ()) -> "Reading":
-        fills = (*self.fills, (at, codes)) if codes else self.fills
-        return Reading(step.state, step.memory, self.demands + step.demands, fills, self.unseen)
-
-    def placing(self, placing: Placing) -> "Reading":
-        return self._replace(state=placing.state, unseen=placing.unseen, fills=self.fills + placing.fills)
-
-    @property
-    def position(self) -> Hashable:
-        return self.state.dump(), self.memory, self.unseen
-
-
-class GapSearch:
-    """Follows every reading of a record that has gaps.
-
-    The readings of a turn differ in its roll and in what they demand of the unseen cards, but they nearly always reach
-    the same position. The turn is then closed: its readings become one clause, and a single reading goes on. The game
-    itself finds cards that satisfy all the clauses.
-    """
+class Search:
+    """Lists the readings of a record, event by event, until one has none. Raises `Undecided` if they are too many."""
 
     def __init__(
-        self,
-        record: GameRecord,
-        events: list[Event],
-        cards: HiddenCards,
-        keep_going: bool,
-        width: int,
-        rng: random.Random | None,
+        self, record: GameRecord, events: list[Event], has_deal: bool, keep_going: bool, forced: set[int]
     ) -> None:
+        """With `keep_going`, an illegal event is played as it is written. Those in `forced` are known to be illegal."""
         self.record = record
         self.events = events
-        self.cards = cards
-        self.keep_going = keep_going
-        self.width = width
-        self.rng = rng
         self.game = record.game
-        self.pieces = self.game._unseen_pieces([event.codes[0] for event in events])
-        self._written = {event.codes[0] for event in events}
-        self._choices = [at for at, event in enumerate(events) if self._leaves_choice(event)]
-        self.is_guessed = record.seed is None or bool(self._choices)
-        self.is_partial = False  # some readings were not followed, so a fault proves nothing
-        self.is_rough = False  # it found a legal game by reasoning that is not exact, so the replayer must confirm it
-        self.errors: dict[int, RuleError] = {}
+        self._keep_going = keep_going
+        self._forced = forced
+        self.facts = Facts()
+        may_force = {event.codes[0] for event in events if event.stands or keep_going}
+        gaps = Gaps([event.codes for event in events], record.seed is not None, has_deal, may_force)
+        self.unseen = self.game._unseen(self.facts, gaps)
+        opening = opening_of(record)
+        if record.seed is not None:
+            opening.source = StreamSource(SeededSource(record.seed))
+        self.readings = Readings(self.facts, self.unseen.start(opening))
+        self.ends = [0]  # for each number of events that could be followed, the last of their layers
+        self.failures: dict[int, Failure] = {}  # the ways of each event, to explain it by if it turns out illegal
+        self.faults: list[int] = []  # the events that were forced
         self.refusals: dict[int, RuleError] = {}  # see `GameRecord.refusals`
-        self.clauses: list[Clause] = []
-        self._forced: set[int] = set()  # the events that are illegal whatever the unseen cards are
-        self._whole_turns = 0  # the closed turns of which every reading was followed, so that they prove things
-        self._turns: list[list[Reading]] = []
-        self._merged: set[int] = set()  # the gaps for which different readings came to the same thing
+        self._ways_left = MAX_WAYS
 
-    def _leaves_choice(self, event: Event) -> bool:
+        for at, event in enumerate(events):
+            if event.codes[0] == constants.UNREADABLE or not self._follow(at, event):
+                break
+            self.ends.append(len(self.readings.layers) - 1)
+        self.has_ending = len(self.ends) > len(events) and self.readings.extend(self._from_all(self._ended))
+        self.unseen.close()
+        self.facts.close()
+
+    def leaves_choice(self, event: Event) -> bool:
         """Say whether this is a gap after which the position itself may not be known."""
         code = event.codes[0]
         if code == constants.UNKNOWN_DRAW:
             return self.record.seed is None
         return code <= constants.UNKNOWN_MOVE or (code >= constants.FIRST_CHANGE and has_gap(event.codes))
 
-    def filled(self) -> list[Event]:
-        """Return the events with their gaps filled. Raises `Undecided` if there is too much to search.
-
-        Without `keep_going` there is one pass. With it, each pass forces one more illegal event, up to `MAX_FAULTS`.
-        """
-        while True:
-            history, stopped = self._follow()
-            ending = None if stopped else self._with_result(history[-1])
-            self.is_rough = not stopped and not self.keep_going and self._has_rough_gaps()
-            if ending and (solution := self._solve(ending)):
-                return self._events_under(solution, len(self.events))
-            if solution := self._solve(history[-1]):
-                return self._events_under(solution, len(history))
-            self.is_rough = False
-            at = bisect.bisect(range(len(history)), False, key=lambda count: not self._solve(history[count])) - 1
-            before, after = (_clauses(self._turns_of(history[count])) for count in (at, at + 1))
-            if error := self.cards.contradiction(before, after[-1], self.events[at].line):
-                self.errors[at] = error
-            if not self.keep_going or at in self._forced or len(self._forced) == MAX_FAULTS:
-                solution = self._solve(history[at])
-                assert solution is not None
-                return self._events_under(solution, at + 1)
-            self._forced.add(at)
-
-    def _has_rough_gaps(self) -> bool:
-        return any(event.codes[0] == self.pieces.gap for event in self.events)
-
-    def _follow(self) -> tuple[list[tuple[int, list[Reading]]], bool]:
-        """Return the search's history, and whether it stopped before the last event.
-
-        For each number of events, the history holds how many turns were closed and the readings of the open turn.
-        """
-        self._closed: list[list[Reading]] = []
-        self._steps = 0
-        self._uses = Counter(code for event in self.events for code in event.codes[1:])
-        opening = opening_of(self.record)
-        if self.record.seed is not None:
-            opening.source = StreamSource(SeededSource(self.record.seed))
-        readings = [Reading(opening)]
-        history = [(0, readings)]
-        for at, event in enumerate(self.events):
-            if event.codes[0] == constants.UNREADABLE:
-                return history, True
-            if event.codes[0] != constants.FORFEIT or self.record.plays_on:
-                readings = self._thinned(self._after(readings, at, event), at)
-            else:
-                readings = [self._ready(reading, constants.FORFEIT, at) for reading in readings]
-            if not readings:
-                return history, True
-            history.append((len(self._closed), readings))
-            if not self.is_partial:
-                self._whole_turns = len(self._closed)
-        return history, False
-
-    def _after(self, readings: list[Reading], at: int, event: Event) -> list[Reading]:
-        options = codes_for(event.codes[0], self.record.game)
-        self._steps += len(readings) * len(options)
-        limit = MAX_STEPS + STEPS_PER_EVENT * at
-        if self._choices:
-            limit *= self.width // 20
-        if self._steps > limit:
-            raise Undecided(f"more than {limit:,} readings of its events would have to be tried")
-        code = options[0]
-        if code == constants.PASS:
-            passed = [each._replace(state=each.state.clone()) for each in readings]
-            legal = [each for each in passed if written_pass(each.state, event.seat, None, self._holds_turn(at))]
-            return legal or (readings if self.keep_going else [])
-        if code >= constants.FIRST_CHANGE:
-            return self._changed(readings, at, event)
-        ready = [self._ready(reading, code, at) for reading in readings]
-        if code == constants.FORFEIT:
-            return ready
-        if event.stands:
-            return self._distinct(new for each in readings for new in self._let_stand(each, at, event, options))
-        due = [each for each in ready if each.state.seat == event.seat and not each.state.over]
-        if at not in self._forced:
-            able = [each for each in due if each.state.chance and each.state.allows(code)]
-            onward = self._closing(able) if able and self.game.is_roll(code) else due
-            if found := self._distinct(new for each in onward for new in self._played(each, at, event, options)):
-                return found
-            self._note_refusal(ready, at, event, code)
-        if not self.keep_going:
-            return []
-        return self._distinct(new for each in ready for new in self._forcing(each, at, code))
-
-    def _holds_turn(self, at: int) -> bool:
-        return any(needs_open_turn(each.codes[0], each.stands) for each in self.events[at + 1 : at + 2])
-
-    def _ready(self, reading: Reading, code: int, at: int, passes: bool = True) -> Reading:
-        event = self.events[at]
-        demands, memory = self.cards.before(reading.memory, code, event.line)
-        state = reading.state.clone()
-        state.holds_turn = False
-        if code != constants.FORFEIT and passes:
-            make_way(state, event.seat, code, None)
-        state.holds_turn = self._holds_turn(at)
-        return reading.then(Successor(state, demands, memory))
-
-    def _played(self, reading: Reading, at: int, event: Event, options: list[int]) -> Iterable[Reading]:
-        state, written = reading.state, event.codes[0]
-        if state.chance and state.source is not None and state.offers(options[0]):
-            state = state.clone()
-            assert state.source is not None
-            codes = _as_drawn(event.codes, state, state.source, self.record.game)
-            return self._dealt(reading._replace(state=state), at, event._replace(codes=codes))
-        if len(event.codes) > 1:
-            return self._dealt(reading, at, event)
-        if written == self.pieces.gap:
-            return map(reading.placing, self.pieces.hide(state, reading.unseen, at))
-        found = []
-        for each in self._with_pieces(reading, at):
-            if written in self.game.gap_codes:
-                possible = self.cards.options(each.state, self.game.gap_codes[written])
-                options = self.cards.distinct(possible, self._written)
-                if len(options) < len(possible):
-                    self._merged.add(at)
-                self.is_partial |= written == constants.UNKNOWN_MOVE and bool(each.unseen)  # it may stop beside one
-            for code in self.rng.sample(options, len(options)) if self.rng else options:
-                for step in self.cards.play(each.state, code, each.memory, event.line):
-                    found += self._stepping(each, step, at, code)
+    def _from_all(self, ways_from: Callable[[Way], Iterator[Way] | Sequence[Way]]) -> Frontier:
+        found: Frontier = []
+        for node, start in self.readings.frontier:
+            found += [(node, way) for way in ways_from(start)]
+            if len(found) > self._ways_left:
+                raise Undecided("too many readings of its events would have to be tried")
+        self._ways_left -= len(found)
         return found
 
-    def _with_pieces(self, reading: Reading, at: int) -> list[Reading]:
-        if not reading.unseen:
-            return [reading]
-        placings = self.pieces.reveal(reading.state, reading.unseen, at)
-        self.is_partial |= self.pieces.is_partial
-        return list(map(reading.placing, placings))
+    def _follow(self, at: int, event: Event) -> bool:
+        """Add the layers of one event, and say whether the game can go on."""
+        self._ways_left += WAYS_PER_EVENT + WAYS_PER_CHOICE * self.leaves_choice(event)
+        self._holds_turn = any(needs_open_turn(each.codes[0], each.stands) for each in self.events[at + 1 : at + 2])
+        is_missed = event.codes[0] == constants.UNKNOWN_TURN
+        if is_missed:
+            event = event._replace(codes=(constants.UNKNOWN_ROLL,))
+        ways = self._from_all(lambda way: self._ways_of(way, at, event))
+        if event.codes[0] != constants.FORFEIT:
+            self.failures[at] = [
+                (node.literal, list(zip(way.needs, self.readings.literals(way), strict=True))) for node, way in ways
+            ]
+        if at in self._forced or not self.readings.extend(ways):
+            if not (self._keep_going and self.readings.extend(self._from_all(lambda way: self._forcing(way, event)))):
+                return False
+            self.faults.append(at)
+        if is_missed:
+            self._finish_missed_turn()
+        return True
 
-    def _stepping(
-        self, reading: Reading, step: Successor, at: int, code: int, is_forced: bool = False
-    ) -> list[Reading]:
-        """Return the reading after this step, unless that leaves an unseen piece nowhere to be."""
-        unseen = self.pieces.after(reading.state, reading.unseen, code, is_forced) if reading.unseen else ()
-        after = reading.then(step, at, (code,) if has_gap(self.events[at].codes) else ())
-        return [] if unseen is None else [after._replace(unseen=unseen)]
+    def _finish_missed_turn(self) -> None:
+        turn = self.readings.frontier[0][1].state.turns
 
-    def _forcing(self, reading: Reading, at: int, code: int) -> list[Reading]:
-        seat = self.events[at].seat
-        step = None if reading.state.over else self.cards.force(reading.state, seat, code, reading.memory)
-        if step and step.state.source is not None and self.game.is_roll(code):
-            step.state.source.below(seat + 1, 36)  # so that this seat's later rolls still agree with the seed
-        return self._stepping(reading, step, at, code, True) if step else []
+        def is_open(way: Way) -> bool:
+            state = way.state
+            is_waiting = self._holds_turn and state.is_held()
+            return bool(state.turns == turn and not (state.over or state.setting_up or is_waiting))
 
-    def _let_stand(self, reading: Reading, at: int, event: Event, options: list[int]) -> list[Reading]:
-        """Return the readings after an event that stands.
+        def onward(way: Way) -> Iterator[Way]:
+            if not is_open(way):
+                yield way
+                return
+            for each in self.unseen.settled(_held(way, self._holds_turn)):
+                if not is_open(each):
+                    yield each
+                    continue
+                yield from self.unseen.passed(each)
+                for code in self.unseen.anything(each):
+                    yield from self._played(each, (code,), True)
 
-        The event is legal if it can be so whatever the cards are. Otherwise it shows nothing about them.
-        """
-        ready = self._ready(reading, options[0], at)
-        is_due = ready.state.seat == event.seat and not ready.state.over
-        legal = list(self._played(ready, at, event, options)) if is_due else []
-        if free := [each for each in legal if each.demands == ready.demands]:
-            return free
-        forced = []
-        for each in self._with_pieces(self._ready(reading, options[0], at, passes=False), at):
-            if event.codes[0] not in self.game.gap_codes and make_way_to_stand(
-                each.state, event.seat, options[0], None
-            ):
-                each.state.holds_turn = self._holds_turn(at)
-                forced += [new for code in options for new in self._forcing(each, at, code)]
+        while any(is_open(way) for _, way in self.readings.frontier):
+            self._ways_left += WAYS_PER_CHOICE
+            if not self.readings.extend(self._from_all(onward)):
+                raise Undecided("a turn that was missed cannot be filled")
+
+    # The ways of one event from one position.
+
+    def _ways_of(self, way: Way, at: int, event: Event) -> list[Way]:
+        code = event.codes[0]
+        if code == constants.FORFEIT:
+            return [] if way.state.over else [way]
+        if code == constants.PASS:
+            return self._written_pass(way, event.seat)
+        if code >= constants.FIRST_CHANGE:
+            return [new for each in self._changes_for(code) for new in self._changed(way, event, each)]
+        legal = self._legal(way, event.seat, event.codes, not (event.stands or self._keep_going))
+        return self._let_stand(way, at, event, legal) if event.stands else legal
+
+    def _legal(self, way: Way, seat: int, codes: tuple[int, ...], heeds_seed: bool, goes_on: bool = False) -> list[Way]:
+        ready = self._made_way(way, seat, example_of(codes[0], self.game))
+        holds_turn = goes_on or self._holds_turn
+        return [new for each in ready for new in self._played(_held(each, holds_turn), codes, heeds_seed)]
+
+    def _made_way(self, way: Way, seat: int, code: int) -> Iterator[Way]:
+        """Pass at each pending decision that this event does not fit, as the replayer's `make_way` does."""
+        for each in self.unseen.settled(way):
+            state = each.state
+            if state.over:
+                continue
+            if seat == state.seat and (state.offers(code) or state.allows(code)):
+                yield each
+            elif passed := self.unseen.passed(each):
+                for new in passed:
+                    yield from self._made_way(new, seat, code)
+            elif seat != state.seat:
+                yield from self.unseen.after(each, lambda state: state.give_way(seat))
+
+    def _played(self, way: Way, codes: tuple[int, ...], heeds_seed: bool) -> list[Way]:
+        if way.state.chance and way.state.source is not None:
+            state = way.state.clone()
+            way = way._replace(state=state)
+            drawn = state.draw(state.source)
+            if len(codes) > 1:
+                codes = _deal_as_drawn(codes, state)
+            elif _fits(codes[0], drawn, self.game):
+                codes = (drawn if codes[0] < 0 else codes[0],)
+            elif heeds_seed:
+                return []
+        if constants.UNKNOWN_MOVE < codes[0] <= constants.UNKNOWN_ROLL:
+            return [new for roll in _rolls_for(codes[0], self.game) for new in self.unseen.play(way, roll)]
+        ways = [way._replace(played=())]
+        for code in codes:
+            ways = [new for each in ways for new in self.unseen.play(each, code)]
+        return ways
+
+    def _written_pass(self, way: Way, seat: int) -> list[Way]:
+        """As in the replayer, it is ignored where the player owes no event."""
+        state = way.state
+        if seat == state.seat and (passed := self.unseen.passed(_held(way, self._holds_turn))):
+            return passed
+        return [way] if state.over or (not state.owes_event() and seat in (state.seat, state.previous_seat)) else []
+
+    def _changes_for(self, code: int) -> list[int]:
+        if not has_gap([code]):
+            return [code]
+        return [change_of(code)._replace(argument=card).code for card in self.game._changes.cards]
+
+    def _changed(self, way: Way, event: Event, code: int) -> list[Way]:
+        changes = self.game._changes
+        found: list[Way] = []
+        for each in self.unseen.settled(way):
+            events = changes.as_events(each.state, event.seat, code)
+            if events is not None:
+                ways = [each]
+                for choice in events[:-1]:
+                    ways = [new for one in ways for new in self._legal(one, event.seat, (choice,), True, goes_on=True)]
+                for last in events[-1:]:
+                    ways = [new for one in ways for new in self._legal(one, event.seat, (last,), not event.stands)]
+                found += ways
+            elif event.stands or self._keep_going or changes.is_due(each.state, event.seat, code):
+                with contextlib.suppress(RuleError):
+                    found += self.unseen.change(each, event.seat, code)
+        return [each._replace(played=(code,)) for each in found]
+
+    def _let_stand(self, way: Way, at: int, event: Event, legal: list[Way]) -> list[Way]:
+        """The event is legal if it is so whatever was not seen. Otherwise it is a ruling, and shows nothing of that."""
+        literal, is_hidden = self.facts.literal, self.unseen.is_hidden
+        free = [each for each in legal if all(literal(*need) == TRUE for need in each.needs if is_hidden(need[0]))]
+        if free or event.codes[0] in self.game.gap_codes or len(event.codes) > 1:
+            return legal
+        forced = [
+            new for code in _rolls_for(event.codes[0], self.game) for new in self._standing(way, event.seat, code)
+        ]
         if forced and legal:
-            self.refusals[at] = self.record.game.explain(state_around(ready.state), event.seat, options[0])
+            text = spell_event(event.codes, self.game, self.record.names)
+            rule = self.unseen.rule_of(example_of(event.codes[0], self.game))
+            self.refusals[at] = RuleError(rule, f"'{text}' would be legal only if what was not seen allowed it")
         return forced or legal
 
-    def _changed(self, readings: list[Reading], at: int, event: Event) -> list[Reading]:
-        written = event.codes[0]
-        later = [(each.seat, each.codes[0]) for each in self.events[at + 1 :]] if has_gap(event.codes) else []
-        found = []
-        for ready in [self._ready(reading, written, at, passes=False) for reading in readings]:
-            is_allowed = event.stands or self.keep_going or self.game._changes.is_due(ready.state, event.seat, written)
-            for each in self._with_pieces(ready, at) if is_allowed and not ready.state.over else []:
-                options = [written]
-                if has_gap(event.codes):
-                    options, are_all = self.cards.cards_for(each.state, written, later, self.width // 8)
-                    self.is_partial |= not are_all
-                for code in self.rng.sample(options, len(options)) if self.rng else options:
-                    try:
-                        step = self.cards.change(each.state, event.seat, code, each.memory, event.line)
-                    except RuleError:
-                        continue
-                    found += self._stepping(each, step, at, code)
-        return self._distinct(found) or (readings if self.keep_going else [])
+    def _standing(self, way: Way, seat: int, code: int) -> list[Way]:
+        """Pass until an illegal event can be forced, and force it."""
+        if way.state.over:
+            return []
+        return self._force(way, seat, code) or [
+            new for each in self.unseen.passed(_held(way, True)) for new in self._standing(each, seat, code)
+        ]
 
-    def _thinned(self, readings: list[Reading], at: int) -> list[Reading]:
-        """Keep `width` readings that some cards fit, and in as many different positions as can be.
+    def _force(self, way: Way, seat: int, code: int) -> list[Way]:
+        state = way.state.clone()
+        state.holds_turn = self._holds_turn
+        if state.source is not None and self.game.is_roll(code):
+            state.source.below(seat + 1, 36)  # so that this seat's later rolls still agree with the seed
+        return self.unseen.force(way._replace(state=state), seat, code)
 
-        That waits for the next gap if it can, since the events until then will rule many out.
-        """
-        room = self.width if any(has_gap(each.codes) for each in self.events[at + 1 : at + 2]) else 12 * self.width
-        if not self._choices or at < self._choices[0] or len(readings) <= room:
-            return readings
-        (self.rng or random.Random(at)).shuffle(readings)
-        alike: dict[Hashable, list[Reading]] = {}
-        for each in sorted(readings, key=lambda each: -len(cast(tuple[object, ...], each.unseen))):
-            alike.setdefault(each.position, []).append(each)
-        in_turn = (each for row in itertools.zip_longest(*alike.values()) for each in row if each)
-        closed = _clauses(self._closed)
-        possible = (each for each in in_turn if self.cards.solve([*closed, [each.demands]]))
-        kept = list(itertools.islice(possible, room + 1))
-        self.is_partial |= len(kept) > room
-        return kept[:room] or readings[: self.width]
+    def _forcing(self, way: Way, event: Event) -> list[Way]:
+        """Go on after a fault as the replayer does: with the event played where it was refused, if it has an effect."""
+        code = example_of(event.codes[0], self.game)
+        if code == constants.PASS or code >= constants.FIRST_CHANGE:
+            return [way._replace(played=(code,))]
+        state = way.state
+        if state.over or code == constants.FORFEIT:
+            return []
+        if not (event.seat == state.seat and state.offers(code)) and (passed := self.unseen.passed(way)):
+            return [new for each in passed for new in self._forcing(each, event)]
+        return self._force(way, event.seat, code)
 
-    def _dealt(self, reading: Reading, at: int, event: Event) -> list[Reading]:
-        """Play a deal. Each unseen card is for now one that nobody is said to hold, so that the deal can be checked."""
-        codes = []
-        for code in event.codes:
-            if code == constants.UNKNOWN_CARD:
-                code = min(reading.state.legal_codes(), key=self._uses.__getitem__)
-                self._uses[code] += 1
-            steps = self.cards.play(reading.state, code, reading.memory, event.line)
-            if not steps:
-                return []
-            reading = reading.then(steps[0])
-            codes.append(code)
-        return [reading._replace(fills=(*reading.fills, (at, tuple(codes))))]
-
-    def _closing(self, readings: list[Reading]) -> list[Reading]:
-        if len({each.position for each in readings}) > 1:
-            return readings
-        self._closed.append(readings)
-        return [readings[0]._replace(demands=(), fills=())]
-
-    def _distinct(self, readings: Iterable[Reading]) -> list[Reading]:
-        kept: dict[Hashable, Reading] = {}
-        for each in readings:
-            same = kept.setdefault((each.position, each.demands), each)
-            self._merged.update(at for at, _ in set(same.fills) ^ set(each.fills))
-        return list(kept.values())
-
-    def _note_refusal(self, readings: list[Reading], at: int, event: Event, code: int) -> None:
-        game = self.record.game
-        names = self.record.names
-        readings = [each for each in readings if not each.state.over]
-        if not readings or len(event.codes) > 1:
-            return
-        if event.codes[0] in self.game.gap_codes and any(
-            each.state.seat == event.seat and each.state.offers(code) for each in readings
-        ):
-            text = spell_event(event.codes, game, names)
-            rule = game.explain(state_around(readings[0].state), event.seat, code).rule
-            self.errors[at] = RuleError(rule, f"nothing that '{text}' could stand for is legal here", "?")
-            return
-        errors = [game.explain(state_around(each.state), event.seat, code) for each in readings]
-        rules = Counter(error.rule for error in errors)
-        error = min(errors, key=lambda each: rules[each.rule])  # a rule that few rolls break is nearest to the truth
-        if len({each.message for each in errors}) > 1 and len({each.fills for each in readings}) > 1:
-            text = spell_event(event.codes, game, names)
-            gaps = "nothing" if self._choices and self._choices[0] < at else "no roll"
-            message = f"{gaps} that fits the record allows '{names[event.seat]} {text}' here"
-            self.errors[at] = RuleError(error.rule, message, error.word)
-        elif reworded := self.cards.refusal(error, readings[0].state, event.seat, code):
-            self.errors[at] = reworded
-
-    def _with_result(self, moment: tuple[int, list[Reading]]) -> tuple[int, list[Reading]] | None:
-        """Keep the last readings that can fit the `result` header, each with what that header demands."""
+    def _ended(self, way: Way) -> Iterator[Way]:
+        """Yield the ways in which the game, after any passes, ends as its `result` header says."""
         record = self.record
-        last = self.events[-1]
-        winner: int | None = constants.NOBODY
-        if record.result in record.names:
-            winner = record.names.index(record.result)
-        elif record.result in (None, "forfeit") and last.codes[0] != constants.FORFEIT:
-            winner = None
-        ends = [(each, self.cards.ending(each.memory, winner, last.line)) for each in moment[1]]
-        fitting = [each._replace(demands=each.demands + more) for each, more in ends if more is not None]
-        fitting.sort(key=lambda each: not self._has_result(each.state, winner))
-        return (moment[0], fitting) if fitting else None
-
-    def _has_result(self, state: EngineState, winner: int | None) -> bool:
-        """Say whether it ends as stated, after any passes. The last roll may or may not have left a move owed."""
-        state = state.clone()
-        make_way(state, constants.NOBODY, constants.PASS, None)
-        return state.over == (self.record.result != "unfinished") and winner in (None, state.winner)
-
-    def _turns_of(self, moment: tuple[int, list[Reading]]) -> list[list[Reading]]:
-        return [*self._closed[: moment[0]], moment[1]]
-
-    def _solve(self, moment: tuple[int, list[Reading]]) -> Solution | None:
-        turns = self._turns_of(moment)
-        if self.rng:
-            turns = [*[sorted(turn, key=self._random_rank) for turn in turns[:-1]], turns[-1]]
-        solution = self.cards.solve(_clauses(turns))
-        if solution:
-            self._turns = turns
-            self.clauses = _clauses(turns[: self._whole_turns] if self.is_partial else turns)
-        return solution
-
-    def _random_rank(self, reading: Reading) -> float:
-        """Return a random rank. Each reading has the lowest with a chance in proportion to the odds of its rolls."""
-        assert self.rng is not None
-        odds = math.prod([self._odds.get(codes[0], 1) for _, codes in reading.fills])
-        return self.rng.expovariate(odds)
-
-    @cached_property
-    def _odds(self) -> dict[int, int]:
-        groups = self.game.roll_groups()
-        dice = Counter(groups[code] for code in groups if len(self.record.game.spell(code, ()).split()) > 2)
-        return {code: dice[leader] for code, leader in groups.items()}
-
-    def _events_under(self, solution: Solution, count: int) -> list[Event]:
-        """Fill the first `count` events. Each is still shown with its gap, unless only one filling is possible."""
-        chosen = [turn[index] for turn, index in zip(self._turns, solution.readings, strict=True)]
-        fills = dict(fill for reading in chosen for fill in reading.fills) | solution.deals
-        fills |= self.pieces.fills(chosen[-1].unseen, self.rng)
-        game = self.record.game
-        certain = self._certain()
-        events = []
-        for at, event in enumerate(self.events[:count]):
-            if has_gap(event.codes):
-                codes = fills.get(at) or (codes_for(event.codes[0], game)[0], *event.codes[1:])
-                text = certain.get(at) or spell_event(event.codes, game, self.record.names)
-                is_from_seed = self.record.seed is not None and at not in self._choices
-                event = event._replace(codes=codes, note=None if is_from_seed else text)
-            events.append(event)
-        return events + _not_filled(self.events[count:])
-
-    def _certain(self) -> dict[int, str]:
-        """Return the text of each gap, other than a deal, that can be filled in only one way."""
-        certain = {}
-        for turn in self._turns:
-            fills = [dict(reading.fills) for reading in turn]
-            for at, codes in fills[0].items():
-                is_open = self.is_partial and at >= self._choices[0]
-                is_from_seed = self.record.seed is not None and at not in self._choices
-                is_single = at not in self._merged and all(each.get(at) == codes for each in fills)
-                if len(codes) == 1 and is_single and not is_open and not is_from_seed:
-                    certain[at] = spell_event(codes, self.record.game, self.record.names)
-        return dict(sorted(certain.items()))
-
-    def notes(self) -> list[str]:
-        certain = self._certain()
-        notes = [f"line {self.events[at].line} was {text}" for at, text in certain.items()]
-        if lines := dict.fromkeys(self.events[at].line for at in self._choices if at not in certain):
-            unsure = f"{'lines' if len(lines) > 1 else 'line'} {listing(lines, 'and')}"
-            notes.insert(0, f"the positions are only one guess that fits, because of the gaps on {unsure}")
-        return notes
+        for each in self.unseen.settled(way):
+            state = each.state
+            if passed := self.unseen.passed(each):
+                for new in passed:
+                    yield from self._ended(new)
+            elif record.result in record.names:
+                if state.winner == record.names.index(record.result):
+                    yield each
+            elif state.over != (record.result == "unfinished") and (record.result != "draw" or state.winner < 0):
+                yield each
 
 
-def _clauses(turns: list[list[Reading]]) -> list[Clause]:
-    return [[reading.demands for reading in turn] for turn in turns]
+def _held(way: Way, holds_turn: bool) -> Way:
+    """Keep the turn open at its end, if the next event may belong to it."""
+    if not holds_turn:
+        return way
+    state = way.state.clone()
+    state.holds_turn = True
+    return way._replace(state=state)
 
 
-def codes_for(code: int, game: Game) -> list[int]:
-    """Return the rolls that a gap could stand for, or one example for another gap. Any other code is itself."""
-    if code >= constants.FIRST_CHANGE and has_gap([code]):
-        return [code - constants.UNSEEN + game._changes.any_card]
-    if code > constants.UNKNOWN_ROLL:
+def _fits(written: int, drawn: int, game: Game) -> bool:
+    if constants.UNKNOWN_MOVE < written <= constants.UNKNOWN_ROLL:
+        total = sum(int(word) for word in game.spell(drawn, ()).split() if word.isdigit())
+        return written in (constants.UNKNOWN_ROLL, constants.ROLL_TOTAL - total)
+    return written < 0 or game.agrees(written, drawn)
+
+
+def _deal_as_drawn(written: tuple[int, ...], state: Any) -> tuple[int, ...]:
+    """Fill a deal's gaps from the seed. What is written is kept, so that the replayer finds where it differs."""
+    dealing = state.clone()
+    cards = [written[0]]
+    for _ in written[1:]:
+        if not dealing.allows(cards[-1]):
+            break
+        dealing.push(cards[-1])
+        cards.append(dealing.draw(state.source))
+    unseen = (Counter(cards) - Counter(written)).elements()
+    return tuple(next(unseen, code) if code == constants.UNKNOWN_CARD else code for code in written)
+
+
+def _rolls_for(code: int, game: Game) -> list[int]:
+    """Return the rolls that a gap could stand for. Any other code is itself."""
+    if not constants.UNKNOWN_MOVE < code <= constants.UNKNOWN_ROLL:
         return [code]
-    if code <= constants.UNKNOWN_MOVE:
-        return [game.gap_codes[code][-1]]
     return game.rolls_to_try(None if code == constants.UNKNOWN_ROLL else constants.ROLL_TOTAL - code)
 
 
-def _not_filled(rest: list[Event]) -> list[Event]:
-    """Stand in for the events after a fault, so that the game cannot pass as legal even if the replayer goes on."""
-    error = RuleError("G1", "the gaps from here on cannot be filled")
-    return [Event(0, (constants.UNREADABLE,), event.line, error) for event in rest[:1]]
+def example_of(code: int, game: Game) -> int:
+    """Return one event that a gap could stand for. Any other code is itself."""
+    if code >= constants.FIRST_CHANGE and has_gap([code]):
+        return change_of(code)._replace(argument=game._changes.cards[0]).code
+    if code in game.gap_codes:
+        return game.gap_codes[code][0]
+    return _rolls_for(code, game)[0]

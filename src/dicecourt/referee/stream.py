@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from dicecourt.core.engine.hidden_cards import Undecided
+from dicecourt.core.engine.facts import Undecided
 from dicecourt.referee.replayer import Visitor
 from dicecourt.referee.scanner import PADDING, ROW, Scanner, Template, count_lines_and_games, seeded_places
 from dicecourt.referee.transcripts.files import OnRead, passages_and_errors_in

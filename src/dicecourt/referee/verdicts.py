@@ -82,7 +82,7 @@ class RefereedGame:
             self.header_error = error.with_traceback(None)
             return
         record = read_record(self.heading)
-        self.completion = complete(record, keep_going, rng)
+        self.completion = complete(record, keep_going, rng, names_gaps=visitor is not None and rng is None)
         self.replayer = Replayer(
             self.completion.record if self.completion else record, _KeepGoing() if keep_going else visitor
         )
@@ -140,9 +140,7 @@ class RefereedGame:
 
     def _error_of(self, breach: Breach) -> RuleError:
         assert self.replayer is not None
-        error = breach.error
-        if breach.refused and self.completion:
-            error = self.completion.errors.get(breach.event, error)
+        error = self.completion.error_of(breach) if self.completion else breach.error
         if not self.allow_rulings and any(breach is each for each in self.replayer.rulings):
             return RuleError(
                 error.rule, f"{error.message} (it stands, which only check --allow-rulings accepts)", error.word
@@ -229,6 +227,7 @@ class CheckResult(Summarised):
     warnings: list[tuple[str, str]] = field(default_factory=list)  # the first place of each kind, and its message
     ruled: int = 0  # games that count as legal only because their rulings were allowed
     rulings: list[Fault] = field(default_factory=list)  # theirs
+    trusted: int = 0  # legal games in which only the record says what some card did
 
     @property
     def ok(self) -> bool:
@@ -243,6 +242,7 @@ class CheckResult(Summarised):
 
     def _summary(self) -> Summary:
         ruled = f", {self.ruled:,} ruled" if self.ruled else ""
+        ruled += f", {self.trusted:,} with cards taken on trust" if self.trusted else ""
         legal = f"{self.legal:,} legal ({self.unfinished:,} unfinished, {self.incomplete:,} with gaps{ruled})"
         notes = [
             *self.errors,

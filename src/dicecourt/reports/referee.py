@@ -84,6 +84,7 @@ def summary(total: CheckResult) -> str:
         "unfinished": total.unfinished,
         "incomplete": total.incomplete,
         "ruled": total.ruled,
+        "with cards taken on trust": total.trusted,
         "verified by seed": total.seed_verified,
     }
     notes = [f"{count:,} {kind}" for kind, count in counts.items() if count]

@@ -1,19 +1,18 @@
 """Changes: events of a record that state what happened to the position, such as `put bob Sligo`.
 
-They describe what the engine has no rule for: a Chance card of any kind, or a slip that the table let stand. No bot
-can play one. A change has a code like any other event, from `FIRST_CHANGE` up.
+They say what a Chance card did, or describe a slip that the table let stand. A change has a code like any other event,
+from `FIRST_CHANGE` up. Where a card says what it does, its changes are read as the engine's own events.
 """
 
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
-from dicecourt.core.engine.constants import FIRST_CHANGE, NOBODY, PASS, UNSEEN
+from dicecourt.core.engine.constants import FIRST_CHANGE, MAX_TURNS_OWED, NOBODY, PASS, UNSEEN
 from dicecourt.core.engine.state import EngineState
 from dicecourt.support.errors import RuleError
 from dicecourt.support.words import fold, quoted, unknown
 
-MAX_TURNS_OWED = 99
 _FORMS = {
     "put": ("puts",),
     "owes": ("owe", "owed"),
@@ -25,6 +24,8 @@ _FORMS = {
     "keep": ("keeps", "kept"),
     "use": ("uses", "used"),
     "lay": ("lays", "laid"),
+    "miss": (),
+    "swap": ("swaps", "swapped"),
 }
 _VERBS = list(_FORMS)
 
@@ -53,7 +54,7 @@ class Changes:
 
     examples: ClassVar[Mapping[str, str]] = {}  # for each verb, how it is written
 
-    any_card = 0  # stands in for an unseen card where no card would be legal
+    cards: Sequence[int] = ()  # all that an unseen card may be
 
     def __init__(self) -> None:
         self.verb_forms = {form: verb for verb in self.examples for form in (verb, *_FORMS[verb])}
@@ -65,11 +66,16 @@ class Changes:
         player = NOBODY
         if bool(rest) == (verb in ("again", "keep")) and not (verb == "keep" and rest in ("it", "the card", "card")):
             raise self._unreadable(verb, text)
-        if verb in ("put", "owes", "give", "take"):
+        if verb == "swap":
+            player, rest = _split_player(re.sub(r"^(?:places )?with (?=.)", "", rest), names)
+            if rest:
+                raise self._unreadable(verb, text)
+            return Change(verb, player).code
+        if verb in ("put", "owes", "miss", "give", "take"):
             player, rest = _split_player(rest, names)
             if not rest:
                 raise self._unreadable(verb, text)
-        if verb == "owes":
+        if verb in ("owes", "miss"):
             turns = re.fullmatch(r"([0-9]{1,9})(?: turns?)?", rest)
             if not turns:
                 raise self._unreadable(verb, text)
@@ -84,8 +90,19 @@ class Changes:
         verb, player, argument = change_of(code)
         if verb in ("again", "keep"):
             return verb
-        last = "?" if argument == UNSEEN else str(argument) if verb == "owes" else self.spell_argument(verb, argument)
+        if verb == "swap":
+            return f"swap {names[player]}"
+        last = "?" if argument == UNSEEN else str(argument)
+        if argument != UNSEEN and verb not in ("owes", "miss"):
+            last = self.spell_argument(verb, argument)
         return " ".join([verb, *([] if player == NOBODY else [names[player]]), last])
+
+    def as_events(self, state: Any, seat: int, code: int) -> list[int] | None:
+        """Return the engine's events that this change stands for, if it is what the card in play says. Otherwise None.
+
+        There are none if it only repeats what the card has done. All but the last were left unwritten.
+        """
+        return None
 
     def is_due(self, state: EngineState, seat: int, code: int) -> bool:
         """Say whether a card calls for this change, so that it needs no ruling."""

@@ -4,6 +4,8 @@
 class Context:
     """Follows the events of a record as they are read. This one remembers nothing."""
 
+    is_out_of_order = False  # the game may have to put its events in another order to play them
+
     def note(self, code: int) -> None:
         """Take note of the next event."""
 

@@ -154,7 +154,7 @@ class History(SeatRecorder):
 
     def note(self, state: EngineState, code: int) -> None:
         if not (state.chance and state.lexicon.is_card(code)):
-            self._add(code, 0, state.seat)
+            self._add(state.lexicon.as_seen_by(self.seat, code), 0, state.seat)
         elif state.seat == self.seat:
             self._add(code, _CARD, state.seat)
         else:

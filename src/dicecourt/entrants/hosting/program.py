@@ -34,7 +34,7 @@ class Feed(SeatRecorder):
         if is_card and state.seat != self.seat:
             self.writer.put(b'?",')
         else:
-            state.lexicon.write_json(self.writer, code, state.names)
+            state.lexicon.write_json(self.writer, state.lexicon.as_seen_by(self.seat, code), state.names)
 
     def note_forfeit(self, seat: int, reason: str) -> None:
         self.writer.put(self.openings[seat] + f'forfeit {reason}",'.encode())

@@ -11,40 +11,14 @@ import msgspec
 
 from dicecourt.core.boards import BoardError
 from dicecourt.games.ireland import codes
+from dicecourt.games.ireland.cards import EFFECTS, Plan, plan_of
+from dicecourt.support.errors import DicecourtError
 from dicecourt.support.words import counted, fold, is_name, listing, quoted, suggestion
 
 Coordinate = Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)]
 Point = tuple[Coordinate, Coordinate]
 COLOURS = {"Y": codes.YELLOW, "R": codes.RED, "B": codes.BLUE}
 COLOUR_NAMES = ("town", "yellow", "red", "blue")
-
-
-class Effect(NamedTuple):
-    """What a Chance card does when it is drawn (I12).
-
-    The rules, the bots, the referee and the pictures all ask about these fields, and never about an effect's name.
-    An effect may do several things, but a card has only one `town`, and leads to at most one decision.
-    """
-
-    words: str  # for a picture, with `{squares}` and `{town}` filled in from the card
-    is_kept: bool = False  # the player keeps the card, to move a block later (I13)
-    owes_turn: bool = False
-    plays_again: bool = False
-    goes_forward: bool = False  # the player may move the card's `steps`
-    goes_to_town: bool = False  # the player's token goes to the card's `town`
-    sends_to_town: bool = False  # the player names an opponent, whose token goes to the card's `town`
-    calls_for_changes: bool = False  # only a record can say what happens, so the card cannot be played in a run
-
-
-EFFECTS = {
-    "keep": Effect("keep it, to move any block", is_kept=True),
-    "miss": Effect("miss a turn", owes_turn=True),
-    "again": Effect("take another turn", plays_again=True),
-    "forward": Effect("may move {squares}", goes_forward=True),
-    "go": Effect("go to {town}", goes_to_town=True),
-    "send": Effect("send an opponent to {town}", sends_to_town=True),
-    "other": Effect("do as the card says", calls_for_changes=True),
-}
 
 
 class Town(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -69,18 +43,26 @@ class Road(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Card(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A file gives `does`, or an `effect` with its `steps` or `town`. The board fills in the other, if there is one."""
+
     id: str
-    effect: str  # a key of EFFECTS
+    effect: str = ""  # a key of EFFECTS
     count: Annotated[int, msgspec.Meta(ge=0, le=codes.MAX_CARDS)] = 1
     steps: Annotated[int, msgspec.Meta(ge=1, le=codes.MAX_STEPS)] | None = None
     town: str | None = None
     text: Annotated[str, msgspec.Meta(max_length=500)] = ""  # what is printed on it
+    does: tuple[str, ...] | None = None
 
     @property
     def words(self) -> str:
         """Its id and what it says, on one line."""
-        usual = EFFECTS[self.effect].words.format(squares=counted(self.steps or 0, "square"), town=self.town)
+        usual = ", ".join(self.does or ["nothing happens"])
+        if self.effect:
+            usual = EFFECTS[self.effect].words.format(squares=counted(self.steps or 0, "square"), town=self.town)
         return f"{self.id}: {' '.join(self.text.split()) or usual}"
+
+    def steps_of_effect(self) -> tuple[str, ...]:
+        return tuple(text.format(steps=self.steps, town=self.town) for text in EFFECTS[self.effect].does)
 
 
 class Node(NamedTuple):
@@ -103,7 +85,7 @@ class Board(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True):
         self._check_sizes()
         self._check_names()
         self._check_roads()
-        self._check_cards()
+        self._read_cards()
         self._check_graph()
         self._check_routes()
 
@@ -132,6 +114,23 @@ class Board(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True):
                 neighbours[one].append(other)
                 neighbours[other].append(one)
         return tuple(Node(*square, tuple(neighbours[at])) for at, square in enumerate(squares))
+
+    @cached_property
+    def plans(self) -> list[Plan]:
+        """What each kind of Chance card does."""
+        towns = {text: square for _, text, square in self.spellings() if square < len(self.towns)}
+        ids = [town.id for town in self.towns]
+        plans = []
+        for index, card in enumerate(self.chance):
+            try:
+                plans.append(plan_of(card.steps_of_effect() if card.does is None else card.does, towns, ids))
+            except DicecourtError as error:
+                raise BoardError(f"chance[{index}].does", str(error)) from None
+        return plans
+
+    def has_step(self, *verbs: int) -> bool:
+        """Say whether any Chance card has a step with one of these verbs."""
+        return any(step.verb in verbs for plan in self.plans for step in plan.steps)
 
     def spellings(self) -> Iterator[tuple[str, str, int]]:
         """Return each way to name a town or fork: its key in the file, the folded text, and the square."""
@@ -181,24 +180,45 @@ class Board(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True):
                 raise BoardError(f"roads[{index}]", f"{road.start} to {road.end}: {cause}")
             joined.add(ends)
 
-    def _check_cards(self) -> None:
+    def _read_cards(self) -> None:
         ids = set()
-        towns = [town.id for town in self.towns]
-        with_steps = [name for name, effect in EFFECTS.items() if effect.goes_forward]
-        with_town = [name for name, effect in EFFECTS.items() if effect.goes_to_town or effect.sends_to_town]
         for index, card in enumerate(self.chance):
-            key = f"chance[{index}]"
             if not is_name(card.id) or card.id.endswith(".") or fold(card.id) in ids:
-                raise BoardError(f"{key}.id", f"{quoted(card.id)} is repeated, or is not one word")
+                raise BoardError(f"chance[{index}].id", f"{quoted(card.id)} is repeated, or is not one word")
             ids.add(fold(card.id))
-            if card.effect not in EFFECTS:
-                raise BoardError(f"{key}.effect", f"an effect is {listing(EFFECTS)}, not {quoted(card.effect)}")
-            if (card.steps is not None) != (card.effect in with_steps):
-                raise BoardError(f"{key}.steps", f"a {listing(with_steps)} card, and no other, has steps")
-            if (card.town is not None) != (card.effect in with_town):
-                raise BoardError(f"{key}.town", f"a {listing(with_town)} card, and no other, has a town")
-            if card.town is not None and card.town not in towns:
-                raise BoardError(f"{key}.town", f"there is no town {quoted(card.town)}{suggestion(card.town, towns)}")
+            self._check_effect(card, f"chance[{index}]")
+        chance = tuple(map(self._filled_in, self.chance, self.plans))
+        for index, (card, filled) in enumerate(zip(self.chance, chance, strict=True)):
+            if card.effect and (card.effect, card.steps, card.town) != (filled.effect, filled.steps, filled.town):
+                raise BoardError(f"chance[{index}].does", "give does or effect, not both")
+        msgspec.structs.force_setattr(self, "chance", chance)
+
+    def _check_effect(self, card: Card, key: str) -> None:
+        if not card.effect and card.does is None:
+            raise BoardError(key, 'say what the card does, as in does = ["miss me 2"]')
+        if card.effect and card.effect not in EFFECTS:
+            cure = "for anything else, list its steps under does"
+            raise BoardError(f"{key}.effect", f"an effect is {listing(EFFECTS)}, not {quoted(card.effect)}; {cure}")
+        for field, value in ("steps", card.steps), ("town", card.town):
+            effects = [name for name, effect in EFFECTS.items() if f"{{{field}}}" in effect.does[0]]
+            if (value is not None) != (card.effect in effects):
+                has = "a town" if field == "town" else field
+                raise BoardError(f"{key}.{field}", f"a {listing(effects)} card, and no other, has {has}")
+        towns = [town.id for town in self.towns]
+        if card.town is not None and card.town not in towns:
+            raise BoardError(f"{key}.town", f"there is no town {quoted(card.town)}{suggestion(card.town, towns)}")
+
+    def _filled_in(self, card: Card, plan: Plan) -> Card:
+        """Return the card with its clean steps, and with the effect that is a name for them, if any is."""
+        number = plan.steps[-1].argument if plan.steps else 0
+        town = self.towns[number].id if 0 <= number < len(self.towns) else None
+        for name, effect in EFFECTS.items():
+            keys = {"steps": number, "town": town}
+            keys = {key: value if f"{{{key}}}" in effect.does[0] else None for key, value in keys.items()}
+            named = msgspec.structs.replace(card, effect=name, does=plan.does, **keys)
+            if named.steps_of_effect() == plan.does:
+                return named
+        return msgspec.structs.replace(card, effect="", steps=None, town=None, does=plan.does)
 
     def _check_graph(self) -> None:
         squares = self.squares

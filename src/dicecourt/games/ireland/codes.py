@@ -13,6 +13,8 @@ MAX_SQUARES = 512
 MAX_NEIGHBOURS = 8
 MAX_CARDS = 128
 MAX_KINDS = 64
+MAX_CARD_STEPS = 8  # as they are written
+MAX_DECK_STEPS = 1 + MAX_KINDS * (MAX_CARD_STEPS * MAX_PLAYERS + 2)  # as they are played
 MAX_STEPS = 12
 MAX_ROUTES = 1_000_000  # of MAX_STEPS steps, from all squares together
 MAX_BLOCKS = 12
@@ -36,7 +38,14 @@ LIFT = 9 * 512
 DRAW = 10 * 512  # + the kind of card
 SEND = 11 * 512  # + a seat
 CLEAR = 12 * 512
-CODE_COUNT = 13 * 512
+CHOOSE = 13 * 512  # + a seat
+# The rest are written as a record's changes are.
+REMOVE = 14 * 512
+USE = 15 * 512  # + the kind of card
+GIVE = 16 * 512  # + a seat and a town, as `holding` joins them. Only that seat sees the town
+TAKE = 17 * 512  # + the same
+CODE_COUNT = 18 * 512
+SECRET = MAX_PLAYERS * MAX_TOWNS  # + a seat, in the place of its `holding`, for those who do not see the town
 
 # The steps, which say what the game is waiting for. They are numbered in the order of play.
 (
@@ -56,7 +65,34 @@ CODE_COUNT = 13 * 512
     SENDING,
     TURN_END,
     PUTTING_BLOCK,
-) = range(16)
+    OBEYING,  # any other decision that a Chance card asks for
+    DRAWING_TOWN,  # a Town card that a Chance card gives or takes
+) = range(18)
+NOTHING = -1  # no step: what comes next needs no event
+
+# What one step of a Chance card does. A record's changes do the same things.
+(
+    DO_END,
+    DO_PUT,
+    DO_SWAP,
+    DO_MISS,
+    DO_OWES,
+    DO_AGAIN,
+    DO_OTHER,
+    DO_CHOOSE,
+    DO_MOVE,
+    DO_BACK,
+    DO_GIVE,
+    DO_TAKE,
+    DO_MOVE_BLOCK,
+    DO_REMOVE_BLOCK,
+) = range(14)
+# Whom it touches: the rival who was chosen, or else the seat that is so many places after the player's.
+CHOSEN, ME, NEXT = -1, 0, 1
+NEAREST_TOWN, NEAREST_PORT = -2, -3  # in the place of the town of a DO_PUT
+PASSED_ON = 1  # the argument of the DO_TAKE and the DO_GIVE by which a card is passed
+# What becomes of a card that is drawn.
+OBEYED, KEPT_TO_CLEAR, KEPT_TO_USE = range(3)
 
 ASIDE = 8  # added to the seat that keeps a card, unless it is a card for clearing a block
 STALE = -1  # the legal actions have not been listed
@@ -73,6 +109,7 @@ MAX_STOPS = MAX_TOUR + 1
 PLANNED = 7  # how many towns of a hand the expert plans for
 TURN = 1000  # times are counted in thousandths of a turn
 SEARCH_DEPTH = 6  # of the judge's search through the rest of a turn
+TOWN_TURNS = 2  # roughly what one more Town card costs
 KEPT_ENDS = 10  # how many ends of one throw from one square a forecast keeps
 
 
@@ -89,7 +126,7 @@ def is_deal(step: int) -> bool:
 
 
 def is_chance(step: int) -> bool:
-    return step in (DEAL_TOWNS, TOWN_CARD, DEAL_PORTS, PORT_CARD, START_THROW, THROW, DRAWING)
+    return step in (DEAL_TOWNS, TOWN_CARD, DEAL_PORTS, PORT_CARD, START_THROW, THROW, DRAWING, DRAWING_TOWN)
 
 
 def is_placing(step: int) -> bool:
@@ -98,6 +135,22 @@ def is_placing(step: int) -> bool:
 
 def is_move(step: int) -> bool:
     return step in (MOVING, GOING_FORWARD)
+
+
+def is_card_step(step: int) -> bool:
+    return step in (GOING_FORWARD, SENDING, OBEYING, DRAWING_TOWN)
+
+
+def holding(seat: int, town: int) -> int:
+    return seat * MAX_TOWNS + town
+
+
+def holder_in(argument: int) -> int:
+    return argument >> 6
+
+
+def town_in(argument: int) -> int:
+    return argument & 63
 
 
 def may_stop_for_block(step: int) -> bool:

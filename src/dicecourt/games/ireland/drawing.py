@@ -116,14 +116,11 @@ def marks_of(chart: Map, notation: Notation, before: IrelandState, seat: int, ev
     verb, _, rest = event.partition(" ")
     if verb == "draw" and rest in before.atlas.card_names:
         kind = before.atlas.card_names.index(rest)
-        card = chart.board.chance[kind]
-        town = before.atlas.card_goes_to[kind]
-        marks = Marks() if town == codes.NOWHERE else _jump(chart, before.token[seat], town)
-        return marks._replace(card=card.words)
-    if verb == "send" and rest in before.names and before.step == codes.SENDING:
-        card = chart.board.chance[before.card]
-        marks = _jump(chart, before.token[before.names.index(rest)], before.atlas.card_sends_to[before.card])
-        return marks._replace(card=f"{card.id}: {rest} goes to {card.town}")
+        after = before.clone()
+        after.obey(kind, chart.board.plans[kind].fate == codes.OBEYED)
+        return _jumps(chart, before, after)._replace(card=chart.board.chance[kind].words)
+    if rest in before.names and (verb == "swap" or (verb in ("send", "choose") and before.step == codes.SENDING)):
+        return _marks_of_choice(chart, before, seat, before.names.index(rest))
     first, _, last = rest.rpartition(" ")
     if verb == "use" and rest in before.atlas.card_names:
         return Marks(card=chart.board.chance[before.atlas.card_names.index(rest)].words)
@@ -138,12 +135,30 @@ def marks_of(chart: Map, notation: Notation, before: IrelandState, seat: int, ev
     previous_verb, _, start = previous.partition(" ")
     if verb == "block" and previous_verb in ("lift", "clear") and start in notation.square_numbers:
         return _jump(chart, notation.square_numbers[start], square)  # the position no longer says where the block was
+    if verb == "move" and before.step == codes.OBEYING:
+        return _jump(chart, before.token[seat], square)
     if verb == "move" and (found := _routes(before, seat, square)):
         points = [chart.at[each] for each in found[0]]
         route = arrow(points, _HEAD, _TOKEN, "route" if len(found) == 1 else "route unsure")
         return Marks([route, ring(points[-1], _TOKEN, "reached")], points)
     at = chart.at[square]
     return Marks([ring(at, _TOKEN, "vacated" if verb in ("lift", "clear") else "reached")], [at])
+
+
+def _marks_of_choice(chart: Map, before: IrelandState, seat: int, rival: int) -> Marks:
+    after = before.clone()
+    if before.step != codes.SENDING:  # it is a change
+        after.change(codes.DO_SWAP, seat, rival, 0)
+        return _jumps(chart, before, after)
+    after.push(before.card_event() + rival)
+    card = chart.board.chance[before.card]
+    words = f"{card.id}: {before.names[rival]} goes to {card.town}" if card.town else card.words
+    return _jumps(chart, before, after)._replace(card=words)
+
+
+def _jumps(chart: Map, before: IrelandState, after: IrelandState) -> Marks:
+    moved = [_jump(chart, start, end) for start, end in zip(before.token, after.token, strict=True) if start != end]
+    return Marks([part for marks in moved for part in marks[0]], [point for marks in moved for point in marks[1]])
 
 
 def _routes(before: IrelandState, seat: int, end: int) -> list[tuple[int, ...]]:

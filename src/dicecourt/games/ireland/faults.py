@@ -23,8 +23,8 @@ RULES = {
     "I9": "A token next to a block that bars its way may wait. After two waits its first step may enter a block.",
     "I10": "After moving on a 6 or 8, the player may move the blocks whose squares the move entered, each once.",
     "I11": "A thrown move that ends on blue draws the top Chance card, which then goes to the bottom of the pile.",
-    "I12": "A Chance card is obeyed: miss a turn, play again, go forward, go to a town, send an opponent, keep it, or "
-    "make the changes that its text calls for.",
+    "I12": "A Chance card is obeyed: each of its steps is done in turn. One that starts with `may` can be declined, "
+    "and that ends the card.",
     "I13": "A kept card moves any one block in its holder's own turn, and then goes to the bottom of the pile.",
     "I14": "Arriving at a town returns its card. Arriving at the exit with no Town card left wins at once.",
 }
@@ -46,6 +46,8 @@ _DUE = {
     codes.SENDING: ("I12", codes.SEND, "send an opponent"),
     codes.TURN_END: ("I6", codes.CLEAR, "play a kept card or end the turn"),
     codes.PUTTING_BLOCK: ("I4", codes.BLOCK, "put down the block in hand"),
+    codes.OBEYING: ("I12", codes.MOVE, "do as the card says"),
+    codes.DRAWING_TOWN: ("I12", codes.GIVE, "do as the card says"),
 }
 # For each verb: its rule, the step at which it belongs, and when it is allowed.
 _ALLOWED = {
@@ -58,10 +60,20 @@ _ALLOWED = {
     codes.LIFT: ("I10", codes.LIFTING, "a block is lifted straight after one's own move past it on a 6 or 8, once"),
     codes.DRAW: ("I11", codes.DRAWING, "one card is drawn, when one's own thrown move ends on blue"),
     codes.SEND: ("I12", codes.SENDING, "a player is sent only by a send card just drawn"),
+    codes.CHOOSE: ("I12", codes.SENDING, "a rival is chosen only for a card just drawn"),
+    codes.REMOVE: ("I12", codes.SENDING, "a block is removed only by a card just drawn"),
+    codes.GIVE: ("I12", codes.SENDING, "a Town card is given only by a card just drawn"),
+    codes.TAKE: ("I12", codes.SENDING, "a Town card is taken only by a card just drawn"),
+    codes.USE: ("I13", codes.TURN_END, "a kept card is used at the end of its holder's turn"),
     codes.CLEAR: ("I13", codes.TURN_END, "a block is cleared with a kept card, in its holder's own turn"),
     codes.ROLL: ("I6", codes.TURN_END, "it is not that player's throw"),
     codes.PASS: ("I6", codes.TURN_END, "that player has nothing to decline"),
 }
+
+
+def rule_of(code: int) -> str:
+    """Return the rule that says when an event is allowed."""
+    return _ALLOWED[codes.verb_of(code)][0]
 
 
 class Refusal:
@@ -77,6 +89,12 @@ class Refusal:
     def fault(self) -> RuleError:
         state = self.state
         rule, due_verb, due = _DUE[state.step]
+        if codes.is_card_step(state.step):
+            due_verb = state.card_event()
+        if state.step in (codes.OBEYING, codes.DRAWING_TOWN) or due_verb == codes.CHOOSE:
+            due = f"obey {self.notation.board.chance[state.card].words}".rstrip(".")
+            if self.seat == state.seat and self.verb == due_verb:
+                return self._wrong_answer(due)
         offered = (codes.MOVE, codes.WAIT, codes.CLEAR) if state.step == codes.MOVING else (due_verb,)
         if self.seat == state.seat and self.verb in offered:
             return self._wrong_choice()
@@ -102,8 +120,14 @@ class Refusal:
             return state.keeping[self.seat] > 0 and self._has_block()
         if self.verb == codes.LIFT and not state.throw_passes_blocks():
             return False
-        step = state.turn_step()
+        step = codes.SENDING if state.is_obeying() and state.step != codes.GOING_FORWARD else state.turn_step()
         return self.seat == state.seat and _ALLOWED[self.verb][1] >= step
+
+    def _wrong_answer(self, due: str) -> RuleError:
+        state = self.state
+        text = self.notation.spell(self.verb + self.argument, state.names)
+        legal = listing(self.notation.spell(code, state.names) for code in state.legal_codes())
+        return RuleError("I12", f"'{text}' does not {due}; it allows {legal}", text)
 
     def _wrong_choice(self) -> RuleError:
         return {

@@ -1,7 +1,6 @@
 """Discovering Ireland's parts put together: its built-in bots and the `Game` itself."""
 
 import math
-import random
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -13,15 +12,17 @@ from dicecourt.core.action import Lexicon
 from dicecourt.core.bot import CompiledBot
 from dicecourt.core.drawing import Marks, PrintedBoard, Scene
 from dicecourt.core.engine import constants, dice
-from dicecourt.core.engine.hidden_cards import Deals, HiddenCards, UnseenPieces
+from dicecourt.core.engine.changes import change_of
+from dicecourt.core.engine.context import Context
+from dicecourt.core.engine.facts import Facts
 from dicecourt.core.engine.player import Player
 from dicecourt.core.engine.positions import Fields
+from dicecourt.core.engine.unseen import Gaps, Unseen
 from dicecourt.core.game import Game, Option
 from dicecourt.core.state import State, checked_refusal, unwrapped
-from dicecourt.games.ireland import codes, drawing, faults, positions, printing
-from dicecourt.games.ireland.board import EFFECTS, Board
+from dicecourt.games.ireland import codes, drawing, faults, order, positions, printing
+from dicecourt.games.ireland.board import Board
 from dicecourt.games.ireland.changes import IrelandChanges
-from dicecourt.games.ireland.gaps import IrelandHiddenCards, SeenCards
 from dicecourt.games.ireland.judge import ChampionPlayer, IrelandJudge
 from dicecourt.games.ireland.map import Map
 from dicecourt.games.ireland.master import MasterPlayer
@@ -29,10 +30,9 @@ from dicecourt.games.ireland.notation import VERBS, Notation
 from dicecourt.games.ireland.players import ExpertPlayer, GreedyPlayer
 from dicecourt.games.ireland.rules import Atlas, IrelandState
 from dicecourt.games.ireland.tours import Estimator
-from dicecourt.games.ireland.unseen_blocks import UnseenBlocks
 from dicecourt.games.ireland.view import IrelandAction, IrelandEncoder, IrelandView, Square, squares_by_name
-from dicecourt.support.errors import DicecourtError, RuleError
-from dicecourt.support.words import listing
+from dicecourt.support.errors import RuleError
+from dicecourt.support.words import fold
 
 
 class Greedy(CompiledBot):
@@ -96,6 +96,7 @@ class Ireland(Game):
     dealing_verbs = ("towns", "ports")
     _policies = {bot.name: bot().player for bot in (Greedy, Expert, Master, Champion)}
     _changes: IrelandChanges
+    _first_secret = codes.GIVE
 
     def __init__(self, board: Board | None = None, options: Mapping[str, int | str] | None = None) -> None:
         super().__init__(board, options)
@@ -111,6 +112,7 @@ class Ireland(Game):
             constants.UNKNOWN_MOVE: range(codes.MOVE, codes.MOVE + self._atlas.squares),
             constants.UNKNOWN_DRAW: range(codes.DRAW, codes.DRAW + self._atlas.kinds),
             constants.UNKNOWN_BLOCK: range(codes.BLOCK, codes.BLOCK + self._atlas.squares),
+            constants.UNKNOWN_TURN: range(codes.ROLL + dice.throw_of(1, 1), codes.BLOCK),
         }
 
     def check_players(self, players: int) -> None:
@@ -121,7 +123,15 @@ class Ireland(Game):
         return codes.CODE_COUNT
 
     def verbs(self) -> Sequence[str]:
-        return list(VERBS)
+        return [verb for verb in VERBS if verb != "choose" or not self._atlas.has_usual_cards]
+
+    def read(self, text: str, names: Sequence[str]) -> Sequence[int]:
+        """Some of a card's events are written as changes are."""
+        if not self._atlas.has_usual_cards and fold(text).partition(" ")[0] in ("give", "take", "remove", "use"):
+            event = self._changes.as_event(change_of(self._changes.read(fold(text), names)))
+            if event is not None:
+                return (event,)
+        return super().read(text, names)
 
     def spell(self, code: int, names: Sequence[str]) -> str:
         return self._notation.spell(code, names)
@@ -130,7 +140,8 @@ class Ireland(Game):
         return self._notation.parse(verb, rest, names)
 
     def names_player(self, code: int) -> bool:
-        return codes.verb_of(code) == codes.SEND
+        """Nor may an event that is written as a change be cached by its text."""
+        return codes.verb_of(code) == codes.SEND or code >= codes.CHOOSE
 
     def is_card(self, code: int) -> bool:
         return codes.verb_of(code) == codes.CARD
@@ -148,7 +159,7 @@ class Ireland(Game):
         return self._estimator.estimate(state)
 
     def plain_costs(self, view: IrelandView) -> list[float]:
-        if view.decision not in ("enter", "move", "forward"):
+        if view.decision not in ("enter", "move", "forward", "back", "go"):
             return []
         costs: list[float] = []
         for action in cast("Sequence[IrelandAction]", view.legal):
@@ -160,13 +171,6 @@ class Ireland(Game):
 
     def deal_of(self, deal: int, cards: int) -> int:
         return codes.verb_of(deal) + min(cards, codes.ARGUMENT)
-
-    def check_playable(self) -> None:
-        if cards := [card.id for card in self.board.chance if card.count and EFFECTS[card.effect].calls_for_changes]:
-            raise DicecourtError(
-                f"board {self.board.name} can be refereed but not played, since only a record can say what these "
-                f'cards with effect = "other" do: {listing(cards, "and")}'
-            )
 
     def card_words(self, code: int) -> str:
         card = self.board.chance[codes.argument_of(code)] if codes.verb_of(code) == codes.DRAW else None
@@ -211,7 +215,12 @@ class Ireland(Game):
 
     def board_essentials(self) -> object:
         squares = [[name, colour, sorted(neighbours)] for name, colour, neighbours in self.board.squares]
-        cards = [[card.id, card.count, card.effect, card.steps, card.town] for card in self.board.chance]
+        cards = [
+            [card.id, card.count, card.effect, card.steps, card.town]
+            if card.effect
+            else [card.id, card.count, card.does]
+            for card in self.board.chance
+        ]
         return [squares, [town.port for town in self.board.towns], cards]
 
     def describe_board(self) -> object:
@@ -236,14 +245,20 @@ class Ireland(Game):
     def _arrange(self, state: IrelandState, fields: Fields) -> None:
         positions.PositionReader(state, self._notation, fields).arrange()
 
-    def _free_set_up(self, opening: IrelandState, events: Sequence[tuple[int, int]]) -> list[int]:
-        """The deals may come in any order. Where nobody throws for the start, whoever has the first turn starts."""
-        verbs = [codes.BLOCK if code == constants.UNKNOWN_BLOCK else codes.verb_of(code) for _, code in events]
-        deals = next((at for at, verb in enumerate(verbs) if verb not in (codes.TOWNS, codes.PORTS)), len(verbs))
-        if verbs[deals : deals + 1] == [codes.BLOCK]:
-            turns = (at for at in range(deals, len(verbs)) if verbs[at] not in (codes.BLOCK, codes.ENTER))
-            opening.skip_start_throws(events[next(turns, deals)][0])
-        return [*sorted(range(deals), key=lambda at: (verbs[at], events[at][0])), *range(deals, len(events))]
+    def _as_seen_by(self, seat: int, code: int) -> int:
+        holder = codes.holder_in(codes.argument_of(code))
+        return code if holder == seat else codes.verb_of(code) + codes.SECRET + holder
+
+    def _untold_cards(self) -> list[str]:
+        return [card.id for card in self.board.chance if card.count and "other" in (card.does or ())]
+
+    def _context(self, opening: IrelandState | None) -> Context:
+        return order.OrderWatch(self._atlas.free_setup and opening is None)
+
+    def _order_of_play(self, opening: IrelandState | None, events: Sequence[tuple[int, int]]) -> list[int]:
+        if opening is not None and self._atlas.free_setup:
+            return order.lift_order(events, order.set_up_order(opening, events))
+        return order.lift_order(events, list(range(len(events))))
 
     def _missing_deal(self, opening: IrelandState, first_event: int) -> list[tuple[int, tuple[int, ...]]]:
         is_roll = self.is_roll_or_its_gap(first_event)
@@ -254,15 +269,12 @@ class Ireland(Game):
         seats = range(opening.players)
         return [(seat, (verb + n, *[constants.UNKNOWN_CARD] * n)) for verb, n in deals for seat in seats]
 
-    def _hidden_cards(
-        self, opening: IrelandState, deals: Deals, sizes_are_known: bool, rng: random.Random | None
-    ) -> HiddenCards:
-        if not deals:
-            return SeenCards(self._changes)
-        return IrelandHiddenCards(self._changes, opening, deals, sizes_are_known, rng)
+    def _unseen(self, facts: Facts, gaps: Gaps) -> Unseen:
+        from dicecourt.games.ireland.loose import LooseGame
 
-    def _unseen_pieces(self, events: Sequence[int]) -> UnseenPieces:
-        return UnseenBlocks(events)
+        if gaps.has_seed and self.board.has_step(codes.DO_GIVE, codes.DO_TAKE):  # the seed picks from the real hands
+            return super()._unseen(facts, gaps)
+        return LooseGame(facts, self._changes, self.gap_codes, gaps)
 
     @cached_property
     def _estimator(self) -> Estimator:

@@ -11,7 +11,7 @@ from dicecourt.games.ireland.players cimport GreedyPlayer, Survey
 from dicecourt.games.ireland.rules cimport Atlas, IrelandState
 from dicecourt.support cimport native
 
-cdef int _DETOUR, _DETOUR_FOR_GAIN
+cdef int _DETOUR, _DETOUR_FOR_GAIN, _CARD_DEPTH, _TOWNS_TRIED
 cdef double _SPENDING
 
 cdef class IrelandJudge(NetworkJudge):
@@ -23,7 +23,7 @@ cdef class IrelandJudge(NetworkJudge):
     cdef int best_code
     cdef double found[codes.SEARCH_DEPTH * codes.MAX_PLAYERS]
 
-    @cython.locals(position=IrelandState, step=int)
+    @cython.locals(position=IrelandState)
     cdef bint describe(self, EngineState state) except -1
     cpdef void weigh(self, EngineState state) except *
     cpdef void glance(self, EngineState state) except *
@@ -35,6 +35,9 @@ cdef class IrelandJudge(NetworkJudge):
     cdef IrelandState _trial(self, IrelandState state, int depth)
     @cython.locals(at=int, seat=int, kind=int, trial=IrelandState)
     cdef int _average_cards(self, IrelandState state, int depth) except -1
+    @cython.locals(at=int, count=int, seat=int, index=int, trial=IrelandState)
+    cdef int _average_towns(self, IrelandState state, int depth) except -1
+    cdef int _finish_card(self, IrelandState trial) except -1
     @cython.locals(at=int, best=int, best_chance=double, code=int, trial=IrelandState, seat=int)
     cdef int _choose(self, IrelandState state, int depth, bint may_clear) except -1
     @cython.locals(own=double, seat=int)

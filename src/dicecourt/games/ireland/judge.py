@@ -15,6 +15,8 @@ WEIGHTS = Path(__file__).with_name("judge.weights")
 
 # How much time, in thousandths of a turn, a move may lose against the quickest and still be weighed at a glance.
 _DETOUR, _DETOUR_FOR_GAIN = 500, 1700
+_CARD_DEPTH = 4  # from here on in a search, a card's choices are not all tried
+_TOWNS_TRIED = 4
 _SPENDING = 0.012  # what a kept card is worth, beyond the placing of a block
 
 
@@ -38,8 +40,9 @@ class IrelandJudge(NetworkJudge):
 
     def describe(self, state: IrelandState) -> bool:
         position = state
-        step = position.turn_step()
-        if (position.setting_up and position.chance) or codes.is_move(step) or step == codes.SENDING:
+        if (position.setting_up and position.chance) or position.turn_step() == codes.MOVING:
+            return False
+        if codes.is_card_step(position.step):
             return False
         self.measurer.describe(position, self)
         return True
@@ -57,7 +60,7 @@ class IrelandJudge(NetworkJudge):
         position = state
         if position.count_legal() == 1:
             return position.choices[0]
-        if codes.is_move(position.step) or position.step == codes.SENDING:
+        if position.step == codes.MOVING or codes.is_card_step(position.step):
             self.glance(position)
             return self.best_code
         self.greedy.begin(position, position.seat, 0)  # so that no earlier plan bears on the answer
@@ -71,6 +74,10 @@ class IrelandJudge(NetworkJudge):
                 self.chance[seat] = 1.0 / state.players
         elif state.step == codes.DRAWING and self.is_careful:
             self._average_cards(state, depth)
+        elif state.is_obeying() and (depth >= _CARD_DEPTH or state.step == codes.PUTTING_BLOCK):
+            self._finish_card(self._trial(state, depth))
+        elif state.step == codes.DRAWING_TOWN:
+            self._average_towns(state, depth)
         elif state.step == codes.PUTTING_BLOCK and state.resume == codes.MOVING:
             self._move_with_block_away(self._trial(state, depth), depth + 1, True)
         elif not self.run_network(state):
@@ -98,13 +105,38 @@ class IrelandJudge(NetworkJudge):
         for seat in range(state.players):
             self.chance[seat] = self.found[at + seat] / max(state.unseen_count, 1)
 
+    def _average_towns(self, state: IrelandState, depth: int) -> None:
+        """Average over a few of the Town cards that may come, evenly spaced among them."""
+        at = depth * codes.MAX_PLAYERS
+        count = min(state.count_legal(), _TOWNS_TRIED if self.is_careful else 1)
+        for seat in range(state.players):
+            self.found[at + seat] = 0
+        for index in range(count):
+            trial = self._trial(state, depth)
+            trial.push(state.choices[(2 * index + 1) * state.count_legal() // (2 * count)])
+            self._search(trial, depth + 1)
+            for seat in range(state.players):
+                self.found[at + seat] += self.chance[seat]
+        for seat in range(state.players):
+            self.chance[seat] = self.found[at + seat] / count
+
+    def _finish_card(self, trial: IrelandState) -> None:
+        """Let `greedy` play the rest of a card, so that one with many choices takes no long search."""
+        while trial.is_obeying() and not trial.over:
+            self.greedy.begin(trial, trial.seat, 0)
+            trial.push(trial.nth_legal(0) if trial.chance else self.greedy.decide(trial))
+        if trial.over:
+            self.weigh_any(trial)
+        else:
+            self.run_network(trial)
+
     def _choose(self, state: IrelandState, depth: int, may_clear: bool) -> None:
         """Fill `chance` for the best action, and put that in `best_code`."""
         at = depth * codes.MAX_PLAYERS
         best, best_chance = codes.PASS, -1.0
         for code in self._worth_trying(state, may_clear):
             trial = self._trial(state, depth)
-            if codes.verb_of(code) == codes.CLEAR:
+            if codes.verb_of(code) == codes.CLEAR and state.step == codes.MOVING:
                 trial.take_block(codes.argument_of(code))
                 self._move_with_block_away(trial, depth + 1, False)
             else:
@@ -122,7 +154,7 @@ class IrelandJudge(NetworkJudge):
         """Placing the cleared block is taken to be worth nearly as much as still having the card."""
         if is_spent:
             trial.keeping[trial.seat] += 1
-            trial.set_turn(codes.MOVING, trial.dice_thrown, codes.NOBODY, trial.owing)
+            trial.set_turn(codes.MOVING, trial.dice_thrown, codes.NOBODY)
         self._choose(trial, depth, False)
         own = self.chance[trial.seat]
         for seat in range(trial.players):
@@ -130,10 +162,12 @@ class IrelandJudge(NetworkJudge):
         self.chance[trial.seat] = own - 4 * _SPENDING * own * (1 - own)
 
     def _worth_trying(self, state: IrelandState, may_clear: bool) -> list[int]:
+        if not codes.is_move(state.step):
+            return state.legal_codes()
         legal = [code for code in state.legal_codes() if codes.verb_of(code) != codes.CLEAR]
         if may_clear:
             legal += clears_for_throw(state)
-        if self.is_careful or len(legal) == 1 or state.step == codes.SENDING:
+        if self.is_careful or len(legal) == 1:
             return legal
         journey = self.measurer.journeys[state.seat]
         here = state.token[state.seat]
@@ -220,9 +254,11 @@ class ChampionPlayer(Strategy):
     def _plans(self, state: IrelandState) -> list[tuple[int, ...]]:
         if codes.is_placing(state.step):
             return [(code,) for code in self._best_blocks(state, self.blocks)]
+        if state.step == codes.OBEYING:
+            return [(code,) for code in state.legal_codes()]
         plans: list[tuple[int, ...]] = [(code,) for code in state.legal_codes() if codes.verb_of(code) != codes.CLEAR]
         clears = clears_for_throw(state)
-        if state.step == codes.TURN_END:
+        if state.step == codes.TURN_END and state.keeping[state.seat]:
             clears = [codes.CLEAR + square for square in self._by_worth(state, state.blocked_squares())]
             clears = clears[::-1][: self.blocks // 2]
         for block in self._best_blocks(state, 1 + self.blocks // 16) if clears else []:

@@ -6,6 +6,7 @@ from dicecourt.core.engine.evaluation cimport EngineJudge
 from dicecourt.core.engine.random_source cimport QuickSource
 from dicecourt.core.engine.state cimport EngineState
 from dicecourt.games.ireland cimport codes
+from dicecourt.games.ireland.outlook cimport Outlook
 from dicecourt.games.ireland.players cimport ExpertPlayer, GreedyPlayer
 from dicecourt.games.ireland.rules cimport Atlas, IrelandState
 from dicecourt.games.ireland.tours cimport QuickForecast, TourPlanner
@@ -17,6 +18,7 @@ cdef class RaceJudge(EngineJudge):
     cdef Atlas atlas
     cdef QuickForecast forecast
     cdef GreedyPlayer greedy
+    cdef Outlook outlook
     cdef IrelandState scratch
     cdef double urgency
     cdef double weight[24]
@@ -33,11 +35,11 @@ cdef class RaceJudge(EngineJudge):
     @cython.locals(forecast=QuickForecast, hand=uint64_t, entry=int, exit=int, backwards=int)
     cdef int _plan(self, IrelandState state, int seat) except -1
     @cython.locals(here=int, total=int, count=int, kind=int, copies=int)
-    cdef int _setback(self, IrelandState state, int square) noexcept
+    cdef int _setback(self, IrelandState state, int square) except? -1
     @cython.locals(position=IrelandState, is_moving=bint, best=int, best_cost=int, index=int, code=int, cost=int)
     cpdef int reply(self, EngineState state) except -1
     @cython.locals(atlas=Atlas, here=int, square=int, cost=int, block=int, at=int)
-    cdef int _cost_after(self, IrelandState state, int code) noexcept
+    cdef int _cost_after(self, IrelandState state, int code) except? -1
 
 cdef int _DEALS, _FIRST_DEALS, _MAX_CANDIDATES
 
@@ -46,7 +48,7 @@ cdef class MasterPlayer(ExpertPlayer):
     cdef HandGuesser guesser
     cdef IrelandState trial
     cdef int guessed_in
-    cdef double total[codes.MAX_SQUARES]
+    cdef double total[codes.MAX_SQUARES + 1]
 
     @cython.locals(opening=IrelandState)
     cpdef void begin(self, EngineState state, int seat, uint64_t seed) except *
@@ -57,6 +59,8 @@ cdef class MasterPlayer(ExpertPlayer):
     @cython.locals(trial=IrelandState, total=double, index=int)
     cdef double _chances_after(self, IrelandState state, int code, int first, int last) except? -1
 
+cdef int _slot(int code) noexcept
+
 cdef int _GUESSES, _STRETCHES
 cdef double _DOUBT
 
@@ -66,7 +70,6 @@ cdef class HandGuesser:
     cdef TourPlanner tour
     cdef QuickSource source
     cdef int guesses, count
-    cdef uint64_t landings
     cdef int marks[codes.MAX_PLAYERS]
     cdef int square[codes.MAX_PLAYERS * 16]
     cdef uint64_t returned[codes.MAX_PLAYERS * 16]

@@ -7,6 +7,7 @@ from dicecourt.core.engine import evaluation
 from dicecourt.core.engine.evaluation import EngineJudge
 from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.games.ireland import codes
+from dicecourt.games.ireland.outlook import Outlook
 from dicecourt.games.ireland.players import ExpertPlayer, GreedyPlayer
 from dicecourt.games.ireland.rules import Atlas, IrelandState
 from dicecourt.games.ireland.tours import QuickForecast, TourPlanner
@@ -29,6 +30,7 @@ class RaceJudge(EngineJudge):
         self.atlas = atlas
         self.forecast = QuickForecast(atlas)
         self.greedy = GreedyPlayer()
+        self.outlook = Outlook(atlas)
         self.scratch: IrelandState | None = None
         self.urgency = 0.0
         if not native.COMPILED:
@@ -68,19 +70,19 @@ class RaceJudge(EngineJudge):
             self.scratch = state.clone()
         self.scratch.copy_from(state)
         while self._owes_move(self.scratch):
-            self.scratch.push(self.reply(self.scratch))
+            self.scratch.push(self.scratch.nth_legal(0) if self.scratch.chance else self.reply(self.scratch))
         return self.scratch
 
     def _owes_move(self, state: IrelandState) -> bool:
         step = state.turn_step()
-        return not state.over and (codes.is_move(step) or step == codes.SENDING)
+        return not state.over and (step == codes.MOVING or codes.is_card_step(step))
 
     def _measure_all(self, state: IrelandState) -> None:
         forecast = self.forecast
         nearest = 1e9
         forecast.see_blocks(state)
         step = state.turn_step()
-        has_moved = step in (codes.LIFTING, codes.DRAWING, codes.GOING_FORWARD, codes.SENDING, codes.TURN_END)
+        has_moved = step in (codes.LIFTING, codes.DRAWING, codes.TURN_END)
         next_seat = state.starter if state.setting_up else state.seat
         next_seat += has_moved and not state.again
         for seat in range(state.players):
@@ -98,7 +100,7 @@ class RaceJudge(EngineJudge):
             self.measure[at + 2] = forecast.later_delay
             self.measure[at + 3] = state.hand_size[seat]
             self.measure[at + 4] = 0 if step == codes.START_THROW else place / float(state.players)
-            self.measure[at + 5] = bitsets.has(state.owing, seat)
+            self.measure[at + 5] = state.turns_owed_in(state.owing, seat)
             self.measure[at + 6] = state.keeping[seat]
             self.measure[at + 7] = state.waited[seat] if forecast.next_delay else 0
             self.measure[at + 8] = native.count_bits(state.liftable) if is_lifting else 0
@@ -128,6 +130,7 @@ class RaceJudge(EngineJudge):
 
     def _setback(self, state: IrelandState, square: int) -> int:
         """Return the mean cost, to the planned tour, of being carried off by the next Chance card."""
+        self.outlook.update(state, state.seat, square)
         here = self.forecast.cost_from(square)
         total = 0
         count = 0
@@ -135,8 +138,8 @@ class RaceJudge(EngineJudge):
             if state.could_be_top(kind):
                 copies = max(state.unseen[kind], 1)
                 count += copies
-                if self.atlas.card_goes_to[kind] != codes.NOWHERE:
-                    total += copies * (self.forecast.cost_from(self.atlas.card_goes_to[kind]) - here)
+                if self.outlook.goes_to[kind] != codes.NOWHERE:
+                    total += copies * (self.forecast.cost_from(self.outlook.goes_to[kind]) - here)
         return int(total / float(max(count, 1)))
 
     def reply(self, state: IrelandState) -> int:
@@ -195,7 +198,7 @@ class MasterPlayer(ExpertPlayer):
         ExpertPlayer.__init__(self)
         self.guessed_in = codes.NOBODY
         if not native.COMPILED:
-            self.total = native.zero_floats(codes.MAX_SQUARES)
+            self.total = native.zero_floats(codes.MAX_SQUARES + 1)
 
     def begin(self, state: IrelandState, seat: int, seed: int) -> None:
         opening = state
@@ -219,13 +222,13 @@ class MasterPlayer(ExpertPlayer):
         if len(candidates) > _MAX_CANDIDATES:
             candidates = self._nearest_to_rivals(state, candidates)
         for code in candidates:
-            self.total[codes.argument_of(code)] = 0
+            self.total[_slot(code)] = 0
         done, deals = 0, _FIRST_DEALS
         while deals <= _DEALS and len(candidates) > 1:
             ranked = []
             for code in candidates:
-                self.total[codes.argument_of(code)] += self._chances_after(state, code, done, deals)
-                ranked.append((-self.total[codes.argument_of(code)], code))
+                self.total[_slot(code)] += self._chances_after(state, code, done, deals)
+                ranked.append((-self.total[_slot(code)], code))
             ranked.sort()
             candidates = [pair[1] for pair in ranked[: (len(ranked) + 1) // 2]]
             done, deals = deals, 2 * deals
@@ -256,6 +259,11 @@ class MasterPlayer(ExpertPlayer):
         return total
 
 
+def _slot(code: int) -> int:
+    """Return a place for each action of one decision. Only `pass` can have the argument of another, 0."""
+    return codes.argument_of(code) if code else codes.MAX_SQUARES
+
+
 _GUESSES = 1500  # how many hands are dealt, to all the opponents together
 _STRETCHES = 8  # how many are remembered for each seat
 _DOUBT = 4.0  # the steps of progress that make a hand e times as likely
@@ -274,12 +282,6 @@ class HandGuesser:
         self.count = count
         self.tour = TourPlanner(codes.PLANNED)
         self.source = QuickSource(0)
-        self.landings = 0  # the towns to which a Chance card can carry a token
-        for kind in range(atlas.kinds):
-            if self.atlas.card_goes_to[kind] != codes.NOWHERE:
-                self.landings = bitsets.plus(self.landings, self.atlas.card_goes_to[kind])
-            if self.atlas.card_sends_to[kind] != codes.NOWHERE:
-                self.landings = bitsets.plus(self.landings, self.atlas.card_sends_to[kind])
         if not native.COMPILED:
             self.marks = native.zeros(codes.MAX_PLAYERS)
             self.square = native.zeros(codes.MAX_PLAYERS * 2 * _STRETCHES)
@@ -304,7 +306,7 @@ class HandGuesser:
             if not self.marks[seat]:
                 self._start_stretch(seat, state.entry[seat], 0)
             last = self.square[first + self.marks[seat] - 1]
-            has_landed = token != last and codes.is_in(self.landings, token)
+            has_landed = token != last and codes.is_in(self.atlas.landings, token)
             if has_landed or self.atlas.distance(token, last) > codes.MAX_STEPS:
                 self._start_stretch(seat, token, state.returned[seat])
             at = first + self.marks[seat] - 1

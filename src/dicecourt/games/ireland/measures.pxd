@@ -4,6 +4,7 @@ from libc.stdint cimport int16_t, uint64_t
 from dicecourt.core.engine cimport dice, evaluation
 from dicecourt.core.engine.network cimport NetworkJudge
 from dicecourt.games.ireland cimport codes, tours
+from dicecourt.games.ireland.outlook cimport Outlook
 from dicecourt.games.ireland.rules cimport Atlas, IrelandState, Ways
 from dicecourt.games.ireland.tours cimport QuickForecast, TourPlanner
 from dicecourt.support cimport bitsets, native
@@ -15,6 +16,7 @@ cdef class Journey:
     cdef Atlas atlas
     cdef QuickForecast forecast
     cdef TourPlanner tour
+    cdef Outlook outlook
     cdef uint64_t towns, hand, layout
     cdef int exit, start, waited, time, progress, stuck, arrivals, blue_gain, blue_free, lifts, next_delay, later_delay
     cdef int to_block, to_second_block, blocks, blues, near_blues, near_reds, reds, steps, first_leg, last_leg
@@ -24,7 +26,8 @@ cdef class Journey:
 
     @cython.locals(towns=uint64_t)
     cdef int plan(self, uint64_t hand, int near, int exit) except -1
-    @cython.locals(forecast=QuickForecast, hand=uint64_t, start=int, exit=int, backwards=int, here=int, kind=int, town=int)
+    @cython.locals(forecast=QuickForecast, hand=uint64_t, start=int, exit=int, backwards=int, here=int, kind=int,
+                   square=int, is_as_before=bint)
     cdef void follow(self, IrelandState state, int seat) except *
     @cython.locals(atlas=Atlas, stops=uint64_t, has_waited=bint, may_wait=bint, total=int, passes=bint, ways=Ways,
                    best=int, best_blue=int, best_end=int, count=int, index=int, end=int, cost=int, throws=int, block=int,
@@ -51,6 +54,6 @@ cdef class Measures:
     @cython.locals(own=int, first=int, second=int, other=int, is_mover=bint, is_lifting=bint)
     cdef void _add_race(self, IrelandState state, int seat, NetworkJudge judge) noexcept
     cdef void _add_journey(self, Journey journey, NetworkJudge judge) noexcept
-    @cython.locals(atlas=Atlas, step=int, draws=bint, later=int, kept=int, turns=int, forward=int, carried=int,
+    @cython.locals(atlas=Atlas, cards=Outlook, step=int, draws=bint, later=int, kept=int, turns=int, forward=int, carried=int,
                    sending=int, harm=int, kind=int, odds=int, other=int, setback=int, gain=int, shortcut=int, worst=int)
     cdef void _add_cards(self, IrelandState state, int seat, Journey journey, NetworkJudge judge) noexcept

@@ -6,6 +6,7 @@ Times are in thousandths of a turn.
 from dicecourt.core.engine import dice, evaluation
 from dicecourt.core.engine.network import NetworkJudge
 from dicecourt.games.ireland import codes, tours
+from dicecourt.games.ireland.outlook import Outlook
 from dicecourt.games.ireland.rules import Atlas, IrelandState
 from dicecourt.games.ireland.tours import QuickForecast, TourPlanner
 from dicecourt.support import bitsets, native
@@ -21,6 +22,7 @@ class Journey:
         self.atlas = atlas
         self.forecast = forecast  # all the players share it, each with a tour of their own
         self.tour = TourPlanner(codes.PLANNED)
+        self.outlook = Outlook(atlas)
         self.towns = self.hand = self.layout = 0
         self.exit = self.start = self.waited = codes.NOWHERE
         if not native.COMPILED:
@@ -49,16 +51,20 @@ class Journey:
             if backwards < forecast.cost_from(start):
                 start, exit = exit, start
         self.plan(hand, start, exit)
-        if start == self.start and hand == self.hand and state.waited[seat] == self.waited:
+        is_as_before = start == self.start and hand == self.hand and state.waited[seat] == self.waited
+        if is_as_before and self.atlas.has_usual_cards:
+            return
+        here = forecast.cost_from(start)
+        self.outlook.update(state, seat, start)
+        for kind in range(self.atlas.kinds):
+            square = self.outlook.goes_to[kind]
+            square = self.outlook.sends_to[kind] if square == codes.NOWHERE else square
+            self.setback[kind] = 0 if square == codes.NOWHERE else forecast.cost_from(square) - here
+            self.way_back[kind] = 0 if square == codes.NOWHERE else forecast.turns[exit * codes.MAX_SQUARES + square]
+        if is_as_before:
             return
         self.start, self.hand, self.waited = start, hand, state.waited[seat]
-        here = forecast.cost_from(start)
         self.time = min(here + _UNPLANNED * bitsets.size(bitsets.without(hand, self.towns)), 200 * codes.TURN)
-        for kind in range(self.atlas.kinds):
-            town = max(self.atlas.card_goes_to[kind], self.atlas.card_sends_to[kind])
-            if town != codes.NOWHERE:
-                self.setback[kind] = forecast.cost_from(town) - here
-                self.way_back[kind] = forecast.turns[exit * codes.MAX_SQUARES + town]
         self._try_throws(state, here)
         self._walk()
 
@@ -148,8 +154,9 @@ class Measures:
             journey = self.journeys[seat]
             journey.follow(state, seat)
             self.arrival[seat] = journey.time + codes.TURN * judge.turns_away[seat] // state.players
+            self.arrival[seat] += codes.TURN * max(state.turns_owed_in(state.owing, seat) - 1, 0)
             for later in range(2):
-                self.sent[2 * seat + later] = self._mean(journey.setback, self.atlas.card_sends_to, later)
+                self.sent[2 * seat + later] = self._mean(journey.setback, journey.outlook.sends_to, later)
         for seat in range(state.players):
             journey = self.journeys[seat]
             self._add_race(state, seat, judge)
@@ -232,6 +239,7 @@ class Measures:
 
     def _add_cards(self, state: IrelandState, seat: int, journey: Journey, judge: NetworkJudge) -> None:
         atlas = self.atlas
+        cards = journey.outlook
         step = state.turn_step()
         draws = seat == state.seat and state.unseen_count + state.pile_count > 0
         draws = draws and (
@@ -243,15 +251,15 @@ class Measures:
             kept = turns = forward = carried = sending = harm = 0
             for kind in range(atlas.kinds):
                 odds = self.odds[2 * kind + later]
-                kept += odds * atlas.card_is_kept[kind]
-                turns += odds * (atlas.card_plays_again[kind] - atlas.card_owes_turn[kind])
-                forward += odds * atlas.card_steps[kind]
-                carried += odds * (atlas.card_goes_to[kind] != codes.NOWHERE)
-                sending += odds * (atlas.card_sends_to[kind] != codes.NOWHERE)
+                kept += odds * cards.kept[kind]
+                turns += odds * cards.turns[kind]
+                forward += odds * cards.steps[kind]
+                carried += odds * (cards.goes_to[kind] != codes.NOWHERE)
+                sending += odds * (cards.sends_to[kind] != codes.NOWHERE)
             for other in range(state.players):
                 harm += self.sent[2 * other + later] * (other != seat)
             harm = harm * (256 // (state.players - 1)) >> 8
-            setback = self._mean(journey.setback, atlas.card_goes_to, later)
+            setback = self._mean(journey.setback, cards.goes_to, later)
             gain = 4 * (kept + turns) + (forward >> 1) + harm - setback
             judge.blend(kept, 0, 64, 4)
             judge.blend(turns, -256, 64, 8)
@@ -260,8 +268,8 @@ class Measures:
             judge.blend(setback, -1500, 500, 10)
             judge.blend(self.sent[2 * seat + later], -1000, 500, 10)
             judge.blend(gain, -2000, 500, 10)
-            judge.blend(self._mean(journey.way_back, atlas.card_goes_to, later), 0, 400, 6)
-            judge.blend(self._mean(journey.way_back, atlas.card_sends_to, later), 0, 400, 6)
+            judge.blend(self._mean(journey.way_back, cards.goes_to, later), 0, 400, 6)
+            judge.blend(self._mean(journey.way_back, cards.sends_to, later), 0, 400, 6)
             if not later:
                 judge.blend(gain if draws else 0, 0, 500, 10)
                 judge.blend(-gain if draws else 0, 0, 700, 7)
@@ -269,7 +277,7 @@ class Measures:
         shortcut = worst = 0
         for kind in range(atlas.kinds):
             if self.odds[2 * kind] + self.odds[2 * kind + 1]:
-                shortcut = max(shortcut, -journey.setback[kind] * (atlas.card_goes_to[kind] != codes.NOWHERE))
-                worst = max(worst, journey.setback[kind] * (atlas.card_sends_to[kind] != codes.NOWHERE))
+                shortcut = max(shortcut, -journey.setback[kind] * (cards.goes_to[kind] != codes.NOWHERE))
+                worst = max(worst, journey.setback[kind] * (cards.sends_to[kind] != codes.NOWHERE))
         judge.blend(shortcut, 0, 1000, 4)
         judge.blend(worst, 0, 1500, 6)

@@ -21,8 +21,10 @@ VERBS = {
     "draw": codes.DRAW,
     "send": codes.SEND,
     "clear": codes.CLEAR,
+    "choose": codes.CHOOSE,
 }
 WORDS = {verb: word for word, verb in VERBS.items()} | {codes.PASS: "pass"}
+WORDS |= {codes.REMOVE: "remove block", codes.USE: "use", codes.GIVE: "give", codes.TAKE: "take"}  # read as changes
 _MAX_FORKS = 3
 
 
@@ -55,10 +57,14 @@ class Notation:
             if dice.is_total_only(argument):
                 return f"roll {dice.total_of(argument)}"
             return f"roll {dice.first_die(argument)} {dice.second_die(argument)}"
-        if verb == codes.DRAW:
-            return f"draw {self.board.chance[argument].id}"
-        if verb == codes.SEND:
-            return f"send {names[argument]}"
+        if verb in (codes.DRAW, codes.USE):
+            return f"{WORDS[verb]} {self.board.chance[argument].id}"
+        if verb in (codes.SEND, codes.CHOOSE):
+            return f"{WORDS[verb]} {names[argument]}"
+        if verb in (codes.GIVE, codes.TAKE):
+            if argument >= codes.SECRET:
+                return f"{WORDS[verb]} {names[argument - codes.SECRET]} ?"
+            return f"{WORDS[verb]} {names[codes.holder_in(argument)]} {self.square_names[codes.town_in(argument)]}"
         if verb in (codes.PASS, codes.WAIT, codes.TOWNS, codes.PORTS):
             return WORDS[verb]
         return f"{WORDS[verb]} {self.square_names[argument]}"
@@ -77,7 +83,7 @@ class Notation:
             return (verb,)
         if verb == codes.DRAW:
             return (verb + self.read_card(rest),)
-        if verb == codes.SEND:
+        if verb in (codes.SEND, codes.CHOOSE):
             folded = [_tight(fold(name)) for name in names]
             if _tight(rest) not in folded:
                 raise unknown("player", rest, names)

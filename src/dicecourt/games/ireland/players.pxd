@@ -5,12 +5,13 @@ from dicecourt.core.engine cimport evaluation
 from dicecourt.core.engine.player cimport Strategy
 from dicecourt.core.engine.random_source cimport QuickSource
 from dicecourt.core.engine.state cimport EngineState
-from dicecourt.games.ireland cimport codes
+from dicecourt.games.ireland cimport codes, outlook
+from dicecourt.games.ireland.outlook cimport Outlook
 from dicecourt.games.ireland.rules cimport Atlas, IrelandState
 from dicecourt.games.ireland.tours cimport Forecast, Ruler, TourPlanner
 from dicecourt.support cimport bitsets, native
 
-cdef int _BLOCK_STEPS, _PLANNED
+cdef int _BLOCK_STEPS, _TURN_STEPS, _PLANNED
 
 cdef class GreedyPlayer(Strategy):
     cdef Atlas atlas
@@ -39,7 +40,9 @@ cdef class GreedyPlayer(Strategy):
     @cython.locals(one=int, other=int, from_other=int)
     cdef int _best_entry(self, IrelandState state) noexcept
     @cython.locals(leader=int, fewest=int, seat=int)
-    cdef int _best_send(self, IrelandState state) noexcept
+    cdef int _leader(self, IrelandState state) noexcept
+    @cython.locals(seat=int, trial=IrelandState, preferred=int, best=int, best_cost=int, index=int, code=int, cost=int)
+    cdef int _best_by_trial(self, IrelandState state) except -1
     @cython.locals(legs=int, left=int, best=int, best_cost=int, index=int, square=int, cost=int, seat=int)
     cdef int _best_block(self, IrelandState state, int here) except -1
     @cython.locals(leg=int, start=int, end=int)
@@ -51,6 +54,7 @@ cdef class ExpertPlayer(Strategy):
     cdef Atlas atlas
     cdef Forecast forecast
     cdef Survey survey
+    cdef Outlook outlook
     cdef int surveyed_in
 
     @cython.locals(opening=IrelandState)
@@ -65,14 +69,18 @@ cdef class ExpertPlayer(Strategy):
     cdef int _best_without_clearing(self, IrelandState state) except -1
     cdef double _turns_from(self, int square, int waits) noexcept
     @cython.locals(atlas=Atlas, here=int, square=int, waits=int, block=int, at=int)
-    cdef double _chance_after(self, IrelandState state, int code, double cost) noexcept
-    @cython.locals(total=double, count=int, kind=int, copies=int, send_card=int)
+    cdef double _chance_after(self, IrelandState state, int code, double cost) except? -1
+    @cython.locals(total=double, count=int, kind=int, copies=int, is_sent=bint, sent=int)
     cdef double _chance_on_blue(self, IrelandState state, double turns, double cost) noexcept
-    cdef double _turns_after_card(self, Atlas atlas, int kind, double turns) noexcept
-    @cython.locals(sent=int, odds_against=double, seat=int, steps=double, theirs=double, scale=double)
-    cdef double _chance(self, IrelandState state, double turns, int send_card) noexcept
+    @cython.locals(card=Outlook)
+    cdef double _turns_after_card(self, int kind, double turns) noexcept
+    @cython.locals(odds_against=double, seat=int, steps=double, theirs=double, scale=double)
+    cdef double _chance(self, IrelandState state, double turns, int sent, int card) noexcept
     @cython.locals(survey=Survey, best=int, best_harm=double, seat=int, harm=double)
     cdef int _best_to_send(self, IrelandState state, int card) noexcept
+    @cython.locals(seat=int, trial=IrelandState, best=int, best_chance=double, index=int, code=int, verb=int,
+                   turns=double, is_sent=bint, chance=double)
+    cdef int _best_by_trial(self, IrelandState state) except -1
     @cython.locals(best=int, best_worth=double, index=int, worth=double)
     cdef int _best_block(self, IrelandState state) except -1
     @cython.locals(nearest=double, gain=double, idlest=int, seat=int, block=int, red=int)
@@ -85,6 +93,7 @@ cdef double _LATER_LEG
 cdef class Survey:
     cdef Atlas atlas
     cdef Ruler ruler
+    cdef Outlook outlook
     cdef TourPlanner tour
     cdef QuickSource source
     cdef list delays

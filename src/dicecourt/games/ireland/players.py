@@ -3,12 +3,14 @@
 from dicecourt.core.engine import evaluation
 from dicecourt.core.engine.player import Strategy
 from dicecourt.core.engine.random_source import QuickSource
-from dicecourt.games.ireland import codes
+from dicecourt.games.ireland import codes, outlook
+from dicecourt.games.ireland.outlook import Outlook
 from dicecourt.games.ireland.rules import Atlas, IrelandState
 from dicecourt.games.ireland.tours import Forecast, Ruler, TourPlanner
-from dicecourt.support import bitsets, native
+from dicecourt.support import native
 
 _BLOCK_STEPS = 8  # what a block on the way is reckoned to cost
+_TURN_STEPS = 7  # and a turn
 _PLANNED = 8
 
 
@@ -36,8 +38,10 @@ class GreedyPlayer(Strategy):
         state = masked
         self.atlas: Atlas = state.atlas
         self.state = state
+        if outlook.is_about_card(state):
+            return self._best_by_trial(state)
         if state.step == codes.SENDING:
-            return self._best_send(state)
+            return codes.SEND + self._leader(state)
         if state.step == codes.ENTERING:
             return self._best_entry(state)
         here = state.token[state.seat] if not state.setting_up else state.entry[state.seat]
@@ -134,12 +138,32 @@ class GreedyPlayer(Strategy):
         self._plan(state.hand[state.seat], one, other)
         return codes.ENTER + (one if self._cost_from(one, self.left, _BLOCK_STEPS) <= from_other else other)
 
-    def _best_send(self, state: IrelandState) -> int:
+    def _leader(self, state: IrelandState) -> int:
         leader, fewest = codes.NOBODY, codes.FAR
         for seat in range(state.players):
             if seat != state.seat and state.hand_size[seat] < fewest:
                 leader, fewest = seat, state.hand_size[seat]
-        return codes.SEND + leader
+        return leader
+
+    def _best_by_trial(self, state: IrelandState) -> int:
+        """Play each action on a copy. Of those that leave the shortest tour, pick on the leader, or else pass."""
+        seat = state.seat
+        self.state = trial = state.clone()
+        preferred = state.card_event() + self._leader(state) if state.step == codes.SENDING else codes.PASS
+        best, best_cost = codes.PASS, 4 * codes.FAR
+        for index in range(state.count_legal()):
+            code = state.choices[index]
+            if state.step == codes.TURN_END and codes.verb_of(code) == codes.CLEAR:
+                continue
+            outlook.try_out(trial, state, code)
+            self._plan(trial.hand[seat], trial.token[seat], trial.exit[seat])
+            cost = self._cost_from(trial.token[seat], self.left, _BLOCK_STEPS)
+            cost += _TURN_STEPS * (trial.turns_owed_in(trial.owing, seat) - trial.again + trial.hand_size[seat])
+            if trial.over:
+                cost = -codes.FAR if trial.winner == seat else codes.FAR
+            if cost < best_cost or (cost == best_cost and code == preferred):
+                best, best_cost = code, cost
+        return best
 
     def _best_block(self, state: IrelandState, here: int) -> int:
         """Choose the square nearest to an opponent, among those that are off this player's own tour."""
@@ -199,6 +223,7 @@ class ExpertPlayer(Strategy):
             self.atlas = opening.atlas
             self.forecast = Forecast(opening.atlas)
             self.survey = Survey(opening.atlas, _GUESSES)
+            self.outlook = Outlook(opening.atlas)
         self.forecast.exit = self.surveyed_in = codes.NOBODY
         self.survey.begin(seed)
 
@@ -217,6 +242,8 @@ class ExpertPlayer(Strategy):
             self.survey.update(state)
         if is_moving:
             return self._best_move(state)
+        if outlook.is_about_card(state):
+            return self._best_by_trial(state)
         if state.step == codes.SENDING:
             return codes.SEND + self._best_to_send(state, state.card)
         return self._clear_or_keep(state) if state.step == codes.TURN_END else self._best_block(state)
@@ -269,7 +296,7 @@ class ExpertPlayer(Strategy):
         square = codes.argument_of(code)
         if codes.verb_of(code) != codes.MOVE:
             waits = state.waited[state.seat] + 1 if code == codes.WAIT else 0
-            return self._chance(state, self._turns_from(here, waits) + cost, codes.NOBODY)
+            return self._chance(state, self._turns_from(here, waits) + cost, codes.NOBODY, 0)
         if not state.hand[state.seat] and square == self.forecast.exit:
             return 2.0 - cost
         if state.step == codes.MOVING and state.passes_blocks():
@@ -278,8 +305,9 @@ class ExpertPlayer(Strategy):
                 if at != here and atlas.distance(here, at) + atlas.distance(at, square) == atlas.distance(here, square):
                     cost -= _LIFTING
         if state.step == codes.MOVING and atlas.colour[square] == codes.BLUE:
+            self.outlook.update(state, state.seat, square)
             return self._chance_on_blue(state, self._turns_from(square, 0), cost)
-        return self._chance(state, self._turns_from(square, 0) + cost, codes.NOBODY)
+        return self._chance(state, self._turns_from(square, 0) + cost, codes.NOBODY, 0)
 
     def _chance_on_blue(self, state: IrelandState, turns: float, cost: float) -> float:
         """Return the mean chance of winning, over the cards that could be drawn."""
@@ -287,33 +315,30 @@ class ExpertPlayer(Strategy):
         for kind in range(state.atlas.kinds):
             if state.could_be_top(kind):
                 copies = max(state.unseen[kind], 1)
-                send_card = codes.NOBODY if state.atlas.card_sends_to[kind] == codes.NOWHERE else kind
-                total += copies * self._chance(
-                    state, self._turns_after_card(state.atlas, kind, turns) + cost, send_card
-                )
+                is_sent = self.survey.outlook.sends_to[kind] != codes.NOWHERE
+                sent = self._best_to_send(state, kind) if is_sent else codes.NOBODY
+                total += copies * self._chance(state, self._turns_after_card(kind, turns) + cost, sent, kind)
                 count += copies
-        return total / count if count else self._chance(state, turns + cost, codes.NOBODY)
+        return total / count if count else self._chance(state, turns + cost, codes.NOBODY, 0)
 
-    def _turns_after_card(self, atlas: Atlas, kind: int, turns: float) -> float:
-        """Allow for each thing that the card does to this player, as `board.Effect` lists them."""
-        if atlas.card_goes_to[kind] != codes.NOWHERE:
-            turns = self._turns_from(atlas.card_goes_to[kind], 0)
-        turns += atlas.card_owes_turn[kind] - atlas.card_plays_again[kind]
-        return turns - _KEPT_CARD * atlas.card_is_kept[kind] - _STEP * atlas.card_steps[kind]
+    def _turns_after_card(self, kind: int, turns: float) -> float:
+        card = self.outlook
+        if card.goes_to[kind] != codes.NOWHERE:
+            turns = self._turns_from(card.goes_to[kind], 0)
+        return turns - card.turns[kind] - _KEPT_CARD * card.kept[kind] - _STEP * card.steps[kind]
 
-    def _chance(self, state: IrelandState, turns: float, send_card: int) -> float:
-        """Return the chance of winning with this many turns to go.
+    def _chance(self, state: IrelandState, turns: float, sent: int, card: int) -> float:
+        """Return the chance of winning with this many turns to go, if this card moves the rival who is `sent`.
 
         The less of the race is left, the surer a lead is.
         """
-        sent = codes.NOBODY if send_card == codes.NOBODY else self._best_to_send(state, send_card)
         odds_against = 0.0
         for seat in range(state.players):
             if seat != state.seat:
                 steps = self.survey.steps_left[seat]
                 if seat == sent:
-                    steps = self.survey.steps_if_sent[seat * codes.MAX_KINDS + send_card]
-                theirs = steps * _STEP + _STOP * (state.hand_size[seat] + 1) + bitsets.has(state.owing, seat)
+                    steps = self.survey.steps_if_sent[seat * codes.MAX_KINDS + card]
+                theirs = steps * _STEP + _STOP * (state.hand_size[seat] + 1) + state.turns_owed_in(state.owing, seat)
                 scale = 0.7 + 0.06 * (theirs + self.survey.steps_left[state.seat] * _STEP)
                 odds_against += evaluation.exponential((turns - theirs + 0.5) / scale)
         return 1 / (1 + odds_against)
@@ -328,6 +353,31 @@ class ExpertPlayer(Strategy):
                 best, best_harm = seat, harm
         return best
 
+    def _best_by_trial(self, state: IrelandState) -> int:
+        """Play each action on a copy, and take the one that leaves the best chance."""
+        seat = state.seat
+        trial = state.clone()
+        best, best_chance = codes.PASS, -1.0
+        for index in range(state.count_legal()):
+            code = state.choices[index]
+            verb = codes.verb_of(code)
+            if state.step == codes.TURN_END and verb == codes.CLEAR:
+                continue
+            outlook.try_out(trial, state, code)
+            self.forecast.update(state.blocked, trial.hand[seat], trial.token[seat], trial.exit[seat])
+            turns = self._turns_from(trial.token[seat], 0) + trial.turns_owed_in(trial.owing, seat) - trial.again
+            if verb == codes.CLEAR or verb == codes.REMOVE:
+                turns += _STEP * self.survey.worth[codes.argument_of(code)]
+            elif verb == codes.USE:
+                turns += _WORTH_CLEARING
+            is_sent = trial.rival != codes.NOBODY and self.survey.outlook.sends_to[trial.card] != codes.NOWHERE
+            chance = self._chance(trial, turns, trial.rival if is_sent and code else codes.NOBODY, trial.card)
+            if trial.over:
+                chance = 1.0 if trial.winner == seat else 0.0
+            if chance > best_chance:
+                best, best_chance = code, chance
+        return self._clear_or_keep(state) if best == codes.PASS and state.step == codes.TURN_END else best
+
     # Blocking.
 
     def _best_block(self, state: IrelandState) -> int:
@@ -340,6 +390,8 @@ class ExpertPlayer(Strategy):
 
     def _clear_or_keep(self, state: IrelandState) -> int:
         """Save a kept card for a throw that a block would spoil, unless someone is close to winning."""
+        if not state.keeping[state.seat] or not state.block_count:
+            return codes.PASS
         nearest = 1e9
         gain = 0.0
         idlest = state.block[0]
@@ -370,6 +422,7 @@ class Survey:
         self.atlas = atlas
         self.guesses = guesses
         self.ruler = Ruler(atlas)
+        self.outlook = Outlook(atlas)
         self.tour = TourPlanner(5)
         self.source = QuickSource(0)
         self.delays: list[bytearray | None] = [None] * atlas.towns
@@ -404,6 +457,7 @@ class Survey:
         """Fill `worth`, `threat`, `steps_left` and `steps_if_sent`."""
         atlas = self.atlas
         me = state.seat
+        self.outlook.update(state, me, state.entry[me] if state.token[me] == codes.NOWHERE else state.token[me])
         for seat in range(state.players):
             self.belief[seat] = self.steps_left[seat] = 0
             for kind in range(atlas.kinds):
@@ -451,8 +505,8 @@ class Survey:
         self.belief[seat] += weight
         self.steps_left[seat] += weight * (steps + unplanned)
         for kind in range(atlas.kinds):
-            if atlas.card_sends_to[kind] != codes.NOWHERE:
-                steps = tour.steps_from(atlas, atlas.card_sends_to[kind], left)
+            if self.outlook.sends_to[kind] != codes.NOWHERE:
+                steps = tour.steps_from(atlas, self.outlook.sends_to[kind], left)
                 self.steps_if_sent[seat * codes.MAX_KINDS + kind] += weight * (steps + unplanned)
         for _ in range(tour.count + 1):
             tour.steps_from(atlas, here, left)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from dicecourt.core.engine import dice
+from dicecourt.core.engine import constants, dice
 from dicecourt.core.engine.positions import (
     NONE,
     Fields,
@@ -16,7 +16,6 @@ from dicecourt.core.engine.positions import (
     whole_number,
 )
 from dicecourt.games.ireland import codes
-from dicecourt.games.ireland.board import EFFECTS, Effect
 from dicecourt.games.ireland.faults import Refusal
 from dicecourt.games.ireland.notation import Notation
 from dicecourt.games.ireland.rules import IrelandState
@@ -40,6 +39,8 @@ STEPS = {
     "send": codes.SENDING,
     "end": codes.TURN_END,
     "block": codes.PUTTING_BLOCK,
+    "obey": codes.OBEYING,
+    "draw-town": codes.DRAWING_TOWN,
 }
 STEP_NAMES = {step: name for name, step in STEPS.items()}
 
@@ -51,7 +52,8 @@ def fields_of(state: IrelandState) -> dict[str, object]:
     fields: dict[str, object] = {}
     if not state.over and state.step != codes.THROW:
         fields = {"step": STEP_NAMES[state.step]} | (_set_up_fields(state) if state.setting_up else _turn_fields(state))
-    evident = [state.returned[seat] | (0 if tokens[seat] == codes.NOWHERE else 1 << tokens[seat]) for seat in seats]
+    evident = [_evident_visits(state, state.returned[seat], tokens[seat]) for seat in seats]
+    more_owed = [max(state.turns_owed_in(state.owing, seat) - 1, 0) for seat in seats]
     return fields | {
         "starter": state.starter,
         "tokens": spell_seats([_squares(state, [token]) for token in tokens]),
@@ -61,10 +63,18 @@ def fields_of(state: IrelandState) -> dict[str, object]:
         "blocks": _squares(state, state.blocked_squares()),
         "waits": spell_seats(state.waited[: state.players]),
         "owes": spell_set(state.owing),
-        "kept": spell_seats([_cards(state, state.kept_by(seat)) for seat in seats]),
+        "owes-more": spell_seats(more_owed),
+        "kept": spell_seats([_cards(state, state.kept_by(seat) + state.aside_of(seat)) for seat in seats]),
         "pile": _cards(state, state.known_pile()),
         "visited": spell_seats([_squares(state, members_of(state.visited[seat] & ~evident[seat])) for seat in seats]),
     }
+
+
+def _evident_visits(state: IrelandState, returned: int, token: int) -> int:
+    """Return the towns for which a seat plainly has no card. A Chance card may deal it that of its token's town."""
+    if token == codes.NOWHERE or (not state.atlas.has_usual_cards and state.atlas.board.has_step(codes.DO_GIVE)):
+        return returned
+    return returned | (1 << token & state.atlas.town_cards)
 
 
 def _set_up_fields(state: IrelandState) -> dict[str, object]:
@@ -95,7 +105,19 @@ def _turn_fields(state: IrelandState) -> dict[str, object]:
         moved = [f"{_squares(state, [old])}@{_squares(state, [new]) or NONE}" for old, new in lifted]
         fields |= {"from": _squares(state, [state.origin]), "just-returned": state.returned_card}
         fields["lifted"] = spell_list(moved)
+    elif not state.atlas.has_usual_cards:
+        fields["again"] = state.again
+        if state.is_obeying():
+            fields["done"] = state.card_step - state.atlas.first_step[state.card]
+            fields["rival"] = spell_set(0 if state.rival == codes.NOBODY else 1 << state.rival)
+            fields["passing"] = _squares(state, [state.passed_on])
+        if _may_go_back(state, state.turn_step()):
+            fields["from"] = _squares(state, [state.origin])
     return fields
+
+
+def _may_go_back(state: IrelandState, step: int) -> bool:
+    return (step == codes.DRAWING or codes.is_card_step(step)) and state.atlas.board.has_step(codes.DO_BACK)
 
 
 def _squares(state: IrelandState, squares: Iterable[int]) -> str:
@@ -182,8 +204,7 @@ class SetUp:
                 self.play(codes.ENTERING, seat, codes.ENTER + tokens[seat])
 
 
-_RESUMED = {name: STEPS[name] for name in ("before-roll", "move", "lift", "end")}
-_AFTER_A_CARD = (codes.GOING_FORWARD, codes.SENDING, codes.TURN_END)
+_RESUMED = {name: STEPS[name] for name in ("before-roll", "move", "lift", "end", "obey")}
 
 
 class PositionReader:
@@ -198,6 +219,9 @@ class PositionReader:
         self.fields = fields
         self.set_up = SetUp(state, notation, fields)
         self.names = notation.square_names
+        self.board = notation.board
+        self.is_usual = state.atlas.has_usual_cards  # other cards can lead to far more positions
+        self.deals_towns = self.board.has_step(codes.DO_GIVE, codes.DO_TAKE)
         self.seat = state.seat
         self.turns = state.turns
         self.over = state.over
@@ -214,6 +238,8 @@ class PositionReader:
         returned = self.fields.lists("returned", self.notation.read_square) if is_playing else [[] for _ in self.hands]
         state.set_progress(0, codes.NOBODY, 0, False, codes.NOBODY)
         dealt = [held + gone for held, gone in zip(self.hands, returned, strict=True)]
+        if is_playing and self.deals_towns:
+            dealt = self._stand_ins(dealt)
         self.set_up.deal(dealt, self.ports, self.step, self.seat)
         if self.step == codes.START_THROW:
             self.set_up.throw_part()
@@ -231,6 +257,16 @@ class PositionReader:
         require(self.over or reached == stated, f"its fields lead to {reached}, not {stated}")
         state.set_progress(self.seat, codes.NOBODY, self.turns, self.over, self.winner)
 
+    def _stand_ins(self, hands: list[list[int]]) -> list[list[int]]:
+        """Check hands that cards may have changed, and return some that could have been dealt."""
+        towns = [town for hand in hands for town in hand]
+        cards = members_of(self.state.atlas.town_cards)
+        for town in towns:
+            require(town in cards, f"{self.names[town]} has no Town card")
+            require(towns.count(town) == 1, f"{self.names[town]} has only one Town card")
+        size = self.state.atlas.hand_size
+        return [cards[size * seat : size * (seat + 1)] for seat in range(len(hands))]
+
     def _arrange_play(self, returned: list[list[int]]) -> None:
         state = self.state
         fields = self.fields
@@ -246,29 +282,61 @@ class PositionReader:
         self._check_blocks(is_putting)
         self._check_chance_cards()
         throw = 0 if step in (codes.BEFORE_THROW, codes.THROW) else self._read_throw(step)
-        card = fields.take("card", self._read_card, codes.NOBODY) if step in _AFTER_A_CARD else codes.NOBODY
-        owes = self._owing(card)
+        is_after_card = codes.is_card_step(step) or step == codes.TURN_END
+        card = fields.take("card", self._read_card, codes.NOBODY) if is_after_card else codes.NOBODY
+        owed = self._turns_owed(card)
         events: list[tuple[int, int]] = []
         if step == codes.LIFTING:
             events = self._undo_move(returned[seat], throw, is_putting)
-            step = codes.MOVING
         elif is_putting:
-            events = [(step, self._undo_clear())]
+            events = [(step, self._undo_clear(step))]
         self._check_step(step, card)
 
         self._set_pieces(returned)
         state.set_progress(seat, codes.NOBODY, self.turns, False, codes.NOBODY)
-        state.set_turn(step, throw, card, owes)
+        state.set_turn(codes.MOVING if step == codes.LIFTING else step, throw, card)
+        for each, turns in enumerate(owed):
+            state.set_turns_owed(each, turns)
+        if self._has_effect(card, "again") if self.is_usual else is_after_card and fields.flag("again"):
+            state.set_again()
+        if step == codes.DRAWING or codes.is_card_step(step):
+            self._set_card_step(step, card)
         for due, code in events:
             self.set_up.play(due, seat, code)
+
+    def _set_card_step(self, step: int, card: int) -> None:
+        """Say how far the card has been obeyed, and see that the engine would wait there."""
+        state, fields = self.state, self.fields
+        origin = fields.take("from", self.notation.read_square, codes.NOWHERE) if _may_go_back(state, step) else -1
+        if step == codes.DRAWING:
+            state.set_card_step(0, codes.NOBODY, codes.NOWHERE, origin)
+            return
+        name = STEP_NAMES[step]
+        steps = self.board.plans[card].steps if card != codes.NOBODY and self.pile[-1:] == [card] else ()
+        is_drawn = (
+            f"at step={name}, card names a {name if self.is_usual else 'fitting'} card, which is also the last in pile"
+        )
+        require(steps, is_drawn)
+        done = fields.number("done", 0, len(steps) - 1, 0)
+        rival = fields.seat("rival", codes.NOBODY)
+        has_chosen = any(each.verb == codes.DO_CHOOSE for each in steps[:done])
+        require(has_chosen == (rival != codes.NOBODY) and rival != self.seat, "rival is whom the player has chosen")
+        passing = fields.take("passing", self.notation.read_square, codes.NOWHERE)
+        if passing != codes.NOWHERE:
+            is_free = not any(passing in members_of(each) for each in (*state.hand, *state.returned))
+            is_passed = (steps[done].verb, steps[done].argument) == (codes.DO_GIVE, codes.PASSED_ON)
+            is_card = codes.is_in(state.atlas.town_cards, passing)
+            require(is_free and is_passed and is_card, "passing is a Town card between two hands")
+        state.set_card_step(state.atlas.first_step[card] + done, rival, passing, origin)
+        require(state.awaited(self.seat) == step, is_drawn)
 
     def _set_pieces(self, returned: list[list[int]]) -> None:
         state = self.state
         for kind in self.pile:
             state.set_card_seen(kind, codes.NOBODY)
         for seat, token in enumerate(self.tokens):
-            hand = state.hand[seat] & ~set_of(returned[seat])
-            visited = set_of([*self.visited[seat], *returned[seat], token]) & state.atlas.town_cards
+            hand = set_of(self.hands[seat])
+            visited = set_of(self.visited[seat]) | _evident_visits(state, set_of(returned[seat]), token)
             state.set_towns(seat, hand, bitsets.size(hand), set_of(returned[seat]), visited)
             state.set_token(seat, token, self.waits[seat])
             for kind in self.kept[seat]:
@@ -281,16 +349,21 @@ class PositionReader:
             require(token != codes.NOWHERE, f"seat {seat} has no square in tokens, though the set-up is over")
             for town in self.visited[seat]:
                 require(codes.is_in(self.state.atlas.town_cards, town), f"in visited, {self.names[town]} has no card")
-            for town in (token, *self.visited[seat]):
+            for town in self.visited[seat] if self.deals_towns else (token, *self.visited[seat]):
                 require(town not in hand, f"seat {seat} has been to {self.names[town]}, and so cannot hold its card")
             is_home = not hand and token == self.ports[seat][1]
-            require(is_home == (seat == self.winner), "the winner, and no other, is at their exit with no Town card")
+            is_right = is_home == (seat == self.winner) or (is_home and self.deals_towns)  # it must arrive there again
+            require(is_right, "the winner, and no other, is at their exit with no Town card")
 
     def _check_blocks(self, is_putting: bool) -> None:
         players = self.state.players
         count = players * codes.blocks_each(players) - is_putting
         hint = ", beside the one in hand" if is_putting else ""
-        require(len(self.blocks) == count, f"{players} players have {count} blocks{hint}, not {len(self.blocks)}")
+        is_fewer = len(self.blocks) < count and self.board.has_step(codes.DO_REMOVE_BLOCK)
+        require(
+            len(self.blocks) == count or is_fewer,
+            f"{players} players have {count} blocks{hint}, not {len(self.blocks)}",
+        )
         anywhere = self.state.atlas.blocks_anywhere
         for square in self.blocks:
             colour = self._colour(square)
@@ -304,41 +377,42 @@ class PositionReader:
         for kind, card in enumerate(self.notation.board.chance):
             seen = self.pile.count(kind) + kept.count(kind)
             require(seen <= card.count, f"pile and kept have {counted(seen, 'card')} {card.id}, of {card.count} in all")
-            require(kind not in kept or self._effect(kind).is_kept, f"{card.id} is no card to keep")
+            require(kind not in kept or self.board.plans[kind].fate != codes.OBEYED, f"{card.id} is no card to keep")
 
-    def _owing(self, card: int) -> int:
+    def _turns_owed(self, card: int) -> list[int]:
         owes = self.fields.seats("owes")
-        misses = self._effect(card).owes_turn
-        has_missed = any(self._effect(kind).owes_turn for kind in self.pile)
-        require(not owes or has_missed, "a turn is owed, but pile has no miss card")
-        is_owing = bitsets.has(owes, self.seat)
-        require(misses or not is_owing, f"seat {self.seat} is to play, so owes a turn only by this turn's card")
-        return bitsets.plus(owes, self.seat) if misses else owes
+        more = self.fields.each_seat("owes-more", lambda text: whole_number(text, 0, constants.MAX_TURNS_OWED - 1), 0)
+        require(all(bitsets.has(owes, seat) for seat, turns in enumerate(more) if turns), "owes-more adds to owes")
+        if self.is_usual:
+            misses = self._has_effect(card, "miss")
+            has_missed = any(self._has_effect(kind, "miss") for kind in self.pile)
+            require(not owes or has_missed, "a turn is owed, but pile has no miss card")
+            require(not any(more), "no card of this deck costs more than one turn")
+            is_owing = bitsets.has(owes, self.seat)
+            require(misses or not is_owing, f"seat {self.seat} is to play, so owes a turn only by this turn's card")
+            owes |= misses << self.seat
+        return [bitsets.has(owes, seat) + turns for seat, turns in enumerate(more)]
 
     def _check_step(self, step: int, card: int) -> None:
         seat = self.seat
         name = f"step={STEP_NAMES[step]}"
         kept = self.kept[self.seat]
         if step in (codes.BEFORE_THROW, codes.TURN_END):
-            require(kept, f"{name} offers a kept card, and seat {seat} has none")
-        if step in (codes.DRAWING, codes.GOING_FORWARD, codes.SENDING):
+            playable = kept if step == codes.TURN_END else [kind for kind in kept if self._has_effect(kind, "keep")]
+            require(playable, f"{name} offers a kept card, and seat {seat} has none")
+        if step == codes.DRAWING or (self.is_usual and codes.is_card_step(step)):
             require(self._colour(self.tokens[seat]) == codes.BLUE, f"at {name}, the token is on a blue square")
             require(not self.waits[seat], f"at {name}, the token has just moved, and so has no waits")
         if step == codes.DRAWING:
             require(self.state.atlas.deck_size > sum(map(len, self.kept)), "there is no Chance card to draw")
-        if step in (codes.GOING_FORWARD, codes.SENDING):
-            effect = self._effect(card)
-            is_drawn = (effect.sends_to_town if step == codes.SENDING else effect.goes_forward) and self.pile[-1:] == [
-                card
-            ]
-            require(is_drawn, f"at {name}, card names a {STEP_NAMES[step]} card, which is also the last in pile")
         require(card == codes.NOBODY or card in self.pile + kept, "the card just drawn is in neither pile nor kept")
 
-    def _undo_clear(self) -> int:
-        """Go back to before the kept card was played, with the block on any free square."""
-        is_played = self.pile and self._effect(self.pile[-1]).is_kept
-        require(is_played, "a block is in hand, so the last card in pile is the kept card that cleared it")
-        self.kept[self.seat].insert(0, self.pile.pop())
+    def _undo_clear(self, step: int) -> int:
+        """Go back to before the block was picked up, with it on any free square."""
+        if step != codes.OBEYING:
+            is_played = self.pile and self._has_effect(self.pile[-1], "keep")
+            require(is_played, "a block is in hand, so the last card in pile is the kept card that cleared it")
+            self.kept[self.seat].insert(0, self.pile.pop())
         self.blocks.append(min(set(range(self.state.atlas.towns, self.state.atlas.squares)) - set(self.blocks)))
         return codes.CLEAR + self.blocks[-1]
 
@@ -355,8 +429,9 @@ class PositionReader:
             require(end in returned, f"just-returned is set, but {self.names[end]} is not in returned")
             returned.remove(end)
             self.hands[seat].append(end)
-        require(origin not in self.hands[seat], f"seat {seat} cannot have left {self.names[origin]} with its card")
-        require(self.hands[seat] or origin != self.ports[seat][1], f"seat {seat} had won before this move")
+        if not self.deals_towns:
+            require(origin not in self.hands[seat], f"seat {seat} cannot have left {self.names[origin]} with its card")
+            require(self.hands[seat] or origin != self.ports[seat][1], f"seat {seat} had won before this move")
         self.tokens[seat] = origin
 
         lifted = self.fields.items("lifted", self._read_lift)
@@ -397,5 +472,5 @@ class PositionReader:
     def _colour(self, square: int) -> int:
         return self.notation.board.squares[square].colour
 
-    def _effect(self, card: int) -> Effect:
-        return Effect("nothing") if card == codes.NOBODY else EFFECTS[self.notation.board.chance[card].effect]
+    def _has_effect(self, card: int, effect: str) -> bool:
+        return card != codes.NOBODY and self.board.chance[card].effect == effect

@@ -5,7 +5,7 @@ import itertools
 
 from dicecourt.core.drawing import PrintedBoard, Sheet
 from dicecourt.games.ireland import codes
-from dicecourt.games.ireland.board import COLOUR_NAMES, EFFECTS
+from dicecourt.games.ireland.board import COLOUR_NAMES
 from dicecourt.games.ireland.map import Labeller, Map, as_points
 
 _MARGIN = 34
@@ -30,13 +30,17 @@ _EVENTS = (
     ("enter PORT", "Set-up: the token goes on the board."),
     ("move SQUARE", "Where the token stops."),
     ("wait", "The token stays at a block."),
+    ("lift SQUARE", "A block that a 6 or 8 passed. Its new square follows, as a block."),
     ("draw CARD", "The Chance card drawn."),
     ("send PLAYER", "Whom a card sends away."),
     ("clear SQUARE", "The block that a card lifts."),
     ("move SQUARE stands", "Any event that broke a rule, and that the table allowed."),
     ("move ?", "A move, roll, draw, block or Town card that was not seen."),
+    ("?", "A whole turn that was not seen."),
 )
 _CHANGES = (
+    ("choose PLAYER", "After a card: the rival whom it touches."),
+    ("swap PLAYER", "After a card: with whom its player swaps places."),
     ("put PLAYER SQUARE", "After a card: where a token is put."),
     ("owes PLAYER 2", "After a card: how many turns a player will now miss."),
     ("again", "After a card: its player takes another turn."),
@@ -57,7 +61,7 @@ def printed_board(chart: Map) -> PrintedBoard:
         box = column * across - _MARGIN, row * down - _MARGIN, width - across, height - down
         sheets.append(Sheet(f"{half}-{side}", box, svg))
     roads = [f"{road.start}-{road.end}: {' '.join(road.squares) or 'no squares'}" for road in board.roads]
-    has_other_cards = any(EFFECTS[card.effect].calls_for_changes for card in board.chance)
+    has_other_cards = any(card.effect in ("", "other") for card in board.chance)
     lists = [
         ("Roads, with their squares from 1: Yellow, Red, Blue", sorted(roads)),
         ("Chance cards, and how many the deck has", sorted(f"{card.words} ({card.count})" for card in board.chance)),

@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int16_t, uint64_t, uint8_t
+from libc.stdint cimport int8_t, int16_t, uint64_t, uint8_t
 
 from dicecourt.core.engine cimport constants, dice
 from dicecourt.core.engine.random_source cimport RandomSource
@@ -20,12 +20,14 @@ cdef class IrelandState(EngineState):
     cdef readonly int16_t token[codes.MAX_PLAYERS]
     cdef readonly int16_t waited[codes.MAX_PLAYERS]
     cdef readonly int16_t keeping[codes.MAX_PLAYERS]
+    cdef readonly int16_t usable[codes.MAX_PLAYERS]
     cdef readonly int16_t blocks_due[codes.MAX_PLAYERS]
     cdef readonly int16_t block[codes.MAX_BLOCKS]
     cdef readonly int16_t block_was[codes.MAX_BLOCKS]
     cdef readonly int step, resume, dice_thrown, total, origin, card, lifted, block_count, unseen_count
-    cdef readonly int cards_due, throwing, leading, best_throw, starter, owing
+    cdef readonly int cards_due, throwing, leading, best_throw, starter, owing, card_step, rival, passed_on
     cdef readonly bint returned_card, again
+    cdef bint is_blind
     cdef int liftable, picked_up, pile_top, pile_count, kept_count, choice_count, _donors
     cdef uint8_t unseen[codes.MAX_KINDS]
     cdef uint8_t pile[codes.MAX_CARDS]
@@ -38,6 +40,7 @@ cdef class IrelandState(EngineState):
     cdef inline void _forget_turn(self) noexcept
     cdef inline void _begin(self, int step) noexcept
     cpdef int turn_step(self) noexcept
+    cpdef bint is_obeying(self) noexcept
     cpdef bint is_dealing(self) noexcept
 
     @cython.locals(seat=int)
@@ -53,7 +56,7 @@ cdef class IrelandState(EngineState):
 
     @cython.locals(verb=int, argument=int)
     cpdef int push(self, int code) except -1
-    cdef inline void _decline(self) noexcept
+    cdef inline int _decline(self) except -1
     @cython.locals(seat=int)
     cdef inline int _move(self, int end) except -1
     cdef inline int _finish_move(self, int end) except -1
@@ -62,10 +65,35 @@ cdef class IrelandState(EngineState):
     cdef inline void _pick_up_block(self, int square) noexcept
     cdef inline int _put_down_block(self, int square) except -1
     cdef inline void _draw_if_blue(self) noexcept
-    cdef inline void _obey(self, int card) noexcept
     cdef inline void _offer_kept_card(self, int step) noexcept
     @cython.locals(seat=int)
     cdef inline void _next_turn(self) noexcept
+
+    cpdef int obey(self, int card, bint is_due) except -1
+    cpdef int next_step(self) except -1
+    @cython.locals(awaited=int)
+    cdef inline int _go_on(self) except -1
+    @cython.locals(awaited=int, verb=int, seat=int, argument=int)
+    cdef inline int _make_changes(self, int player) except -1
+    @cython.locals(verb=int, seat=int, has_choice=bint)
+    cpdef int awaited(self, int player) noexcept
+    cpdef int card_verb(self) noexcept
+    cpdef bint may_decline_card(self) noexcept
+    @cython.locals(places=int)
+    cpdef int whom(self, int player) noexcept
+    @cython.locals(verb=int, argument=int)
+    cdef inline uint64_t _towns_for(self, int seat) noexcept
+    @cython.locals(is_passed=bint)
+    cdef inline int _answer_card(self, int verb, int argument) except -1
+    @cython.locals(square=int, block=int)
+    cpdef int change(self, int verb, int player, int seat, int argument) except -1
+    @cython.locals(other=int)
+    cdef inline void _give(self, int seat, int town) noexcept
+    cpdef int set_turns_owed(self, int seat, int turns) except -1
+    cpdef void set_again(self) noexcept
+    @cython.locals(index=int)
+    cpdef forget_pile(self)
+
     @cython.locals(verb=int, argument=int)
     cpdef bint force(self, int seat, int code) except -1
 
@@ -75,8 +103,17 @@ cdef class IrelandState(EngineState):
     @cython.locals(ways=Ways, stops=uint64_t)
     cdef inline int _list_moves(self) except -1
     cdef inline bint _may_wait(self) noexcept
-    @cython.locals(block=int)
     cdef inline void _list_clears(self) noexcept
+    @cython.locals(block=int)
+    cdef inline void _list_blocks(self, int verb) noexcept
+    @cython.locals(index=int)
+    cdef inline void _list_uses(self) noexcept
+    @cython.locals(verb=int, event=int, seat=int, towns=uint64_t)
+    cdef inline int _list_answers(self) except -1
+    @cython.locals(verb=int)
+    cpdef int card_event(self) noexcept
+    @cython.locals(atlas=Atlas, here=int, steps=int, count=int, is_in_full=bint, moved=int, index=int)
+    cdef inline void _list_ways_back(self) except *
     @cython.locals(atlas=Atlas, count=int, index=int, square=int)
     cdef inline void _list_block_squares(self) noexcept
     cpdef bint blocks_go_anywhere(self) noexcept
@@ -94,7 +131,7 @@ cdef class IrelandState(EngineState):
     cpdef list legal_codes(self)
     @cython.locals(verb=int, argument=int, index=int, is_size=bint, is_square=bint)
     cpdef bint allows(self, int code) except -1
-    @cython.locals(verb=int)
+    @cython.locals(verb=int, may_use=bint)
     cpdef bint offers(self, int code) except -1
     cpdef bint is_held(self) except -1
     cpdef bint owes_event(self) except -1
@@ -123,6 +160,7 @@ cdef class IrelandState(EngineState):
     @cython.locals(block=int)
     cdef inline int take_block(self, int square) noexcept
 
+    @cython.locals(count=int)
     cpdef int draw(self, RandomSource source) except -1
     @cython.locals(towns=uint64_t, seat=int)
     cdef inline uint64_t _towns_in_deck(self) noexcept
@@ -134,6 +172,9 @@ cdef class IrelandState(EngineState):
     @cython.locals(index=int, kind=int)
     cdef inline int _pick_chance_card(self, RandomSource source) except -1
     cdef inline void _take_top_card(self, int kind, int seat) noexcept
+    cdef inline void _keep(self, int kind, int keeper) noexcept
+    @cython.locals(card=int)
+    cdef inline void _give_up_aside(self, int seat, int kind) noexcept
     @cython.locals(oldest=int)
     cdef inline void _play_kept_card(self, int seat) noexcept
     @cython.locals(index=int)
@@ -155,7 +196,7 @@ cdef class IrelandState(EngineState):
     cpdef set_ports(self, int seat, int entry, int exit)
     cpdef set_token(self, int seat, int square, int waits)
     cpdef set_card_seen(self, int kind, int keeper)
-    cpdef set_turn(self, int step, int throw, int card, int owing)
+    cpdef set_turn(self, int step, int throw, int card)
 
     @cython.locals(twin=IrelandState)
     cpdef EngineState clone(self)
@@ -206,8 +247,8 @@ cdef int _add_walks(Atlas atlas, int origin, int square, tuple walk, list walks)
 cdef class Atlas:
     cdef readonly object board
     cdef readonly int hand_size, waits, towns, squares, reds, kinds, deck_size
-    cdef readonly bint hand_size_stated, blocks_anywhere, free_setup, either_six
-    cdef readonly uint64_t ports, town_cards
+    cdef readonly bint hand_size_stated, blocks_anywhere, free_setup, either_six, has_usual_cards
+    cdef readonly uint64_t ports, town_cards, landings
     cdef readonly tuple square_names, card_names
     cdef list _ways
     cdef Py_ssize_t _ways_size
@@ -220,21 +261,22 @@ cdef class Atlas:
     cdef int16_t way_rows[codes.WAY_ROWS]
     cdef int16_t queue[codes.MAX_SQUARES]
     cdef uint8_t card_count[codes.MAX_KINDS]
-    cdef uint8_t card_is_kept[codes.MAX_KINDS]
-    cdef uint8_t card_calls_for_changes[codes.MAX_KINDS]
-    cdef uint8_t card_owes_turn[codes.MAX_KINDS]
-    cdef uint8_t card_plays_again[codes.MAX_KINDS]
-    cdef uint8_t card_steps[codes.MAX_KINDS]
-    cdef readonly int16_t card_goes_to[codes.MAX_KINDS]
-    cdef readonly int16_t card_sends_to[codes.MAX_KINDS]
+    cdef uint8_t card_fate[codes.MAX_KINDS]
+    cdef readonly int16_t first_step[codes.MAX_KINDS]
+    cdef int8_t step_verb[codes.MAX_DECK_STEPS]
+    cdef int8_t step_whom[codes.MAX_DECK_STEPS]
+    cdef int16_t step_argument[codes.MAX_DECK_STEPS]
+    cdef int8_t step_is_optional[codes.MAX_DECK_STEPS]
     @cython.locals(index=int)
     cdef int _add_square(self, int square) except -1
-    cdef int _add_card(self, int kind) except -1
+    cdef int _add_card(self, int kind, int step) except -1
     @cython.locals(row=int, square=int, reached=int, done=int, index=int, beyond=int)
     cdef void _measure_from(self, int start) noexcept
     cpdef check_players(self, int players)
     cdef int _check_enough(self, str what, int has, int needs, int players) except -1
     cpdef int distance(self, int start, int end) noexcept
+    @cython.locals(towns=uint64_t, fewest=int, town=int)
+    cdef uint64_t nearest(self, int square, int which) noexcept
     @cython.locals(blocks=int, index=int)
     cdef bint is_next_to(self, int square, uint8_t* blocked) noexcept
     @cython.locals(ways=Ways)

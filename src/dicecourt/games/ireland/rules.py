@@ -15,7 +15,7 @@ from dicecourt.core.engine import constants, dice
 from dicecourt.core.engine.random_source import RandomSource
 from dicecourt.core.engine.state import EngineState, StateCodec
 from dicecourt.games.ireland import codes
-from dicecourt.games.ireland.board import EFFECTS, Board
+from dicecourt.games.ireland.board import Board
 from dicecourt.support import bitsets, native
 from dicecourt.support.errors import DicecourtError
 
@@ -40,7 +40,8 @@ class IrelandState(EngineState):
             self.exit = native.zeros(codes.MAX_PLAYERS)
             self.token = native.zeros(codes.MAX_PLAYERS)
             self.waited = native.zeros(codes.MAX_PLAYERS)
-            self.keeping = native.zeros(codes.MAX_PLAYERS)  # how many Chance cards the seat keeps
+            self.keeping = native.zeros(codes.MAX_PLAYERS)  # how many Chance cards the seat keeps to clear blocks
+            self.usable = native.zeros(codes.MAX_PLAYERS)  # how many it keeps for their own steps
             self.blocks_due = native.zeros(codes.MAX_PLAYERS)  # how many blocks it has still to place at the start
             # The Chance cards.
             self.unseen = native.zeros(codes.MAX_KINDS)  # how many of each kind have never been drawn
@@ -58,6 +59,7 @@ class IrelandState(EngineState):
         self.unseen_count = self.atlas.deck_size
         self.pile_top = self.pile_count = self.kept_count = self.block_count = 0
         self.setting_up = True
+        self.is_blind = False
         self.cards_due = 0  # still to come in the current deal
         self.throwing = bitsets.all_below(self.players)  # the seats that have still to throw for the start
         self.leading = 0  # the seats that have thrown `best_throw`
@@ -72,7 +74,10 @@ class IrelandState(EngineState):
         self.origin = codes.NOWHERE  # where this turn's move began
         self.returned_card = False  # whether that move ended by returning a Town card
         self.lifted = self.liftable = 0
-        self.card = codes.NOBODY  # the kind of Chance card drawn
+        self.card = codes.NOBODY  # the kind of Chance card drawn or used
+        self.card_step = 0  # where in the atlas its next step is. The step at 0 is an end
+        self.rival = codes.NOBODY  # whom the player has chosen for it
+        self.passed_on = codes.NOWHERE  # a Town card on its way from one hand to another
         self.again = False
         self.picked_up = codes.NOBODY  # the block that is being moved
         self.resume = codes.THROW  # the step to go on with once it is put down
@@ -85,6 +90,9 @@ class IrelandState(EngineState):
     def turn_step(self) -> int:
         """Return the step that the turn has reached. Putting down a block only interrupts it."""
         return self.resume if self.step == codes.PUTTING_BLOCK else self.step
+
+    def is_obeying(self) -> bool:
+        return codes.is_card_step(self.turn_step())
 
     def is_dealing(self) -> bool:
         return codes.is_deal(self.step)
@@ -199,7 +207,8 @@ class IrelandState(EngineState):
         elif verb == codes.PASS:
             self._decline()
         elif verb == codes.DRAW:  # I11
-            self._obey(argument)
+            self._take_top_card(argument, self.seat)
+            self.obey(argument, self.atlas.card_fate[argument] == codes.OBEYED)
         elif verb == codes.WAIT:  # I9
             self.waited[self.seat] += 1
             self._offer_kept_card(codes.TURN_END)
@@ -207,27 +216,32 @@ class IrelandState(EngineState):
             self._pick_up_block(argument)
             self.lifted = bitsets.plus(self.lifted, self.picked_up)
         elif verb == codes.CLEAR:  # I13
+            if self.step != codes.OBEYING:
+                self._play_kept_card(self.seat)
             self._pick_up_block(argument)
-            self._play_kept_card(self.seat)
         elif verb == codes.BLOCK:
             self._put_down_block(argument)
-        else:  # `send`, I12
-            self._arrive(argument, self.atlas.card_sends_to[self.card])
-            self._offer_kept_card(codes.TURN_END)
+        elif verb == codes.USE:  # I13
+            self._give_up_aside(self.seat, argument)
+            self.obey(argument, True)
+        else:
+            self._answer_card(verb, argument)
 
     def _decline(self) -> None:
         if self.step == codes.BEFORE_THROW:
             self._begin(codes.THROW)
         elif self.step == codes.LIFTING:
             self._draw_if_blue()
-        elif self.step == codes.GOING_FORWARD or self.step == codes.MOVING:
-            self._offer_kept_card(codes.TURN_END)
-        else:
+        elif self.step == codes.TURN_END:
             self._next_turn()
+        elif self.step == codes.MOVING or self.may_decline_card():
+            self._offer_kept_card(codes.TURN_END)
+        else:  # the card's step cannot be done
+            self.next_step()
 
     def _move(self, end: int) -> None:  # I7
         seat = self.seat
-        if not self.is_only_refereed:
+        if not self.is_only_refereed and self.step != codes.OBEYING:
             self._note_visits(seat, self._towns_surely_passed(end))
         self.origin = self.token[seat]
         self.returned_card = codes.is_in(self.hand[seat], end)
@@ -238,7 +252,9 @@ class IrelandState(EngineState):
         self._arrive(self.seat, end)
         if self.step == codes.MOVING and not self.over:
             self._offer_lift()
-        else:  # a move made by a card lifts nothing and draws nothing
+        elif codes.is_card_step(self.step):  # a move made by a card lifts nothing and draws nothing
+            self.next_step()
+        else:
             self._offer_kept_card(codes.TURN_END)
 
     def _arrive(self, seat: int, square: int) -> None:  # I14
@@ -273,6 +289,8 @@ class IrelandState(EngineState):
             self._offer_lift()
         elif self.resume == codes.MOVING or self.resume == codes.DRAWING:
             self._begin(self.resume)
+        elif self.resume == codes.OBEYING:
+            self.next_step()
         else:
             self._offer_kept_card(self.resume)
 
@@ -283,34 +301,20 @@ class IrelandState(EngineState):
         else:
             self._offer_kept_card(codes.TURN_END)
 
-    def _obey(self, card: int) -> None:  # I12. `board.EFFECTS` says which of these things each effect does.
-        self.card = card
-        self._take_top_card(card, self.seat)
-        if self.atlas.card_calls_for_changes[card]:
-            self.changer = self.seat
-        if self.atlas.card_owes_turn[card]:
-            self.owing = bitsets.plus(self.owing, self.seat)
-        if self.atlas.card_plays_again[card]:
-            self.again = True
-        if self.atlas.card_goes_to[card] != codes.NOWHERE:
-            self._arrive(self.seat, self.atlas.card_goes_to[card])
-        if self.atlas.card_steps[card]:
-            self._begin(codes.GOING_FORWARD)
-        elif self.atlas.card_sends_to[card] != codes.NOWHERE:
-            self._begin(codes.SENDING)
-        else:
-            self._offer_kept_card(codes.TURN_END)
-
     def _offer_kept_card(self, step: int) -> None:  # I13
-        """Begin BEFORE_THROW or TURN_END, and go straight on if the player keeps no card."""
+        """Begin BEFORE_THROW or TURN_END, and go straight on if the player keeps no card for it."""
         if self.over:
             return
         self._begin(step)
-        if not self.keeping[self.seat] and not (self.holds_turn and step == codes.TURN_END):
-            self._decline()
+        if self.keeping[self.seat]:
+            return
+        if step == codes.BEFORE_THROW:
+            self._begin(codes.THROW)
+        elif not self.holds_turn and not self.usable[self.seat]:
+            self._next_turn()
 
     def is_held(self) -> bool:
-        return self.step == codes.TURN_END and not self.keeping[self.seat]
+        return self.step == codes.TURN_END and not self.keeping[self.seat] and not self.usable[self.seat]
 
     def _next_turn(self) -> None:  # I6
         seat = self.seat
@@ -322,6 +326,130 @@ class IrelandState(EngineState):
         self._forget_turn()
         self.end_turn(seat)
         self._offer_kept_card(codes.BEFORE_THROW)
+
+    # A Chance card's steps, I12. Each is a change, which may first need a choice or a Town card.
+
+    def obey(self, card: int, is_due: bool) -> None:
+        """Begin on a card's steps, or pass over them if it is kept for later."""
+        self.card = card
+        self.card_step = self.atlas.first_step[card] if is_due else 0
+        self.rival = codes.NOBODY
+        self._go_on()
+
+    def next_step(self) -> None:
+        self.card_step += 1
+        self._go_on()
+
+    def _go_on(self) -> None:
+        awaited = self._make_changes(self.seat)
+        if awaited == codes.TURN_END:
+            self._offer_kept_card(awaited)
+        else:
+            self._begin(awaited)
+
+    def _make_changes(self, player: int) -> int:
+        """Carry out this player's card as far as it needs no event, and return what it then waits for."""
+        while not self.over:
+            awaited = self.awaited(player)
+            if awaited != codes.NOTHING:
+                return awaited
+            verb, seat, argument = self.card_verb(), self.whom(player), self.atlas.step_argument[self.card_step]
+            if verb < codes.DO_CHOOSE and seat != codes.NOBODY:  # the others come here only if they cannot be done
+                self.change(verb, player, seat, bitsets.first(self._towns_for(seat)) if argument < 0 else argument)
+            self.card_step += 1
+        return codes.TURN_END
+
+    def awaited(self, player: int) -> int:
+        """Return the step of the game in which the card's next step is settled, or NOTHING."""
+        verb, seat = self.card_verb(), self.whom(player)
+        if verb == codes.DO_END:
+            return codes.TURN_END
+        if verb == codes.DO_MOVE:
+            return codes.GOING_FORWARD
+        if verb == codes.DO_CHOOSE:
+            return codes.SENDING
+        if verb == codes.DO_BACK or (
+            (verb == codes.DO_MOVE_BLOCK or verb == codes.DO_REMOVE_BLOCK) and self.block_count
+        ):
+            return codes.OBEYING
+        if seat == codes.NOBODY or not self._towns_for(seat):
+            return codes.NOTHING
+        if verb == codes.DO_PUT:
+            has_choice = self.may_decline_card() or bitsets.size(self._towns_for(seat)) > 1
+            return codes.OBEYING if seat == player and has_choice else codes.NOTHING
+        return codes.OBEYING if verb == codes.DO_TAKE and seat == player else codes.DRAWING_TOWN
+
+    def card_verb(self) -> int:
+        return self.atlas.step_verb[self.card_step]
+
+    def may_decline_card(self) -> bool:
+        return self.atlas.step_is_optional[self.card_step] == 1
+
+    def whom(self, player: int) -> int:
+        """Return the seat that the card's next step touches, or NOBODY if the table has no such seat."""
+        places = self.atlas.step_whom[self.card_step]
+        if places == codes.CHOSEN:
+            return self.rival
+        return (player + places) % self.players if places < self.players else codes.NOBODY
+
+    def _towns_for(self, seat: int) -> int:
+        """Return the towns on which the card's next step may put this seat, or whose cards it may give or take."""
+        verb, argument = self.card_verb(), self.atlas.step_argument[self.card_step]
+        if verb == codes.DO_PUT:
+            return bitsets.only(argument) if argument >= 0 else self.atlas.nearest(self.token[seat], argument)
+        if verb == codes.DO_TAKE:
+            return self.hand[seat]
+        if verb == codes.DO_GIVE and argument == codes.PASSED_ON:
+            return 0 if self.passed_on == codes.NOWHERE else bitsets.only(self.passed_on)
+        return self._towns_in_deck() if verb == codes.DO_GIVE else 0
+
+    def _answer_card(self, verb: int, argument: int) -> None:
+        if verb == codes.SEND or verb == codes.CHOOSE:
+            self.rival = argument
+        elif verb == codes.REMOVE:
+            self.change(codes.DO_REMOVE_BLOCK, self.seat, self.seat, argument)
+        else:
+            is_passed = verb == codes.TAKE and self.atlas.step_argument[self.card_step] == codes.PASSED_ON
+            self.passed_on = codes.town_in(argument) if is_passed else codes.NOWHERE
+            self.change(self.card_verb(), self.seat, codes.holder_in(argument), codes.town_in(argument))
+        self.next_step()
+
+    def change(self, verb: int, player: int, seat: int, argument: int) -> None:
+        """Do to a seat what a player's card says, or what a record says that it did. Nothing is checked."""
+        self.choice_count = codes.STALE
+        if verb == codes.DO_PUT:
+            self._arrive(seat, argument)
+        elif verb == codes.DO_MISS:
+            self.set_turns_owed(seat, min(self.turns_owed_in(self.owing, seat) + argument, constants.MAX_TURNS_OWED))
+        elif verb == codes.DO_OWES:
+            self.set_turns_owed(seat, argument)
+        elif verb == codes.DO_AGAIN:
+            self.set_again()
+        elif verb == codes.DO_SWAP:
+            square = self.token[player]
+            self._arrive(player, self.token[seat])
+            if not self.over:
+                self._arrive(seat, square)
+        elif verb == codes.DO_GIVE:
+            self._give(seat, argument)
+        elif verb == codes.DO_TAKE:  # it goes back to the deck
+            self.hand[seat] = bitsets.minus(self.hand[seat], argument)
+            self.hand_size[seat] -= 1
+        elif verb == codes.DO_REMOVE_BLOCK:
+            block = self.take_block(argument)
+            self.block_count -= 1
+            self.block[block] = self.block[self.block_count]
+        else:  # only a record can say what happens
+            self.changer = player
+
+    def _give(self, seat: int, town: int) -> None:
+        for other in range(self.players):
+            self.returned[other] = bitsets.minus(self.returned[other], town)
+        self.hand[seat] = bitsets.plus(self.hand[seat], town)
+        self.hand_size[seat] += 1
+        self.visited[seat] = self.returned[seat]  # for all that the others know, it is a town that the token has passed
+
+    # An event that broke a rule, and that the table let stand.
 
     def force(self, seat: int, code: int) -> bool:
         verb, argument = codes.verb_of(code), codes.argument_of(code)
@@ -337,7 +465,7 @@ class IrelandState(EngineState):
             self.seat = seat
         elif seat != self.seat:
             return False
-        elif verb == codes.MOVE and (codes.is_move(self.step) or self.step == codes.TURN_END):
+        elif verb == codes.MOVE and (self.offers(code) or self.step == codes.TURN_END):
             self.origin = codes.NOWHERE  # an illegal move has no route
             self._finish_move(argument)
             return True
@@ -383,21 +511,18 @@ class IrelandState(EngineState):
             self._list_clears()
         elif self.step == codes.BEFORE_THROW or self.step == codes.TURN_END:
             self._list_clears()
+            if self.usable[self.seat] and self.step == codes.TURN_END:
+                self._list_uses()
             self._append(codes.PASS)
         elif codes.is_placing(self.step):
             self._list_block_squares()
-        elif self.step == codes.GOING_FORWARD:
-            self._list_moves()
-            self._append(codes.PASS)
+        elif codes.is_card_step(self.step):
+            self._list_answers()
         elif self.step == codes.LIFTING:
             for block in range(self.block_count):
                 if bitsets.has(self.liftable, block) and self.block[block] != codes.NOWHERE:
                     self._insert(codes.LIFT + self.block[block])
             self._append(codes.PASS)
-        elif self.step == codes.SENDING:
-            for seat in range(self.players):
-                if seat != self.seat:
-                    self._append(codes.SEND + seat)
         else:
             self._insert(codes.ENTER + self.entry[self.seat])
             self._insert(codes.ENTER + self.exit[self.seat])
@@ -414,9 +539,64 @@ class IrelandState(EngineState):
 
     def _list_clears(self) -> None:  # I13
         if self.keeping[self.seat]:
-            for block in range(self.block_count):
-                if self.block[block] != codes.NOWHERE:
-                    self._insert(codes.CLEAR + self.block[block])
+            self._list_blocks(codes.CLEAR)
+
+    def _list_blocks(self, verb: int) -> None:
+        for block in range(self.block_count):
+            if self.block[block] != codes.NOWHERE:
+                self._insert(verb + self.block[block])
+
+    def _list_uses(self) -> None:  # I13
+        for index in range(self.kept_count):
+            if self.keeper[index] == codes.ASIDE + self.seat and self.atlas.card_fate[self.kept[index]]:
+                self._insert(codes.USE + self.kept[index])
+
+    def _list_answers(self) -> None:  # I12
+        verb, event = self.card_verb(), self.card_event()
+        if verb == codes.DO_MOVE:
+            self._list_moves()
+        elif verb == codes.DO_BACK:
+            self._list_ways_back()
+        elif verb == codes.DO_CHOOSE:
+            for seat in range(self.players):
+                if seat != self.seat:
+                    self._append(event + seat)
+        elif verb == codes.DO_MOVE_BLOCK or verb == codes.DO_REMOVE_BLOCK:
+            self._list_blocks(event)
+        else:
+            seat = self.whom(self.seat)
+            towns = self._towns_for(seat)
+            while towns:
+                self._append(event + codes.holding(0 if verb == codes.DO_PUT else seat, bitsets.first(towns)))
+                towns = bitsets.after_first(towns)
+        if not self.chance and (self.may_decline_card() or not self.choice_count):
+            self._append(codes.PASS)
+
+    def card_event(self) -> int:
+        """Return the verb of the event that settles the card's next step."""
+        verb = self.card_verb()
+        if verb == codes.DO_CHOOSE:
+            return self.atlas.step_argument[self.card_step]
+        if verb == codes.DO_GIVE or verb == codes.DO_TAKE:
+            return codes.GIVE if verb == codes.DO_GIVE else codes.TAKE
+        if verb == codes.DO_MOVE_BLOCK or verb == codes.DO_REMOVE_BLOCK:
+            return codes.CLEAR if verb == codes.DO_MOVE_BLOCK else codes.REMOVE
+        return codes.MOVE
+
+    def _list_ways_back(self) -> None:
+        """A record does not give a move's route, so list the squares that lie so far back along any route."""
+        atlas = self.atlas
+        here = self.token[self.seat]
+        steps = self.steps()
+        count = atlas.ways_from(here, False).list_ends(steps, 0, self.block, 0, self.choices, codes.MOVE)
+        if self.origin == codes.NOWHERE:  # the move was forced
+            self.choice_count = count
+            return
+        is_in_full = atlas.ways_from(self.origin, False).can_end_on(here, self.total, 0, self.block, 0)
+        moved = self.total if is_in_full else atlas.distance(self.origin, here)
+        for index in range(count):
+            if atlas.distance(self.origin, codes.argument_of(self.choices[index])) <= max(moved - steps, steps - moved):
+                self._append(self.choices[index])
 
     def _list_block_squares(self) -> None:
         atlas = self.atlas
@@ -451,6 +631,8 @@ class IrelandState(EngineState):
     def _list_outcomes(self) -> None:
         if self.step == codes.DRAWING:
             self._list_allowed(codes.DRAW, self.atlas.kinds)
+        elif self.step == codes.DRAWING_TOWN:
+            self._list_answers()
         elif self.step == codes.DEAL_TOWNS:
             self._list_allowed(codes.TOWNS, codes.MAX_TOWNS)
         elif self.step == codes.DEAL_PORTS:
@@ -513,14 +695,17 @@ class IrelandState(EngineState):
         verb = codes.verb_of(code)
         if self.step == codes.MOVING:
             return verb == codes.MOVE or verb == codes.WAIT or (verb == codes.CLEAR and self.keeping[self.seat] > 0)
-        if self.step == codes.GOING_FORWARD:
-            return verb == codes.MOVE
+        if self.step == codes.LIFTING:
+            return verb == codes.LIFT
+        if codes.is_card_step(self.step):
+            return verb == self.card_event()
         if self.step == codes.BEFORE_THROW or self.step == codes.TURN_END:
-            return verb == codes.CLEAR and self.keeping[self.seat] > 0
+            may_use = verb == codes.USE and self.step == codes.TURN_END and self.usable[self.seat] > 0
+            return may_use or (verb == codes.CLEAR and self.keeping[self.seat] > 0)
         return verb == codes.verb_of(self.nth_legal(0))
 
     def owes_event(self) -> bool:
-        if self.step == codes.DRAWING:
+        if self.step == codes.DRAWING or self.step == codes.DRAWING_TOWN:
             return True
         return not self.chance and self.step != codes.ENTERING and not self.allows(codes.PASS)
 
@@ -528,7 +713,7 @@ class IrelandState(EngineState):
 
     def steps(self) -> int:
         """Return how far the pending move goes."""
-        return self.total if self.step == codes.MOVING else self.atlas.card_steps[self.card]
+        return self.total if self.step == codes.MOVING else self.atlas.step_argument[self.card_step]
 
     def stops(self, seat: int) -> int:  # I7 (a)
         """Return the towns at which this seat's token must stop."""
@@ -560,6 +745,8 @@ class IrelandState(EngineState):
 
     def _liftable_blocks(self) -> int:  # I10
         """Return the blocks that lay on one legal route of this turn's move, together with all those already lifted."""
+        if self.is_blind:
+            return 1
         if self.origin == codes.NOWHERE:  # the move was forced, so any block may have been on its route
             return bitsets.without(bitsets.all_below(self.block_count), self.lifted)
         end = self.token[self.seat]
@@ -645,6 +832,9 @@ class IrelandState(EngineState):
             return codes.ROLL + source.two_dice(self.seat)
         if self.step == codes.DRAWING:
             return codes.DRAW + self._pick_chance_card(source)
+        if self.step == codes.DRAWING_TOWN:
+            count = self.count_legal()
+            return self.choices[source.below(constants.CARD_STREAM, count) if count > 1 else 0]
         if self.step == codes.TOWN_CARD:
             return codes.CARD + _pick_town(source, self._towns_in_deck())
         if self.step == codes.PORT_CARD:
@@ -696,13 +886,26 @@ class IrelandState(EngineState):
         else:
             self.pile_top = (self.pile_top + 1) % codes.MAX_CARDS
             self.pile_count -= 1
-        if self.atlas.card_is_kept[kind] and seat != codes.NOBODY:
-            self.kept[self.kept_count] = kind
-            self.keeper[self.kept_count] = seat
-            self.kept_count += 1
+        if self.atlas.card_fate[kind] == codes.OBEYED or seat == codes.NOBODY:
+            self._put_under_pile(kind)
+        elif self.atlas.card_fate[kind] == codes.KEPT_TO_CLEAR:
+            self._keep(kind, seat)
             self.keeping[seat] += 1
         else:
-            self._put_under_pile(kind)
+            self._keep(kind, codes.ASIDE + seat)
+            self.usable[seat] += 1
+
+    def _keep(self, kind: int, keeper: int) -> None:
+        self.kept[self.kept_count] = kind
+        self.keeper[self.kept_count] = keeper
+        self.kept_count += 1
+
+    def _give_up_aside(self, seat: int, kind: int) -> None:
+        card = 0
+        while self.keeper[card] != codes.ASIDE + seat or self.kept[card] != kind:
+            card += 1
+        self.usable[seat] -= self.atlas.card_fate[kind] == codes.KEPT_TO_USE
+        self._give_up_kept(card)
 
     def _play_kept_card(self, seat: int) -> None:  # I13: the oldest is played first
         oldest = 0
@@ -744,8 +947,9 @@ class IrelandState(EngineState):
 
     def hide(self) -> None:
         self.is_masked = True
-        if codes.is_deal(self.step):
+        if codes.is_deal(self.step) or self.step == codes.DRAWING_TOWN:
             self.choice_count = codes.STALE  # a list of the cards left in the deck would give away those dealt
+            self.passed_on = codes.NOWHERE
         for seat in range(self.players):
             if seat != self.seat:
                 self.hand[seat] = 0
@@ -756,7 +960,7 @@ class IrelandState(EngineState):
 
     def redeal(self, source: RandomSource) -> None:
         """Deal the hidden cards afresh. Nobody is given a town that their token has entered."""
-        if self.is_dealing():
+        if self.is_dealing() or self.step == codes.DRAWING_TOWN:
             raise ValueError("the cards are still being dealt")
         if self.turn_step() == codes.LIFTING and self.exit[self.seat] == codes.NOWHERE:  # new cards might not fit
             raise ValueError("while a player lifts blocks, only that player's view can be sampled")
@@ -823,14 +1027,19 @@ class IrelandState(EngineState):
         self._take_top_card(kind, keeper)
         self.choice_count = codes.STALE
 
-    def set_turn(self, step: int, throw: int, card: int, owing: int) -> None:
+    def set_turn(self, step: int, throw: int, card: int) -> None:
         self.setting_up = False
         self.dice_thrown = throw
         self.total = dice.total_of(throw)
         self.card = card
-        self.again = card != codes.NOBODY and self.atlas.card_plays_again[card] == 1
-        self.owing = owing
         self._begin(step)
+
+    def set_card_step(self, card_step: int, rival: int, passed_on: int, origin: int) -> None:
+        self.card_step = card_step
+        self.rival = rival
+        self.passed_on = passed_on
+        self.origin = origin
+        self.choice_count = codes.STALE
 
     def set_masked(self) -> None:
         """Note that cards are missing from this state, so it can be drawn but not played."""
@@ -838,20 +1047,11 @@ class IrelandState(EngineState):
 
     # Changes, and blocks that were not seen. Nothing is checked here either.
 
-    def put_token(self, seat: int, square: int) -> None:
-        self._arrive(seat, square)
-        self.choice_count = codes.STALE
-
     def set_turns_owed(self, seat: int, turns: int) -> None:
         self.owing = self.with_turns_owed(self.owing, seat, turns)
 
     def set_again(self) -> None:
         self.again = True
-
-    def remove_block(self, square: int) -> None:
-        block = self.take_block(square)
-        self.block_count -= 1
-        self.block[block] = self.block[self.block_count]
 
     def hide_block(self, square: int) -> None:
         self.take_block(square)
@@ -865,20 +1065,41 @@ class IrelandState(EngineState):
     def put_card_aside(self, seat: int) -> None:
         """Let the seat keep the card that has just gone under the pile."""
         self.pile_count -= 1
-        self.kept[self.kept_count] = self.card
-        self.keeper[self.kept_count] = codes.ASIDE + seat
-        self.kept_count += 1
+        self._keep(self.card, codes.ASIDE + seat)
         self.card = codes.NOBODY
 
     def aside_of(self, seat: int) -> list[int]:
         return self.kept_by(codes.ASIDE + seat)
 
     def use_card(self, seat: int, kind: int) -> None:
-        card = 0
-        while self.keeper[card] != codes.ASIDE + seat or self.kept[card] != kind:
-            card += 1
-        self._give_up_kept(card)
-        self.changer = seat
+        """Play a kept card out of turn. From its first step that needs an event, the record must say what it did."""
+        self._give_up_aside(seat, kind)
+        pending = self.card_step
+        self.card_step = self.atlas.first_step[kind]
+        if self._make_changes(seat) != codes.TURN_END:
+            self.changer = seat
+        self.card_step = pending
+        self.choice_count = codes.STALE
+
+    def blindfold(self) -> None:
+        """Take the blocks off the board, for the referee to keep track of. Any 6 or 8 may then lift one."""
+        self.is_blind = self.is_only_refereed = True
+        for square in self.blocked_squares():
+            self.take_block(square)
+
+    def forget_pile(self) -> None:
+        """Count every card that nobody keeps as unseen."""
+        self.unseen[:] = self.atlas.card_count
+        for index in range(self.kept_count):
+            self.unseen[self.kept[index]] -= 1
+        self.unseen_count = self.atlas.deck_size - self.kept_count
+        self.pile_top = self.pile_count = 0
+        self.choice_count = codes.STALE
+
+    def forget_move(self) -> None:
+        """Forget how the token came to its square, so that positions which differ only in that are equal."""
+        self.origin = codes.NOWHERE
+        self.dice_thrown = self.total = 0
 
     # Copies.
 
@@ -908,6 +1129,7 @@ class IrelandState(EngineState):
             self.token[seat] = codec.number(self.token[seat])
             self.waited[seat] = codec.number(self.waited[seat])
             self.keeping[seat] = codec.number(self.keeping[seat])
+            self.usable[seat] = codec.number(self.usable[seat])
             self.blocks_due[seat] = codec.number(self.blocks_due[seat])
         self._transfer_chance_cards(codec)
         self._transfer_blocks(codec)
@@ -924,6 +1146,9 @@ class IrelandState(EngineState):
         self.lifted = codec.number(self.lifted)
         self.liftable = codec.number(self.liftable)
         self.card = codec.number(self.card)
+        self.card_step = codec.number(self.card_step)
+        self.rival = codec.number(self.rival)
+        self.passed_on = codec.number(self.passed_on)
         self.again = codec.flag(self.again)
         self.picked_up = codec.number(self.picked_up)
         self.resume = codec.number(self.resume)
@@ -1133,13 +1358,13 @@ class Atlas:
             self.queue = native.zeros(codes.MAX_SQUARES)
             # These have an item for each kind of Chance card.
             self.card_count = native.zeros(codes.MAX_KINDS)
-            self.card_is_kept = native.zeros(codes.MAX_KINDS)
-            self.card_calls_for_changes = native.zeros(codes.MAX_KINDS)
-            self.card_owes_turn = native.zeros(codes.MAX_KINDS)
-            self.card_plays_again = native.zeros(codes.MAX_KINDS)
-            self.card_steps = native.zeros(codes.MAX_KINDS)  # how far the player may go forward, or 0
-            self.card_goes_to = native.zeros(codes.MAX_KINDS)  # the town that the player goes to, or NOWHERE
-            self.card_sends_to = native.zeros(codes.MAX_KINDS)  # the town that an opponent goes to, or NOWHERE
+            self.card_fate = native.zeros(codes.MAX_KINDS)
+            self.first_step = native.zeros(codes.MAX_KINDS)
+            # These have an item for each `cards.Step`, and for the end that follows each card's.
+            self.step_verb = native.zeros(codes.MAX_DECK_STEPS)
+            self.step_whom = native.zeros(codes.MAX_DECK_STEPS)
+            self.step_argument = native.zeros(codes.MAX_DECK_STEPS)
+            self.step_is_optional = native.zeros(codes.MAX_DECK_STEPS)
         self.board = board
         self.hand_size: int = options["town-cards"]
         self.hand_size_stated = hand_size_stated
@@ -1157,8 +1382,11 @@ class Atlas:
             self._add_square(square)
         for square in range(self.squares):
             self._measure_from(square)
+        self.has_usual_cards = "" not in [card.effect for card in board.chance]  # each has one of the named effects
+        self.landings = 0  # the towns that Chance cards name
+        step = 1
         for kind in range(self.kinds):
-            self._add_card(kind)
+            step = self._add_card(kind, step)
         self._ways: list[Ways | None] = [None] * (2 * self.squares)
         self._ways_size = 0
 
@@ -1176,19 +1404,22 @@ class Atlas:
         elif square < self.towns:
             self.town_cards = bitsets.plus(self.town_cards, square)
 
-    def _add_card(self, kind: int) -> None:
-        card = self.board.chance[kind]
-        effect = EFFECTS[card.effect]
-        town = self.board.junctions[card.town] if card.town else codes.NOWHERE
-        self.card_count[kind] = card.count
+    def _add_card(self, kind: int, step: int) -> int:
+        """Put a card's steps in the tables from this place on, and return the next free place."""
+        plan = self.board.plans[kind]
+        self.card_count[kind] = self.board.chance[kind].count
         self.deck_size += self.card_count[kind]
-        self.card_is_kept[kind] = effect.is_kept
-        self.card_calls_for_changes[kind] = effect.calls_for_changes
-        self.card_owes_turn[kind] = effect.owes_turn
-        self.card_plays_again[kind] = effect.plays_again
-        self.card_steps[kind] = card.steps or 0
-        self.card_goes_to[kind] = town if effect.goes_to_town else codes.NOWHERE
-        self.card_sends_to[kind] = town if effect.sends_to_town else codes.NOWHERE
+        self.card_fate[kind] = plan.fate
+        self.first_step[kind] = step
+        for verb, whom, argument, is_optional in plan.steps:
+            self.step_verb[step] = verb
+            self.step_whom[step] = whom
+            self.step_argument[step] = argument
+            self.step_is_optional[step] = is_optional
+            if verb == codes.DO_PUT and argument >= 0:
+                self.landings = bitsets.plus(self.landings, self.step_argument[step])
+            step += 1
+        return step + 1
 
     def _measure_from(self, start: int) -> None:
         row = start * codes.MAX_SQUARES
@@ -1223,6 +1454,18 @@ class Atlas:
         A run of calls is quickest when `start` stays the same.
         """
         return self.distances[start * codes.MAX_SQUARES + end]
+
+    def nearest(self, square: int, which: int) -> int:
+        """Return the towns, or with NEAREST_PORT the ports, that are fewest steps from a square."""
+        towns = 0
+        fewest = codes.FAR
+        for town in range(self.towns):
+            if which == codes.NEAREST_TOWN or bitsets.has(self.ports, town):
+                if self.distance(square, town) < fewest:
+                    towns, fewest = 0, self.distance(square, town)
+                if self.distance(square, town) == fewest:
+                    towns = bitsets.plus(towns, town)
+        return towns
 
     def is_next_to(self, square: int, blocked: Sequence[int]) -> bool:
         """Say whether any neighbour of this square has a block."""

@@ -9,7 +9,7 @@ from dicecourt.games.ireland cimport codes, tours
 from dicecourt.games.ireland.rules cimport Atlas, IrelandState
 from dicecourt.support cimport bitsets, native
 
-cdef dict _DECISIONS, _DECISION_INDEX
+cdef dict _DECISIONS, _DECISION_INDEX, _CARD_DECISIONS
 
 
 cdef class IrelandView(View):
@@ -37,6 +37,8 @@ cdef class IrelandEncoder(Encoder):
     cpdef int code_at(self, EngineState state, int index) except -2
     @cython.locals(position=IrelandState, squares=int, block=int, square=int, place=int, other=int, at=int)
     cdef int observe(self, EngineState state, int seat, float* out) except -1
+    @cython.locals(seat=int)
+    cdef uint64_t _with_card(self, uint64_t digest, IrelandState state) noexcept
     @cython.locals(atlas=Atlas, stops=uint64_t, squares=int, square=int, row=int)
     cdef void _write_nearness(self, IrelandState state, int seat, float* out) noexcept
     cdef void _write_towns(self, uint64_t towns, float* out) noexcept

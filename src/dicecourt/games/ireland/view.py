@@ -27,6 +27,14 @@ _DECISIONS = {
     codes.PUTTING_BLOCK: "block",
 }
 _DECISION_INDEX = {step: index for index, step in enumerate(_DECISIONS)}  # their order is part of the encoding
+_DECISION_INDEX[codes.OBEYING] = _DECISION_INDEX[codes.GOING_FORWARD]  # the card tells them apart
+_CARD_DECISIONS = {
+    codes.DO_PUT: "go",
+    codes.DO_BACK: "back",
+    codes.DO_TAKE: "take",
+    codes.DO_MOVE_BLOCK: "move block",
+    codes.DO_REMOVE_BLOCK: "remove block",
+}
 
 
 class Square(NamedTuple):
@@ -81,13 +89,18 @@ class IrelandView(View):
 
     @property
     def deck(self) -> tuple[Card, ...]:
-        """The kinds of Chance card: each with its `id`, `effect`, `count`, `steps` and `town`."""
+        """The kinds of Chance card: each with its `id`, `count` and `does`, and any `effect`, `steps` and `town`."""
         return self._position().atlas.board.chance
 
     @property
     def decision(self) -> str:
-        """`block`, `enter`, `clear`, `move`, `lift`, `forward` or `send`."""
-        return _DECISIONS.get(self._position().step, "")
+        """`block`, `enter`, `clear`, `move`, `lift`, `forward` or `send`. An unusual card may ask for others."""
+        state = self._position()
+        if state.step == codes.OBEYING:
+            return _CARD_DECISIONS[state.card_verb()]
+        return (
+            "choose" if state.step == codes.SENDING and state.offers(codes.CHOOSE) else _DECISIONS.get(state.step, "")
+        )
 
     @property
     def dice(self) -> tuple[int, int] | None:
@@ -169,6 +182,12 @@ class IrelandView(View):
         return tuple([bitsets.has(self._position().owing, seat) for seat in range(self._seats())])
 
     @property
+    def turns_owed(self) -> tuple[int, ...]:
+        """How many turns a seat is to miss."""
+        state = self._position()
+        return tuple([state.turns_owed_in(state.owing, seat) for seat in range(state.players)])
+
+    @property
     def again(self) -> bool:
         """Has a card given this player another turn?"""
         return self._position().again
@@ -180,7 +199,8 @@ class IrelandView(View):
     @property
     def kept_cards(self) -> tuple[int, ...]:
         """How many Chance cards a seat is keeping."""
-        return tuple([self._position().keeping[seat] for seat in range(self._seats())])
+        state = self._position()
+        return tuple([state.keeping[seat] + state.usable[seat] for seat in range(state.players)])
 
     @property
     def unseen_cards(self) -> dict[str, int]:
@@ -265,16 +285,17 @@ class IrelandAction(Action):
 
     @property
     def square(self) -> str | None:
-        """The square of a `move`, `block`, `enter`, `lift` or `clear`."""
-        has_square = codes.verb_of(self.code) in (codes.MOVE, codes.BLOCK, codes.ENTER, codes.LIFT, codes.CLEAR)
-        return str(self).partition(" ")[2] if has_square else None
+        """The square of a `move`, `block`, `enter`, `lift`, `clear` or `remove`, or the town of a `take`."""
+        has_square = codes.verb_of(self.code) in _VERBS_WITH_SQUARE
+        return str(self).rpartition(" ")[2] if has_square else None
 
     @property
     def seat(self) -> int | None:
-        """The seat that a `send` names."""
-        return self.code - codes.SEND if codes.verb_of(self.code) == codes.SEND else None
+        """The seat that a `send` or a `choose` names."""
+        return codes.argument_of(self.code) if codes.verb_of(self.code) in (codes.SEND, codes.CHOOSE) else None
 
 
+_VERBS_WITH_SQUARE = codes.MOVE, codes.BLOCK, codes.ENTER, codes.LIFT, codes.CLEAR, codes.REMOVE, codes.TAKE
 _ENCODING_VERSION = 1
 
 
@@ -304,9 +325,13 @@ class IrelandEncoder(Encoder):
             return argument
         if verb == codes.BLOCK:
             return squares + argument
-        if verb == codes.LIFT or verb == codes.CLEAR:  # no decision offers both
+        if verb == codes.LIFT or verb == codes.CLEAR or verb == codes.REMOVE:  # no decision offers two of these
             return 2 * squares + argument
-        if verb == codes.SEND:
+        if verb == codes.TAKE:
+            return codes.town_in(argument)
+        if verb == codes.USE:  # no move is on offer then
+            return argument
+        if verb == codes.SEND or verb == codes.CHOOSE:
             return 3 * squares + 1 + (argument + self.players - state.seat) % self.players  # type: ignore[no-any-return]
         return 3 * squares + (verb == codes.WAIT)
 
@@ -349,7 +374,17 @@ class IrelandEncoder(Encoder):
         for seat in range(position.players):
             digest = native.mixed(digest, (position.token[seat] + 1) << 16 | position.waited[seat] << 8)
             digest = native.mixed(native.mixed(digest, position.keeping[seat]), position.visited[seat])
+        if not self.atlas.has_usual_cards:
+            digest = self._with_card(digest, position)
         return native.mixed(digest, position.liftable if position.turn_step() == codes.LIFTING else 0)
+
+    def _with_card(self, digest: int, state: IrelandState) -> int:
+        """Mix in what only the choices of unusual cards can change."""
+        digest = native.mixed(digest, (state.card_step * 8 + state.rival + 1) * 128 + state.passed_on + 1)
+        for seat in range(state.players):
+            digest = native.mixed(digest, state.turns_owed_in(state.owing, seat) * 256 + state.usable[seat])
+            digest = native.mixed(digest, state.hand[seat])
+        return digest
 
     def _write_nearness(self, state: IrelandState, seat: int, out: "native.Floats") -> None:
         if not state.hand_size[seat] and state.exit[seat] == codes.NOWHERE:  # not yet dealt
@@ -384,7 +419,7 @@ class IrelandEncoder(Encoder):
         at = 4 * towns
         out[at] = _share(state.hand_size[seat], state.hand_size[seat] + bitsets.size(state.returned[seat]))
         out[at + 1] = _share(state.waited[seat], self.atlas.waits)
-        out[at + 2] = _share(state.keeping[seat], self.atlas.deck_size)
+        out[at + 2] = _share(state.keeping[seat] + state.usable[seat], self.atlas.deck_size)
         out[at + 3] = bitsets.has(state.owing, seat)
         out[at + 4] = seat == state.starter
         out[at + 5] = seat == state.seat and not state.over

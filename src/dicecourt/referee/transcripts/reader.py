@@ -55,20 +55,17 @@ def read_record(heading: Heading) -> GameRecord:
         record.add_unreadable(
             line - 1, RuleError("G1", "the game's text is over the limit of 48 MB or 3,000,000 lines")
         )
-    if heading.game.options.get("setup") == "free" and not record.start:
-        return _with_free_set_up(record)
-    return record
+    return _in_order_of_play(record) if context.is_out_of_order else record
 
 
-def _with_free_set_up(record: GameRecord) -> GameRecord:
-    if not record.game.has_c_tables:  # a plugin's option of that name is its own affair
-        return record
+def _in_order_of_play(record: GameRecord) -> GameRecord:
     events = record.events()
-    opening = record.game._new_state(record.names, record.max_turns)
-    usual = opening.dump()
-    order = record.game._free_set_up(opening, [(event.seat, event.codes[0]) for event in events])
+    opening = record.game._new_state(record.names, record.max_turns) if record.start is None else None
+    usual = opening and opening.dump()
+    order = record.game._order_of_play(opening, [(event.seat, event.codes[0]) for event in events])
     record = record.with_events([events[at] for at in order])
-    record.start = None if opening.dump() == usual else opening
+    if opening and opening.dump() != usual:
+        record.start = opening
     return record
 
 
@@ -198,7 +195,7 @@ def read_clean_heading(text: str, is_json: bool, rulebook: Rulebook) -> tuple[Ga
     has_plain_names = all(
         _NAME.fullmatch(name) and not re.fullmatch(f"game|{_KEY}", fold(name)) for name in record.names
     )
-    return (record, headers) if is_all_headers and has_plain_names else None
+    return (record, headers) if is_all_headers and has_plain_names and not record.game._untold_cards() else None
 
 
 def read_clean_event(text: bytes, game: Game, names: tuple[str, ...]) -> list[int]:

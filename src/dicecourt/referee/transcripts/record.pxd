@@ -20,7 +20,7 @@ cdef class GameRecord:
     cdef readonly Py_ssize_t count
     cdef readonly bint has_gaps
     cdef readonly dict notes
-    cdef readonly set standing
+    cdef readonly set standing, unwritten
     cdef public dict refusals
     cdef bytearray memory
     cdef int64_t* entries

@@ -26,6 +26,7 @@ class Event(NamedTuple):
     line: int
     note: str | RuleError | None = None  # the text of a forfeit, or the reason that the event cannot be read
     stands: bool = False  # the table allowed it, whether or not it was legal
+    is_written: bool = True  # false for all but the first of the events that fill a missed turn
 
 
 def has_gap(codes: Sequence[int]) -> bool:
@@ -54,6 +55,7 @@ class GameRecord:
         self.has_gaps = False
         self.notes: dict[int, str | RuleError] = {}  # by the index of the entry
         self.standing: set[int] = set()  # the index of each event that ends in `stands`
+        self.unwritten: set[int] = set()  # the index of each that is not `is_written`
         # By their number from 0: events that stand, and that only cards which were not seen could have made legal.
         self.refusals: dict[int, RuleError] = {}
 
@@ -67,8 +69,16 @@ class GameRecord:
         self.count += 1
 
     def add_event(
-        self, seat: int, codes: Sequence[int], line: int, note: str | RuleError | None = None, stands: bool = False
+        self,
+        seat: int,
+        codes: Sequence[int],
+        line: int,
+        note: str | RuleError | None = None,
+        stands: bool = False,
+        is_written: bool = True,
     ) -> None:
+        if not is_written:
+            self.unwritten.add(self.count)
         self.has_gaps |= has_gap(codes)
         if stands:
             self.standing.add(self.count)
@@ -100,7 +110,14 @@ class GameRecord:
 
     def event_at(self, index: int) -> Event:
         codes = tuple([self.code_at(at) for at in range(index, self.end_of(index))])
-        return Event(self.seat_at(index), codes, self.line_at(index), self.notes.get(index), index in self.standing)
+        return Event(
+            self.seat_at(index),
+            codes,
+            self.line_at(index),
+            self.notes.get(index),
+            index in self.standing,
+            index not in self.unwritten,
+        )
 
     def events(self) -> list[Event]:
         return [self.event_at(index) for index in range(self.count) if self.seat_at(index) != constants.NOBODY]

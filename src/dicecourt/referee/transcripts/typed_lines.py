@@ -100,6 +100,8 @@ def split_events(text: str, game: Game, names: Sequence[str], folded_names: Sequ
         events[-1] = events[-1].removesuffix(".").rstrip()
     if not events or not all(events):
         raise RuleError("G1", f"an event is missing after {quoted(name)} or between semicolons", name)
+    if "?" in events and len(events) > 1:
+        raise RuleError("G1", "a ? alone is a whole turn; within one, write what it stands for, as in 'move ?'", "?")
     return folded_names.index(name), [part for event in events for part in _split_at_joints(event, game, names)]
 
 
@@ -210,6 +212,8 @@ def _read_codes(event: str, game: Game, names: Sequence[str]) -> Sequence[int]:
 
 def read_gap(event: str, game: Game, names: Sequence[str]) -> Sequence[int] | None:
     """Return the codes of a folded event that has a gap, or None if it has no gap. May raise `RuleError`."""
+    if event == "?" and constants.UNKNOWN_TURN in game.gap_codes:
+        return (constants.UNKNOWN_TURN,)
     word, _, rest = event.replace("?", " ?", 1).partition(" ")
     verb = game.verb_forms.get(word)
     rest = rest.strip()
@@ -229,6 +233,8 @@ def spell_event(codes: Sequence[int], game: Game, names: Sequence[str]) -> str:
     """Return the clean text of an event, with or without gaps."""
     if codes[0] >= constants.FIRST_CHANGE:
         return game._changes.spell(codes[0], names)
+    if codes[0] == constants.UNKNOWN_TURN:
+        return "?"
     if codes[0] <= constants.UNKNOWN_MOVE:
         return next(f"{verb} ?" for verb, code in _GAPS.items() if code == codes[0])
     if codes[0] <= constants.UNKNOWN_ROLL:
