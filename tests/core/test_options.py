@@ -44,7 +44,7 @@ def test_a_program_is_told_every_option_and_every_field_of_a_card():
     cli("run", "ireland", f"exec:{sys.executable} keeper.py", "random", "--games", 2, "--max-turns", 1, "--jobs", 1)
     start = json.loads(Path("start.json").read_text())
     assert start["options"]["six"] == "total"
-    assert start["board"]["deck"][0].keys() == {"id", "effect", "count", "steps", "town", "text"}
+    assert start["board"]["deck"][0].keys() == {"id", "effect", "count", "steps", "town", "text", "does"}
 
 
 @pytest.mark.parametrize("given", [CHOSEN, {"MAX-STAKE": "7", "mode": "slow", "handicap": "-1", "level": 2}])

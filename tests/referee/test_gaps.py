@@ -2,17 +2,22 @@
 
 import random
 import re
+from collections import Counter
 from functools import cache
 from pathlib import Path
 
 import pytest
+from decks import write_random_deck
+from gaps import measure
 from helpers import NAMES, PIG, ROOT, cases, cli, cli_json, fault_in, rulebook
+from table_games import with_gaps
 
 import dicecourt
 from dicecourt.referee import search
 from dicecourt.referee.transcripts.passages import text_passages
 from dicecourt.referee.verdicts import RefereedGame
 
+MISSED = "lift", "clear", "draw roadworks", "draw green-lights", "draw puncture", "draw bypass", "send"
 CASES = {
     heading.split()[0]: (text, *heading.split()[1:])
     for pack in sorted((ROOT / "tests" / "cases" / "gaps").glob("*.cases"))
@@ -153,3 +158,48 @@ def test_a_plugin_game_takes_unknown_rolls_until_there_are_too_many_readings():
     assert fault_in("game: pig\nplayers: a, b\nresult: unfinished\na roll ?; hold; roll ?\n").rule == "P1"
     Path("log").write_text("game: pig\nplayers: a, b\n" + "a roll ?; hold\nb roll ?; hold\n" * 40)
     assert "readings of its events" in dicecourt.check_transcripts("log", plugins=PIG).errors[0]
+
+
+def measured(games, seed, turns=0):
+    found = measure(games, seed, turns)
+    return [Counter(verdict for verdict, _ in results) for results in found.values()]
+
+
+@pytest.mark.parametrize("games", [10, pytest.param(40, marks=pytest.mark.slow)])
+def test_with_every_kind_of_gap_at_once_each_game_gets_the_right_verdict(games):
+    honest, spoilt = measured(games, seed=games)
+    assert honest == {"legal": games}
+    assert spoilt.keys() <= {"legal", "illegal"}
+    assert spoilt["illegal"] >= 0.8 * games
+
+
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 5))])
+def test_a_game_with_any_deck_stays_legal_with_gaps(seed):
+    board = write_random_deck(random.Random(seed))
+    bots = [f"{name}=greedy" for name in NAMES[: 2 + seed % 2]]
+    settings = {"players": len(bots), "games": len(bots), "max_turns": 60, "pairing": False, "jobs": 1}
+    dicecourt.run_tournament("ireland", bots, board=board, seed=seed, log="log", **settings)
+    text = re.sub(r"seed: .*\n", "", Path("log").read_text())
+    Path("log").write_text(with_gaps(text, seed, hands=True, roll=0.1, draw=0.2, move=0.05, block=0.2, give=1, take=1))
+    result = dicecourt.check_transcripts("log", board=board)
+    assert result.ok, result
+
+
+@pytest.mark.parametrize("keeps_seed", [False, True])
+@pytest.mark.parametrize("holding", ["wait", *(pytest.param(each, marks=pytest.mark.slow) for each in MISSED)])
+def test_a_missed_turn_may_have_held_anything(holding, keeps_seed):
+    texts = [text for table in (2, 3) for text in logged("ireland", table, "greedy")]
+    text = next(text for text in texts if re.search(f"(?m)roll .*; {holding}", text))
+    text = re.sub(f"(?m)^(\\w+) roll .*; {holding}.*", r"\1 ?", text, count=1)
+    assert fault_in(text if keeps_seed else re.sub(r"seed: .*\n", "", text)) is None
+
+
+def test_a_missed_turn_is_one_turn_of_that_player():
+    text = re.sub(r"seed: .*\n", "", logged("ireland", 2, "greedy")[0])
+    name, other, turn = re.search(r"(?m)^(\w+) roll .*; move .*\n(?!\1)(\w+) (roll .*; move [^;\n]*)\n", text).groups()
+    Path("log").write_text(text.replace(f"{other} {turn}", f"{other} ?", 1))
+    assert f"{other} ?" in cli("convert", "log", "--to", "text").stdout
+    assert "only one guess" in cli("replay", "log").stdout
+    assert cli_json("check", "log")["events"] == text.count(";") + len(re.findall(rf"(?m)^({name}|{other}) ", text)) - 1
+    assert fault_in(text.replace(f"{other} {turn}", f"{name} ?", 1)).rule == "I6"
+    assert fault_in(text.replace(f"{other} {turn}", f"{other} roll 1 1; ?", 1)).rule == "G1"

@@ -152,7 +152,7 @@ class Game:
         if verb is None:
             raise unknown("event", word, self.verbs())
         if verb == "forfeit":
-            raise RuleError("G1", "a forfeit is no action", word)
+            raise RuleError("G1", f"{quoted(text)} is no event; to give up the game, write it alone", word)
         if verb != "pass":
             return self.parse(verb, rest, names)
         if rest:
@@ -381,7 +381,7 @@ class Game:
 
     # The engine's side of records of games at a table.
 
-    def _context(self, opening: Any) -> Context:
+    def _context(self, opening: Any, names: Sequence[str]) -> Context:
         """Return what follows a record from this opening, which is None for the usual one."""
         return Context()
 

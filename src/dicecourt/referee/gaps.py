@@ -22,8 +22,6 @@ from dicecourt.referee.transcripts.typed_lines import spell_event
 from dicecourt.support.errors import RuleError
 from dicecourt.support.words import listing
 
-_WHATEVER_THE_GAPS = "G1", "G4", "G5", "G6"  # the search leaves some faults of these rules to the replayer
-
 
 def complete(
     record: GameRecord, keep_going: bool, rng: random.Random | None = None, names_gaps: bool = False
@@ -76,8 +74,10 @@ class Completion:
 
         facts, readings = search.facts, search.readings
         last = search.ends[count]
-        if search.has_ending and count == len(search.events) and facts.allow(readings.reaching(last + 1)):
-            last += 1
+        self._has_result = (
+            search.has_ending and count == len(search.events) and facts.allow(readings.reaching(last + 1))
+        )
+        last += self._has_result
         self._proven = [readings.reaching(last)]
         facts.assumed = list(self._proven)
         self.unseen.guess(rng)
@@ -102,6 +102,8 @@ class Completion:
         fills = [codes for layer in range(search.ends[at], search.ends[at + 1]) if (codes := self._fills[layer + 1])]
         if len(event.codes) > 1:
             fills = [self.unseen.deal(event.seat, fills[0])]
+        else:
+            fills = [(code,) for codes in fills for code in codes]
         note: str | None = self._spelt(event.codes)
         if search.record.seed is not None and at not in self._choices:
             note = None
@@ -129,11 +131,17 @@ class Completion:
         breach = replayer.breaches[0] if replayer.breaches else None
         is_legal = self._count == len(self._search.events)
         if breach and (breach.event < self._count or is_legal):
-            if breach.error.rule not in _WHATEVER_THE_GAPS:
+            if not self._is_left_to_replayer(breach.error.rule, replayer):
                 raise Undecided(f"the way that was found to fill its gaps fails on line {breach.line}")
         elif not is_legal and (not breach or breach.event > self._count or self.unseen.is_partial):
             line = self._search.events[self._count].line
             raise Undecided(f"no way was found to fill its gaps as far as line {line}, though there may be one")
+
+    def _is_left_to_replayer(self, rule: str, replayer: Replayer) -> bool:
+        """Say whether a fault of this rule is one that the search does not look for, and that no filling can cure."""
+        if rule == "G5":
+            return not self._has_result or bool(replayer.forfeiters)
+        return rule in ("G1", "G6") or (rule == "G4" and bool(replayer.forfeiters))
 
     # Faults.
 

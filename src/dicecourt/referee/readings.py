@@ -4,9 +4,12 @@ Ways that reach the same position join again, so the graph stays narrow. What th
 goes to the SAT solver, which then finds a path whose needs agree, or proves that there is none.
 """
 
+import itertools
 import random
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from dicecourt.core.engine.facts import FALSE, TRUE, Branch, Facts, Need
 from dicecourt.core.engine.unseen import Way
@@ -22,11 +25,11 @@ class Node:
         self.literal = TRUE
 
 
-class Edge(NamedTuple):
+class Edge(Struct, gc=False):
     source: Node
     literal: int
     played: tuple[int, ...]
-    flips: dict[int, int]  # if it stands for one of several events, the literal of each by its code
+    flips: Sequence[dict[int, int]]  # the events that the solver may add to those, as `Facts.advance` gives them
     layer: int
 
 
@@ -67,7 +70,7 @@ class Readings:
         edges = []
         for (source, way, _), branch in zip(kept, branches, strict=True):
             edges.append(
-                Edge(source, branch.literal, way.played, flips[way.flips] if way.flips else {}, len(self.layers))
+                Edge(source, branch.literal, way.played, flips[way.flips] if way.flips else (), len(self.layers))
             )
             position = way.state.dump(), way.memory
             if position not in reached:
@@ -100,11 +103,11 @@ class Readings:
         for layer in open_layers:
             ranks = {edge.played: rng.expovariate(odds.get((*edge.played, 0)[0], 1)) for edge in layer.edges}
             self.facts.prefer(edge.literal for edge in sorted(layer.edges, key=lambda edge: ranks[edge.played]))
-            flips = list({literal for edge in layer.edges for literal in edge.flips.values()})
-            self.facts.prefer(rng.sample(sorted(flips), len(flips)))
+            flips = sorted({each for edge in layer.edges if not edge.played for each in _choices_of(edge).values()})
+            self.facts.prefer(rng.sample(flips, len(flips)))
 
     def _fills_in(self, layer: Layer) -> int:
-        return len({fill for edge in layer.edges for fill in edge.flips or [edge.played]})
+        return len({fill for edge in layer.edges for fill in ([edge.played] if edge.played else _choices_of(edge))})
 
     def path(self, last: int) -> dict[int, tuple[int, ...]]:
         """Return the codes that the solution plays in each layer up to this one."""
@@ -113,7 +116,8 @@ class Readings:
         fills = {}
         while node.edges:
             edge = next(edge for edge in node.edges if holds(edge.literal))
-            fills[edge.layer] = tuple(code for code, flip in edge.flips.items() if holds(flip)) or edge.played
+            flipped = [[code for code, literal in each.items() if holds(literal)] for each in edge.flips]
+            fills[edge.layer] = (*edge.played, *itertools.chain(*zip(*flipped, strict=True)))
             node = edge.source
         return fills
 
@@ -122,5 +126,10 @@ class Readings:
         edges = self.layers[layer].edges
         if self._fills_in(self.layers[layer]) == 1:
             return True
-        alike = [edge.flips.get(fill[0]) if edge.flips else edge.played == fill and edge.literal for edge in edges]
-        return not self.facts.allow(*{-literal for literal in alike if literal})
+        alike = [edge.literal for edge in edges if edge.played == fill]
+        alike += [_choices_of(edge).get(fill[0], FALSE) for edge in edges]
+        return not self.facts.allow(*{-literal for literal in alike})
+
+
+def _choices_of(edge: Edge) -> dict[int, int]:
+    return edge.flips[0] if edge.flips else {}

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from dicecourt.core.engine import constants
 from dicecourt.core.engine.changes import change_of
 from dicecourt.core.engine.facts import TRUE, Facts, Need, Undecided
@@ -144,7 +146,7 @@ class Search:
             state = each.state
             if state.over:
                 continue
-            if seat == state.seat and (state.offers(code) or state.allows(code)):
+            if seat == state.seat and self.unseen.offers(state, code):
                 yield each
             elif passed := self.unseen.passed(each):
                 for new in passed:
@@ -155,7 +157,7 @@ class Search:
     def _played(self, way: Way, codes: tuple[int, ...], heeds_seed: bool) -> list[Way]:
         if way.state.chance and way.state.source is not None:
             state = way.state.clone()
-            way = way._replace(state=state)
+            way = replace(way, state=state)
             drawn = state.draw(state.source)
             if len(codes) > 1:
                 codes = _deal_as_drawn(codes, state)
@@ -165,7 +167,7 @@ class Search:
                 return []
         if constants.UNKNOWN_MOVE < codes[0] <= constants.UNKNOWN_ROLL:
             return [new for roll in _rolls_for(codes[0], self.game) for new in self.unseen.play(way, roll)]
-        ways = [way._replace(played=())]
+        ways = [replace(way, played=())]
         for code in codes:
             ways = [new for each in ways for new in self.unseen.play(each, code)]
         return ways
@@ -185,7 +187,7 @@ class Search:
     def _changed(self, way: Way, event: Event, code: int) -> list[Way]:
         changes = self.game._changes
         found: list[Way] = []
-        for each in self.unseen.settled(way):
+        for each in self.unseen.for_change(way, code):
             events = changes.as_events(each.state, event.seat, code)
             if events is not None:
                 ways = [each]
@@ -197,7 +199,7 @@ class Search:
             elif event.stands or self._keep_going or changes.is_due(each.state, event.seat, code):
                 with contextlib.suppress(RuleError):
                     found += self.unseen.change(each, event.seat, code)
-        return [each._replace(played=(code,)) for each in found]
+        return [replace(each, played=(code,)) for each in found]
 
     def _let_stand(self, way: Way, at: int, event: Event, legal: list[Way]) -> list[Way]:
         """The event is legal if it is so whatever was not seen. Otherwise it is a ruling, and shows nothing of that."""
@@ -227,13 +229,13 @@ class Search:
         state.holds_turn = self._holds_turn
         if state.source is not None and self.game.is_roll(code):
             state.source.below(seat + 1, 36)  # so that this seat's later rolls still agree with the seed
-        return self.unseen.force(way._replace(state=state), seat, code)
+        return self.unseen.force(replace(way, state=state), seat, code)
 
     def _forcing(self, way: Way, event: Event) -> list[Way]:
         """Go on after a fault as the replayer does: with the event played where it was refused, if it has an effect."""
         code = example_of(event.codes[0], self.game)
         if code == constants.PASS or code >= constants.FIRST_CHANGE:
-            return [way._replace(played=(code,))]
+            return [replace(way, played=(code,))]
         state = way.state
         if state.over or code == constants.FORFEIT:
             return []
@@ -262,7 +264,7 @@ def _held(way: Way, holds_turn: bool) -> Way:
         return way
     state = way.state.clone()
     state.holds_turn = True
-    return way._replace(state=state)
+    return replace(way, state=state)
 
 
 def _fits(written: int, drawn: int, game: Game) -> bool:

@@ -1,10 +1,12 @@
 """The verdict on one game, with its faults in words, and the totals for many games."""
 
+import copy
 import random
 import re
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
+from dicecourt.core.engine.facts import Undecided
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.state import new_engine_state, state_around
 from dicecourt.referee.gaps import Completion, complete
@@ -163,9 +165,11 @@ class RefereedGame:
         )
 
     def _option_hint(self, breach: Breach) -> str:
+        game = self.heading.game
+        if breach.state.setting_up and game.has_c_tables and game.options.get("setup") == "strict":
+            return " (legal with the option setup=free)" if self._sets_up_freely(breach) else ""
         if breach.refused is None or self.completion:
             return ""
-        game = self.heading.game
         state = breach.state
         seat, code = breach.refused
         for key, option in game.known_options.items():
@@ -178,6 +182,21 @@ class RefereedGame:
                 if (there.seat == seat or there.give_way(seat)) and there.allows(code):
                     return f" (legal with the option {key}={value})"
         return ""
+
+    def _sets_up_freely(self, breach: Breach) -> bool:
+        """Say whether the game gets past this fault with `setup=free`, which may play its events in another order."""
+        heading = copy.copy(self.heading)
+        game = heading.game
+        heading.game = heading.rulebook.game(type(game), game.board, game.stated_options | {"setup": "free"})
+        heading.warnings = []
+        record = read_record(heading)
+        try:
+            completion = complete(record, False)
+        except Undecided:
+            return False
+        replayer = Replayer(completion.record if completion else record)
+        replayer.run()
+        return all(each.line > breach.line or each.error.rule == "G5" for each in replayer.breaches)
 
     def _explanation(self, error: RuleError, text: str, breach: Breach | None) -> Explanation:
         if breach is None:

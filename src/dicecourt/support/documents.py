@@ -14,6 +14,7 @@ MAX_TOML_BYTES = 1 << 20
 # Each list has the most usual first. UTF-8 stands with the wide encodings for a text that has a stray zero.
 _WIDE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _CODE_PAGES = ["cp1252", "cp1250", "cp1251"]
+_TOML_TEXT_OR_SPACE = re.compile(r"""(\"{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+'|#.*)|\xa0""")
 _NOISE = 0.2  # the library's own threshold
 _WHOLE_CHARACTERS = re.compile(rb"(?s)(?:....){0,256}..[\0-\x7f]{2}")
 
@@ -32,8 +33,11 @@ def read_up_to(path: str | Path, limit: int, hint: str = "") -> bytes:
 
 def read_toml(path: Path) -> dict[str, Any]:
     text = "".join(decode([read_up_to(path, MAX_TOML_BYTES)]))
+    text = re.sub(r"\r+\n?", "\n", text)
+    # Text that was pasted from a page has no-break spaces, which TOML allows only in strings and comments.
+    text = _TOML_TEXT_OR_SPACE.sub(lambda found: found[1] or " ", text) if "\xa0" in text else text
     try:
-        return tomllib.loads(re.sub(r"\r+\n?", "\n", text))
+        return tomllib.loads(text)
     except ValueError as error:
         raise DicecourtError(f"{path}: not TOML: {error}") from None
     except RecursionError:

@@ -7,14 +7,14 @@ from collections.abc import Iterable
 from dicecourt.support.errors import DicecourtError, RuleError
 
 RESERVED_NAMES = ("draw", "forfeit", "unfinished")
-_DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212], "-")
-_DICE = re.compile(r"(-?[0-9]{1,9})(?:(?: ?[,+] ?| and | )(-?[0-9]{1,9}))?")
+_PLAIN_MARKS = dict.fromkeys([*range(0x2010, 0x2016), 0x2212], "-") | {0x2019: "'"}
+_DICE = re.compile(r"(-?[0-9]{1,9})(?:(?: ?[,+] ?| and | |-)(-?[0-9]{1,9}))?")
 
 
 def fold(text: str) -> str:
-    """Return the form in which typed words are compared: one case, one accent form, one dash, single spaces."""
+    """Return the form in which typed words are compared: one case, accent form, dash and apostrophe, single spaces."""
     if not text.isascii():
-        text = unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).casefold()).translate(_DASHES)
+        text = unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).casefold()).translate(_PLAIN_MARKS)
     return " ".join(text.lower().split())
 
 

@@ -10,12 +10,15 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from dicecourt.support.errors import DicecourtError
 
 TRUE, FALSE = 1, -1
 MAX_CONFLICTS = 100_000  # for one question
 
 Need = tuple[Hashable, bool]  # a fact and its value. An int is a literal, and so does not change
+_Setters = defaultdict[Hashable, tuple[list[int], list[int]]]  # what turns each fact false, and what turns it true
 
 
 class Undecided(DicecourtError):
@@ -44,13 +47,24 @@ class OneOf:
     value: bool
 
 
-class Branch(NamedTuple):
+@dataclass(eq=False)
+class Moves:
+    """The effect that any of the true `sources` turn false, and as many of the false `targets` turn true.
+
+    Each has the code of the event that would do that. All such effects of one moment have the same targets.
+    """
+
+    sources: Mapping[Hashable, int]
+    targets: Mapping[Hashable, int]
+
+
+class Branch(Struct, gc=False):
     """One of the ways from one moment to the next, as far as the facts go."""
 
     literal: int  # true if the game went this way
     needs: Sequence[Need]
     sets: Sequence[Need]
-    flips: OneOf | None
+    flips: OneOf | Moves | None
 
 
 class Facts:
@@ -84,7 +98,9 @@ class Facts:
         self._solver.add_clause(literals or [FALSE])
 
     def at_most(self, count: int, literals: Sequence[int]) -> None:
-        if len(literals) > count:
+        if count < 0:
+            self.require()
+        elif len(literals) > count:
             self._solver.add_atmost(list(literals), count)
 
     def at_least(self, count: int, literals: Sequence[int]) -> None:
@@ -128,10 +144,13 @@ class Facts:
         """Return the literal of each value that has been put forward for a choice."""
         return self._choices[name]
 
-    def advance(self, branches: Sequence[Branch]) -> dict[OneOf, dict[int, int]]:
-        """Go on to the next moment by one of these branches. Return each flip's literals, by their codes."""
+    def advance(self, branches: Sequence[Branch]) -> dict[OneOf | Moves, list[dict[int, int]]]:
+        """Go on to the next moment by one of these branches.
+
+        Return the events that each effect may stand for, each as its literal by its code. `Moves` has two such sets.
+        """
         self.at_most(1, [each.literal for each in branches])
-        setters: defaultdict[Hashable, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))  # by value
+        setters: _Setters = defaultdict(lambda: ([], []))
         flippers = defaultdict(list)
         for branch in branches:
             for fact, value in dict(branch.sets).items():
@@ -139,7 +158,12 @@ class Facts:
             if branch.flips:
                 flippers[branch.flips].append(branch.literal)
         known = {fact: bool(on) for fact, (off, on) in setters.items() if len(branches) in (len(off), len(on))}
-        flips = {effect: self._flip(effect, literals, setters) for effect, literals in flippers.items()}
+        flips: dict[OneOf | Moves, list[dict[int, int]]] = {}
+        for effect, literals in flippers.items():
+            if isinstance(effect, OneOf):
+                flips[effect] = [self._flip_one(effect, literals, setters)]
+        if movers := {effect: literals for effect, literals in flippers.items() if isinstance(effect, Moves)}:
+            flips |= dict.fromkeys(movers, self._move_some(movers, setters))
 
         for fact, value in set(branches[0].needs).intersection(*(each.needs for each in branches[1:])):
             if isinstance(fact, Choice):
@@ -154,18 +178,38 @@ class Facts:
         self._any_now.clear()
         return flips
 
-    def _flip(self, effect: OneOf, branches: list[int], setters: Any) -> dict[int, int]:
-        flips = {}
+    def _flip(self, fact: Hashable, value: bool, allowed_by: Sequence[int], setters: _Setters) -> int:
+        """Return a literal that turns a fact to this value. It can be true only if one of those that allow it is."""
+        before = self.literal(fact, not value)
+        if before == FALSE:
+            return FALSE
+        flip = self.new()
+        self.require(-flip, before)
+        self.require(-flip, *allowed_by)
+        setters[fact][value].append(flip)
+        return flip
+
+    def _flip_one(self, effect: OneOf, branches: list[int], setters: _Setters) -> dict[int, int]:
         is_taken = self.any_of(branches)
-        for fact, code in effect.codes.items():
-            if (before := self.literal(fact, not effect.value)) != FALSE:
-                flips[code] = flip = self.new()
-                self.require(-flip, before)
-                self.require(-flip, is_taken)
-                setters[fact][effect.value].append(flip)
+        flips = _possible(
+            {code: self._flip(fact, effect.value, [is_taken], setters) for fact, code in effect.codes.items()}
+        )
         self.require(-is_taken, *flips.values())
         self.at_most(1, list(flips.values()))
         return flips
+
+    def _move_some(self, movers: Mapping[Moves, list[int]], setters: _Setters) -> list[dict[int, int]]:
+        allowing: defaultdict[tuple[Hashable, int], list[int]] = defaultdict(list)
+        for effect, branches in movers.items():
+            for source in effect.sources.items():
+                allowing[source] += branches
+        targets = next(iter(movers)).targets
+        off = _possible({code: self._flip(fact, False, each, setters) for (fact, code), each in allowing.items()})
+        on = _possible({code: self._flip(fact, True, [TRUE], setters) for fact, code in targets.items()})
+        balanced = [*off.values(), *[-each for each in on.values()]]
+        self.at_most(len(on), balanced)
+        self.at_least(len(on), balanced)
+        return [off, on]
 
     def _changed(self, before: int, off: list[int], on: list[int]) -> int:
         if (before == TRUE and not off) or (before == FALSE and not on):
@@ -211,3 +255,7 @@ class Facts:
 
     def holds(self, literal: int) -> bool:
         return (abs(literal) in self.model) == (literal > 0)
+
+
+def _possible(flips: dict[int, int]) -> dict[int, int]:
+    return {code: literal for code, literal in flips.items() if literal != FALSE}

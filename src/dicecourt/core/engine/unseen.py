@@ -8,9 +8,12 @@ import random
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from dicecourt.core.engine import constants
 from dicecourt.core.engine.changes import Changes
-from dicecourt.core.engine.facts import Facts, Need, OneOf
+from dicecourt.core.engine.facts import Facts, Moves, Need, OneOf
 from dicecourt.support.errors import RuleError
 
 
@@ -23,14 +26,14 @@ class Gaps(NamedTuple):
     may_force: set[int]  # the codes of the events that may be played though they are illegal
 
 
-class Way(NamedTuple):
+class Way(Struct, frozen=True, gc=False):
     """One way in which an event could have gone, so far. Its state may be shared, and is never changed."""
 
     state: Any
     memory: Any = None  # whatever else the game must carry along
     needs: tuple[Need, ...] = ()  # of the facts before the event
     sets: tuple[Need, ...] = ()
-    flips: OneOf | None = None
+    flips: OneOf | Moves | None = None
     played: tuple[int, ...] = ()  # the event's codes, with any gap filled
 
 
@@ -65,7 +68,11 @@ class Unseen:
     def after(self, way: Way, action: Callable[[Any], object]) -> list[Way]:
         """Do something to a copy of the state. The action returns False if it cannot be done."""
         state = way.state.clone()
-        return [] if action(state) is False else [way._replace(state=state)]
+        return [] if action(state) is False else [replace(way, state=state)]
+
+    def offers(self, state: Any, code: int) -> bool:
+        """Say whether the pending decision is the one to which this event belongs."""
+        return bool(state.offers(code) or state.allows(code))
 
     def settled(self, way: Way) -> list[Way]:
         """Return this way, and any in which what is pending turns out to need no event."""
@@ -84,11 +91,15 @@ class Unseen:
             return [new for each in options for new in self.play(way, each)]
         if not way.state.allows(code):
             return []
-        return self.after(way._replace(played=(*way.played, code)), lambda state: state.push(code))
+        return self.after(replace(way, played=(*way.played, code)), lambda state: state.push(code))
 
     def force(self, way: Way, seat: int, code: int) -> list[Way]:
         """Play an illegal event as it was written."""
-        return self.after(way._replace(played=(code,)), lambda state: state.force(seat, code))
+        return self.after(replace(way, played=(code,)), lambda state: state.force(seat, code))
+
+    def for_change(self, way: Way, code: int) -> list[Way]:
+        """Return the ways in whose states a change can be compared with the card in play."""
+        return self.settled(way)
 
     def change(self, way: Way, seat: int, code: int) -> list[Way]:
         """May raise `RuleError`, if the change is impossible."""

@@ -23,6 +23,7 @@ from dicecourt.core.state import State, checked_refusal, unwrapped
 from dicecourt.games.ireland import codes, drawing, faults, order, positions, printing
 from dicecourt.games.ireland.board import Board
 from dicecourt.games.ireland.changes import IrelandChanges
+from dicecourt.games.ireland.context import TurnSoFar
 from dicecourt.games.ireland.judge import ChampionPlayer, IrelandJudge
 from dicecourt.games.ireland.map import Map
 from dicecourt.games.ireland.master import MasterPlayer
@@ -252,8 +253,8 @@ class Ireland(Game):
     def _untold_cards(self) -> list[str]:
         return [card.id for card in self.board.chance if card.count and "other" in (card.does or ())]
 
-    def _context(self, opening: IrelandState | None) -> Context:
-        return order.OrderWatch(self._atlas.free_setup and opening is None)
+    def _context(self, opening: IrelandState | None, names: Sequence[str]) -> Context:
+        return TurnSoFar(self._notation, self._atlas.free_setup and opening is None)
 
     def _order_of_play(self, opening: IrelandState | None, events: Sequence[tuple[int, int]]) -> list[int]:
         if opening is not None and self._atlas.free_setup:

@@ -45,6 +45,8 @@ class Hands:
         self.ports = members_of(atlas.ports)
         self.is_hidden = any(stand_ins)
         self._has_sizes = has_sizes
+        dealt = sum(state.hand_size) + bitsets.size(sum(state.returned))
+        self.most_dealt = dealt if has_sizes or atlas.hand_size_stated else len(self.towns)
         self._seen_towns = [state.hand[seat] & ~set_of(stand_ins[seat]) for seat in self.seats]
         self._seen_ports = [
             list((Counter([state.entry[seat], state.exit[seat]]) - Counter(stand_ins[seat])).elements())

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 
 from dicecourt.core.engine import constants
-from dicecourt.core.engine.context import Context
 from dicecourt.games.ireland import codes
 from dicecourt.games.ireland.rules import IrelandState
 
@@ -13,28 +12,16 @@ _SET_UP = codes.TOWNS, codes.PORTS, codes.ROLL, codes.BLOCK, codes.ENTER  # in o
 _GAPS = {constants.UNKNOWN_BLOCK: codes.BLOCK, constants.UNKNOWN_DRAW: codes.DRAW, constants.UNKNOWN_MOVE: codes.MOVE}
 
 
-def _verb_of(code: int) -> int:
+def verb_or_gap_of(code: int) -> int:
+    """Return the verb of an event, or of the event that a gap stands for."""
     if constants.UNKNOWN_MOVE < code <= constants.UNKNOWN_ROLL:
         return codes.ROLL
     return _GAPS.get(code, codes.verb_of(code))
 
 
-class OrderWatch(Context):
-    """Notices a lift that comes after a draw or another lift."""
-
-    def __init__(self, has_free_set_up: bool) -> None:
-        self.is_out_of_order = has_free_set_up
-        self._last = codes.PASS
-
-    def note(self, code: int) -> None:
-        if codes.LIFT <= code < codes.DRAW and _verb_of(self._last) in (codes.LIFT, codes.DRAW, codes.SEND):
-            self.is_out_of_order = True
-        self._last = code
-
-
 def set_up_order(opening: IrelandState, events: Events) -> list[int]:
     """Return the order of a free set-up's events. If nobody throws for the start, whoever has the first turn starts."""
-    verbs = [_verb_of(code) for _, code in events]
+    verbs = [verb_or_gap_of(code) for _, code in events]
     count = next((at for at, verb in enumerate(verbs) if verb not in _SET_UP), len(verbs))
     has_entered = verbs[:count].count(codes.ENTER) >= opening.players
     goes_on = count < len(verbs) and events[count][1] not in (constants.FORFEIT, constants.UNREADABLE)
@@ -54,7 +41,7 @@ def set_up_order(opening: IrelandState, events: Events) -> list[int]:
 
 def lift_order(events: Events, order: list[int]) -> list[int]:
     """Return this order with a move's lifts before its draw, and with each lift followed by its block."""
-    verbs = [_verb_of(events[at][1]) for at in order]
+    verbs = [verb_or_gap_of(events[at][1]) for at in order]
     result = list(order)
     for move in [at for at, verb in enumerate(verbs) if verb == codes.MOVE]:
         start = move + 1

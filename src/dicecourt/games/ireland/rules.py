@@ -682,10 +682,8 @@ class IrelandState(EngineState):
             return self._ways_of_move().can_end_on(
                 argument, self.steps(), self.stops(self.seat), self.block, self._barring()
             )
-        if verb == codes.PASS and (
-            self.step == codes.LIFTING or self.step == codes.TURN_END or self.step == codes.BEFORE_THROW
-        ):
-            return code == codes.PASS
+        if verb == codes.PASS and codes.may_stop_for_block(self.step):
+            return code == codes.PASS and self.step != codes.MOVING
         for index in range(self.count_legal()):
             if self.choices[index] == code:
                 return True

@@ -1,18 +1,22 @@
 """Switchboard's changes: to tokens and tiles."""
 
 import re
+from collections.abc import Sequence
 
 from dicecourt.core.engine.changes import Change, Changes, change_of, require_possible
-from dicecourt.core.engine.constants import FIRST_CHANGE
-from dicecourt.core.engine.context import Context
+from dicecourt.core.engine.constants import FIRST_CHANGE, UNKNOWN_MOVE
+from dicecourt.core.engine.context import CANNOT_MOVE, Context
 from dicecourt.games.switchboard import codes, faults, notation
 from dicecourt.games.switchboard.board import TILE_NAMES
 from dicecourt.games.switchboard.rules import SwitchboardState
+from dicecourt.support.errors import RuleError
+from dicecourt.support.words import fold, quoted
 
 _OFF = codes.SPOTS  # the argument for a token that is put off the board
 _SIDES = {"above": codes.NORTH, "below": codes.SOUTH, "left of": codes.WEST, "right of": codes.EAST}
 _SIDES |= {"north of": codes.NORTH, "south of": codes.SOUTH, "west of": codes.WEST, "east of": codes.EAST}
 _BESIDE_TILE = re.compile(rf" (?:to )?(?:the )?({'|'.join(_SIDES)}) (?:tile )?([1-6]) ?- ?([1-6])(?![0-9])")
+_BUMP_WHOM = re.compile(r"(bump\w*) (\S+) (.+)")
 
 
 class SwitchboardChanges(Changes):
@@ -50,21 +54,39 @@ class SwitchboardChanges(Changes):
             state.put_token(player, argument)
 
 
-class TileCells(Context):
-    """Follows where the tiles lie, so that `shift 2-3 above 1-1` can be read."""
+class PiecesSoFar(Context):
+    """Follows the tiles and the tokens, so that `shift 2-3 above 1-1` and `bump ann to 5-2:E` can be read."""
 
-    def __init__(self, opening: SwitchboardState) -> None:
+    def __init__(self, opening: SwitchboardState, names: Sequence[str]) -> None:
         self.cells = list(opening.cell)
+        self.names = [fold(name) for name in names]
+        self.spots: list[int | None] = list(opening.token[: len(names)])  # None after a move that was not seen
+        self.bumped = list(range(len(names)))  # whom the last move may have landed on
 
-    def note(self, code: int) -> None:
+    def note(self, seat: int, code: int) -> None:
         if code >= FIRST_CHANGE:
-            code = change_of(code).argument if change_of(code).verb == "lay" else codes.PASS
+            verb, player, argument = change_of(code)
+            if verb == "put":
+                self.spots[player] = argument
+            code = argument if verb == "lay" else codes.PASS
         if code >= codes.SHIFT:
             self.cells[codes.tile_in(code)] = codes.cell_in(code)
+        elif code == UNKNOWN_MOVE or codes.MOVE <= code < codes.MOVE + codes.SPOTS:
+            spot = None if code == UNKNOWN_MOVE else code - codes.MOVE
+            others = [other for other in range(len(self.spots)) if other != seat]
+            self.bumped = [other for other in others if spot is None or self.spots[other] in (spot, None)]
+            self.spots[seat] = spot
+        elif codes.BUMP <= code < codes.BUMP + codes.SPOTS:
+            for other in self.bumped:
+                self.spots[other] = code - codes.BUMP if len(self.bumped) == 1 else None
 
     def spelt_out(self, event: str) -> str:
         def cell_name(found: re.Match[str]) -> str:
             cell = self.cells[codes.tile_at_start(int(found[2]), int(found[3]))]
             return f" to {notation.cell_name(codes.beside(cell, _SIDES[found[1]]))}"
 
-        return _BESIDE_TILE.sub(cell_name, event, count=1)
+        if (found := _BUMP_WHOM.fullmatch(event)) and found[2] in self.names:
+            if self.names.index(found[2]) not in self.bumped:
+                raise RuleError("S5", f"{quoted(found[2])} is not on the spot where the move ended", found[2])
+            return f"{found[1]} {found[3]}"
+        return "pass" if CANNOT_MOVE.fullmatch(event) else _BESIDE_TILE.sub(cell_name, event, count=1)

@@ -17,7 +17,7 @@ from dicecourt.games.switchboard import codes, drawing, faults, notation, positi
 from dicecourt.games.switchboard.actions import SwitchboardAction
 from dicecourt.games.switchboard.board import Board
 from dicecourt.games.switchboard.bots import Champion, Expert, Greedy, Master
-from dicecourt.games.switchboard.changes import SwitchboardChanges, TileCells
+from dicecourt.games.switchboard.changes import PiecesSoFar, SwitchboardChanges
 from dicecourt.games.switchboard.evaluation import EXPERT_WEIGHTS, Evaluation, read_weights
 from dicecourt.games.switchboard.judge import SwitchboardJudge
 from dicecourt.games.switchboard.lexicon import SwitchboardLexicon
@@ -121,8 +121,8 @@ class Switchboard(Game):
     def _new_encoder(self, players: int) -> SwitchboardEncoder:
         return SwitchboardEncoder(players, self._new_judge())
 
-    def _context(self, opening: SwitchboardState | None) -> Context:
-        return TileCells(opening or self._new_state(("a", "b"), 0))
+    def _context(self, opening: SwitchboardState | None, names: Sequence[str]) -> Context:
+        return PiecesSoFar(opening or self._new_state(("a", "b"), 0), names)
 
     def _position_fields(self, state: SwitchboardState) -> dict[str, object]:
         return positions.fields_of(state)

@@ -27,13 +27,18 @@ from dicecourt.referee.transcripts.passages import (
 from dicecourt.referee.transcripts.rulebook import Rulebook
 from dicecourt.referee.transcripts.spreadsheet import looks_like_sheet, rows_as_lines
 from dicecourt.referee.transcripts.writing import form_of
-from dicecourt.support.documents import decode
-from dicecourt.support.errors import DicecourtWarning
+from dicecourt.support.documents import decode, read_up_to
+from dicecourt.support.errors import DicecourtError, DicecourtWarning
+from dicecourt.support.tables import sheets_in
 
 OnRead = Callable[[int], object] | None  # is told how many more bytes were read, for a progress bar
 STDIN = "-"
 CHUNK_BYTES = 1 << 18
 _SPREADSHEET = re.compile(r"\.[ct]sv(\.gz)?$", re.IGNORECASE)
+_WORKBOOK = re.compile(r"\.(xls[xmb]?|ods)$", re.IGNORECASE)
+_ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.\w+|7z|rar)$", re.IGNORECASE)
+_IS_ARCHIVE = "it is an archive; unpack it, and give the folder"
+MAX_WORKBOOK_BYTES = 64 << 20
 # This asks for one of a transcript's keys, so that other JSON files in a folder are skipped.
 _JSON_START = re.compile(r'\s*\{ ?".*"(?:players|turns)" ?:|\s*\{ ?"(?:players|turns)"', re.DOTALL)
 
@@ -76,21 +81,53 @@ def _file_passages(
     path: str, rulebook: Rulebook, on_read: OnRead = None, as_block: AsBlock = None
 ) -> Iterator[Passage | Block]:
     """Yield the games that can be read, and then raise `UnreadableFile` if the file has more that cannot."""
-    pieces = _read_text(path, on_read)
-    head = next(pieces)
-    text: Iterable[str] = itertools.chain([head], pieces)
-    if _JSON_START.match(head) or form_of(path) == "jsonl":
-        passages = json_passages(path, text, as_block)
+    if _WORKBOOK.search(path):
+        passages: Iterator[Passage | Block] = _workbook_passages(path, rulebook, on_read)
     else:
-        text = (with_unicode_line_ends_as("\n", piece) for piece in text)
-        if _SPREADSHEET.search(path) or looks_like_sheet(head):
-            text = rows_as_lines(whole_lines(text, MAX_LINE_BYTES), rulebook)
-        passages = text_passages(path, text, as_block)
+        passages = _passages_of_text(path, rulebook, on_read, as_block)
     first = next(passages, None)
     if first is None:
         raise NoGame("it holds no game: there is no 'game:' or 'players:' line")
     yield first
     yield from passages
+
+
+def _workbook_passages(path: str, rulebook: Rulebook, on_read: OnRead) -> Iterator[Passage]:
+    """Read each sheet as its CSV would be. If several have text, a place is named as `club.xlsx[Monday]:7`."""
+    if os.path.basename(path).startswith("~$"):
+        raise NoGame("it is a lock, which shows that a workbook is open")
+    try:
+        data = read_up_to(path, MAX_WORKBOOK_BYTES)
+        sheets = {name: text for name, text in sheets_in(data).items() if text}
+    except DicecourtError as error:
+        raise UnreadableFile(str(error).removeprefix(f"{path}: ")) from None
+    if on_read:
+        on_read(len(data))
+    games = 0
+    for name, text in sheets.items():
+        place = f"{path}[{name}]" if len(sheets) > 1 else path
+        before = games
+        lines = rows_as_lines(whole_lines([with_unicode_line_ends_as("\n", text)], MAX_LINE_BYTES), rulebook, ",")
+        for passage in text_passages(place, lines):
+            assert isinstance(passage, Passage)
+            games += 1
+            yield passage._replace(number=games)
+        if games == before and len(sheets) > 1:
+            warnings.warn(f"{place} is skipped: it holds no game", DicecourtWarning, stacklevel=2)
+
+
+def _passages_of_text(path: str, rulebook: Rulebook, on_read: OnRead, as_block: AsBlock) -> Iterator[Passage | Block]:
+    if _ARCHIVE.search(path) and os.path.exists(path):
+        raise UnreadableFile(_IS_ARCHIVE)
+    pieces = _read_text(path, on_read)
+    head = next(pieces)
+    text: Iterable[str] = itertools.chain([head], pieces)
+    if _JSON_START.match(head) or form_of(path) == "jsonl":
+        return json_passages(path, text, as_block)
+    text = (with_unicode_line_ends_as("\n", piece) for piece in text)
+    if _SPREADSHEET.search(path) or looks_like_sheet(head):
+        text = rows_as_lines(whole_lines(text, MAX_LINE_BYTES), rulebook)
+    return text_passages(path, text, as_block)
 
 
 def _files_in(folder: Path, on_error: Callable[[OSError], None]) -> Iterator[str]:
@@ -137,8 +174,14 @@ def _read_bytes(path: str, on_read: OnRead) -> Iterator[bytes]:
         with contextlib.nullcontext(sys.stdin.buffer) if path == STDIN else open(path, "rb") as file:
             stream = _CountingStream(file, on_read)
             read = gzip.GzipFile(fileobj=stream).read1 if stream.head == b"\x1f\x8b" else stream.read
-            while piece := read(CHUNK_BYTES):
+            piece = read(CHUNK_BYTES)
+            if piece[257:263] in (b"ustar\0", b"ustar "):
+                raise UnreadableFile(_IS_ARCHIVE)
+            if piece.startswith(b"PK\3\4"):
+                raise NoGame("it is an archive or a document; a workbook's name must end in .xlsx or .ods")
+            while piece:
                 yield piece
+                piece = read(CHUNK_BYTES)
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise UnreadableFile("the gzip data breaks off or is damaged") from None
     except OSError as error:

@@ -20,6 +20,8 @@ from dicecourt.support.words import RESERVED_NAMES, as_key, fold, is_name, listi
 
 Value = TypeVar("Value")
 _OTHER_VERSION = f"this release reads transcripts of version {TRANSCRIPT_VERSION}"
+_RESULT_LINE = re.compile(r"(?im)^[^\S\n]*(result|winner)[^\S\n]*:.*")
+_FOOT_CHARACTERS = 2000
 
 
 class Header(NamedTuple):
@@ -48,6 +50,8 @@ class Heading:
         self.opening: EngineState | None = None  # the starting position, unless that is the usual opening
         self.body_start = 0  # where in the text the events begin
         self.body_line = passage.line
+        self._foot: list[Header] = []
+        self._foot_start = -1  # where in the text that is
         self.warnings: list[tuple[int, str]] = []  # lines and messages; one kind always has the same message
 
     @property
@@ -65,9 +69,9 @@ class Heading:
         end = body_end(self)
         while at < end:
             stop = text.index("\n", at)
-            yield text[at:stop]
+            yield "" if at == self._foot_start else text[at:stop]
             at = stop + 1
-        if end < len(text):  # the rest is the next game's title
+        if end < len(text) and end != self._foot_start:  # the rest is the next game's title
             self._warn_if_header(text[end : text.index("\n", end)], self.passage.line + text.count("\n", 0, end))
 
     def read(self) -> None:
@@ -86,9 +90,44 @@ class Heading:
         self.max_turns = self._value("max-turns", _read_max_turns) or 0
         self.opening = self._value("from-position", self._read_position)
         self.plays_on = bool(self._value("on-forfeit", _read_on_forfeit))
-        self.result = self._value("result", self._read_result)
+        self._read_results()
+        for header in self.headers:
+            if header.key not in self.known and as_key(header.key) in self.game.known_options:
+                cure = f"write 'options: {as_key(header.key)}=VALUE'"
+                self.warnings.append((header.line, f"the header {quoted(header.key)} is not obeyed; {cure}"))
         if rulebook.require_seed and self.seed is None:
             self._refuse("game", "the seed header is missing, so the dice cannot be verified")
+
+    def _read_results(self) -> None:
+        """Read `result`. It may also stand at the foot, or be called `winner`, and then they must all agree."""
+        self.result = self._value("result", self._read_result)
+        for header in [*(each for each in self.headers if fold(each.key) == "winner"), *self._foot]:
+            try:
+                result = self._read_result(header.value)
+            except DicecourtError as error:
+                if header.key == "result":
+                    self.line = header.line
+                    raise RuleError("G2", str(error), header.value) from None
+                self.warnings.append((header.line, "the winner header names no player, and is not checked"))
+                continue
+            if self.result is None:
+                self.result = result
+                self.known["result"] = header
+            elif self.result == "forfeit" and header.key != "result":
+                self.warnings.append((header.line, "the winner header is not checked, since the result is a forfeit"))
+            elif result != self.result:
+                self.line = header.line
+                raise RuleError("G2", f"this says {result}, but line {self.known['result'].line} says {self.result}")
+
+    def _gather_foot(self) -> None:
+        """Find a result below the last event. The next game's title may follow it."""
+        text = self.passage.text
+        found = _RESULT_LINE.search(text, max(self.body_start, len(text) - _FOOT_CHARACTERS))
+        if found and fold(found[1]) not in self.folded_names:
+            after = [content for line in text[found.end() :].split("\n") if (content := typed_lines.content(line))]
+            if len(after) <= self.passage.followed and (header := typed_lines.split_header(found[0])):
+                self._foot = [Header(*header, self.passage.line + text.count("\n", 0, found.start()))]
+                self._foot_start = found.start()
 
     def gather(self) -> None:
         """Collect the headers without interpreting them, and find where the events begin."""
@@ -119,6 +158,7 @@ class Heading:
             raise RuleError("G2", "the game header cannot be read")
         self.body_start = at
         self.body_line = self.line
+        self._gather_foot()
         if "players" not in self.known and PLAYERS_LINE.search(text[at:]):
             first = typed_lines.content(text[at : text.index("\n", at)])
             if not any(word in default_game.verb_forms for word in first.split()):
@@ -233,7 +273,7 @@ def read_names(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
         if " " in name and all(map(is_name, name.split())):
             cure = f"write {quoted(name.split()[0])} or {quoted(name.replace(' ', '-'))}, here and before each event"
             raise DicecourtError(f"{quoted(name)} is no name: a name is one word, so {cure}")
-        if not is_name(name):
+        if not is_name(re.sub(r"(?<=\w)['\u2019](?=\w)", "", name)):  # O'Neill
             raise DicecourtError(f"{quoted(name)} is no name: a name is one word of letters, digits, _, - and .")
         if folded_name in RESERVED_NAMES:
             raise DicecourtError(f"no player may be called {name}, which is kept for results")

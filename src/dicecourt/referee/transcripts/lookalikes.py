@@ -21,6 +21,10 @@ _MARKED_HEADER = re.compile(r"[\W\d_]{0,20}([a-z][a-z _-]{0,30}?)[\W_]{0,8}?[:=]
 _HEADER_WITHOUT_COLON = re.compile(
     r"players [^ ,]+(?: ?, ?[^ ,]+)+|(?:seed|max[ _-]turns) [0-9]+|options [\w-]+ ?=.*|result (?:draw|unfinished)"
 )
+# Headers that are not checked, though they may bear on the verdict, each with the one that is.
+_OTHER_NAMES = dict.fromkeys(["won", "won-by", "loser", "outcome", "score", "winners"], "result")
+_OTHER_NAMES |= dict.fromkeys(["rules", "variant", "house-rules", "settings"], "options")
+_OTHER_NAMES |= {"deck": "board", "map": "board", "position": "from-position", "turn-limit": "max-turns"}
 _MAX_VERBS = 20  # a line with more is taken to hold an event, since trying each would be slow
 
 
@@ -80,6 +84,8 @@ def likely_header(key: str) -> str | None:
     """
     known = sorted(typed_lines.KNOWN_HEADERS - {"game", "players"})
     folded = re.sub("[ _]", "-", fold(key))
+    if folded in _OTHER_NAMES:
+        return _OTHER_NAMES[folded]
     close = difflib.get_close_matches(folded, known, n=1, cutoff=0.75)
     return next(iter(close or [header for header in known if folded.endswith(f"-{header}")]), None)
 

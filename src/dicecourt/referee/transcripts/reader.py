@@ -35,18 +35,19 @@ def read_record(heading: Heading) -> GameRecord:
     line = heading.body_line
     events = 0
     unreadable = 0
-    context = heading.game._context(heading.opening)
+    context = heading.game._context(heading.opening, heading.names)
     for written in heading.body():
         if events > MAX_EVENTS or unreadable >= _MAX_UNREADABLE:
             break
         try:
-            for seat, event in events_in(written, heading):
-                events += 1
-                if events > MAX_EVENTS:
-                    raise RuleError("G1", f"the game is over the limit of {MAX_EVENTS:,} events")
-                codes, stands = _codes_of(event, heading, context)
-                context.note(codes[0])
-                record.add_event(seat, codes, line, event if codes[0] == constants.FORFEIT else None, stands)
+            for seat, typed in events_in(written, heading):
+                for event in _spelt_out(typed, heading, context):
+                    events += 1
+                    if events > MAX_EVENTS:
+                        raise RuleError("G1", f"the game is over the limit of {MAX_EVENTS:,} events")
+                    codes, stands = _codes_of(event, heading)
+                    context.note(seat, codes[0])
+                    record.add_event(seat, codes, line, event if codes[0] == constants.FORFEIT else None, stands)
         except RuleError as error:
             record.add_unreadable(line, error)
             unreadable += 1
@@ -99,15 +100,22 @@ def events_in(written: str | Turn, heading: Heading) -> list[tuple[int, str]]:
     return [(seat, event) for event in events]
 
 
-def _codes_of(event: str, heading: Heading, context: Context) -> tuple[Sequence[int], bool]:
+def _spelt_out(event: str, heading: Heading, context: Context) -> list[str]:
+    """Return the one or two events that a typed one stands for, in words that need no context."""
+    if event in heading.game._lexicon.by_text or typed_lines.forfeit_reason(event, heading.game) is not None:
+        return [event]
+    typed_lines.check_not_lost_turn(event, heading.game, heading.names)
+    return context.spelt_out(event).split("; ")
+
+
+def _codes_of(event: str, heading: Heading) -> tuple[Sequence[int], bool]:
     game = heading.game
     lexicon = heading.game._lexicon
     if (code := lexicon.by_text.get(event)) is not None:
         return (code,), False
     if typed_lines.forfeit_reason(event, game) is not None:
         return (constants.FORFEIT,), False
-    typed_lines.check_not_lost_turn(event, game)
-    codes, stands = read_event(context.spelt_out(event), game, heading.names)
+    codes, stands = read_event(event, game, heading.names)
     if len(codes) == 1 and 0 <= codes[0] < constants.FIRST_CHANGE:
         lexicon.remember(game.spell(codes[0], heading.names), codes, heading.names)
     return codes, stands
@@ -122,8 +130,9 @@ def transcript_of(source: Passage, rulebook: Rulebook) -> Transcript:
         heading.read()
         heading.line = heading.body_line
         turns = []
+        context = heading.game._context(heading.opening, heading.names)
         for line in heading.body():
-            turns += _turn_in(line, heading)
+            turns += _turn_in(line, heading, context)
             heading.line += 1
     except RuleError as error:
         raise DicecourtError(f"{source.file}:{source.line if source.is_json else heading.line}: {error}") from None
@@ -134,32 +143,36 @@ def _headers(heading: Heading) -> dict[str, str | list[str]]:
     values: dict[str, list[str]] = {}
     for key, value, _ in heading.headers:
         if key not in ("game", "players"):
-            values.setdefault(key, []).append(heading.result or value if key == "result" else value)
+            values.setdefault(key, []).append(value)
+    if heading.result:
+        values["result"] = [heading.result]
     return {key: given[0] if len(given) == 1 else given for key, given in values.items()}
 
 
-def _turn_in(line: str | Turn, heading: Heading) -> list[Turn]:
+def _turn_in(line: str | Turn, heading: Heading, context: Context) -> list[Turn]:
     events = events_in(line, heading)
     if not events:
         return []
     as_typed = [part.strip() for part in line_of(line).partition("#")[0].split(";")]
-    return [Turn(heading.names[events[0][0]], [_clean(event, as_typed, heading) for _, event in events])]
+    clean = [text for seat, event in events for text in _clean(seat, event, as_typed, heading, context)]
+    return [Turn(heading.names[events[0][0]], clean)]
 
 
-def _clean(event: str, as_typed: list[str], heading: Heading) -> str:
+def _clean(seat: int, event: str, as_typed: list[str], heading: Heading, context: Context) -> list[str]:
     """Return an event's clean spelling. An unreadable one is kept, so that either form has the same fault."""
     game = heading.game
     reason = typed_lines.forfeit_reason(event, game)
     if reason is not None:  # the reason is free text, so it keeps its letter case
         words = next((part for part in as_typed if event in fold(part)), event).split()
         said = words[max(len(words) - len(event.split()) + 1, 0) :]  # the words after the verb
-        return " ".join(["forfeit", *reason.split()[: len(reason.split()) - len(said)], *said])
+        return [" ".join(["forfeit", *reason.split()[: len(reason.split()) - len(said)], *said])]
     try:
-        codes, stands = read_event(event, game, heading.names)
+        read = [_codes_of(each, heading) for each in _spelt_out(event, heading, context)]
     except RuleError:
-        return event
-    text = spell_event(codes, game, heading.names)
-    return f"{text} stands" if stands else text
+        return [event]
+    for codes, _ in read:
+        context.note(seat, codes[0])
+    return [spell_event(codes, game, heading.names) + (" stands" if stands else "") for codes, stands in read]
 
 
 # The rest of this file answers the scanner, which asks once about each heading, event or card that is new to it.

@@ -18,11 +18,12 @@ from dicecourt.support.words import fold
 
 _KNOWN_CELL = re.compile(r"(?i)(?:game|players) ?:?|game ?:[\w .-]+|roll .*|sep=")
 _COLUMN_TITLE = re.compile(
-    r"(?:remark|comment|note|player|name|who|header|key|field|column|turn|event|action|value|move)s?"
+    r"(?:remark|comment|note|player|name|who|header|key|field|column|turn|event|action|value|move"
+    r"|roll|dice|throw|shift|bump|draw|card|block|lift|round|no)s?\.?"
     r"(?: ?[/_]? ?\w+){0,3}"
 )
 _REMARKS = re.compile(r"(?:remark|comment|note)s?:?")
-_TURN_CELL = re.compile(r"(?:turn ?)?#?[0-9]+[.):]?")
+_TURN_CELL = re.compile(r"(?:turn ?)?#?[0-9]+(?:[.,]0+|[.):])?")
 _TABBED_EVENTS = re.compile(r"(?im)^\t*\w+\troll [0-9 ]+\t+[a-z]")
 
 
@@ -34,7 +35,7 @@ def looks_like_sheet(head: str) -> bool:
     return all(re.search(rf'(?im)^[,;\t"]*{key}(?:"?[,;\t]|:)', head) for key in ("game", "players"))
 
 
-def rows_as_lines(pieces: Iterator[str], rulebook: Rulebook) -> Iterator[str]:
+def rows_as_lines(pieces: Iterator[str], rulebook: Rulebook, separator: str = "") -> Iterator[str]:
     head = next(pieces, "")
     spanned: list[str] = []  # the lines of the current row, since a quoted cell may take several
 
@@ -44,11 +45,12 @@ def rows_as_lines(pieces: Iterator[str], rulebook: Rulebook) -> Iterator[str]:
                 spanned.append(line)
                 yield line + "\n"
 
-    separator = separator_of(head, _KNOWN_CELL)
+    separator = separator or separator_of(head, _KNOWN_CELL)
     reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True)
     sheet = _Sheet(rulebook)
     done = 0
     converted: list[str] = []
+    caption = None  # where in `converted` the last row is, if it would be a title above the columns' titles
     try:
         for row in reader:
             rows = [row, *[[]] * (len(spanned) - 1)]
@@ -57,11 +59,15 @@ def rows_as_lines(pieces: Iterator[str], rulebook: Rulebook) -> Iterator[str]:
                 if any(map(sheet.is_row_of_game, alone[1:])):  # a quote was left open
                     rows = alone
             converted.append("".join([sheet.line(each) + "\n" for each in rows]))
+            if sheet.has_read_titles and caption is not None:
+                converted[caption] = "\n" * converted[caption].count("\n")
+            if converted[-1].strip() or sheet.has_read_titles:
+                caption = len(converted) - 1 if len(rows) == 1 and sheet.is_caption(row) else None
             done = reader.line_num
             spanned.clear()
             if len(converted) == 500 or len(converted[-1]) > 1000:
                 yield "".join(converted)
-                converted = []
+                converted, caption = [], None
     except (csv.Error, UnreadableFile) as error:
         yield "".join(converted)
         raise UnreadableFile(f"line {done + 1}: {error}") from None
@@ -74,6 +80,7 @@ class _Sheet:
         self.game: Game | None = None
         self.players: tuple[str, ...] = ()
         self.in_events = False
+        self.has_read_titles = False  # the last row was that of the columns' titles
         self.remarks: int | None = None  # the column whose title is Remarks or the like
 
     def is_row_of_game(self, row: list[str]) -> bool:
@@ -85,19 +92,31 @@ class _Sheet:
             map(self._holds_event, [text, *cells])
         )
 
+    def is_caption(self, row: list[str]) -> bool:
+        cells = [cell for cell in row if cell.strip()]
+        return len(cells) == 1 and not (self.in_events or ":" in cells[0] or self.is_row_of_game(row))
+
     def _holds_event(self, text: str) -> bool:
         return self.game is not None and holds_event(fold(text), self.game, self.players)
 
     def _without_remarks(self, row: list[str]) -> list[str]:
         filled = [at for at, cell in enumerate(row) if cell]
-        if len(filled) > 1 and _REMARKS.fullmatch(fold(row[filled[-1]])):
+        titled = [at for at in filled if _REMARKS.fullmatch(fold(row[at]))]
+        if len(filled) > 1 and titled:
             first = fold(row[filled[0]])
             is_titles = all(row[at] == "#" or _COLUMN_TITLE.fullmatch(fold(row[at])) for at in filled)
-            if first.partition(":")[0].strip() == "game" or (is_titles and first not in (*self.players, "players")):
-                self.remarks = filled[-1]
+            if is_titles and first not in (*self.players, "players") and (titled[-1] != filled[0] or len(filled) > 2):
+                self.remarks = titled[-1]
+                self.has_read_titles = True
+                return []
+            if first.partition(":")[0].strip() == "game" and titled[-1] == filled[-1]:
+                self.remarks = titled[-1]
         at = self.remarks
-        if at is None or at not in filled[1:] or self._is_event(fold(row[at])):
+        if at is None or at not in filled or self._is_event(fold(row[at])):
             return row
+        if at == filled[0]:  # the first column also holds the headers
+            is_header = header_key(row[at].partition(":")[0].strip()) in KNOWN_HEADERS or fold(row[at]) == "winner"
+            return row if is_header or self.is_row_of_game(row[at : at + 1]) or at > 0 else row[1:]
         # A header's values may run on into the column of remarks.
         key = header_key(row[filled[0]].removesuffix(":"))
         runs_on = (key == "players" and row[at - 1] and " " not in row[at]) or (key == "options" and "=" in row[at])
@@ -115,6 +134,7 @@ class _Sheet:
         return cells[:comment] + after
 
     def line(self, row: list[str]) -> str:
+        self.has_read_titles = False
         cells = self._cells(row)
         if not cells:
             return ""
@@ -130,11 +150,14 @@ class _Sheet:
             and all(len(cell) < 40 and _COLUMN_TITLE.fullmatch(fold(cell)) for cell in cells)
             and self._is_column_titles(first, rest)
         ):
+            self.has_read_titles = True
             return ""
         if header_key(first) in KNOWN_HEADERS and not (fold(first) in self.players and self._starts_with_verb(rest)):
             return self._header(header_key(first), ", ".join(rest))
         if not rest:
             return first
+        if fold(first) == "winner" and "winner" not in self.players:
+            return f"{first}: {', '.join(rest)}"
         if self.in_events or is_event or re.sub(r"^[0-9]+[.)] ?", "", fold(first)).split(" ")[0] in self.players:
             self.in_events = True
             has_event = " " in first.lstrip("0123456789.) ")  # the player's cell holds the first event too

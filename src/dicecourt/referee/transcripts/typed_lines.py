@@ -34,6 +34,11 @@ _UNKNOWN_ROLL = re.compile(r"\?(?:(?: ?[,+] ?| and | )?\?)?")
 _GAPS = {"move": constants.UNKNOWN_MOVE, "draw": constants.UNKNOWN_DRAW, "block": constants.UNKNOWN_BLOCK}
 _STANDS = re.compile(r"(.*?)(?:, ?| - | | ?[(\[])stands[)\]]?")
 _RESIGNS = ("resign", "resigns", "resigned")
+_OBJECT = re.compile(
+    r"(?!the (?:game|match)\b)(?:the|an?|any|all|his|her|their|my|its|\w+sel(?:f|ves)|[0-9]+|one|two|three)\b"
+    r"|(?:remaining|rest|remainder|moves?|count|squares?|steps?|turns?|go|throw|roll|card|next)\b"
+)
+_MARK = re.compile(r"(.*[^!? ])(?: ?(?:!!?|!\?|\?!)|\?\??)")  # as in chess, for a good or a bad move
 _FIRST_WORD = re.compile(r"([^ :]*) ?:? ?(.*)")
 
 
@@ -128,7 +133,7 @@ def _split_at_joints(event: str, game: Game, names: Sequence[str]) -> list[str]:
 
 def _is_readable(event: str, game: Game, names: Sequence[str]) -> bool:
     try:
-        codes, _ = read_event(game._context(None).spelt_out(event), game, names)
+        codes, _ = read_event(game._context(None, names).spelt_out(event).partition("; ")[0], game, names)
     except RuleError:
         return False
     return codes[0] >= 0
@@ -157,8 +162,8 @@ def with_continued_lines(lines: Iterable[str], game: Game, folded_names: Sequenc
         yield line
 
 
-def check_not_lost_turn(event: str, game: Game) -> None:
-    if _LOST_TURN.fullmatch(event) and not starts_with_verb(event, game):
+def check_not_lost_turn(event: str, game: Game, names: Sequence[str]) -> None:
+    if _LOST_TURN.fullmatch(event) and not starts_with_verb(event, game) and not is_change(event, game, names):
         cure = "the referee counts lost turns itself, so leave it out or put a # before it"
         raise RuleError("G1", f"{quoted(event)} is no event: {cure}", event)
 
@@ -172,11 +177,16 @@ def starts_with_verb(text: str, game: Game) -> bool:
 
 
 def forfeit_reason(event: str, game: Game) -> str | None:
-    """Return the words after `forfeit`, or None for any other event."""
+    """Return the words after `forfeit`, or None for any other event.
+
+    One may also forfeit the rest of a move, or resign oneself to a loss. So words that read as the verb's object are no
+    reason.
+    """
     word, _, reason = event.partition(" ")
-    if word in _RESIGNS and word not in game.verb_forms:
-        return f"resign {reason}".rstrip()
-    return reason if game.verb_forms.get(word) == "forfeit" else None
+    is_resigning = word in _RESIGNS and word not in game.verb_forms
+    if not (is_resigning or game.verb_forms.get(word) == "forfeit") or _OBJECT.match(reason):
+        return None
+    return f"resign {reason}".rstrip() if is_resigning else reason
 
 
 def is_event_line(text: str, game: Game, names: Sequence[str], folded_names: Sequence[str]) -> bool:
@@ -198,9 +208,13 @@ def read_event(event: str, game: Game, names: Sequence[str]) -> tuple[Sequence[i
     try:
         return _read_codes(event, game, names), False
     except RuleError:
+        marked = _MARK.fullmatch(event)
+        if marked and not (game.verb_forms.get(event.partition(" ")[0]) == "roll" and "!" not in event):  # `roll 3?`
+            return read_event(marked[1], game, names)
         if not (found := _STANDS.fullmatch(event)):
             raise
-    return _read_codes(found[1], game, names), True
+    marked = _MARK.fullmatch(found[1])
+    return _read_codes(marked[1] if marked else found[1], game, names), True
 
 
 def _read_codes(event: str, game: Game, names: Sequence[str]) -> Sequence[int]:
