@@ -128,7 +128,7 @@ def measure(games: int, seed: int, turns: float = 0) -> dict[str, list[tuple[str
 def main(games: int = 1000, seed: int = 1) -> None:
     verdicts = "legal", "illegal", "no verdict", "wrong"
     rows = []
-    for title, found in ("", measure(games, seed)), (", and a turn in 30 missed", measure(games // 5, seed, 1 / 30)):
+    for title, found in ("", measure(games, seed)), (", and a turn in 50 missed", measure(games // 25, seed, 1 / 50)):
         for kind, results in found.items():
             counts = Counter(verdict for verdict, _ in results)
             seconds = [each for _, each in results]

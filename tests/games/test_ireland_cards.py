@@ -109,7 +109,7 @@ def test_a_step_does_what_it_says(does, rest, field, expected):
         (["move block"], "; remove block F2; add block F2\ncat roll 1 1", "legal"),
         (["keep", "again"], "; use it\nbob roll 1 1", "legal"),
         (["keep", "again"], "\nbob roll 1 1", "I6"),
-        (["keep", "miss next 1"], "\ncat roll 1 1; move F18-Dublin:1\nbob use it\nann roll 1 1", "legal"),
+        (["keep", "miss next 1"], "\ncat roll 1 1; move F18-Dublin:3\nbob use it\nann roll 1 1", "legal"),
         ([], "\ncat roll 1 1", "legal"),
     ],
 )
@@ -213,7 +213,7 @@ def test_a_view_does_not_depend_on_the_card_that_a_rival_is_given():
     write_deck(it=["give me"])
     views = []
     for town in "Youghal", "Naas":  # bob has just passed the first
-        Path("game.txt").write_text(f"{START}; give bob {town}\ncat roll 1 1; move F18-Dublin:1\n")
+        Path("game.txt").write_text(f"{START}; give bob {town}\ncat roll 1 1; move F18-Dublin:3\n")
         (game,) = dicecourt.read_transcripts("game.txt", board="box.toml")
         view = [state.view() for state, _ in game.positions()][-1]
         views.append((view.as_dict(), view.events, view.sample(random.Random(1)).position()))

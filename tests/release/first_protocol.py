@@ -14,7 +14,7 @@ def without_later_keys(line):
         for option in ("six", "turn-shifted"):
             message["options"].pop(option, None)
         for card in message["board"].get("deck", ()):
-            del card["text"]
+            del card["text"], card["does"]
     return json.dumps(message)
 
 

@@ -12,8 +12,8 @@ ATTRIBUTES = {
     "kept_cards again starter unseen_cards known_pile deck",
     "pig": "banked at_stake",
 }
-# What later releases show as well: two options at their defaults, and a card's text where it has none.
-ADDED_LATER = re.compile(r"'turn-shifted': 'yes'|, 'six': 'total'|, text=''")
+# What later releases show as well: two options at their defaults, and a card's empty text and its steps.
+ADDED_LATER = re.compile(r"'turn-shifted': 'yes'|, 'six': 'total'|, text='', does=\(.*?\)")
 OF_ACTIONS = {"switchboard": "spot tile cell degrees", "ireland": "square seat", "pig": ""}
 
 

@@ -38,7 +38,7 @@ LIFT = 9 * 512
 DRAW = 10 * 512  # + the kind of card
 SEND = 11 * 512  # + a seat
 CLEAR = 12 * 512
-CHOOSE = 13 * 512  # + a seat
+CHOOSE = 13 * 512  # + a seat. Only an unusual card needs this verb, or a later one
 # The rest are written as a record's changes are.
 REMOVE = 14 * 512
 USE = 15 * 512  # + the kind of card

@@ -103,8 +103,8 @@ class Ireland(Game):
         super().__init__(board, options)
         # The tables are built at once, so that nothing assigned to the game later can reach them.
         self._board = self.board
-        self._lexicon = Lexicon(self)
         self._atlas = Atlas(self.board, self.options, "town-cards" in self.stated_options)
+        self._lexicon = Lexicon(self)
         self._notation = Notation(self.board)
         self._changes = IrelandChanges(self._notation)
         self._open_distances: dict[int, dict[str, int]] = {}  # the answers that `view.distances` gave without blocks
@@ -121,7 +121,7 @@ class Ireland(Game):
         self._atlas.check_players(players)
 
     def code_count(self) -> int:
-        return codes.CODE_COUNT
+        return codes.CHOOSE if self._atlas.has_usual_cards else codes.CODE_COUNT
 
     def verbs(self) -> Sequence[str]:
         return [verb for verb in VERBS if verb != "choose" or not self._atlas.has_usual_cards]

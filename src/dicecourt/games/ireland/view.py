@@ -272,10 +272,13 @@ class IrelandView(View):
         return Tour(steps, tuple([atlas.square_names[stop] for stop in order])) if steps < codes.FAR else None
 
     def as_dict(self) -> dict[str, Any]:
-        return View.as_dict(self) | {key: getattr(self, key) for key in _FIELDS}
+        fields = View.as_dict(self) | {key: getattr(self, key) for key in _FIELDS}
+        if not self._position().atlas.has_usual_cards:  # otherwise `owing_turn` says it all
+            fields["turns_owed"] = self.turns_owed
+        return fields
 
 
-_FIELDS = fields_of(IrelandView, but=["squares", "deck", "total"])  # a program can work these out for itself
+_FIELDS = fields_of(IrelandView, but=["squares", "deck", "total", "turns_owed"])  # a program can work these out
 
 
 class IrelandAction(Action):
