@@ -94,3 +94,15 @@ def test_a_name_is_one_player_in_any_letter_case(tmp_path):
         mixed = analyse_transcripts(tmp_path / "mixed.txt", player=player, depth=0)
         worst = mixed.players[-1]
         assert (worst.name, worst.games, worst.error_rate) == ("Random", 4, plain.players[-1].error_rate)
+
+
+def test_only_a_player_whose_cards_are_known_gets_costs(tmp_path):
+    log = tmp_path / "games.txt"
+    dicecourt.run_tournament("ireland", ["greedy", "random"], games=2, seed=7, log=log, jobs=1, max_turns=4)
+    log.write_text(re.sub(r"(?m)^seed:.*\n", "", log.read_text()))
+    whole = {row.name: row for row in analyse_transcripts(log, game=1, depth=0).players}
+    log.write_text(re.sub(r"(?m)^(greedy towns)( \S+){5}", r"\1 ? ? ? ? ?", log.read_text()))
+    gappy = {row.name: row for row in analyse_transcripts(log, game=1, depth=0).players}
+    assert (gappy["greedy"].decisions, gappy["greedy"].error_rate, gappy["greedy"].worst_moves) == (0, None, [])
+    assert gappy["random"].decisions == whole["random"].decisions > 0
+    assert gappy["random"].error_rate == pytest.approx(whole["random"].error_rate)

@@ -36,7 +36,8 @@ def test_every_position_of_a_game_is_read_back_and_goes_on_alike():
                     assert state.chance or twin.view().as_dict() == state.view().as_dict()
                     engine_state_of(twin).push(record.events[record.reached].code)
                     following = twin.position()
-    wanted = [f"step={step}" for step in STEPS if step != "roll"] + ["then=lift", "then=move", "then=end"]
+    elsewhere = "roll", "draw-town", "obey"  # the first is not written, and the others need unusual cards
+    wanted = [f"step={step}" for step in STEPS if step not in elsewhere] + ["then=lift", "then=move", "then=end"]
     assert {("ireland", word) for word in wanted} | {("switchboard", "step=turn")} <= seen
 
 

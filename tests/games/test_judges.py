@@ -4,6 +4,7 @@ import itertools
 import pickle
 import random
 import statistics
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,8 @@ from secret_worlds import SECRETS, twin_decisions
 
 import dicecourt
 from dicecourt.core.state import engine_state_of
+from dicecourt.entrants.entries.entry import Entry
+from dicecourt.games.ireland.game import Champion
 from dicecourt.games.switchboard.judge import WEIGHTS, SwitchboardJudge
 
 TABLES = [("switchboard", seats) for seats in (2, 3, 4)] + [("ireland", seats) for seats in (2, 3, 6)]
@@ -96,7 +99,7 @@ def test_load_judge_follows_a_states_board_and_refuses_what_it_cannot_weigh():
     clover = dicecourt.load_game("ireland", board=other_boards()["ireland"])
     state = clover.start("ab", 1)
     assert isinstance(judge, dicecourt.Judge)
-    assert judge.version.startswith("ireland-2-")
+    assert judge.version.startswith("ireland-3-")
     assert judge.chances(state) == dicecourt.load_judge(clover).chances(state) != (0.5, 0.5)
     with pytest.raises(dicecourt.DicecourtError, match="loaded for ireland, not switchboard"):
         judge.chances(game_of("switchboard").start("ab", 1))
@@ -167,7 +170,7 @@ def test_a_seed_gives_the_recorded_games_and_luck(name):
 
 RECORDED = {
     "switchboard": ("switchboard-2-cd4cbad7", "5cccf5ec64fd", 0.860743),
-    "ireland": ("ireland-2-3233b24d", "720ddbbd0c4c", 0.820307),
+    "ireland": ("ireland-3-3233b24d", "720ddbbd0c4c", 0.819303),
 }
 
 
@@ -203,3 +206,76 @@ def test_the_trainer_learns_and_the_judge_runs_what_it_learnt(name, monkeypatch)
             judge.glance(state.clone())
             in_integers = np.float32([judge.chance[:3]])
             assert learner.slopes(np.int16(measures).reshape(1, 3, -1), in_integers)[1].max() < 0.004**2
+
+
+def own_decisions(name, seats, seeds):
+    for seed in seeds:
+        for state in steps(game_of(name), seats, seed, max_turns=120):
+            if not state.over and not state.chance:
+                yield state
+
+
+@pytest.mark.parametrize(("name", "seats"), [("switchboard", 2), ("ireland", 2), ("ireland", 4)])
+@pytest.mark.slow_after_first
+def test_no_position_is_worth_more_than_its_best_action(name, seats):
+    judge, excess = dicecourt.load_judge(name), defaultdict(list)
+    for state in own_decisions(name, seats, range(2 if name == "switchboard" else 12)):
+        best = max(judge.values(state).values())
+        excess[state.view().decision].append(judge.chances(state)[state.seat] - best)
+    assert len(excess) > 1
+    assert max(map(statistics.mean, excess.values())) < 0.005
+    assert max(map(max, excess.values())) < 0.1
+
+
+@pytest.mark.slow
+def test_a_cleared_block_in_hand_is_worth_no_more_than_its_best_square():
+    judge, excess = dicecourt.load_judge("ireland"), []
+    for state in own_decisions("ireland", 2, range(40)):
+        for action in state.legal if state.view().decision == "move" else ():
+            if action.verb == "clear" and state.view().distance(state.view().tokens[state.seat], action.square) < 5:
+                cleared = state.clone()
+                cleared.apply(action, settle=False)
+                excess.append(judge.chances(cleared)[state.seat] - max(judge.values(cleared).values()))
+    assert len(excess) > 30
+    assert max(excess) < 0.03
+
+
+def test_a_card_that_is_played_is_not_counted_as_kept():
+    position = (
+        "ireland/1 turns=27 seat=1 step=move dice=5+6 starter=1 tokens=Knock/F18-Dublin:3 hands=Enniskillen/Tullow "
+        "returned=Westport+Knock+Limerick+Youghal/Derry+Strabane+Tullamore+Galway ports=Cork+Larne/Shannon+Dublin "
+        "blocks=F21+F31+F32+F18-Dublin:4+Roscrea-F27:5+Kilkenny-F30:4+F28-Waterford:1+Clonmel-Youghal:2 "
+        "kept=-/roadworks pile=green-lights+bypass"
+    )
+    judge, state = dicecourt.load_judge("ireland"), game_of("ireland").from_position(position)
+    state.apply("clear F18-Dublin:4", settle=False)
+    assert judge.chances(state)[1] == pytest.approx(max(judge.values(state).values()), abs=0.03)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_values_are_the_chances_after_each_action(name):
+    judge, compared = dicecourt.load_judge(name), 0
+    for state in itertools.islice(own_decisions(name, 3, [4]), 0, 60, 3):
+        before, some = state.key(), list(state.legal)[:5]
+        assert list(judge.values(state)) == list(state.legal)
+        assert judge.values(state, some) == dicecourt.Judge.values(judge, state, some)
+        assert state.key() == before
+        compared += len(some)
+    assert compared > 20
+    with pytest.raises(ValueError, match="is not legal here"):
+        judge.values(game_of(name).start("ab", 1), ["roll 1 1"])
+
+
+def test_a_new_judge_makes_champion_a_changed_entrant_whose_games_are_not_made_up(monkeypatch):
+    run = {"games": 2, "seed": 1, "jobs": 1, "max_turns": 4, "out": "run"}
+    dicecourt.run_tournament("ireland", ["champion", "greedy"], **run)
+    stored = [row["transcript"] for row in dicecourt.read_games("run", transcripts=True)]
+    with monkeypatch.context() as patch:
+        patch.setattr(Entry, "judge_version", "")  # release 1.2 kept no transcripts, and named no judge
+        dicecourt.run_tournament("ireland", ["champion", "greedy"], **run | {"out": "old"})
+    monkeypatch.setattr(Champion, "judge_version", lambda: "ireland-9-0")
+    with pytest.raises(dicecourt.DicecourtError, match="champion"):
+        dicecourt.run_tournament("ireland", ["champion", "greedy"], **run | {"games": 4})
+    assert all(stored)
+    assert [row["transcript"] for row in dicecourt.read_games("run", transcripts=True)] == stored
+    assert [row["transcript"] for row in dicecourt.read_games("old", transcripts=True)] == [None, None]

@@ -11,8 +11,10 @@ from dicecourt import (
     compare_bots,
     load_game,
     load_results,
+    read_games,
     run_league,
     run_tournament,
+    verify_log,
 )
 from dicecourt.analysis.luck import luck_meter
 from dicecourt.core.engine.random_source import QuickSource
@@ -71,8 +73,8 @@ def test_shards_and_a_resumed_run_add_up_the_same(tmp_path):
     assert figures(run(out=tmp_path / "run")) == figures(whole)
     with pytest.raises(DicecourtError, match="--adjust-luck"):
         run(out=tmp_path / "run", adjust_luck=False)
-    for form in ("table", "csv", "markdown", "json"):
-        assert "adjusted" in format_results(whole, form)
+    for form, heading in {"table": "adj. elo", "markdown": "adj. elo", "csv": "adjusted", "json": "adjusted"}.items():
+        assert heading in format_results(whole, form)
     assert "Adjusted score" in (tmp_path / "page.html").read_text()
 
 
@@ -156,3 +158,40 @@ def test_the_luck_of_a_roll_has_a_mean_of_zero_whichever_reply_is_used(game):
             events.append(players[state.seat].pick(state) if state.count_legal() > 1 else state.nth_legal(0))
         state.push(events[-1])
     assert True in kinds
+
+
+@pytest.mark.parametrize("play", [run_tournament, run_league])
+def test_stored_games_have_their_luck(play):
+    size = {"games": 12} if play is run_tournament else {"rounds": 2}
+    bots = ["greedy", "random", "other=greedy"]
+    results = play("ireland", bots, players=3, seed=3, jobs=1, max_turns=60, adjust_luck=True, out="run", **size)
+    rows = list(read_games("run"))
+    own = [row[f"adjusted_{seat}"] for row in rows for seat in range(3) if row[f"player_{seat}"] == "greedy"]
+    greedy = next(row for row in results.standings if row.name == "greedy")
+    assert sum(own) / len(own) == pytest.approx(greedy.adjusted_score)
+    assert all(row["adjusted_1"] == pytest.approx(row["score_1"] - row["luck_1"]) for row in rows)
+    assert any(row["luck_1"] for row in rows)
+
+
+def test_a_plain_run_has_no_luck():
+    run(games=2, adjust_luck=False, out="run")
+    assert [(row["luck_0"], row["adjusted_1"]) for row in read_games("run")] == [(None, None)] * 2
+
+
+@pytest.mark.parametrize("game", ["ireland", "switchboard"])
+@pytest.mark.slow_after_first
+def test_the_depth_is_stored_and_verify_follows_it(game):
+    more = {"bots": ["greedy", "random"], "games": 2, "max_turns": 10}
+    quick, deep = run(game, **more), run(game, luck_depth=1, out="run", log="log.txt", **more)
+    assert (quick.setup.luck_depth, deep.setup.luck_depth, deep.digest) == (0, 1, quick.digest)
+    assert figures(deep) != figures(quick)
+    assert verify_log("log.txt", "run")
+    Path("shallow.json").write_text(format_results(deep, "json").replace('"luck_depth": 1', '"luck_depth": 0'))
+    assert not verify_log("log.txt", "shallow.json")
+    assert figures(run_tournament(out="run", games=4, jobs=2)) == figures(
+        run(game, luck_depth=1, **more | {"games": 4})
+    )
+    with pytest.raises(DicecourtError, match="--luck-depth is 0, not 1"):
+        run(game, luck_depth=0, out="run", **more)
+    with pytest.raises(DicecourtError, match="--luck-depth goes with --adjust-luck"):
+        run(game, luck_depth=1, adjust_luck=False)

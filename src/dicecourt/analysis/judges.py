@@ -6,13 +6,14 @@ import inspect
 import os
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from dicecourt.analysis.luck import LuckMeter, luck_meter
+from dicecourt.core.action import Action
 from dicecourt.core.engine.state import EngineState
 from dicecourt.core.game import Game
 from dicecourt.core.judge import ChancesJudge, Judge
@@ -21,7 +22,7 @@ from dicecourt.core.state import State, engine_state_of
 from dicecourt.games.catalog import load_game
 from dicecourt.support.errors import DicecourtError, JudgeError
 from dicecourt.support.imports import with_imports
-from dicecourt.support.words import listing
+from dicecourt.support.words import listing, quoted
 
 OWN = "sha256:"  # the version of an author's judge starts with this
 _QUOTED_NAME = re.compile(rb"""["']([^"'\s\0]{1,200}\.\w{1,12})["']""")
@@ -36,10 +37,25 @@ class _GamesJudge(Judge):
     def __init__(self, game: Game) -> None:
         self._game = game
         self._judge = game._new_judge()
-        self._game = game
         self.version = self._judge.version
 
     def chances(self, state: State) -> tuple[float, ...]:
+        position = self._take_up(state)
+        return tuple(self._judge.chances(position))
+
+    def values(self, state: State, actions: Iterable[Action] | None = None) -> dict[Any, float]:
+        position = self._take_up(state)
+        if not self._judge.finishes_turns:  # a plugin's `estimate` may take views, which the quick way does not allow
+            return super().values(state, actions)
+        chosen = list(state.legal if actions is None else actions)
+        for action in chosen:
+            if action not in state.legal:
+                raise ValueError(f"{quoted(str(action))} is not legal here")
+        codes = [position.lexicon.code_of(action, position.names) for action in chosen]
+        return dict(zip(chosen, self._judge.chances_after(position, codes), strict=True))
+
+    def _take_up(self, state: State) -> EngineState:
+        """Get ready to weigh this state, and return the engine's."""
         if not isinstance(state, State):
             raise TypeError(f"a judge weighs a State, such as view.sample(rng), not a {type(state).__name__}")
         position = engine_state_of(state)
@@ -51,7 +67,7 @@ class _GamesJudge(Judge):
         if game is not self._game:  # its tables are those of one board, with one set of options
             self._game = game
             self._judge = game._new_judge()
-        return tuple(self._judge.chances(position))
+        return position
 
     def __reduce__(self) -> tuple[Any, ...]:
         return load_judge, (self._game,)
@@ -87,17 +103,18 @@ class Meters:
     The meters are kept, since a judge takes longer to set up than a game takes to measure.
     """
 
-    def __init__(self, files: Sequence[Path] = ()) -> None:
+    def __init__(self, files: Sequence[Path] = (), depth: int = 0) -> None:
         self.files = tuple(files)
+        self.depth = depth
         self._own = _AuthorsJudge(files) if files else None
         self.of = lru_cache(8)(self._new_meter)
 
     def _new_meter(self, game: Game) -> LuckMeter:
         """Make a meter, or raise `DicecourtError` for a plugin's game that has no judge."""
-        return luck_meter(game, self._own or game._new_judge())
+        return luck_meter(game, self._own or game._new_judge(), self.depth)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Meters, (self.files,)
+        return Meters, (self.files, self.depth)
 
 
 class _AuthorsJudge(ChancesJudge):

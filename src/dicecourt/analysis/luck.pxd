@@ -19,6 +19,7 @@ cdef class LuckMeter(Recorder):
     cdef Player plain
     cdef readonly list plainness
     cdef int replier
+    cdef bint searches
     cdef double by_judge, by_plain
     @cython.locals(seat=int)
     cpdef note(self, EngineState state, int code)

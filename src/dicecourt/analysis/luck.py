@@ -25,8 +25,12 @@ _MAX_DEAL_EVENTS = 100_000
 class LuckMeter(Recorder):
     """Adds up the luck of one game at a time. A deal has too many outcomes to list, so it is compared with samples."""
 
-    def __init__(self, judge: EngineJudge, roll_groups: dict[int, int], plain: Player | None) -> None:
-        """`roll_groups` maps each roll's code to the one that stands for all that play alike."""
+    def __init__(self, judge: EngineJudge, roll_groups: dict[int, int], plain: Player | None, depth: int) -> None:
+        """`roll_groups` maps each roll's code to the one that stands for all that play alike.
+
+        At `depth` 1, a judge that can search the rest of a turn does so, in place of its quick reply.
+        """
+        self.searches = depth > 0 and judge.finishes_turns
         self.judge = judge
         self.roll_groups = roll_groups
         self.plain = plain
@@ -160,10 +164,13 @@ class LuckMeter(Recorder):
 
     def _value(self) -> list[float]:
         """Return each seat's value in the scratch state, once the judge has played on to the next roll or card."""
-        self.judge.glance(self.scratch)
+        if self.searches:
+            self.judge.weigh_any(self.scratch)
+        else:
+            self.judge.glance(self.scratch)
         return [self.judge.chance[seat] for seat in range(self.scratch.players)]
 
 
-def luck_meter(game: Game, judge: EngineJudge) -> LuckMeter:
+def luck_meter(game: Game, judge: EngineJudge, depth: int = 0) -> LuckMeter:
     greedy = game._policies.get("greedy")
-    return LuckMeter(judge, game.roll_groups(), greedy() if greedy else None)
+    return LuckMeter(judge, game.roll_groups(), greedy() if greedy else None, depth)

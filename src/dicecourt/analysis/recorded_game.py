@@ -3,9 +3,10 @@
 import contextlib
 import random
 from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from math import fsum
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from dicecourt.analysis.costs import MAX_DEPTH, cost_of
 from dicecourt.analysis.judges import Meters
@@ -14,6 +15,7 @@ from dicecourt.analysis.results import GameAnalysis, Skipped, Step
 from dicecourt.core.engine.constants import FORFEIT, PASS
 from dicecourt.core.engine.facts import Undecided
 from dicecourt.core.engine.state import EngineState
+from dicecourt.core.game import Game
 from dicecourt.referee.replayer import Replayer, Visitor, opening_of, release_turn
 from dicecourt.referee.transcripts.model import MAX_REPLAY_EVENTS
 from dicecourt.referee.transcripts.passages import Passage
@@ -40,6 +42,7 @@ class _Played(NamedTuple):
     is_made: bool = False  # a change or a ruling, which the engine cannot play; `state` is then the position after it
     is_ruled: bool = False
     seat: int = 0  # of one that `is_made`
+    is_guessed: bool = False  # the record does not fix the cards or the choices that its player had
 
 
 class _Collector(Visitor):
@@ -121,8 +124,16 @@ def analyse_game(
             with contextlib.suppress(Undecided):  # a random search may miss what the first one found
                 sample, steps = _followed(passage, rulebook, random.Random(seed))
                 if sample.replayer and sample.replayer.events == replayer.events:
-                    samples.append(_analysed(passage, meter, sample.replayer, steps, depth, player))
-        return _averaged(samples or [_analysed(passage, meter, replayer, played, depth, player)])
+                    samples.append((sample.replayer, steps))
+        known = set(_situations(played)) if samples else set()
+        for _, steps in samples:
+            known.intersection_update(_situations(steps))
+        return _averaged(
+            [
+                _analysed(passage, meter, sample, _with_guesses_marked(steps, known), depth, player)
+                for sample, steps in samples or [(replayer, played)]
+            ]
+        )
     except _TooLong:
         return Skipped(*place, passage.line, False, f"it has over {MAX_REPLAY_EVENTS:,} events")
     except JudgeError:  # it would fail in every game
@@ -136,6 +147,28 @@ def _followed(passage: Passage, rulebook: Rulebook, rng: random.Random | None) -
     return RefereedGame(passage, rulebook, collector, allow_rulings=True, rng=rng), collector.played
 
 
+def _situations(played: list[_Played]) -> Iterator[Hashable]:
+    """Yield for each step its place, the secrets that its player has been told, and the choices on offer."""
+    secrets: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    for step in played:
+        state = step.state
+        game = cast(Game, state.lexicon.game)
+        choices = () if state.chance or step.is_made else tuple(state.legal_codes())
+        yield step.event, step.codes[0], frozenset(secrets[state.seat].items()), choices
+        for code in [] if step.is_made else step.codes:
+            if game.is_card(code):
+                secrets[state.seat][code] += 1
+            elif code >= game._first_secret:
+                for seat in range(state.players):
+                    secrets[seat][game._as_seen_by(seat, code)] += 1
+
+
+def _with_guesses_marked(played: list[_Played], known: set[Hashable]) -> list[_Played]:
+    """A good move looks bad with other cards, so only a decision that is the same in every guess can have a cost."""
+    situations = _situations(played)
+    return [step._replace(is_guessed=each not in known) for step, each in zip(played, situations, strict=True)]
+
+
 def _analysed(
     passage: Passage, meter: LuckMeter, replayer: Replayer, played: list[_Played], depth: int, player: str | None
 ) -> GameAnalysis:
@@ -147,15 +180,16 @@ def _analysed(
     judge = meter.judge
     steps = list[Step]()
     opening = chances = _rounded(judge.chances(opening_of(record)))
-    for state, codes, turn, event, line, is_own, written, is_made, is_ruled, maker in played:
+    for state, codes, turn, event, line, is_own, written, is_made, is_ruled, maker, is_guessed in played:
         seat = maker if is_made else state.seat
         cost = None
         best = None
         luck = None
         is_judged = not is_made and not is_ruled
+        is_known = not is_guessed and not written.endswith("?")
         if is_judged and state.chance:
             luck = _rounded(_luck_of(meter, state.clone(), codes))
-        elif is_judged and is_own and is_wanted[seat] and state.count_legal() > 1 and not written.endswith("?"):
+        elif is_judged and is_own and is_wanted[seat] and is_known and state.count_legal() > 1:
             cost, code = cost_of(judge, state, codes[0], depth)
             best = str(state.lexicon.action(code, state.names)) if cost else None
         text = "pass" if codes == [PASS] else written or spell_event(tuple(codes), record.game, record.names)

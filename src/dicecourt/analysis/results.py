@@ -85,7 +85,7 @@ def summary_of(analysis: Analysis) -> Summary:
     headline = f"{counted(len(analysis.games), 'game')} analysed at depth {analysis.depth}{left_out}"
     if sampled := [game.samples for game in analysis.games if game.samples]:
         headline += f"; {len(sampled):,} with gaps, averaged over {sampled[0]} guesses that fit"
-        headline += " (this overstates the errors of a player whose cards stay unknown)"
+        headline += " (a player whose cards stay unknown gets no costs)"
     if rulings := sum(game.rulings for game in analysis.games):
         headline += f"; {counted(rulings, 'ruling')}, with no cost or luck"
     return Summary(headline, rows, problems_of(analysis))

@@ -66,6 +66,7 @@ def run_tournament(
     reference: Sequence[str] | None = None,
     adjust_luck: bool | None = None,
     judge: str | Path | None = None,
+    luck_depth: int | None = None,
 ) -> Results:
     """Play a tournament, as `dicecourt run` does.
 
@@ -108,6 +109,7 @@ def run_league(
     folder: str | Path | None = None,
     adjust_luck: bool | None = None,
     judge: str | Path | None = None,
+    luck_depth: int | None = None,
     roster: str | Path | None = None,
     reference: Sequence[str] | None = None,
     ring: bool | None = None,
@@ -157,6 +159,7 @@ def compare_bots(
     folder: str | Path | None = None,
     adjust_luck: bool | None = None,
     judge: str | Path | None = None,
+    luck_depth: int | None = None,
 ) -> Comparison:
     """Play two bots until it is clear whether the new one is stronger, as `dicecourt compare` does.
 

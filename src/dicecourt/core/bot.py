@@ -42,6 +42,11 @@ class CompiledBot(Bot):
     def player(self) -> Player:
         raise NotImplementedError
 
+    @staticmethod
+    def judge_version() -> str:
+        """Return the version of the judge that this bot follows. Without one, it plays alike in every release."""
+        return ""
+
     def choose(self, view: View) -> Action:
         if not view.legal:
             raise ValueError("this view has no decision to make")

@@ -2,9 +2,10 @@
 
 import math
 import reprlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from dicecourt.core.action import Action
 from dicecourt.core.engine.constants import MAX_SEATS
 from dicecourt.core.engine.evaluation import EngineJudge
 from dicecourt.core.engine.state import EngineState
@@ -23,6 +24,15 @@ class Judge:
         `state` is a copy with everyone's cards. A roll, a card or a decision may be due in it.
         """
         raise NotImplementedError
+
+    def values(self, state: Any, actions: Iterable[Action] | None = None) -> dict[Any, float]:
+        """Return the chance of the seat that must choose, after each of its legal actions or of these."""
+        found = {}
+        for action in state.legal if actions is None else actions:
+            after = state.clone()
+            after.apply(action, settle=False)
+            found[action] = (after.scores if after.over else self.chances(after))[state.seat]
+        return found
 
 
 class ChancesJudge(EngineJudge):

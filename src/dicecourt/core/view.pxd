@@ -22,6 +22,8 @@ cdef class View:
     @cython.locals(history=History)
     cdef inline int _follow_history(self) except -1
     cdef object _as_message(self)
+    cdef EngineState _undealt(self)
+    cdef object _dealt(self, EngineState state, rng, bint seat_dice)
 
 @cython.final
 cdef class ViewMaker:

@@ -113,6 +113,12 @@ class View:
         return self._event_texts
 
     @property
+    def history(self) -> Sequence[tuple[int, Action]]:
+        """The game so far, as each event's seat and its action. Hidden cards and forfeits are left out."""
+        history = self._context.history
+        return () if history is None else tuple(history.actions(self._event_count))
+
+    @property
     def move_time(self) -> float:
         """The seconds allowed for one decision."""
         return DEFAULT_MOVE_SECONDS if self._context.history is None else self._context.history.move_time
@@ -127,7 +133,12 @@ class View:
 
         With `seat_dice`, no choice changes the rolls that a seat will get.
         """
-        state = _with_mover(self)
+        return self._dealt(self._undealt(), rng, seat_dice)
+
+    def _undealt(self) -> EngineState:
+        return _with_mover(self)
+
+    def _dealt(self, state: EngineState, rng: Rng, seat_dice: bool) -> State:
         seed = seed_from(rng)
         state.source = StreamSource(SeededSource(seed)) if seat_dice else QuickSource(seed)
         state.redeal(state.source)

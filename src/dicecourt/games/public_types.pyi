@@ -31,6 +31,8 @@ class SwitchboardState(State):
 class SwitchboardView(switchboard.SwitchboardView):
     @property
     def legal(self) -> Sequence[SwitchboardAction]: ...
+    @property
+    def history(self) -> Sequence[tuple[int, SwitchboardAction]]: ...
     sample = _returning(View.sample, SwitchboardState)
 
 class _Switchboard(Game):
@@ -46,7 +48,9 @@ class IrelandState(State):
 class IrelandView(ireland.IrelandView):
     @property
     def legal(self) -> Sequence[IrelandAction]: ...
-    sample = _returning(View.sample, IrelandState)
+    @property
+    def history(self) -> Sequence[tuple[int, IrelandAction]]: ...
+    sample = _returning(ireland.IrelandView.sample, IrelandState)
     # Only blocks can leave no way.
     @overload
     def distance(self, start: str, end: str, blocks: Literal[False] = False) -> int: ...

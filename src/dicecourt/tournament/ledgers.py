@@ -132,7 +132,8 @@ class _RunLedger(Ledger):
         self.games_to_play = (deals - self._logged) * run.plan.schedule.seats
         self._plan = run.plan
         is_usual_game = not (run.manifest.setup.game_files or run.settings.board)
-        if not run.plan.log_form and (run.lineup.can_print or not is_usual_game):
+        may_change = run.lineup.can_print or any(entry.judge_version for entry in run.lineup.entries)
+        if not run.plan.log_form and (may_change or not is_usual_game):
             # These transcripts could not be made again from the seed, so they are kept even with no --log.
             self._plan = msgspec.structs.replace(run.plan, log_form="text", log_is_optional=True)
 

@@ -53,7 +53,7 @@ from dicecourt.tournament.workers.jobs import Executor, Plan
 from dicecourt.tournament.workers.pool import WorkerPool
 
 # One game may be played again with other limits, and is not judged.
-FREE_UNDER_ONLY = *LEVELS, "--move-time", "--game-time", "--load-time", "--memory", "--adjust-luck"
+FREE_UNDER_ONLY = *LEVELS, "--move-time", "--game-time", "--load-time", "--memory", "--adjust-luck", "--luck-depth"
 
 
 @dataclass(frozen=True)
@@ -230,6 +230,7 @@ def _lineup(settings: Settings, rules: _Rules, entries: list[Entry], private: Se
         clocks=(settings.move_time, settings.game_time),
         is_debugged=is_debugged,
         judge_files=() if settings.only else judge_files(settings.judge),
+        luck_depth=settings.luck_depth,
     )
     return rules.format.hosting(lineup)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dicecourt.core.engine.constants import NOBODY
 from dicecourt.support.files import Paths
 from dicecourt.tournament.schedule.outcomes import forfeits_in, is_draw, point, shares, winner_in
+from dicecourt.tournament.schedule.tally import unit
 from dicecourt.tournament.stored import StoredGame, StoredRun, StoredShards, open_stored
 
 GameRow = dict[str, bool | int | float | str | None]
@@ -41,5 +42,8 @@ def _row(game: StoredGame) -> GameRow:
         "decisions": game.decisions,
     }
     for seat, (label, share) in enumerate(zip(game.labels, shares(game.ending, seats), strict=True)):
-        row |= {f"player_{seat}": label, f"score_{seat}": share / point(seats), f"forfeit_{seat}": forfeits.get(seat)}
+        score = share / point(seats)
+        luck = game.luck[seat] / unit(seats) if game.luck else None
+        row |= {f"player_{seat}": label, f"score_{seat}": score, f"forfeit_{seat}": forfeits.get(seat)}
+        row |= {f"luck_{seat}": luck, f"adjusted_{seat}": None if luck is None else score - luck}
     return row

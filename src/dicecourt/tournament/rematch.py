@@ -1,8 +1,9 @@
 """Plays stored games of built-in bots again, since a store keeps no transcripts of those."""
 
 import contextlib
+from pathlib import Path
 
-from dicecourt.entrants.entries.entry import Entry, read_parameters
+from dicecourt.entrants.entries.entry import Entry, read_parameters, with_hash
 from dicecourt.entrants.hosting.lineup import Lineup
 from dicecourt.entrants.hosting.loading import is_compiled
 from dicecourt.games.catalog import Catalog
@@ -29,7 +30,9 @@ class Rematch:
             for source in manifest.run_info.sources:
                 name, _, parameters = source.partition(":")
                 entries.append(Entry(source, bot=catalog.bot(name, game.name), parameters=read_parameters(parameters)))
-            if game.board_hash == setup.board_hash and all(is_compiled(entry.bot) for entry in entries):
+            judged = {with_hash(entry, game.name, Path()).digest for entry in entries if entry.judge_version}
+            is_unchanged = game.board_hash == setup.board_hash and judged <= set(manifest.run_info.entry_hashes)
+            if is_unchanged and all(is_compiled(entry.bot) for entry in entries):
                 self._runner = GameRunner(Lineup(game, tuple(entries)))
 
     def log_of(self, batch: Batch, seatings: list[Table]) -> bytes:

@@ -263,6 +263,9 @@ class Settings:
         is_repeated=True)
     judge: str | Path | None = _row(
         None, PATH, "FILE.py", "With --adjust-luck: use the Judge in this file.", _PLAYING, is_repeated=True)
+    luck_depth: int = _row(
+        0, _whole(0, 1), "D", "With --adjust-luck: 1 takes out more luck, by the judge's full search.", _PLAYING,
+        is_repeated=True, stored_as="--luck-depth")
     pairing: bool = _row(
         True, SWITCH, "", "Play each seed once for every rotation of the seats. Default: unless you give --sandbox.",
         is_repeated=True)
@@ -336,6 +339,8 @@ class Settings:
             raise DicecourtError("--beacon goes with --sealed")
         if self.judge and not self.adjust_luck:
             raise DicecourtError("--judge goes with --adjust-luck")
+        if self.luck_depth and not self.adjust_luck:
+            raise DicecourtError("--luck-depth goes with --adjust-luck")
         if not self.settle and self.margin != SETTINGS["margin"].default:
             raise DicecourtError("--margin goes with --settle")
         if self.settle and self.gauntlet:

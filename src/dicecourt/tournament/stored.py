@@ -39,6 +39,7 @@ class StoredGame(NamedTuple):
     turns: int
     decisions: int
     transcript: Callable[[], str | None]  # as text, or None if it is lost. Call it while the games are being read
+    luck: Sequence[int] = ()  # by seat, in the units of a tally, under --adjust-luck
 
 
 class StoredRun:
@@ -103,7 +104,8 @@ def games_in(
             index, (ending, turns, decisions) = next(outcomes)
             names = tuple(labels[entrant] for entrant in rotated(seating, rotation))
             number = deal * len(seating) + rotation + 1
-            yield StoredGame(number, names, ending, turns, decisions, partial(transcript, index, number))
+            luck = batch.luck[index * len(seating) : (index + 1) * len(seating)]
+            yield StoredGame(number, names, ending, turns, decisions, partial(transcript, index, number), luck)
 
 
 class StoredShards(StoredRun):

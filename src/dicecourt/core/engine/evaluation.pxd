@@ -17,6 +17,8 @@ cdef class EngineJudge:
     cpdef void glance(self, EngineState state) except *
     @cython.locals(seat=int)
     cdef void weigh_any(self, EngineState state) except *
+    @cython.locals(trial=EngineState, found=list, code=int)
+    cpdef list chances_after(self, EngineState state, list codes)
 
 @cython.locals(value=double, _=int)
 cdef double exponential(double power) noexcept

@@ -57,6 +57,18 @@ class EngineJudge:
         self.weigh_any(state)
         return [self.chance[seat] for seat in range(state.players)]
 
+    def chances_after(self, state: EngineState, codes: list[int]) -> list[float]:
+        """Return the mover's expected points after each of these legal actions."""
+        trial = state.clone()
+        found = []
+        for code in codes:
+            trial.copy_from(state)
+            trial.is_only_refereed = True  # no view is taken of it
+            trial.push(code)
+            self.weigh_any(trial)
+            found.append(self.chance[state.seat])
+        return found
+
 
 def exponential(power: float) -> float:
     """Close to `math.exp` for a small power and never 0. Unlike `math.exp`, it is the same on every machine."""

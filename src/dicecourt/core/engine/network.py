@@ -15,6 +15,10 @@ def read_weights(path: Path) -> bytes:
     return path.read_bytes()
 
 
+def version_of(name: str, weights: bytes) -> str:
+    return f"{name}-{zlib.crc32(weights):08x}"
+
+
 class NetworkJudge(EngineJudge):
     """A judge that describes each seat by some measures, and turns those into chances with a network.
 
@@ -29,7 +33,7 @@ class NetworkJudge(EngineJudge):
     """
 
     def __init__(self, name: str, weights: bytes) -> None:
-        EngineJudge.__init__(self, f"{name}-{zlib.crc32(weights):08x}")
+        EngineJudge.__init__(self, version_of(name, weights))
         self.finishes_turns = True
         self.data = weights
         self.weights = native.shorts(weights)

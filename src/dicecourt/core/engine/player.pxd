@@ -2,7 +2,7 @@ from libc.stdint cimport int64_t, uint64_t
 from dicecourt.core.engine.random_source cimport QuickSource
 from dicecourt.core.engine.state cimport EngineState, StateCodec
 cimport cython
-from dicecourt.core.action cimport Lexicon
+from dicecourt.core.action cimport Action, Lexicon
 from dicecourt.support cimport native
 from dicecourt.core.engine cimport constants
 
@@ -46,6 +46,8 @@ cdef class History(SeatRecorder):
     @cython.locals(move_time=int64_t, time_left=int64_t, count=Py_ssize_t, index=Py_ssize_t)
     cdef int transfer(self, StateCodec codec, Py_ssize_t start) except -1
     cpdef tuple events(self, Py_ssize_t count)
+    @cython.locals(index=Py_ssize_t, entry=int64_t, found=list)
+    cpdef list actions(self, Py_ssize_t count)
     @cython.locals(index=Py_ssize_t, entry=int64_t, kind=int, seat=int)
     cdef list _spell(self, list texts, Py_ssize_t start, Py_ssize_t stop)
 

@@ -5,6 +5,7 @@ game for it.
 from collections.abc import Callable
 from typing import Any
 
+from dicecourt.core.action import Action
 from dicecourt.core.engine import constants
 from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.core.engine.state import EngineState, StateCodec
@@ -198,6 +199,15 @@ class History(SeatRecorder):
         self.texts = self._spell(self.texts.copy(), self.text_count, count)
         self.text_count = count
         return tuple(self.texts)
+
+    def actions(self, count: int) -> list[tuple[int, Action]]:
+        """Return each seat and its event among the first `count` entries, but for hidden cards and forfeits."""
+        found = []
+        for index in range(min(count, self.count)):
+            entry = self.entries[index]
+            if entry >> 4 & 15 not in (_HIDDEN, _FORFEIT):
+                found.append((entry & 15, self.lexicon.action(entry >> 8, self.names)))
+        return found
 
     def _spell(self, texts: list[str], start: int, stop: int) -> list[str]:
         for index in range(start, min(stop, self.count)):

@@ -13,7 +13,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from dicecourt.core.bot import Bot
+from dicecourt.core.bot import Bot, CompiledBot
 from dicecourt.core.modules import file_of
 from dicecourt.entrants.entries.earlier_releases import files_by_python_in_1_1, sources_in_1_0
 from dicecourt.support.errors import DicecourtError
@@ -99,6 +99,11 @@ class Entry(msgspec.Struct, frozen=True):
     def has_own_folder(self) -> bool:
         """Say whether it runs somewhere else than in the current folder."""
         return self.folder != Path()
+
+    @property
+    def judge_version(self) -> str:
+        """The version of the judge that a built-in bot follows, if it follows one."""
+        return self.bot.judge_version() if self.bot and issubclass(self.bot, CompiledBot) else ""
 
     def known_by(self, digests: Container[str]) -> "Entry":
         """Return the entry with whichever of its hashes is among these as its digest."""
@@ -195,6 +200,9 @@ def _read_value(text: str) -> Parameter:
     return _WORDS.get(text.lower(), text)
 
 
+_JUDGE_OF_FIRST_HASH = "switchboard-2-cd4cbad7"  # stores hold `champion`'s games with it under a hash that names none
+
+
 def with_hash(entry: Entry, game: str, folder: Path) -> Entry:
     """Return the entry with its digest. Its bundle also gains the files that its parameters name."""
     bundle = entry.bundle
@@ -227,6 +235,8 @@ def with_hash(entry: Entry, game: str, folder: Path) -> Entry:
         }
         if entry.bot and entry.bot.__module__.startswith("dicecourt."):  # by name, since classes may be renamed
             recipe |= {"class": entry.bot.name, "main": game}
+            if entry.judge_version not in ("", _JUDGE_OF_FIRST_HASH):
+                recipe["judge"] = entry.judge_version
         return digest_of(recipe)
 
     digest = digest_with(bundle.files, {})

@@ -32,6 +32,7 @@ class Lineup:
     clocks: tuple[float, float] | None = None  # the move and game times that bots are told where no limits hold
     is_debugged: bool = False  # every Python bot then runs in the user's own process
     judge_files: tuple[Path, ...] = ()  # of an author's judge, with its main file first
+    luck_depth: int = 0
     moved_out: frozenset[int] = frozenset()  # entries whose games in a worker would be in doubt
     is_quiet: bool = False  # what bots print comes with their batches, but is not shown
     # It travels with the lineup, since Dask gives its workers a seed of its own.

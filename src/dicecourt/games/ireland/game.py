@@ -24,7 +24,7 @@ from dicecourt.games.ireland import codes, drawing, faults, order, positions, pr
 from dicecourt.games.ireland.board import Board
 from dicecourt.games.ireland.changes import IrelandChanges
 from dicecourt.games.ireland.context import TurnSoFar
-from dicecourt.games.ireland.judge import ChampionPlayer, IrelandJudge
+from dicecourt.games.ireland.judge import ChampionPlayer, IrelandJudge, judge_version
 from dicecourt.games.ireland.map import Map
 from dicecourt.games.ireland.master import MasterPlayer
 from dicecourt.games.ireland.notation import VERBS, Notation
@@ -70,6 +70,10 @@ class Champion(CompiledBot):
 
     def player(self) -> Player:
         return ChampionPlayer(guesses=1500, deals=128, blocks=24)
+
+    @staticmethod
+    def judge_version() -> str:
+        return judge_version()
 
 
 class Ireland(Game):

@@ -12,7 +12,6 @@ from dicecourt.games.ireland.rules cimport Atlas, IrelandState
 from dicecourt.support cimport native
 
 cdef int _DETOUR, _DETOUR_FOR_GAIN, _CARD_DEPTH, _TOWNS_TRIED
-cdef double _SPENDING
 
 cdef class IrelandJudge(NetworkJudge):
     cdef Atlas atlas
@@ -40,8 +39,7 @@ cdef class IrelandJudge(NetworkJudge):
     cdef int _finish_card(self, IrelandState trial) except -1
     @cython.locals(at=int, best=int, best_chance=double, code=int, trial=IrelandState, seat=int)
     cdef int _choose(self, IrelandState state, int depth, bint may_clear) except -1
-    @cython.locals(own=double, seat=int)
-    cdef int _move_with_block_away(self, IrelandState trial, int depth, bint is_spent) except -1
+    cdef int _move_with_block_in_hand(self, IrelandState trial, int depth) except -1
     @cython.locals(legal=list, code=int, journey=Journey, here=int, quickest=int, worthy=list, end=int, may_gain=bint,
                    allowed=int)
     cdef list _worth_trying(self, IrelandState state, bint may_clear)

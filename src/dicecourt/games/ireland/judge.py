@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from dicecourt.core.engine.network import NetworkJudge, read_weights
+from dicecourt.core.engine.network import NetworkJudge, read_weights, version_of
 from dicecourt.core.engine.player import Strategy
 from dicecourt.games.ireland import codes
 from dicecourt.games.ireland.master import HandGuesser
@@ -17,7 +17,13 @@ WEIGHTS = Path(__file__).with_name("judge.weights")
 _DETOUR, _DETOUR_FOR_GAIN = 500, 1700
 _CARD_DEPTH = 4  # from here on in a search, a card's choices are not all tried
 _TOWNS_TRIED = 4
-_SPENDING = 0.012  # what a kept card is worth, beyond the placing of a block
+
+
+_NAME = "ireland-3"  # the number goes up with any change to the search or the measures
+
+
+def judge_version() -> str:
+    return version_of(_NAME, read_weights(WEIGHTS))
 
 
 class IrelandJudge(NetworkJudge):
@@ -28,7 +34,7 @@ class IrelandJudge(NetworkJudge):
     """
 
     def __init__(self, atlas: Atlas, weights: bytes = b"") -> None:
-        NetworkJudge.__init__(self, "ireland-2", weights or read_weights(WEIGHTS))
+        NetworkJudge.__init__(self, _NAME, weights or read_weights(WEIGHTS))
         self.atlas = atlas
         self.measurer = Measures(atlas)
         self.greedy = GreedyPlayer()
@@ -79,7 +85,7 @@ class IrelandJudge(NetworkJudge):
         elif state.step == codes.DRAWING_TOWN:
             self._average_towns(state, depth)
         elif state.step == codes.PUTTING_BLOCK and state.resume == codes.MOVING:
-            self._move_with_block_away(self._trial(state, depth), depth + 1, True)
+            self._move_with_block_in_hand(self._trial(state, depth), depth + 1)
         elif not self.run_network(state):
             self._choose(state, depth, True)
 
@@ -136,11 +142,10 @@ class IrelandJudge(NetworkJudge):
         best, best_chance = codes.PASS, -1.0
         for code in self._worth_trying(state, may_clear):
             trial = self._trial(state, depth)
+            trial.push(code)
             if codes.verb_of(code) == codes.CLEAR and state.step == codes.MOVING:
-                trial.take_block(codes.argument_of(code))
-                self._move_with_block_away(trial, depth + 1, False)
+                self._move_with_block_in_hand(trial, depth + 1)
             else:
-                trial.push(code)
                 self._search(trial, depth + 1)
             if self.chance[state.seat] > best_chance:
                 best, best_chance = code, self.chance[state.seat]
@@ -150,16 +155,14 @@ class IrelandJudge(NetworkJudge):
             self.chance[seat] = self.found[at + seat]
         self.best_code = best
 
-    def _move_with_block_away(self, trial: IrelandState, depth: int, is_spent: bool) -> None:
-        """Placing the cleared block is taken to be worth nearly as much as still having the card."""
-        if is_spent:
-            trial.keeping[trial.seat] += 1
-            trial.set_turn(codes.MOVING, trial.dice_thrown, codes.NOBODY)
-        self._choose(trial, depth, False)
-        own = self.chance[trial.seat]
-        for seat in range(trial.players):
-            self.chance[seat] *= 1 + 4 * _SPENDING * own
-        self.chance[trial.seat] = own - 4 * _SPENDING * own * (1 - own)
+    def _move_with_block_in_hand(self, trial: IrelandState, depth: int) -> None:
+        """Put off placing a cleared block until after the move, where the network knows what that is worth."""
+        trial.set_turn(codes.MOVING, trial.dice_thrown, codes.NOBODY)
+        self.measurer.placer = trial.seat
+        try:
+            self._choose(trial, depth, False)
+        finally:
+            self.measurer.placer = codes.NOBODY
 
     def _worth_trying(self, state: IrelandState, may_clear: bool) -> list[int]:
         if not codes.is_move(state.step):

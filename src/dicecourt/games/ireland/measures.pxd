@@ -41,6 +41,7 @@ cdef class Measures:
     cdef Atlas atlas
     cdef QuickForecast forecast
     cdef list journeys
+    cdef int placer
     cdef int odds[2 * codes.MAX_KINDS]
     cdef int arrival[codes.MAX_PLAYERS]
     cdef int sent[2 * codes.MAX_PLAYERS]

@@ -136,6 +136,7 @@ class Measures:
         self.atlas = atlas
         self.forecast = QuickForecast(atlas)
         self.journeys = [Journey(atlas, self.forecast) for _ in range(codes.MAX_PLAYERS)]
+        self.placer = codes.NOBODY  # a seat that has moved on, and has yet to place the block that it cleared
         if not native.COMPILED:
             self.odds = native.zeros(2 * codes.MAX_KINDS)  # in 256ths: of being the next card, and of being a later one
             self.arrival = native.zeros(codes.MAX_PLAYERS)  # each player's time, with the wait for their turn
@@ -209,8 +210,8 @@ class Measures:
         judge.add(bitsets.has(state.owing, seat), 1)
         judge.add(state.token[seat] == codes.NOWHERE, 1)
         judge.add(state.blocks_due[seat], 4)
-        judge.add(is_mover and state.step == codes.PUTTING_BLOCK, 1)
-        judge.add(is_mover and state.turn_step() == codes.TURN_END, 1)
+        judge.add(seat == self.placer or (is_mover and state.step == codes.PUTTING_BLOCK), 1)
+        judge.add(state.turn_step() == codes.TURN_END if is_mover else seat == self.placer, 1)
         is_lifting = is_mover and state.turn_step() == codes.LIFTING
         judge.add(bitsets.size(bitsets.without(state.liftable, state.lifted)) if is_lifting else 0, 3)
 

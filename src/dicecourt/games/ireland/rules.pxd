@@ -194,6 +194,11 @@ cdef class IrelandState(EngineState):
 
     cpdef set_towns(self, int seat, uint64_t hand, int hand_size, uint64_t returned, uint64_t visited)
     cpdef set_ports(self, int seat, int entry, int exit)
+    @cython.locals(unfit=uint64_t)
+    cdef void assume_hand(self, int seat, uint64_t hand) except *
+    cdef void assume_exit(self, int seat, int port) except *
+    cdef int _check_assumable(self, int seat) except -1
+    cdef int _check_redealable(self) except -1
     cpdef set_token(self, int seat, int square, int waits)
     cpdef set_card_seen(self, int kind, int keeper)
     cpdef set_turn(self, int step, int throw, int card)

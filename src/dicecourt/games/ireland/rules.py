@@ -956,12 +956,46 @@ class IrelandState(EngineState):
                 if self.hand_size[seat]:  # I14: the exit is shown with the last card
                     self.exit[seat] = codes.NOWHERE
 
-    def redeal(self, source: RandomSource) -> None:
-        """Deal the hidden cards afresh. Nobody is given a town that their token has entered."""
+    def assume_hand(self, seat: int, hand: int) -> None:
+        """Give a seat the Town cards that it is believed to hold, or raise `ValueError` if it cannot hold them."""
+        self._check_assumable(seat)
+        if hand == self.hand[seat] and bitsets.size(hand) == self.hand_size[seat]:
+            return
+        if self.hand[seat]:
+            raise ValueError(f"the hand of seat {seat} is known, and is another")
+        if bitsets.size(hand) != self.hand_size[seat]:
+            raise ValueError(f"seat {seat} holds {self.hand_size[seat]} different towns, not {bitsets.size(hand)}")
+        unfit = bitsets.without(hand, bitsets.without(self._towns_in_deck(), self.visited[seat]))
+        if unfit:
+            name = self.atlas.square_names[bitsets.first(unfit)]
+            raise ValueError(f"seat {seat} cannot hold {name}: it has been there, or that card is not in the deck")
+        self.hand[seat] = hand
+
+    def assume_exit(self, seat: int, port: int) -> None:
+        """Do as `assume_hand` does, for a seat's exit."""
+        self._check_assumable(seat)
+        if port == self.exit[seat]:
+            return
+        if self.exit[seat] != codes.NOWHERE:
+            raise ValueError(f"the exit of seat {seat} is known, and is another")
+        if not self._copies_in_deck(port):
+            raise ValueError(f"seat {seat} cannot leave by {self.atlas.square_names[port]}: no such card is left")
+        self.exit[seat] = port
+
+    def _check_assumable(self, seat: int) -> None:
+        if not 0 <= seat < self.players:
+            raise ValueError(f"there is no seat {seat} at a table of {self.players}")
+        self._check_redealable()
+
+    def _check_redealable(self) -> None:
         if self.is_dealing() or self.step == codes.DRAWING_TOWN:
             raise ValueError("the cards are still being dealt")
         if self.turn_step() == codes.LIFTING and self.exit[self.seat] == codes.NOWHERE:  # new cards might not fit
             raise ValueError("while a player lifts blocks, only that player's view can be sampled")
+
+    def redeal(self, source: RandomSource) -> None:
+        """Deal the hidden cards afresh. Nobody is given a town that their token has entered."""
+        self._check_redealable()
         hidden_seats = 0
         for seat in range(self.players):
             if self.entry[seat] == codes.NOWHERE:

@@ -21,7 +21,13 @@ cdef class IrelandView(View):
     cdef inline int _seats(self) noexcept
     cdef inline _once_entered(self, int seat, int port)
     cdef inline int _square(self, name) except -1
+    @cython.locals(square=int)
+    cdef inline int _town(self, name) except -1
+    @cython.locals(hand=uint64_t)
+    cdef int _assume(self, IrelandState state, hands, exits) except -1
 
+@cython.locals(seat=int)
+cdef int _check_hands_are_whole(IrelandState state) except -1
 cdef double _share(int part, int whole) noexcept
 
 cdef class IrelandEncoder(Encoder):

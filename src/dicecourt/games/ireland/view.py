@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from dicecourt.core.action import Action
 from dicecourt.core.engine import dice as throws
 from dicecourt.core.engine.evaluation import Encoder
+from dicecourt.core.engine.random_source import Rng
+from dicecourt.core.state import State
 from dicecourt.core.view import View, fields_of
 from dicecourt.games.ireland import codes, tours
 from dicecourt.games.ireland.board import COLOUR_NAMES, Card
@@ -271,11 +273,53 @@ class IrelandView(View):
         steps, order = tours.shortest_tour(state, first, hand, last, blocks)
         return Tour(steps, tuple([atlas.square_names[stop] for stop in order])) if steps < codes.FAR else None
 
+    def sample(
+        self,
+        rng: Rng,
+        *,
+        seat_dice: bool = False,
+        hands: Mapping[int, Iterable[str]] | None = None,
+        exits: Mapping[int, str] | None = None,
+    ) -> State:
+        """Return a full state that agrees with this view, its hidden cards and future dice drawn from `rng`.
+
+        `hands` and `exits` give, by seat, the cards that a rival is believed to hold. With `seat_dice`, no choice
+        changes the rolls that a seat will get.
+        """
+        state = self._undealt()
+        if not hands and not exits:
+            return self._dealt(state, rng, seat_dice)
+        self._assume(state, hands or {}, exits or {})  # type: ignore[arg-type]
+        sample = self._dealt(state, rng, seat_dice)
+        _check_hands_are_whole(state)  # type: ignore[arg-type]
+        return sample
+
+    def _assume(self, state: IrelandState, hands: Mapping[int, Iterable[str]], exits: Mapping[int, str]) -> None:
+        for seat, towns in hands.items():
+            hand = 0
+            for town in [towns] if isinstance(towns, str) else towns:
+                hand = bitsets.plus(hand, self._town(town))
+            state.assume_hand(seat, hand)
+        for seat, port in exits.items():
+            state.assume_exit(seat, self._town(port))
+
+    def _town(self, name: str) -> int:
+        square = self._square(name)
+        if square >= self._position().atlas.towns:
+            raise ValueError(f"{name} is not a town")
+        return square
+
     def as_dict(self) -> dict[str, Any]:
         fields = View.as_dict(self) | {key: getattr(self, key) for key in _FIELDS}
         if not self._position().atlas.has_usual_cards:  # otherwise `owing_turn` says it all
             fields["turns_owed"] = self.turns_owed
         return fields
+
+
+def _check_hands_are_whole(state: IrelandState) -> None:
+    for seat in range(state.players):
+        if bitsets.size(state.hand[seat]) != state.hand_size[seat]:
+            raise ValueError(f"these hands leave too few towns that seat {seat} could hold")
 
 
 _FIELDS = fields_of(IrelandView, but=["squares", "deck", "total", "turns_owed"])  # a program can work these out
@@ -290,7 +334,8 @@ class IrelandAction(Action):
     def square(self) -> str | None:
         """The square of a `move`, `block`, `enter`, `lift`, `clear` or `remove`, or the town of a `take`."""
         has_square = codes.verb_of(self.code) in _VERBS_WITH_SQUARE
-        return str(self).rpartition(" ")[2] if has_square else None
+        name = str(self).rpartition(" ")[2]
+        return name if has_square and name != "?" else None
 
     @property
     def seat(self) -> int | None:

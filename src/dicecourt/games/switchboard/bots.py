@@ -41,3 +41,7 @@ class Champion(CompiledBot):
 
     def player(self) -> Player:
         return ChampionPlayer(SwitchboardJudge(), width=400, shortlist=10)
+
+    @staticmethod
+    def judge_version() -> str:
+        return SwitchboardJudge().version

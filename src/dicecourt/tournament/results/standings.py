@@ -48,6 +48,7 @@ class RunSetup:
     anchor: str | None = None
     seal: Seal | None = None
     judge: str | None = None  # its version, under --adjust-luck
+    luck_depth: Literal[0, 1] = 0
     references: list[str] = field(default_factory=list)  # the labels of those that are rated but take no place
     ring: bool = False
     settling: Settling | None = None

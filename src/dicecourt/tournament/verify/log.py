@@ -99,7 +99,7 @@ def verify_log(
         checker.verdicts = stored.manifest.verdicts
     has_luck = setup.judge or any(getattr(row, key) is not None for row in published.standings for key in ADJUSTED_KEYS)
     if has_luck or judge:
-        meters = Meters(judge_files(judge))
+        meters = Meters(judge_files(judge), setup.luck_depth)
         if reason := "--skip-luck was given" if skip_luck else why_not_recomputed(setup, game, meters):
             found.notes.append(f"the luck-adjusted figures were not recomputed, so they are not confirmed: {reason}")
         else:

@@ -64,7 +64,7 @@ class GameRunner:
         self._luck: LuckMeter | None = None
         if lineup.judge_files:  # before any bot, which would be blamed for what the judge takes or changes as it loads
             with contextlib.suppress(DicecourtError):  # the first job reports it
-                self._luck = Meters(lineup.judge_files).of(lineup.game)
+                self._luck = Meters(lineup.judge_files, lineup.luck_depth).of(lineup.game)
         self._surroundings = surroundings()
 
     def speaker(self) -> int:
@@ -194,7 +194,7 @@ class GameRunner:
     def _luck_meter(self, plan: Plan) -> LuckMeter | None:
         if not plan.judge or plan.meters_cpu:
             return None
-        self._luck = self._luck or Meters(self.lineup.judge_files).of(self.lineup.game)
+        self._luck = self._luck or Meters(self.lineup.judge_files, self.lineup.luck_depth).of(self.lineup.game)
         if self._luck.judge.version != plan.judge:
             raise DicecourtError(f"the judge has changed: a worker has {self._luck.judge.version}, not {plan.judge}")
         return self._luck
