@@ -35,6 +35,7 @@ MATCHES = {
     "sloppy greedy greedy greedy": 800,
     "greedy greedy": 1000,
 }
+DEEP = "master expert"
 CALIBRATED = "champion master", "champion expert expert expert", "sloppy greedy"
 BANDS = 0, 0.1, 0.3, 0.45, 0.55, 0.7, 0.9, 1.01
 
@@ -50,14 +51,15 @@ def logged(log):
     return list(passages_and_errors_in([str(log)], rulebook)), rulebook
 
 
-def cost_of_luck(log):
+def cost_of_luck(log, depth=0):
     """The CPU seconds that measuring the luck takes, for one game of this log."""
     games, rulebook = logged(log)
-    meters = Meters()
+    meters = Meters(depth=depth)
     list(luck_in(games[:10], rulebook, meters, 1))  # the judge fills its tables
     start = time.process_time()
-    list(luck_in(games[:200], rulebook, meters, 1))
-    return (time.process_time() - start) / 200
+    timed = games[: 30 if depth else 200]
+    list(luck_in(timed, rulebook, meters, 1))
+    return (time.process_time() - start) / len(timed)
 
 
 class Forecasts(Visitor):
@@ -100,14 +102,17 @@ def coverage(game, runs=100):
     return f"{covered} of {runs} intervals cover; the mean error is {np.mean(errors):+.4f} ± {margin:.4f}"
 
 
+def figures(game, match, games, log, depth=0):
+    row = first_row(game, match, games=games, seed=SEED, adjust_luck=True, luck_depth=depth, log=log)
+    saved = ((row.score_high - row.score_low) / (row.adjusted_high - row.adjusted_low)) ** 2
+    score = f"{row.adjusted_score:.3f} ({row.adjusted_low:.3f} to {row.adjusted_high:.3f})"
+    times = duration(row.mean_cpu_time), duration(cost_of_luck(log, depth))
+    return [games, f"{row.score:.3f}", score, f"{saved:.1f}", *times]
+
+
 def measure(game, folder):
-    rows = []
-    for match, games in MATCHES.items():
-        row = first_row(game, match, games=games, seed=SEED, adjust_luck=True, log=folder / match)
-        saved = ((row.score_high - row.score_low) / (row.adjusted_high - row.adjusted_low)) ** 2
-        score = f"{row.adjusted_score:.3f} ({row.adjusted_low:.3f} to {row.adjusted_high:.3f})"
-        times = duration(row.mean_cpu_time), duration(cost_of_luck(folder / match))
-        rows.append([match, games, f"{row.score:.3f}", score, f"{saved:.1f}", *times])
+    rows = [[match, *figures(game, match, games, folder / match)] for match, games in MATCHES.items()]
+    rows.append([f"{DEEP}, at depth 1", *figures(game, DEEP, MATCHES[DEEP], folder / "deep", depth=1)])
     show([game, "Games", "Score", "Adjusted", "Games saved", "A decision", "Luck, a game"], rows)
     show(CALIBRATED, list(zip(*[calibration(game, folder / match) for match in CALIBRATED], strict=True)))
     print(coverage(game), end="\n\n", flush=True)

@@ -37,7 +37,6 @@ def copy_the_model(folder):
 @pytest.mark.slow
 def test_a_harmless_change_passes_and_a_ruined_or_slowed_bot_fails(tmp_path, monkeypatch):
     need("git")
-    need("cc")
     git("clone", "--depth=1", copy_the_model(tmp_path).as_uri(), "checkout")
     subprocess.run([sys.executable, "-m", "venv", "env"], check=True)
     monkeypatch.chdir("checkout")
@@ -48,6 +47,7 @@ def test_a_harmless_change_passes_and_a_ruined_or_slowed_bot_fails(tmp_path, mon
     environment = {key: value for key, value in os.environ.items() if not key.startswith(("PYTEST", "PYTHON"))}
     environment |= workflow["env"] | {"GITHUB_BASE_REF": "main", "GITHUB_STEP_SUMMARY": str(summary)}
     environment |= {"PATH": f"{tmp_path}/env/bin:{os.environ['PATH']}", "PIP_COMPILE": "false"}
+    environment["DICECOURT_BUILD"] = "interpreted"  # it then borrows this checkout's modules, which saves a minute
 
     def step(name, status):
         summary.write_text("")
@@ -56,6 +56,8 @@ def test_a_harmless_change_passes_and_a_ruined_or_slowed_bot_fails(tmp_path, mon
         return summary.read_text()
 
     step("Install", 0)
+    for module in (ROOT / "src").rglob("*.so"):
+        shutil.copy(module, next(tmp_path.glob("env/lib/*/site-packages")) / module.relative_to(ROOT / "src"))
     original = HELPER.read_text()
     HELPER.write_text(f"{original}# A comment.\n")
     assert "new against old: no worse" in step(GATE, 0)

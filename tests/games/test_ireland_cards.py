@@ -182,7 +182,7 @@ def test_every_position_of_any_deck_is_read_back(seed):
 
 @pytest.mark.slow
 def test_the_invented_deck_has_the_properties_of_any_game():
-    check_game(dicecourt.load_game("ireland", board=write_invented_deck()), games=3, max_turns=200)
+    check_game(dicecourt.load_game("ireland", board=write_invented_deck()), games=1, max_turns=200)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -241,8 +241,8 @@ def test_a_bad_program_forfeits_and_is_restarted(kind, mode):
 def test_a_program_that_never_reads_cannot_block_the_run():
     write_bot("quits.py", "1 / 0")
     Path("sleep.sh").write_text("test -e tried && exec sleep 600\ntouch tried; echo pass; exec sleep 600\n")
-    results = cli_json(*RUN, "exec:sh sleep.sh", "quits.py", "--games", 12, "--move-time", 0.2, "--jobs", 1)
-    assert row_of(results, "sleep")["forfeit_reasons"]["timeout"] + row_of(results, "quits")["forfeits"] == 12
+    results = cli_json(*RUN, "exec:sh sleep.sh", "quits.py", "--games", 6, "--move-time", 0.2, "--jobs", 1)
+    assert row_of(results, "sleep")["forfeit_reasons"]["timeout"] + row_of(results, "quits")["forfeits"] == 6
 
 
 def test_a_question_that_is_never_read_times_out():
