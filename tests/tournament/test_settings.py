@@ -89,9 +89,8 @@ def test_a_long_move_time_raises_only_the_default_load_time(flags, seconds):
 def test_a_stored_run_is_not_resumed_with_another_value_of_any_stored_setting():
     others = {"players": 3, "max_turns": 9, "move_time": 1, "game_time": 1, "load_time": 1, "memory": 999}
     others |= {"on_forfeit": "share", "mirror": True, "gauntlet": True, "isolate": False, "settle": 1}
-    assert set(others) == {
-        name for name, each in SETTINGS.items() if each.stored_as and name not in ("ring", "sandbox", "margin")
-    }
+    tested_elsewhere = {"ring", "sandbox", "margin", "luck_depth"}  # each needs another setting beside it
+    assert set(others) == {name for name, each in SETTINGS.items() if each.stored_as} - tested_elsewhere
     given = {"game": "ireland", "bots": ["random"] * 3, "players": 2, "games": 12, "out": "out", "isolate": True}
     dicecourt.run_tournament(**given)
     for name, value in others.items():
