@@ -1,12 +1,13 @@
-"""Train a built-in game's judge by self-play, from random weights, and rewrite its weights file.
+"""Train a built-in game's judge by self-play, and rewrite its weights file as it goes.
 
-    .venv/bin/python scripts/train_judge.py switchboard
+    .venv/bin/python scripts/train_judge.py switchboard --rounds 1000
 
-In each round `champion`, on a small budget, plays itself with the latest weights, and the network is then fitted to the
-last few rounds. A position's target is its TD(lambda) return with the luck taken out: each roll or card counts at its
-mean over all that could have come. `greedy` takes some seats, so that the network also learns what a position is worth
-to plain players. A run that is stopped goes on from its checkpoint. The dice come from `Game.start`, so no tournament's
-seed shares them.
+It goes on from the weights in that file, so a run that is stopped loses little. `--fresh` starts from random weights.
+
+In each round the judge plays itself, and the network is then fitted to the latest rounds. A position's target is its
+TD(lambda) return with the luck taken out: each roll or card counts at its mean over all that could have come. `greedy`
+takes some seats, so that the network also learns what a position is worth to plain players. The dice come from
+`Game.start`, so no tournament's seed shares them.
 """
 
 import os
@@ -15,9 +16,9 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"  # more threads would add up in another
 
 import argparse
 import math
-import pickle
 import random
 import time
+from collections import deque
 from pathlib import Path
 
 import numpy as np
@@ -26,67 +27,104 @@ import dicecourt
 from dicecourt.analysis.luck import luck_meter
 from dicecourt.core.engine import constants
 from dicecourt.core.state import engine_state_of
+from dicecourt.games.ireland import codes as ireland_codes
 from dicecourt.games.ireland import judge as ireland
+from dicecourt.games.ireland.champion import ChampionPlayer
 from dicecourt.games.switchboard import judge as switchboard
 
-ROUNDS = {"switchboard": 250, "ireland": 200}
-# The positions that a round plays at each size of table.
-POSITIONS = {
-    "switchboard": {2: 11_000, 3: 2_000, 4: 3_000},
-    "ireland": {2: 16_000, 3: 3_000, 4: 5_000, 5: 1_500, 6: 1_500},
-}
-LAMBDA = {"switchboard": 0.7, "ireland": 0.75}
+LAMBDA = 0.4
 EXPLORING = 0.02  # the share of random actions, which show the network the positions of weak play too
 MIXED, PLAIN = 0.3, 0.75  # the share of games that `greedy` may sit in, and its chance of each seat in those
 MAX_TURNS = 150  # a longer game is cut short, and its last position counts at the judge's value
-BATCH = 512
-STEPS = 400  # of Adam, in each round
-RATE = 1.2e-3
+REMEMBERED = 100  # rounds
+BATCH = 1024
+STEPS = 100  # of Adam, in each round
+AVERAGED = 20  # the weights that play, and are written, are a running mean over about this many rounds
 UNITS, POOLED = 128, 32
 ONE = 1024  # in the weights file
 
 
-def judge_and_player(game, weights):
-    if game.name == "switchboard":
-        judge = switchboard.SwitchboardJudge(weights)
-        return judge, lambda: switchboard.ChampionPlayer(switchboard.SwitchboardJudge(weights), width=30, shortlist=1)
-    judge = ireland.IrelandJudge(game._atlas, weights)
-    return judge, lambda: ireland.ChampionPlayer(guesses=240, deals=4, blocks=4, weights=weights)
+class SwitchboardPlay:
+    weights_file = switchboard.WEIGHTS
+    positions = {2: 5_000, 3: 700, 4: 1_300}  # that a round plays, at each size of table
+
+    def __init__(self, game, weights):
+        self.judge = switchboard.SwitchboardJudge(weights, glance_width=10)
+
+    def begin(self, state, rng):
+        pass
+
+    def choose(self, state):
+        """Return the next actions of a strong player. They are the judge's quick reply, so they add no noise."""
+        self.judge.glance(state)
+        return self.judge.ending(0)
 
 
-def play(game, meter, champions, rng):
+class IrelandPlay:
+    """The judge moves. It sees every hand, so the blocks are placed by a small `champion`, which has to guess."""
+
+    weights_file = ireland.WEIGHTS
+    positions = {2: 16_000, 3: 3_000, 4: 5_000, 5: 1_500, 6: 1_500}
+
+    def __init__(self, game, weights):
+        self.judge = ireland.IrelandJudge(game._atlas, weights)
+        self.champions = [ChampionPlayer(240, 8, 5, weights) for _ in range(ireland_codes.MAX_PLAYERS)]
+
+    def begin(self, state, rng):
+        for seat in range(state.players):
+            self.champions[seat].begin(state, seat, rng.getrandbits(64))
+
+    def choose(self, state):
+        champion = self.champions[state.seat]
+        if state.step != ireland_codes.MOVING:
+            return [champion.pick(state)]
+        champion.watch(state)
+        return [self.judge.reply(state)]
+
+
+PLAYS = {"switchboard": SwitchboardPlay, "ireland": IrelandPlay}
+
+
+def play_game(game, play, meter, seats, rng):
     """Play one game, and return the measures and the targets of its positions."""
     share = PLAIN if rng.random() < MIXED else 0
-    plain = [seat for seat in range(len(champions)) if rng.random() < share]
-    greedy = game._policies["greedy"]
-    players = [greedy() if seat in plain else champion for seat, champion in enumerate(champions)]
-    state = engine_state_of(game.start("abcdef"[: len(players)], rng.getrandbits(64)))
+    plain = {seat: game._policies["greedy"]() for seat in range(seats) if rng.random() < share}
+    styles = sum(1 << seat for seat in plain)
+    state = engine_state_of(game.start("abcdef"[:seats], rng.getrandbits(64)))
+    play.begin(state, rng)
     meter.begin(state, 0)
-    for seat, player in enumerate(players):
+    meter.plainness[:] = [math.inf if seat in plain else -math.inf for seat in range(seats)]  # it need not guess
+    for seat, player in plain.items():
         player.begin(state, seat, rng.getrandbits(64))
-        meter.plainness[seat] = math.inf if seat in plain else -math.inf  # it need not guess
-    events = []  # a position's measures, and then a mean and a luck if a roll or card came, or whether it explored
+    events = []  # a position's measures, and then a mean and a luck if a roll or card came, or a mean if it explored
     while not state.over and (state.turns < MAX_TURNS or not state.chance):
-        meter.judge.plain_seats = sum(1 << seat for seat in plain)
-        measures, mean, luck = meter.judge.measures(state), None, None
+        play.judge.plain_seats = styles
+        measures, mean, luck = play.judge.measures(state), None, None
         if state.chance:
-            code = state.draw(state.source)
+            codes = [state.draw(state.source)]
             if not state.setting_up:
-                luck, mean = meter.measure(state, code), meter.expected
+                luck, mean = meter.measure(state, codes[0]), meter.expected
         elif state.count_legal() == 1:
-            code = state.nth_legal(0)
+            codes = [state.nth_legal(0)]
         elif rng.random() < EXPLORING:  # what follows says nothing about the best play before it
-            code, mean = state.nth_legal(rng.randrange(state.count_legal())), meter.judge.chances(state)
+            codes, mean = [state.nth_legal(rng.randrange(state.count_legal()))], play.judge.chances(state)
         else:
-            code = players[state.seat].pick(state)
+            codes = [plain[state.seat].pick(state)] if state.seat in plain else play.choose(state)
         events.append((measures, mean, luck))
-        state.push(code)
-    meter.judge.plain_seats = sum(1 << seat for seat in plain)
-    target, rows, targets = meter.judge.chances(state), [], []
+        for code in codes:
+            state.push(code)
+    play.judge.plain_seats = styles
+    return returns(events, play.judge.chances(state))
+
+
+def returns(events, target):
+    """Work back from a game's last value, and return the measures and the targets of its positions."""
+    rows, targets = [], []
     for measures, mean, luck in reversed(events):
         if luck:
-            decay = LAMBDA[game.name]
-            target = [usual + decay * (end - usual - gift) for usual, end, gift in zip(mean, target, luck, strict=True)]
+            target = [
+                usual + LAMBDA * (end - usual - gift) for usual, end, gift in zip(mean, target, luck, strict=True)
+            ]
         elif mean:
             target = mean
             continue
@@ -98,16 +136,16 @@ def play(game, meter, champions, rng):
 
 def play_round(game, weights, rng):
     """Return, for each size of table, the measures by position and seat, and the targets."""
-    judge, new_player = judge_and_player(game, weights)
-    meter = luck_meter(game, judge)
-    played = {}
-    for seats, wanted in POSITIONS[game.name].items():
-        players, rows, targets = [new_player() for _ in range(seats)], [], []
+    play, played = PLAYS[game.name](game, weights), {}
+    meter = luck_meter(game, play.judge)
+    for seats, wanted in play.positions.items():
+        rows, targets = [], []
         while len(rows) < wanted:
-            more_rows, more_targets = play(game, meter, players, rng)
+            more_rows, more_targets = play_game(game, play, meter, seats, rng)
             rows += more_rows
             targets += more_targets
-        played[seats] = np.array(rows, np.int16).reshape(len(rows), seats, -1), np.array(targets, np.float32)
+        measures = np.frombuffer(b"".join(rows), np.int16).reshape(len(rows), seats, -1)
+        played[seats] = measures, np.array(targets, np.float32)
     return played
 
 
@@ -117,24 +155,28 @@ class Learner:
     It learns the step from each knot's row to the next, so that what holds for one knot starts out true of those above.
     """
 
-    def __init__(self, scales, sample, rng):
+    def __init__(self, scales, sample, packed, rng):
+        """Start from these packed weights, or from random ones. The inputs are centred on the `sample` of measures."""
         self.rng = rng
         self.scales = scales
-        self.measure_of = np.repeat(np.arange(len(scales)), scales)
-        self.knot = np.concatenate([np.arange(scale) for scale in scales]).astype(np.float32)
-        self.centre = 0
+        self.knot = np.concatenate([64 * np.arange(scale) for scale in scales]).astype(np.int16)
+        self.centre = np.float32(0)
         self.centre = self.inputs(sample).mean(0)
-        shapes = (len(self.knot), UNITS), (UNITS,), (UNITS, 2 * POOLED), (POOLED,), (POOLED,)
-        spreads = 0.04, 0, 0.08, 0, 0.05
-        self.weights = [rng.normal(0, *each).astype(np.float32) for each in zip(spreads, shapes, strict=True)]
+        self.weights = self.unpacked(packed) if packed else self.random_weights()
+        self.average = [each.copy() for each in self.weights]
         self.means = [np.zeros_like(each) for each in self.weights]
         self.squares = [np.zeros_like(each) for each in self.weights]
         self.steps = 0
 
+    def random_weights(self):
+        shapes = (len(self.knot), UNITS), (UNITS,), (UNITS, 2 * POOLED), (POOLED,), (POOLED,)
+        spreads = 0.04, 0, 0.08, 0, 0.05
+        return [self.rng.normal(0, *each).astype(np.float32) for each in zip(spreads, shapes, strict=True)]
+
     def inputs(self, measures):
-        inputs = np.take(measures.reshape(-1, measures.shape[-1]) / np.float32(64), self.measure_of, 1)
+        inputs = np.repeat(measures.reshape(-1, measures.shape[-1]), self.scales, 1)
         inputs -= self.knot
-        np.clip(inputs, 0, 1, out=inputs)
+        inputs = np.clip(inputs, np.int16(0), np.int16(64), out=inputs) * np.float32(1 / 64)
         inputs -= self.centre
         return inputs
 
@@ -164,32 +206,45 @@ class Learner:
             for measures, targets in tables:
                 batch = self.rng.integers(len(targets), size=1 + BATCH * len(targets) // total)
                 slopes.append(self.slopes(measures[batch], targets[batch])[0])
-            self.steps += 1
-            for weights, mean, square, *parts in zip(self.weights, self.means, self.squares, *slopes, strict=True):
-                slope = sum(parts) / BATCH
-                mean += 0.1 * (slope - mean)
-                square += 0.005 * (slope * slope - square)
-                weights *= 1 - 0.1 * rate
-                weights -= rate * mean / (np.sqrt(square / (1 - 0.995**self.steps)) + 2e-6)
-            for weights in self.weights[2:]:
-                np.clip(weights, -3.9, 3.9, out=weights)  # so that no sum can pass 32 bits
+            self.step([sum(parts) / BATCH for parts in zip(*slopes, strict=True)], rate)
+        share = max(1 / AVERAGED, STEPS / self.steps)
+        for average, weights in zip(self.average, self.weights, strict=True):
+            average += share * (weights - average)
+
+    def step(self, slopes, rate):
+        self.steps += 1
+        for weights, mean, square, slope in zip(self.weights, self.means, self.squares, slopes, strict=True):
+            mean += 0.1 * (slope - mean)
+            square += 0.005 * (slope * slope - square)
+            weights *= 1 - 0.02 * rate
+            weights -= rate * mean / (np.sqrt(square / (1 - 0.995**self.steps)) + 2e-6)
+        for weights in self.weights[2:]:
+            np.clip(weights, -3.9, 3.9, out=weights)  # so that no sum can pass 32 bits
 
     def packed(self):
-        first, first_bias, second, second_bias, last = self.weights
+        first, first_bias, second, second_bias, last = self.average
         knots = [np.cumsum(steps, 0) for steps in np.split(first, np.cumsum(self.scales)[:-1])]
         last_row = np.pad(np.concatenate([second_bias, last]), (0, UNITS - 2 * POOLED))
         rows = np.vstack([second.T, first_bias - self.centre @ first, last_row, *knots])
         assert np.abs(rows[constants.FIRST_KNOT_ROW :]).max() < 16
         return np.round(rows * ONE).astype("<i2").tobytes()
 
+    def unpacked(self, packed):
+        rows = np.frombuffer(packed, "<i2").reshape(-1, UNITS) / np.float32(ONE)
+        second, (first_bias, last_row), knots = np.split(rows, [2 * POOLED, constants.FIRST_KNOT_ROW])
+        by_measure = np.split(knots, np.cumsum(self.scales)[:-1])
+        first = np.vstack([np.diff(each, axis=0, prepend=np.float32(0)) for each in by_measure])
+        second_bias, last = last_row[: 2 * POOLED].reshape(2, POOLED)
+        return [first, first_bias + self.centre @ first, second.T.copy(), second_bias, last]
+
 
 def of_rivals(by_seat):
     return (by_seat.sum(1, keepdims=True) - by_seat) / (by_seat.shape[1] - 1)
 
 
-def new_learner(game, seed):
-    """Make a learner whose inputs are centred on a few random games."""
-    judge, _ = judge_and_player(game, bytes(1 << 20))
+def new_learner(game, packed, seed):
+    """Make a learner whose inputs are centred on a few quick games."""
+    judge = PLAYS[game.name](game, packed or bytes(1 << 20)).judge
     rng, sample = random.Random(seed), []
     for _ in range(50):
         state = engine_state_of(game.start("ab", rng.getrandbits(64), max_turns=60))
@@ -198,40 +253,31 @@ def new_learner(game, seed):
                 sample.append(measures)
                 scales = judge.scales()
             state.push(state.draw(state.source) if state.chance else judge.reply(state))
-    return Learner(scales, np.array(sample, np.int16).reshape(-1, len(scales)), np.random.default_rng(seed))
+    sample = np.frombuffer(b"".join(sample), np.int16).reshape(-1, len(scales))
+    return Learner(scales, sample, packed, np.random.default_rng(seed))
 
 
-def train(name, rounds, seed, checkpoint, out):
-    game = dicecourt.load_game(name)
-    done, learner, recent = pickle.loads(checkpoint.read_bytes()) if checkpoint.exists() else (0, None, [])
-    learner = learner or new_learner(game, seed)
-    for number in range(done + 1, rounds + 1):
+def train(game, start, out, rounds, rate, seed):
+    learner, recent = new_learner(game, start, seed), deque(maxlen=REMEMBERED)
+    for number in range(1, rounds + 1):
         recent.append(play_round(game, learner.packed(), random.Random(f"{seed}/{number}")))
         error = math.sqrt(learner.slopes(*recent[-1][2])[1].mean())
-        recent = recent[-(1 + number // 5) :]
-        learner.fit(recent, RATE * (0.02 + 0.98 * (1 - number / rounds) ** 2))
+        learner.fit(recent, rate * min(number / 10, 0.03 + 0.97 * (1 - number / rounds)))
         print(f"round {number}: error {error:.4f} on new positions, {time.process_time():.0f} s", flush=True)
-        if number % 10 == 0:
-            checkpoint.with_suffix(".new").write_bytes(pickle.dumps((number, learner, recent)))
-            checkpoint.with_suffix(".new").replace(checkpoint)
-    out.write_bytes(learner.packed())
-    checkpoint.unlink(missing_ok=True)
+        if number % 10 == 0 or number == rounds:
+            out.with_suffix(".new").write_bytes(learner.packed())
+            out.with_suffix(".new").replace(out)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("game", choices=ROUNDS)
-    parser.add_argument("--rounds", type=int)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--out", type=Path, help="default: the game's own weights file")
+    parser.add_argument("game", choices=PLAYS)
+    parser.add_argument("--rounds", type=int, default=1000)
+    parser.add_argument("--rate", type=float, default=1e-3, help="Adam's, which falls in a line over the rounds")
+    parser.add_argument("--seed", type=int, default=1, help="give each run on the same weights another")
+    parser.add_argument("--weights", type=Path, help="default: the game's own weights file")
+    parser.add_argument("--fresh", action="store_true")
     given = parser.parse_args()
-    rounds = given.rounds or ROUNDS[given.game]
-    Path("build").mkdir(exist_ok=True)
-    own_file = {"switchboard": switchboard, "ireland": ireland}[given.game].WEIGHTS
-    train(
-        given.game,
-        rounds,
-        given.seed,
-        Path("build", f"{given.game}-{given.seed}-{rounds}.pickle"),
-        given.out or own_file,
-    )
+    file = given.weights or PLAYS[given.game].weights_file
+    start = b"" if given.fresh else file.read_bytes()
+    train(dicecourt.load_game(given.game), start, file, given.rounds, given.rate, given.seed)

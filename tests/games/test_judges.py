@@ -15,7 +15,10 @@ from secret_worlds import SECRETS, twin_decisions
 import dicecourt
 from dicecourt.core.state import engine_state_of
 from dicecourt.entrants.entries.entry import Entry
+from dicecourt.games.ireland.champion import HandReader
+from dicecourt.games.ireland.codes import MOVING
 from dicecourt.games.ireland.game import Champion
+from dicecourt.games.ireland.master import HandGuesser
 from dicecourt.games.switchboard.judge import WEIGHTS, SwitchboardJudge
 
 TABLES = [("switchboard", seats) for seats in (2, 3, 4)] + [("ireland", seats) for seats in (2, 3, 6)]
@@ -50,6 +53,60 @@ def test_chances_add_up_depend_on_the_position_alone_and_leave_it_alone(name, se
         assert state.dump() == before
         if index % 23 == 0:
             assert game._new_judge().chances(state) == chances
+
+
+@pytest.mark.parametrize(("name", "seats"), [("switchboard", 3), ("ireland", 2), ("ireland", 4)])
+def test_positions_that_share_a_cached_answer_have_the_same_measures(name, seats):
+    """A key that left out something which the measures read would make an answer depend on what was asked before."""
+    game = game_of(name)
+    judge, measures_by_key = game._new_judge(), {}
+    for seed in range(6):
+        for state in map(engine_state_of, steps(game, seats, seed, 0.2, max_turns=90)):
+            for code in [] if state.over else state.legal_codes()[:12]:
+                after = state.clone()
+                after.push(code)
+                if not after.over and (measures := judge.measures(after)):
+                    assert measures_by_key.setdefault(judge.key_of(after), measures) == measures
+    assert len(measures_by_key) > 500
+
+
+def test_chances_do_not_depend_on_where_the_blocks_were_before():
+    game = dicecourt.load_game("ireland", options={"moved-blocks": "anywhere"})
+    used, layouts = game._new_judge(), set()
+    for state in itertools.chain.from_iterable(steps(game, 4, seed, 0.5, max_turns=150) for seed in range(3)):
+        inner = engine_state_of(state)
+        if (layout := tuple(inner.blocked_squares())) not in layouts:
+            layouts.add(layout)
+            assert used.measures(inner) == game._new_judge().measures(inner)
+    assert len(layouts) > 50
+
+
+def true_towns_guessed(guesser, last_turn):
+    """The share of `expert`'s towns that are in the hands which are guessed for it, up to this turn."""
+    shares, game = [], game_of("ireland")
+    players = [game._policy("greedy")(), game._policy("expert")()]
+    for seed in range(40):
+        state = engine_state_of(game.start("ab", seed))
+        guesser.begin(seed)
+        for seat, player in enumerate(players):
+            player.begin(state, seat, seed)
+        while state.turns <= last_turn and not state.over:
+            if state.seat == 0 and not state.chance:
+                guesser.watch(masked := state.masked())
+                if state.step == MOVING and state.hand_size[1]:
+                    guesser.guess(masked)
+                    for index in range(50):
+                        guesser.deal(masked, index)
+                        shares.append((masked.hand[1] & state.hand[1]).bit_count() / state.hand_size[1])
+            state.push(state.draw(state.source) if state.chance else players[state.seat].pick(state))
+    return statistics.mean(shares)
+
+
+@pytest.mark.parametrize("last_turn", [1, 12], ids=["from its blocks", "from its moves too"])
+def test_champion_reads_a_rivals_hand_better_than_master_does(last_turn):
+    atlas = game_of("ireland")._atlas
+    read, guessed = (true_towns_guessed(kind(atlas, 1000, 50), last_turn) for kind in (HandReader, HandGuesser))
+    assert read > 1.1 * guessed
 
 
 def test_a_winning_roll_is_a_certain_win_and_champion_takes_it():
@@ -99,7 +156,7 @@ def test_load_judge_follows_a_states_board_and_refuses_what_it_cannot_weigh():
     clover = dicecourt.load_game("ireland", board=other_boards()["ireland"])
     state = clover.start("ab", 1)
     assert isinstance(judge, dicecourt.Judge)
-    assert judge.version.startswith("ireland-3-")
+    assert judge.version.startswith("ireland-4-")
     assert judge.chances(state) == dicecourt.load_judge(clover).chances(state) != (0.5, 0.5)
     with pytest.raises(dicecourt.DicecourtError, match="loaded for ireland, not switchboard"):
         judge.chances(game_of("switchboard").start("ab", 1))
@@ -169,8 +226,8 @@ def test_a_seed_gives_the_recorded_games_and_luck(name):
 
 
 RECORDED = {
-    "switchboard": ("switchboard-2-cd4cbad7", "5cccf5ec64fd", 0.860743),
-    "ireland": ("ireland-3-3233b24d", "720ddbbd0c4c", 0.819303),
+    "switchboard": ("switchboard-3-2771f0fe", "0e55d7a8ebc0", 0.848266),
+    "ireland": ("ireland-4-855fce81", "1349939acb0c", 0.862983),
 }
 
 
@@ -185,27 +242,33 @@ def test_the_numbers_are_the_same_interpreted(name, interpreted):
     assert scores[0] == scores[1] != [0.5, 0.5]
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("name", GAMES)
-def test_the_trainer_learns_and_the_judge_runs_what_it_learnt(name, monkeypatch):
+@pytest.fixture
+def trainer(monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "scripts")
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")  # the script sets it, and this puts it back afterwards
-    trainer = __import__("train_judge")
-    monkeypatch.setattr(trainer, "POSITIONS", {name: {2: 300, 3: 300}})
+    return __import__("train_judge")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", GAMES)
+def test_the_trainer_learns_and_the_judge_runs_what_it_learnt(name, trainer, monkeypatch):
+    monkeypatch.setattr(trainer.PLAYS[name], "positions", {2: 300, 3: 300})
     monkeypatch.setattr(trainer, "STEPS", 60)
-    game = game_of(name)
-    learner = trainer.new_learner(game, 1)
-    played = trainer.play_round(game, b"", random.Random(1))  # by the weights that are shipped
+    game, shipped = game_of(name), trainer.PLAYS[name].weights_file.read_bytes()
+    assert trainer.new_learner(game, shipped, 1).packed() == shipped  # so training goes on from where it was
+
+    learner = trainer.new_learner(game, b"", 1)
+    played = trainer.play_round(game, shipped, random.Random(1))
     before = learner.slopes(*played[3])[1].mean()
     learner.fit([played], 1e-3)
     assert learner.slopes(*played[3])[1].mean() < before / 2
 
-    judge, _ = trainer.judge_and_player(game, learner.packed())
+    judge = trainer.PLAYS[name](game, learner.packed()).judge
     for state in map(engine_state_of, itertools.islice(steps(game, 3, 1), 60)):
         if measures := judge.measures(state):
             judge.glance(state.clone())
             in_integers = np.float32([judge.chance[:3]])
-            assert learner.slopes(np.int16(measures).reshape(1, 3, -1), in_integers)[1].max() < 0.004**2
+            assert learner.slopes(np.frombuffer(measures, np.int16).reshape(1, 3, -1), in_integers)[1].max() < 0.004**2
 
 
 def own_decisions(name, seats, seeds):

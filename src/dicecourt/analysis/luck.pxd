@@ -7,6 +7,7 @@ from dicecourt.core.engine.random_source cimport QuickSource
 from dicecourt.core.engine.state cimport EngineState
 
 cdef int _SAMPLED_DEALS, _MAX_DEAL_EVENTS
+cdef double _MISTAKE
 
 cdef class LuckMeter(Recorder):
     cdef readonly EngineJudge judge
@@ -29,8 +30,8 @@ cdef class LuckMeter(Recorder):
     @cython.locals(seat=int, came=int, outcome=int, weight=double, whole=double, mean=list, values=list, actual=list,
                    is_plain=bint, other=double)
     cdef list _measure_play(self, EngineState state, int code)
-    @cython.locals(real=double)
-    cdef int _compare_replies(self, EngineState state) except -1
+    @cython.locals(real=double, evidence=double)
+    cdef void _compare_replies(self, EngineState state) except *
     @cython.locals(scratch=EngineState)
     cdef list _value_after(self, EngineState state, int outcome, bint is_plain)
     cdef list _odds(self, EngineState state, int code)

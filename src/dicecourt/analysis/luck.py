@@ -19,6 +19,7 @@ from dicecourt.core.game import Game
 from dicecourt.support.errors import DicecourtError
 
 _SAMPLED_DEALS = 32
+_MISTAKE = 0.002  # the least loss that counts as one, in chances
 _MAX_DEAL_EVENTS = 100_000
 
 
@@ -45,7 +46,7 @@ class LuckMeter(Recorder):
         self.follower = follower
         self.total = [0.0] * state.players
         self.usual_deal: list[float] | None = None
-        self.plainness = [0.0] * state.players  # how much better the plain reply has foretold each seat's play
+        self.plainness = [0.0] * state.players  # the evidence that each seat plays as `greedy` does
         self.replier = constants.NOBODY  # the seat that had the last roll or card
         self.by_judge = self.by_plain = 0.0  # what each kind of reply made of that
 
@@ -100,12 +101,19 @@ class LuckMeter(Recorder):
         return [actual[seat] - self.expected[seat] for seat in range(state.players)]
 
     def _compare_replies(self, state: EngineState) -> None:
-        """Add the judge's squared error about what the last player would do, less the plain reply's."""
-        if self.replier != constants.NOBODY and self.by_judge != self.by_plain:
-            self._expect_styles()
-            self.scratch.copy_from(state)
-            real = self._value()[self.replier]
-            self.plainness[self.replier] += (self.by_plain - self.by_judge) * (2 * real - self.by_plain - self.by_judge)
+        """Weigh what the last player made of a roll or card against what each kind of reply would have made of it."""
+        if self.replier == constants.NOBODY or (self.by_judge == self.by_plain and not self.judge.finishes_turns):
+            return
+        self._expect_styles()
+        self.scratch.copy_from(state)
+        real = self._value()[self.replier]
+        if not self.judge.finishes_turns:  # its values are coarse, and often tie by chance
+            evidence = (self.by_plain - self.by_judge) * (2 * real - self.by_plain - self.by_judge)
+        elif real > self.by_plain:
+            evidence = -2
+        else:  # a strong player also differs from the judge, but seldom makes exactly the plain mistake
+            evidence = 1 if real == self.by_plain and self.by_judge > self.by_plain + _MISTAKE else 0
+        self.plainness[self.replier] += evidence
 
     def _value_after(self, state: EngineState, outcome: int, is_plain: bool) -> list[float]:
         scratch = self.scratch

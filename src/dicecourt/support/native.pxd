@@ -197,6 +197,9 @@ cdef inline char* flags_from(char* values, Py_ssize_t start) noexcept:
 cdef inline const int16_t* shorts(bytes data) noexcept:
     return <const int16_t*><const char*>data
 
+cdef inline bytes bytes_of_shorts(const int16_t* values, int count):
+    return (<const char*>values)[:2 * count]
+
 cdef extern from *:
     """
     #include <stdint.h>

@@ -4,6 +4,7 @@ import os
 import select
 import sys
 import time
+from array import array
 from collections.abc import MutableSequence, Sequence
 from typing import Any, cast
 
@@ -194,6 +195,10 @@ def flags_from(values: Flags, start: int) -> Flags:
 def shorts(data: bytes) -> Sequence[int]:
     """View bytes as 16-bit integers. The caller keeps them alive."""
     return memoryview(data).cast("h")
+
+
+def bytes_of_shorts(values: list[int], count: int) -> bytes:
+    return array("h", values[:count]).tobytes()
 
 
 def two_layers(

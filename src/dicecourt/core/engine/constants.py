@@ -11,6 +11,7 @@ MAX_TURNS_OWED = 99
 # For a judge's network.
 MAX_MEASURES = 96  # of one seat
 FIRST_KNOT_ROW = 66
+CACHED_POSITIONS = 2048  # a power of two
 
 # What a record can hold in the place of an event's code.
 FORFEIT = -2

@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int16_t
+from libc.stdint cimport int16_t, uint64_t
 
 from dicecourt.core.engine cimport constants, evaluation
 from dicecourt.core.engine.evaluation cimport EngineJudge
@@ -17,9 +17,12 @@ cdef class NetworkJudge(EngineJudge):
     cdef int16_t shares[2 * constants.MAX_MEASURES]
     cdef int outputs[constants.MAX_SEATS * 64]
     cdef int pooled[32]
+    cdef uint64_t cached_keys[constants.CACHED_POSITIONS]
+    cdef double cached_chances[constants.CACHED_POSITIONS * constants.MAX_SEATS]
     cdef int turns_away[constants.MAX_SEATS]
 
     cdef bint describe(self, EngineState state) except -1
+    cpdef uint64_t key_of(self, EngineState state) except? 0
     cdef void add(self, int count, int most) noexcept
     @cython.locals(value=int)
     cdef void blend(self, int amount, int low, int step, int knots) noexcept
@@ -28,6 +31,7 @@ cdef class NetworkJudge(EngineJudge):
     cdef bint measure(self, EngineState state, bint only_measures) except -1
     @cython.locals(players=int, rival_share=int, unit=int, seat=int, best=double, strength=int, rivals=int, level=int,
                    total=double, odds=double, _=int)
+    cdef void _combine_seats(self) noexcept
+    @cython.locals(key=uint64_t, slot=int, at=int, seat=int)
     cdef bint run_network(self, EngineState state) except -1
-    @cython.locals(index=int)
-    cpdef list measures(self, EngineState state)
+    cpdef bytes measures(self, EngineState state)

@@ -48,12 +48,18 @@ class NetworkJudge(EngineJudge):
             self.outputs = native.zeros(constants.MAX_SEATS * 64)
             self.turns_away = native.zeros(constants.MAX_SEATS)  # for `describe` to fill and use
             self.pooled = native.zeros(32)
+            self.cached_keys = native.zeros(constants.CACHED_POSITIONS)
+            self.cached_chances = native.zero_floats(constants.CACHED_POSITIONS * constants.MAX_SEATS)
 
     def describe(self, state: Any) -> bool:
         """Describe each seat in turn: `add` or `blend` its measures, and call `end_seat`.
 
         Return False, and do nothing, in a position that is weighed by trying the actions that are open.
         """
+        raise NotImplementedError
+
+    def key_of(self, state: Any) -> int:
+        """Return a 64-bit hash of all that `describe` reads, or 0 if the answer must not be cached."""
         raise NotImplementedError
 
     def add(self, count: int, most: int) -> None:
@@ -100,8 +106,24 @@ class NetworkJudge(EngineJudge):
 
     def run_network(self, state: Any) -> bool:
         """Fill `chance` from the network alone, and return whether `describe` allowed that."""
+        key = self.key_of(state)
+        key = native.mixed(key, self.plain_seats) if key else 0
+        slot = key & (constants.CACHED_POSITIONS - 1)
+        at = slot * constants.MAX_SEATS
+        if key and self.cached_keys[slot] == key:
+            for seat in range(state.players):
+                self.chance[seat] = self.cached_chances[at + seat]
+            return True
         if not self.measure(state, False):
             return False
+        self._combine_seats()
+        self.cached_keys[slot] = key
+        for seat in range(state.players):
+            self.cached_chances[at + seat] = self.chance[seat]
+        return True
+
+    def _combine_seats(self) -> None:
+        """Fill `chance` from the `outputs` of each seat's first layer."""
         players = self.described
         rival_share = 256 // (players - 1)
         for unit in range(32):
@@ -127,12 +149,14 @@ class NetworkJudge(EngineJudge):
             total += odds
         for seat in range(players):
             self.chance[seat] /= total
-        return True
 
-    def measures(self, state: Any) -> list[int]:
-        """Return every seat's measures for training, in 64ths of a knot, or none if the network is not asked here."""
+    def measures(self, state: Any) -> bytes:
+        """Return every seat's measures for training, or none if the network is not asked here.
+
+        Each is 16 bits, in 64ths of a knot.
+        """
         self.measure(state, True)
-        return [self.values[index] for index in range(self.measured)]
+        return native.bytes_of_shorts(self.values, self.measured)
 
     def scales(self) -> list[int]:
         """Return, for training, the number of knots of each measure, once a position has been described."""

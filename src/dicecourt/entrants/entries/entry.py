@@ -200,9 +200,6 @@ def _read_value(text: str) -> Parameter:
     return _WORDS.get(text.lower(), text)
 
 
-_JUDGE_OF_FIRST_HASH = "switchboard-2-cd4cbad7"  # stores hold `champion`'s games with it under a hash that names none
-
-
 def with_hash(entry: Entry, game: str, folder: Path) -> Entry:
     """Return the entry with its digest. Its bundle also gains the files that its parameters name."""
     bundle = entry.bundle
@@ -235,7 +232,7 @@ def with_hash(entry: Entry, game: str, folder: Path) -> Entry:
         }
         if entry.bot and entry.bot.__module__.startswith("dicecourt."):  # by name, since classes may be renamed
             recipe |= {"class": entry.bot.name, "main": game}
-            if entry.judge_version not in ("", _JUDGE_OF_FIRST_HASH):
+            if entry.judge_version:
                 recipe["judge"] = entry.judge_version
         return digest_of(recipe)
 

@@ -109,6 +109,8 @@ MAX_STOPS = MAX_TOUR + 1
 PLANNED = 7  # how many towns of a hand the expert plans for
 TURN = 1000  # times are counted in thousandths of a turn
 SEARCH_DEPTH = 6  # of the judge's search through the rest of a turn
+MAX_GUESSES = 4000  # at the hands of all the opponents together
+MAX_CLUES = 32  # that are remembered of each seat
 TOWN_TURNS = 2  # roughly what one more Town card costs
 KEPT_ENDS = 10  # how many ends of one throw from one square a forecast keeps
 

@@ -22,9 +22,10 @@ from dicecourt.core.game import Game, Option
 from dicecourt.core.state import State, checked_refusal, unwrapped
 from dicecourt.games.ireland import codes, drawing, faults, order, positions, printing
 from dicecourt.games.ireland.board import Board
+from dicecourt.games.ireland.champion import ChampionPlayer
 from dicecourt.games.ireland.changes import IrelandChanges
 from dicecourt.games.ireland.context import TurnSoFar
-from dicecourt.games.ireland.judge import ChampionPlayer, IrelandJudge, judge_version
+from dicecourt.games.ireland.judge import IrelandJudge, judge_version
 from dicecourt.games.ireland.map import Map
 from dicecourt.games.ireland.master import MasterPlayer
 from dicecourt.games.ireland.notation import VERBS, Notation
@@ -69,7 +70,7 @@ class Champion(CompiledBot):
     games = ("ireland",)
 
     def player(self) -> Player:
-        return ChampionPlayer(guesses=1500, deals=128, blocks=24)
+        return ChampionPlayer(guesses=4000, deals=512, blocks=64)
 
     @staticmethod
     def judge_version() -> str:

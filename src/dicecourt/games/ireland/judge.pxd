@@ -2,12 +2,10 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 from dicecourt.core.engine.network cimport NetworkJudge
-from dicecourt.core.engine.player cimport Strategy
 from dicecourt.core.engine.state cimport EngineState
 from dicecourt.games.ireland cimport codes
-from dicecourt.games.ireland.master cimport HandGuesser
 from dicecourt.games.ireland.measures cimport Journey, Measures
-from dicecourt.games.ireland.players cimport GreedyPlayer, Survey
+from dicecourt.games.ireland.players cimport GreedyPlayer
 from dicecourt.games.ireland.rules cimport Atlas, IrelandState
 from dicecourt.support cimport native
 
@@ -24,6 +22,8 @@ cdef class IrelandJudge(NetworkJudge):
 
     @cython.locals(position=IrelandState)
     cdef bint describe(self, EngineState state) except -1
+    @cython.locals(position=IrelandState)
+    cpdef uint64_t key_of(self, EngineState state) except? 0
     cpdef void weigh(self, EngineState state) except *
     cpdef void glance(self, EngineState state) except *
     @cython.locals(position=IrelandState)
@@ -46,28 +46,3 @@ cdef class IrelandJudge(NetworkJudge):
 
 @cython.locals(here=int, clears=list, square=int)
 cdef list clears_for_throw(IrelandState state)
-
-cdef class ChampionPlayer(Strategy):
-    cdef Atlas atlas
-    cdef bytes weights
-    cdef IrelandJudge judge
-    cdef HandGuesser guesser
-    cdef Survey survey
-    cdef IrelandState trial
-    cdef int guesses, deals, blocks, guessed_in, surveyed_in
-
-    @cython.locals(opening=IrelandState)
-    cpdef void begin(self, EngineState state, int seat, uint64_t seed) except *
-    @cython.locals(state=IrelandState, plans=list, totals=dict, is_about_blocks=bint, done=int, deals=int)
-    cdef int decide(self, EngineState masked) except -1
-    @cython.locals(plans=list, clears=list, code=int, square=int)
-    cdef list _plans(self, IrelandState state)
-    @cython.locals(free=list, square=int)
-    cdef list _best_blocks(self, IrelandState state, int count)
-    @cython.locals(ranked=list, square=int)
-    cdef list _by_worth(self, IrelandState state, list squares)
-    @cython.locals(trial=IrelandState, total=double, index=int, code=int)
-    cdef double _chances_after(self, IrelandState state, tuple plan, int first, int last) except? -1
-
-@cython.locals(moment=int, seat=int)
-cdef int _moment(IrelandState state) noexcept

@@ -1,13 +1,11 @@
-"""Ireland's judge, which searches the rest of a turn with its network, and the player of `champion`."""
+"""Ireland's judge, which searches the rest of a turn with its network."""
 
 from pathlib import Path
 
 from dicecourt.core.engine.network import NetworkJudge, read_weights, version_of
-from dicecourt.core.engine.player import Strategy
 from dicecourt.games.ireland import codes
-from dicecourt.games.ireland.master import HandGuesser
 from dicecourt.games.ireland.measures import Measures
-from dicecourt.games.ireland.players import GreedyPlayer, Survey
+from dicecourt.games.ireland.players import GreedyPlayer
 from dicecourt.games.ireland.rules import Atlas, IrelandState
 from dicecourt.support import native
 
@@ -18,8 +16,7 @@ _DETOUR, _DETOUR_FOR_GAIN = 500, 1700
 _CARD_DEPTH = 4  # from here on in a search, a card's choices are not all tried
 _TOWNS_TRIED = 4
 
-
-_NAME = "ireland-3"  # the number goes up with any change to the search or the measures
+_NAME = "ireland-4"  # the number goes up with any change to the search or the measures, or to `champion`
 
 
 def judge_version() -> str:
@@ -52,6 +49,10 @@ class IrelandJudge(NetworkJudge):
             return False
         self.measurer.describe(position, self)
         return True
+
+    def key_of(self, state: IrelandState) -> int:
+        position = state
+        return self.measurer.key_of(position)
 
     def weigh(self, state: IrelandState) -> None:
         """Try every move, and every card that may be drawn."""
@@ -203,105 +204,3 @@ def clears_for_throw(state: IrelandState) -> list[int]:
         if 0 < state.atlas.distance(here, square) <= state.total:
             clears.append(codes.CLEAR + square)
     return clears
-
-
-class ChampionPlayer(Strategy):
-    """Weighs each plan on the same likely deals, and drops the worse half of the plans whenever the deals are doubled.
-
-    A plan is an action, or a `clear` and its `block`. It deals the opponents `guesses` hands to find up to `deals`
-    likely ones, and tries a block on the `blocks` squares that `expert` would like best.
-    """
-
-    def __init__(self, guesses: int, deals: int, blocks: int, weights: bytes = b"") -> None:
-        Strategy.__init__(self)
-        self.guesses = guesses
-        self.deals = deals
-        self.blocks = blocks
-        self.weights = weights
-        self.atlas: Atlas | None = None
-
-    def begin(self, state: IrelandState, seat: int, seed: int) -> None:
-        opening = state
-        if opening.atlas is not self.atlas:
-            self.atlas = opening.atlas
-            self.judge = IrelandJudge(opening.atlas, self.weights)
-            self.guesser = HandGuesser(opening.atlas, self.guesses, self.deals)
-            self.survey = Survey(opening.atlas, self.guesses // 4)
-        self.guesser.begin(seed)
-        self.survey.begin(seed)
-        self.guessed_in = self.surveyed_in = codes.NOBODY
-        self.trial = opening.clone()
-
-    def decide(self, masked: IrelandState) -> int:
-        state = masked
-        self.guesser.watch(state)
-        self.survey.watch(state)
-        if state.step == codes.BEFORE_THROW:
-            return codes.PASS  # a kept card is best played once the throw is known
-        if state.step == codes.LIFTING:
-            return state.nth_legal(0)  # lifting costs nothing, since the block can be put back
-        plans = self._plans(state)
-        if self.guessed_in != _moment(state):
-            self.guessed_in = _moment(state)
-            self.guesser.guess(state)
-        totals = dict.fromkeys(plans, 0.0)
-        is_about_blocks = codes.is_placing(state.step) or state.step == codes.TURN_END
-        done, deals = 0, max(self.deals // (8 if is_about_blocks else 16), 2)
-        while deals <= self.deals and len(plans) > 1:
-            for plan in plans:
-                totals[plan] += self._chances_after(state, plan, done, deals)
-            plans = sorted(plans, key=totals.__getitem__, reverse=True)[: (len(plans) + 1) // 2]
-            done, deals = deals, 2 * deals
-        return plans[0][0]
-
-    def _plans(self, state: IrelandState) -> list[tuple[int, ...]]:
-        if codes.is_placing(state.step):
-            return [(code,) for code in self._best_blocks(state, self.blocks)]
-        if state.step == codes.OBEYING:
-            return [(code,) for code in state.legal_codes()]
-        plans: list[tuple[int, ...]] = [(code,) for code in state.legal_codes() if codes.verb_of(code) != codes.CLEAR]
-        clears = clears_for_throw(state)
-        if state.step == codes.TURN_END and state.keeping[state.seat]:
-            clears = [codes.CLEAR + square for square in self._by_worth(state, state.blocked_squares())]
-            clears = clears[::-1][: self.blocks // 2]
-        for block in self._best_blocks(state, 1 + self.blocks // 16) if clears else []:
-            plans += [(clear, block) for clear in clears]
-        return plans
-
-    def _best_blocks(self, state: IrelandState, count: int) -> list[int]:
-        free = [square for square in range(state.atlas.squares) if state.atlas.colour[square] == codes.RED]
-        free = [square for square in free if not state.blocked[square]]
-        return [codes.BLOCK + square for square in self._by_worth(state, free)[:count]]
-
-    def _by_worth(self, state: IrelandState, squares: list[int]) -> list[int]:
-        """Return these squares, with the one where a block would help most first."""
-        if self.surveyed_in != _moment(state):
-            self.surveyed_in = _moment(state)
-            self.survey.update(state)
-        ranked = sorted([(-self.survey.worth[square], square) for square in squares])
-        return [pair[1] for pair in ranked]
-
-    def _chances_after(self, state: IrelandState, plan: tuple[int, ...], first: int, last: int) -> float:
-        """Return the sum of this player's chances after a plan, over the deals from `first` up to `last`."""
-        trial = self.trial
-        total = 0.0
-        for index in range(first, last):
-            trial.copy_from(state)
-            trial.is_only_refereed = True
-            self.guesser.deal(trial, index * 37 % self.deals)  # out of order, since neighbouring deals are alike
-            for code in plan:
-                trial.push(code)
-            if self.deals < 16 or trial.step == codes.MOVING:
-                self.judge.glance(trial)
-            else:
-                self.judge.weigh(trial)
-            total += self.judge.chance[state.seat]
-        return total
-
-
-def _moment(state: IrelandState) -> int:
-    """Return a number that changes whenever there may be something new to guess from."""
-    moment = state.turns
-    for seat in range(state.players):
-        moment += (state.token[seat] != codes.NOWHERE) - (0 if seat == state.seat else state.hand_size[seat])
-    return moment + codes.MAX_TOWNS

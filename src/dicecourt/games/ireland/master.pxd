@@ -64,7 +64,6 @@ cdef int _slot(int code) noexcept
 cdef int _GUESSES, _STRETCHES
 cdef double _DOUBT
 
-@cython.final
 cdef class HandGuesser:
     cdef Atlas atlas
     cdef TourPlanner tour
@@ -73,21 +72,22 @@ cdef class HandGuesser:
     cdef int marks[codes.MAX_PLAYERS]
     cdef int square[codes.MAX_PLAYERS * 16]
     cdef uint64_t returned[codes.MAX_PLAYERS * 16]
-    cdef uint64_t hand[1500]
-    cdef int entry[1500]
-    cdef int exit[1500]
-    cdef int chosen[1500]
-    cdef double belief[1500]
+    cdef uint64_t hand[codes.MAX_GUESSES]
+    cdef int entry[codes.MAX_GUESSES]
+    cdef int exit[codes.MAX_GUESSES]
+    cdef int chosen[codes.MAX_GUESSES]
+    cdef double belief[codes.MAX_GUESSES]
 
     @cython.locals(seat=int)
-    cdef void begin(self, uint64_t seed) noexcept
+    cpdef void begin(self, uint64_t seed) noexcept
     @cython.locals(seat=int, token=int, first=int, last=int, has_landed=bint, at=int)
-    cdef void watch(self, IrelandState state) noexcept
+    cpdef void watch(self, IrelandState state) except *
     @cython.locals(at=int)
     cdef void _start_stretch(self, int seat, int square, uint64_t returned) noexcept
     @cython.locals(each=int, index=int, rival=int, seat=int, at=int, total=double)
-    cdef void guess(self, IrelandState state) except *
+    cpdef void guess(self, IrelandState state) except *
     @cython.locals(rival=int, seat=int, at=int)
-    cdef void deal(self, IrelandState state, int index) noexcept
+    cpdef void deal(self, IrelandState state, int index) noexcept
+    cdef double _likelihood(self, IrelandState state, int seat) except -1
     @cython.locals(tour=TourPlanner, progress=int, towns=uint64_t, mark=int, at=int, left=int, stop=int, steps=int)
     cdef int _progress(self, IrelandState state, int seat) noexcept

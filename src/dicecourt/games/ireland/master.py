@@ -286,11 +286,11 @@ class HandGuesser:
             self.marks = native.zeros(codes.MAX_PLAYERS)
             self.square = native.zeros(codes.MAX_PLAYERS * 2 * _STRETCHES)
             self.returned = native.zeros(codes.MAX_PLAYERS * 2 * _STRETCHES)
-            self.hand = native.zeros(_GUESSES)
-            self.entry = native.zeros(_GUESSES)
-            self.exit = native.zeros(_GUESSES)
-            self.belief = native.zero_floats(_GUESSES)
-            self.chosen = native.zeros(_GUESSES)
+            self.hand = native.zeros(codes.MAX_GUESSES)
+            self.entry = native.zeros(codes.MAX_GUESSES)
+            self.exit = native.zeros(codes.MAX_GUESSES)
+            self.belief = native.zero_floats(codes.MAX_GUESSES)
+            self.chosen = native.zeros(codes.MAX_GUESSES)
 
     def begin(self, seed: int) -> None:
         self.source.counter = seed
@@ -329,7 +329,7 @@ class HandGuesser:
                 at = rival * each + index
                 self.hand[at] = state.hand[seat]
                 self.entry[at], self.exit[at] = state.entry[seat], state.exit[seat]
-                self.belief[at] = evaluation.exponential(self._progress(state, seat) / _DOUBT)
+                self.belief[at] = self._likelihood(state, seat)
                 if index:
                     self.belief[at] += self.belief[at - 1]  # a running total
             state.hide()
@@ -348,6 +348,10 @@ class HandGuesser:
             at = self.chosen[rival * self.count + index]
             state.hand[seat] = self.hand[at]
             state.entry[seat], state.exit[seat] = self.entry[at], self.exit[at]
+
+    def _likelihood(self, state: IrelandState, seat: int) -> float:
+        """Return how well the cards that this seat has been dealt explain its play."""
+        return evaluation.exponential(self._progress(state, seat) / _DOUBT)
 
     def _progress(self, state: IrelandState, seat: int) -> int:
         if not self.marks[seat]:

@@ -8,27 +8,33 @@ from dicecourt.core.engine.network import NetworkJudge
 from dicecourt.games.ireland import codes, tours
 from dicecourt.games.ireland.outlook import Outlook
 from dicecourt.games.ireland.rules import Atlas, IrelandState
-from dicecourt.games.ireland.tours import QuickForecast, TourPlanner
+from dicecourt.games.ireland.tours import Detours, QuickForecast, TourPlanner
 from dicecourt.support import bitsets, native
 
 _UNPLANNED = 1500  # the time for each town that a tour leaves out
 _WAITING = 350  # what one wait at a block gains
+_LAST_THROWS = 5  # how far ahead the race is worked out throw by throw
+_FORESEEN = 7  # how many of the coming Chance cards count
 
 
 class Journey:
     """One player's cheapest way to the exit. It is worked out again only when the player or a block has moved."""
 
-    def __init__(self, atlas: Atlas, forecast: QuickForecast) -> None:
+    def __init__(self, atlas: Atlas, forecast: QuickForecast, detours: Detours) -> None:
         self.atlas = atlas
+        self.detours = detours
         self.forecast = forecast  # all the players share it, each with a tour of their own
         self.tour = TourPlanner(codes.PLANNED)
         self.outlook = Outlook(atlas)
         self.towns = self.hand = self.layout = 0
         self.exit = self.start = self.waited = codes.NOWHERE
+        self.head_start = 0  # 1 if `start` is a town that the next throw is sure to reach
         if not native.COMPILED:
+            self.unfinished = native.zeros(_LAST_THROWS + 1)  # in 256ths, the chance of that after so many throws
             self.setback = native.zeros(codes.MAX_KINDS)  # the time lost if each card carries the token off now
             self.way_back = native.zeros(codes.MAX_KINDS)  # the time from that card's town to the exit
             self.ends = native.zeros(codes.MAX_SQUARES)
+            self.time_after = native.zeros(13)  # the time that is left after the best move with each total
 
     def plan(self, hand: int, near: int, exit: int) -> None:
         """Make `forecast` answer for this player."""
@@ -50,8 +56,13 @@ class Journey:
             self.plan(hand, start, exit)
             if backwards < forecast.cost_from(start):
                 start, exit = exit, start
+        town = self._town_in_reach(hand, start)
+        self.head_start = town != codes.NOWHERE
+        waited = state.waited[seat]
+        if self.head_start:
+            start, hand, waited = town, bitsets.minus(hand, town), 0
         self.plan(hand, start, exit)
-        is_as_before = start == self.start and hand == self.hand and state.waited[seat] == self.waited
+        is_as_before = start == self.start and hand == self.hand and waited == self.waited
         if is_as_before and self.atlas.has_usual_cards:
             return
         here = forecast.cost_from(start)
@@ -63,10 +74,27 @@ class Journey:
             self.way_back[kind] = 0 if square == codes.NOWHERE else forecast.turns[exit * codes.MAX_SQUARES + square]
         if is_as_before:
             return
-        self.start, self.hand, self.waited = start, hand, state.waited[seat]
+        self.start, self.hand, self.waited = start, hand, waited
         self.time = min(here + _UNPLANNED * bitsets.size(bitsets.without(hand, self.towns)), 200 * codes.TURN)
         self._try_throws(state, here)
         self._walk()
+        self.unfinished[0] = 256
+        self.unfinished[1] = 256 if hand else 256 - 256 * self.arrivals // 36
+        for throws in range(2, _LAST_THROWS + 1):
+            finished = self.share_within(codes.TURN * throws - 500, 250 * throws) // 9
+            self.unfinished[throws] = min(256 - finished, self.unfinished[throws - 1])
+
+    def _town_in_reach(self, hand: int, square: int) -> int:
+        """Return a town of this hand that any throw can reach, or NOWHERE."""
+        while hand:
+            town = bitsets.first(hand)
+            if self.atlas.distance(town, square) <= 2 and self.forecast.steps_to(town, square) <= 2:
+                return town
+            hand = bitsets.after_first(hand)
+        return codes.NOWHERE
+
+    def unfinished_after(self, throws: int) -> int:
+        return self.unfinished[max(0, min(throws - self.head_start, _LAST_THROWS))]
 
     def _try_throws(self, state: IrelandState, here: int) -> None:
         """Count what the next throw does, by the rules, with the blocks where they are."""
@@ -89,6 +117,7 @@ class Journey:
                 best_end = end if cost < best else best_end
                 best = min(best, cost)
             throws = dice.ways_to_throw(total)
+            self.time_after[total] = best + self.time - here
             self.progress += throws * (here - best)
             self.stuck += throws * (here - best < 400)
             self.arrivals += throws * codes.is_in(stops, best_end)
@@ -108,9 +137,11 @@ class Journey:
         self.next_delay, self.later_delay = forecast.next_delay, forecast.later_delay
         self.to_block = self.to_second_block = codes.FAR
         self.blocks = self.blues = self.near_blues = self.near_reds = self.reds = steps = 0
-        self.last_leg = 0
+        self.last_leg = self.exposure = 0
         for leg in range(self.tour.count + 1):
             self.last_leg = steps
+            self.last_exposure = self.detours.worst(square, forecast.order[leg])
+            self.exposure += self.last_exposure
             while square != forecast.order[leg]:
                 square = forecast.step_towards(square, forecast.order[leg])
                 steps += 1
@@ -124,9 +155,17 @@ class Journey:
                     self.to_block = min(self.to_block, steps)
                     self.blocks += 1
             if leg == 0:
-                self.first_leg = steps
+                self.first_leg, self.first_exposure = steps, self.last_exposure
         self.steps = steps
         self.last_leg = steps - self.last_leg
+
+    def share_within(self, time: int, spread: int) -> int:
+        """Return roughly the share of throws, in 2304ths, after which this time is enough, give or take `spread`."""
+        share = 0
+        for total in range(2, 13):
+            margin = max(0, min(time + spread - self.time_after[total], 2 * spread))
+            share += dice.ways_to_throw(total) * margin
+        return 32 * share // spread
 
 
 class Measures:
@@ -135,11 +174,13 @@ class Measures:
     def __init__(self, atlas: Atlas) -> None:
         self.atlas = atlas
         self.forecast = QuickForecast(atlas)
-        self.journeys = [Journey(atlas, self.forecast) for _ in range(codes.MAX_PLAYERS)]
+        detours = Detours(atlas)
+        self.journeys = [Journey(atlas, self.forecast, detours) for _ in range(codes.MAX_PLAYERS)]
         self.placer = codes.NOBODY  # a seat that has moved on, and has yet to place the block that it cleared
         if not native.COMPILED:
             self.odds = native.zeros(2 * codes.MAX_KINDS)  # in 256ths: of being the next card, and of being a later one
             self.arrival = native.zeros(codes.MAX_PLAYERS)  # each player's time, with the wait for their turn
+            self.closer = native.zeros(codes.MAX_PLAYERS)  # the same, allowing for the next throw and for kept cards
             self.sent = native.zeros(2 * codes.MAX_PLAYERS)  # the time that each may lose by a rival's card
 
     def describe(self, state: IrelandState, judge: NetworkJudge) -> None:
@@ -154,8 +195,11 @@ class Measures:
         for seat in range(state.players):
             journey = self.journeys[seat]
             journey.follow(state, seat)
-            self.arrival[seat] = journey.time + codes.TURN * judge.turns_away[seat] // state.players
-            self.arrival[seat] += codes.TURN * max(state.turns_owed_in(state.owing, seat) - 1, 0)
+            wait = journey.head_start + max(state.turns_owed_in(state.owing, seat) - 1, 0)
+            self.arrival[seat] = journey.time + codes.TURN * wait + codes.TURN * judge.turns_away[seat] // state.players
+            self.closer[seat] = self.arrival[seat] + codes.TURN - int(journey.progress / 36.0)
+            if state.keeping[seat]:
+                self.closer[seat] -= min(120 * (journey.next_delay + journey.later_delay), 900 * state.keeping[seat])
             for later in range(2):
                 self.sent[2 * seat + later] = self._mean(journey.setback, journey.outlook.sends_to, later)
         for seat in range(state.players):
@@ -163,7 +207,27 @@ class Measures:
             self._add_race(state, seat, judge)
             self._add_journey(journey, judge)
             self._add_cards(state, seat, journey, judge)
+            self._add_finish(state, seat, journey, judge)
             judge.end_seat()
+
+    def key_of(self, state: IrelandState) -> int:
+        """Return a hash of all that `describe` reads, or 0 with unusual cards, which are tried on the whole state."""
+        if not self.atlas.has_usual_cards:
+            return 0
+        key = native.mixed(state.more_turns_owed, state.step << 16 | state.turn_step() << 8 | state.owing)
+        key = native.mixed(key, state.seat << 24 | state.players << 16 | (state.starter + 1) << 8 | self.placer + 1)
+        key = native.mixed(key, (state.liftable & ~state.lifted) << 2 | state.setting_up << 1 | state.again)
+        for seat in range(state.players):
+            key = native.mixed(native.mixed(key, state.hand[seat]), state.hand_size[seat] << 8 | state.keeping[seat])
+            key = native.mixed(key, (state.token[seat] + 1) << 16 | (state.entry[seat] + 1) << 8 | state.exit[seat] + 1)
+            key = native.mixed(key, state.waited[seat] << 8 | state.blocks_due[seat])
+        for block in range(state.block_count):
+            key = native.mixed(key, state.block[block] + 1)
+        for kind in range(self.atlas.kinds):
+            key = native.mixed(key, state.unseen[kind])
+        for place in range(min(state.pile_count, _FORESEEN) if state.unseen_count < _FORESEEN else 0):
+            key = native.mixed(key, state.pile[(state.pile_top + place) % codes.MAX_CARDS])
+        return native.mixed(key, state.pile_count)
 
     def _count_cards(self, state: IrelandState) -> None:
         """Fill `odds`. The later cards are the six after the next, and the sooner of those count for more."""
@@ -171,11 +235,11 @@ class Measures:
         unseen_share = 0
         for kind in range(self.atlas.kinds):
             self.odds[2 * kind] = 256 * state.unseen[kind] // max(unseen, 1)
-        for draw in range(1, min(unseen, 7)):
+        for draw in range(1, min(unseen, _FORESEEN)):
             unseen_share += 78 - 10 * draw
         for kind in range(self.atlas.kinds):
             self.odds[2 * kind + 1] = self.odds[2 * kind] * unseen_share >> 8
-        for draw in range(unseen, 7 if state.pile_count else 0):
+        for draw in range(unseen, _FORESEEN if state.pile_count else 0):
             kind = state.pile[(state.pile_top + (draw - unseen) % state.pile_count) % codes.MAX_CARDS]
             self.odds[2 * kind + (draw > 0)] += 78 - 10 * draw if draw else 256
 
@@ -244,7 +308,7 @@ class Measures:
         step = state.turn_step()
         draws = seat == state.seat and state.unseen_count + state.pile_count > 0
         draws = draws and (
-            step == codes.DRAWING or (step == codes.LIFTING and atlas.colour[journey.start] == codes.BLUE)
+            step == codes.DRAWING or (step == codes.LIFTING and atlas.colour[state.token[seat]] == codes.BLUE)
         )
         judge.add(draws, 1)
         judge.blend(state.unseen_count, 0, 4, 6)
@@ -282,3 +346,35 @@ class Measures:
                 worst = max(worst, journey.setback[kind] * (cards.sends_to[kind] != codes.NOWHERE))
         judge.blend(shortcut, 0, 1000, 4)
         judge.blend(worst, 0, 1500, 6)
+
+    def _add_finish(self, state: IrelandState, seat: int, journey: Journey, judge: NetworkJudge) -> None:
+        """Add how soon the player may be home, and how much one more block could put that off."""
+        own = max(self.closer[seat], 0)
+        rival = 250 * codes.TURN
+        for other in range(state.players):
+            rival = rival if other == seat else min(rival, max(self.closer[other], 0))
+        judge.blend(256 - journey.unfinished_after(2), 0, 32, 8)
+        judge.blend(256 - journey.unfinished_after(3), 0, 32, 8)
+        judge.blend(256 - journey.unfinished_after(4), 0, 43, 6)
+        time_allowed = rival - (self.arrival[seat] - journey.time) - codes.TURN
+        judge.blend(journey.share_within(time_allowed, 500 + rival // 3), 0, 192, 12)
+        judge.add(journey.first_exposure, 6)
+        judge.add(journey.last_exposure, 6)
+        judge.blend(journey.exposure, 0, 4, 7)
+        judge.add(journey.head_start, 1)
+        judge.blend(8000 * (rival + 4000) // (own + rival + 8000), 2400, 200, 16)
+        judge.blend(self._chance_of_sprint(state, seat, journey, judge), 0, 16, 16)
+
+    def _chance_of_sprint(self, state: IrelandState, seat: int, journey: Journey, judge: NetworkJudge) -> int:
+        """Return the chance, in 256ths, of being home first within a few throws, if no card or block interferes."""
+        total = 0
+        for throws in range(1, _LAST_THROWS + 1):
+            chance = journey.unfinished_after(throws - 1) - journey.unfinished_after(throws)
+            for other in range(state.players if chance else 0):
+                if other != seat:
+                    rival = self.journeys[other]
+                    lag = judge.turns_away[seat] - judge.turns_away[other]
+                    rounds = (abs(lag) + state.players - 2) // (state.players - 1)
+                    chance = chance * rival.unfinished_after(throws - 1 + rounds if lag > 0 else throws - rounds) >> 8
+            total += chance
+        return total

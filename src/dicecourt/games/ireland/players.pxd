@@ -8,7 +8,7 @@ from dicecourt.core.engine.state cimport EngineState
 from dicecourt.games.ireland cimport codes, outlook
 from dicecourt.games.ireland.outlook cimport Outlook
 from dicecourt.games.ireland.rules cimport Atlas, IrelandState
-from dicecourt.games.ireland.tours cimport Forecast, Ruler, TourPlanner
+from dicecourt.games.ireland.tours cimport Detours, Forecast, TourPlanner
 from dicecourt.support cimport bitsets, native
 
 cdef int _BLOCK_STEPS, _TURN_STEPS, _PLANNED
@@ -86,18 +86,16 @@ cdef class ExpertPlayer(Strategy):
     @cython.locals(nearest=double, gain=double, idlest=int, seat=int, block=int, red=int)
     cdef int _clear_or_keep(self, IrelandState state) except -1
 
-cdef int _GUESSES, _MAX_DETOUR
+cdef int _GUESSES
 cdef double _LATER_LEG
 
 @cython.final
 cdef class Survey:
     cdef Atlas atlas
-    cdef Ruler ruler
+    cdef Detours detours
     cdef Outlook outlook
     cdef TourPlanner tour
     cdef QuickSource source
-    cdef list delays
-    cdef int guesses
     cdef double worth[codes.MAX_SQUARES]
     cdef double delay[codes.MAX_PLAYERS * codes.MAX_SQUARES]
     cdef double belief[codes.MAX_PLAYERS]
@@ -112,11 +110,15 @@ cdef class Survey:
     cdef void begin(self, uint64_t seed) noexcept
     @cython.locals(seat=int, token=int, size=int)
     cdef void watch(self, IrelandState state) noexcept
-    @cython.locals(atlas=Atlas, me=int, seat=int, red=int, square=int, total=double, closeness=double, weight=double,
-                   kind=int, _=int)
+    @cython.locals(_=int)
     cdef void update(self, IrelandState state) except *
+    @cython.locals(atlas=Atlas, me=int, seat=int, red=int, kind=int)
+    cdef void start(self, IrelandState state) except *
+    @cython.locals(seat=int)
+    cdef void add_deal(self, IrelandState state) except *
+    @cython.locals(atlas=Atlas, me=int, seat=int, red=int, square=int, total=double, closeness=double, weight=double,
+                   kind=int)
+    cdef void finish(self, IrelandState state) noexcept
     @cython.locals(atlas=Atlas, tour=TourPlanner, here=int, left=int, weight=double, steps=int64_t, unplanned=int,
-                   wasted=int64_t, delays=bytearray, red=int, kind=int, _=int)
+                   wasted=int64_t, table=bytearray, delays="unsigned char*", row=int, red=int, kind=int, _=int)
     cdef void _follow(self, IrelandState state, int seat) except *
-    @cython.locals(delays=bytearray, atlas=Atlas, red=int, square=int, detour=int)
-    cdef bytearray _delays_to(self, int town)

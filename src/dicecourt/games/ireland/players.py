@@ -6,7 +6,7 @@ from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.games.ireland import codes, outlook
 from dicecourt.games.ireland.outlook import Outlook
 from dicecourt.games.ireland.rules import Atlas, IrelandState
-from dicecourt.games.ireland.tours import Forecast, Ruler, TourPlanner
+from dicecourt.games.ireland.tours import Detours, Forecast, TourPlanner
 from dicecourt.support import native
 
 _BLOCK_STEPS = 8  # what a block on the way is reckoned to cost
@@ -222,7 +222,7 @@ class ExpertPlayer(Strategy):
         if opening.atlas is not self.atlas:
             self.atlas = opening.atlas
             self.forecast = Forecast(opening.atlas)
-            self.survey = Survey(opening.atlas, _GUESSES)
+            self.survey = Survey(opening.atlas)
             self.outlook = Outlook(opening.atlas)
         self.forecast.exit = self.surveyed_in = codes.NOBODY
         self.survey.begin(seed)
@@ -407,7 +407,6 @@ class ExpertPlayer(Strategy):
 
 
 _GUESSES = 400  # how many hands one survey deals, to all the opponents together
-_MAX_DETOUR = 6  # the most steps that a block can cost, allowing for the chance to lift it
 _LATER_LEG = 0.75  # a block may have been moved by the time that a later leg is travelled
 
 
@@ -418,14 +417,12 @@ class Survey:
     It then adds up the delay that a block on each red square would cause along those tours.
     """
 
-    def __init__(self, atlas: Atlas, guesses: int) -> None:
+    def __init__(self, atlas: Atlas) -> None:
         self.atlas = atlas
-        self.guesses = guesses
-        self.ruler = Ruler(atlas)
+        self.detours = Detours(atlas)
         self.outlook = Outlook(atlas)
         self.tour = TourPlanner(5)
         self.source = QuickSource(0)
-        self.delays: list[bytearray | None] = [None] * atlas.towns
         if not native.COMPILED:
             self.worth = native.zero_floats(codes.MAX_SQUARES)  # what a block on each square is worth, in steps
             self.delay = native.zero_floats(codes.MAX_PLAYERS * codes.MAX_SQUARES)  # by seat and red square
@@ -455,6 +452,14 @@ class Survey:
 
     def update(self, state: IrelandState) -> None:
         """Fill `worth`, `threat`, `steps_left` and `steps_if_sent`."""
+        self.start(state)
+        for _ in range(_GUESSES // (state.players - 1)):
+            state.redeal(self.source)
+            self.add_deal(state)
+            state.hide()
+        self.finish(state)
+
+    def start(self, state: IrelandState) -> None:
         atlas = self.atlas
         me = state.seat
         self.outlook.update(state, me, state.entry[me] if state.token[me] == codes.NOWHERE else state.token[me])
@@ -465,12 +470,15 @@ class Survey:
             for red in range(atlas.reds):
                 self.delay[seat * codes.MAX_SQUARES + red] = 0
         self._follow(state, me)
-        for _ in range(self.guesses // (state.players - 1)):
-            state.redeal(self.source)
-            for seat in range(state.players):
-                if seat != me:
-                    self._follow(state, seat)
-            state.hide()
+
+    def add_deal(self, state: IrelandState) -> None:
+        for seat in range(state.players):
+            if seat != state.seat:
+                self._follow(state, seat)
+
+    def finish(self, state: IrelandState) -> None:
+        atlas = self.atlas
+        me = state.seat
         total = 0.0
         for seat in range(state.players):
             self.steps_left[seat] /= self.belief[seat]
@@ -510,23 +518,10 @@ class Survey:
                 self.steps_if_sent[seat * codes.MAX_KINDS + kind] += weight * (steps + unplanned)
         for _ in range(tour.count + 1):
             tour.steps_from(atlas, here, left)
-            delays = self._delays_to(tour.stop[tour.first])
+            table = self.detours.to(tour.stop[tour.first])
+            delays, row = table, here * self.detours.width  # compiled, this is a pointer
             for red in range(atlas.reds):
-                self.delay[seat * codes.MAX_SQUARES + red] += weight * delays[here * atlas.reds + red]
+                self.delay[seat * codes.MAX_SQUARES + red] += weight * delays[row + red]
             here = tour.stop[tour.first]
             left = left & ~(1 << tour.first)
             weight = weight * _LATER_LEG
-
-    def _delays_to(self, town: int) -> bytearray:
-        """Return for each square and each red square, the steps that a block there adds to the way to this town."""
-        delays = self.delays[town]
-        if delays is None:
-            atlas = self.atlas
-            self.delays[town] = delays = bytearray(atlas.squares * atlas.reds)
-            for red in range(atlas.reds):
-                self.ruler.measure(town, atlas.no_blocks, atlas.red_squares[red])
-                for square in range(atlas.squares):
-                    if square != atlas.red_squares[red]:
-                        detour = self.ruler.steps[square] - atlas.distance(town, square)
-                        delays[square * atlas.reds + red] = min(detour, _MAX_DETOUR)
-        return delays

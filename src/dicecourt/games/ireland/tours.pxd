@@ -109,13 +109,17 @@ cdef class QuickForecast:
     cdef int block_count
     cdef uint8_t blocked[codes.MAX_SQUARES]
     cdef int16_t block[codes.MAX_BLOCKS]
-    cdef uint64_t timed, measured, layouts
+    cdef uint64_t timed, measured, filled, layouts
     cdef int order[codes.MAX_STOPS]
     cdef int open_turns, next_delay, later_delay
     cdef int turns[codes.MAX_TOWNS * codes.MAX_SQUARES]
     cdef int16_t steps[codes.MAX_TOWNS * codes.MAX_SQUARES]
     cdef int16_t queue[codes.MAX_SQUARES]
     cdef int16_t queued[codes.MAX_SQUARES]
+    cdef int16_t blocks_then[codes.MAX_TOWNS * codes.MAX_BLOCKS]
+    cdef uint8_t was_blocked[codes.MAX_SQUARES + 1]
+    cdef int16_t wiped[codes.MAX_SQUARES]
+    cdef int16_t wiped_steps[codes.MAX_SQUARES]
 
     @cython.locals(moved=bint, block=int)
     cdef void see_blocks(self, IrelandState state) noexcept
@@ -127,6 +131,7 @@ cdef class QuickForecast:
     cdef void itemise(self, int square) noexcept
     @cython.locals(best=int, fewest=int, index=int, beyond=int, steps=int)
     cdef int step_towards(self, int square, int town) noexcept
+    cdef int steps_to(self, int town, int square) noexcept
     @cython.locals(at=int)
     cdef inline int _delay(self, int square, int town) noexcept
     cdef inline int _leg(self, int square, int town, int per_step) noexcept
@@ -134,3 +139,21 @@ cdef class QuickForecast:
     cdef void _time(self, int town) except *
     @cython.locals(atlas=Atlas, row=int, square=int, added=int, done=int, steps=int, index=int, beyond=int)
     cdef void _measure(self, int town) noexcept
+    @cython.locals(atlas=Atlas, row=int, layout=int, count=int, added=int, done=int, index=int, square=int, steps=int,
+                   beyond=int)
+    cdef int _wipe_behind_moved_blocks(self, int town) noexcept
+    cdef inline int _wipe(self, int row, int square, int count) noexcept
+    cdef inline int _enqueue(self, int row, int square, int added) noexcept
+
+cdef int _MAX_DETOUR
+
+@cython.final
+cdef class Detours:
+    cdef Atlas atlas
+    cdef Ruler ruler
+    cdef int width
+    cdef list tables
+
+    @cython.locals(table=bytearray, atlas=Atlas, red=int, square=int, row=int, detour=int)
+    cdef bytearray to(self, int town)
+    cdef int worst(self, int square, int town) except -1

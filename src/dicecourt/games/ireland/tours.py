@@ -48,6 +48,38 @@ class Ruler:
             self.measure(start, self.atlas.no_blocks, codes.NOWHERE)
 
 
+_MAX_DETOUR = 6  # the most steps that a block can cost, allowing for the chance to lift it
+
+
+class Detours:
+    """Knows the steps that one block, on an empty board, adds to the way from a square to a town."""
+
+    def __init__(self, atlas: Atlas) -> None:
+        self.atlas = atlas
+        self.ruler = Ruler(atlas)
+        self.width = atlas.reds + 1
+        self.tables: list[bytearray | None] = [None] * atlas.towns
+
+    def to(self, town: int) -> bytearray:
+        """Return a row of `width` for each square: the steps that each red square adds, and then the most of those."""
+        table = self.tables[town]
+        if table is None:
+            atlas = self.atlas
+            self.tables[town] = table = bytearray(atlas.squares * self.width)
+            for red in range(atlas.reds):
+                self.ruler.measure(town, atlas.no_blocks, atlas.red_squares[red])
+                for square in range(atlas.squares):
+                    if square != atlas.red_squares[red]:
+                        row = square * self.width
+                        detour = min(self.ruler.steps[square] - atlas.distance(town, square), _MAX_DETOUR)
+                        table[row + red] = detour
+                        table[row + atlas.reds] = max(table[row + atlas.reds], detour)
+        return table
+
+    def worst(self, square: int, town: int) -> int:
+        return self.to(town)[square * self.width + self.atlas.reds]
+
+
 def nearest(atlas: Atlas, towns: int, most: int, near: int) -> int:
     """Return the `most` of these towns that are nearest to a square, or all of them if there are no more."""
     while native.count_bits(towns) > most:
@@ -350,6 +382,7 @@ class QuickForecast:
         self.block_count = 0
         self.layouts = 0  # how many layouts of the blocks it has seen, so that a plan can be known to be out of date
         self.timed = self.measured = 0  # the towns whose rows of `turns`, and of `steps`, are up to date
+        self.filled = 0  # the towns whose rows of `steps` hold for some layout of the blocks
         self.open_turns = self.next_delay = self.later_delay = 0
         if not native.COMPILED:
             self.turns = native.zeros(codes.MAX_TOWNS * codes.MAX_SQUARES)
@@ -359,6 +392,10 @@ class QuickForecast:
             self.queued = native.zeros(codes.MAX_SQUARES)
             self.blocked = native.zeros(codes.MAX_SQUARES)
             self.block = native.zeros(codes.MAX_BLOCKS)
+            self.blocks_then = native.zeros(codes.MAX_TOWNS * codes.MAX_BLOCKS)  # that layout, for each town
+            self.was_blocked = native.zeros(codes.MAX_SQUARES + 1)  # from NOWHERE on
+            self.wiped = native.zeros(codes.MAX_SQUARES)
+            self.wiped_steps = native.zeros(codes.MAX_SQUARES)
 
     def see_blocks(self, state: IrelandState) -> None:
         moved = state.block_count != self.block_count
@@ -420,6 +457,12 @@ class QuickForecast:
             fewest = min(steps, fewest)
         return best
 
+    def steps_to(self, town: int, square: int) -> int:
+        """Return the steps from a square to any town, with what the blocks add."""
+        if not self.measured & native.bit(town):
+            self._measure(town)
+        return self.steps[town * codes.MAX_SQUARES + square]
+
     def _delay(self, square: int, town: int) -> int:
         at = town * codes.MAX_SQUARES + square
         return self.steps[at] - self.atlas.distances[at]
@@ -437,11 +480,18 @@ class QuickForecast:
         """Fill a town's row of `steps`. A square joins the ring `queue` whenever a shorter way from it is found."""
         atlas = self.atlas
         row = town * codes.MAX_SQUARES
-        for square in range(atlas.squares):
-            self.steps[row + square] = codes.FAR
+        added = 0
+        if self.filled & native.bit(town):
+            added = self._wipe_behind_moved_blocks(town)
+        else:
+            for square in range(atlas.squares):
+                self.steps[row + square] = codes.FAR
         self.steps[row + town] = 0
-        self.queue[0] = town
-        added = 1
+        added = self._enqueue(row, town, added)
+        for index in range(codes.MAX_BLOCKS):
+            square = self.block[index] if index < self.block_count else codes.NOWHERE
+            self.blocks_then[town * codes.MAX_BLOCKS + index] = square
+        self.filled |= native.bit(town)
         done = 0
         while done < added:
             square = self.queue[done % codes.MAX_SQUARES]
@@ -457,3 +507,48 @@ class QuickForecast:
                         self.queue[added % codes.MAX_SQUARES] = beyond
                         added += 1
         self.measured |= native.bit(town)
+
+    def _wipe_behind_moved_blocks(self, town: int) -> int:
+        """Wipe the squares whose way to the town may pass a new block, and queue those from which to measure again.
+
+        Return how many are queued. Most of a row still holds when one block has moved.
+        """
+        atlas = self.atlas
+        row, layout = town * codes.MAX_SQUARES, town * codes.MAX_BLOCKS
+        count = added = done = 0
+        for index in range(codes.MAX_BLOCKS):
+            self.was_blocked[self.blocks_then[layout + index] + 1] = 1
+        for index in range(self.block_count):
+            square = self.block[index]
+            if square != codes.NOWHERE and not self.was_blocked[square + 1]:
+                count = self._wipe(row, square, count)
+        while done < count:
+            square = self.wiped[done]
+            steps = self.wiped_steps[done] + 1 + _BLOCK_STEPS * self.was_blocked[square + 1]
+            done += 1
+            for index in range(atlas.degree[square]):
+                beyond = atlas.neighbours[square * codes.MAX_NEIGHBOURS + index]
+                if self.steps[row + beyond] == steps:
+                    count = self._wipe(row, beyond, count)
+        for done in range(count):
+            square = self.wiped[done]
+            for index in range(atlas.degree[square]):
+                added = self._enqueue(row, atlas.neighbours[square * codes.MAX_NEIGHBOURS + index], added)
+        for index in range(codes.MAX_BLOCKS):
+            square = self.blocks_then[layout + index]
+            self.was_blocked[square + 1] = 0
+            if square != codes.NOWHERE and not self.blocked[square]:
+                added = self._enqueue(row, square, added)
+        return added
+
+    def _wipe(self, row: int, square: int, count: int) -> int:
+        self.wiped[count], self.wiped_steps[count] = square, self.steps[row + square]
+        self.steps[row + square] = codes.FAR
+        return count + 1
+
+    def _enqueue(self, row: int, square: int, added: int) -> int:
+        if self.steps[row + square] == codes.FAR or self.queued[square]:
+            return added
+        self.queued[square] = 1
+        self.queue[added] = square
+        return added + 1

@@ -40,7 +40,7 @@ class Champion(CompiledBot):
     games = ("switchboard",)
 
     def player(self) -> Player:
-        return ChampionPlayer(SwitchboardJudge(), width=400, shortlist=10)
+        return ChampionPlayer(SwitchboardJudge(), width=400, shortlist=8)
 
     @staticmethod
     def judge_version() -> str:

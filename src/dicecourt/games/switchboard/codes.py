@@ -42,7 +42,7 @@ LOOSE_ARMS = 2 * TILES + 2  # the most that one pathway can have
 FOOTPRINT = (MAX_PLAYERS + 1) * (TILES + LOOSE_ARMS)  # the most cells that a position's features depend on
 
 # For the judge.
-MEASURES = 70  # of one token
+MEASURES = 70  # how many of the judge's measures of a token are in the learning encoding
 APART = 60  # the hops to a tile that no pathway leads to
 SHORTLIST = 16  # the most endings of a turn that its search keeps
 MAX_SHIFTS = 600  # the most that it weighs

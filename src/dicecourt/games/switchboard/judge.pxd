@@ -10,14 +10,15 @@ from dicecourt.games.switchboard.measures cimport Group, Measures
 from dicecourt.games.switchboard.rules cimport SwitchboardState
 from dicecourt.support cimport bitsets, native
 
-cdef int _QUICK, _CAREFUL, _MUCH
+cdef int _QUICK, _CAREFUL, _MUCH, _REPLY
+cdef double _CLOSE
 
 cdef class SwitchboardJudge(NetworkJudge):
     cdef Measures measurer
     cdef Group goal, own, rivals
     cdef SwitchboardState line
     cdef bint has_line
-    cdef int seat, width, kept, room, shift_count
+    cdef int glance_width, seat, width, kept, room, shift_count
     cdef uint64_t on_goal, on_own, on_rivals
     cdef int actions[4]
     cdef int endings[4 * (codes.SHORTLIST + 1)]
@@ -29,12 +30,14 @@ cdef class SwitchboardJudge(NetworkJudge):
 
     @cython.locals(position=SwitchboardState)
     cdef bint describe(self, EngineState state) except -1
-    cpdef list measures(self, EngineState state)
+    @cython.locals(position=SwitchboardState, key=uint64_t, seat=int, first=int, placings=uint64_t, tile=int)
+    cpdef uint64_t key_of(self, EngineState state) except? 0
+    cpdef bytes measures(self, EngineState state)
     cpdef void weigh(self, EngineState state) except *
     cpdef void glance(self, EngineState state) except *
     cpdef int reply(self, EngineState state) except -1
     @cython.locals(at=int)
-    cdef int first_action(self, int ending) noexcept
+    cpdef list ending(self, int place)
     @cython.locals(count=int, opening=int, seat=int)
     cpdef void search(self, SwitchboardState state, int width, int room) except *
     @cython.locals(line=SwitchboardState, is_bumping=bint, bumps=list, index=int)
@@ -69,8 +72,8 @@ cdef int _promise(int hops) noexcept
 cdef class ChampionPlayer(Strategy):
     cdef SwitchboardJudge judge
     cdef int width, shortlist
-    @cython.locals(state=SwitchboardState, judge=SwitchboardJudge, actions=list, best=int, best_worth=double,
-                   endings=list, worths=list, ending=int, index=int, after=SwitchboardState, code=int, worth=double)
+    @cython.locals(state=SwitchboardState, judge=SwitchboardJudge, best=int, best_worth=double,
+                   endings=list, worths=list, place=int, after=SwitchboardState, code=int, worth=double)
     cdef int decide(self, EngineState masked) except -1
     @cython.locals(rolled=SwitchboardState, weighted=double, low=int, high=int)
     cdef double _after_next_turn(self, SwitchboardState state, int seat) except -1

@@ -17,6 +17,8 @@ _QUICK = 4
 _CAREFUL = 100
 _MUCH = 50  # a shift's promise is a guess at what it gains, in thousandths of a win
 
+_NAME = "switchboard-3"  # the number goes up with any change to the search or the measures, or to `champion`
+
 
 class SwitchboardJudge(NetworkJudge):
     """The network weighs a position between turns. Within a turn, the position is worth its best ending.
@@ -25,8 +27,9 @@ class SwitchboardJudge(NetworkJudge):
     An ending is four actions: the move, the bump, the turn and the shift. Those that it does not have are NOBODY.
     """
 
-    def __init__(self, weights: bytes = b"") -> None:
-        NetworkJudge.__init__(self, "switchboard-2", weights or read_weights(WEIGHTS))
+    def __init__(self, weights: bytes = b"", glance_width: int = _QUICK) -> None:
+        NetworkJudge.__init__(self, _NAME, weights or read_weights(WEIGHTS))
+        self.glance_width = glance_width
         self.measurer = Measures()
         self.goal = Group()
         self.own = Group()
@@ -47,26 +50,38 @@ class SwitchboardJudge(NetworkJudge):
         self.measurer.describe(position, self)
         return True
 
-    def measures(self, state: SwitchboardState) -> list[int]:
-        return NetworkJudge.measures(self, state) if state.chance else []
+    def key_of(self, state: SwitchboardState) -> int:
+        position = state
+        key = native.mixed(abs(hash(position.colours)), position.more_turns_owed)
+        key = native.mixed(key, position.losing_turn << 16 | position.players << 8 | position.seat)
+        key = native.mixed(key, 2 * (position.step == codes.ROLL) + position.again)
+        for seat in range(position.players):
+            key = native.mixed(key, position.token[seat] + 1)
+        for first in range(0, codes.TILES, 4):
+            placings = 0
+            for tile in range(first, first + 4):
+                placings = placings << 16 | codes.placing_of(position.cell[tile], position.quarters[tile])
+            key = native.mixed(key, placings)
+        return key
+
+    def measures(self, state: SwitchboardState) -> bytes:
+        return NetworkJudge.measures(self, state) if state.chance else b""
 
     def weigh(self, state: SwitchboardState) -> None:
         self.search(state, _CAREFUL, 1)
 
     def glance(self, state: SwitchboardState) -> None:
-        self.search(state, _QUICK, 1)
+        self.search(state, self.glance_width, 1)
 
     def reply(self, state: SwitchboardState) -> int:
         if state.count_legal() == 1:
             return state.nth_legal(0)
         self.search(state, _CAREFUL, 1)
-        return self.first_action(0)
+        return self.ending(0)[0]
 
-    def first_action(self, ending: int) -> int:
-        at = 4 * ending
-        while self.endings[at] == codes.NOBODY:
-            at += 1
-        return self.endings[at]
+    def ending(self, place: int) -> list[int]:
+        """Return the actions of one of the endings that the last search kept."""
+        return [self.endings[at] for at in range(4 * place, 4 * place + 4) if self.endings[at] != codes.NOBODY]
 
     def search(self, state: SwitchboardState, width: int, room: int) -> None:
         """Keep up to `room` of the best endings of this turn, and fill `chance` for the best of all."""
@@ -279,6 +294,10 @@ def _promise(hops: int) -> int:
     return 0 if hops >= codes.APART else max(150 - 35 * abs(hops - 2), 30)
 
 
+_CLOSE = 0.01  # an ending that is worth this much less than the best is hardly ever better a roll later
+_REPLY = 50  # the width of the search for the next player's turn
+
+
 class ChampionPlayer(Strategy):
     """Finds the judge's `shortlist` of ways to end the turn, and weighs each again after all 21 rolls of the next."""
 
@@ -292,20 +311,18 @@ class ChampionPlayer(Strategy):
         state = masked
         judge = self.judge
         judge.search(state, self.width, self.shortlist)
-        actions = [judge.first_action(ending) for ending in range(judge.kept)]
-        best, best_worth = actions[0], -1.0
-        if judge.worth[0] == 1 or actions.count(best) == len(actions):
+        worths = [judge.worth[place] for place in range(judge.kept) if judge.worth[place] >= judge.worth[0] - _CLOSE]
+        endings = [judge.ending(place) for place in range(len(worths))]  # the judge is about to search again
+        best, best_worth = endings[0][0], -1.0
+        if worths[0] == 1 or len({ending[0] for ending in endings}) == 1:
             return best
-        endings = [judge.endings[index] for index in range(4 * judge.kept)]  # the judge is about to search again
-        worths = [judge.worth[ending] for ending in range(judge.kept)]
-        for ending in range(len(actions)):
+        for place in range(len(endings)):
             after = state.clone()
-            for code in endings[4 * ending : 4 * ending + 4]:
-                if code != codes.NOBODY:
-                    after.push(code)
-            worth = 0.25 * worths[ending] + 0.75 * self._after_next_turn(after, state.seat)
+            for code in endings[place]:
+                after.push(code)
+            worth = 0.2 * worths[place] + 0.8 * self._after_next_turn(after, state.seat)
             if worth > best_worth:
-                best, best_worth = actions[ending], worth
+                best, best_worth = endings[place][0], worth
         return best
 
     def _after_next_turn(self, state: SwitchboardState, seat: int) -> float:
@@ -318,6 +335,6 @@ class ChampionPlayer(Strategy):
             for high in range(low, 7):
                 rolled.copy_from(state)
                 rolled.push(codes.ROLL + dice.throw_of(low, high))
-                self.judge.search(rolled, 2 * _QUICK, 1)
+                self.judge.search(rolled, _REPLY, 1)
                 weighted += self.judge.chance[seat] * (1 if low == high else 2)
         return weighted / 36

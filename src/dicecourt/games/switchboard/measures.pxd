@@ -17,6 +17,7 @@ cdef class Group:
     cdef void spread(self, SwitchboardState state, uint64_t starts) noexcept
 
 cdef int _cell_ahead(SwitchboardState state, int arm) noexcept
+cdef bint _is_wall(SwitchboardState state, int cell, int side) noexcept
 cdef uint64_t _throws_naming(int tile) noexcept
 
 @cython.final
@@ -24,7 +25,8 @@ cdef class Measures:
     cdef Reach to_finish, reach, to_gap
     cdef Walk walk
     cdef Group goal, own
-    cdef int moving
+    cdef int moving, green, not_red, bumping
+    cdef int docked[2]
     cdef int best[codes.MAX_STEPS + 1]
     cdef int goal_arms[10]
     cdef int own_arms[10]
@@ -53,3 +55,17 @@ cdef class Measures:
                    near=int, near_cell=int, theirs=int, far=int, far_cell=int, tiles=int, way=int, is_straight=bint,
                    bridged=int, throws=uint64_t, tile=int, fits=int)
     cdef void _add_gap(self, SwitchboardState state, int seat, NetworkJudge judge) noexcept
+    @cython.locals(index=int, arm=int, totals=int)
+    cdef void _find_docks(self, SwitchboardState state) noexcept
+    @cython.locals(reach=Reach, finish_tile=int, riding=int, riding_green=int, fetched_green=int, fetched_safely=int,
+                   tried=int, later_green=int, ridden=uint64_t, total=int, index=int, spot=int, totals=int, tile=int,
+                   colour=int, ways=int)
+    cdef void _add_landings(self, SwitchboardState state, NetworkJudge judge) noexcept
+    @cython.locals(rival=int, ways=int, later=int, spot=int, cutting=uint64_t, answers=int, helpless=int,
+                   second_tries=int, on_green=int, on_red=int, total=int)
+    cdef void _add_defence(self, SwitchboardState state, int seat, NetworkJudge judge) noexcept
+    @cython.locals(throws=uint64_t, hops=int, side=int, neighbour=int)
+    cdef uint64_t _throws_cutting(self, SwitchboardState state, int tile) noexcept
+    @cython.locals(straight_joins=int, corner_joins=int, straight_ends=int, corner_ends=int, index=int, arm=int,
+                   cell=int, ahead=int, left=int, right=int, facing=int)
+    cdef void _add_cells_ahead(self, SwitchboardState state, Group group, NetworkJudge judge) noexcept

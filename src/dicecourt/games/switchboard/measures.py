@@ -58,6 +58,10 @@ def _cell_ahead(state: SwitchboardState, arm: int) -> int:
     return codes.beside(state.cell[codes.tile_of(arm)], codes.side_of(arm))
 
 
+def _is_wall(state: SwitchboardState, cell: int, side: int) -> bool:
+    return state.tile_at[codes.beside(cell, side)] != codes.EMPTY and not state.facing[cell] >> side & 1
+
+
 def _throws_naming(tile: int) -> int:
     """A set of throws has a bit for each of the 36, which is that of the tile whose name the dice spell."""
     return bitsets.plus(bitsets.only(tile), codes.twin_of(tile))
@@ -76,11 +80,12 @@ class Measures:
         self.walk = Walk()
         self.goal = Group()  # that of FINISH
         self.own = Group()
-        self.moving = 0
+        self.moving = self.green = self.not_red = self.bumping = 0  # the totals that can do each for the token
         if not native.COMPILED:
             self.best = native.zeros(codes.MAX_STEPS + 1)  # for each total, the most ways that it can leave
             self.goal_arms = native.zeros(10)
             self.own_arms = native.zeros(10)
+            self.docked = native.zeros(2)  # the most ways from a tile's arm, and its centre, once it is put by FINISH
 
     def describe(self, state: SwitchboardState, judge: NetworkJudge) -> None:
         is_due = state.step == codes.ROLL
@@ -89,6 +94,7 @@ class Measures:
         self.to_finish.explore(state, state.finish)  # a route is the same in both directions
         self.goal.spread(state, bitsets.only(codes.tile_of(state.finish)))
         self._count_arms(state, self.goal, self.goal_arms)
+        self._find_docks(state)
         for seat in range(state.players):
             spot = state.token[seat] if state.token[seat] != codes.OFF_BOARD else state.entry()
             self.reach.explore(state, state.token[seat])
@@ -101,6 +107,10 @@ class Measures:
             self._add_groups(state, seat, judge)
             self._add_prospects(state, judge)
             self._add_gap(state, seat, judge)
+            self._add_landings(state, judge)
+            self._add_defence(state, seat, judge)
+            self._add_cells_ahead(state, self.own, judge)
+            self._add_cells_ahead(state, self.goal, judge)
             judge.end_seat()
 
     def _count_arms(self, state: SwitchboardState, group: Group, counts: list[int]) -> None:
@@ -140,7 +150,7 @@ class Measures:
         if token != codes.OFF_BOARD and not moving >> codes.total_naming(codes.tile_of(token)) & 1:
             rides |= _throws_naming(codes.tile_of(token))
         rides = bitsets.without(rides, bitsets.only(codes.tile_of(state.finish)))
-        self.moving = moving
+        self.moving, self.green, self.not_red = moving, green, not_red
         winning = reach.totals[state.finish]
         later = 0
         if winning or self.own.hops[codes.tile_of(state.finish)] <= 8:
@@ -210,6 +220,7 @@ class Measures:
                 threat += ways * (judge.turns_away[other] < judge.turns_away[seat])
                 company += self.own.hops[codes.tile_of(spot)] != codes.APART
                 nearest = min(nearest, self.own.hops[codes.tile_of(spot)])
+        self.bumping = bumping
         judge.blend(rules.count_throws(bumping), 0, 2, 6)
         judge.blend(rules.count_throws(bumping_threat), 0, 2, 6)
         judge.blend(rules.count_throws(bumping_next), 0, 2, 6)
@@ -315,3 +326,107 @@ class Measures:
         judge.add(bridges, 3)
         judge.add(is_straight, 1)
         judge.blend(bridged, 0, 16, 10)
+
+    def _find_docks(self, state: SwitchboardState) -> None:
+        self.docked[0] = self.docked[1] = 0
+        for index in range(min(self.goal.loose_count, 8)):
+            arm = self.goal.loose[index]
+            if state.tile_at[_cell_ahead(state, arm)] == codes.EMPTY:
+                totals = self.to_finish.totals[arm]
+                self.docked[0] = max(self.docked[0], rules.count_throws(totals << 1), rules.count_throws(totals << 3))
+                self.docked[1] = max(self.docked[1], rules.count_throws(totals << 2))
+
+    def _add_landings(self, state: SwitchboardState, judge: NetworkJudge) -> None:
+        """Add the ways that one turn can bring. After a landing on green, no rival has a turn to spoil them."""
+        reach = self.reach
+        finish_tile = codes.tile_of(state.finish)
+        riding = riding_green = fetched_green = fetched_safely = tried = later_green = 0
+        ridden = bitsets.only(finish_tile)
+        for total in range(codes.MAX_STEPS + 1):
+            self.best[total] = 0
+        for index in range(reach.count):
+            spot = reach.spots[index]
+            totals = reach.totals[spot] & ~3
+            tile = codes.tile_of(spot)
+            colour = state.colour(spot)
+            if colour == codes.RED:
+                continue
+            if totals >> codes.total_naming(tile) & 1 and tile != finish_tile:
+                ways = self.docked[codes.side_of(spot) == codes.CENTRE] * bitsets.size(_throws_naming(tile))
+                riding += ways * (not bitsets.has(ridden, tile))
+                riding_green += ways * (colour == codes.GREEN)
+                ridden |= _throws_naming(tile)
+            if totals >> codes.total_naming(finish_tile) & 1 and (tried < 1 or (colour == codes.GREEN and tried < 4)):
+                tried += 1
+                self.walk.start(state, spot, 6)
+                ways = self._ways_by_fetching(state, self.walk)
+                fetched_safely = max(fetched_safely, ways)
+                fetched_green = max(fetched_green, ways * (colour == codes.GREEN))
+            ways = rules.count_throws(self.to_finish.totals[spot]) if colour == codes.GREEN else 0
+            while ways and totals:
+                total = native.lowest_bit(totals)
+                self.best[total] = max(self.best[total], ways)
+                totals &= totals - 1
+        for total in range(2, codes.MAX_STEPS + 1):
+            later_green += dice.ways_to_throw(total) * self.best[total] * (not reach.totals[state.finish] >> total & 1)
+        judge.blend(riding, 0, 6, 8)
+        judge.blend(riding_green, 0, 4, 5)
+        judge.add(fetched_safely, 6)
+        judge.add(fetched_green, 6)
+        judge.blend(later_green, 0, 10, 9)
+
+    def _add_defence(self, state: SwitchboardState, seat: int, judge: NetworkJudge) -> None:
+        """Add what the token's throws can do to the rival with the most ways: carry it off, cut its way, or bump it."""
+        rival, ways = codes.OFF_BOARD, -1
+        for later in range(1, state.players):
+            spot = state.token[(seat + later) % state.players]
+            if spot != codes.OFF_BOARD and rules.count_throws(self.to_finish.totals[spot]) > ways:
+                rival, ways = spot, rules.count_throws(self.to_finish.totals[spot])
+        cutting = 0 if rival == codes.OFF_BOARD else _throws_naming(codes.tile_of(rival))
+        if ways > 0:
+            cutting = self._throws_cutting(state, codes.tile_of(rival))
+        answers = self.reach.totals[state.finish] | self.bumping
+        helpless, second_tries = 36 - rules.count_throws(answers), rules.count_throws(self.green & ~answers)
+        on_green = on_red = 0
+        while cutting:
+            total = codes.total_naming(bitsets.first(cutting))
+            cutting = bitsets.after_first(cutting)
+            on_green += self.green >> total & 1
+            on_red += (self.moving & ~self.not_red) >> total & 1
+            helpless -= not answers >> total & 1
+            second_tries -= (self.green & ~answers) >> total & 1
+        judge.add(on_green, 5)
+        judge.add(on_red, 3)
+        judge.blend((helpless - second_tries) * ways, 0, 24, 10)
+        judge.blend(second_tries * ways, 0, 12, 6)
+
+    def _throws_cutting(self, state: SwitchboardState, tile: int) -> int:
+        """Return the throws that name a tile on one shortest pathway from this tile to FINISH."""
+        throws = _throws_naming(tile)
+        for hops in range(self.goal.hops[tile] - 1, -1, -1):
+            for side in range(4):
+                neighbour = state.joined(tile, side)
+                if neighbour != codes.NOBODY and self.goal.hops[neighbour] == hops:
+                    tile = neighbour
+                    break
+            throws |= _throws_naming(tile)
+        return throws
+
+    def _add_cells_ahead(self, state: SwitchboardState, group: Group, judge: NetworkJudge) -> None:
+        """Count the nearest open arms that a straight or a corner would join to another arm, or end against a tile."""
+        straight_joins = corner_joins = straight_ends = corner_ends = 0
+        for index in range(min(group.loose_count, 4)):
+            arm = group.loose[index]
+            cell, ahead = _cell_ahead(state, arm), codes.side_of(arm)
+            if state.tile_at[cell] != codes.EMPTY:
+                continue
+            left, right = (ahead + 3) & 3, (ahead + 1) & 3
+            facing = state.facing[cell]
+            straight_joins += facing >> ahead & 1
+            corner_joins += (facing >> left | facing >> right) & 1
+            straight_ends += _is_wall(state, cell, ahead)
+            corner_ends += _is_wall(state, cell, left) or _is_wall(state, cell, right)
+        judge.add(straight_joins, 2)
+        judge.add(corner_joins, 2)
+        judge.add(straight_ends, 2)
+        judge.add(corner_ends, 3)

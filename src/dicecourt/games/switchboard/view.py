@@ -299,13 +299,13 @@ class SwitchboardEncoder(Encoder):
             out[at + 4 if token == codes.OFF_BOARD else at + 5 + _place_of(token)] = 1
 
     def observe_afterstate(self, state: SwitchboardState, seat: int, out: "native.Floats") -> None:
-        """A turn has hundreds of afterstates, so each gets only the judge's measures."""
+        """A turn has hundreds of afterstates, so each gets only the first of the judge's measures."""
         judge = self.judge
         judge.measure(state, True)
         for index in range(0 if self.scale[0] else codes.MEASURES):
             self.scale[index] = 1 / (64.0 * judge.knots[index])
         for later in range(state.players):
-            first = (seat + later) % state.players * (codes.MEASURES + 1)  # how a seat plays is left out
+            first = (seat + later) % state.players * (judge.measured // state.players)
             for index in range(codes.MEASURES):
                 out[later * codes.MEASURES + index] = judge.values[first + index] * self.scale[index]
 
