@@ -226,8 +226,8 @@ def test_a_seed_gives_the_recorded_games_and_luck(name):
 
 
 RECORDED = {
-    "switchboard": ("switchboard-3-2771f0fe", "0e55d7a8ebc0", 0.848266),
-    "ireland": ("ireland-4-855fce81", "1349939acb0c", 0.862983),
+    "switchboard": ("switchboard-3-aea045f1", "9046549f857f", 0.844289),
+    "ireland": ("ireland-4-e05a73a5", "176b36f23357", 0.789842),
 }
 
 
