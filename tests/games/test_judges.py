@@ -329,6 +329,14 @@ def test_values_are_the_chances_after_each_action(name):
         judge.values(game_of(name).start("ab", 1), ["roll 1 1"])
 
 
+def test_values_see_the_shifts_that_turning_a_tile_opens():
+    judge = dicecourt.load_judge("switchboard")
+    bumps = (state for state in own_decisions("switchboard", 4, range(30)) if "turn 90" in map(str, state.legal))
+    turns = list(itertools.islice(bumps, 25))
+    assert len(turns) == 25
+    assert [judge.values(state) for state in turns] == [dicecourt.Judge.values(judge, state) for state in turns]
+
+
 def test_a_new_judge_makes_champion_a_changed_entrant_whose_games_are_not_made_up(monkeypatch):
     run = {"games": 2, "seed": 1, "jobs": 1, "max_turns": 4, "out": "run"}
     dicecourt.run_tournament("ireland", ["champion", "greedy"], **run)

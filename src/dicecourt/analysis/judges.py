@@ -45,8 +45,6 @@ class _GamesJudge(Judge):
 
     def values(self, state: State, actions: Iterable[Action] | None = None) -> dict[Any, float]:
         position = self._take_up(state)
-        if not self._judge.finishes_turns:  # a plugin's `estimate` may take views, which the quick way does not allow
-            return super().values(state, actions)
         chosen = list(state.legal if actions is None else actions)
         for action in chosen:
             if action not in state.legal:

@@ -63,7 +63,6 @@ class EngineJudge:
         found = []
         for code in codes:
             trial.copy_from(state)
-            trial.is_only_refereed = True  # no view is taken of it
             trial.push(code)
             self.weigh_any(trial)
             found.append(self.chance[state.seat])
