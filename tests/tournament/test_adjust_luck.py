@@ -10,6 +10,7 @@ from dicecourt import (
     DicecourtWarning,
     compare_bots,
     load_game,
+    load_judge,
     load_results,
     read_games,
     run_league,
@@ -110,6 +111,21 @@ def test_a_plugin_needs_an_estimate_and_a_wrong_one_adds_no_bias(tmp_path):
     assert results.setup.judge == "estimate"
     assert row.adjusted_score != row.score
     assert row.adjusted_low < 0.5 < row.adjusted_high
+
+
+def test_a_plugins_judge_values_a_decision_by_an_estimate_that_takes_views(tmp_path):
+    pig = Path(__file__).parents[2] / "plugins" / "pig" / "dicecourt_pig.py"
+    estimate = """    def estimate(self, state):
+        return (0.25, 0.75) if state.view().seat else (0.5, 0.5)
+
+    def explain("""
+    (tmp_path / "viewing_pig.py").write_text(pig.read_text().replace("    def explain(", estimate))
+    game = load_game("pig", plugins=tmp_path)
+    state = game.start(["a", "b"], seed=1)
+    while state.seat or len(state.legal) < 2:
+        state.apply(state.legal[-1])
+    values = load_judge(game).values(state)
+    assert {str(action): value for action, value in values.items()} == {"continue": 0.5, "hold": 0.25}
 
 
 def test_a_stored_sample_keeps_its_luck_and_extends():
