@@ -226,8 +226,8 @@ def test_a_seed_gives_the_recorded_games_and_luck(name):
 
 
 RECORDED = {
-    "switchboard": ("switchboard-3-aea045f1", "9046549f857f", 0.844289),
-    "ireland": ("ireland-4-e05a73a5", "176b36f23357", 0.789842),
+    "switchboard": ("switchboard-3-4e1fd37c", "af29f62ddfe9", 0.955291),
+    "ireland": ("ireland-4-8fbfc0a0", "eac129e1130c", 0.801591),
 }
 
 

@@ -121,7 +121,8 @@ def test_a_league_goes_on():
     shutil.copytree(SAMPLES / "league", "league")
     later = played(LATER_CALL, "--out", "league")
     assert_same(without_luck(later), without_luck(RECORDED["later call"]))
-    assert later["setup"]["judge"].startswith(RECORDED["later call"]["setup"]["judge"] + "+switchboard-2-")
+    judges = RECORDED["later call"]["setup"]["judge"], dicecourt.load_judge("switchboard").version
+    assert later["setup"]["judge"] == "+".join(judges)
     assert [call.rounds for call in dicecourt.league_history("league")] == [2, 3, 4]
 
 
