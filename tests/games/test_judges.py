@@ -226,8 +226,8 @@ def test_a_seed_gives_the_recorded_games_and_luck(name):
 
 
 RECORDED = {
-    "switchboard": ("switchboard-3-4e1fd37c", "af29f62ddfe9", 0.955291),
-    "ireland": ("ireland-4-8fbfc0a0", "eac129e1130c", 0.801591),
+    "switchboard": ("switchboard-3-cb7a82d7", "7a5deea0033a", 0.906374),
+    "ireland": ("ireland-4-99d6258d", "176b36f23357", 0.786716),
 }
 
 

@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport int16_t, uint64_t
 
 from dicecourt.core.engine.player cimport Strategy
+from dicecourt.core.engine.random_source cimport QuickSource
 from dicecourt.core.engine.state cimport EngineState
 from dicecourt.games.ireland cimport codes, judge
 from dicecourt.games.ireland.judge cimport IrelandJudge
@@ -11,7 +12,7 @@ from dicecourt.games.ireland.rules cimport Atlas, IrelandState
 from dicecourt.games.ireland.tours cimport Detours, QuickForecast, TourPlanner
 from dicecourt.support cimport bitsets, native
 
-cdef int _MOST_STEPS, _FEW
+cdef int _MOST_STEPS, _FEW, _PLAYED_TURNS
 
 cdef class HandReader(HandGuesser):
     cdef QuickForecast forecast
@@ -57,6 +58,7 @@ cdef class ChampionPlayer(Strategy):
     cdef HandReader guesser
     cdef Survey survey
     cdef IrelandState trial
+    cdef QuickSource dice
     cdef int guesses, deals, blocks, guessed_in, surveyed_in
 
     @cython.locals(opening=IrelandState)
@@ -64,6 +66,8 @@ cdef class ChampionPlayer(Strategy):
     cpdef void watch(self, IrelandState state) except *
     @cython.locals(state=IrelandState, code=int)
     cdef int decide(self, EngineState masked) except -1
+    @cython.locals(deals=int, values=dict, ranked=list, close=list)
+    cdef tuple _best_move(self, IrelandState state)
     @cython.locals(totals=dict, is_careful=bint, done=int, deals=int)
     cdef tuple _race(self, IrelandState state, list plans, int most_deals)
     @cython.locals(guesses=int)
@@ -72,8 +76,12 @@ cdef class ChampionPlayer(Strategy):
     cdef list _plans(self, IrelandState state)
     @cython.locals(index=int, free=list, ranked=list, square=int)
     cdef list _best_blocks(self, IrelandState state)
-    @cython.locals(trial=IrelandState, total=double, index=int, code=int)
+    @cython.locals(trial=IrelandState, total=double, index=int)
     cdef double _chances_after(self, IrelandState state, tuple plan, int first, int last, bint careful) except? -1
+    @cython.locals(count=int, total=double, index=int, trial=IrelandState, place=int)
+    cdef double _chances_a_round_later(self, IrelandState state, tuple plan, uint64_t seed) except? -1
+    @cython.locals(trial=IrelandState, code=int)
+    cdef IrelandState _after(self, IrelandState state, tuple plan, int deal)
 
 @cython.locals(moment=int, seat=int)
 cdef int _moment(IrelandState state) noexcept

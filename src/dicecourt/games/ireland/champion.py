@@ -1,6 +1,7 @@
 """The player of the bot `champion`, and how it reads its rivals' hands."""
 
 from dicecourt.core.engine.player import Strategy
+from dicecourt.core.engine.random_source import QuickSource
 from dicecourt.games.ireland import codes, judge
 from dicecourt.games.ireland.judge import IrelandJudge
 from dicecourt.games.ireland.master import HandGuesser
@@ -146,6 +147,10 @@ class HandReader(HandGuesser):
 
 
 _FEW = 24  # plans. Any more are the squares for a block
+_CLOSE = 0.015  # in chances. A move that the judge puts further behind its best is hardly ever the better one
+_MOVES_PLAYED_ON = 3
+_PLAYED_TURNS = 256  # for each of those, over all its play-outs
+_PLAYED_SHARE = 0.4  # of a move's value. The rest is the judge's own, which has no noise from the dice
 
 
 class ChampionPlayer(Strategy):
@@ -162,6 +167,7 @@ class ChampionPlayer(Strategy):
         self.blocks = blocks
         self.weights = weights
         self.atlas: Atlas | None = None
+        self.dice = QuickSource(0)
 
     def begin(self, state: IrelandState, seat: int, seed: int) -> None:
         opening = state
@@ -192,7 +198,21 @@ class ChampionPlayer(Strategy):
             code = self._race(state, [(block,) for block in self._best_blocks(state)], self.deals)[0]
             self.guesser.own_block = codes.argument_of(code)
             return code
+        if state.step == codes.MOVING:
+            return self._best_move(state)[0]
         return self._race(state, self._plans(state), self.deals // 4)[0]
+
+    def _best_move(self, state: IrelandState) -> tuple[int, ...]:
+        """Let the judge rank the moves, and settle a close call by playing on from each."""
+        deals = self.deals // 16
+        values = {plan: self._chances_after(state, plan, 0, deals, True) / deals for plan in self._plans(state)}
+        ranked = sorted(values, key=values.__getitem__, reverse=True)[:_MOVES_PLAYED_ON]
+        close = [plan for plan in ranked if values[plan] > values[ranked[0]] - _CLOSE]
+        if len(close) > 1:
+            seed = self.guesser.source.word(0)
+            for plan in close:
+                values[plan] += _PLAYED_SHARE * (self._chances_a_round_later(state, plan, seed) - values[plan])
+        return max(close, key=values.__getitem__)
 
     def _race(self, state: IrelandState, plans: list[tuple[int, ...]], most_deals: int) -> tuple[int, ...]:
         totals = dict.fromkeys(plans, 0.0)
@@ -239,20 +259,42 @@ class ChampionPlayer(Strategy):
 
     def _chances_after(self, state: IrelandState, plan: tuple[int, ...], first: int, last: int, careful: bool) -> float:
         """Return the sum of this player's chances after a plan, over the deals from `first` up to `last`."""
-        trial = self.trial
         total = 0.0
         for index in range(first, last):
-            trial.copy_from(state)
-            trial.is_only_refereed = True
-            self.guesser.deal(trial, index * 37 % self.deals)  # out of order, since neighbouring deals are alike
-            for code in plan:
-                trial.push(code)
+            trial = self._after(state, plan, index)
             if careful:
                 self.judge.weigh(trial)
             else:
                 self.judge.glance(trial)
             total += self.judge.chance[state.seat]
         return total
+
+    def _chances_a_round_later(self, state: IrelandState, plan: tuple[int, ...], seed: int) -> float:
+        """Return this player's mean chances after a plan and one more turn for each seat.
+
+        One seed gives every plan the same dice. A play-out stops where a block is due, which the judge never places.
+        """
+        count = _PLAYED_TURNS // state.players
+        total = 0.0
+        for index in range(count):
+            trial = self._after(state, plan, index)
+            while not (trial.over or trial.turns > state.turns + state.players or codes.is_placing(trial.step)):
+                if trial.chance:  # each turn's throw has a place of its own, or a card would shift the later ones
+                    place = (index * _PLAYED_TURNS + trial.turns - state.turns) * 2 + (trial.step == codes.THROW)
+                    self.dice.counter = seed + place
+                trial.push(trial.draw(self.dice) if trial.chance else self.judge.reply(trial))
+            self.judge.weigh(trial)
+            total += self.judge.chance[state.seat]
+        return total / count
+
+    def _after(self, state: IrelandState, plan: tuple[int, ...], deal: int) -> IrelandState:
+        trial = self.trial
+        trial.copy_from(state)
+        trial.is_only_refereed = True
+        self.guesser.deal(trial, deal * 37 % self.deals)  # out of order, since neighbouring deals are alike
+        for code in plan:
+            trial.push(code)
+        return trial
 
 
 def _moment(state: IrelandState) -> int:
