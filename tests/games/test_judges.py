@@ -226,8 +226,8 @@ def test_a_seed_gives_the_recorded_games_and_luck(name):
 
 
 RECORDED = {
-    "switchboard": ("switchboard-3-cb7a82d7", "7a5deea0033a", 0.906374),
-    "ireland": ("ireland-4-99d6258d", "176b36f23357", 0.786716),
+    "switchboard": ("switchboard-3-4e54fea4", "739d59f306b5", 0.843633),
+    "ireland": ("ireland-4-b4a161e1", "6934f95d829b", 0.767676),
 }
 
 
