@@ -226,8 +226,8 @@ def test_a_seed_gives_the_recorded_games_and_luck(name):
 
 
 RECORDED = {
-    "switchboard": ("switchboard-3-07c3446d", "156f5adeea7d", 0.838053),
-    "ireland": ("ireland-4-e70a0c20", "176b36f23357", 0.787606),
+    "switchboard": ("switchboard-3-35c070ad", "9863e53e605e", 0.814946),
+    "ireland": ("ireland-4-0387454d", "6934f95d829b", 0.771358),
 }
 
 
