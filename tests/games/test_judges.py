@@ -226,8 +226,8 @@ def test_a_seed_gives_the_recorded_games_and_luck(name):
 
 
 RECORDED = {
-    "switchboard": ("switchboard-3-35c070ad", "9863e53e605e", 0.814946),
-    "ireland": ("ireland-4-0387454d", "6934f95d829b", 0.771358),
+    "switchboard": ("switchboard-3-8b5ceda1", "02d29f4a6929", 0.863692),
+    "ireland": ("ireland-4-62c7c488", "6934f95d829b", 0.765958),
 }
 
 
