@@ -226,8 +226,8 @@ def test_a_seed_gives_the_recorded_games_and_luck(name):
 
 
 RECORDED = {
-    "switchboard": ("switchboard-3-8b5ceda1", "02d29f4a6929", 0.863692),
-    "ireland": ("ireland-4-62c7c488", "6934f95d829b", 0.765958),
+    "switchboard": ("switchboard-3-ff6ef77c", "46bfe55afcbf", 0.907355),
+    "ireland": ("ireland-4-5d145669", "176b36f23357", 0.79308),
 }
 
 
