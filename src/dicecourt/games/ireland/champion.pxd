@@ -66,7 +66,7 @@ cdef class ChampionPlayer(Strategy):
     cpdef void watch(self, IrelandState state) except *
     @cython.locals(state=IrelandState, code=int)
     cdef int decide(self, EngineState masked) except -1
-    @cython.locals(deals=int, values=dict, ranked=list, close=list)
+    @cython.locals(plans=list, deals=int, values=dict, ranked=list, close=list)
     cdef tuple _best_move(self, IrelandState state)
     @cython.locals(totals=dict, is_careful=bint, done=int, deals=int)
     cdef tuple _race(self, IrelandState state, list plans, int most_deals)

@@ -147,7 +147,7 @@ class HandReader(HandGuesser):
 
 
 _FEW = 24  # plans. Any more are the squares for a block
-_CLOSE = 0.015  # in chances. A move that the judge puts further behind its best is hardly ever the better one
+_CLOSE = 0.015  # in chances. A move that the judge puts further behind its best is not played on, to save time
 _MOVES_PLAYED_ON = 3
 _PLAYED_TURNS = 256  # for each of those, over all its play-outs
 _PLAYED_SHARE = 0.4  # of a move's value. The rest is the judge's own, which has no noise from the dice
@@ -204,8 +204,11 @@ class ChampionPlayer(Strategy):
 
     def _best_move(self, state: IrelandState) -> tuple[int, ...]:
         """Let the judge rank the moves, and settle a close call by playing on from each."""
+        plans = self._plans(state)
+        if len(plans) == 1:  # the other legal actions are clears that can wait
+            return plans[0]
         deals = self.deals // 16
-        values = {plan: self._chances_after(state, plan, 0, deals, True) / deals for plan in self._plans(state)}
+        values = {plan: self._chances_after(state, plan, 0, deals, True) / deals for plan in plans}
         ranked = sorted(values, key=values.__getitem__, reverse=True)[:_MOVES_PLAYED_ON]
         close = [plan for plan in ranked if values[plan] > values[ranked[0]] - _CLOSE]
         if len(close) > 1:
