@@ -31,8 +31,7 @@ cdef class Lexicon:
     cdef readonly object game, fingerprint
     cdef list actions, log_texts, json_texts
     cdef bytearray kinds
-    cdef dict named_texts
-    cdef readonly dict by_text
+    cdef dict named_texts, by_text
     cdef int first_secret
     @cython.locals(action=Action)
     cpdef Action action(self, int code, tuple names)

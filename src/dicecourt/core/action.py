@@ -249,12 +249,8 @@ class Lexicon:
             event = self.game.read(text[:500], names)
         except RuleError:
             return -1
-        return event[0] if self.remember(text, event, names) else -1
-
-    def remember(self, text: str, event: Sequence[int], names: tuple[str, ...]) -> bool:
-        """Say whether `text` is the standard spelling of this event of one code. If so, cache it in `by_text`."""
         if len(event) != 1 or self.game.spell(event[0], names) != text:
-            return False
+            return -1
         if not self.game.names_player(event[0]):
             self.by_text[text] = event[0]
-        return True
+        return event[0]

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from dicecourt.core.engine.facts import Undecided
+from dicecourt.referee.stream import GameStream
 from dicecourt.referee.transcripts.files import passages_and_errors_in
 from dicecourt.referee.transcripts.model import Transcript
-from dicecourt.referee.transcripts.passages import Passage, UnreadableFile
+from dicecourt.referee.transcripts.passages import Block, Passage, UnreadableFile
 from dicecourt.referee.transcripts.reader import transcript_of
 from dicecourt.referee.transcripts.rulebook import Rulebook
 from dicecourt.referee.verdicts import RefereedGame
@@ -51,23 +52,23 @@ def picked_games(path: str, selection: Selection, rulebook: Rulebook) -> Iterato
     games = picked = errors = 0
     last = max(selection.numbers, default=0)
     names = dict[str, str]()
-    for passage in passages_and_errors_in([path], rulebook):
-        if isinstance(passage, UnreadableFile):
+    for game in passages_and_errors_in([path], rulebook) if last else GameStream(rulebook).as_data([path]):
+        if isinstance(game, UnreadableFile):
             errors += 1
-            yield passage
+            yield game
             continue
-        assert isinstance(passage, Passage)
+        assert not isinstance(game, Block)
         games += 1
         if not last or games in selection.numbers:
             try:
-                transcript = transcript_of(passage, rulebook)
+                transcript = game if isinstance(game, Transcript) else transcript_of(game, rulebook)
             except DicecourtError as error:
                 errors += 1
                 yield error
             else:
                 if selection.players:
                     _note_names(transcript, selection, names)
-                if _is_picked(transcript, passage, selection, rulebook):
+                if _is_picked(transcript, game, selection, rulebook):
                     picked += 1
                     yield transcript
         if last and games == last:
@@ -98,13 +99,13 @@ def _among(names: dict[str, str]) -> str:
     return f"; the players are {listing(names.values(), 'and')}"
 
 
-def _is_picked(transcript: Transcript, passage: Passage, selection: Selection, rulebook: Rulebook) -> bool:
+def _is_picked(transcript: Transcript, source: Transcript | Passage, selection: Selection, rulebook: Rulebook) -> bool:
     players = set(map(fold, transcript.players))
     if selection.players:
         players &= set(map(fold, selection.players))
     if not players or not (selection.won or selection.lost or selection.forfeited):
         return bool(players)
-    scorers, forfeiters = _outcome_of(transcript, passage, rulebook)
+    scorers, forfeiters = _outcome_of(transcript, source, rulebook)
     if selection.won:
         players = {name for name in players if scorers == {name}}
     if selection.lost:
@@ -112,13 +113,15 @@ def _is_picked(transcript: Transcript, passage: Passage, selection: Selection, r
     return bool(players & forfeiters if selection.forfeited else players)
 
 
-def _outcome_of(transcript: Transcript, passage: Passage, rulebook: Rulebook) -> _Outcome:
-    forfeiters = {
-        fold(turn.player) for turn in transcript.turns for event in turn.events if event.split()[:1] == ["forfeit"]
-    }
+def _outcome_of(transcript: Transcript, source: Transcript | Passage, rulebook: Rulebook) -> _Outcome:
+    forfeiters = set()
     result = transcript.headers.get("result")
-    if not isinstance(result, str):
-        result = _result_of_events(passage, rulebook)
+    if isinstance(source, Passage):  # a game that the scanner has accepted has a result, and no forfeit
+        for turn in transcript.turns:
+            if any(event.split()[:1] == ["forfeit"] for event in turn.events):
+                forfeiters.add(fold(turn.player))
+        result = result if isinstance(result, str) else _result_of_events(source, rulebook)
+    assert isinstance(result, str)
     if result not in RESERVED_NAMES:
         return _Outcome({fold(result)}, forfeiters)
     return _Outcome(None if result == "unfinished" else set(map(fold, transcript.players)) - forfeiters, forfeiters)

@@ -21,11 +21,12 @@ from dicecourt.core.state import State, engine_state_of, state_around, with_past
 from dicecourt.core.view import Past
 from dicecourt.referee.forfeits import UntoldForfeits
 from dicecourt.referee.replayer import Replayer, Visitor, may_pass, opening_of, release_turn
+from dicecourt.referee.stream import GameStream
 from dicecourt.referee.transcripts import model
 from dicecourt.referee.transcripts.files import passages_in
 from dicecourt.referee.transcripts.heading import Heading
 from dicecourt.referee.transcripts.model import MAX_REPLAY_EVENTS
-from dicecourt.referee.transcripts.passages import Passage
+from dicecourt.referee.transcripts.passages import Passage, UnreadableFile
 from dicecourt.referee.transcripts.reader import forfeit_reasons, transcript_of
 from dicecourt.referee.transcripts.rulebook import Rulebook
 from dicecourt.referee.transcripts.typed_lines import spell_event
@@ -235,7 +236,9 @@ def read_transcripts(
     board = as_list(board)
     plugins = as_list(plugins)
     rulebook = Rulebook(board, options, plugins)
-    for passage in passages_in(as_list(paths), rulebook):
-        transcript = Transcript(**asdict(transcript_of(passage, rulebook)))
+    for game in GameStream(rulebook).as_data(as_list(paths)):
+        if isinstance(game, UnreadableFile):
+            raise game
+        transcript = Transcript(**asdict(transcript_of(game, rulebook) if isinstance(game, Passage) else game))
         vars(transcript)["read_with"] = rulebook, board, options, plugins
         yield transcript

@@ -91,7 +91,8 @@ cdef class Scanner:
     @cython.locals(data='const unsigned char*', ending=bytes, number=bytes, seed=bytes, key=bytes, limit=Py_ssize_t,
                    end=Py_ssize_t, at=Py_ssize_t, seed_at=Py_ssize_t, number_at=Py_ssize_t)
     cdef Py_ssize_t _heading(self, Py_ssize_t start) except -2
-    @cython.locals(data='const unsigned char*', at=Py_ssize_t, limb=int, carry=uint64_t, scale=uint64_t)
+    @cython.locals(data='const unsigned char*', at=Py_ssize_t, limb=int, carry=uint64_t, scale=uint64_t,
+                   is_plain=bint)
     cdef Py_ssize_t _digits(self, Py_ssize_t start) noexcept
     @cython.locals(template=Template)
     cdef bint _find_template(self, bytes key) except -1

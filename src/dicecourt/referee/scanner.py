@@ -303,7 +303,8 @@ class Scanner:
                 carry >>= 32
             if carry:
                 return -1
-        return at if 0 < at - start < 40 and data[at] == (_QUOTE if self.is_json else _NEWLINE) else -1
+        is_plain = 0 < at - start < 40 and (data[start] != _ZERO or at - start == 1)
+        return at if is_plain and data[at] == (_QUOTE if self.is_json else _NEWLINE) else -1
 
     def _find_template(self, key: bytes) -> bool:
         template = self.known.get(key)

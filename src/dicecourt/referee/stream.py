@@ -1,14 +1,16 @@
 """Referees many games in turn. `Scanner` takes those that are clean and legal, and `RefereedGame` any other."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from dicecourt.core.engine.facts import Undecided
 from dicecourt.referee.replayer import Visitor
 from dicecourt.referee.scanner import PADDING, ROW, Scanner, Template, count_lines_and_games, seeded_places
 from dicecourt.referee.transcripts.files import OnRead, passages_and_errors_in
+from dicecourt.referee.transcripts.model import Transcript
 from dicecourt.referee.transcripts.passages import MAX_BLOCK_CHARACTERS, Block, Passage, UnreadableFile
 from dicecourt.referee.transcripts.rulebook import Rulebook
+from dicecourt.referee.transcripts.writing import clean_json_turns, clean_turns
 from dicecourt.referee.verdicts import RefereedGame
 from dicecourt.support.errors import DicecourtError
 
@@ -46,6 +48,22 @@ class CleanGames(NamedTuple):
         start, line = ROW.unpack_from(self.rows, index * ROW.size)[:2]
         return _passage_at(self.block, start, self.number + index, line)[0]
 
+    def transcripts(self) -> Iterator[Transcript]:
+        """Yield the games as data. The scanner has seen that their events need no mending."""
+        for template, (start, line, _, number, _, _, low, high) in zip(
+            self.templates, ROW.iter_unpack(self.rows), strict=True
+        ):
+            record = template.record
+            headers: dict[str, Any] = template.headers | {"result": record.result}
+            del headers["game"], headers["players"]
+            if number:
+                headers["number"] = str(number - 1)
+            if template.is_seeded:
+                headers["seed"] = str(high << 64 | low)
+            text = _passage_at(self.block, start, 0, line)[0].text
+            turns = clean_json_turns(text) if self.block.is_json else clean_turns(text.partition("\n\n")[2])
+            yield Transcript(game=record.game.name, players=list(record.names), headers=headers, turns=turns)
+
 
 def _passage_at(block: Block, start: int, number: int, line: int) -> tuple[Passage, int]:
     """Return the game that starts here, and the offset at which it ends."""
@@ -77,17 +95,30 @@ class GameStream:
         for part in self.parts_of(paths, on_read):
             yield from self.in_part(part)
 
+    def as_data(self, paths: Sequence[str]) -> Iterator[Transcript | Passage | UnreadableFile]:
+        """Yield a transcript for each clean game, and a passage for each that the slow reader must mend."""
+        for part in self.parts_of(paths):
+            for games in [part] if isinstance(part, UnreadableFile) else self.scanned(part):
+                if isinstance(games, CleanGames):
+                    yield from games.transcripts()
+                else:
+                    yield games
+
     def in_part(
         self, part: Passage | Block | UnreadableFile, on_error: OnError = _raise
     ) -> Iterator[CleanGames | RefereedGame]:
         if isinstance(part, UnreadableFile):
             on_error(part)
-        elif isinstance(part, Block):
-            yield from self._in_block(part, on_error)
-        elif clean := self._alone(part):
-            yield clean
-        else:
-            yield from self.referee_slowly(part, on_error)
+            return
+        for games in self.scanned(part):
+            if isinstance(games, CleanGames):
+                yield games
+            else:
+                yield from self.referee_slowly(games, on_error)
+
+    def scanned(self, part: Passage | Block) -> Iterable[CleanGames | Passage]:
+        """Return the games that the scanner accepts, with a passage in the place of each other."""
+        return self._in_block(part) if isinstance(part, Block) else [self._alone(part) or part]
 
     def _alone(self, passage: Passage) -> CleanGames | None:
         if passage.cut or passage.too_long or len(passage.text) > MAX_BLOCK_CHARACTERS:
@@ -104,7 +135,7 @@ class GameStream:
         counts = scanner.events, scanner.seeded, scanner.unfinished
         return CleanGames(block, number, scanner.templates, scanner.rows(), *counts), end
 
-    def _in_block(self, block: Block, on_error: OnError) -> Iterator[CleanGames | RefereedGame]:
+    def _in_block(self, block: Block) -> Iterator[CleanGames | Passage]:
         at, number, line = 0, block.number, block.line
         while number < block.number + block.games:
             clean, at = self._scan(block, at, number, line)
@@ -113,7 +144,7 @@ class GameStream:
                 yield clean
             if number < block.number + block.games:
                 passage, at = _passage_at(block, at, number, line)
-                yield from self.referee_slowly(passage, on_error)
+                yield passage
                 number += 1
                 line += 1 if block.is_json else passage.text.count("\n")
 

@@ -231,3 +231,24 @@ cdef extern from *:
     void two_layers "dicecourt_two_layers" (
         const int16_t* weights, const int* rows, const int16_t* shares, int count, int* outputs, int first
     ) noexcept
+
+cdef extern from *:
+    """
+    #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+    __attribute__((target_clones("avx2", "default"), optimize("O3", "no-loop-unroll-and-jam", "fp-contract=off")))
+    #endif
+    static void dicecourt_hidden_layer(const double* weights, const double* values, int first, int inputs, double* out) {
+        double units[32];
+        int used[inputs + 1], count = 0;
+        for (int input = 0; input < inputs; input++) used[count] = input, count += values[first + input] != 0;
+        for (int unit = 0; unit < 32; unit++) units[unit] = weights[inputs * 32 + unit];
+        for (int index = 0; index < count; index++) {
+            const double *row = weights + 32 * used[index], value = values[first + used[index]];
+            for (int unit = 0; unit < 32; unit++) units[unit] += value * row[unit];
+        }
+        for (int unit = 0; unit < 32; unit++) out[unit] = units[unit];
+    }
+    """
+    void hidden_layer "dicecourt_hidden_layer" (
+        const double* weights, const double* values, int first, int inputs, double* out
+    ) noexcept

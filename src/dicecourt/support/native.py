@@ -211,3 +211,12 @@ def two_layers(
     terms = ((matrix[rows[:count]] * numpy.array(shares[:count], int)[:, None] >> 14) + 1) >> 1
     units = (matrix[64] + terms.sum(0)).astype(numpy.int16).clip(0, 4096)
     outputs[first : first + 64] = (matrix[:64] @ units.astype(int) >> 10).tolist()
+
+
+def hidden_layer(weights: Sequence[float], values: Sequence[float], first: int, inputs: int, out: list[float]) -> None:
+    """Fill 32 units from so many values. `weights` has a row for each value, and then a row of biases."""
+    out[:] = weights[32 * inputs : 32 * inputs + 32]
+    for index, value in enumerate(values[first : first + inputs]):
+        if value:
+            row = weights[32 * index : 32 * index + 32]
+            out[:] = [unit + value * weight for unit, weight in zip(out, row, strict=True)]

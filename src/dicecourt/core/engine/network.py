@@ -82,9 +82,10 @@ class NetworkJudge(EngineJudge):
         self._note(value, knots)
 
     def _note(self, value: int, knots: int) -> None:
-        self.values[self.measured] = value
-        self.knots[self.measured] = knots
-        self.measured += 1
+        if self.only_measures:
+            self.values[self.measured] = value
+            self.knots[self.measured] = knots
+            self.measured += 1
         self.row += knots
 
     def end_seat(self) -> None:

@@ -1,6 +1,7 @@
 """What a reader of an Ireland record must remember: the throw and the card, since some words depend on them."""
 
 import re
+from collections.abc import Sequence
 
 from dicecourt.core.engine import constants, dice
 from dicecourt.core.engine.context import CANNOT_MOVE, Context
@@ -20,10 +21,14 @@ class TurnSoFar(Context):
         self.is_out_of_order = has_free_set_up
         self._last = codes.PASS
 
-    def note(self, seat: int, code: int) -> None:
-        if codes.LIFT <= code < codes.DRAW and verb_or_gap_of(self._last) in (codes.LIFT, codes.DRAW, codes.SEND):
-            self.is_out_of_order = True
-        self._last = code
+    def note(self, seat: int, events: Sequence[int]) -> None:
+        for code in events:
+            if codes.LIFT <= code < codes.DRAW and verb_or_gap_of(self._last) in (codes.LIFT, codes.DRAW, codes.SEND):
+                self.is_out_of_order = True
+            self._last = code
+
+    def is_plain(self, event: str) -> bool:
+        return not _MOVE_BY_NUMBER.match(event) and self.spelt_out(event) == event
 
     def spelt_out(self, event: str) -> str:
         if (found := _MOVE_BY_NUMBER.match(event)) and int(found[1]) in self._counts():

@@ -62,8 +62,21 @@ class PiecesSoFar(Context):
         self.names = [fold(name) for name in names]
         self.spots: list[int | None] = list(opening.token[: len(names)])  # None after a move that was not seen
         self.bumped = list(range(len(names)))  # whom the last move may have landed on
+        self.waiting: list[tuple[int, Sequence[int]]] = []  # followed only if needed, which is seldom
 
-    def note(self, seat: int, code: int) -> None:
+    def note(self, seat: int, events: Sequence[int]) -> None:
+        self.waiting.append((seat, events))
+
+    def is_plain(self, event: str) -> bool:
+        return not (_BUMP_WHOM.fullmatch(event) or CANNOT_MOVE.fullmatch(event) or _BESIDE_TILE.search(event))
+
+    def _catch_up(self) -> None:
+        for seat, events in self.waiting:
+            for code in events:
+                self._follow(seat, code)
+        self.waiting.clear()
+
+    def _follow(self, seat: int, code: int) -> None:
         if code >= FIRST_CHANGE:
             verb, player, argument = change_of(code)
             if verb == "put":
@@ -85,6 +98,9 @@ class PiecesSoFar(Context):
             cell = self.cells[codes.tile_at_start(int(found[2]), int(found[3]))]
             return f" to {notation.cell_name(codes.beside(cell, _SIDES[found[1]]))}"
 
+        if self.is_plain(event):
+            return event
+        self._catch_up()
         if (found := _BUMP_WHOM.fullmatch(event)) and found[2] in self.names:
             if self.names.index(found[2]) not in self.bumped:
                 raise RuleError("S5", f"{quoted(found[2])} is not on the spot where the move ended", found[2])

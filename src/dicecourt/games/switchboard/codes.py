@@ -82,6 +82,11 @@ def side_turned(side: int, quarters: int) -> int:
     return side if side == CENTRE else (side + quarters) & 3
 
 
+def spot_at_start(spot: int, quarters: int) -> int:
+    """Return the name that a spot had before its tile was turned. It has no `if`, which could not be predicted."""
+    return spot & ~3 | (spot - quarters * (side_of(spot) < CENTRE)) & 3
+
+
 def arms_turned(arms: int, quarters: int) -> int:
     return ((arms << quarters) | (arms >> (4 - quarters))) & 15
 

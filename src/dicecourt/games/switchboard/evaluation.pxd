@@ -23,7 +23,7 @@ cdef class Evaluation:
     cpdef tuple chances(self, SwitchboardState state)
     @cython.locals(total=double, seat=int)
     cdef void judge(self, SwitchboardState state) noexcept
-    @cython.locals(unit=int, feature=int, value=double, strength=double)
+    @cython.locals(unit=int, first=int, strength=double)
     cdef double _strength(self, int seat) noexcept
 
 cdef int _NO_GAP, _IN_REACH

@@ -64,13 +64,8 @@ class Evaluation:
             self.chance[seat] /= total
 
     def _strength(self, seat: int) -> float:
-        for unit in range(codes.HIDDEN):
-            self.units[unit] = self.weights[codes.FEATURES * codes.HIDDEN + unit]
-        for feature in range(codes.FEATURES):
-            value = self.features.values[seat * codes.FEATURES + feature]
-            if value:
-                for unit in range(codes.HIDDEN):
-                    self.units[unit] += value * self.weights[feature * codes.HIDDEN + unit]
+        first = seat * codes.FEATURES
+        native.hidden_layer(self.weights, self.features.values, first, codes.FEATURES, self.units)
         strength = 0.0
         for unit in range(codes.HIDDEN):
             strength += max(self.units[unit], 0.0) * self.weights[(codes.FEATURES + 1) * codes.HIDDEN + unit]
@@ -218,9 +213,9 @@ class Features:
             while arms:
                 side = native.lowest_bit(arms)
                 arms &= arms - 1
-                neighbour = state.joined(tile, side)
-                if neighbour == codes.NOBODY:
-                    cell = codes.beside(state.cell[tile], side)
+                cell = codes.beside(state.cell[tile], side)
+                neighbour = state.tile_at[cell]
+                if not state.facing[state.cell[tile]] >> side & 1:
                     self.loose[group * codes.LOOSE_ARMS + loose] = cell * 64 + tile
                     loose += 1
                     self.footprint.add(state, cell)

@@ -22,7 +22,7 @@ cdef class GreedyPlayer(Strategy):
     cdef int decide(self, EngineState masked) except -1
     @cython.locals(seat=int, spot=int)
     cdef void _locate(self, SwitchboardState state) noexcept
-    @cython.locals(finish=int, place=int, row=int, start=int, reached=int, gap=int, tile=int, done=int, side=int,
+    @cython.locals(finish=int, place=int, row=int, start=int, reached=int, gap=int, tile=int, done=int, joins=int,
                    neighbour=int)
     cdef void _survey(self, SwitchboardState state, int lifted) noexcept
     cdef int _weight(self, int seat) noexcept

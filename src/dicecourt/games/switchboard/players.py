@@ -73,9 +73,11 @@ class GreedyPlayer(Strategy):
                 tile = self.queue[done]
                 done += 1
                 gap = min(gap, codes.cells_apart(state.cell[tile], finish))
-                for side in range(4):
-                    neighbour = state.joined(tile, side)
-                    if neighbour != codes.NOBODY and self.hops[row + neighbour] == codes.FAR:
+                joins = state.arms[tile] & state.facing[state.cell[tile]]
+                while joins:
+                    neighbour = state.tile_at[codes.beside(state.cell[tile], native.lowest_bit(joins))]
+                    joins &= joins - 1
+                    if self.hops[row + neighbour] == codes.FAR:
                         self.hops[row + neighbour] = self.hops[row + tile] + 1
                         self.queue[reached] = neighbour
                         reached += 1

@@ -60,7 +60,6 @@ cdef class SwitchboardState(EngineState):
     @cython.locals(step=int, holder=int)
     cpdef bint force(self, int seat, int code) except -1
 
-    @cython.locals(side=int, tile=int)
     cpdef int colour(self, int spot) noexcept
     @cython.locals(cell=int)
     cdef inline int joined(self, int tile, int side) noexcept

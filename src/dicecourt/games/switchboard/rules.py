@@ -268,10 +268,7 @@ class SwitchboardState(EngineState):
     # The tiles on the table.
 
     def colour(self, spot: int) -> int:
-        side, tile = codes.side_of(spot), codes.tile_of(spot)
-        if side < codes.CENTRE:
-            side = codes.side_turned(side, -self.quarters[tile])
-        return self.colours[codes.spot_of(tile, side)]
+        return self.colours[codes.spot_at_start(spot, self.quarters[codes.tile_of(spot)])]
 
     def joined(self, tile: int, side: int) -> int:
         """Return the tile to which this side is joined, or NOBODY."""

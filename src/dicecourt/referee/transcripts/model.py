@@ -32,7 +32,7 @@ def with_unicode_line_ends_as(replacement: str, text: str) -> str:
     return text
 
 
-class Turn(msgspec.Struct, forbid_unknown_fields=True):
+class Turn(msgspec.Struct, forbid_unknown_fields=True, gc=False):
     """One line of events."""
 
     player: Word

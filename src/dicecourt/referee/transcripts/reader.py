@@ -8,6 +8,7 @@ from dicecourt.core.engine.context import Context
 from dicecourt.core.game import Game
 from dicecourt.referee.transcripts import typed_lines
 from dicecourt.referee.transcripts.heading import Heading, heading_of
+from dicecourt.referee.transcripts.known_events import known_events
 from dicecourt.referee.transcripts.model import MAX_EVENTS, Transcript, Turn, line_of
 from dicecourt.referee.transcripts.passages import Passage
 from dicecourt.referee.transcripts.record import GameRecord
@@ -32,30 +33,33 @@ def read_record(heading: Heading) -> GameRecord:
     if "result" in heading.known:
         record.result = heading.result
         record.result_line = heading.known["result"].line
-    line = heading.body_line
+    line = heading.body_line - 1
     events = 0
     unreadable = 0
     context = heading.game._context(heading.opening, heading.names)
-    for written in heading.body():
+    known = known_events(heading.game)
+    for line, written in enumerate(heading.body(), heading.body_line):
         if events > MAX_EVENTS or unreadable >= _MAX_UNREADABLE:
             break
+        if (found := known.in_line(written, heading.folded_names)) and events + len(found[1]) <= MAX_EVENTS:
+            events += len(found[1])
+            record.add_line(*found, line)
+            context.note(*found)
+            continue
         try:
-            for seat, typed in events_in(written, heading):
+            for seat, typed in _events_in(written, heading):
                 for event in _spelt_out(typed, heading, context):
                     events += 1
                     if events > MAX_EVENTS:
                         raise RuleError("G1", f"the game is over the limit of {MAX_EVENTS:,} events")
-                    codes, stands = _codes_of(event, heading)
-                    context.note(seat, codes[0])
+                    codes, stands = _codes_of(event, heading, context)
+                    context.note(seat, codes[:1])
                     record.add_event(seat, codes, line, event if codes[0] == constants.FORFEIT else None, stands)
         except RuleError as error:
             record.add_unreadable(line, error)
             unreadable += 1
-        line += 1
     if heading.source.too_long:
-        record.add_unreadable(
-            line - 1, RuleError("G1", "the game's text is over the limit of 48 MB or 3,000,000 lines")
-        )
+        record.add_unreadable(line, RuleError("G1", "the game's text is over the limit of 48 MB or 3,000,000 lines"))
     return _in_order_of_play(record) if context.is_out_of_order else record
 
 
@@ -79,19 +83,10 @@ def forfeit_reasons(record: GameRecord) -> dict[int, str]:
     }
 
 
-def events_in(written: str | Turn, heading: Heading) -> list[tuple[int, str]]:
+def _events_in(written: str | Turn, heading: Heading) -> list[tuple[int, str]]:
     """Return the seat and the text of each event on a line."""
     if not written:
         return []
-    if isinstance(written, Turn):
-        name = written.player
-        events = written.events
-    else:
-        name, _, rest = written.partition(" ")
-        events = rest.split("; ")
-    known = heading.game._lexicon.by_text
-    if name in heading.names and len(events) < 100 and all(event in known for event in events):
-        return [(heading.names.index(name), event) for event in events]
     line = line_of(written)
     typed_lines.check_length(line)
     if not (content := typed_lines.content(line)):
@@ -102,23 +97,29 @@ def events_in(written: str | Turn, heading: Heading) -> list[tuple[int, str]]:
 
 def _spelt_out(event: str, heading: Heading, context: Context) -> list[str]:
     """Return the one or two events that a typed one stands for, in words that need no context."""
-    if event in heading.game._lexicon.by_text or typed_lines.forfeit_reason(event, heading.game) is not None:
+    if event in known_events(heading.game).codes or typed_lines.forfeit_reason(event, heading.game) is not None:
         return [event]
     typed_lines.check_not_lost_turn(event, heading.game, heading.names)
     return context.spelt_out(event).split("; ")
 
 
-def _codes_of(event: str, heading: Heading) -> tuple[Sequence[int], bool]:
+def _codes_of(event: str, heading: Heading, context: Context) -> tuple[Sequence[int], bool]:
     game = heading.game
-    lexicon = heading.game._lexicon
-    if (code := lexicon.by_text.get(event)) is not None:
-        return (code,), False
+    known = known_events(game)
+    if event in known.codes:
+        return (known.codes[event],), False
     if typed_lines.forfeit_reason(event, game) is not None:
         return (constants.FORFEIT,), False
     codes, stands = read_event(event, game, heading.names)
-    if len(codes) == 1 and 0 <= codes[0] < constants.FIRST_CHANGE:
-        lexicon.remember(game.spell(codes[0], heading.names), codes, heading.names)
+    is_plain = len(codes) == 1 and 0 <= codes[0] < constants.FIRST_CHANGE and not stands
+    if is_plain and not game.names_player(codes[0]) and _stands_alone(event, game, context):
+        known.add(event, codes[0], game.spell(codes[0], heading.names))
     return codes, stands
+
+
+def _stands_alone(event: str, game: Game, context: Context) -> bool:
+    """Say whether the event reads the same on any line, and after any other."""
+    return typed_lines.starts_with_verb(event, game) and not event.endswith(".") and context.is_plain(event)
 
 
 def transcript_of(source: Passage, rulebook: Rulebook) -> Transcript:
@@ -150,7 +151,12 @@ def _headers(heading: Heading) -> dict[str, str | list[str]]:
 
 
 def _turn_in(line: str | Turn, heading: Heading, context: Context) -> list[Turn]:
-    events = events_in(line, heading)
+    known = known_events(heading.game)
+    if found := known.in_line(line, heading.folded_names):
+        seat, codes = found
+        context.note(seat, codes)
+        return [Turn(heading.names[seat], [known.spellings[code] for code in codes])]
+    events = _events_in(line, heading)
     if not events:
         return []
     as_typed = [part.strip() for part in line_of(line).partition("#")[0].split(";")]
@@ -167,11 +173,10 @@ def _clean(seat: int, event: str, as_typed: list[str], heading: Heading, context
         said = words[max(len(words) - len(event.split()) + 1, 0) :]  # the words after the verb
         return [" ".join(["forfeit", *reason.split()[: len(reason.split()) - len(said)], *said])]
     try:
-        read = [_codes_of(each, heading) for each in _spelt_out(event, heading, context)]
+        read = [_codes_of(each, heading, context) for each in _spelt_out(event, heading, context)]
     except RuleError:
         return [event]
-    for codes, _ in read:
-        context.note(seat, codes[0])
+    context.note(seat, [codes[0] for codes, _ in read])
     return [spell_event(codes, game, heading.names) + (" stands" if stands else "") for codes, stands in read]
 
 

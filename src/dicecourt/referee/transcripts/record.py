@@ -88,6 +88,11 @@ class GameRecord:
             self._add(seat, code, line)
             seat = constants.NOBODY
 
+    def add_line(self, seat: int, codes: list[int], line: int) -> None:
+        """Add events of one code each, which have no gap and do not stand."""
+        for code in codes:
+            self._add(seat, code, line)
+
     def add_unreadable(self, line: int, error: RuleError) -> None:
         """Add an event that cannot be read. The referee reports it, unless it finds an earlier fault."""
         self.add_event(0, (constants.UNREADABLE,), line, error.with_traceback(None))

@@ -1,6 +1,5 @@
 """Writes transcripts in their clean form, and splits or converts a log that `run` wrote."""
 
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -9,8 +8,6 @@ import msgspec
 from dicecourt.referee.transcripts.model import Transcript, Turn
 from dicecourt.support.errors import DicecourtError
 from dicecourt.support.files import TRANSCRIPTS, check_outputs, replacing
-
-_GAME_START = re.compile(rb"(?<=\n\n)(?=game: )")
 
 
 def write_transcripts(transcripts: Iterable[Transcript], path: str | Path) -> None:
@@ -37,7 +34,14 @@ def games_in_log(log: bytes) -> list[bytes]:
     """Split a log that `run` wrote, in either form, into its games. Joining them gives the log back."""
     if not log:
         return []
-    return log.splitlines(keepends=True) if log.startswith(b"{") else _GAME_START.split(log)
+    if log.startswith(b"{"):
+        return log.splitlines(keepends=True)
+    games = []
+    start = 0
+    while (end := log.find(b"\n\ngame: ", start) + 2) > 1:
+        games.append(log[start:end])
+        start = end
+    return [*games, log[start:]]
 
 
 def log_as_json(log: bytes) -> bytes:
@@ -49,8 +53,16 @@ def clean_text_as_json(text: str) -> bytes:
     heading, _, body = text.partition("\n\n")
     pairs = [line.partition(": ") for line in heading.split("\n")]
     headers: dict[str, str | list[str]] = {key: value for key, _, value in pairs}
-    lines = [line.partition(" ") for line in body.split("\n") if line]
     game = str(headers.pop("game"))
     players = str(headers.pop("players")).split(", ")
-    turns = [Turn(player, events.split("; ")) for player, _, events in lines]
-    return Transcript(game=game, players=players, headers=headers, turns=turns).json()
+    return Transcript(game=game, players=players, headers=headers, turns=clean_turns(body)).json()
+
+
+def clean_turns(body: str) -> list[Turn]:
+    lines = [line.partition(" ") for line in body.split("\n") if line]
+    return [Turn(player, events.split("; ")) for player, _, events in lines]
+
+
+def clean_json_turns(line: str) -> list[Turn]:
+    """Decoding straight to `Turn` would check each string against a pattern, which takes ten times as long."""
+    return [Turn(turn["player"], turn["events"]) for turn in msgspec.json.decode(line)["turns"]]
