@@ -5,7 +5,7 @@ import math
 import re
 import textwrap
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -72,6 +72,7 @@ def seat_letter(seat: int) -> str:
     return chr(ord("A") + seat)
 
 
+@cache
 def token_svg(seat: int, radius: float) -> str:
     letter = f'<text font-size="{radius * 1.25}">{seat_letter(seat)}</text>'
     return f'<g class="token seat{seat}"><circle r="{radius}"/>{letter}</g>'
@@ -91,8 +92,12 @@ def arrow(points: Sequence[Point], head: float, gap: float, look: str) -> Piece:
     Its path is relative to the first point, so that arrows of the same shape have the same markup.
     """
     start = points[0]
-    line = [(x - start[0], y - start[1]) for x, y in points]
-    end = line.pop()
+    return Piece(*start, 0, _arrow_svg(tuple([(x - start[0], y - start[1]) for x, y in points]), head, gap, look))
+
+
+@lru_cache(1 << 14)
+def _arrow_svg(points: tuple[Point, ...], head: float, gap: float, look: str) -> str:
+    *line, end = points
     while len(line) > 1 and math.dist(line[-1], end) < gap:
         line.pop()
     angle = math.atan2(end[1] - line[-1][1], end[0] - line[-1][0])
@@ -103,7 +108,7 @@ def arrow(points: Sequence[Point], head: float, gap: float, look: str) -> Piece:
     tip = behind(end, min(gap, math.dist(line[-1], end)))
     strokes = [*line, tip], [behind(tip, head, 0.6), tip, behind(tip, head, -0.6)]
     shaft, barbs = ("M" + " ".join(f"{round(x, 1):g} {round(y, 1):g}" for x, y in stroke) for stroke in strokes)
-    return Piece(*start, 0, _mark(f'path d="{shaft}"', look) + _mark(f'path d="{barbs}"', "barbs"))
+    return _mark(f'path d="{shaft}"', look) + _mark(f'path d="{barbs}"', "barbs")
 
 
 def win(at: Point, size: float) -> Piece:

@@ -111,7 +111,8 @@ def replay_of(passage: Passage, rulebook: Rulebook) -> Replay:
         Moment(state_around(opening), opening.turns, record.first_line, constants.NOBODY, ""),
         *collector.moments,
     ]
-    moments = [each._replace(state=state_around(refereed.shown(engine_state_of(each.state)))) for each in moments]
+    if refereed.completion:
+        moments = [each._replace(state=state_around(refereed.shown(engine_state_of(each.state)))) for each in moments]
     deduced = refereed.completion.deduced if refereed.completion else []
     forfeiters = [heading.names[seat] for seat in refereed.replayer.forfeiters]
     result = refereed.replayer.result()

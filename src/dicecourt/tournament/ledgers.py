@@ -184,7 +184,9 @@ class _LeagueLedger(Ledger):
         settings = run.settings
         self._store = store
         self._tables = Tables(store, run.manifest)
-        self._lacking = lru_cache(1)(partial(self._tables.lacking, max_live=MAX_LIVE))
+        # Compiled bots have nothing to start, so any tables can share a job, which spares a message for each.
+        by_table = partial(self._tables.lacking_by_table, max_live=MAX_LIVE)
+        self._lacking = lru_cache(1)(by_table if run.lineup.can_print else self._tables.lacking_in_order)
         rounds = range(self._tables.rounds)
         # With a limit on the time, most of the rounds may never be reached, so they are not looked up.
         deals_to_play = len(run.manifest.deals) if settings.stop_after else self._count_lacking(rounds)

@@ -4,7 +4,7 @@ import contextlib
 import itertools
 import os
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -67,7 +67,7 @@ class Run:
     plan: Plan
     manifest: Manifest
     repeat: "partial[str]"  # gives a repeat command; its keywords say how much of the run, such as `games=70`
-    repeat_game: Callable[[int], str]  # gives the command that repeats the game of this number
+    repeat_game: "partial[str]"  # gives the command that repeats the game of this number
     executor: Executor
     store: Store | None
     listener: Listener
@@ -374,9 +374,20 @@ def _repeat(
 
 
 def _repeat_game(
-    settings: Settings, rules: _Rules, field: Field, schedule: Schedule, repeat: "partial[str]", number: int
+    settings: Settings,
+    rules: _Rules,
+    field: Field,
+    schedule: Schedule,
+    repeat: "partial[str]",
+    number: int,
+    among: int = 0,
 ) -> str:
-    """Under `--settle` a game's table follows from all the games before it, so the command names that table alone."""
+    """With `among`, the game is of a run of only the first so many entrants.
+
+    Under `--settle` a game's table follows from all the games before it, so the command names that table alone.
+    """
+    if among:
+        repeat = _repeat(settings, rules, field.of(range(among)), has_own_deals=False)
     if schedule.settling:
         deal = (number - 1) // schedule.seats
         table = field.of(sorted(next(schedule.seatings(range(deal, deal + 1)))))

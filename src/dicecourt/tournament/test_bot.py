@@ -4,7 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
+import msgspec
+
+from dicecourt.core.engine.player import REASONS
 from dicecourt.entrants.entries.classes import entry_of_class
 from dicecourt.entrants.entries.resolving import Resolver
 from dicecourt.entrants.hosting.lineup import Lineup
@@ -24,7 +28,7 @@ from dicecourt.tournament.schedule.tally import Batch
 from dicecourt.tournament.settings import Settings
 from dicecourt.tournament.store.manifest import Manifest
 from dicecourt.tournament.workers.bot_output import labelled
-from dicecourt.tournament.workers.jobs import Executor, Job, play_job
+from dicecourt.tournament.workers.jobs import Executor, Job, Plan, play_job
 from dicecourt.tournament.workers.pool import WorkerPool
 
 _LINES_SHOWN = 5  # of what each bot of a field prints
@@ -49,12 +53,17 @@ class _TestGames(Format):
 
 
 class _SaysOnce:
-    """Passes on each notice once, although every table of every bot is a run of its own."""
+    """Passes on each notice once, although every bot has a run of its own."""
 
     def __init__(self, listener: Listener) -> None:
         self.begin = listener.begin
         self.advance = listener.advance
         self.notice = cache(listener.notice)
+
+
+class _Game(NamedTuple):
+    plan: Plan
+    number: int  # from 0
 
 
 @dataclass(frozen=True)
@@ -108,8 +117,7 @@ def examine_all(settings: Settings, listener: Listener) -> list[Examination]:
 
 
 def _sit(exam: Exam, answers: dict[str, Answers], name: str, run: Run) -> None:
-    if name not in answers:
-        answers[name] = exam.answers_of(run.lineup)
+    answers[name] = exam.answers_of(run.lineup)
 
 
 def _show_first_lines(label: str, printed: bytes, listener: Listener) -> None:
@@ -127,7 +135,7 @@ def examine(settings: Settings, listener: Listener) -> Examination:
 def _examine(
     settings: Settings, format: _TestGames, listener: Listener, then: Callable[[Run], None] | None = None
 ) -> tuple[Examination, bytes]:
-    """Also return what the bot printed. `then` is called for each table, while the bot's files are at hand."""
+    """Also return what the bot printed. `then` is called while the bot's files are at hand."""
     (bot,) = settings.bots
     seed = given_or_random(settings.seed)
     catalog = Catalog(settings.plugins)
@@ -138,13 +146,13 @@ def _examine(
     game.check_players(settings.players or game.seats[0])
     sizes = [settings.players] if settings.players else [size for size in game.seats if can_seat(game, size)]
     listener.begin(2 * (settings.games or 0) * len(sizes), seed)
-    trials: list[_Trial] = []
-    for size in sizes:
-        table = replace(settings, bots=[bot, *opponents[: size - 1]], players=None, seed=seed, isolate=True)
-        with prepare(table, format, listener, catalog) as run:
-            trials += _try_table(run)
-            if then:
-                then(run)
+    pairing = settings.pairing and "pairing" in settings.chosen  # each rotation of a deal would need its own process
+    bots = [bot, *opponents[: sizes[-1] - 1]]
+    table = replace(settings, bots=bots, players=None, seed=seed, isolate=True, pairing=pairing)
+    with prepare(table, format, listener, catalog) as run:
+        trials = _try_tables(run, sizes)
+        if then:
+            then(run)
     name = bot if isinstance(bot, str) else entry_of_class(bot).source
     printed = b"".join(trial.batch.prints.get(0, b"") for trial in trials)
     return _conclude(settings, name, game.name, seed, sizes, trials), printed
@@ -194,23 +202,52 @@ def _forfeits(check: str, trials: list[_Trial]) -> Finding:
     return Finding(check, False, f"{len(trials)}, the first: {trials[0].batch.incidents[0].detail}", trials[0].command)
 
 
-def _try_table(run: Run) -> list[_Trial]:
+def _try_tables(run: Run, sizes: list[int]) -> list[_Trial]:
+    """Play each table's games. No two tables have the same dice, so one copy of the bot can play at them all.
+
+    In a real run a copy meets only one size of table. So if anything goes wrong, each table gets copies of its own.
+    """
+    count = run.manifest.games
+    tables = [
+        [_Game(plan, at * count * size + game) for game in range(count)]
+        for at, size in enumerate(sizes)
+        for plan in [_plan_for(run.plan, size)]
+    ]
+    if len(tables) == 1:
+        return _play_twice(run, run.executor, tables[0], "timeout")
+    trials = _play_twice(run, run.executor, [game for table in tables for game in table], *REASONS)
+    if all(trial.repeats and not trial.batch.incidents for trial in trials):
+        return trials
+    trials = []
+    for table in tables:
+        with WorkerPool(run.lineup, 1) as pool:
+            trials += _play_twice(run, pool, table, "timeout")  # each further game could take as long
+    return trials
+
+
+def _plan_for(plan: Plan, seats: int) -> Plan:
+    schedule = msgspec.structs.replace(plan.schedule, entrants=seats, seats=seats)
+    return msgspec.structs.replace(plan, schedule=schedule, labels=plan.labels[:seats], entrants=plan.entrants[:seats])
+
+
+def _play_twice(run: Run, executor: Executor, games: list[_Game], *ending: str) -> list[_Trial]:
+    """Play these games, until there is a forfeit for one of the `ending` reasons."""
     played: list[Batch] = []
-    for game in range(run.manifest.games):
-        played.append(_play(run, run.executor, game))
-        if any(incident.reason == "timeout" for incident in played[-1].incidents):
-            break  # each further game could take as long
+    for game in games:
+        played.append(_play(run, executor, game))
+        if any(incident.reason in ending for incident in played[-1].incidents):
+            break
     # The second time is in a new process and backwards, so that whatever the bot keeps between games shows.
     with WorkerPool(run.lineup, 1) as pool:
-        sound = [game for game in reversed(range(len(played))) if not played[game].incidents]
-        again = {game: _play(run, pool, game).log for game in sound}
+        sound = [at for at in reversed(range(len(played))) if not played[at].incidents]
+        again = {at: _play(run, pool, games[at]).log for at in sound}
     return [
-        _Trial(batch, run.repeat_game(game + 1), again.get(game, batch.log) == batch.log)
-        for game, batch in enumerate(played)
+        _Trial(batch, run.repeat_game(number + 1, len(plan.labels)), again.get(at, batch.log) == batch.log)
+        for at, (batch, (plan, number)) in enumerate(zip(played, games, strict=False))
     ]
 
 
-def _play(run: Run, executor: Executor, game: int) -> Batch:
-    batch = play_job(executor, run.plan, Job.for_game(run.plan.schedule, game))
+def _play(run: Run, executor: Executor, game: _Game) -> Batch:
+    batch = play_job(executor, game.plan, Job.for_game(game.plan.schedule, game.number))
     run.listener.advance(1)
     return batch

@@ -1,5 +1,6 @@
 """A Python bot in a process of its own: the program that runs there, and the player that speaks to it."""
 
+import gc
 import json
 import os
 import pickle
@@ -126,6 +127,8 @@ def main(inherited: tuple[Entry, Game] | None = None) -> None:
         _receive(requests)
     try:
         entry, game = inherited or _receive_entry(requests, replies)
+        gc.freeze()  # or Python looks for garbage among all of our objects, above all on its way out
+        gc.enable()
         player, name = load_here(entry, game, Home.OWN)
     except Exception as error:
         _send_forfeit(replies, error if isinstance(error, Forfeit) else Forfeit("crash", cause(error)))
@@ -134,7 +137,8 @@ def main(inherited: tuple[Entry, Game] | None = None) -> None:
     _serve(requests, replies, player, game)
 
 
-_HOST = (sys.executable, "-P", "-c", "from dicecourt.entrants.hosting.isolated import main; main()")
+# Imports make many objects and no garbage, so the collector waits for the bot.
+_HOST = (sys.executable, "-P", "-c", f"import gc; gc.disable(); from {__name__} import main; main()")
 _HOST_SECONDS = 25  # for Python itself to start, which is not the bot's doing
 # A code, the bot's name, nothing, or a forfeit's reason, detail and traceback.
 _read_reply = msgspec.json.Decoder(int | str | None | tuple[str, str, str]).decode

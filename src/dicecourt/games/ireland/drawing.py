@@ -5,6 +5,7 @@ A position is drawn with every hand that its state holds.
 
 import itertools
 import textwrap
+from functools import lru_cache
 
 from dicecourt.core.drawing import Marks, Piece, Scene, arrow, ring, seat_letter, token_svg
 from dicecourt.games.ireland import codes
@@ -19,26 +20,37 @@ _COLUMN, _ROW = 6, 15  # the width and height of a terminal's character, in a ma
 _BLOCK = '<g class="block"><rect x="-7" y="-4.5" width="14" height="9" rx="1.5"/><path d="M-5 3L-2-3M1 3L4-3"/></g>'
 
 
-def _towns(board: Board, towns: int) -> list[str]:
-    return [town.id for at, town in enumerate(board.towns) if bitsets.has(towns, at)]
+def _towns_in(towns: int) -> list[int]:
+    return [town for town in range(towns.bit_length()) if bitsets.has(towns, town)]
 
 
-def _holdings(board: Board, state: IrelandState, seat: int) -> list[tuple[str, str]]:
+def _holdings(chart: Map, state: IrelandState, seat: int) -> list[tuple[str, str]]:
     """Return the labels for a seat's cards and notes, each with the class that styles it."""
+    board = chart.board
     token = state.token[seat]
-    ports = [board.towns[port].id if port != codes.NOWHERE else "?" for port in (state.entry[seat], state.exit[seat])]
-    ports = [port for port in ports if port != "?"] if state.is_dealing() else ports
-    notes = [f"on {board.squares[token].name}"] if token != codes.NOWHERE else []
-    notes += [f"keeps {board.chance[kind].id}" for kind in state.kept_by(seat) + state.aside_of(seat)]
-    notes += [counted(state.waited[seat], "wait")] if state.waited[seat] else []
-    owed = state.turns_owed_in(state.owing, seat)
-    notes += [f"owes {owed} turns" if owed > 1 else "owes a turn"] if owed else []
+    held = [*_town_cards(chart, state.hand[seat], state.hand_size[seat], state.returned[seat])]
+    for port in (state.entry[seat], state.exit[seat]) if token == codes.NOWHERE else (state.exit[seat],):
+        if port != codes.NOWHERE or not state.is_dealing():
+            name = "?" if port == codes.NOWHERE else board.towns[port].id
+            held.append((name if token == codes.NOWHERE else f"exit {name}", "port"))
+    if token != codes.NOWHERE:
+        held.append((f"on {board.squares[token].name}", "note"))
+    for kind in state.kept_by(seat) + state.aside_of(seat):
+        held.append((f"keeps {board.chance[kind].id}", "note"))
+    if waited := state.waited[seat]:
+        held.append((counted(waited, "wait"), "note"))
+    if owed := state.turns_owed_in(state.owing, seat):
+        held.append((f"owes {owed} turns" if owed > 1 else "owes a turn", "note"))
+    return held
+
+
+@lru_cache(16)
+def _town_cards(chart: Map, hand: int, size: int, returned: int) -> list[tuple[str, str]]:
+    towns = chart.board.towns
     return [
-        *[(town, "card") for town in _towns(board, state.hand[seat])],
-        *[("?", "card")] * (state.hand_size[seat] - bitsets.size(state.hand[seat])),
-        *[(town, "done") for town in _towns(board, state.returned[seat])],
-        *[(port, "port") for port in (ports if token == codes.NOWHERE else [f"exit {port}" for port in ports[1:]])],
-        *[(note, "note") for note in notes],
+        *[(towns[town].id, "card") for town in _towns_in(hand)],
+        *[("?", "card")] * (size - bitsets.size(hand)),
+        *[(towns[town].id, "done") for town in _towns_in(returned)],
     ]
 
 
@@ -61,7 +73,7 @@ def as_text(chart: Map, state: IrelandState) -> str:
     lines = textwrap.dedent("\n".join("".join(line).rstrip() for line in canvas)).strip("\n").split("\n")
     lines += ["", "o town, @ port, . road, # block, [A] token"]
     for seat, name in enumerate(state.names):
-        held = _holdings(board, state, seat)
+        held = _holdings(chart, state, seat)
         words = {"note": "", "card": "holds ", "done": "returned ", "port": ""}
         groups = [(word, ", ".join(text for text, look in held if look == wanted)) for wanted, word in words.items()]
         lines.append(f"{seat_letter(seat)} {name}: " + "; ".join(word + texts for word, texts in groups if texts))
@@ -83,22 +95,27 @@ def _write_name(canvas: list[list[str]], name: str, row: int, column: int) -> No
         canvas[row][start : start + size] = name
 
 
-def as_scene(chart: Map, state: IrelandState) -> Scene:
+@lru_cache(8)  # most events of a replay change neither
+def _goals_and_blocks(chart: Map, hands: tuple[int, ...], blocks: tuple[int, ...]) -> dict[str, Piece]:
     pieces = {}
-    tokens = state.token[: state.players]
-    for seat, hand in enumerate(state.hand[: state.players]):
-        for town in range(len(chart.board.towns)):
-            if bitsets.has(hand, town):
-                pieces[f"goal{town}"] = Piece(*chart.at[town], 0, f'<circle class="goal seat{seat}" r="7.5"/>')
-    for block, square in enumerate(state.block[: state.block_count]):
+    for seat, hand in enumerate(hands):
+        for town in _towns_in(hand):
+            pieces[f"goal{town}"] = Piece(*chart.at[town], 0, f'<circle class="goal seat{seat}" r="7.5"/>')
+    for block, square in enumerate(blocks):
         if square != codes.NOWHERE:
             pieces[f"block{block}"] = Piece(*chart.at[square], 0, _BLOCK)
+    return pieces
+
+
+def as_scene(chart: Map, state: IrelandState) -> Scene:
+    pieces = dict(_goals_and_blocks(chart, tuple(state.hand[: state.players]), tuple(state.block[: state.block_count])))
+    tokens = state.token[: state.players]
     for seat, square in enumerate(tokens):
         if square != codes.NOWHERE:
             x, y = chart.at[square]
             aside = 12 * tokens[:seat].count(square) - 6 * (tokens.count(square) - 1)
             pieces[f"token{seat}"] = Piece(x + aside, y, 0, token_svg(seat, 9))
-    seats = [_holdings(chart.board, state, seat) for seat in range(state.players)]
+    seats = [_holdings(chart, state, seat) for seat in range(state.players)]
     return Scene((-MARGIN, -16, chart.width + 2 * MARGIN, chart.height + 32), chart.svg, pieces, seats, 9)
 
 

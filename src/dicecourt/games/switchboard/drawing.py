@@ -1,5 +1,7 @@
 """Switchboard in pictures: a position for a terminal or a page, the marks that show an event, and a board to print."""
 
+from functools import lru_cache
+
 from dicecourt.core.drawing import (
     Marks,
     Piece,
@@ -59,6 +61,7 @@ def as_text(state: SwitchboardState) -> str:
     return "\n".join(line.rstrip() for line in lines)
 
 
+@lru_cache(codes.TILES)
 def _tile_svg(colours: bytes, tile: int) -> str:
     """Return a tile as it lay at the start.
 
@@ -79,6 +82,7 @@ def _tile_svg(colours: bytes, tile: int) -> str:
     return f'{face}<path class="pathway" d="{"".join(paths)}"/>{"".join(spots)}'
 
 
+@lru_cache(codes.CELLS)
 def _cell_centre(cell: int) -> tuple[int, int]:
     row, column = row_and_column(cell)
     return column * _TILE_SIZE, row * _TILE_SIZE
@@ -89,25 +93,40 @@ def _spot_centre(state: SwitchboardState, spot: int, reach: int = _ARM) -> tuple
     return x + right * reach, y + down * reach
 
 
-def _ruler(axis: str, centres: tuple[int, ...]) -> str:
-    places = range(min(centres), max(centres) + 1, _TILE_SIZE)
+@lru_cache(64)
+def _ruler(axis: str, first: int, last: int) -> str:
+    places = range(first, last + 1, _TILE_SIZE)
     return "".join(f'<text class="ruler" {axis}="{at}">{at // _TILE_SIZE}</text>' for at in places)
 
 
-def as_scene(state: SwitchboardState) -> Scene:
-    centres = list(map(_cell_centre, state.cell))
-    pieces = {}
-    for tile, quarters in enumerate(state.quarters):
-        pieces[f"tile{tile}"] = Piece(*centres[tile], quarters * 90, _tile_svg(state.colours, tile))
-    for tile, name in enumerate(TILE_NAMES):
-        pieces[f"name{tile}"] = Piece(*centres[tile], 0, f'<text class="tile-name" x="-30" y="-35">{name}</text>')
-    for tile, (name, cell) in enumerate(zip(TILE_NAMES, map(cell_name, state.cell), strict=True)):
-        if cell != name.replace("-", ","):  # the rulers are out of sight in a close view
-            pieces[f"cell{tile}"] = Piece(*centres[tile], 0, f'<text class="cell-name" x="29" y="36">{cell}</text>')
-    xs, ys = zip(*centres, strict=True)
+@lru_cache(4096)
+def _tile_pieces(colours: bytes, tile: int, cell: int, quarters: int) -> tuple[tuple[str, Piece], ...]:
+    """Return a tile, its name and, once it has moved, its cell, since the rulers are out of sight in a close view."""
+    centre = _cell_centre(cell)
+    name, place = TILE_NAMES[tile], cell_name(cell)
+    pieces = (
+        (f"tile{tile}", Piece(*centre, quarters * 90, _tile_svg(colours, tile))),
+        (f"name{tile}", Piece(*centre, 0, f'<text class="tile-name" x="-30" y="-35">{name}</text>')),
+        (f"cell{tile}", Piece(*centre, 0, f'<text class="cell-name" x="29" y="36">{place}</text>')),
+    )
+    return pieces[:2] if place == name.replace("-", ",") else pieces
+
+
+@lru_cache(1)  # most events of a replay move no tile
+def _table(colours: bytes, cells: tuple[int, ...], turned: tuple[int, ...]) -> Scene:
+    tiles = [_tile_pieces(colours, tile, cells[tile], turned[tile]) for tile in range(codes.TILES)]
+    pieces = dict([parts[0] for parts in tiles] + [part for parts in tiles for part in parts[1:]])
+    xs, ys = zip(*map(_cell_centre, cells), strict=True)
     left, top = min(xs) - 130, min(ys) - 100
-    pieces["rows"] = Piece(left + 20, 0, 0, _ruler("y", ys))
-    pieces["columns"] = Piece(0, top + 16, 0, _ruler("x", xs))
+    pieces["rows"] = Piece(left + 20, 0, 0, _ruler("y", min(ys), max(ys)))
+    pieces["columns"] = Piece(0, top + 16, 0, _ruler("x", min(xs), max(xs)))
+    return Scene((left, top, max(xs) + 100 - left, max(ys) + 100 - top), "", pieces, [], 14)
+
+
+def as_scene(state: SwitchboardState) -> Scene:
+    table = _table(state.colours, tuple(state.cell), tuple(state.quarters))
+    left, top = table.box[:2]
+    pieces = dict(table.pieces)
     entry = state.entry()
     if entry != codes.OFF_BOARD and codes.OFF_BOARD in state.token[: state.players]:
         arrow = '<path class="entry" d="M-10 -8H10L0 8Z"><title>entry</title></path>'
@@ -116,7 +135,7 @@ def as_scene(state: SwitchboardState) -> Scene:
         at = (left + 56, top + 100 + 40 * seat) if spot == codes.OFF_BOARD else _spot_centre(state, spot)
         pieces[f"token{seat}"] = Piece(at[0], at[1], 0, token_svg(seat, 16))
     seats = [[(note, "note") for note in _notes(state, seat)] for seat in range(state.players)]
-    return Scene((left, top, max(xs) + 100 - left, max(ys) + 100 - top), "", pieces, seats, 14)
+    return table._replace(pieces=pieces, seats=seats)
 
 
 # What an event did, as marks on the board.

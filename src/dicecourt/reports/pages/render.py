@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import jinja2
+import msgspec
 from markupsafe import Markup
 
 from dicecourt.support.version import __version__
@@ -29,6 +30,11 @@ def render(template: str, shared: SharedFiles | None = None, **values: object) -
 
 
 @cache
+def _asset(name: str) -> Markup:
+    return Markup((_FOLDER / name).read_text("utf-8"))
+
+
+@cache
 def _environment() -> jinja2.Environment:
     """Return the environment that all pages share, so that a site compiles each template once."""
     environment = jinja2.Environment(
@@ -39,6 +45,7 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.globals.update(version=__version__, asset=lambda name: Markup((_FOLDER / name).read_text("utf-8")))
+    environment.policies["json.dumps_function"] = lambda value: msgspec.json.encode(value).decode()
+    environment.policies["json.dumps_kwargs"] = {}
+    environment.globals.update(version=__version__, asset=_asset)
     return environment

@@ -3,6 +3,8 @@
 import base64
 import zlib
 from collections.abc import Sequence
+from itertools import compress
+from operator import is_not
 
 import msgspec
 
@@ -96,7 +98,18 @@ class _Shapes(dict[str, int]):
     """Numbers each piece's markup, so that the page holds it only once."""
 
     def placed(self, piece: Piece) -> list[float]:
-        return [*piece[:3], self.setdefault(piece.svg, len(self))]
+        x, y, degrees, svg = piece
+        return [x, y, degrees, self.setdefault(svg, len(self))]
+
+    def changed(self, old: dict[str, Piece], new: dict[str, Piece]) -> dict[str, list[float] | None]:
+        """Return the pieces that are new or have changed, and None for each that has gone."""
+        if old == new:
+            return {}
+        changes: dict[str, list[float] | None] = dict.fromkeys(sorted(old.keys() - new.keys()))
+        for key in compress(new, map(is_not, new.values(), map(old.get, new))):  # most are the very same object
+            if new[key] != old.get(key):
+                changes[key] = self.placed(new[key])
+        return changes
 
 
 def frames_of(moments: Sequence[Moment], steps: Sequence[Step] = ()) -> dict[str, object]:
@@ -110,13 +123,9 @@ def frames_of(moments: Sequence[Moment], steps: Sequence[Step] = ()) -> dict[str
     before: Scene | None = None
     for index, moment in enumerate(moments):
         scene = _scene(moment.state)
-        old = before.pieces if before else {}
-        changes: dict[str, object] = dict.fromkeys(key for key in old if key not in scene.pieces)
-        changes |= {key: shapes.placed(piece) for key, piece in scene.pieces.items() if old.get(key) != piece}
+        changes = shapes.changed(before.pieces if before else {}, scene.pieces)
         last = moments[max(index - 1, 0)]
         marks = moment.state.game.draw_event(last.state, moment.seat, moment.event, last.event)
-        better = _better(last, moment, mistakes[index]) if index in mistakes else Marks()
-        pieces = [*marks.pieces, *(_win(moment.state, scene) if index == len(moments) - 1 else [])]
         token = scene.pieces.get(f"token{moment.seat}")
         frame: dict[str, object] = {
             "turn": moment.turn,
@@ -126,17 +135,19 @@ def frames_of(moments: Sequence[Moment], steps: Sequence[Step] = ()) -> dict[str
             "pieces": changes,
             "focus": _focus_on(marks.points or ([(token.x, token.y)] if token else []), scene),
         }
-        extras = {
-            "marks": [shapes.placed(piece) for piece in pieces],
-            "better": [shapes.placed(piece) for piece in better.pieces],
-            "betterFocus": _focus_on(better.points, scene),
-            "card": printable(marks.card),
-            "ruled": moment.is_ruled,
-        }
-        frame |= {key: value for key, value in extras.items() if value}
-        frame |= {
-            key: getattr(scene, key) for key in ("box", "seats") if getattr(before, key, None) != getattr(scene, key)
-        }
+        if pieces := [*marks.pieces, *(_win(moment.state, scene) if index == len(moments) - 1 else [])]:
+            frame["marks"] = list(map(shapes.placed, pieces))
+        if index in mistakes and (better := _better(last, moment, mistakes[index])).pieces:
+            frame["better"] = list(map(shapes.placed, better.pieces))
+            frame["betterFocus"] = _focus_on(better.points, scene)
+        if marks.card:
+            frame["card"] = printable(marks.card)
+        if moment.is_ruled:
+            frame["ruled"] = True
+        if before is None or before.box != scene.box:
+            frame["box"] = scene.box
+        if before is None or before.seats != scene.seats:
+            frame["seats"] = scene.seats
         frames.append(frame)
         before = scene
     return {"backdrop": scene.backdrop, "label_size": scene.label_size, "shapes": list(shapes), "frames": frames}
@@ -165,4 +176,4 @@ def _focus_on(points: Sequence[Point], scene: Scene) -> list[int] | None:
     xs, ys = zip(*points, strict=True)
     margin = _MARGIN * scene.label_size
     left, top = min(xs) - margin, min(ys) - margin
-    return [round(each) for each in (left, top, max(xs) + margin - left, max(ys) + margin - top, *points[-1])]
+    return list(map(round, (left, top, max(xs) + margin - left, max(ys) + margin - top, *points[-1])))

@@ -8,6 +8,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 import msgspec
@@ -59,7 +60,7 @@ class Call(msgspec.Struct, frozen=True):
 class DealNotes(msgspec.Struct, omit_defaults=True):
     """An entrant is its place among the table's labels, and an incident's game is its rotation.
 
-    The times and prints of deals that were played together are kept with the first.
+    Of deals that were played together, an entrant's times and prints are kept with its first.
     """
 
     seconds: float = 0.0
@@ -143,7 +144,7 @@ class LeagueStore(Store):
 
 
 _DEALS_A_BATCH = 256
-_NUMBER = re.compile(rb"(?m)^number: [0-9]+$")
+_NUMBER = re.compile(rb"\nnumber: [0-9]+")
 
 
 class Tables:
@@ -171,7 +172,19 @@ class Tables:
         key, round_number = self._place_of(deal)
         return round_number in self.store.rounds_of(key)
 
-    def lacking(self, rounds: range, max_live: int) -> list[range]:
+    def lacking_in_order(self, rounds: range) -> list[range]:
+        """Return the deals of these rounds that are still to play, in stretches that are as long as can be."""
+        stored = cache(self.store.rounds_of)
+        stretches = []
+        start = rounds.start * self._count
+        for deal in range(start, end := rounds.stop * self._count):
+            key, round_number = self._place_of(deal)
+            if round_number in stored(key):
+                stretches += [range(start, deal)] if start < deal else []
+                start = deal + 1
+        return [*stretches, range(start, end)] if start < end else stretches
+
+    def lacking_by_table(self, rounds: range, max_live: int) -> list[range]:
         """Return the deals of these rounds that are still to play, as stretches of one table's rounds.
 
         A worker keeps only `max_live` bots running. So the tables come in blocks, in which all but the last member stay
@@ -231,17 +244,19 @@ class Tables:
         return stored._replace(outcomes=bytes(outcomes)), b"".join(logs)
 
     def keep(self, batch: Batch) -> None:
-        """Store some rounds of one table."""
         seats = self.schedule.seats
-        members = self.schedule.members(batch.deals.start)
         games = games_in_log(batch.log)
         size = seats * OUTCOME.size
         assert len(games) == len(batch.deals) * seats
-        notes = DealNotes(batch.seconds, {members.index(entrant): each for entrant, each in batch.thinking.items()})
-        for place, entrant in enumerate(members):
-            if printed := self._print_cap.take(entrant, batch.prints.get(entrant, b"")):
-                notes.prints[place] = printed
+        thinking, prints = dict(batch.thinking), dict(batch.prints)
         for at, deal in enumerate(batch.deals):
+            members = self.schedule.members(deal)
+            notes = DealNotes(0.0 if at else batch.seconds, luck=batch.luck[at * seats**2 : (at + 1) * seats**2])
+            for place, entrant in enumerate(members):
+                if entrant in thinking:
+                    notes.thinking[place] = thinking.pop(entrant)
+                if entrant in prints and (printed := self._print_cap.take(entrant, prints.pop(entrant))):
+                    notes.prints[place] = printed
             notes.incidents = [
                 incident._replace(game=(incident.game - 1) % seats, entrant=members.index(incident.entrant))
                 for incident in batch.incidents
@@ -249,9 +264,7 @@ class Tables:
             ]
             outcomes = batch.outcomes[at * size : (at + 1) * size]
             log = b"".join(games[at * seats : (at + 1) * seats])
-            notes.luck = batch.luck[at * seats**2 : (at + 1) * seats**2]
             self.store.add(StoredDeal(*self._place_of(deal), outcomes, notes), log)
-            notes = DealNotes()
 
     def batches(self) -> Iterator[Batch]:
         """Yield every deal of the call in order, with no logs."""
@@ -279,4 +292,4 @@ class Tables:
         """Return the log of these deals, with the games numbered for this call's field."""
         numbers = itertools.count(deals.start * self.schedule.seats + 1)
         log = b"".join(self.store.log(*self._place_of(deal)) for deal in deals)
-        return _NUMBER.sub(lambda _: b"number: %d" % next(numbers), log)
+        return _NUMBER.sub(lambda _: b"\nnumber: %d" % next(numbers), log)

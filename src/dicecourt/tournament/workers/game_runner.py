@@ -154,7 +154,8 @@ class GameRunner:
         log.seek(0)
         schedule = plan.schedule
         seatings = job.seatings(plan.schedule)
-        clocks = [[0, 0, 0, 0] for _ in plan.labels]
+        seated = set[int]().union(*seatings)
+        clocks = {entrant: [0, 0, 0, 0] for entrant in sorted(seated)}
         luck = self._luck_meter(plan)
         for game in job.games:
             deal, rotation = divmod(game, schedule.seats)
@@ -174,16 +175,16 @@ class GameRunner:
             self._check_resources()
         batch.incidents = first_of_each_kind(batch.incidents)
         batch.thinking = self._thinking(plan, clocks)
-        self.edits.check(plan.entrants[entrant] for entrant in set().union(*seatings))
+        self.edits.check(plan.entrants[entrant] for entrant in seated)
         batch.outcomes = bytes(packed)
         batch.log = bytes(log.getbuffer()[: log.tell()])
         if len(job.games) == len(job.deals) * schedule.seats:
             batch.tally = Tally.of(schedule.seats, job.deals, seatings, batch.outcomes, batch.luck)
         return batch
 
-    def _thinking(self, plan: Plan, clocks: list[list[int]]) -> dict[int, Thinking]:
+    def _thinking(self, plan: Plan, clocks: dict[int, list[int]]) -> dict[int, Thinking]:
         thinking = {}
-        for entrant, (timed, spent, longest, cpu) in enumerate(clocks):
+        for entrant, (timed, spent, longest, cpu) in clocks.items():
             if timed and (player := self.players.get(plan.entrants[entrant])):
                 thinking[entrant] = Thinking(timed, spent, longest, player.peak_memory(), timed, cpu)
         while self._overruns:
@@ -322,7 +323,9 @@ def _result_word(ending: int, names: tuple[str, ...]) -> str:
     return "draw" if outcomes.is_draw(ending, len(names)) else "forfeit"
 
 
-MAX_LIVE = 32
+MAX_LIVE = 32  # whatever their size
+_MAX_SMALL = 128
+_ROOM_FOR_SMALL = 2 << 30  # bytes, for all of them together
 _FILES_EACH = 2
 _FILES_IN_RESERVE = 16  # for starting a process, and for imports
 
@@ -339,13 +342,18 @@ class LiveBots:
         """Make room for these entries, which are about to run together."""
         if not self._most:
             with shortage_as_host_error():
-                self._most = max(1, min(MAX_LIVE, (spare_files() - _FILES_IN_RESERVE) // _FILES_EACH))
+                self._most = max(1, min(_MAX_SMALL, (spare_files() - _FILES_IN_RESERVE) // _FILES_EACH))
         for entry in entries:
             self._live[entry] = self._live.pop(entry, None)
-        while len(self._live) > max(self._most, len(entries)):
+        while len(self._live) > len(entries) and self._is_crowded():
             del self._live[oldest := next(iter(self._live))]
             if oldest in self._players:
                 self._players[oldest].close()
+
+    def _is_crowded(self) -> bool:
+        if len(self._live) <= MAX_LIVE or len(self._live) > self._most:
+            return len(self._live) > self._most
+        return sum(self._players[each].peak_memory() for each in self._live if each in self._players) > _ROOM_FOR_SMALL
 
 
 def show_game_end(

@@ -48,4 +48,4 @@ cdef class Match:
     @cython.locals(now=int64_t)
     cdef int64_t _time_since(self, Player player, int64_t start) except? -1
     @cython.locals(seat=int, totals=list)
-    cpdef add_thinking(self, tuple table, list clocks)
+    cpdef add_thinking(self, tuple table, dict clocks)

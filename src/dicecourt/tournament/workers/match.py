@@ -225,7 +225,7 @@ class Match:
         """Charge a bot in a process of its own for all that the process has done since its game began."""
         self.cpu[seat] += player.channel.cpu_used()
 
-    def add_thinking(self, table: tuple[int, ...], clocks: list[list[int]]) -> None:
+    def add_thinking(self, table: tuple[int, ...], clocks: dict[int, list[int]]) -> None:
         """Add this game to each entrant's timed decisions, their nanoseconds, the longest, and their CPU time."""
         for seat in range(len(table)):
             totals = clocks[table[seat]]
