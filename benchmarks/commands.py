@@ -32,11 +32,15 @@ class Cost(NamedTuple):
         return self.count(key) / self.cpu
 
 
-def cost_of(*command, cores=1, weigh=False):
+def cost_of(*command, cores=1, weigh=False, cwd=None):
     allowed = sorted(os.sched_getaffinity(0))[-cores:]
     start = time.perf_counter()
     process = subprocess.Popen(
-        list(map(str, command)), stdout=subprocess.PIPE, text=True, preexec_fn=lambda: os.sched_setaffinity(0, allowed)
+        list(map(str, command)),
+        stdout=subprocess.PIPE,
+        text=True,
+        cwd=cwd,
+        preexec_fn=lambda: os.sched_setaffinity(0, allowed),
     )
     peak = 0
     with process.stdout:

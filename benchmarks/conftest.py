@@ -55,14 +55,14 @@ def ratio(request, benchmark, game):
     key = request.node.name
     is_gated = not (options.record or options.no_gate)
 
-    def take(ours, theirs, *, at_least=None, at_most=None, rounds=3, shows_rate=False):
+    def take(ours, theirs, at_most=None, *, at_least=None, is_rate=False, rounds=3):
         """Each side is a function that gives a figure. Ours does a fixed amount of work, so that its times compare."""
         if options.no_peers and request.node.get_closest_marker("peer"):
             benchmark.pedantic(ours, rounds=rounds)
             return
         recorded = _read_recorded(options)["ratios"].get(key) if is_gated else None
         title = request.function.__doc__.format_map(request.node.callspec.params).rstrip(".")
-        found = Ratio(title, game, at_most is None, at_most or at_least, recorded, shows_rate)
+        found = Ratio(title, game, is_rate or bool(at_least), at_most or at_least, recorded, is_rate)
 
         def take_theirs():
             found.theirs.append(theirs())

@@ -62,7 +62,7 @@ class Ratio:
 
 
 def table(ratios):
-    """Lay the ratios out as the table of docs/speed.md."""
+    """Lay the ratios out as a table."""
     games = list(dict.fromkeys(each.game for each in ratios))
     rows = []
     for title in dict.fromkeys(each.title for each in ratios):

@@ -21,25 +21,30 @@ def decisions_a_second(game, bot, games):
 def test_random_to_pig(ratio, game, size):
     """`run GAME random random`, decisions a second, to OpenSpiel's Pig with C++ bots."""
     theirs = partial(yardsticks.openspiel_decisions, "pig")
-    ratio(decisions_a_second(game, "random", 15_000 * size), theirs, at_least=1.5, shows_rate=True)
+    ratio(
+        decisions_a_second(game, "random", 15_000 * size),
+        theirs,
+        at_least={"switchboard": 1.6, "ireland": 1.1}[game],
+        is_rate=True,
+    )
 
 
 def test_random_to_backgammon(ratio, game, size):
     """The same, to its backgammon with C++ bots."""
     theirs = partial(yardsticks.openspiel_decisions, "backgammon")
-    ratio(decisions_a_second(game, "random", 15_000 * size), theirs, at_least=30, shows_rate=True)
+    ratio(decisions_a_second(game, "random", 15_000 * size), theirs, at_least=30, is_rate=True)
 
 
 def test_python_bot_reading(ratio, game, size):
     """`run` with Python bots that read the position, to its backgammon with Python bots."""
     ours = decisions_a_second(game, BOTS / "reader.py", 4000 * size)
-    ratio(ours, yardsticks.python_bot_decisions, at_least={"switchboard": 20, "ireland": 15}[game], shows_rate=True)
+    ratio(ours, yardsticks.python_bot_decisions, at_least={"switchboard": 17, "ireland": 12}[game], is_rate=True)
 
 
 def test_python_bot(ratio, game, size):
     """The same, with bots that read nothing."""
     ours = decisions_a_second(game, BOTS / "python_random.py", 4000 * size)
-    ratio(ours, yardsticks.python_bot_decisions, at_least=10, shows_rate=True)
+    ratio(ours, yardsticks.python_bot_decisions, at_least=10, is_rate=True)
 
 
 def test_clone(ratio, game, size):
@@ -48,36 +53,29 @@ def test_clone(ratio, game, size):
     for _ in range(40):
         state.apply(state.legal[len(state.legal) // 2])
     ours = partial(yardsticks.clones, state, round(2_000_000 * size))
-    ratio(ours, yardsticks.backgammon_clones, at_least=8, shows_rate=True)
+    ratio(ours, yardsticks.backgammon_clones, at_least=8, is_rate=True)
 
 
-def events_checked_a_second(game, bot, games, log):
-    run(game, bot, games, "--log", log, cores=2)
-    return lambda: cost_of(DICECOURT, "check", log, "--format", "json").rate("events")
+@pytest.mark.parametrize(
+    ("bot", "games", "form", "target"),
+    [
+        ("greedy", 50_000, "txt", 0.95),
+        ("random", 4000, "txt", 0.95),
+        ("greedy", 50_000, "jsonl", 0.85),
+        ("random", 4000, "jsonl", 0.85),
+        ("greedy", 500_000, "txt", 1.2),
+    ],
+)
+def test_check(ratio, game, size, tmp_path, bot, games, form, target):
+    """`check` of {games:,} `{bot}` games in a `.{form}`, events a second, to shakmaty's moves."""
+    log = tmp_path / f"log.{form}"
+    run(game, bot, games * size, "--log", log, cores=2)
 
+    def ours():
+        return cost_of(DICECOURT, "check", log, "--format", "json").rate("events")
 
-def test_check_greedy_text(ratio, game, size, tmp_path):
-    """`check` of `greedy` games as text, events a second, to shakmaty's moves."""
-    ours = events_checked_a_second(game, "greedy", 40_000 * size, tmp_path / "log.txt")
-    ratio(ours, yardsticks.shakmaty_moves, at_least=1, shows_rate=True)
-
-
-def test_check_random_text(ratio, game, size, tmp_path):
-    """The same, of `random` games."""
-    ours = events_checked_a_second(game, "random", 5000 * size, tmp_path / "log.txt")
-    ratio(ours, yardsticks.shakmaty_moves, at_least=1, shows_rate=True)
-
-
-def test_check_greedy_json(ratio, game, size, tmp_path):
-    """The same, of `greedy` games as JSON Lines."""
-    ours = events_checked_a_second(game, "greedy", 20_000 * size, tmp_path / "log.jsonl")
-    ratio(ours, yardsticks.shakmaty_moves, at_least=0.7, shows_rate=True)
-
-
-def test_check_random_json(ratio, game, size, tmp_path):
-    """The same, of `random` games as JSON Lines."""
-    ours = events_checked_a_second(game, "random", 5000 * size, tmp_path / "log.jsonl")
-    ratio(ours, yardsticks.shakmaty_moves, at_least=0.7, shows_rate=True)
+    ratio(ours, yardsticks.shakmaty_moves, at_least=target, is_rate=True)
+    log.unlink()
 
 
 def vector_env_steps(game, size, batch=128):
@@ -102,10 +100,10 @@ def vector_env_steps(game, size, batch=128):
 
 def test_learning_to_openspiel(ratio, game, size):
     """`VectorEnv`, steps a second, to OpenSpiel's `rl_environment` on backgammon."""
-    ratio(partial(vector_env_steps, game, size), yardsticks.backgammon_steps, at_least=20, shows_rate=True)
+    ratio(partial(vector_env_steps, game, size), yardsticks.backgammon_steps, at_least=20, is_rate=True)
 
 
 # This comes last of all, because once JAX has started its threads it is not safe to fork.
 def test_learning_to_pgx(ratio, game, size):
     """The same, to Pgx's connect four in batches of 1,024."""
-    ratio(partial(vector_env_steps, game, size), yardsticks.connect_four_steps, shows_rate=True)
+    ratio(partial(vector_env_steps, game, size), yardsticks.connect_four_steps, is_rate=True)

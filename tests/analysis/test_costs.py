@@ -30,3 +30,18 @@ def test_the_best_action_costs_nothing(depth):
         assert cost_of(judge, state, costs[-1].best, depth) == (0, costs[-1].best)
     assert min(costs).points >= 0
     assert max(costs).points > 0
+
+
+def test_dropping_poor_actions_early_hardly_changes_the_costs(monkeypatch):
+    game = game_of("ireland")
+    judge = game._new_judge()
+    states = [engine_state_of(state).clone() for state in islice(decisions(game, 2, 3), 4, 50)]
+
+    def costs():
+        return [cost_of(judge, state, state.legal_codes()[0], 1).points for state in states]
+
+    quick = costs()
+    monkeypatch.setattr("dicecourt.analysis.costs._CUTS", {})
+    thorough = costs()
+    assert all(one <= other for one, other in zip(quick, thorough, strict=True))
+    assert sum(quick) > 0.95 * sum(thorough) > 0

@@ -152,7 +152,7 @@ def test_only_its_own_process_imports_an_isolated_bot():
     cli("run", "ireland", "mine.py", "random", "--only", 1, "--isolate", "--out", "out")
     cli("compare", "ireland", "mine.py", "random", "--max-games", 2, "--isolate", status=3)
     assert set(Path("importers").read_text().splitlines()) == {
-        "from dicecourt.entrants.hosting.isolated import main; main()"
+        "import gc; gc.disable(); from dicecourt.entrants.hosting.isolated import main; main()"
     }
 
 

@@ -16,7 +16,11 @@ from dicecourt.referee.scanner import ROW
 from dicecourt.referee.stream import CleanGames, GameStream
 from dicecourt.referee.transcripts import files
 from dicecourt.referee.transcripts.files import passages_and_errors_in
+from dicecourt.referee.transcripts.known_events import KnownEvents
+from dicecourt.referee.transcripts.passages import Passage
+from dicecourt.referee.transcripts.reader import transcript_of
 from dicecourt.referee.transcripts.rulebook import Rulebook
+from dicecourt.referee.verdicts import RefereedGame
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 
 PLUGINS = [str(PIG)]
@@ -69,6 +73,20 @@ def quickly_read(stream, name):
     return clean
 
 
+def as_data(games, rulebook):
+    for game in games:
+        try:
+            game = transcript_of(game, rulebook) if isinstance(game, Passage) else game
+        except DicecourtError as error:
+            game = error
+        yield str(game) if isinstance(game, DicecourtError) else game.json()
+
+
+def read_alike_as_data(stream, name):
+    quick = list(as_data(stream.as_data([name]), stream.rulebook))
+    return quick == list(as_data(passages_and_errors_in([name], stream.rulebook), stream.rulebook))
+
+
 def mutated(text, rng):
     for _ in range(6):
         at = rng.randrange(len(text))
@@ -93,6 +111,42 @@ def test_both_readers_agree(game, name, mutations, monkeypatch):
     for _ in range(mutations):
         Path(name).write_text(mutated(text, rng), encoding="utf-8")
         quickly_read(stream, name)
+        assert read_alike_as_data(stream, name)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("number: 3", "number: 003"), ("seed: ", "seed: 0"), ("result: draw", "result: Draw. # a pity")]
+)
+def test_a_clean_games_headers_are_converted_as_any_others(old, new):
+    text = log_of("ireland", "log.txt")
+    assert old in text
+    Path("log.txt").write_text(text.replace(old, new))
+    assert read_alike_as_data(GameStream(Rulebook()), "log.txt")
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_line_reads_the_same_whatever_was_read_before(game, monkeypatch):
+    heading, body = log_of(game, "log.txt", 2).split("\n\n")[:2]
+    rng = random.Random(1)
+    scraps = [".", ";", " .", ".;", ";;", ":", " ", "!", " stands", "; stands", " # x", "?", ", then pass", " to", "s"]
+    games = []
+    for _ in range(150):
+        lines = body.split("\n")
+        for at in rng.sample(range(len(lines)), 8):
+            cut = rng.choice([found.start() for found in re.finditer("[ ;]|$", lines[at])])
+            lines[at] = rng.choice([str, str.upper])(lines[at][:cut] + rng.choice(scraps) + lines[at][cut:])
+        games.append(heading + "\n\n" + "\n".join(lines) + "\n\n")
+    Path("log.txt").write_text("".join(games))
+
+    def read():
+        rulebook = Rulebook()
+        passages = list(passages_and_errors_in(["log.txt"], rulebook))
+        records = [RefereedGame(passage, rulebook).replayer.record for passage in passages]
+        return repr([record.events() for record in records]), list(as_data(passages, rulebook))
+
+    remembering = read()
+    monkeypatch.setattr(KnownEvents, "add", lambda *_: None)
+    assert read() == remembering
 
 
 def test_both_readers_count_the_decisions_of_two_turns_in_a_row():

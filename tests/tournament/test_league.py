@@ -176,13 +176,18 @@ def test_a_league_that_outgrows_its_tables_keeps_their_games():
 
 
 @pytest.mark.slow
-def test_a_large_field_of_programs_is_started_a_few_times_each(monkeypatch):
+@pytest.mark.parametrize("are_small", [False, True])
+def test_a_large_field_of_programs_is_started_a_few_times_each(monkeypatch, are_small):
+    if not are_small:
+        monkeypatch.setattr("dicecourt.tournament.workers.game_runner._ROOM_FOR_SMALL", -1)
     monkeypatch.setattr("dicecourt.tournament.workers.game_runner.MAX_LIVE", 8)
     monkeypatch.setattr("dicecourt.tournament.ledgers.MAX_LIVE", 8)
     Path("bot.sh").write_text("echo >> starts\n" + r"""exec grep --line-buffered -oP '"legal":\["\K[^"]*' """)
     results = league([f"e{number}=exec:sh bot.sh" for number in range(14)], rounds=1, max_turns=2)
     assert not any(row.forfeits for row in results.standings)
-    assert len(Path("starts").read_text()) <= (1 + 2 * 2) * 14  # its trial, and twice for each rotation
+    starts = len(Path("starts").read_text())
+    assert starts <= (1 + 2 * 2) * 14  # its trial, and twice for each rotation
+    assert (starts <= (1 + 2) * 14) == are_small
 
 
 @pytest.mark.filterwarnings("ignore::dicecourt.DicecourtWarning")

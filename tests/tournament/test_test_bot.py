@@ -55,3 +55,18 @@ def test_a_field_gives_each_warning_once_and_few_prints_and_ends_with_its_table(
     assert done.stderr.count("[loud.py] thinking") == 5
     assert "loud.py printed more" in done.stderr
     assert done.stdout.index("nonsense") < done.stdout.index("plays like")
+
+
+def test_a_fit_bot_is_started_twice_and_no_copy_sees_the_same_dice_twice():
+    note = "open(f'{os.getpid()}.seen', 'a').write(re.sub('[^0-9]', '', str(rolls)) + '\\n')"
+    ending = f"def on_game_end(self, view, scores):\n    rolls = [e for e in view.events if 'mine roll' in e][:6]\n    {note}"
+    write_bot("mine.py", top="import re", members=ending)
+    assert cli_json("test-bot", "switchboard", "mine.py", "--games", 4, "--max-turns", 60, "--seed", 1)["fit"]
+    copies = [path.read_text().split() for path in Path().glob("*.seen")]
+    assert [len(set(games)) for games in copies] == [12, 12]
+
+
+def test_a_bot_need_not_cope_with_two_sizes_of_table_in_one_process():
+    write_bot("mine.py", "sizes.add(len(view.players))\nassert len(sizes) == 1\nreturn view.legal[0]", "sizes = set()")
+    found = cli_json("test-bot", "switchboard", "mine.py", "--games", 1, "--max-turns", 20, "--seed", 1)
+    assert (found["fit"], found["games"]) == (True, 3)

@@ -36,7 +36,9 @@ def cost_of(judge: EngineJudge, state: EngineState, played: int, depth: int) -> 
     return Cost(points, best if points else played)
 
 
-def _first_look(judge: EngineJudge, worlds: list[EngineState], played: int, depth: int, wanted: int) -> dict[int, float]:
+def _first_look(
+    judge: EngineJudge, worlds: list[EngineState], played: int, depth: int, wanted: int
+) -> dict[int, float]:
     """Return the mean values of the action played, and of at least the `wanted` best."""
     totals = dict.fromkeys(worlds[0].legal_codes(), 0.0)
     actions = len(totals)

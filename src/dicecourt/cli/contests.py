@@ -1,13 +1,17 @@
 """`run`, `league` and `compare`, from their settings to their results and pages."""
 
+from typing import TYPE_CHECKING
+
 from dicecourt.tournament.formats import Format, League, Settle
 from dicecourt.tournament.listener import Listener
 from dicecourt.tournament.playing import play
 from dicecourt.tournament.prepare import prepare
-from dicecourt.tournament.results.gates import Comparison
 from dicecourt.tournament.results.standings import LeagueResults, Results
 from dicecourt.tournament.settings import Settings
 from dicecourt.tournament.stored import league_history
+
+if TYPE_CHECKING:
+    from dicecourt.tournament.results.gates import Comparison
 
 
 def run(settings: Settings, listener: Listener) -> Results:
@@ -32,7 +36,7 @@ def league(settings: Settings, listener: Listener) -> LeagueResults:
     return results
 
 
-def compare(settings: Settings, listener: Listener) -> Comparison:
+def compare(settings: Settings, listener: Listener) -> "Comparison":
     from dicecourt.tournament.compare import play_comparison
 
     comparison, results = play_comparison(settings, listener)

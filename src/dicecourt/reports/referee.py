@@ -4,9 +4,8 @@ import re
 import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
+from typing import TYPE_CHECKING
 
-from dicecourt.referee.moments import Replay
-from dicecourt.referee.moves import Moves
 from dicecourt.referee.verdicts import CheckResult, Explanation, Fault
 from dicecourt.reports.formats import (
     Case,
@@ -21,6 +20,10 @@ from dicecourt.reports.formats import (
     passed_if,
 )
 from dicecourt.support.words import counted, listing, printable
+
+if TYPE_CHECKING:
+    from dicecourt.referee.moments import Replay
+    from dicecourt.referee.moves import Moves
 
 _COLUMNS = ("file", "game", "line", "rule", "message")
 _STANDS = " (ruling: it stands)"
@@ -163,7 +166,7 @@ def _github(fault: Fault, is_first: bool) -> str:
 _WRITERS = {"table": _plain, "json": _json, "csv": _csv, "markdown": _markdown, "github": _github}
 
 
-def verdict_on(replay: Replay) -> str:
+def verdict_on(replay: "Replay") -> str:
     if replay.fault:
         return one_line(replay.fault)
     last = replay.moments[-1]
@@ -176,7 +179,7 @@ def verdict_on(replay: Replay) -> str:
     return f"{outcome}{by} after {counted(turns, 'turn')}{ruled}"
 
 
-def replay_text(replay: Replay, turn: int | None) -> str:
+def replay_text(replay: "Replay", turn: int | None) -> str:
     heading = replay.heading
     moment = replay.moments[replay.index_of_turn(turn)]
     events = [each.shown_event for each in replay.moments if each.turn == moment.turn > 0 and each.seat == moment.seat]
@@ -192,7 +195,7 @@ def replay_text(replay: Replay, turn: int | None) -> str:
     return printable(f"{title}\n\n{heading.game.draw_text(moment.state)}\n\n{deduced}{verdict_on(replay)}")
 
 
-def format_moves(moves: Moves, form: str) -> str:
+def format_moves(moves: "Moves", form: str) -> str:
     if form == "json":
         return as_json(moves)
     if moves.player is None:

@@ -13,7 +13,6 @@ from dicecourt.tournament.results.totals import Totals
 from dicecourt.tournament.schedule.outcomes import OUTCOME
 from dicecourt.tournament.schedule.tables import Schedule
 from dicecourt.tournament.schedule.tally import Batch, Tally
-from dicecourt.tournament.workers.cluster import Cluster
 from dicecourt.tournament.workers.jobs import Executor
 
 
@@ -48,6 +47,8 @@ def play(run: Run) -> Results:
 def _executor(ledger: Ledger) -> contextlib.AbstractContextManager[Executor]:
     run = ledger.run
     if run.settings.scheduler and ledger.games_to_play and not run.settings.only:
+        from dicecourt.tournament.workers.cluster import Cluster
+
         return Cluster(run.lineup, run.settings.scheduler, run.listener.notice)
     return contextlib.nullcontext(run.executor)
 

@@ -110,7 +110,7 @@ _LINE = ValueType(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)  # every command pays for each method that is generated
 class Setting:
     default: Any
     kind: ValueType
@@ -166,7 +166,7 @@ _PLAYING = RUN, LEAGUE, COMPARE
 _RANKING = RUN, LEAGUE
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Settings:
     """They are checked as they are made. A repeat command gives them in this order."""
 

@@ -2,8 +2,7 @@
 
 import pickle
 import sys
-from dataclasses import dataclass, field, fields
-from functools import cached_property
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from dicecourt.core.engine.player import Player
@@ -44,14 +43,13 @@ class Lineup:
             raise DicecourtError('its script starts a run when imported; put that under if __name__ == "__main__":')
 
     def __reduce__(self) -> tuple[object, ...]:
-        values = {each.name: getattr(self, each.name) for each in fields(self)}
-        return _unpickle, (self.plugins, pickle.dumps(values))
+        return _unpickle, (self.plugins, pickle.dumps(vars(self)))
 
     @property
     def host_settings(self) -> HostSettings:
         return HostSettings(self.game, self.limits, self.sandbox, self.plugins, self.entries, self.private)
 
-    @cached_property
+    @property
     def can_print(self) -> bool:
         """Say whether any entrant is other than a compiled bot of ours."""
         return not all(is_compiled(entry.bot) for entry in self.entries)

@@ -9,7 +9,6 @@ from functools import lru_cache
 
 from dicecourt.core.drawing import Marks, Piece, Scene, arrow, ring, seat_letter, token_svg
 from dicecourt.games.ireland import codes
-from dicecourt.games.ireland.board import Board
 from dicecourt.games.ireland.map import MARGIN, Map
 from dicecourt.games.ireland.notation import Notation
 from dicecourt.games.ireland.rules import IrelandState

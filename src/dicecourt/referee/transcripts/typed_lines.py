@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from dicecourt.core.engine import constants
 from dicecourt.core.game import Game
@@ -39,6 +40,7 @@ _OBJECT = re.compile(
     r"|(?:remaining|rest|remainder|moves?|count|squares?|steps?|turns?|go|throw|roll|card|next)\b"
 )
 _MARK = re.compile(r"(.*[^!? ])(?: ?(?:!!?|!\?|\?!)|\?\??)")  # as in chess, for a good or a bad move
+_WORD_END = re.compile("[ ;.]")
 _FIRST_WORD = re.compile(r"([^ :]*) ?:? ?(.*)")
 
 
@@ -62,6 +64,10 @@ def header_key(typed: str) -> str:
 
 
 def split_header(line: str) -> tuple[str, str] | None:
+    return _split_usual_header(line) if len(line) < 100 else _split_header(line)
+
+
+def _split_header(line: str) -> tuple[str, str] | None:
     match = _HEADER.fullmatch(line)
     if match is None:
         return None
@@ -70,6 +76,9 @@ def split_header(line: str) -> tuple[str, str] | None:
     if "#" in value:  # in free text such as `event: Cup #3`, only a `#` that stands alone starts a comment
         value = value.partition("#")[0] if key in KNOWN_HEADERS else re.split(r"(?:^|\s)#(?:\s|$)", value)[0]
     return key, value.strip()
+
+
+_split_usual_header = lru_cache(256)(_split_header)  # the games of a log share most of theirs
 
 
 def split_player(text: str, folded_names: Sequence[str]) -> tuple[str, str]:
@@ -152,7 +161,8 @@ def with_continued_lines(lines: Iterable[str], game: Game, folded_names: Sequenc
     """Put the player's name before each line that goes on with a turn: it follows a `;`, and starts with a verb."""
     player = ""
     for line in lines:
-        if (player or line.partition("#")[0].rstrip().endswith(";")) and len(line) < MAX_LINE_BYTES and content(line):
+        may_go_on = player or line.partition("#")[0].rstrip().endswith(";")
+        if may_go_on and len(line) < MAX_LINE_BYTES and content(line):
             name = split_player(content(line), folded_names)[0]
             word = re.split("[ ;.?]", content(line))[0]
             # A roll is more likely the next player's, whose name was left out.
@@ -173,7 +183,7 @@ def _ends_with_name(event: str, folded_names: Sequence[str]) -> bool:
 
 
 def starts_with_verb(text: str, game: Game) -> bool:
-    return re.split("[ ;.]", text, maxsplit=1)[0] in game.verb_forms
+    return _WORD_END.split(text, maxsplit=1)[0] in game.verb_forms
 
 
 def forfeit_reason(event: str, game: Game) -> str | None:

@@ -82,7 +82,8 @@ _ADD_DEAL = "REPLACE INTO deals VALUES (?, ?, ?, ?, ?, ?)"
 
 def _row_of(deal: StoredDeal, log: bytes) -> tuple[str, int, bytes, str, int, bytes]:
     values = deal.key, deal.round, deal.outcomes, json.dumps(msgspec.to_builtins(deal.notes))
-    return *values, checksum_of(*values), zlib.compress(log, 1)
+    packer = zlib.compressobj(1, wbits=13, memLevel=5)  # the usual tables take longer to clear than a deal does to pack
+    return *values, checksum_of(*values), packer.compress(log) + packer.flush()
 
 
 class LeagueStore(Store):
