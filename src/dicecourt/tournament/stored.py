@@ -63,7 +63,7 @@ class StoredRun:
     def incidents(self, label: str) -> list[Incident]:
         """Return the first of each kind."""
         entrant = self.manifest.run_info.labels.index(label)
-        return [incident for incident in self._incidents if incident.entrant == entrant]
+        return [incident for incident in self._notes.incidents if incident.entrant == entrant]
 
     def _batches(self) -> Iterator[Batch]:
         raise NotImplementedError
@@ -79,8 +79,16 @@ class StoredRun:
         return totals
 
     @cached_property
-    def _incidents(self) -> list[Incident]:
-        return first_of_each_kind(incident for batch in self._batches() for incident in batch.incidents)
+    def _notes(self) -> Batch:
+        """Return the first incident of each kind, and the prints that came with the batches."""
+        notes = Batch(range(0))
+        cap = PrintCap()
+        for batch in self._batches():
+            notes.incidents += batch.incidents
+            for entrant, printed in batch.prints.items():
+                notes.prints[entrant] = notes.prints.get(entrant, b"") + cap.take(entrant, printed)
+        notes.incidents = first_of_each_kind(notes.incidents)
+        return notes
 
 
 def games_in(
@@ -245,22 +253,13 @@ class StoredLeague(StoredRun):
     def games(self) -> Generator[StoredGame, None, None]:
         with LeagueStore.for_reading(self._folder) as store:
             tables = Tables(store, self.manifest)
-            for batch in tables.batches():
+            for batch in tables.batches(with_tally=False):
                 seatings = tables.schedule.seatings(batch.deals)
                 log = partial(tables.log_of, batch.deals)
                 yield from games_in(batch, seatings, tables.schedule.labels, log)
 
     def prints(self, label: str) -> bytes:
-        return self._prints.get(self.manifest.run_info.labels.index(label), b"")
-
-    @cached_property
-    def _prints(self) -> dict[int, bytes]:
-        prints: dict[int, bytes] = {}
-        cap = PrintCap()
-        for batch in self._batches():
-            for entrant, printed in batch.prints.items():
-                prints[entrant] = prints.get(entrant, b"") + cap.take(entrant, printed)
-        return prints
+        return self._notes.prints.get(self.manifest.run_info.labels.index(label), b"")
 
 
 def open_stored(folders: Paths) -> StoredRun:

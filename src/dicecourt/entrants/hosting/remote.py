@@ -6,6 +6,7 @@ import select
 import signal
 import subprocess
 from collections.abc import Sequence
+from functools import lru_cache
 
 from dicecourt.core.engine.player import Forfeit, Player
 from dicecourt.entrants.entries.entry import Entry
@@ -32,6 +33,12 @@ _MEASURE_NANOSECONDS = 20_000_000
 _RECOUNT_NANOSECONDS = 250_000_000
 
 
+@lru_cache(1)
+def _processes_below(pid: int, period: int) -> frozenset[int]:
+    """A search reads every process on the machine, so all the bots of a worker share one in each period."""
+    return frozenset(descendants(pid))
+
+
 class Channel:
     """Never blocks past a deadline. After any `Forfeit` from it, the process and its children are gone."""
 
@@ -50,7 +57,9 @@ class Channel:
         self._unsent = b""
         self._memory = memory  # 0 for no limit
         self._processes = [self.process.pid]
-        self._measured_at = self._counted_at = self._weighed_at = native.nanoseconds()
+        self._everyone: frozenset[int] | None = None  # all that were below this process when those were listed
+        self._weighed = 0  # the sum of their peaks, when their true memory was last found
+        self._measured_at = self._weighed_at = native.nanoseconds()
         self._cpu: dict[int, int] = {}  # by process
         self.peak_memory = 0
         self.is_open = True
@@ -121,7 +130,6 @@ class Channel:
 
     def list_processes(self) -> list[int]:
         self._processes = [self.process.pid, *descendants(self.process.pid)]
-        self._counted_at = native.nanoseconds()
         return self._processes
 
     def cpu_used(self) -> int:
@@ -132,14 +140,19 @@ class Channel:
 
     def check_memory(self) -> None:
         self._measured_at = native.nanoseconds()
-        if self._measured_at - self._counted_at > _RECOUNT_NANOSECONDS:
+        everyone = _processes_below(os.getpid(), self._measured_at // _RECOUNT_NANOSECONDS)
+        if everyone != self._everyone:
+            self._everyone = everyone
             self.list_processes()
         peaks = [peak_memory(pid) for pid in self._processes]
         self.peak_memory = max(self.peak_memory, *peaks)
         # Their sum counts a shared page many times. The true figure is slow to get, so it is got often only if needed.
-        interval = _MEASURE_NANOSECONDS if 0 < self._memory < sum(peaks) - self._inherited else _RECOUNT_NANOSECONDS
-        if sum(peaks) > self.peak_memory and self._measured_at - self._weighed_at > interval:
+        may_be_over = 0 < self._memory < sum(peaks) - self._inherited
+        interval = _MEASURE_NANOSECONDS if may_be_over else _RECOUNT_NANOSECONDS
+        may_have_grown = sum(peaks) > self.peak_memory and (may_be_over or sum(peaks) > 1.05 * self._weighed)
+        if may_have_grown and self._measured_at - self._weighed_at > interval:
             self.peak_memory = max(self.peak_memory, sum(map(share_of_memory, self._processes)))
+            self._weighed = sum(peaks)
             self._weighed_at = native.nanoseconds()
         if 0 < self._memory < self.peak_memory - self._inherited:
             hint = hint_for_memory(self._processes, self._memory)

@@ -267,7 +267,7 @@ class Tables:
             log = b"".join(games[at * seats : (at + 1) * seats])
             self.store.add(StoredDeal(*self._place_of(deal), outcomes, notes), log)
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self, with_tally: bool = True) -> Iterator[Batch]:
         """Yield every deal of the call in order, with no logs."""
         seats = self.schedule.seats
         count = self._count
@@ -286,7 +286,9 @@ class Tables:
                 ]
                 for place, printed in notes.prints.items():
                     batch.prints[members[place]] = batch.prints.get(members[place], b"") + printed
-            batch.tally = Tally.of(seats, batch.deals, self.schedule.seatings(batch.deals), batch.outcomes, batch.luck)
+            if with_tally:
+                seatings = self.schedule.seatings(batch.deals)
+                batch.tally = Tally.of(seats, batch.deals, seatings, batch.outcomes, batch.luck)
             yield batch
 
     def log_of(self, deals: range) -> bytes:
