@@ -66,6 +66,18 @@ class Pig(Game):
         message = f"{state.names[seat]} cannot {EVENTS[code]} now; it is for {state.names[state.seat]} to {due}"
         return RuleError("P1" if state.chance else "P3", message, EVENTS[code])
 
+    def draw_seat(self, state: PigState, seat: int) -> str:
+        at_stake = state.at_stake if seat == state.seat else 0
+        return f"{state.banked[seat]} + {at_stake} at stake" if at_stake else str(state.banked[seat])
+
+    def draw_text(self, state: PigState) -> str:
+        width = max(map(len, state.names))
+        lines = [f"First to {state.target}", ""]
+        for seat, name in enumerate(state.names):
+            bar = "█" * (20 * state.banked[seat] // state.target)
+            lines.append(f"{name:{width}}  {bar:░<20}  {self.draw_seat(state, seat)}")
+        return "\n".join(lines)
+
 
 class Holder(Bot):
     """Holds once it has `at` points at stake."""

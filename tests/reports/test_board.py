@@ -64,5 +64,6 @@ def test_a_board_with_no_places_is_laid_out_by_its_roads(placed):
     }
     chart = Map(replace(board, coast=(), **bare))
     towns = chart.at[: len(board.towns)]
-    assert max(math.dist(*line) for line in chart.roads) < 200  # on a map of 700
+    assert max(math.dist(line[0], line[-1]) for line in chart.roads) < 200  # on a map of 700
     assert min(itertools.starmap(math.dist, itertools.combinations(towns, 2))) > 8
+    assert min(itertools.starmap(math.dist, itertools.combinations(chart.at, 2))) > 7  # a square is 7.2 across

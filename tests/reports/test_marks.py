@@ -35,7 +35,7 @@ def sample(game, number=2):
 @pytest.mark.parametrize("number", [pytest.param(1, marks=pytest.mark.slow), 2])
 def test_each_step_is_marked_and_its_focus_holds_what_was_marked(game, number):
     played = sample(game, number)
-    data = frames_of(played.moments)
+    data = frames_of(played)
     for before, frame in pairwise(data["frames"]):
         svg, verb = "".join(svg for *_, svg in drawn(data, frame)), frame["event"].split()[0]
         assert verb not in LOOKS or f'class="mark {LOOKS[verb]}' in svg, frame
@@ -56,7 +56,7 @@ def test_a_route_follows_the_pathway_and_a_shift_shows_both_cells():
     game = moments[0].state.game
     route = game.draw_event(moments[1].state, 0, "move 2-1:C", "").points
     assert route == [(100, 67), (100, 100), (100, 133), (100, 167), (100, 200)]
-    data = frames_of(moments)
+    data = frames_of(replay("game", 1, rulebook()))
     cells = {re.search(r"mark (\w+)", svg)[1]: (x, y) for x, y, svg in drawn(data, data["frames"][3]) if "rect" in svg}
     assert cells == {"vacated": (300, 200), "shifted": (100, 0)}
     rows = game.draw_scene(moments[3].state).pieces["rows"].svg
@@ -118,3 +118,19 @@ def test_a_fault_has_the_line_and_the_rule_that_check_gives(open_page):
     assert fault["line"] == 1
     assert fault["explanation"]["rule_text"] in shown
     assert "Legal for bob: 'move 2-3:C'" in shown
+
+
+def last_frame(text):
+    Path("game").write_text(text)
+    data = frames_of(replay("game", 1, rulebook()))
+    return data, data["frames"][-1]
+
+
+def test_a_put_a_resignation_and_an_illegal_move_are_each_drawn():
+    data, frame = last_frame(OPENING + "bob put ann 1-1:C stands\n")
+    assert [(x, y) for x, y, svg in drawn(data, frame) if "reached" in svg] == [(100, 100)]
+    data, frame = last_frame(OPENING.replace("result: unfinished\n", "") + "bob resigns\n")
+    assert [(x, y) for x, y, svg in drawn(data, frame) if "mark win" in svg] == [(100, 200)]
+    assert "ann wins by the resignation of bob" in cli("replay", "game").stdout
+    data, frame = last_frame(OPENING + "bob roll 1 1; move 6-6:C\n")
+    assert [(x, y) for x, y, svg in drawn(data, frame, "illegal") if "reached" in svg] == [(600, 600)]

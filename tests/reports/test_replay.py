@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -54,11 +55,11 @@ def test_the_page_steps_plays_and_scrubs(game, open_page):
     assert position() != opening
     assert page.locator(".token").count() == 3
     assert page.locator(".die").count() == 2
-    assert page.locator("#event").inner_text().split(" ", 1)[1] in page.locator("#transcript .current").inner_text()
+    assert page.locator("#event").inner_text().split(" ", 1)[1] in page.locator("#moves .current").inner_text()
     assert page.locator(".tile" if game == "switchboard" else ".block").count() == (36 if game == "switchboard" else 9)
     scrub.click()
     assert 0.4 < int(scrub.input_value()) / int(scrub.get_attribute("max")) < 0.6
-    line = page.locator("#transcript li").nth(14)
+    line = page.locator("#moves [data-step]").nth(14)
     line.click()
     assert "current" in line.get_attribute("class")
     page.keyboard.press("Home")
@@ -80,7 +81,7 @@ def test_an_illegal_game_stops_at_its_fault_and_its_text_stays_text(open_page):
     assert "game:6: G1" in cli("replay", "game", "--html", "page.html", status=1).stdout
     page = open_page("page.html")
     assert "Illegal at line 6: G1" in page.inner_text("#verdict")
-    assert hostile in page.inner_text("#transcript .illegal")
+    assert hostile in page.inner_text("#moves .illegal")
     assert page.inner_text("#event") == "bob move 1-1:N"
     assert page.locator("img").count() == 0
 
@@ -89,7 +90,7 @@ def test_a_plugins_game_has_a_page_too(open_page):
     Path("game").write_text("game: pig\nplayers: a, b\nresult: forfeit\na roll 5; hold\nb forfeit </script><b>x\n")
     cli("replay", "game", "--html", "page.html", "--turn", 1, "--plugins", PIG)
     page = open_page("page.html")
-    assert "banked: [5, 0]" in page.text_content("#board")
+    assert page.locator("#players .score").all_inner_texts() == ["5", "0"]
     assert page.inner_text("#event") == "b forfeit </script><b>x"
 
 
@@ -101,3 +102,18 @@ def test_a_roll_noted_as_its_total_is_not_drawn_as_a_die(open_page):
     page.keyboard.press("End")
     assert page.locator(".die").count() == 0
     assert page.locator("#dice").inner_text() == "3"
+
+
+def test_a_guess_says_so_and_every_deduction_is_shown(open_page):
+    game = (SAMPLES / "ireland-v1.txt").read_text().split("\n\ngame: ")[0]
+    game = re.sub(r"seed: .*\n", "", game)
+    game = re.sub(r"(?<=; move )[^;\n]+(?=\n)", "?", game, count=8)
+    Path("game").write_text(game)
+    cli("replay", "game", "--html", "page.html")
+    played, page = replay("game", 1, rulebook()), open_page("page.html")
+    assert page.locator("#deduced p").all_inner_texts() == played.deduced
+    assert len(played.deduced) > len(played.heading.names) + 1
+    step = [moment.event for moment in played.moments].index("move ?")
+    for at, is_guess in ((step - 1, False), (step, True)):
+        page.evaluate("step => show(step)", at)
+        assert page.is_visible("#guess") == is_guess

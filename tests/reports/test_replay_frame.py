@@ -1,6 +1,5 @@
 """The replay page's layout, camera, address and graph."""
 
-import re
 from functools import cache
 
 import pytest
@@ -22,15 +21,17 @@ SURVEY = """(stride) => {
     scrub.value = step;
     scrub.dispatchEvent(new Event("input"));
     const check = (trouble, isFine) => isFine || (troubles[trouble] ??= step);
-    check("a control moved", controls.length >= 10 && places() === opening);
+    check("a control moved", controls.length >= 8 && places() === opening);
     check("a control is off the screen", controls.every((node) => inside(box(node), screen)));
     check("a control is small", controls.every((node) => Math.min(box(node).width, box(node).height) >= 44));
     check("the slider is short", box(scrub).width >= 250);
-    const name = board.querySelector(".tile-name, .town-name");
-    check("names are small", parseFloat(getComputedStyle(name).fontSize) * board.getScreenCTM().a >= 11);
-    const players = document.getElementById("players"), acting = players.querySelector(".acting");
-    for (const hand of innerWidth > 1000 ? players.children : acting ? [acting] : []) {
-      check("a hand is hidden", inside(box(hand), box(players)) && inside(box(hand), screen));
+    const name = board.querySelector(".tile-name, .town-name"), isDesktop = innerWidth > 1000;
+    const least = game.frames[step].betterFocus ? 0 : isDesktop ? 7 : 11;
+    check("names are small", parseFloat(getComputedStyle(name).fontSize) * board.getScreenCTM().a >= least);
+    const land = board.querySelector(".land");
+    check("some of Ireland is out of view", !isDesktop || !land || inside(box(land), box(board)));
+    for (const hand of document.getElementById("players").children) {
+      check("a hand is hidden", !isDesktop || inside(box(hand), screen));
       check("a hand is cut short", hand.scrollHeight <= hand.clientHeight + 1);
     }
   }
@@ -41,7 +42,7 @@ SURVEY = """(stride) => {
 # tile, or that steps aside for another, is not the piece that moved.
 MOVERS = """() => {
   const scrub = document.getElementById("scrub"), board = document.getElementById("board").getBoundingClientRect();
-  const covers = [...document.querySelectorAll("#lens, #better, #outcome")];
+  const covers = [...document.querySelectorAll("#lens")];
   const places = () => new Map([...document.querySelectorAll("#pieces > [data-piece]")]
     .filter((node) => /^(tile|block|token)/.test(node.dataset.piece)).map((node) => [node, node.style.transform]));
   const distance = (a, b = "1e9 0") => {
@@ -146,7 +147,7 @@ def test_the_piece_that_moved_is_in_view_at_every_step_on_a_phone(name, fewest_m
 
 
 @pytest.mark.slow
-def test_one_tap_shows_the_better_move_and_its_label_is_clear_of_tokens(visit):
+def test_the_move_played_and_the_better_one_are_both_in_view_on_a_phone(visit):
     steps = visit("six", PHONE).evaluate("""() => game.frames.flatMap((frame, step) => {
         if (!frame.betterFocus) return [];
         show(step);
@@ -155,22 +156,21 @@ def test_one_tap_shows_the_better_move_and_its_label_is_clear_of_tokens(visit):
             const { x, y } = new DOMPoint(focus[4], focus[5]).matrixTransform(board.getScreenCTM()), { left, right, top, bottom } = box(board);
             return left < x && x < right && top < y && y < bottom;
         };
-        const wasInView = isInView(frame.betterFocus), isPlayedInView = isInView(frame.focus);
-        element("better").click();
         const label = box(element("better-label")), isUnder = ({ x, y, width, height }) =>
             label.left < x + width / 2 && x + width / 2 < label.right && label.top < y + height / 2 && y + height / 2 < label.bottom;
-        return [[wasInView, isPlayedInView && isInView(frame.betterFocus) && ![...board.querySelectorAll(".token")].map(box).some(isUnder)]];
+        return [isInView(frame.focus) && isInView(frame.betterFocus) && ![...board.querySelectorAll(".token")].map(box).some(isUnder)];
     })""")  # noqa: E501
-    assert {was_in_view for was_in_view, _ in steps} == {True, False}
-    assert all(is_fine for _, is_fine in steps)
+    assert len(steps) > 20
+    assert all(steps)
 
 
 @pytest.mark.slow
-def test_long_names_and_the_controls_fit_the_smallest_phone(visit):
+def test_no_text_is_cut_and_nothing_covers_the_board_on_the_smallest_phone(visit):
     cut = visit("six", (320, 568)).evaluate("""() => game.frames.filter((frame, step) => {
+        if (step % 5 && !frame.card) return false;
         show(step);
-        return element("words").scrollHeight > element("words").clientHeight + 1
-            || [...document.querySelectorAll("nav > *")].some((node) => node.getBoundingClientRect().right > innerWidth);
+        const isCut = (node) => node.scrollHeight > node.clientHeight + 1 || node.getBoundingClientRect().right > innerWidth;
+        return element("lens").offsetWidth || [...document.querySelectorAll("#caption, #caption > p, #players li, #analysis, nav")].some(isCut);
     }).map((frame) => frame.event)""")  # noqa: E501
     assert cut == []
 
@@ -206,6 +206,10 @@ def test_a_losers_costliest_move_stands_out_and_a_tap_near_it_goes_there(visit):
     ]
     _, index, seat = max(costs)
     assert page.text_content("#graph .worst text") == "ABCDEF"[seat]
+    biggest = max((step["cost"] or 0, index) for index, each in enumerate(steps) for step in each["steps"])[1]
+    assert page.locator(f'#graph [data-index="{biggest}"]').count()
+    assert page.inner_text(f'#moves [data-step="{index}"] .error').endswith(f"{max(costs)[0]:.1%}")
+    page.locator("#graph").scroll_into_view_if_needed()
     box = page.eval_on_selector("#graph .worst", "node => node.getBoundingClientRect().toJSON()")
     page.mouse.click(box["x"] + box["width"] / 2 + 9, box["y"] + box["height"] / 2)
     assert page.input_value("#scrub") == str(index)
@@ -272,7 +276,7 @@ def test_the_result_waits_for_the_end_or_to_be_asked_for(key, visit):
     def given_away():
         text = page.inner_text("body")
         is_graph_bare = page.get_attribute("#unseen", "x") != "0%"
-        return [" wins after " in text, bool(re.search(r"result: \w", text)), is_graph_bare]
+        return [" wins after " in text, is_graph_bare]
 
     assert not any(given_away())
     page.keyboard.press(key)
@@ -288,9 +292,8 @@ def test_the_graph_scrubs_and_its_marks_lead_to_their_steps(visit):
     page.mouse.move(graph["x"] + graph["width"] / 2, graph["y"] + 30)
     page.mouse.up()
     assert int(page.input_value("#scrub")) / int(page.get_attribute("#scrub", "max")) == pytest.approx(0.5, abs=0.02)
-    for look, words in (("lucky", "luck +"), ("unlucky", "luck -"), ("costly", "; better: ")):
-        page.locator(f"#graph .{look}").first.click()
-        assert words in page.inner_text("#remarks")
+    page.locator("#graph .costly").first.click()
+    assert "%; better: " in page.inner_text("#remarks")
     page.keyboard.press("Home")
     page.keyboard.press("n")
     assert page.locator(f'#graph [data-index="{page.input_value("#scrub")}"]').count()

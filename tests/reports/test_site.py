@@ -77,17 +77,21 @@ def test_each_pair_has_its_score_by_seat_and_games_to_replay(seats, count, open_
         rival = pair.locator("summary span").first.inner_text()
         met = [game for game in games if {"c", rival} <= set(game.players)]
         wins = [sum(game.headers["result"] == label for game in met) for label in ("c", rival)]
-        assert f"{wins[0]}.0 to {wins[1]}.0 in {len(met)} games" in pair.inner_text()
+        verb, word = (
+            ("Won", "against") if wins[0] > wins[1] else ("Lost", "to") if wins[0] < wins[1] else ("Drew", "with")
+        )
+        assert f"{verb} {wins[0]}\u2013{wins[1]} {word} {rival} in {len(met)} games" in pair.inner_text()
         pair.locator("summary").click()
         assert [text.strip() for text in pair.locator("td").all_inner_texts()] == [
-            f"{sum(game.headers['result'] == label for game in seated)}.0 of {len(seated)}"
+            f"{sum(game.headers['result'] == label for game in seated)} of {len(seated)}"
             for seat in range(seats)
             for label in ("c", rival)
             for seated in [[game for game in met if game.players[seat] == label]]
         ]
-        numbers = [int(text.split()[1]) for text in pair.locator(".replay").all_inner_texts()]
-        assert numbers
-        assert all(games[number - 1] in met for number in numbers)
+        assert [text.strip() for text in pair.locator("li").all_inner_texts()] == [
+            f"{'Won' if game.headers['result'] == 'c' else 'Lost'} game {game.headers['number']}" for game in met
+        ]
+        assert pair.locator("li a").count()
 
 
 @pytest.mark.slow
@@ -101,7 +105,7 @@ def test_replays_share_their_files_and_lead_back_on_a_phone(open_page):
     page.click("#last")
     assert " wins after " in page.inner_text("#outcome")
     assert page.locator(".town-name").count() > 40
-    page.click("#leave")
+    page.click("#menu a >> text=Games")
     page.wait_for_url("**/games.html")
 
 
@@ -153,7 +157,8 @@ def test_a_site_replaces_only_an_earlier_site(monkeypatch):
     assert "could not be shown" in pages()["games.html"]
 
 
-def test_the_choice_is_bounded_and_reaches_everyone():
+def test_the_choice_is_bounded_and_reaches_everyone(monkeypatch):
+    monkeypatch.setattr(site, "MAX_REPLAYS", 200)
     store()
     row = replace(dicecourt.load_results("run").standings[0], games=1000, wins=500, draws=0, forfeits=0)
     labels = [f"b{at}" for at in range(150)]
@@ -162,6 +167,6 @@ def test_the_choice_is_bounded_and_reaches_everyone():
         for at in range(10**6)
     )
     chosen = site.choose_games(games, [replace(row, name=label) for label in labels])
-    assert len(chosen) <= site.MAX_REPLAYS
+    assert len(chosen) <= 200
     assert {game.labels[game.ending - 1] for game, _ in chosen} == set(labels)
     assert next(games).number < 1000

@@ -1,11 +1,15 @@
+import re
+import shlex
+import shutil
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 import pytest
-from helpers import cli
+from helpers import PIG, cli
 
 import dicecourt
-from dicecourt.reports.pages.standings import standings_page
+from dicecourt.reports.pages.standings import Masthead, standings_page, write_page
 from dicecourt.tournament.schedule.seals import Seal
 from dicecourt.tournament.stored import load_results
 
@@ -27,7 +31,7 @@ def test_sixty_long_labels_fit_sort_and_link(open_page):
     rows[7] = replace(rows[7], forfeits=15, forfeit_reasons=reasons)
     seal = Seal.of("5" * 64)
     results = replace(results, standings=rows, setup=replace(results.setup, seal=seal))
-    Path("page.html").write_bytes(standings_page(results, links={rows[0].name: "first.html"}))
+    Path("page.html").write_bytes(standings_page(results, Masthead(), links={rows[0].name: "first.html"}))
     page = open_page("page.html")
     for width, height in SIZES:
         page.set_viewport_size({"width": width, "height": height})
@@ -36,7 +40,7 @@ def test_sixty_long_labels_fit_sort_and_link(open_page):
             "#standings tbody tr > *", "all => all.every(cell => cell.scrollWidth <= cell.clientWidth + 1)"
         )
     assert page.get_attribute("#standings a", "href") == "first.html"
-    assert page.locator(".place").all_inner_texts()[:3] == ["1=", "1=", "3="]
+    assert page.locator("tbody .place").all_inner_texts()[:3] == ["1=", "1=", "3="]
     assert "random is the anchor" in page.inner_text("#key")
     assert seal.commitment in page.inner_text("#verify")
     assert seal.secret not in page.content()
@@ -63,7 +67,9 @@ def test_a_comparison_gives_its_verdict():
 def test_thirty_entrants_fit_on_paper(open_page, browser):
     if browser.browser_type.name != "chromium":
         pytest.skip("only Chromium can be told to lay a page out for print")
-    dicecourt.run_league("ireland", [f"entrant-{n}=greedy" for n in range(30)], out="term", rounds=1, html="page.html")
+    dicecourt.run_league("ireland", [f"entrant-{n}=greedy" for n in range(30)], out="term", rounds=1)
+    history = [replace(dicecourt.league_history("term")[0]) for _ in range(30)]
+    write_page(load_results("term"), "page.html", Masthead(), history)
     page = open_page("page.html")
     page.emulate_media(media="print")
     page.set_viewport_size({"width": 703, "height": 1032})  # A4, less its margins
@@ -72,6 +78,39 @@ def test_thirty_entrants_fit_on_paper(open_page, browser):
         "all => all.every(node => node.getBoundingClientRect().right <= 703 && getComputedStyle(node).position != 'sticky')",  # noqa: E501
     )
     assert page.eval_on_selector(".scroll", "box => box.scrollHeight == box.clientHeight")
+    assert page.eval_on_selector_all(
+        "table :is(td, th)",
+        "all => all.every(cell => cell.scrollWidth <= cell.clientWidth + 1 && parseFloat(getComputedStyle(cell).fontSize) >= 10)",  # noqa: E501
+    )
+    assert page.locator(".on-paper .history thead th").count() == 30
+
+
+def test_a_phone_shows_the_title_the_winner_and_ten_entrants_and_finds_any_other(open_page):
+    field = ["Seán=greedy", *[f"entrant-{n}=random" for n in range(13)]]
+    cli("run", "ireland", *field, "--players", 2, "--max-turns", 60, "--seed", 1, "--title", "<b>Cup</b>", "--out", "o")
+    cli("report", "o", "--site", "site")
+    page = open_page("site/index.html")
+    page.set_viewport_size({"width": 390, "height": 720})
+    assert page.inner_text("h1") == "<b>Cup</b>"
+    assert page.inner_text("time") == date.today().isoformat()
+    assert page.inner_text("#leader h2") == "Seán wins"
+    assert page.eval_on_selector("#standings tbody tr >> nth=9", "row => row.getBoundingClientRect().bottom") <= 720
+    page.fill("#search", "SEAN")
+    assert page.locator("#standings tbody tr:visible a").all_inner_texts() == ["Seán"]
+    page.fill("#search", "nobody")
+    assert page.is_visible("#unfound")
+    cli("report", "o", "--html", "page.html", "--title", "Plate")
+    assert "<h1>Plate</h1>" in Path("page.html").read_text()
+
+
+def test_the_command_on_the_page_verifies_a_plugins_game_once_its_files_are_at_hand():
+    flags = "--plugins", PIG, "--set", "target=20", "--games", 4, "--log", "games.txt", "--html", "page.html"
+    Path("results.json").write_text(cli("run", "pig", "holder", "random", *flags, "--format", "json").stdout)
+    page = Path("page.html").read_text()
+    assert "Options: target=20" in page
+    assert str(PIG) not in page
+    shutil.copytree(PIG, "plugins")
+    assert "verified" in cli(*shlex.split(re.search('id="verify">dicecourt(.*?)<', page)[1])).stdout
 
 
 def test_a_leagues_report_has_its_history_once_there_is_one():

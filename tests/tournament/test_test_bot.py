@@ -16,6 +16,12 @@ def test_a_new_bot_is_fit_at_once(game, sizes):
     assert 5 < found["memory"] < 200
 
 
+@pytest.mark.parametrize("game", ["switchboard", "ireland"])
+def test_a_new_bot_clearly_beats_random(game):
+    cli("new-bot", "mine.py")
+    assert row_of(cli_json("run", game, "mine.py", "random", "--games", 40, "--seed", 1), "mine")["score_low"] > 0.7
+
+
 def test_new_bot_never_replaces_a_file():
     Path("mine.py").write_text("precious")
     assert "exists" in cli("new-bot", "mine.py", status=2).stderr
@@ -58,8 +64,11 @@ def test_a_field_gives_each_warning_once_and_few_prints_and_ends_with_its_table(
 
 
 def test_a_fit_bot_is_started_twice_and_no_copy_sees_the_same_dice_twice():
-    note = "open(f'{os.getpid()}.seen', 'a').write(re.sub('[^0-9]', '', str(rolls)) + '\\n')"
-    ending = f"def on_game_end(self, view, scores):\n    rolls = [e for e in view.events if 'mine roll' in e][:6]\n    {note}"
+    ending = """
+    def on_game_end(self, view, scores):
+        rolls = [event for event in view.events if "mine roll" in event][:6]
+        print(re.sub("[^0-9]", "", str(rolls)), file=open(f"{os.getpid()}.seen", "a"), flush=True)
+    """
     write_bot("mine.py", top="import re", members=ending)
     assert cli_json("test-bot", "switchboard", "mine.py", "--games", 4, "--max-turns", 60, "--seed", 1)["fit"]
     copies = [path.read_text().split() for path in Path().glob("*.seen")]

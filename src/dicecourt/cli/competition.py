@@ -129,6 +129,7 @@ def seal(file: str) -> None:
 @shared.anchor
 @shared.rulebook
 @shared.html
+@shared.title
 @shared.output_format()
 def report(
     folders: tuple[str, ...],
@@ -141,6 +142,7 @@ def report(
     boards: tuple[str, ...],
     plugins: tuple[str, ...],
     html: str | None,
+    title: str | None,
     form: str,
 ) -> None:
     """Print the standings of the run that --out stored in DIR. Give every shard of a sharded run.
@@ -171,11 +173,11 @@ def report(
     elif options:
         raise click.UsageError("--set is for transcripts; a stored run knows its options")
     else:
-        results = _report_on_stored(folders, site, feedback, html, anchor, boards, plugins, roster)
+        results = _report_on_stored(folders, site, feedback, html, title, anchor, boards, plugins, roster)
     if gradebook and roster:
         write_gradebook(results, roster, gradebook)
     if html:
-        _write_page_with_history(results, html, folders)
+        _write_page_with_history(results, html, title, folders)
     print(format_results(results, form), flush=True)
     sys.exit(status)
 
@@ -194,6 +196,7 @@ def _report_on_stored(
     site: str | None,
     feedback: str | None,
     html: str | None,
+    title: str | None,
     anchor: str | None,
     boards: tuple[str, ...],
     plugins: tuple[str, ...],
@@ -208,7 +211,7 @@ def _report_on_stored(
 
         if html and _is_inside(html, site):
             raise click.UsageError("--site holds only the site, so write --html outside its folder")
-        return write_site(folders, site, anchor=anchor, board=boards, plugins=plugins, roster=roster)
+        return write_site(folders, site, title=title, anchor=anchor, board=boards, plugins=plugins, roster=roster)
     if feedback is not None:
         from dicecourt.reports.feedback import write_feedback
 
@@ -217,13 +220,16 @@ def _report_on_stored(
     return with_roles(partial(open_stored(folders).results, anchor), roster)
 
 
-def _write_page_with_history(results: "Results", html: str, folders: tuple[str, ...]) -> None:
-    from dicecourt.reports.pages.standings import write_page
+def _write_page_with_history(results: "Results", html: str, title: str | None, folders: tuple[str, ...]) -> None:
+    from dicecourt.reports.pages.standings import Masthead, write_page
     from dicecourt.tournament.stored import history_of, open_stored
 
+    if not results.setup:
+        write_page(results, html, Masthead(title or ""))
+        return
     with warnings.catch_warnings(action="ignore", category=DicecourtWarning):  # reading the results has given them
-        history = history_of(open_stored(folders), results) if results.setup else []
-    write_page(results, html, history)
+        stored = open_stored(folders)
+    write_page(results, html, Masthead.of(stored.manifest, title), history_of(stored, results))
 
 
 def _is_inside(path: str, folder: str) -> bool:

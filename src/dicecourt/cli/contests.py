@@ -18,9 +18,9 @@ def run(settings: Settings, listener: Listener) -> Results:
     with prepare(settings, Settle() if settings.settle else Format(), listener) as prepared:
         results = play(prepared)
     if settings.html:
-        from dicecourt.reports.pages.standings import write_page
+        from dicecourt.reports.pages.standings import Masthead, write_page
 
-        write_page(results, settings.html)
+        write_page(results, settings.html, Masthead.of(prepared.manifest))
     return results
 
 
@@ -30,9 +30,9 @@ def league(settings: Settings, listener: Listener) -> LeagueResults:
         assert isinstance(results, LeagueResults)
         history = league_history(prepared.store.folder) if settings.html and prepared.store else []
     if settings.html:
-        from dicecourt.reports.pages.standings import write_page
+        from dicecourt.reports.pages.standings import Masthead, write_page
 
-        write_page(results, settings.html, history)
+        write_page(results, settings.html, Masthead.of(prepared.manifest), history)
     return results
 
 
@@ -41,7 +41,7 @@ def compare(settings: Settings, listener: Listener) -> "Comparison":
 
     comparison, results = play_comparison(settings, listener)
     if settings.html:
-        from dicecourt.reports.pages.standings import write_page
+        from dicecourt.reports.pages.standings import Masthead, write_page
 
-        write_page(results, settings.html, comparison=comparison)
+        write_page(results, settings.html, Masthead(f"{comparison.new} against {comparison.old}"), (), comparison)
     return comparison

@@ -137,6 +137,7 @@ plugins = option("plugins")
 game_options = option("options")
 html = option("html")
 anchor = option("anchor")
+title = option("title")
 jobs = click.option("--jobs", type=click.IntRange(1, 4096), metavar="J", help=SETTINGS["jobs"].help)
 depth = click.option(
     "--depth", type=int, metavar="D", help="How far to look beyond each decision, from 0 to 3. [default: 1]"

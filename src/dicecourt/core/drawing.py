@@ -35,7 +35,9 @@ class Scene(NamedTuple):
     box: tuple[float, float, float, float]  # what must be in view: left, top, width, height
     backdrop: str  # SVG that is the same throughout a game
     pieces: dict[str, Piece]  # later ones lie on top
-    seats: list[list[tuple[str, str]]]  # beside each player: a text, and its look (`card`, `done`, `port` or `note`)
+    seats: list[
+        list[tuple[str, str]]
+    ]  # beside each player: a text, and its look (`card`, `done`, `port`, `note`, `score`)
     label_size: float = 16  # the font size of the names on the board
 
 
@@ -132,12 +134,14 @@ def status(state: EngineState) -> str:
     return printable(f"{state.lexicon.game.name} after {counted(state.turns, 'turn')}, {now}")
 
 
-def text_scene(text: str, players: int) -> Scene:
-    """Return the scene for a game that has no picture."""
+def text_scene(text: str, seats: Sequence[str]) -> Scene:
+    """Return the scene for a game that has no picture. `seats` has the text beside each player's name."""
     lines = printable(text).split("\n")
     svg = "".join(f'<text class="plain" y="{24 * row}">{html.escape(line)}</text>' for row, line in enumerate(lines))
     box = -30, -40, max(420, 60 + 10 * max(map(len, lines))), 80 + 24 * len(lines)
-    return Scene(box, "", {"text": Piece(0, 0, 0, svg)}, [[] for _ in range(players)])
+    return Scene(
+        box, "", {"text": Piece(0, 0, 0, svg)}, [[(printable(each), "score")] if each else [] for each in seats]
+    )
 
 
 @cache

@@ -13,7 +13,7 @@ from typing import Any, ClassVar
 from dicecourt.core import plugin_positions
 from dicecourt.core.action import Action, Lexicon
 from dicecourt.core.boards import BoardFile
-from dicecourt.core.drawing import Marks, PrintedBoard, Scene
+from dicecourt.core.drawing import Marks, PrintedBoard, Scene, text_scene
 from dicecourt.core.engine import constants, positions
 from dicecourt.core.engine.changes import Changes
 from dicecourt.core.engine.context import Context
@@ -303,6 +303,10 @@ class Game:
         """Return the position for a terminal."""
         return "\n".join(f"{name}: {value}" for name, value in own_attributes(state).items())
 
+    def draw_seat(self, state: State, seat: int) -> str:
+        """Return what a page shows beside a player's name, such as a score, if the game has no `draw_scene`."""
+        return ""
+
     def draw_board(self, state: State) -> PrintedBoard | None:
         """Return the board for printing, given the opening position. With None, the page shows that position."""
         return None
@@ -314,6 +318,11 @@ class Game:
     def draw_event(self, before: State, seat: int, event: str, previous: str) -> Marks:
         """Return what a legal event does to the position `before` it, for a page. `previous` is the event before."""
         return Marks()
+
+    def _scene(self, state: State) -> Scene:
+        return self.draw_scene(state) or text_scene(
+            self.draw_text(state), [self.draw_seat(state, seat) for seat in range(state.players)]
+        )
 
     # The engine's side. A `state` here is the game's own kind of `EngineState`, and the defaults serve a plugin.
 

@@ -201,7 +201,7 @@ class State:
         return f"{drawing.status(self._engine_state)}\n{printable(self.game.draw_text(self))}"
 
     def _repr_svg_(self) -> str:
-        scene = self.game.draw_scene(self) or drawing.text_scene(self.game.draw_text(self), self._engine_state.players)
+        scene = self.game._scene(self)
         return drawing.as_svg(scene, drawing.status(self._engine_state), self._engine_state.names)
 
     def __dir__(self) -> Iterable[str]:

@@ -195,7 +195,7 @@ class View:
 
     def _repr_svg_(self) -> str:
         scene = None if _shows_fields(self) else self._context.game.draw_scene(self._state)
-        scene = scene or drawing.text_scene(_as_text(self), self._masked.players)
+        scene = scene or drawing.text_scene(_as_text(self), [""] * self._masked.players)
         return drawing.as_svg(scene, drawing.status(self._masked), self._masked.names)
 
     def _as_message(self) -> object:

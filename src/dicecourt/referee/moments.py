@@ -69,6 +69,8 @@ class Replay:
     is_guessed: bool
     source: Passage  # the game as the file has it
     rulings: list[Fault]
+    winner: str | None  # by play, or because the last rival resigned
+    refused: Moment | None  # the illegal event, with the position before it, if the rules refused one
 
     def index_of_turn(self, turn: int | None) -> int:
         """Return the index of the last moment in that turn, or in the whole game if `turn` is None."""
@@ -128,7 +130,18 @@ def replay_of(passage: Passage, rulebook: Rulebook) -> Replay:
         refereed.is_guessed,
         refereed.source,
         refereed.rulings(),
+        result if result in heading.names else refereed.replayer.winner_by_resignation(),
+        _refused(refereed.replayer) if fault else None,
     )
+
+
+def _refused(replayer: Replayer) -> Moment | None:
+    breach = replayer.breaches[0]
+    if breach.refused is None:
+        return None
+    seat, code = breach.refused
+    text = spell_event((code,), replayer.record.game, replayer.record.names)
+    return Moment(state_around(breach.state), replayer.turn, breach.line, seat, text, code)
 
 
 def find_game(path: str, number: int, rulebook: Rulebook) -> Passage:

@@ -278,9 +278,9 @@ class Replayer:
             return f"{state.names[state.winner]}'s seat has won, after that player's forfeit"
         return f"{state.names[state.winner]} has won"
 
-    def _winner_by_resignation(self) -> str | None:
+    def winner_by_resignation(self) -> str | None:
         left = [name for seat, name in enumerate(self.record.names) if seat not in self.forfeiters]
-        if len(left) != 1:
+        if len(left) != 1 or not self.forfeiters:
             return None
         reason = forfeit_reasons(self.record)[self.forfeiters[len(self.forfeiters) - 1]]
         return left[0] if reason.startswith("resign") else None
@@ -291,7 +291,7 @@ class Replayer:
         if stated is None and actual == "unfinished":
             message = "the game stops before its end; if that is so, add the header 'result: unfinished'"
             self._fault(RuleError("G5", message), self.events, None)
-        elif stated is not None and stated != actual and stated != self._winner_by_resignation():
+        elif stated is not None and stated != actual and stated != self.winner_by_resignation():
             self.line = self.record.result_line
             message = f"the result says {stated}, but {self._ending()}; it should say {actual}"
             self._fault(RuleError("G5", message, stated), self.events, None)

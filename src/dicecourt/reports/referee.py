@@ -172,6 +172,8 @@ def verdict_on(replay: "Replay") -> str:
     last = replay.moments[-1]
     outcome = _OUTCOMES.get(replay.result, f"{replay.result} wins")
     by = f" by {listing(replay.forfeiters, 'and')}" if replay.result == "forfeit" else ""
+    if replay.result == "forfeit" and replay.winner:
+        outcome, by = f"{replay.winner} wins", f" by the resignation of {replay.forfeiters[-1]},"
     ruled = f", with {counted(len(replay.rulings), 'ruling')}" if replay.rulings else ""
     # As in a run's results, the turn that a forfeit cuts short is not counted.
     is_cut_short = replay.result == "forfeit" and not last.state.over and last.state.seat == last.seat

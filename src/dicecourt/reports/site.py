@@ -11,18 +11,19 @@ from pathlib import Path
 from dicecourt.entrants.entries.roster import Roster
 from dicecourt.referee.transcripts.rulebook import Rulebook
 from dicecourt.reports.gradebook import roster_if_given, with_roles
-from dicecourt.reports.output_folder import folder_names, replacing_folder
+from dicecourt.reports.output_folder import replacing_folder
+from dicecourt.reports.pages.meetings import Meetings
 from dicecourt.reports.pages.site import ListedGame, Site
+from dicecourt.reports.pages.standings import Masthead
 from dicecourt.reports.shown_game import page_of, results_by_seat
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import counted
 from dicecourt.tournament.results.rows import Standing
-from dicecourt.tournament.results.seats import SeatScores
 from dicecourt.tournament.results.standings import Results, is_live
 from dicecourt.tournament.stored import StoredGame, history_of, open_stored
 
-MAX_REPLAYS = 200
+MAX_REPLAYS = 1000
 MAX_OF_A_KIND = 3
 MAX_TURNS = 2000
 _MAX_REPLAY_BYTES = 100_000_000
@@ -34,6 +35,7 @@ def write_site(
     folders: Paths,
     out: str | Path,
     *,
+    title: str | None = None,
     anchor: str | None = None,
     board: Paths = (),
     plugins: Paths = (),
@@ -43,25 +45,27 @@ def write_site(
 
     :param folders: What `out` of the run stored. Give every shard of a sharded run.
     :param out: A new or empty folder, or an earlier site, which is replaced.
+    :param title: The competition's name, in place of the stored one.
     :param anchor: The label whose rating is 0.
     :param board: The file of a board of your own, for the replays.
     :param plugins: The folder of a plugin's game, likewise.
-    :param roster: A roster, whose reference bots take no place.
+    :param roster: A roster, whose reference bots take no place. An earlier entrant who is not on it gets no page.
     """
     stored = open_stored(folders)
     rulebook = Rulebook(as_list(board), None, as_list(plugins))
-    results = with_roles(partial(stored.results, anchor), roster_if_given(roster))
-    labels = sorted(row.name for row in results.standings)
-    site = Site(results, history_of(stored, results), dict(zip(labels, folder_names(labels), strict=True)))
+    roster = roster_if_given(roster)
+    results = with_roles(partial(stored.results, anchor), roster)
+    known = {team.label for team in roster.teams()} if roster else None
+    site = Site(results, Masthead.of(stored.manifest, title), history_of(stored, results), known)
     with replacing_folder(out, "site") as draft:
         chosen = choose_games(stored.games(), results.standings)
-        by_seat = SeatScores(len(results.seats))
+        meetings = Meetings(len(results.seats))
         for game in stored.games():
-            by_seat.add(game.labels, game.ending)
+            meetings.add(game)
         if is_live(results):
             chosen = [(game, text and without_seed(text)) for game, text in chosen]
         games, problems = _write_replays(chosen, site, rulebook, draft)
-        for name, content in site.files(games, _choice_text(len(problems)), by_seat):
+        for name, content in site.files(games, _choice_text(len(problems)), meetings):
             (draft / name).write_bytes(content)
     if problems:
         message = f"the site lacks {counted(len(problems), 'replay')}: {problems[0]}"
@@ -72,7 +76,7 @@ def write_site(
 def _choice_text(lacking: int) -> str:
     return (
         f"These are each entrant's first {MAX_OF_A_KIND} wins, losses, forfeits and draws, and each pair's first game, "
-        f"as far as {MAX_REPLAYS} games allow. None has over {MAX_TURNS:,} turns. They are no fair sample."
+        f"as far as {MAX_REPLAYS:,} games allow. None has over {MAX_TURNS:,} turns. They are no fair sample."
         + (f" {counted(lacking, 'chosen game')} could not be shown." if lacking else "")
     )
 
@@ -116,7 +120,10 @@ def choose_games(games: Iterable[StoredGame], standings: Sequence[Standing]) -> 
         offered += map(frozenset, itertools.combinations(game.labels, 2))
         if met := [wish for wish in offered if wish in wanted]:
             chosen.append((game, game.transcript()))
-            wanted -= Counter(met)
+            for wish in met:
+                wanted[wish] -= 1
+                if not wanted[wish]:
+                    del wanted[wish]
             if not wanted:
                 break
     return chosen
@@ -127,15 +134,7 @@ def _wishes(standings: Sequence[Standing]) -> Iterator[_Wish]:
 
     Everyone gets a first game of each kind, then each pair gets one, and only then does anyone get a second.
     """
-    counts = [
-        {
-            "win": row.wins,
-            "loss": row.games - row.wins - row.draws - row.forfeits - (row.rival_forfeits or 0),
-            "forfeit": row.forfeits,
-            "draw": row.draws,
-        }
-        for row in standings
-    ]
+    counts = [{"win": row.wins, "loss": row.losses, "forfeit": row.forfeits, "draw": row.draws} for row in standings]
     labels = [row.name for row in standings]
     for earlier in range(MAX_OF_A_KIND):
         for result in ("win", "loss", "forfeit", "draw"):

@@ -15,7 +15,7 @@ from dicecourt.tournament.stored import stored_manifest
 _FIELD = "bots", "roster", "folder"  # whoever names a field names all of it
 _NOT_FOR_A_FINAL = (
     "bots", "roster", "gauntlet", "ring", "anchor", "reference", "skip_broken", "shard", "seed", "games", "rounds",
-    "settle", "margin",
+    "settle", "margin", "title",
 )  # fmt: skip
 
 

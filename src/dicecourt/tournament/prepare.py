@@ -6,6 +6,7 @@ import os
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -167,6 +168,7 @@ def prepare(asked: Settings, format: Format, listener: Listener, catalog: Catalo
             stored.verdicts if stored else (),
             _request(asked, rules, field),
             has_own_deals,
+            stored.date if stored and not format.has_open_field and games <= stored.games else date.today().isoformat(),
         )
         repeat_game = partial(_repeat_game, settings, rules, field, plan.schedule, repeat)
         yield Run(

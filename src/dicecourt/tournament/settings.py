@@ -275,6 +275,8 @@ class Settings:
         None, PATH, "FILE", "Write every transcript; .gz compresses, and .jsonl picks that form.", _PLAYING)
     html: str | Path | None = _row(
         None, PATH, "FILE", "Also write the results as a page.", _PLAYING)
+    title: str | None = _row(
+        None, _LINE, "TEXT", "The competition's name, for its pages.", _RANKING, is_kept=True)
     strict: bool = _row(
         False, SWITCH, "", "Stop at the first forfeit, with exit status 1 or a ForfeitError.", _RANKING)
     skip_broken: bool = _row(

@@ -38,6 +38,9 @@ class Map:
         self.at = fitted(junctions)
         for road, line in zip(board.roads, self.roads, strict=True):
             self.at += [_along(line, k / (len(road.squares) + 1)) for k in range(1, len(road.squares) + 1)]
+        if not (all(town.at for town in board.towns) and all(fork.at for fork in board.forks)):
+            self.at = _kept_apart(self.at, len(junctions))
+            self.roads = [[self.at[square] for square in chain] for chain in board.road_squares]
 
     @cached_property
     def svg(self) -> str:
@@ -109,6 +112,23 @@ def _junction_places(board: Board) -> list[Point]:
         wanted = places + apart * (steps / np.maximum(np.linalg.norm(apart, axis=2), 1e-9))[..., None]
         places = (places + (weights[..., None] * wanted).sum(1) / weights.sum(1)[:, None]) / 2
     return [at or (float(x), float(y)) for at, (x, y) in zip(given, places, strict=True)]
+
+
+def _kept_apart(places: list[Point], junctions: int) -> list[Point]:
+    """Push apart the squares that lie on each other, as they do where roads cross or run side by side."""
+    import numpy as np
+
+    at = np.array(places) + np.random.default_rng(0).normal(0, 0.2, (len(places), 2))
+    radius = np.where(np.arange(len(at)) < junctions, 7.0, 4.5)
+    for _ in range(200):
+        apart = at[:, None] - at
+        distance = np.linalg.norm(apart, axis=2)
+        np.fill_diagonal(distance, np.inf)
+        overlap = np.maximum(radius[:, None] + radius - distance, 0)
+        if overlap.max() < 0.5:
+            break
+        at += (apart * (overlap / np.maximum(distance, 1e-9))[..., None]).sum(1) / 2
+    return [(round(float(x), 1), round(float(y), 1)) for x, y in at]
 
 
 class Labeller:

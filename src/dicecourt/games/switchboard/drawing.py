@@ -148,6 +148,8 @@ _OUTLINE = 96
 def marks_of(state: SwitchboardState, seat: int, event: str) -> Marks:
     """Return the marks for an event, given the position before it."""
     verb, _, rest = event.partition(" ")
+    if verb == "put":
+        return _put_marks(state, *rest.split(" ")[:2])
     if verb == "lay":
         verb = "shift"
     if verb not in notation.VERBS:
@@ -168,6 +170,16 @@ def marks_of(state: SwitchboardState, seat: int, event: str) -> Marks:
         return _shift_marks(cell, cell, code - codes.TURN)
     points = [_spot_centre(state, spot), _spot_centre(state, code - codes.BUMP)]
     return Marks([arrow(points, _ARROW_HEAD, _RING, "jump"), ring(points[1], _RING, "bumped")], points)
+
+
+def _put_marks(state: SwitchboardState, name: str, place: str) -> Marks:
+    left = state.token[state.names.index(name)]
+    points = [] if left == codes.OFF_BOARD else [_spot_centre(state, left)]
+    pieces = [ring(at, _RING, "vacated") for at in points]
+    if place != "off":
+        points.append(_spot_centre(state, notation.read_spot(place.lower(), "")))
+        pieces.append(ring(points[-1], _RING, "reached"))
+    return Marks([*pieces, arrow(points, _ARROW_HEAD, _RING, "jump")] if len(points) == 2 else pieces, points)
 
 
 def _move_marks(state: SwitchboardState, seat: int, end: int) -> Marks:

@@ -16,6 +16,7 @@ def board_page(game: Game) -> bytes:
         headers["board"] = game.board.name
     if game.changed_options:
         headers["options"] = ", ".join(f"{key}={value}" for key, value in game.changed_options.items())
+    explained = {form.partition(" ")[0] for form, _ in printed.events} if printed else set()
     return render(
         "board.html",
         title=game.title or game.name,
@@ -23,5 +24,5 @@ def board_page(game: Game) -> bytes:
         printed=printed or PrintedBoard([]),
         opening_svg=as_svg(scene, "", []) if scene else "",
         opening_text="" if printed or scene else game.draw_text(state),
-        verbs=game.verbs(),
+        verbs=[verb for verb in game.verbs() if verb not in explained],
     )

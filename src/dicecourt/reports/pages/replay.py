@@ -9,14 +9,13 @@ from operator import is_not
 import msgspec
 
 from dicecourt.analysis.results import Analysis, Step
-from dicecourt.core.drawing import Marks, Piece, Point, Scene, scene_css, seat_letter, text_scene, win
-from dicecourt.core.state import State, engine_state_of
+from dicecourt.core.drawing import Marks, Piece, Point, Scene, arrow, scene_css, seat_letter, win
 from dicecourt.referee.moments import Moment, Replay
-from dicecourt.referee.transcripts.heading import body_end
 from dicecourt.reports.pages.render import SharedFiles, render
 from dicecourt.reports.referee import verdict_on
 from dicecourt.support.words import listing, printable
 
+_PLACING = "move", "enter", "bump", "shift", "block", "lift", "clear"
 _MARGIN = 4  # around the part of the board that a frame zooms to, in heights of a label
 
 
@@ -30,9 +29,11 @@ def replay_page(
     """Return the page. In a site, `menu` has the text and address of each link to another page."""
     heading = replay.heading
     start = replay.index_of_turn(turn) if turn is not None or replay.fault else 0
-    frames = frames_of(replay.moments, analysis.games[0].steps if analysis else ())
+    frames = frames_of(replay, analysis.games[0].steps if analysis else ())
     backdrop = frames.pop("backdrop")
     data = {"start": start, "names": heading.names, "diceInRoll": heading.game.dice_in_roll, **frames}
+    if replay.fault:
+        data["fault"] = {"line": replay.fault_line, "text": printable(_faulty_line(replay))}
     if analysis:
         data["analysis"] = _analysis_by_frame(analysis, len(replay.moments))
     return render(
@@ -43,29 +44,20 @@ def replay_page(
         scene_css=scene_css(),
         title=heading.game.title or heading.game.name,
         players=[(seat_letter(seat), name) for seat, name in enumerate(heading.names)],
-        deduced=replay.deduced[: len(heading.names) + 1],
+        deduced=replay.deduced,
         rulings=replay.rulings,
-        ruled_lines={moment.line for moment in replay.moments if moment.is_ruled},
         verdict=verdict_on(replay),
         fault=replay.fault,
         legal=_legal_at_fault(replay),
         is_json=replay.source.is_json,
         fault_line=replay.fault_line if replay.fault else None,
-        lines=_numbered_lines(replay),
         analysis=analysis,
         data=data if shared is None else base64.b64encode(zlib.compress(msgspec.json.encode(data))).decode(),
     )
 
 
-def _numbered_lines(replay: Replay) -> list[tuple[int, str]]:
-    """Return the transcript's lines from its `game:` line on. They stop soon after a fault."""
-    heading = replay.heading
-    passage = heading.passage
-    lines = passage.text[: body_end(heading)].rstrip().split("\n")
-    first = heading.known["game"].line
-    fault_lines = min(len(lines), replay.fault_line - passage.line + 50) if replay.fault else len(lines)
-    shown = lines[first - passage.line : max(fault_lines, replay.moments[-1].line - passage.line + 1)]
-    return [(number, line[:2000]) for number, line in enumerate(shown, first)]
+def _faulty_line(replay: Replay) -> str:
+    return replay.fault.explanation.text if replay.fault and replay.fault.explanation else ""
 
 
 def _legal_at_fault(replay: Replay) -> str:
@@ -112,36 +104,38 @@ class _Shapes(dict[str, int]):
         return changes
 
 
-def frames_of(moments: Sequence[Moment], steps: Sequence[Step] = ()) -> dict[str, object]:
+def frames_of(replay: Replay, steps: Sequence[Step] = ()) -> dict[str, object]:
     """Return the data that the page draws, with a frame for each moment that holds only the pieces that changed.
 
     `steps` come from an analysis, and give the better moves to mark.
     """
+    moments = replay.moments
     shapes = _Shapes()
     frames = list[dict[str, object]]()
     mistakes = {step.event: step for step in sorted(steps, key=lambda step: step.cost or 0) if step.best}
     before: Scene | None = None
     for index, moment in enumerate(moments):
-        scene = _scene(moment.state)
+        scene = moment.state.game._scene(moment.state)
         changes = shapes.changed(before.pieces if before else {}, scene.pieces)
         last = moments[max(index - 1, 0)]
         marks = moment.state.game.draw_event(last.state, moment.seat, moment.event, last.event)
         token = scene.pieces.get(f"token{moment.seat}")
         frame: dict[str, object] = {
             "turn": moment.turn,
-            "line": moment.line,
             "seat": moment.seat,
             "event": printable(moment.shown_event),
             "pieces": changes,
             "focus": _focus_on(marks.points or ([(token.x, token.y)] if token else []), scene),
         }
-        if pieces := [*marks.pieces, *(_win(moment.state, scene) if index == len(moments) - 1 else [])]:
+        if pieces := [*marks.pieces, *(_win(replay, scene) if index == len(moments) - 1 else [])]:
             frame["marks"] = list(map(shapes.placed, pieces))
         if index in mistakes and (better := _better(last, moment, mistakes[index])).pieces:
             frame["better"] = list(map(shapes.placed, better.pieces))
             frame["betterFocus"] = _focus_on(better.points, scene)
         if marks.card:
             frame["card"] = printable(marks.card)
+        if "?" in moment.event and moment.event.partition(" ")[0] not in moment.state.game.dealing_verbs:
+            frame["guess"] = True  # a card that was not seen is shown as one, but a move has to be shown somewhere
         if moment.is_ruled:
             frame["ruled"] = True
         if before is None or before.box != scene.box:
@@ -150,11 +144,12 @@ def frames_of(moments: Sequence[Moment], steps: Sequence[Step] = ()) -> dict[str
             frame["seats"] = scene.seats
         frames.append(frame)
         before = scene
+    if replay.refused and (illegal := _illegal(replay.refused, scene)).pieces:
+        frames[-1] |= {
+            "illegal": list(map(shapes.placed, illegal.pieces)),
+            "illegalFocus": _focus_on(illegal.points, scene),
+        }
     return {"backdrop": scene.backdrop, "label_size": scene.label_size, "shapes": list(shapes), "frames": frames}
-
-
-def _scene(state: State) -> Scene:
-    return state.game.draw_scene(state) or text_scene(state.game.draw_text(state), state.players)
 
 
 def _better(last: Moment, moment: Moment, step: Step) -> Marks:
@@ -163,9 +158,22 @@ def _better(last: Moment, moment: Moment, step: Step) -> Marks:
     return state.game.draw_event(state, moment.seat, step.best or "", "")
 
 
-def _win(state: State, scene: Scene) -> list[Piece]:
-    ending = engine_state_of(state)
-    token = scene.pieces.get(f"token{ending.winner}") if ending.over else None
+def _illegal(refused: Moment, scene: Scene) -> Marks:
+    """Mark where an illegal event would have put a piece. A plugin is only ever asked to draw legal ones."""
+    game = refused.state.game
+    verb = refused.event.partition(" ")[0]
+    if not game.has_c_tables or verb not in _PLACING:
+        return Marks()
+    marks = game.draw_event(refused.state, refused.seat, refused.event, "")
+    token = scene.pieces.get(f"token{refused.seat}")
+    if verb != "move" or token is None or len(marks.points) != 1:
+        return marks
+    points = [(token.x, token.y), *marks.points]
+    return Marks([arrow(points, 0.8 * scene.label_size, 1.4 * scene.label_size, "jump"), *marks.pieces], points)
+
+
+def _win(replay: Replay, scene: Scene) -> list[Piece]:
+    token = scene.pieces.get(f"token{replay.heading.names.index(replay.winner)}") if replay.winner else None
     return [win((token.x, token.y), scene.label_size)] if token else []
 
 

@@ -1,20 +1,20 @@
 """The pages that only a site has, and the links between all of its pages."""
 
-import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
+from dicecourt.reports.output_folder import folder_names
+from dicecourt.reports.pages.history import MAX_CALLS, absentees, chart_of
+from dicecourt.reports.pages.meetings import Meetings
 from dicecourt.reports.pages.render import SharedFiles, render
-from dicecourt.reports.pages.standings import MAX_CALLS, rating_lines, standings_page
+from dicecourt.reports.pages.standings import Masthead, standings_page
 from dicecourt.tournament.results.adjusted import adjusted_cells
 from dicecourt.tournament.results.places import place_text, places
-from dicecourt.tournament.results.seats import SeatScores
 from dicecourt.tournament.results.standings import LeagueCall, Results, has_like_scores
 
 _MAX_RIVALS = 100
-_MAX_FAINT_LINES = 60
 
 
 class ListedGame(NamedTuple):
@@ -37,12 +37,17 @@ class _Rival(NamedTuple):
 class Site:
     """Makes a site's pages. All of its files are in one folder, so a link is the same from every page."""
 
-    def __init__(self, results: Results, history: Sequence[LeagueCall], stems: Mapping[str, str]) -> None:
-        """`stems` maps each label to a form of it that is safe in a file name."""
+    def __init__(
+        self, results: Results, masthead: Masthead, history: Sequence[LeagueCall], known: Collection[str] | None
+    ) -> None:
+        """`known` has the labels of the roster, if there is one. An absentee keeps its page only if it is there."""
         self.shared = SharedFiles()
         self._results = results
+        self._masthead = masthead
         self._calls = history[-MAX_CALLS:]
-        self._files = {label: f"entrant-{stem}.html" for label, stem in stems.items()}
+        self._absent = absentees(self._calls, known)
+        labels = sorted([*[row.name for row in results.standings], *self._absent])
+        self._files = {label: f"entrant-{stem}.html" for label, stem in zip(labels, folder_names(labels), strict=True)}
         self._links = {label: quote(file) for label, file in self._files.items()}
         self.menu = [("Standings", "index.html"), ("Games", "games.html")]
         if history:
@@ -51,25 +56,34 @@ class Site:
     def menu_of(self, game: ListedGame) -> list[tuple[str, str]]:
         return [*self.menu[:2], *((label, self._links[label]) for label in game.results)]
 
-    def files(self, games: Sequence[ListedGame], choice: str, by_seat: SeatScores) -> Iterator[tuple[str, bytes]]:
+    def files(self, games: Sequence[ListedGame], choice: str, meetings: Meetings) -> Iterator[tuple[str, bytes]]:
         """Yield the name and content of each file but the replays, which must have been made already.
 
         `choice` tells the reader how `games` were chosen.
         """
         results = self._results
         rivals = self._rivals()
+        anchor = results.setup.anchor if results.setup else None
         common = {
             "results": results,
             "menu": self.menu,
             "links": self._links,
             "choice": choice,
-            "chart": _chart(self._calls, results.setup.anchor if results.setup else None) if self._calls else None,
+            "masthead": self._masthead,
+            "absent": self._absent,
+            "chart": chart_of(self._calls, anchor, self._absent) if self._calls else None,
         }
-        yield "index.html", standings_page(results, links=self._links, navigation=self.menu, shared=self.shared)
+        yield (
+            "index.html",
+            standings_page(
+                results, self._masthead, (), self._absent, links=self._links, menu=self.menu, shared=self.shared
+            ),
+        )
         yield "games.html", render("site/games.html", self.shared, games=games, **common)
         if self._calls:
             yield "ratings.html", render("site/ratings.html", self.shared, places=places(results.standings), **common)
         with_scores = has_like_scores(results)
+        replays = {game.number: game.file for game in games}
         order = {row.name: place for place, row in enumerate(results.standings)}
         for row in results.standings:
             met = sorted(rivals[row.name], key=lambda rival: -rival.games)[:_MAX_RIVALS]
@@ -77,7 +91,8 @@ class Site:
                 "site/entrant.html",
                 self.shared,
                 row=row,
-                by_seat=by_seat,
+                meetings=meetings,
+                replays=replays,
                 place=place_text(row, results.standings),
                 adjusted=adjusted_cells(row),
                 with_scores=with_scores,
@@ -87,6 +102,12 @@ class Site:
                 **common,
             )
             yield self._files[row.name], page
+        for label, absentee in self._absent.items():
+            place = place_text(absentee.row, absentee.call.standings)
+            yield (
+                self._files[label],
+                render("site/absent.html", self.shared, **absentee._asdict(), place=place, **common),
+            )
         yield from self.shared.items()
 
     def _rivals(self) -> defaultdict[str, list[_Rival]]:
@@ -95,27 +116,3 @@ class Site:
             rivals[pair.a].append(_Rival(pair.b, pair.games, pair.a_points, pair.b_points))
             rivals[pair.b].append(_Rival(pair.a, pair.games, pair.b_points, pair.a_points))
         return rivals
-
-
-def _chart(calls: Sequence[LeagueCall], anchor: str | None) -> dict[str, object]:
-    """Lay out everyone's ratings over time on one scale, in a box of 100 by 100."""
-    lines = rating_lines(calls, anchor)
-    ratings = [elo for line in lines for elo in line.ratings if elo is not None]
-    low = math.floor(min(ratings) / 20) * 20
-    high = max(math.ceil(max(ratings) / 20) * 20, low + 20)
-    points = {
-        line.name: [
-            {
-                "x": round(100 * at / (len(calls) - 1), 1) if len(calls) > 1 else 50,
-                "y": round(100 * (high - elo) / (high - low), 1),
-                "elo": elo,
-                "time": calls[at].time,
-                "is_resubmitted": line.is_resubmitted[at],
-            }
-            for at, elo in enumerate(line.ratings)
-            if elo is not None
-        ]
-        for line in lines
-    }
-    faint = list(points.values())[:: math.ceil(len(points) / _MAX_FAINT_LINES)]
-    return {"calls": calls, "ticks": [high, (high + low) // 2, low], "points": points, "faint": faint, "anchor": anchor}

@@ -1,13 +1,13 @@
 """A run's results as one page, with a league's ratings over time."""
 
-import itertools
 import math
+import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from dicecourt.reports.formats import duration
+from dicecourt.reports.pages.history import MAX_CALLS, Absentee, absentees, rating_lines
 from dicecourt.reports.pages.render import SharedFiles, render
 from dicecourt.reports.standings import matrix_note, matrix_rows, numbered, parameters_of, shares_against
 from dicecourt.support.files import replacing
@@ -15,8 +15,6 @@ from dicecourt.tournament.results.adjusted import adjusted_cells
 from dicecourt.tournament.results.columns import forfeits_text
 from dicecourt.tournament.results.gates import Comparison, warnings_about
 from dicecourt.tournament.results.places import places, range_text
-from dicecourt.tournament.results.publishing import flags_for
-from dicecourt.tournament.results.rows import Standing
 from dicecourt.tournament.results.standings import (
     LeagueCall,
     Results,
@@ -25,42 +23,70 @@ from dicecourt.tournament.results.standings import (
     is_ranked_without_luck,
     verdict_on,
 )
+from dicecourt.tournament.settings import WITHHELD, Command
+from dicecourt.tournament.store.manifest import Manifest
 
-MAX_CALLS = 30
+# What stands in a command for a file of the organiser's whose path is withheld.
+_OWN_FILES = {"board": "board.toml", "plugins": "plugins", "judge": "judge.py"}
+
+
+class Masthead(NamedTuple):
+    """What heads a competition's pages. Either part may be empty."""
+
+    title: str = ""
+    date: str = ""  # ISO 8601
+
+    @classmethod
+    def of(cls, manifest: Manifest, title: str | None = None) -> Self:
+        return cls(title or manifest.asked.settings.get("title") or "", manifest.date)
+
+    def name_of(self, results: Results) -> str:
+        kind = "league" if results.setup and results.setup.kind == "league" else "tournament"
+        return self.title or f"{results.game.capitalize()} {kind}"
 
 
 def write_page(
-    results: Results, path: str | Path, history: Sequence[LeagueCall] = (), comparison: Comparison | None = None
+    results: Results,
+    path: str | Path,
+    masthead: Masthead,
+    history: Sequence[LeagueCall] = (),
+    comparison: Comparison | None = None,
 ) -> None:
-    page = standings_page(results, history, comparison=comparison)
+    calls = history[-MAX_CALLS:]
+    page = standings_page(results, masthead, calls, absentees(calls), comparison=comparison)
     with replacing(path) as write:
         write(page)
 
 
 def standings_page(
     results: Results,
-    history: Sequence[LeagueCall] = (),
+    masthead: Masthead,
+    calls: Sequence[LeagueCall] = (),
+    absent: Mapping[str, Absentee] | None = None,
     *,
     links: Mapping[str, str] | None = None,
-    navigation: Sequence[tuple[str, str]] = (),
+    menu: Sequence[tuple[str, str]] = (),
     comparison: Comparison | None = None,
     shared: SharedFiles | None = None,
 ) -> bytes:
-    """Return the page. `links` has each entrant's address by label, and `navigation` the text and address of others."""
-    calls = history[-MAX_CALLS:]
+    """Return the page. `links` has each entrant's address by label, and `menu` the text and address of others."""
+    own_files = _own_files(results)
     return render(
         "standings.html",
         shared,
+        masthead=masthead,
+        absent=absent or {},
         links=links or {},
-        navigation=navigation,
+        menu=menu,
         comparison=comparison,
         warnings_about=warnings_about,
         results=results,
         is_live=is_live(results),
-        verify_flags=flags_for(results, "board", "plugins", "judge"),
+        own_files=own_files,
+        verify_flags=shlex.join(word for name, path in own_files for word in (f"--{name}", path)),
         places=places(results.standings),
         calls=calls,
-        lines=rating_lines(calls, results.setup.anchor if results.setup else None) if calls else [],
+        lines=rating_lines(calls, results.setup.anchor if results.setup else None, absent or ()) if calls else [],
         shares=shares_against(results),
         numbers=numbered(matrix_rows(results)),
         verdict=verdict_on(results),
@@ -75,6 +101,12 @@ def standings_page(
         forfeits_text=forfeits_text,
         adjusted_cells=adjusted_cells,
     )
+
+
+def _own_files(results: Results) -> list[tuple[str, str]]:
+    """Return the setting and the path of each file that a reader needs from the organiser, beside the games."""
+    flags = [(name, words[-1]) for name, words in Command.read(results.command).flags if name in _OWN_FILES]
+    return [(name, _OWN_FILES[name] if path == WITHHELD else path) for name, path in flags]
 
 
 def _round_step(at_least: float) -> int:
@@ -119,43 +151,3 @@ def _histogram(lengths: dict[int, int]) -> dict[str, object]:
         "mean": mean,
         "longest": longest,
     }
-
-
-class RatingLine(NamedTuple):
-    name: str
-    ratings: list[float | None]  # one for each call of the league; None where the entrant was absent
-    points: str  # the `points` of an SVG polyline, in a box of 100 by 20
-    is_resubmitted: list[bool]
-
-
-def rating_lines(calls: Sequence[LeagueCall], anchor: str | None = None) -> list[RatingLine]:
-    """Return the ratings over time of each entrant in the last call, all on one scale."""
-    fields = [{row.name: row for row in call.standings} for call in calls]
-    for at in reversed(range(len(fields) - 1)):
-        fields[at] = _on_scale_of(fields[at + 1], fields[at], anchor)
-    ratings = [row.elo for field in fields for row in field.values()]
-    high = max(ratings)
-    span = max(max(ratings) - min(ratings), 1)
-    lines = []
-    for name in fields[-1]:
-        rows = [field.get(name) for field in fields]
-        points = [
-            f"{100 * at / max(len(rows) - 1, 1):.1f},{1 + 18 * (high - row.elo) / span:.1f}"
-            for at, row in enumerate(rows)
-            if row
-        ]
-        hashes = {at: row.entry_hash for at, row in enumerate(rows) if row}  # it may have missed a call
-        changed = {later for earlier, later in itertools.pairwise(hashes) if hashes[earlier] != hashes[later]}
-        changes = [at in changed for at in range(len(rows))]
-        lines.append(RatingLine(name, [row.elo if row else None for row in rows], " ".join(points), changes))
-    return lines
-
-
-def _on_scale_of(later: dict[str, Standing], earlier: dict[str, Standing], anchor: str | None) -> dict[str, Standing]:
-    """Shift the earlier ratings to keep the anchor or the unchanged entries level, since zero moves with the field."""
-    common = [name for name in earlier if name in later]
-    steady = [name for name in common if earlier[name].entry_hash == later[name].entry_hash] or common
-    if anchor in common:
-        steady = [anchor]
-    shift = sum(later[name].elo - earlier[name].elo for name in steady) / max(len(steady), 1)
-    return {name: replace(row, elo=row.elo + shift) for name, row in earlier.items()}

@@ -36,3 +36,8 @@ class Standing:
     # Its true place is within these, 95 times in 100. None for a reference bot, and up to release 1.2.
     rank_low: int | None = None
     rank_high: int | None = None
+
+    @property
+    def losses(self) -> int:
+        """The games that a rival won by play. Its own forfeits are not among them."""
+        return self.games - self.wins - self.draws - self.forfeits - (self.rival_forfeits or 0)

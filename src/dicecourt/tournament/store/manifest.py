@@ -111,6 +111,7 @@ class Manifest(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
     verdicts: tuple[int, ...] = ()  # the numbers of games after which `compare` has stopped
     request: Request | None = None  # up to release 1.2 only the repeat command was stored
     has_own_deals: bool = False  # it is a league that gives each table its own
+    date: str = ""  # ISO 8601, of the last command that asked for more games. Releases up to 1.2 did not say
 
     def __post_init__(self) -> None:
         """Refuse a missing key, which must not pass for one that agrees. The store reports this as damage."""

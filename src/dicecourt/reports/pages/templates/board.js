@@ -17,7 +17,7 @@ function positionAt(index) {
     if (verb === "draw") position.card = words.join(" ");
     position.card = frame.card ?? position.card;
   }
-  for (const kind of ["better", "marks"]) {
+  for (const kind of ["better", "marks", "illegal"]) {
     // A key of its own, or the last step's marks would slide to this one's.
     if (before[kind]) position.pieces.set(`${kind}-${index}`, [0, 0, 0, marksSvg(kind, before)]);
   }
@@ -29,7 +29,7 @@ function marksSvg(kind, frame) {
   const marks = frame[kind];
   const svg = marks.map(([x, y, , shape]) => `<g transform="translate(${x} ${y})">${game.shapes[shape]}</g>`).join("");
   const casing = svg.replaceAll('class="mark ', 'class="mark casing ').replace(/<text.*?<\/text>/g, "");
-  return `<g class="marks ${kind === "better" ? kind : "played"}" style="--unit: ${game.label_size}px">${casing}${svg}</g>`;
+  return `<g class="marks ${kind === "marks" ? "played" : kind}" style="--unit: ${game.label_size}px">${casing}${svg}</g>`;
 }
 
 // The word lies over everything, so it takes the place near the better move's end where it hides least.

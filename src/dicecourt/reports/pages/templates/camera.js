@@ -3,12 +3,13 @@
 const camera = (() => {
   const board = document.getElementById("board");
   const followButton = document.getElementById("follow");
-  const NAME_PIXELS = { least: 11.2, wanted: 13 };
+  const NAME_PIXELS = { least: 11.2, wanted: 13, leastOnDesktop: 7 };
   const MARGIN_PIXELS = 68; // around the action: enough to clear the buttons
+  const desktop = matchMedia("(min-width: 900px) and (min-height: 560px)");
   const calm = matchMedia("(prefers-reduced-motion: reduce)");
   const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
   const pointers = new Map();
-  let subject; // { box, focuses, labelSize, pace }. A focus is a box and a point, in the board's units
+  let subject; // { box, focuses, showsAll, labelSize, pace }. A focus is a box and a point, in the board's units
   let view; // { x, y, scale }: the centre, and pixels to a unit
   let goal; // where the view is heading
   let size;
@@ -44,14 +45,15 @@ const camera = (() => {
     return [left, top, right - left, bottom - top];
   }
 
-  // All the focuses if they fit, or else the first. Where even that is too big, its point at least is in view.
+  // The whole board if its names can be read, and otherwise the focuses. Names get smaller only if all of those must
+  // show. If not, the point of the first is in view at least.
   function viewOfAction() {
-    const { box, focuses, labelSize } = subject;
+    const { box, focuses, showsAll, labelSize } = subject;
     const [first] = focuses;
     const whole = scaleToFit(box);
-    if (!labelSize || whole * labelSize >= NAME_PIXELS.least) return { ...centre(box), scale: whole };
-    const all = first ? boxRound(focuses) : box;
-    const target = first && scaleToFit(all) * labelSize < NAME_PIXELS.least ? first : all;
+    if (whole * labelSize >= (desktop.matches ? NAME_PIXELS.leastOnDesktop : NAME_PIXELS.least)) return { ...centre(box), scale: whole };
+    const target = first ? boxRound(focuses) : box;
+    if (showsAll && scaleToFit(target) * labelSize < NAME_PIXELS.wanted) return { ...centre(target), scale: scaleToFit(target) };
     const scale = clamp(scaleToFit(target), NAME_PIXELS.least / labelSize, NAME_PIXELS.wanted / labelSize);
     const along = (axis, pixels, old) => {
       const half = pixels / scale / 2;
@@ -59,7 +61,7 @@ const camera = (() => {
       const [low, high] = [target[axis], target[axis] + target[axis + 2]];
       // Stay still while the action is well in view: a camera that moves at every step is tiring.
       let at = low >= old - half + margin && high <= old + half - margin ? old : (low + high) / 2;
-      if (first) at = clamp(at, first[axis + 4] - half + margin, first[axis + 4] + half - margin);
+      if (first && !showsAll) at = clamp(at, first[axis + 4] - half + margin, first[axis + 4] + half - margin);
       const [start, end] = [Math.min(box[axis], low - margin / 2), Math.max(box[axis] + box[axis + 2], high + margin)];
       return end - start <= 2 * half ? (start + end) / 2 : clamp(at, start + half, end - half);
     };
@@ -84,8 +86,9 @@ const camera = (() => {
   // The point under `at`, a place in the window, stays where it is.
   function zoom(factor, at) {
     const whole = scaleToFit(subject.box);
-    const scale = clamp(view.scale * factor, whole * 0.8, Math.max(whole * 6, 48 / (subject.labelSize ?? 16)));
-    const [right, down] = at ? [at.x - size.x - size.width / 2, at.y - size.y - size.height / 2] : [0, 0];
+    const scale = clamp(view.scale * factor, whole * 0.8, Math.max(whole * 6, 48 / subject.labelSize));
+    const { x, y } = board.getBoundingClientRect();
+    const [right, down] = at ? [at.x - x - size.width / 2, at.y - y - size.height / 2] : [0, 0];
     const shift = 1 / view.scale - 1 / scale;
     steer({ x: view.x + right * shift, y: view.y + down * shift, scale });
   }
@@ -97,8 +100,8 @@ const camera = (() => {
   }
 
   function measure() {
-    const { x, y, width, height } = board.getBoundingClientRect();
-    size = { x, y, width: Math.max(1, width), height: Math.max(1, height) };
+    const { width, height } = board.getBoundingClientRect();
+    size = { width: Math.max(1, width), height: Math.max(1, height) };
   }
 
   board.onpointerdown = (event) => {

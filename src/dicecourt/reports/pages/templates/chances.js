@@ -1,11 +1,12 @@
 "use strict";
-// The graph of winning chances: a band for each seat, with marks on big luck and costly moves.
-function chancesGraph(analysis, jump) {
+// The graph of the chances of winning, with the costliest errors in two rows beneath it.
+function chancesGraph(analysis, turns, jump) {
   const graph = document.getElementById("graph");
   const last = analysis.length - 1;
-  const NOTABLE = 0.03; // a smaller change in the chances earns no mark
-  const REACH_PIXELS = 22; // a tap this near a mark goes to it
-  const KEY = "▲▼ luck. A disc is a costly move by that player; the gold one cost a loser most.";
+  const HEIGHT = 104; // of the plot, in pixels
+  const ROWS = [HEIGHT + 24, HEIGHT + 45];
+  const NOTABLE = 0.03; // a smaller error earns no disc
+  const REACH_PIXELS = 22; // a tap this near a disc goes to it
   const across = (index) => (100 * index) / Math.max(1, last);
 
   function add(parent, tag, attributes, text = "") {
@@ -17,54 +18,80 @@ function chancesGraph(analysis, jump) {
 
   function remark({ action, luck, cost, best, turningPoint }) {
     const start = `${turningPoint ? "Turning point: " : ""}${action}`;
-    if (luck !== null) return `${start}: luck ${luck < 0 ? "" : "+"}${luck.toFixed(3)}.`;
+    if (luck !== null) return `${start}: luck ${luck <= -0.0005 ? "-" : "+"}${percent(Math.abs(luck))}.`;
     if (cost === null) return "";
-    return best ? `${start} cost ${cost.toFixed(3)}; better: ${best}.` : `${start}: best.`;
+    return best ? `${start} cost ${percent(cost)}; better: ${best}.` : `${start}: best.`;
   }
 
-  // Seat A is the top band. The last is drawn first, and each earlier one over it.
-  const bands = document.getElementById("bands");
-  for (let seat = analysis[0].chances.length - 1; seat >= 0; seat--) {
-    const depth = (chances) => 100 * chances.slice(0, seat + 1).reduce((sum, each) => sum + each);
-    const edge = analysis.map(({ chances }, index) => `${across(index).toFixed(3)},${depth(chances).toFixed(1)}`);
-    add(bands, "polygon", { class: `seat${seat}`, points: `0,0 ${edge.join(" ")} 100,0` });
+  // A point for each turn is calmer than one for each event. Two players share one line, with A ahead above the middle.
+  function drawLines() {
+    const plot = document.getElementById("plot");
+    const ends = turns.flatMap((turn, index) => (index && turn === turns[index + 1] ? [] : [index]));
+    const line = (height) => ends.map((index) => `${across(index).toFixed(2)},${(100 - 100 * height(analysis[index].chances)).toFixed(1)}`).join(" ");
+    add(plot, "rect", { width: 100, height: 100 });
+    if (analysis[0].chances.length > 2) {
+      analysis[0].chances.forEach((_, seat) => add(plot, "polyline", { class: `seat${seat}`, points: line((chances) => chances[seat]) }));
+      return;
+    }
+    const points = line(([first]) => first);
+    for (const seat of [0, 1]) {
+      const half = add(plot, "svg", { y: 50 * seat, width: 100, height: 50, viewBox: `0 ${50 * seat} 100 50` });
+      add(half, "polygon", { class: `seat${seat}`, points: `0,50 ${points} 100,50` });
+      add(half, "polyline", { class: `seat${seat}`, points });
+    }
   }
 
-  const marks = analysis
-    .flatMap(({ steps }, index) => steps.map((step) => ({ index, step, isMove: step.luck === null, size: Math.abs(step.luck ?? step.cost ?? 0) })))
-    .filter(({ size }) => size >= NOTABLE)
-    .sort((a, b) => b.size - a.size);
-  const worst = marks.find(({ isMove, step }) => isMove && analysis[last].chances[step.seat] < 1); // of those who did not win
-  let kept = [];
+  function drawAxes() {
+    const axes = document.getElementById("axes");
+    const every = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000].find((step) => turns[last] - turns[0] <= 7 * step) ?? 10000;
+    turns.forEach((turn, index) => {
+      if (!turn || turn % every || turn === turns[index - 1] || across(index) > 97) return;
+      add(axes, "line", { x1: `${across(index)}%`, x2: `${across(index)}%`, y2: HEIGHT });
+      add(axes, "text", { x: `${across(index)}%`, y: HEIGHT + 11 }, turn);
+    });
+    add(axes, "line", { class: "middle", x2: "100%", y1: HEIGHT / 2, y2: HEIGHT / 2 });
+    add(axes, "text", { class: "share", x: 3, y: HEIGHT / 2 - 4 }, "50%");
+  }
+
+  const errors = analysis
+    .flatMap(({ steps }, index) => steps.map((step) => ({ index, step })))
+    .filter(({ step }) => step.cost >= NOTABLE)
+    .sort((a, b) => b.step.cost - a.step.cost);
+  const worst = errors.find(({ step }) => analysis[last].chances[step.seat] < 1); // of those who did not win
   let uncovered = 0;
 
-  // Luck and cost have a row each. In a crowd the biggest is kept, so a wider graph has more marks.
+  // In a crowd the biggest are kept. With two rows, the worst and the biggest of all can always both be.
   function drawMarks() {
     const pixelsAStep = graph.getBoundingClientRect().width / Math.max(1, last);
     const layer = document.getElementById("graph-marks");
-    kept = [];
+    const kept = [];
     layer.replaceChildren();
-    for (const mark of worst ? [worst, ...marks] : marks) {
-      const { index, step, isMove, size } = mark;
-      mark.radius = isMove ? (mark === worst ? 13 : Math.min(11, 6 + 40 * size)) : 7;
-      if (kept.some((other) => other.isMove === isMove && Math.abs(index - other.index) * pixelsAStep < mark.radius + other.radius + 3)) continue;
-      kept.push(mark);
-      const look = isMove ? `costly seat${step.seat}${mark === worst ? " worst" : ""}` : step.luck > 0 ? "lucky" : "unlucky";
-      const place = add(layer, "svg", { x: `${across(index)}%`, y: isMove ? "70%" : "18%" });
-      const node = add(place, "g", { class: look, "data-index": index });
-      if (isMove) add(node, "circle", { r: mark.radius });
-      add(node, "text", {}, isMove ? String.fromCharCode(65 + step.seat) : step.luck > 0 ? "▲" : "▼");
+    for (const error of new Set(worst ? [worst, ...errors] : errors)) {
+      const { index, step } = error;
+      const radius = error === worst ? 10 : Math.min(10, 6.5 + 25 * step.cost);
+      const isFree = (y) => !kept.some((other) => other.y === y && Math.abs(index - other.index) * pixelsAStep < radius + other.radius + 1);
+      const y = ROWS.find(isFree);
+      if (!y) continue;
+      kept.push({ index, y, radius });
+      const place = add(layer, "svg", { x: `${across(index)}%`, y });
+      const node = add(place, "g", { class: `costly seat${step.seat}${error === worst ? " worst" : ""}`, "data-index": index });
+      add(node, "circle", { r: radius });
+      add(node, "text", {}, letterOf(step.seat));
       add(node, "title", {}, `${step.player}: ${remark(step)}`);
     }
+    graph.setAttribute("height", Math.max(HEIGHT + 14, ...kept.map(({ y }) => y + 12)));
     hideMarksToCome();
   }
 
   function hideMarksToCome() {
     for (const node of graph.querySelectorAll("[data-index]")) node.style.display = Number(node.dataset.index) > uncovered ? "none" : "";
   }
-  new ResizeObserver(drawMarks).observe(graph);
+  for (const id of ["plot", "unseen", "cursor"]) document.getElementById(id).setAttribute("height", HEIGHT);
+  drawLines();
+  drawAxes();
   drawMarks();
-  const marked = () => kept.map(({ index }) => index).sort((a, b) => a - b);
+  addEventListener("resize", drawMarks);
+  const marked = errors.map(({ index }) => index).sort((a, b) => a - b);
 
   function markNear({ clientX, clientY }) {
     let nearest = { distance: REACH_PIXELS };
@@ -92,8 +119,8 @@ function chancesGraph(analysis, jump) {
   graph.onpointerup = graph.onpointercancel = () => (press = null);
 
   return {
-    markAfter: (index) => marked().find((each) => each > index) ?? index,
-    markBefore: (index) => marked().findLast((each) => each < index) ?? index,
+    markAfter: (index) => marked.find((each) => each > index) ?? index,
+    markBefore: (index) => marked.findLast((each) => each < index) ?? index,
     // The graph is covered beyond `seen`, which would tell how the game ends.
     show(index, seen) {
       const { chances, steps } = analysis[index];
@@ -102,10 +129,8 @@ function chancesGraph(analysis, jump) {
       document.getElementById("hint").style.display = across(seen) < 12 ? "" : "none";
       uncovered = seen;
       hideMarksToCome();
-      document.querySelectorAll("#chances output").forEach((node, seat) => {
-        node.value = `${(100 * chances[seat]).toFixed(1)}%`;
-      });
-      document.getElementById("remarks").textContent = steps.map(remark).join(" ").trim() || KEY;
+      document.querySelectorAll("#chances output").forEach((node, seat) => (node.value = percent(chances[seat])));
+      document.getElementById("remarks").textContent = steps.map(remark).join(" ").trim();
     },
   };
 }

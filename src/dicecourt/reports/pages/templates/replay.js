@@ -6,9 +6,11 @@ const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 
 let current = 0;
 let timer = null;
 let seen = 0; // the furthest step shown: what lies beyond it is not given away
-let isLookingAtBetter = false;
 let addressTimer;
-const graph = game.analysis && chancesGraph(game.analysis, jump);
+const percent = (share) => `${(100 * share).toFixed(1)}%`;
+const letterOf = (seat) => String.fromCharCode(65 + seat);
+const graph = game.analysis && chancesGraph(game.analysis, game.frames.map((frame) => frame.turn), jump);
+const list = movesList(jump);
 const main = document.querySelector("main");
 
 function span(look, text = "") {
@@ -23,23 +25,6 @@ function die(face) {
   return node;
 }
 
-function markLine(line) {
-  const list = element("transcript");
-  list.querySelector(".current")?.classList.remove("current");
-  const item = list.querySelector(`[data-line="${line}"]`);
-  item?.classList.add("current");
-  const focus = (current === last && list.querySelector(".illegal")) || item;
-  if (focus) list.scrollTop = focus.offsetTop - list.clientHeight / 2;
-}
-
-function showActingPlayer() {
-  const list = element("players");
-  const item = list.querySelector(".acting");
-  if (!item) return;
-  list.scrollLeft = item.offsetLeft - (list.clientWidth - item.offsetWidth) / 2;
-  list.scrollTop = item.offsetTop - Math.max(0, list.clientHeight - item.offsetHeight) / 2;
-}
-
 // Browsers limit how often the address may change, so it waits for a pause.
 function writeAddress() {
   clearTimeout(addressTimer);
@@ -49,23 +34,14 @@ function writeAddress() {
 const stepIn = ({ hash }) => (/^#\d+$/.test(hash) ? Number(hash.slice(1)) : game.start);
 
 // While playing fast, each step must have come to rest before the next.
-function aimCamera(box, { focus, betterFocus }) {
+function aimCamera(box, { focus, betterFocus, illegalFocus }) {
   const pace = Math.min(350, timer ? 0.7 * element("speed").value : Infinity);
-  const focuses = (isLookingAtBetter ? [betterFocus, focus] : [focus, betterFocus]).filter(Boolean);
+  const focuses = (illegalFocus ? [illegalFocus] : [focus, betterFocus]).filter(Boolean);
   main.style.setProperty("--pace", `${pace}ms`);
-  camera.watch({ box, focuses, labelSize: game.label_size, pace });
-  element("better").hidden = !betterFocus;
-  element("better").textContent = isLookingAtBetter ? "See the move played" : "See the better move";
-}
-
-function lookAtOtherMove() {
-  isLookingAtBetter = !isLookingAtBetter;
-  jump(current);
-  camera.keys.f();
+  camera.watch({ box, focuses, showsAll: Boolean(betterFocus || illegalFocus), labelSize: game.label_size, pace });
 }
 
 function show(index) {
-  if (index !== current) isLookingAtBetter = false;
   current = Math.max(0, Math.min(last, index));
   const frame = game.frames[current];
   const { pieces, box, seats, dice, card } = positionAt(current);
@@ -77,10 +53,11 @@ function show(index) {
   element("dice").replaceChildren(...dice.map((face) => (isTotal ? span("", face) : die(face))));
   element("card").textContent = card;
   element("turn").textContent = `${frame.turn ? `Turn ${frame.turn}` : "Set-up"} · event ${current} of ${last}`;
-  element("event").replaceChildren(...(frame.event ? [span("who", game.names[frame.seat]), ` ${frame.event}`] : ["The game begins"]));
+  element("event").textContent = frame.event ? `${game.names[frame.seat]} ${frame.event}` : "The game begins";
+  element("guess").hidden = !frame.guess;
   element("event").className = frame.ruled ? "ruled" : "";
   element("actor").className = `badge seat${frame.seat}`;
-  element("actor").textContent = frame.event ? element("players").children[frame.seat].firstElementChild.textContent : "";
+  element("actor").textContent = frame.event ? letterOf(frame.seat) : "";
   element("scrub").value = current;
   element("scrub").setAttribute("aria-valuetext", element("turn").textContent);
   [...element("players").children].forEach((item, seat) => {
@@ -88,10 +65,9 @@ function show(index) {
     item.lastElementChild.replaceChildren(...seats[seat].map(([text, look]) => span(look, text)));
   });
   seen = Math.max(seen, current);
-  main.classList.toggle("revealed", seen === last);
+  main.classList.toggle("revealed", seen === last || Boolean(game.fault));
   graph?.show(current, seen);
-  showActingPlayer();
-  markLine(frame.line);
+  list.show(current);
   writeAddress();
 }
 
@@ -138,17 +114,8 @@ for (const [id, key] of Object.entries({ first: "Home", back: "ArrowLeft", next:
 element("play").onclick = togglePlay;
 element("scrub").max = last;
 element("scrub").oninput = (event) => jump(Number(event.target.value));
-element("transcript").onclick = (event) => {
-  const line = Number(event.target.closest("li")?.dataset.line);
-  if (line) jump(game.frames.findLastIndex((frame) => frame.line <= line));
-};
-element("details").onclick = () => {
-  element("details").setAttribute("aria-pressed", main.classList.toggle("detailed"));
-  show(current);
-};
 element("reveal")?.addEventListener("click", reveal);
-element("better").onclick = lookAtOtherMove;
-const commands = { ...camera.keys, " ": togglePlay, r: reveal, b: lookAtOtherMove };
+const commands = { ...camera.keys, " ": togglePlay, r: reveal };
 const isOnHeading = (event) => event.target.tagName === "SUMMARY";
 document.onkeydown = (event) => {
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
