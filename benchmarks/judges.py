@@ -1,4 +1,4 @@
-"""Prints the figures of `champion` and the judges, for docs/ladder.md, docs/statistics.md and docs/analysis.md.
+"""Prints the figures of `champion` and the judges, for the pages ladder, statistics and analysis in docs/reference.
 
     python benchmarks/judges.py [GAME...]
 

@@ -1,4 +1,4 @@
-"""Prints the tables of docs/ladder.md, except `champion`'s. Its seed was not used in tuning."""
+"""Prints the tables of docs/reference/ladder.md, except `champion`'s. Its seed was not used in tuning."""
 
 import statistics
 import tempfile

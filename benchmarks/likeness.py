@@ -1,4 +1,4 @@
-"""How well `test-bot` tells copies from bots that were written independently, for docs/gates.md.
+"""How well `test-bot` tells copies from bots that were written independently, for docs/reference/gates.md.
 
 The bots in bots/independent were written by three language models that saw the manual and not each other's work.
 """

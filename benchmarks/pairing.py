@@ -1,4 +1,4 @@
-"""Prints how many games pairing saves: the table in docs/statistics.md."""
+"""Prints how many games pairing saves: the table in docs/reference/statistics.md."""
 
 from pathlib import Path
 

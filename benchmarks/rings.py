@@ -1,4 +1,4 @@
-"""Simulates leagues on a ring, whose true ratings are known, for docs/statistics.md."""
+"""Simulates leagues on a ring, whose true ratings are known, for docs/reference/statistics.md."""
 
 import math
 import random

@@ -1,4 +1,4 @@
-"""Simulates `--settle` and the ranges of places, on fields whose true ratings are known, for docs/statistics.md.
+"""Simulates `--settle` and the ranges of places, on fields of known ratings, for docs/reference/statistics.md.
 
     python benchmarks/settling.py [FIELDS]
 

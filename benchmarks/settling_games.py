@@ -1,4 +1,4 @@
-"""Plays a real field until three places are settled, in three ways, for docs/statistics.md.
+"""Plays a real field until three places are settled, in three ways, for docs/reference/statistics.md.
 
     python benchmarks/settling_games.py [GAME...]
 

@@ -7,7 +7,14 @@ It goes on from the weights in that file, so a run that is stopped loses little.
 In each round the judge plays itself, and the network is then fitted to the latest rounds. A position's target is its
 TD(lambda) return with the luck taken out: each roll or card counts at its mean over all that could have come. `greedy`
 takes some seats, so that the network also learns what a position is worth to plain players. The dice come from
-`Game.start`, so no tournament's seed shares them.
+`Game.start`, so no tournament's seed shares them. A round takes about ten seconds, for 7,000 positions of Switchboard
+or 27,000 of Ireland.
+
+If the error that it prints stops falling, more rounds will not help: the network cannot learn what its measures do not
+show. Look at the positions in which the judge most disagrees with itself one roll later, and add a measure for them.
+
+It is seeded, but another processor or NumPy may round differently, and so end with other weights. A judge's version
+holds a checksum of its weights.
 """
 
 import os

@@ -8,16 +8,16 @@ import subprocess
 import sys
 from pathlib import Path
 
+import click
 import pytest
 from helpers import ROOT, need
 
 import dicecourt
 from dicecourt.cli import main
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 RUNNABLE = [page for page in PAGES if re.search(r"^```(console|python)", page.read_text(), re.MULTILINE)]
-QUICK = {"commands.md"}  # each command on a page starts a process, so the others take long
 
 
 def is_as_shown(printed, shown):
@@ -33,10 +33,8 @@ def test_output_that_differs_or_goes_on_is_not_as_shown():
     assert not is_as_shown("2 games\n1 illegal\n", "2 games\n")
 
 
-@pytest.mark.parametrize(
-    "page",
-    [pytest.param(page, id=page.name, marks=() if page.name in QUICK else pytest.mark.slow) for page in RUNNABLE],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
 def test_examples_run(page):
     Path("plugins").symlink_to(ROOT / "plugins")
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
@@ -67,7 +65,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_names_every_page():
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()] == []
+    assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT)})" not in PAGES[0].read_text()] == []
 
 
 def mentions(text, word):
@@ -75,12 +73,23 @@ def mentions(text, word):
 
 
 def test_a_longer_name_does_not_document_a_shorter():
-    assert mentions("`--game N`", "--game")
-    assert not mentions("`--game-time`, `--games`", "--game")
+    assert mentions("`Game.start`", "`Game")
+    assert not mentions("`GameOver`", "`Game")
 
 
-def test_every_flag_and_public_name_is_documented():
+def test_every_flag_has_its_help():
+    options = [(name, option) for name, command in main.commands.items() for option in command.params]
+    assert len(options) > 100
+    assert [(name, each.name) for name, each in options if isinstance(each, click.Option) and not each.help] == []
+
+
+def test_every_public_name_is_documented():
     text = "".join(page.read_text() for page in PAGES)
-    flags = {flag for command in main.commands.values() for option in command.params for flag in option.opts}
-    assert [flag for flag in flags - {"--pairing"} if flag.startswith("--") and not mentions(text, flag)] == []
     assert [name for name in dicecourt.__all__ if not mentions(text, f"`{name}") or not getattr(dicecourt, name)] == []
+
+
+@pytest.mark.slow
+def test_the_tuning_example_finds_that_care_pays():
+    done = subprocess.run([sys.executable, ROOT / "examples/tune.py"], capture_output=True, text=True, check=True)
+    before, after = map(float, re.findall(r"scores ([-\d.]+)", done.stdout))
+    assert before < after

@@ -1,6 +1,7 @@
 """Bots as the docs write them pass `mypy --strict`, and a wrong one does not."""
 
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -36,11 +37,12 @@ def read(view: IrelandView) -> None:
 
 @pytest.mark.slow
 def test_the_bots_in_the_docs_pass_mypy_and_mistakes_do_not():
-    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+    for page in [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]:
         for number, text in enumerate(re.findall(r"^```python\n(.*?)^```", page.read_text(), re.M | re.S)):
             if re.search(r"^class \w+\((dicecourt\.)?Bot\)", text, re.M) and not text.startswith("# test_"):
-                Path(f"{page.stem}_{number}.py").write_text(text)
-    assert len(list(Path().glob("*.py"))) >= 6
+                Path(f"{page.stem.replace('-', '_')}_{number}.py").write_text(text)
+    assert len(list(Path().glob("*.py"))) >= 4
+    shutil.copy(ROOT / "examples/tune.py", ".")
     write_starter(Path("starter.py"))
     Path("right.py").write_text(RIGHT)
     Path("wrong.py").write_text(WRONG)

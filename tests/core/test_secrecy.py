@@ -120,7 +120,7 @@ def test_the_protocol(game):
     logged = [f"{name} {event}" for name, events in lines for event in events.split("; ")]
     hidden = {"greedy towns": " ?" * 5, "greedy ports": " ?" * 2}
     assert told == [event[:12] + hidden[event[:12]] if event[:12] in hidden else event for event in logged]
-    documented = (ROOT / "docs" / "bots.md").read_text()
+    documented = (ROOT / "docs/reference/bots.md").read_text()
     assert all(
         f"`{key}`" in documented for key in [*messages[0], *messages[0]["board"], *messages[1], *messages[1]["view"]]
     )

@@ -1,4 +1,4 @@
-"""Switchboard's observation and action index, against what a view says and docs/learning.md specifies."""
+"""Switchboard's observation and action index, against what a view says and docs/reference/learning.md specifies."""
 
 import hashlib
 import random

@@ -53,7 +53,7 @@ class Option:
 
 
 class Game:
-    """Subclass this and `State` to add a game; docs/python.md shows how.
+    """Subclass this and `State` to add a game; docs/reference/python.md shows how.
 
     A member whose name starts with an underscore takes or gives the engine's objects, which check nothing. Any part
     of dicecourt may use those, but bots and plugins may not.

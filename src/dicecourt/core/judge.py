@@ -56,13 +56,10 @@ class ChancesJudge(EngineJudge):
         """A subclass may refuse numbers here that would otherwise be cut to lie within 0 to 1."""
 
     def reply(self, state: EngineState) -> int:
-        def value(code: int) -> float:
-            after = state.clone()
-            after.push(code)
-            return self.chances(after)[state.seat]
-
         codes = state.legal_codes()
-        return max(codes[:: 1 + len(codes) // _MAX_TRIED], key=value, default=0)
+        codes = codes[:: 1 + len(codes) // _MAX_TRIED]
+        values = self.chances_after(state, codes)
+        return codes[values.index(max(values))] if codes else 0
 
 
 def _is_number(value: Any) -> bool:

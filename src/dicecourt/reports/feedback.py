@@ -13,7 +13,7 @@ from dicecourt.entrants.entries.roster import Roster
 from dicecourt.referee.transcripts.rulebook import Rulebook
 from dicecourt.reports.gradebook import roster_if_given, status_of, with_roles
 from dicecourt.reports.output_folder import folder_names, replacing_folder
-from dicecourt.reports.shown_game import page_of, results_by_seat
+from dicecourt.reports.shown_game import page_of
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import as_spreadsheet_text, counted, printable
@@ -79,7 +79,7 @@ class EntrantFiles:
         place = "" if text is None else self.transcripts
         players = as_spreadsheet_text(", ".join(game.labels))  # a label may start with `-`
         points = share / outcomes.point(seats)
-        result = f"forfeit {reason}" if reason else results_by_seat(game)[seat]
+        result = f"forfeit {reason}" if reason else game.results_by_seat()[seat]
         self._waiting["games.tsv"].append(f"{place}\t{game.number}\t{players}\t{result}\t{points:.4g}\t{game.turns}\n")
 
     def _note_loss(self, winner: str, number: int, text: str) -> None:

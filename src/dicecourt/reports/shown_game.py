@@ -3,28 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from dicecourt.core.engine.constants import NOBODY
 from dicecourt.referee.moments import replay_of
 from dicecourt.referee.transcripts.passages import Passage
 from dicecourt.referee.transcripts.rulebook import Rulebook
 from dicecourt.reports.pages.render import SharedFiles
 from dicecourt.reports.pages.replay import replay_page
 from dicecourt.support.errors import DicecourtError
-from dicecourt.tournament.schedule import outcomes
-from dicecourt.tournament.stored import StoredGame
-
-
-def results_by_seat(game: StoredGame) -> list[str]:
-    seats = len(game.labels)
-    winner = outcomes.winner_in(game.ending)
-    forfeits = outcomes.forfeits_in(game.ending)
-    if winner != NOBODY:
-        results = ["win" if seat == winner else "loss" for seat in range(seats)]
-    elif outcomes.is_draw(game.ending, seats):
-        results = ["draw"] * seats
-    else:
-        results = ["rival forfeited"] * seats
-    return ["forfeit" if seat in forfeits else result for seat, result in enumerate(results)]
 
 
 def page_of(

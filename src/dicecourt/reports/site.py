@@ -15,7 +15,7 @@ from dicecourt.reports.output_folder import replacing_folder
 from dicecourt.reports.pages.meetings import Meetings
 from dicecourt.reports.pages.site import ListedGame, Site
 from dicecourt.reports.pages.standings import Masthead
-from dicecourt.reports.shown_game import page_of, results_by_seat
+from dicecourt.reports.shown_game import page_of
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
 from dicecourt.support.files import Paths, as_list
 from dicecourt.support.words import counted
@@ -95,7 +95,7 @@ def _write_replays(
         if size >= _MAX_REPLAY_BYTES:
             problems.append(f"a site's replays stop at {_MAX_REPLAY_BYTES // 10**6} MB")
             continue
-        listed = ListedGame(game.number, dict(zip(game.labels, results_by_seat(game), strict=True)), game.turns)
+        listed = ListedGame(game.number, dict(zip(game.labels, game.results_by_seat(), strict=True)), game.turns)
         try:
             page = page_of(game.number, text, rulebook, site.menu_of(listed), site.shared)
         except DicecourtError as error:
@@ -116,7 +116,7 @@ def choose_games(games: Iterable[StoredGame], standings: Sequence[Standing]) -> 
     for game in games:
         if game.turns > MAX_TURNS:
             continue
-        offered: list[_Wish] = list(zip(game.labels, results_by_seat(game), strict=True))
+        offered: list[_Wish] = list(zip(game.labels, game.results_by_seat(), strict=True))
         offered += map(frozenset, itertools.combinations(game.labels, 2))
         if met := [wish for wish in offered if wish in wanted]:
             chosen.append((game, game.transcript()))

@@ -1,4 +1,4 @@
-"""Finds bots that choose alike, by putting the same positions to each. docs/gates.md has the method."""
+"""Finds bots that choose alike, by putting the same positions to each. docs/reference/gates.md has the method."""
 
 import itertools
 from collections import defaultdict

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from dicecourt.core.engine.constants import NOBODY
 from dicecourt.referee.transcripts.model import Transcript
 from dicecourt.referee.transcripts.writing import games_in_log
 from dicecourt.support.errors import DicecourtError, DicecourtWarning
@@ -22,6 +23,7 @@ from dicecourt.tournament.rematch import Rematch
 from dicecourt.tournament.results.places import among
 from dicecourt.tournament.results.standings import LeagueCall, LeagueResults, Results, RunInfo
 from dicecourt.tournament.results.totals import Totals
+from dicecourt.tournament.schedule import outcomes
 from dicecourt.tournament.schedule.outcomes import OUTCOME, Incident
 from dicecourt.tournament.schedule.prints import PrintCap
 from dicecourt.tournament.schedule.tables import Schedule, Table, rotated
@@ -40,6 +42,18 @@ class StoredGame(NamedTuple):
     decisions: int
     transcript: Callable[[], str | None]  # as text, or None if it is lost. Call it while the games are being read
     luck: Sequence[int] = ()  # by seat, in the units of a tally, under --adjust-luck
+
+    def results_by_seat(self) -> list[str]:
+        seats = len(self.labels)
+        winner = outcomes.winner_in(self.ending)
+        forfeits = outcomes.forfeits_in(self.ending)
+        if winner != NOBODY:
+            results = ["win" if seat == winner else "loss" for seat in range(seats)]
+        elif outcomes.is_draw(self.ending, seats):
+            results = ["draw"] * seats
+        else:
+            results = ["rival forfeited"] * seats
+        return ["forfeit" if seat in forfeits else result for seat, result in enumerate(results)]
 
 
 class StoredRun:

@@ -8,7 +8,7 @@ from helpers import GAMES, ROOT, cases, cli
 
 import dicecourt
 
-SCHEMA = json.loads((ROOT / "docs" / "transcript.schema.json").read_text())
+SCHEMA = json.loads((ROOT / "docs/reference/transcript.schema.json").read_text())
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -111,7 +111,7 @@ def test_gaps_survive_conversion_and_fit_the_schema():
     Path("a.txt").write_text(text)
     Path("a.jsonl").write_bytes(b"".join(game.json() for game in dicecourt.read_transcripts("a.txt")))
     assert "".join(game.text() for game in dicecourt.read_transcripts("a.jsonl")) == text
-    schema = json.loads((Path(__file__).parents[3] / "docs" / "transcript.schema.json").read_text())
+    schema = json.loads((Path(__file__).parents[3] / "docs/reference/transcript.schema.json").read_text())
     assert re.match(schema["$defs"]["Turn"]["properties"]["events"]["items"]["pattern"], "towns Sligo ? ?")
 
 

@@ -1,4 +1,4 @@
-"""What a seed plays is fixed for good. These are the test vectors of docs/verifying.md."""
+"""What a seed plays is fixed for good. These are the test vectors of docs/reference/seeds.md."""
 
 import hashlib
 import itertools
@@ -108,14 +108,14 @@ def test_the_docs_are_enough_to_reproduce_a_game():
             elif decks.get(verb):
                 assert words == [decks[verb].pop(below(streams[0], len(decks[verb]))) for _ in words]
     assert not decks["draw"]
-    page, luck = (ROOT / "docs" / "verifying.md").read_text(), SeededSource(seed)
+    page, luck = (ROOT / "docs/reference/seeds.md").read_text(), SeededSource(seed)
     assert f"`{seed}`" in page
     assert f"`{' '.join(f'{luck.word(1):08x}' for _ in range(3))}`" in page
     assert f"`{log.split(' towns ')[1].splitlines()[0]}`" in page
 
 
 def documented_vectors():
-    table = (ROOT / "docs" / "verifying.md").read_text().partition("# Test vectors")[2].partition("\n#")[0]
+    table = (ROOT / "docs/reference/seeds.md").read_text().partition("# Test vectors")[2].partition("\n#")[0]
     return re.findall(r"^\| .* \| `(.*)` \|$", table, re.MULTILINE)
 
 

@@ -36,7 +36,7 @@ def sample(in_scratch_folder):
 
 
 def test_the_vectors():
-    page = (ROOT / "docs" / "verifying.md").read_text()
+    page = (ROOT / "docs/reference/seeds.md").read_text()
     assert Seal.of(SECRET).commitment == COMMITMENT
     assert COMMITMENT in page
     for beacon, seed in VECTORS.items():

@@ -1,5 +1,5 @@
 # cython: nonecheck=True
-"""Sources of random numbers. docs/verifying.md specifies `SeededSource`, which must never change."""
+"""Sources of random numbers. docs/reference/seeds.md specifies `SeededSource`, which must never change."""
 
 import random
 from typing import Protocol, TypeAlias

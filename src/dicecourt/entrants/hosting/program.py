@@ -1,4 +1,4 @@
-"""A bot that is a program, spoken to in the protocol of docs/bots.md."""
+"""A bot that is a program, spoken to in the protocol of docs/reference/bots.md."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Confines a bot's process with bubblewrap. docs/hosting.md says what that does and does not prevent."""
+"""Confines a bot's process with bubblewrap. docs/reference/hosting.md says what that does and does not prevent."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""A Discovering Ireland position as fields of text, and back. docs/transcripts.md lists the fields."""
+"""A Discovering Ireland position as fields of text, and back. docs/reference/positions.md lists the fields."""
 
 from collections.abc import Iterable
 

@@ -149,7 +149,6 @@ cdef class IrelandState(EngineState):
     cdef inline uint64_t _towns_surely_passed(self, int end) except? 0xFFFFFFFF
     cdef inline void _note_visits(self, int seat, uint64_t towns) noexcept
     @cython.locals(ways=Ways, way=int, entered=int)
-    cpdef list crossings_to(self, int end, uint64_t stops)
     @cython.locals(town=int)
     cpdef set routes_to(self, end, count, uint64_t stops, bint blocks_bar, has_waited)
 

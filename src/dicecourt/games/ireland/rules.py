@@ -1,4 +1,4 @@
-"""The rules of Discovering Ireland, I1 to I14 of docs/ireland.md.
+"""The rules of Discovering Ireland, I1 to I14 of docs/reference/ireland.md.
 
 `IrelandState` comes first and follows the rulebook. After it come the two tables that it reads: `Ways`, which finds
 a token's routes, and `Atlas`, which holds the board. They share a module so that the C compiler can inline the calls.
@@ -778,16 +778,6 @@ class IrelandState(EngineState):
     def _note_visits(self, seat: int, towns: int) -> None:
         self.visited[seat] = bitsets.union(self.visited[seat], bitsets.common(towns, self.atlas.town_cards))
 
-    def crossings_to(self, end: int, stops: int) -> list[tuple[int, int]]:
-        """Return the towns passed and the blocks that may be lifted on each route to this square with these stops."""
-        ways = self._ways_of_move()
-        found = []
-        for way in range(ways.first_to(end), ways.after_last_to(end)):
-            if ways.is_legal(way, self.steps(), stops, self.block, self._barring()):
-                entered = 0 if self.blocks_bar() else ways.blocks_entered(way, self.block, self.block_count)
-                found.append((ways.towns_passed[way], entered))
-        return found
-
     def routes_to(self, end: int, count: int, stops: int, blocks_bar: bool, has_waited: bool) -> set[tuple[int, ...]]:
         """Return the squares of each route to this square, on these terms.
 
@@ -1084,9 +1074,6 @@ class IrelandState(EngineState):
 
     def set_again(self) -> None:
         self.again = True
-
-    def hide_block(self, square: int) -> None:
-        self.take_block(square)
 
     def reveal_block(self, square: int) -> None:
         block = 0

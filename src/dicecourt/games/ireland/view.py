@@ -348,7 +348,7 @@ _ENCODING_VERSION = 1
 
 
 class IrelandEncoder(Encoder):
-    """The observation and the action index, laid out as docs/learning.md says.
+    """The observation and the action index, laid out as docs/reference/learning.md says.
 
     Seats are counted from the observer's own, so that one policy can play in any seat.
     """

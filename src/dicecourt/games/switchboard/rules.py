@@ -1,4 +1,4 @@
-"""The rules of Switchboard, S1 to S9 in docs/switchboard.md.
+"""The rules of Switchboard, S1 to S9 in docs/reference/switchboard.md.
 
 `SwitchboardState` goes from a turn, through what is legal in it, to the tiles on the table. `Walk` and `Reach` then
 follow a token along the pathways. codes.py says how tiles, spots, cells and events are written as numbers.

@@ -211,7 +211,7 @@ def _placing_index(state: SwitchboardState, tile: int, cell: int, quarters: int)
 
 
 class SwitchboardEncoder(Encoder):
-    """docs/learning.md specifies the numbers. Any change to what they mean must raise `_VERSION`."""
+    """docs/reference/learning.md specifies the numbers. Any change to what they mean must raise `_VERSION`."""
 
     def __init__(self, players: int, judge: NetworkJudge) -> None:
         Encoder.__init__(self, _VERSION, _SEATS + players * _PER_SEAT, _SHIFTS + 2 * _PLACINGS)

@@ -1,4 +1,4 @@
-"""A transcript as data, and the limits on its size. docs/transcript.schema.json describes the same structure."""
+"""A transcript as data, and the limits on its size. docs/reference/transcript.schema.json has the same structure."""
 
 from typing import Annotated, Literal
 

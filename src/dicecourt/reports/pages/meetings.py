@@ -4,7 +4,6 @@ import itertools
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from dicecourt.reports.shown_game import results_by_seat
 from dicecourt.tournament.schedule.outcomes import point, shares
 from dicecourt.tournament.stored import StoredGame
 
@@ -32,7 +31,7 @@ class Meetings:
             self._games[label, rival, seat] += 1
             self._points[label, rival, seat] += points[seat]
             if len(listed := self.listed[label, rival]) < (MAX_LISTED if self._count < _MAX_IN_ALL else _FEW):
-                listed.append(Meeting(game.number, results_by_seat(game)[seat]))
+                listed.append(Meeting(game.number, game.results_by_seat()[seat]))
                 self._count += 1
 
     def by_seat(self, label: str, rival: str) -> list[tuple[float, int]]:

@@ -1,4 +1,4 @@
-"""A seed that nobody could choose. docs/verifying.md specifies the derivation, which must never change."""
+"""A seed that nobody could choose. docs/reference/seeds.md specifies the derivation, which must never change."""
 
 import hashlib
 import os

@@ -1,4 +1,4 @@
-"""Every seed of a run, from the run's own. docs/verifying.md specifies these, which must never change."""
+"""Every seed of a run, from the run's own. docs/reference/seeds.md specifies these, which must never change."""
 
 import hashlib
 import os

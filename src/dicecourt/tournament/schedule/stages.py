@@ -1,4 +1,4 @@
-"""Who plays next under `--settle`, and how much. docs/statistics.md gives the rule and what it saves."""
+"""Who plays next under `--settle`, and how much. docs/reference/statistics.md gives the rule and what it saves."""
 
 import math
 
