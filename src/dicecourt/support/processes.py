@@ -90,6 +90,19 @@ def descendants(pid: int, recursive: bool = True) -> list[int]:
         return []
 
 
+def families(pid: int) -> dict[int, list[int]]:
+    """Return, for each child of this process, that child and its descendants, from one search."""
+    import psutil
+
+    found: dict[int, list[int]] = {}
+    heads: dict[int, int] = {}
+    for process in psutil.Process(pid).children(recursive=True):  # a parent comes before its children
+        with contextlib.suppress(psutil.Error):
+            head = heads[process.pid] = heads.get(process.ppid(), process.pid)
+            found.setdefault(head, []).append(process.pid)
+    return found
+
+
 def kill(pids: list[int]) -> None:
     for pid in pids:
         with contextlib.suppress(OSError):

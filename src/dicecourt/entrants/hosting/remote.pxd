@@ -12,12 +12,12 @@ cdef class Channel:
     cdef readonly bint is_open
     cdef public double lingering
     cdef public bint tells_stack
-    cdef object _pipes, _news, _room, _memory, _inherited, _everyone, _weighed
+    cdef object _pipes, _news, _room, _memory, _inherited, _weighed
     cdef int _to, _from
     cdef bytes _unsent
     cdef list _processes
     cdef dict _cpu
-    cdef int64_t _measured_at, _weighed_at
+    cdef int64_t _measured_at, _weighed_at, _listed_at
 
     @cython.locals(unsent=bytes, sent=Py_ssize_t)
     cpdef tell(self, bytes message)

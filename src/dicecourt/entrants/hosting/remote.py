@@ -20,6 +20,7 @@ from dicecourt.support.processes import (
     cpu_time,
     descendants,
     describe_exit,
+    families,
     kill,
     peak_memory,
     share_of_memory,
@@ -34,9 +35,9 @@ _RECOUNT_NANOSECONDS = 250_000_000
 
 
 @lru_cache(1)
-def _processes_below(pid: int, period: int) -> frozenset[int]:
+def _families(pid: int, period: int) -> dict[int, list[int]]:
     """A search reads every process on the machine, so all the bots of a worker share one in each period."""
-    return frozenset(descendants(pid))
+    return families(pid)
 
 
 class Channel:
@@ -57,9 +58,8 @@ class Channel:
         self._unsent = b""
         self._memory = memory  # 0 for no limit
         self._processes = [self.process.pid]
-        self._everyone: frozenset[int] | None = None  # all that were below this process when those were listed
         self._weighed = 0  # the sum of their peaks, when their true memory was last found
-        self._measured_at = self._weighed_at = native.nanoseconds()
+        self._measured_at = self._weighed_at = self._listed_at = native.nanoseconds()
         self._cpu: dict[int, int] = {}  # by process
         self.peak_memory = 0
         self.is_open = True
@@ -130,6 +130,7 @@ class Channel:
 
     def list_processes(self) -> list[int]:
         self._processes = [self.process.pid, *descendants(self.process.pid)]
+        self._listed_at = native.nanoseconds()
         return self._processes
 
     def cpu_used(self) -> int:
@@ -140,10 +141,10 @@ class Channel:
 
     def check_memory(self) -> None:
         self._measured_at = native.nanoseconds()
-        everyone = _processes_below(os.getpid(), self._measured_at // _RECOUNT_NANOSECONDS)
-        if everyone != self._everyone:
-            self._everyone = everyone
-            self.list_processes()
+        period = self._measured_at // _RECOUNT_NANOSECONDS
+        if period > self._listed_at // _RECOUNT_NANOSECONDS:
+            self._processes = _families(os.getpid(), period).get(self.process.pid, self._processes)
+            self._listed_at = self._measured_at
         peaks = [peak_memory(pid) for pid in self._processes]
         self.peak_memory = max(self.peak_memory, *peaks)
         # Their sum counts a shared page many times. The true figure is slow to get, so it is got often only if needed.

@@ -119,7 +119,7 @@ class Switchboard(Game):
         return SwitchboardState(self._lexicon, self._colours, self._may_turn, names, max_turns)
 
     def _new_encoder(self, players: int) -> SwitchboardEncoder:
-        return SwitchboardEncoder(players, self._new_judge())
+        return SwitchboardEncoder(players, SwitchboardJudge(is_brief=True))
 
     def _context(self, opening: SwitchboardState | None, names: Sequence[str]) -> Context:
         return PiecesSoFar(opening or self._new_state(("a", "b"), 0), names)

@@ -27,10 +27,11 @@ class SwitchboardJudge(NetworkJudge):
     An ending is four actions: the move, the bump, the turn and the shift. Those that it does not have are NOBODY.
     """
 
-    def __init__(self, weights: bytes = b"", glance_width: int = _QUICK) -> None:
+    def __init__(self, weights: bytes = b"", glance_width: int = _QUICK, is_brief: bool = False) -> None:
+        """A brief judge only takes measures for the learning encoding, and cannot weigh a position."""
         NetworkJudge.__init__(self, _NAME, weights or read_weights(WEIGHTS))
         self.glance_width = glance_width
-        self.measurer = Measures()
+        self.measurer = Measures(is_brief)
         self.goal = Group()
         self.own = Group()
         self.rivals = Group()

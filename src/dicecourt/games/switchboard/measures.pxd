@@ -22,6 +22,7 @@ cdef uint64_t _throws_naming(int tile) noexcept
 
 @cython.final
 cdef class Measures:
+    cdef bint is_brief
     cdef Reach to_finish, reach, to_gap
     cdef Walk walk
     cdef Group goal, own

@@ -73,7 +73,8 @@ class Measures:
     The trained weights depend on the order and the scale of every measure.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, is_brief: bool) -> None:
+        self.is_brief = is_brief  # it stops after the measures that are in the learning encoding
         self.to_finish = Reach()
         self.reach = Reach()
         self.to_gap = Reach()
@@ -107,10 +108,11 @@ class Measures:
             self._add_groups(state, seat, judge)
             self._add_prospects(state, judge)
             self._add_gap(state, seat, judge)
-            self._add_landings(state, judge)
-            self._add_defence(state, seat, judge)
-            self._add_cells_ahead(state, self.own, judge)
-            self._add_cells_ahead(state, self.goal, judge)
+            if not self.is_brief:
+                self._add_landings(state, judge)
+                self._add_defence(state, seat, judge)
+                self._add_cells_ahead(state, self.own, judge)
+                self._add_cells_ahead(state, self.goal, judge)
             judge.end_seat()
 
     def _count_arms(self, state: SwitchboardState, group: Group, counts: list[int]) -> None:
