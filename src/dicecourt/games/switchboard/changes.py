@@ -17,6 +17,7 @@ _SIDES = {"above": codes.NORTH, "below": codes.SOUTH, "left of": codes.WEST, "ri
 _SIDES |= {"north of": codes.NORTH, "south of": codes.SOUTH, "west of": codes.WEST, "east of": codes.EAST}
 _BESIDE_TILE = re.compile(rf" (?:to )?(?:the )?({'|'.join(_SIDES)}) (?:tile )?([1-6]) ?- ?([1-6])(?![0-9])")
 _BUMP_WHOM = re.compile(r"(bump\w*) (\S+) (.+)")
+_MAX_WAITING = 10_000  # lines, so that an endless game does not fill memory
 
 
 class SwitchboardChanges(Changes):
@@ -66,6 +67,8 @@ class PiecesSoFar(Context):
 
     def note(self, seat: int, events: Sequence[int]) -> None:
         self.waiting.append((seat, events))
+        if len(self.waiting) > _MAX_WAITING:
+            self._catch_up()
 
     def is_plain(self, event: str) -> bool:
         return not (_BUMP_WHOM.fullmatch(event) or CANNOT_MOVE.fullmatch(event) or _BESIDE_TILE.search(event))
