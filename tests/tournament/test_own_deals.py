@@ -64,7 +64,8 @@ return view.legal[0]
 def test_a_stopped_appeal_is_finished_and_not_heard_again(stop_at, then):
     write_bot("c.py", SICKLY)
     Path("sick").touch()
-    cli(*LEAGUE, "c.py", "greedy", "--rounds", 3, "--jobs", 1, "--move-time", 60)
+    # From some seeds, a game ends before c has had a choice to fail at.
+    cli(*LEAGUE, "c.py", "greedy", "--rounds", 3, "--jobs", 1, "--move-time", 60, "--seed", 1)
     Path("sick").unlink()
     Path("stop at").write_text(str(stop_at))
     appeal = start(*LEAGUE, "--again", "c", "--reason", "swapping", "--rounds", 4, "--jobs", 1)
