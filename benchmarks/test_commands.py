@@ -35,7 +35,7 @@ SMALL = {
     "board": "board {game} --html new",
 }
 SMALL_TARGETS = {"check": 3, "run": 4.5}
-# Each is given the games of `large`, and has the target that follows it. A line of Python starts with `d.`.
+# Each is given the games of `large`, and has the target that follows it. Python has dicecourt as `d`.
 LARGE = {
     "convert": ("convert log.txt --to jsonl", 4),
     "convert --won": ("convert log.txt --to text --player greedy --won", 4),
@@ -43,18 +43,21 @@ LARGE = {
     "report of a log": ("report log.txt", None),
     "report --feedback": ("report out --feedback new", None),
     "replay of the last game": ("replay log.txt --game {games}", None),
-    "read_transcripts": ("[len(turn.events) for game in d.read_transcripts('log.txt') for turn in game.turns]", 8),
-    "write_transcripts": ("d.write_transcripts(d.read_transcripts('log.txt'), 'new')", None),
-    "read_games": ("sum(1 for _ in d.read_games('out'))", None),
-    "read_games with transcripts": ("sum(1 for _ in d.read_games('out', transcripts=True))", None),
+    "read_transcripts": (
+        "python [len(turn.events) for game in d.read_transcripts('log.txt') for turn in game.turns]",
+        8,
+    ),
+    "write_transcripts": ("python d.write_transcripts(d.read_transcripts('log.txt'), 'new')", None),
+    "read_games": ("python sum(1 for _ in d.read_games('out'))", None),
+    "read_games with transcripts": ("python sum(1 for _ in d.read_games('out', transcripts=True))", None),
 }
 
 
 def seconds(folder, line):
     new = folder / "new"
     shutil.rmtree(new) if new.is_dir() else new.unlink(missing_ok=True)
-    if "d." in line and "(" in line:
-        return cost_of(sys.executable, "-c", f"import dicecourt as d; {line}", cwd=folder).cpu
+    if line.startswith("python "):
+        return cost_of(sys.executable, "-c", f"import dicecourt as d; {line.removeprefix('python ')}", cwd=folder).cpu
     return cost_of(DICECOURT, *shlex.split(line), cwd=folder).cpu
 
 

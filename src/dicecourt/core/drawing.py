@@ -35,9 +35,8 @@ class Scene(NamedTuple):
     box: tuple[float, float, float, float]  # what must be in view: left, top, width, height
     backdrop: str  # SVG that is the same throughout a game
     pieces: dict[str, Piece]  # later ones lie on top
-    seats: list[
-        list[tuple[str, str]]
-    ]  # beside each player: a text, and its look (`card`, `done`, `port`, `note`, `score`)
+    # Beside each player: a text, and its look (`card`, `done`, `port`, `note` or `score`).
+    seats: list[list[tuple[str, str]]]
     label_size: float = 16  # the font size of the names on the board
 
 

@@ -208,11 +208,10 @@ def _try_tables(run: Run, sizes: list[int]) -> list[_Trial]:
     In a real run a copy meets only one size of table. So if anything goes wrong, each table gets copies of its own.
     """
     count = run.manifest.games
-    tables = [
-        [_Game(plan, at * count * size + game) for game in range(count)]
-        for at, size in enumerate(sizes)
-        for plan in [_plan_for(run.plan, size)]
-    ]
+    tables = []
+    for at, size in enumerate(sizes):
+        plan = _plan_for(run.plan, size)
+        tables.append([_Game(plan, at * count * size + game) for game in range(count)])
     if len(tables) == 1:
         return _play_twice(run, run.executor, tables[0], "timeout")
     trials = _play_twice(run, run.executor, [game for table in tables for game in table], *REASONS)

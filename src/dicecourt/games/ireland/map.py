@@ -38,7 +38,7 @@ class Map:
         self.at = fitted(junctions)
         for road, line in zip(board.roads, self.roads, strict=True):
             self.at += [_along(line, k / (len(road.squares) + 1)) for k in range(1, len(road.squares) + 1)]
-        if not (all(town.at for town in board.towns) and all(fork.at for fork in board.forks)):
+        if not all(_given_places(board)):
             self.at = _kept_apart(self.at, len(junctions))
             self.roads = [[self.at[square] for square in chain] for chain in board.road_squares]
 
@@ -80,9 +80,13 @@ def _along(line: list[Point], share: float) -> Point:
     return line[-1]
 
 
+def _given_places(board: Board) -> list[Point | None]:
+    return [town.at for town in board.towns] + [fork.at for fork in board.forks]
+
+
 def _junction_places(board: Board) -> list[Point]:
     """Return those that the file gives. The rest go where distances on the page best match distances by road."""
-    given = [town.at for town in board.towns] + [fork.at for fork in board.forks]
+    given = _given_places(board)
     if all(given):
         return [at for at in given if at]
     import numpy as np

@@ -148,7 +148,6 @@ cdef class IrelandState(EngineState):
     @cython.locals(ways=Ways, first=int, after=int, seen_stop=uint64_t, towns=uint64_t, way=int, avoided=uint64_t)
     cdef inline uint64_t _towns_surely_passed(self, int end) except? 0xFFFFFFFF
     cdef inline void _note_visits(self, int seat, uint64_t towns) noexcept
-    @cython.locals(ways=Ways, way=int, entered=int)
     @cython.locals(town=int)
     cpdef set routes_to(self, end, count, uint64_t stops, bint blocks_bar, has_waited)
 

@@ -66,7 +66,7 @@ class Heading:
     def _lines(self) -> Iterator[str]:
         text = self.passage.text
         at = self.body_start
-        end = body_end(self)
+        end = _body_end(self)
         while at < end:
             stop = text.index("\n", at)
             yield "" if at == self._foot_start else text[at:stop]
@@ -320,7 +320,7 @@ def _read_max_turns(text: str) -> int:
     return int(text)
 
 
-def body_end(heading: Heading) -> int:
+def _body_end(heading: Heading) -> int:
     """Return where the events stop in the passage's text, which is before any title of the next game."""
     text = heading.passage.text
     end = len(text)

@@ -27,11 +27,12 @@ class Meetings:
 
     def add(self, game: StoredGame) -> None:
         points = shares(game.ending, self._seats)
+        results = game.results_by_seat()
         for (seat, label), (_, rival) in itertools.permutations(enumerate(game.labels), 2):
             self._games[label, rival, seat] += 1
             self._points[label, rival, seat] += points[seat]
             if len(listed := self.listed[label, rival]) < (MAX_LISTED if self._count < _MAX_IN_ALL else _FEW):
-                listed.append(Meeting(game.number, game.results_by_seat()[seat]))
+                listed.append(Meeting(game.number, results[seat]))
                 self._count += 1
 
     def by_seat(self, label: str, rival: str) -> list[tuple[float, int]]:

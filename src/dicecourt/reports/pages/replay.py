@@ -3,8 +3,6 @@
 import base64
 import zlib
 from collections.abc import Sequence
-from itertools import compress
-from operator import is_not
 
 import msgspec
 
@@ -98,10 +96,7 @@ class _Shapes(dict[str, int]):
         if old == new:
             return {}
         changes: dict[str, list[float] | None] = dict.fromkeys(sorted(old.keys() - new.keys()))
-        for key in compress(new, map(is_not, new.values(), map(old.get, new))):  # most are the very same object
-            if new[key] != old.get(key):
-                changes[key] = self.placed(new[key])
-        return changes
+        return changes | {key: self.placed(piece) for key, piece in new.items() if piece != old.get(key)}
 
 
 def frames_of(replay: Replay, steps: Sequence[Step] = ()) -> dict[str, object]:

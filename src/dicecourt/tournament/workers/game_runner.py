@@ -351,9 +351,10 @@ class LiveBots:
                 self._players[oldest].close()
 
     def _is_crowded(self) -> bool:
-        if len(self._live) <= MAX_LIVE or len(self._live) > self._most:
-            return len(self._live) > self._most
-        return sum(self._players[each].peak_memory() for each in self._live if each in self._players) > _ROOM_FOR_SMALL
+        if len(self._live) > self._most:
+            return True
+        sizes = (self._players[entry].peak_memory() for entry in self._live if entry in self._players)
+        return len(self._live) > MAX_LIVE and sum(sizes) > _ROOM_FOR_SMALL
 
 
 def show_game_end(
